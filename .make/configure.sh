@@ -1,0 +1,53 @@
+#!/bin/sh
+# Finds the libraries and the interpreter to embed; writes config.mk and config.h.
+# Usage: configure.sh BUILD [PYTHON]
+set -eu
+build=$1
+python=${2:-}
+libraries='libseccomp yaml-0.1 jansson libpcre2-8 ncursesw libedit'
+
+fail() { echo "configure: $*" >&2 && exit 1; }
+# An unchanged file keeps its time, so that nothing is rebuilt.
+update() { cat >"$1.new" && if cmp -s "$1.new" "$1"; then rm "$1.new"; else mv "$1.new" "$1"; fi; }
+# Warnings in other people's headers are not ours to fix.
+as_system() { sed -E 's/(^| )-I/\1-isystem /g; s/ ?-D_(XOPEN|DEFAULT)_SOURCE[^ ]*//g'; }
+
+if [ -z "$python" ]; then
+    version=$(pkg-config --modversion python3-embed) ||
+        fail "pkg-config has no python3-embed: install Python's development files, or set PYTHON"
+    python=$(pkg-config --variable=prefix python3-embed)/bin/python$version
+fi
+ask() { "$python" -I -c "import sys, sysconfig; v = sysconfig.get_config_var; print($1)"; }
+facts=$(ask '"%d.%d" % sys.version_info[:2], "%d.%d.%d" % sys.version_info[:3], v("LDVERSION"),
+    sys.base_prefix, v("LIBDIR"), v("INCLUDEPY"), v("MULTIARCH") or ""') ||
+    fail "cannot run $python: set PYTHON to the path of a python3"
+read -r version release abi prefix libdir include multiarch <<EOF
+$facts
+EOF
+case $abi in
+3.11 | 3.12 | 3.13 | 3.14) ;;
+*) fail "$python is Python $abi; Gauntlet embeds 3.11 to 3.14 (with the GIL): set PYTHON" ;;
+esac
+[ -e "$libdir/libpython$abi.so" ] ||
+    fail "$libdir has no libpython$abi.so: install it, or build Python with --enable-shared"
+
+# By full path, so that -L does not pull other libraries from a private prefix.
+python_libs=$libdir/libpython$abi.so
+[ "$prefix" = /usr ] || python_libs="$python_libs -Wl,-rpath,$libdir"
+# shellcheck disable=SC2086 # a list of words
+cflags=$(pkg-config --cflags $libraries) && libs=$(pkg-config --libs $libraries) ||
+    fail "install the development files of: $libraries"
+
+mkdir -p "$build"
+update "$build/config.h" <<EOF
+#define PYTHON_PREFIX "$prefix"
+#define PYTHON_VERSION "$version"
+#define PYTHON_RELEASE "$release"
+#define MULTIARCH "$multiarch"
+EOF
+update "$build/config.mk" <<EOF
+LIBRARY_CFLAGS := $(echo "$cflags -I$include" | as_system)
+LIBRARY_LIBS := $libs -lm
+PYTHON_LIBS := $python_libs
+PYTHON_PROGRAM := $prefix/bin/python$version
+EOF

@@ -1,0 +1,114 @@
+# `make help` lists the targets.
+
+BUILD ?= build
+# The interpreter to embed, as a path to its python3. Empty means pkg-config's python3-embed.
+PYTHON ?=
+# The interpreter that runs the end-to-end tests and the benchmark; it needs pytest.
+TEST_PYTHON ?= /usr/bin/python3
+CFLAGS ?= -O2 -g
+JOBS := $(shell nproc)
+
+MAKEFLAGS += --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wold-style-definition -Wwrite-strings -Wundef -Wvla \
+	-Wno-missing-field-initializers
+HARDENING := -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection -fPIE
+SOURCE_FLAGS = -std=c17 -D_GNU_SOURCE -Isrc -I$(BUILD) $(LIBRARY_CFLAGS) $(CPPFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
+
+# Only gauntlet-python, the program inside the cell, links CPython.
+SOURCES := $(sort $(shell find src -name '*.c'))
+GUEST_SOURCES := $(filter-out %/explain.c, \
+	$(filter src/engine/guest/% src/layers/ast/% src/layers/preamble/%, $(SOURCES)))
+LIBRARY_SOURCES := $(filter-out $(GUEST_SOURCES) src/cli/main.c, $(SOURCES))
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+C_FILES := $(sort $(shell find src tests -name '*.[ch]'))
+SHELL_SCRIPTS := .ci/run $(wildcard .make/*.sh)
+objects = $(1:%.c=$(BUILD)/obj/%.o)
+
+.PHONY: all run test test-unit test-e2e bench lint lint-files format clean help FORCE
+
+all: $(BUILD)/gauntlet $(BUILD)/gauntlet-python ## build (installs missing Debian packages)
+
+ifneq ($(filter-out clean help format, $(or $(MAKECMDGOALS), all)),)
+include $(BUILD)/config.mk
+-include $(shell find $(BUILD) -maxdepth 6 -name '*.d' \( -path '$(BUILD)/obj/*' -o -path '$(BUILD)/lint/*' \) 2>/dev/null)
+endif
+
+# Runs once a call, and rewrites its two outputs only when they change.
+$(BUILD)/config.mk: $(if $(MAKE_RESTARTS),,FORCE)
+	@.make/packages.sh build $(filter run test bench lint, $(MAKECMDGOALS:test-%=test))
+	@.make/configure.sh '$(BUILD)' '$(PYTHON)'
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
+	@mkdir -p $(@D)
+	@echo "  CC  $<"
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/libgauntlet.a: $(call objects, $(LIBRARY_SOURCES))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/gauntlet: $(call objects, src/cli/main.c) $(BUILD)/libgauntlet.a | $(BUILD)/gauntlet-python
+	@echo "  LD  $@"
+	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
+
+# Whatever the umask: started by root, it runs as another user.
+$(BUILD)/gauntlet-python: $(call objects, $(GUEST_SOURCES)) $(BUILD)/libgauntlet.a
+	@echo "  LD  $@"
+	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(PYTHON_LIBS)
+	@chmod 755 $@
+
+$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libgauntlet.a
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) -lcmocka
+
+run: all ## build, then open the console
+	@$(BUILD)/gauntlet
+
+test: all $(UNIT_TESTS) ## run every test
+	@$(MAKE) test-unit
+	@$(MAKE) test-e2e
+
+test-unit: $(UNIT_TESTS) ## run the unit tests
+	@set -e; for test in $^; do GAUNTLET_DATA='$(CURDIR)' $$test; done
+
+test-e2e: all ## run the end-to-end tests; TESTS=... picks files or passes options to pytest
+	@GAUNTLET='$(abspath $(BUILD))/gauntlet' GAUNTLET_TEST_PYTHON='$(PYTHON_PROGRAM)' \
+		$(TEST_PYTHON) -B -m pytest -c tests/pytest.ini -n $(JOBS) $(or $(TESTS), tests/e2e)
+
+bench: all ## measure speed; BENCH=... picks benchmarks by name
+	@$(TEST_PYTHON) -B tests/bench/bench.py '$(BUILD)' '$(PYTHON_PROGRAM)' $(BENCH)
+
+lint: lint-files ## check format, clang-tidy, compiler warnings, includes and scripts
+	@clang-format --dry-run -Werror $(C_FILES)
+	@.make/check-includes.sh
+	@shellcheck $(SHELL_SCRIPTS)
+	@$(TEST_PYTHON) -m flake8 tests
+	@echo "lint: clean"
+
+lint-files: $(patsubst %.c, $(BUILD)/lint/%.ok, $(filter %.c, $(C_FILES)))
+
+$(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/config.mk
+	@mkdir -p $(@D)
+	@echo "  LINT $<"
+	@$(COMPILE) -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -c -o /dev/null $<
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@
+
+format: ## rewrite all C in the project's format
+	@clang-format -i $(C_FILES)
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12

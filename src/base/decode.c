@@ -1,0 +1,175 @@
+#include "base/decode.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+
+#define UTF8_MARK "\xef\xbb\xbf"
+#define NO_CONVERTER ((iconv_t)-1)
+
+static bool begins(const char *bytes, size_t len, const char *mark, size_t mark_len)
+{
+    return len >= mark_len && memcmp(bytes, mark, mark_len) == 0;
+}
+
+static int line_at(const char *bytes, size_t offset)
+{
+    int line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += bytes[i] == '\n';
+    return line;
+}
+
+/* Unmarked UTF-16 that is mostly ASCII has a NUL in one half of most pairs, and hardly any in the
+ * other half. */
+static const char *unmarked_utf16(const char *bytes, size_t len)
+{
+    size_t nuls[2] = {0, 0};
+    for (size_t i = 0; i < len; i++)
+        nuls[i % 2] += bytes[i] == '\0';
+    for (size_t half = 0; half < 2 && len >= 8 && len % 2 == 0; half++)
+        if (nuls[half] * 10 > len * 3 && nuls[!half] * 20 <= nuls[half])
+            return half ? "UTF-16LE" : "UTF-16BE";
+    return NULL;
+}
+
+static const char *wide_encoding(const char *bytes, size_t len)
+{
+    if (begins(bytes, len, "\xff\xfe\0\0", 4))
+        return "UTF-32LE";
+    if (begins(bytes, len, "\0\0\xfe\xff", 4))
+        return "UTF-32BE";
+    if (begins(bytes, len, "\xff\xfe", 2))
+        return "UTF-16LE";
+    if (begins(bytes, len, "\xfe\xff", 2))
+        return "UTF-16BE";
+    return unmarked_utf16(bytes, len);
+}
+
+/* Copies the name after "coding:" or "coding=" in one comment, in lower case and with hyphens. */
+static bool cookie_in(const char *at, const char *end, char *name, size_t size)
+{
+    while ((at = memmem(at, (size_t)(end - at), "coding", 6))) {
+        at += 6;
+        if (at == end || (*at != ':' && *at != '='))
+            continue;
+        for (at++; at < end && (*at == ' ' || *at == '\t');)
+            at++;
+        size_t len = 0;
+        for (; at < end && len + 1 < size && *at &&
+               (isalnum((unsigned char)*at) || strchr("-_.", *at));
+             at++)
+            name[len++] = (char)(*at == '_' ? '-' : tolower((unsigned char)*at));
+        name[len] = '\0';
+        if (len)
+            return true;
+    }
+    return false;
+}
+
+/* PEP 263: the second line counts only if the first is blank or a comment. */
+static bool find_cookie(const char *at, const char *end, char *name, size_t size)
+{
+    for (int line = 0; line < 2 && at < end; line++) {
+        while (at < end && (*at == ' ' || *at == '\t' || *at == '\f'))
+            at++;
+        const char *stop = at;
+        while (stop < end && *stop != '\n' && *stop != '\r')
+            stop++;
+        if (at < stop && *at != '#')
+            return false;
+        if (cookie_in(at, stop, name, size))
+            return true;
+        at = stop + (begins(stop, (size_t)(end - stop), "\r\n", 2) ? 2 : stop < end);
+    }
+    return false;
+}
+
+/* Python and iconv spell some names differently. */
+static iconv_t open_converter(const char *name)
+{
+    if (text_starts_with(name, "latin-1") || text_starts_with(name, "iso-latin-1"))
+        name = "iso-8859-1";
+    else if (strcmp(name, "mac-roman") == 0)
+        name = "macintosh";
+    iconv_t converter = iconv_open("UTF-8", name);
+    if (converter != NO_CONVERTER)
+        return converter;
+    char joined[64];
+    size_t len = 0;
+    for (; *name && len + 1 < sizeof joined; name++)
+        if (*name != '-')
+            joined[len++] = *name;
+    joined[len] = '\0';
+    return len ? iconv_open("UTF-8", joined) : NO_CONVERTER;
+}
+
+static bool convert(const char *bytes, size_t len, const char *encoding, struct buf *out, int *line,
+                    struct error *error)
+{
+    iconv_t converter = open_converter(encoding);
+    *line = 1;
+    if (converter == NO_CONVERTER)
+        return FAIL(error, "unknown encoding \"%s\": save the file as UTF-8", encoding);
+    char *in = (char *)bytes;
+    size_t before;
+    do {
+        char chunk[4096];
+        char *end = chunk;
+        size_t room = sizeof chunk;
+        before = len;
+        iconv(converter, &in, &len, &end, &room);
+        buf_add(out, chunk, sizeof chunk - room);
+    } while (len > 0 && len < before);
+    iconv_close(converter);
+    *line = line_at(out->data, out->len);
+    return len == 0 || FAIL(error, "line %d is not valid %s", *line, encoding);
+}
+
+bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, struct error *error)
+{
+    size_t valid = utf8_valid_prefix(bytes, len);
+    size_t good = valid ? strnlen(bytes, valid) : 0;
+    if (good < len) {
+        int at = line_at(bytes, good);
+        if (line)
+            *line = at;
+        if (good < valid)
+            return FAIL(error, "line %d has a NUL byte", at);
+        return FAIL(error, "line %d has the byte 0x%02x, which is not UTF-8: save it as UTF-8", at,
+                    (unsigned char)bytes[good]);
+    }
+    size_t at = begins(bytes, len, UTF8_MARK, 3) ? 3 : 0;
+    while (at < len) {
+        const char *cr = memchr(bytes + at, '\r', len - at);
+        size_t stop = cr ? (size_t)(cr - bytes) : len;
+        buf_add(out, bytes + at, stop - at);
+        if (cr && !begins(cr, len - stop, "\r\n", 2))
+            buf_putc(out, '\n');
+        at = stop + 1;
+    }
+    return true;
+}
+
+bool decode_text(const char *bytes, size_t len, enum decode_kind kind, struct buf *out, int *line,
+                 struct error *error)
+{
+    char cookie[64];
+    const char *encoding = wide_encoding(bytes, len);
+    if (!encoding && kind == DECODE_PYTHON && len &&
+        find_cookie(bytes, bytes + len, cookie, sizeof cookie) &&
+        !text_starts_with(cookie, "utf-8"))
+        encoding = cookie;
+    if (!encoding)
+        return decode_utf8(bytes, len, out, line, error);
+
+    int ignored;
+    struct buf utf8 = {0};
+    bool ok = convert(bytes, len, encoding, &utf8, line ? line : &ignored, error) &&
+              decode_utf8(utf8.data, utf8.len, out, line, error);
+    buf_free(&utf8);
+    return ok;
+}

@@ -1,0 +1,26 @@
+/* Errors are values: a function that can fail returns false or NULL and fills one of these with a
+ * message that names the cause and, where there is one, the cure. The message may quote a user's
+ * text, so escape it before it reaches a terminal. */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include <stdbool.h>
+
+#include "base/alloc.h"
+
+struct error {
+    char message[1024];
+};
+
+void error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Appends ": " and the text of errno, which it preserves. */
+void error_set_errno(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Puts context and ": " in front of the message. */
+void error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The same, as expressions that are false: `return FAIL(error, ...)`. */
+#define FAIL(...) (error_set(__VA_ARGS__), false)
+#define FAIL_ERRNO(...) (error_set_errno(__VA_ARGS__), false)
+#define FAIL_PREFIX(...) (error_prefix(__VA_ARGS__), false)
+
+#endif

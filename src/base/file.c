@@ -1,0 +1,88 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/decode.h"
+
+static bool read_to_end(int fd, const char *name, size_t limit, struct buf *out,
+                        struct error *error)
+{
+    for (size_t total = 0;;) {
+        char chunk[16 * KIB];
+        ssize_t got = read(fd, chunk, sizeof chunk);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got <= 0)
+            return got == 0 || FAIL_ERRNO(error, "cannot read %s", name);
+        total += (size_t)got;
+        if (total > limit && limit % MIB == 0)
+            return FAIL(error, "%s is larger than the limit of %zu MiB", name, limit / MIB);
+        if (total > limit)
+            return FAIL(error, "%s is larger than the limit of %zu bytes", name, limit);
+        buf_add(out, chunk, (size_t)got);
+    }
+}
+
+bool file_read(const char *path, size_t limit, struct buf *out, struct error *error)
+{
+    if (strcmp(path, "-") == 0)
+        return read_to_end(STDIN_FILENO, "standard input", limit, out, error);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0)
+        return FAIL_ERRNO(error, "cannot open %s", path);
+    bool ok = read_to_end(fd, path, limit, out, error);
+    close(fd);
+    return ok;
+}
+
+bool file_read_text(const char *path, struct buf *out, struct error *error)
+{
+    struct buf raw = {0};
+    bool ok = file_read(path, FILE_INPUT_LIMIT, &raw, error) &&
+              (decode_text(raw.data, raw.len, DECODE_TEXT, out, NULL, error) ||
+               FAIL_PREFIX(error, "%s", path));
+    buf_free(&raw);
+    return ok;
+}
+
+bool fd_write_all(int fd, const void *bytes, size_t len)
+{
+    for (size_t done = 0; done < len;) {
+        ssize_t put = write(fd, (const char *)bytes + done, len - done);
+        if (put < 0 && errno != EINTR)
+            return false;
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return true;
+}
+
+bool fd_read_all(int fd, void *bytes, size_t len)
+{
+    for (size_t done = 0; done < len;) {
+        ssize_t got = read(fd, (char *)bytes + done, len - done);
+        if (got == 0)
+            errno = EPIPE;
+        if (got <= 0 && errno != EINTR)
+            return false;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+void fd_close(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t len = strlen(folder);
+    while (len > 0 && folder[len - 1] == '/')
+        len--;
+    return strncmp(path, folder, len) == 0 && (path[len] == '\0' || path[len] == '/');
+}

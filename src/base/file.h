@@ -1,0 +1,25 @@
+/* Reading and writing whole files. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* The most that a snippet, a policy file or an issue may hold. */
+#define FILE_INPUT_LIMIT MIB
+
+/* Appends the file's bytes; "-" is standard input. Fails, naming the limit, past `limit` bytes. */
+bool file_read(const char *path, size_t limit, struct buf *out, struct error *error);
+/* Reads a file within FILE_INPUT_LIMIT and decodes it as DECODE_TEXT. */
+bool file_read_text(const char *path, struct buf *out, struct error *error);
+
+/* Each goes on after short transfers and signals. False sets errno (EPIPE at an early end). */
+bool fd_write_all(int fd, const void *bytes, size_t len);
+bool fd_read_all(int fd, void *bytes, size_t len);
+/* Closes it if open, and sets it to -1. */
+void fd_close(int *fd);
+
+/* Whether `path` is `folder` or lies under it, going by the text alone. */
+bool path_is_within(const char *path, const char *folder);
+
+#endif

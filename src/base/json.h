@@ -1,0 +1,17 @@
+/* Small additions to Jansson. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include <jansson.h>
+
+#include "base/strlist.h"
+
+/* A JSON string from any bytes, with U+FFFD for those that are not UTF-8. */
+json_t *json_bytes(const char *bytes, size_t len);
+/* The same for a C string; NULL gives null. */
+json_t *json_text(const char *text);
+json_t *json_strlist(const struct strlist *list);
+/* The string under `key`, or "" if there is none. Borrowed from the object. */
+const char *json_text_at(const json_t *object, const char *key);
+
+#endif

@@ -1,0 +1,26 @@
+/* An ordered list of strings, which it owns. Zero-initialise it. */
+#ifndef BASE_STRLIST_H
+#define BASE_STRLIST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct strlist {
+    char **items;
+    size_t count;
+};
+
+void strlist_add(struct strlist *list, const char *text);
+/* Adds it unless it is there. */
+void strlist_add_new(struct strlist *list, const char *text);
+/* Adds a string from malloc, and owns it from then on. */
+void strlist_take(struct strlist *list, char *text);
+/* False if it was not there. */
+bool strlist_remove(struct strlist *list, const char *text);
+bool strlist_has(const struct strlist *list, const char *text);
+void strlist_sort(struct strlist *list);
+/* The caller frees the result. */
+char *strlist_join(const struct strlist *list, const char *separator);
+void strlist_free(struct strlist *list);
+
+#endif

@@ -1,0 +1,36 @@
+/* UTF-8, and making other people's text safe to show. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buf.h"
+
+#define TEXT_BAD_BYTE UINT32_MAX
+
+/* Decodes the character at the start of `len` (at least 1) bytes and returns how many it took.
+ * A byte that starts no valid character takes 1 and gives TEXT_BAD_BYTE. */
+size_t utf8_next(const char *bytes, size_t len, uint32_t *code_point);
+void utf8_put(struct buf *out, uint32_t code_point);
+/* The length of the longest prefix that is valid. */
+size_t utf8_valid_prefix(const char *bytes, size_t len);
+size_t utf8_length(const char *bytes, size_t len);
+/* Appends the bytes with U+FFFD in place of each that is not UTF-8. */
+void utf8_repair(struct buf *out, const char *bytes, size_t len);
+
+/* Whether a terminal would act on the character instead of showing it: C0 and C1 controls, DEL,
+ * line and paragraph separators, and those that reorder text. */
+bool text_is_control(uint32_t code_point);
+/* Appends the text with controls and bad bytes spelled out, as \x1b or \u202e. The ASCII controls
+ * in `keep` (such as "\n\t") stay as they are. */
+void text_escape(struct buf *out, const char *bytes, size_t len, const char *keep);
+
+bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+/* The candidate at the least edit distance from `word`; NULL only if there are none. */
+const char *text_nearest(const char *word, const char *const *candidates, size_t count);
+/* The position of `word` among the names, or -1. */
+int text_index(const char *word, const char *const *names, size_t count);
+
+#endif

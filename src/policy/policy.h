@@ -1,0 +1,47 @@
+/* A profile and a rule set, loaded and checked: everything that the layers are told. A policy does
+ * not change once made, and is shared by counting references. */
+#ifndef POLICY_POLICY_H
+#define POLICY_POLICY_H
+
+#include <jansson.h>
+
+#include "policy/profile.h"
+#include "policy/rules.h"
+
+#define POLICY_DEFAULT_PROFILE "minimal"
+#define POLICY_DEFAULT_RULES "hardened"
+
+enum policy_kind { POLICY_PROFILE, POLICY_RULES };
+
+struct policy {
+    struct profile profile;
+    struct rules rules;
+    char *encoded; /* policy_to_json as text; equal for equal policies */
+    unsigned references;
+};
+
+/* Each argument is a shipped name or a file's path. NULL means the default, which for the profile
+ * is $SANDBOX_PROFILE if that is set. */
+struct policy *policy_load(const char *profile, const char *rules, struct error *error);
+
+/* A new policy: `base` with its rule set changed as by a rule file with this text that extends it.
+ * The text has no `extends` of its own. `name` stands for it in messages. */
+struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
+                            struct error *error);
+
+struct policy *policy_retain(struct policy *policy);
+/* Accepts NULL. */
+void policy_release(struct policy *policy);
+
+/* {"profile": {...}, "rules": {...}}, each resolved and shaped like its file. */
+json_t *policy_to_json(const struct policy *policy);
+/* The reverse of `encoded`. */
+struct policy *policy_decode(const char *encoded, struct error *error);
+
+/* Adds the names of the shipped profiles or rule sets, sorted. */
+bool policy_list_shipped(enum policy_kind kind, struct strlist *names, struct error *error);
+
+/* Whether a snippet may import this module, going by its first dotted part. */
+bool policy_allows_import(const struct policy *policy, const char *module);
+
+#endif

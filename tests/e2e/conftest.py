@@ -1,0 +1,42 @@
+"""Tells apart the tests that this host cannot run, and says so at the end."""
+
+import collections
+import os
+
+import pytest
+
+from harness import cannot_check, host
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch, tmp_path_factory):
+    for name in ["SANDBOX_PROFILE", "NO_COLOR", "GITHUB_ACTIONS"]:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
+def pytest_collection_modifyitems(config, items):
+    """CI repeats the tests under a capped ABI, having run those that need more without the cap."""
+    cap = int(os.environ.get("GAUNTLET_LANDLOCK_ABI") or 99)
+    above = [i for i in items if any(m.args[0] > cap for m in i.iter_markers("landlock_abi"))]
+    config.hook.pytest_deselected(items=above)
+    items[:] = [item for item in items if item not in above]
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("full_cell") and host()["cell"] != "full":
+        cannot_check("needs the full cell (see `gauntlet doctor`)")
+    for marker in item.iter_markers("landlock_abi"):
+        if host()["landlock_abi"] < marker.args[0]:
+            cannot_check(f"needs Landlock ABI {marker.args[0]}")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    skipped = reporter.stats.get("skipped", []) if reporter else []
+    reasons = collections.Counter(test.longrepr[2].removeprefix("Skipped: ") for test in skipped)
+    if reasons:
+        print("\nNot checked on this host:")
+    for reason, count in reasons.most_common():
+        print(f"  {count:4} tests: {reason}")
