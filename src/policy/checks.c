@@ -1,0 +1,95 @@
+#include "policy/checks.h"
+
+#include <ctype.h>
+#include <seccomp.h>
+#include <string.h>
+
+#include "base/event.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "policy/profile.h"
+
+const char *const write_right_names[WRITE_RIGHT_BITS] = {
+    [1] = "write_file", [4] = "remove_dir", [5] = "remove_file", [7] = "make_dir",
+    [8] = "make_reg",   [9] = "make_sock",  [10] = "make_fifo",  [12] = "make_sym",
+    [13] = "refer",     [14] = "truncate",
+};
+
+bool check_dotted_name(const char *item, struct error *error)
+{
+    for (const char *at = item;; at++) {
+        const char *start = at;
+        while (*at == '_' || isalnum((unsigned char)*at) || (*at & 0x80))
+            at++;
+        if (at == start || (*at && *at != '.'))
+            return FAIL(error, "\"%s\" is not a Python name", item);
+        if (!*at)
+            return true;
+    }
+}
+
+bool check_member(const char *item, struct error *error)
+{
+    return check_dotted_name(item, error) &&
+           (strchr(item, '.') || FAIL(error, "\"%s\" must be written as module.name", item));
+}
+
+bool check_stage(const char *item, struct error *error)
+{
+    return strcmp(item, STAGE_AST_SCAN) == 0 || strcmp(item, STAGE_BLOCKLIST) == 0 ||
+           FAIL(error,
+                "unknown stage \"%s\": the stages are " STAGE_AST_SCAN " and " STAGE_BLOCKLIST,
+                item);
+}
+
+bool check_no_stage(const char *item, struct error *error)
+{
+    return FAIL(error, "unknown stage \"%s\": no stage runs afterwards, so leave the list empty",
+                item);
+}
+
+bool check_rule_id(const char *item, struct error *error)
+{
+    enum rule rule;
+    return rule_parse(item, &rule, error);
+}
+
+bool check_pattern(const char *item, struct error *error)
+{
+    struct pattern *pattern = pattern_compile(item, error);
+    bool ok = pattern != NULL;
+    pattern_free(pattern);
+    return ok;
+}
+
+bool check_path(const char *item, struct error *error)
+{
+    if (strcmp(item, "$python") == 0)
+        return true;
+    return (item[0] == '/' && !strstr(item, "/../") && !text_ends_with(item, "/..")) ||
+           FAIL(error, "\"%s\" must be an absolute path without \"..\", or $python", item);
+}
+
+bool check_write_right(const char *item, struct error *error)
+{
+    return text_index(item, write_right_names, WRITE_RIGHT_BITS) >= 0 ||
+           FAIL(error,
+                "unknown right \"%s\": the rights are write_file, truncate, remove_file, "
+                "remove_dir, make_reg, make_dir, make_sym, make_fifo, make_sock and refer",
+                item);
+}
+
+bool check_syscall(const char *item, struct error *error)
+{
+    static const char *const narrow[] = {
+        "clone:thread",           "kill:self",   "tkill:self",  "tgkill:self", "prlimit64:self",
+        "sched_getaffinity:self", "ioctl:basic", "fcntl:basic", "open:basic",  "openat:basic",
+    };
+    if (strchr(item, ':'))
+        return text_index(item, narrow, ARRAY_LEN(narrow)) >= 0 ||
+               FAIL(error, "unknown form \"%s\"; the nearest is \"%s\"", item,
+                    text_nearest(item, narrow, ARRAY_LEN(narrow)));
+    /* A call that only another architecture has resolves to a negative number, not to this. */
+    return seccomp_syscall_resolve_name(item) != __NR_SCMP_ERROR ||
+           FAIL(error, "unknown system call \"%s\"", item);
+}

@@ -1,0 +1,25 @@
+/* What the items of a policy's lists may be. Each is an item_check_fn. */
+#ifndef POLICY_CHECKS_H
+#define POLICY_CHECKS_H
+
+#include "base/error.h"
+
+/* A Python name, or several joined by dots. */
+bool check_dotted_name(const char *item, struct error *error);
+/* Two or more names joined by dots. */
+bool check_member(const char *item, struct error *error);
+bool check_stage(const char *item, struct error *error);
+bool check_no_stage(const char *item, struct error *error);
+bool check_rule_id(const char *item, struct error *error);
+bool check_pattern(const char *item, struct error *error);
+/* An absolute path, or $python. */
+bool check_path(const char *item, struct error *error);
+bool check_write_right(const char *item, struct error *error);
+/* A system call's name, or its narrow form such as clone:thread. */
+bool check_syscall(const char *item, struct error *error);
+
+/* The names for landlock.write_rights, each at the position of its bit in the kernel's mask. */
+#define WRITE_RIGHT_BITS 15
+extern const char *const write_right_names[WRITE_RIGHT_BITS];
+
+#endif

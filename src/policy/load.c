@@ -1,0 +1,209 @@
+#include "policy/load.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/install.h"
+#include "base/text.h"
+#include "policy/schema.h"
+
+#define EXTENDS_LIMIT 16
+#define SUFFIX ".yaml"
+
+static const char *const folders[] = {
+    [POLICY_PROFILE] = "profiles", [POLICY_RULES] = "profiles/rules"};
+static const char *const nouns[] = {[POLICY_PROFILE] = "profile", [POLICY_RULES] = "rule set"};
+
+struct loader {
+    enum policy_kind kind;
+    const struct schema *schema;
+    void *target;
+    char **name; /* the target's own two, which are not inherited */
+    char **description;
+    char *shipped_folder;
+    char *base;           /* the first shipped file on the way up */
+    struct strlist chain; /* the files being read, child first */
+    struct error *error;
+};
+
+static char *stem(const char *path)
+{
+    const char *name = basename(path);
+    const char *dot = strrchr(name, '.');
+    return xmemdup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+static bool same_file(const char *left, const char *right)
+{
+    struct stat a;
+    struct stat b;
+    return stat(left, &a) == 0 && stat(right, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static bool names_a_file(const char *wanted)
+{
+    return strchr(wanted, '/') || text_ends_with(wanted, SUFFIX) || text_ends_with(wanted, ".yml");
+}
+
+bool policy_list_shipped(enum policy_kind kind, struct strlist *names, struct error *error)
+{
+    char *folder = install_data_path(folders[kind], error);
+    if (!folder)
+        return false;
+    DIR *dir = opendir(folder);
+    bool ok = dir || FAIL_ERRNO(error, "cannot list %s", folder);
+    for (struct dirent *entry; dir && (entry = readdir(dir));)
+        if (entry->d_name[0] != '.' && text_ends_with(entry->d_name, SUFFIX))
+            strlist_take(names, stem(entry->d_name));
+    if (dir)
+        closedir(dir);
+    free(folder);
+    strlist_sort(names);
+    return ok;
+}
+
+static char *find_shipped(struct loader *loader, const char *name)
+{
+    char *path =
+        xasprintf("%s/%s%s", loader->shipped_folder, name, names_a_file(name) ? "" : SUFFIX);
+    if (is_file(path))
+        return path;
+    free(path);
+    struct strlist names = {0};
+    if (policy_list_shipped(loader->kind, &names, loader->error)) {
+        char *list = strlist_join(&names, ", ");
+        error_set(loader->error, "no %s called \"%s\": name a file, or one of %s",
+                  nouns[loader->kind], name, list);
+        free(list);
+    }
+    strlist_free(&names);
+    return NULL;
+}
+
+/* Beside the child first. A file that extends its own name means the shipped one. */
+static char *find_parent(struct loader *loader, const char *child, const char *wanted)
+{
+    static const char *const suffixes[] = {SUFFIX, ".yml", ""};
+    int folder_len = wanted[0] == '/' ? 0 : (int)(basename(child) - child);
+    char *itself = NULL;
+    for (size_t i = 0; i < ARRAY_LEN(suffixes); i++) {
+        char *path = xasprintf("%.*s%s%s", folder_len, child, wanted, suffixes[i]);
+        if (is_file(path) && !same_file(path, child)) {
+            free(itself);
+            return path;
+        }
+        if (!itself && is_file(path))
+            itself = path;
+        else
+            free(path);
+    }
+    char *shipped = find_shipped(loader, wanted);
+    if (shipped)
+        free(itself);
+    return shipped ? shipped : itself;
+}
+
+static bool load_file(struct loader *loader, const char *path);
+
+static bool load_parent(struct loader *loader, const struct yaml_tree *tree)
+{
+    const struct yaml_node *extends = yaml_get(tree->root, "extends");
+    if (!extends || extends->kind == NODE_NULL)
+        return true;
+    if (!extends->text)
+        return YAML_FAIL(tree, extends, loader->error, "extends must be one name");
+    if (loader->chain.count > EXTENDS_LIMIT)
+        return YAML_FAIL(tree, extends, loader->error, "extends goes deeper than the limit of %d",
+                         EXTENDS_LIMIT);
+    char *path = find_parent(loader, tree->name, extends->text);
+    if (!path)
+        return FAIL_PREFIX(loader->error, "%s:%d: extends", tree->name, extends->line);
+
+    bool ok = true;
+    for (size_t i = 0; ok && i < loader->chain.count; i++) {
+        if (same_file(path, loader->chain.items[i])) {
+            char *cycle = strlist_join(&loader->chain, " -> ");
+            ok = YAML_FAIL(tree, extends, loader->error, "extends forms a cycle: %s -> %s", cycle,
+                           path);
+            free(cycle);
+        }
+    }
+    ok = ok && load_file(loader, path);
+    free(path);
+    return ok;
+}
+
+static void note_base(struct loader *loader, const char *path)
+{
+    char *shipped = xasprintf("%s/%s", loader->shipped_folder, basename(path));
+    if (!loader->base && same_file(path, shipped))
+        loader->base = stem(path);
+    free(shipped);
+}
+
+static bool load_file(struct loader *loader, const char *path)
+{
+    struct buf text = {0};
+    struct yaml_tree tree = {0};
+    strlist_add(&loader->chain, path);
+    note_base(loader, path);
+    bool ok = file_read_text(path, &text, loader->error) &&
+              yaml_tree_parse(&tree, path, 1, text.data, text.len, loader->error) &&
+              (tree.root->kind != NODE_NULL ||
+               FAIL(loader->error, "%s is empty: a %s needs at least a name or extends", path,
+                    nouns[loader->kind])) &&
+              load_parent(loader, &tree);
+    if (ok) {
+        free(*loader->name);
+        free(*loader->description);
+        *loader->name = stem(path);
+        *loader->description = xstrdup("");
+        ok = schema_apply(loader->schema, loader->target, &tree, loader->error);
+    }
+    yaml_tree_free(&tree);
+    buf_free(&text);
+    return ok;
+}
+
+static bool load(struct loader *loader, const char *wanted)
+{
+    loader->shipped_folder = install_data_path(folders[loader->kind], loader->error);
+    if (!loader->shipped_folder)
+        return false;
+    char *path = names_a_file(wanted) ? xstrdup(wanted) : find_shipped(loader, wanted);
+    if (!path && is_file(wanted))
+        path = xstrdup(wanted);
+    bool ok = path && load_file(loader, path);
+    free(path);
+    free(loader->shipped_folder);
+    strlist_free(&loader->chain);
+    return ok;
+}
+
+bool load_profile(struct profile *profile, const char *wanted, struct error *error)
+{
+    struct loader loader = {POLICY_PROFILE, &profile_schema,       profile,
+                            &profile->name, &profile->description, .error = error};
+    bool ok = load(&loader, wanted);
+    free(loader.base);
+    return ok;
+}
+
+bool load_rules(struct rules *rules, const char *wanted, struct error *error)
+{
+    struct loader loader = {POLICY_RULES, &rules_schema,       rules,
+                            &rules->name, &rules->description, .error = error};
+    bool ok = load(&loader, wanted);
+    rules->base = loader.base;
+    return ok;
+}

@@ -1,0 +1,12 @@
+/* Finds policy files and follows their `extends`. */
+#ifndef POLICY_LOAD_H
+#define POLICY_LOAD_H
+
+#include "policy/policy.h"
+
+/* Each fills a zeroed struct from a shipped name or a path; free it whether or not this succeeds.
+ */
+bool load_profile(struct profile *profile, const char *wanted, struct error *error);
+bool load_rules(struct rules *rules, const char *wanted, struct error *error);
+
+#endif

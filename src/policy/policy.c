@@ -1,0 +1,108 @@
+#include "policy/policy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "policy/load.h"
+#include "policy/schema.h"
+
+static struct policy *new_policy(void)
+{
+    struct policy *policy = xcalloc(1, sizeof *policy);
+    policy->references = 1;
+    return policy;
+}
+
+/* Ends the making of a policy, one way or the other. */
+static struct policy *seal(struct policy *policy, bool ok)
+{
+    if (!ok) {
+        policy_release(policy);
+        return NULL;
+    }
+    json_t *json = policy_to_json(policy);
+    free(policy->encoded);
+    policy->encoded = json_dumps(json, JSON_COMPACT);
+    json_decref(json);
+    return policy;
+}
+
+struct policy *policy_load(const char *profile, const char *rules, struct error *error)
+{
+    const char *from_environment = profile ? NULL : getenv("SANDBOX_PROFILE");
+    if (from_environment && !*from_environment)
+        from_environment = NULL;
+    if (!profile)
+        profile = from_environment ? from_environment : POLICY_DEFAULT_PROFILE;
+
+    struct policy *policy = new_policy();
+    bool ok = load_profile(&policy->profile, profile, error);
+    if (!ok && from_environment)
+        error_prefix(error, "SANDBOX_PROFILE");
+    return seal(policy,
+                ok && load_rules(&policy->rules, rules ? rules : POLICY_DEFAULT_RULES, error));
+}
+
+struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
+                            struct error *error)
+{
+    struct policy *policy = policy_decode(base->encoded, error);
+    if (!policy)
+        return NULL;
+    policy->rules.base = base->rules.base ? xstrdup(base->rules.base) : NULL;
+    struct yaml_tree tree;
+    bool ok = yaml_tree_parse(&tree, name, 1, yaml, strlen(yaml), error) &&
+              schema_apply(&rules_schema, &policy->rules, &tree, error);
+    yaml_tree_free(&tree);
+    return seal(policy, ok);
+}
+
+struct policy *policy_retain(struct policy *policy)
+{
+    policy->references++;
+    return policy;
+}
+
+void policy_release(struct policy *policy)
+{
+    if (!policy || --policy->references > 0)
+        return;
+    schema_clear(&profile_schema, &policy->profile, "");
+    schema_clear(&rules_schema, &policy->rules, "");
+    free(policy->rules.base);
+    free(policy->encoded);
+    free(policy);
+}
+
+json_t *policy_to_json(const struct policy *policy)
+{
+    return json_pack("{soso}", "profile", schema_to_json(&profile_schema, &policy->profile),
+                     "rules", schema_to_json(&rules_schema, &policy->rules));
+}
+
+struct policy *policy_decode(const char *encoded, struct error *error)
+{
+    json_error_t problem;
+    json_t *json = json_loads(encoded, 0, &problem);
+    if (!json) {
+        error_set(error, "cannot decode a policy: %s", problem.text);
+        return NULL;
+    }
+    struct policy *policy = new_policy();
+    schema_from_json(&profile_schema, &policy->profile, json_object_get(json, "profile"));
+    schema_from_json(&rules_schema, &policy->rules, json_object_get(json, "rules"));
+    policy->encoded = xstrdup(encoded);
+    json_decref(json);
+    return policy;
+}
+
+bool policy_allows_import(const struct policy *policy, const char *module)
+{
+    const struct module_rules *rules = &policy->rules.modules;
+    char *root = xmemdup(module, strcspn(module, "."));
+    bool allowed =
+        (strlist_has(&policy->profile.imports, root) || strlist_has(&rules->allow, root)) &&
+        !strlist_has(&rules->deny, root);
+    free(root);
+    return allowed;
+}

@@ -1,0 +1,51 @@
+/* A table that maps a policy file's keys to a struct's fields. It drives reading, checking,
+ * inheritance, the JSON form and freeing, so that a new key is one row. */
+#ifndef POLICY_SCHEMA_H
+#define POLICY_SCHEMA_H
+
+#include <jansson.h>
+
+#include "policy/yaml.h"
+
+enum field_type {
+    FIELD_TEXT,   /* char * */
+    FIELD_BOOL,   /* bool */
+    FIELD_MODE,   /* bool, written as "enforce" (false) or "observe" (true) */
+    FIELD_NUMBER, /* double, from `least` to `most` */
+    FIELD_LIST,   /* strlist: a list replaces the parent's; {add, remove} amends it */
+    FIELD_ADDED,  /* strlist: added to the parent's */
+    FIELD_ALIAS,  /* the same, into the list of another key, which shows it in the JSON form */
+    FIELD_PAIRS,  /* strlist of "a.b", written as [a, b]: added to the parent's */
+};
+
+/* Says what is wrong with one item of a list. */
+typedef bool item_check_fn(const char *item, struct error *error);
+
+struct field {
+    const char *path; /* the keys that lead to it, joined by dots */
+    enum field_type type;
+    size_t offset;
+    item_check_fn *check;
+    double least;
+    double most;
+};
+
+struct schema {
+    const struct field *fields;
+    size_t count;
+    /* If not NULL, called before a file is applied to what its parent left. */
+    bool (*prepare)(void *target, const struct yaml_tree *tree, struct error *error);
+};
+
+/* Applies one file over the present values. The top-level key `extends` is let through. */
+bool schema_apply(const struct schema *schema, void *target, const struct yaml_tree *tree,
+                  struct error *error);
+
+json_t *schema_to_json(const struct schema *schema, const void *source);
+/* Fills a zeroed struct from schema_to_json's output. */
+void schema_from_json(const struct schema *schema, void *target, const json_t *json);
+
+/* Frees and zeroes the fields whose paths start with `prefix`. */
+void schema_clear(const struct schema *schema, void *target, const char *prefix);
+
+#endif
