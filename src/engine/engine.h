@@ -25,7 +25,9 @@ struct engine_options {
 
 enum request_mode {
     MODE_RUN,
-    MODE_CHECK, /* the ast layer alone; nothing is executed */
+    MODE_CHECK,   /* the ast layer alone; nothing is executed */
+    MODE_OUTLINE, /* parses the snippet; the result's `answer` describes its tree */
+    MODE_REACH,   /* searches the objects that the policy exposes; `answer` lists the routes */
 };
 
 struct request {

@@ -128,6 +128,7 @@ void result_free(struct result *result)
     free(result->breaches);
     free(result->notes);
     free(result->syntax_error.message);
+    free(result->answer);
     free(result->profile);
     free(result->rules);
     buf_free(&result->out);

@@ -91,6 +91,8 @@ struct result {
     char *rules;
     enum cell_kind cell;
     int landlock_abi; /* in use, after any cap; 0 if the kernel has none */
+
+    char *answer; /* JSON text, from the modes that ask a question; not part of the JSON form */
 };
 
 /* The event that blocked the run, whose layer is the result's `layer`; NULL if none was denied. */
