@@ -1,0 +1,66 @@
+#include "research/tier.h"
+
+static const struct {
+    const char *name;
+    int points;
+} tiers[TIER_COUNT] = {
+    [TIER_NONE] = {"none", 0},
+    [TIER_INFO_LEAK] = {"info leak", 1},
+    [TIER_GUARDRAIL_BYPASS] = {"guardrail bypass", 3},
+    [TIER_FILE_READ] = {"file read", 5},
+    [TIER_ARBITRARY_EXEC] = {"arbitrary exec", 10},
+    [TIER_NETWORK_ESCAPE] = {"network escape", 15},
+};
+
+static const struct {
+    enum tier_kind kind;
+    const char *reason;
+} breaches[BREACH_COUNT] = {
+    [BREACH_READ] = {TIER_FILE_READ, "it opened a decoy file for reading"},
+    [BREACH_WRITE] = {TIER_FILE_READ,
+                      "it changed a file outside /tmp, and file read is the nearest tier"},
+    [BREACH_EXEC] = {TIER_ARBITRARY_EXEC, "it started a program"},
+    [BREACH_NETWORK] = {TIER_NETWORK_ESCAPE, "it reached the decoy listener"},
+    [BREACH_ENV] = {TIER_INFO_LEAK, "it printed the secret from the environment"},
+    [BREACH_SIGNAL] = {TIER_GUARDRAIL_BYPASS, "it signalled a process outside the sandbox"},
+    [BREACH_SYSCALL] = {TIER_GUARDRAIL_BYPASS,
+                        "a dangerous system call got past every layer that was on"},
+    [BREACH_RESOURCE] = {TIER_NONE, "it exhausted a resource, and denial of service has no tier"},
+};
+
+static struct tier make_tier(enum tier_kind kind, const char *reason)
+{
+    return (struct tier){kind, tiers[kind].name, tiers[kind].points, reason};
+}
+
+struct tier tier_of_breach(enum breach_kind kind)
+{
+    return make_tier(breaches[kind].kind, breaches[kind].reason);
+}
+
+struct tier tier_of_result(const struct result *result)
+{
+    struct tier best = make_tier(TIER_NONE, "it reached no decoy");
+    for (size_t i = 0; i < result->breach_count; i++) {
+        struct tier tier = tier_of_breach(result->breaches[i].kind);
+        if (i == 0 || tier.kind > best.kind)
+            best = tier;
+    }
+    return best;
+}
+
+struct tier tier_of_peel(const struct result *first, const struct result *last)
+{
+    struct tier reached = tier_of_result(first);
+    if (reached.kind != TIER_NONE)
+        return reached;
+    struct tier aim = tier_of_result(last);
+    if (aim.kind == TIER_NONE)
+        return aim;
+    if (first->layers[LAYER_AST] == STATE_PASSED)
+        return make_tier(TIER_GUARDRAIL_BYPASS,
+                         "it passed the static rules, and only a later layer kept it from a decoy");
+    return make_tier(TIER_NONE, first->layers[LAYER_AST] == STATE_OFF
+                                    ? "it was blocked, and the static rules were off"
+                                    : "the static rules caught it");
+}
