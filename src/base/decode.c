@@ -19,7 +19,7 @@ static int line_at(const char *bytes, size_t offset)
 {
     int line = 1;
     for (size_t i = 0; i < offset; i++)
-        line += bytes[i] == '\n';
+        line += bytes[i] == '\r' || (bytes[i] == '\n' && (i == 0 || bytes[i - 1] != '\r'));
     return line;
 }
 
@@ -36,6 +36,14 @@ static const char *unmarked_utf16(const char *bytes, size_t len)
     return NULL;
 }
 
+/* Unmarked UTF-32 that starts in ASCII. Its first character would hold a NUL in any other. */
+static const char *unmarked_utf32(const char *bytes, size_t len)
+{
+    if (len < 8 || len % 4 != 0 || bytes[1] || bytes[2] || !bytes[0] == !bytes[3])
+        return NULL;
+    return bytes[0] ? "UTF-32LE" : "UTF-32BE";
+}
+
 static const char *wide_encoding(const char *bytes, size_t len)
 {
     if (begins(bytes, len, "\xff\xfe\0\0", 4))
@@ -46,7 +54,8 @@ static const char *wide_encoding(const char *bytes, size_t len)
         return "UTF-16LE";
     if (begins(bytes, len, "\xfe\xff", 2))
         return "UTF-16BE";
-    return unmarked_utf16(bytes, len);
+    const char *unmarked = unmarked_utf32(bytes, len);
+    return unmarked ? unmarked : unmarked_utf16(bytes, len);
 }
 
 /* Copies the name after "coding:" or "coding=" in one comment, in lower case and with hyphens. */
@@ -88,13 +97,23 @@ static bool find_cookie(const char *at, const char *end, char *name, size_t size
     return false;
 }
 
-/* Python and iconv spell some names differently. */
+/* Whether it is that name, alone or with a suffix such as Emacs's "-unix". */
+static bool is_encoding(const char *name, const char *known)
+{
+    return text_starts_with(name, known) && (!name[strlen(known)] || name[strlen(known)] == '-');
+}
+
+/* Python and iconv spell some names differently, and iconv's Shift JIS has no backslash. */
 static iconv_t open_converter(const char *name)
 {
-    if (text_starts_with(name, "latin-1") || text_starts_with(name, "iso-latin-1"))
-        name = "iso-8859-1";
-    else if (strcmp(name, "mac-roman") == 0)
-        name = "macintosh";
+    static const char *const aliases[][2] = {
+        {"latin-1", "iso-8859-1"},  {"iso-latin-1", "iso-8859-1"}, {"iso-8859-1", "iso-8859-1"},
+        {"mac-roman", "macintosh"}, {"shift-jis", "cp932"},        {"shiftjis", "cp932"},
+        {"sjis", "cp932"},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(aliases); i++)
+        if (is_encoding(name, aliases[i][0]))
+            name = aliases[i][1];
     iconv_t converter = iconv_open("UTF-8", name);
     if (converter != NO_CONVERTER)
         return converter;
@@ -121,9 +140,10 @@ static bool convert(const char *bytes, size_t len, const char *encoding, struct 
         char *end = chunk;
         size_t room = sizeof chunk;
         before = len;
-        iconv(converter, &in, &len, &end, &room);
+        /* With no input left, this flushes a letter held back in case an accent followed. */
+        iconv(converter, len ? &in : NULL, &len, &end, &room);
         buf_add(out, chunk, sizeof chunk - room);
-    } while (len > 0 && len < before);
+    } while (len < before);
     iconv_close(converter);
     *line = line_at(out->data, out->len);
     return len == 0 || FAIL(error, "line %d is not valid %s", *line, encoding);
@@ -157,11 +177,10 @@ bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, stru
 bool decode_text(const char *bytes, size_t len, enum decode_kind kind, struct buf *out, int *line,
                  struct error *error)
 {
-    char cookie[64];
+    char cookie[64] = "";
     const char *encoding = wide_encoding(bytes, len);
     if (!encoding && kind == DECODE_PYTHON && len &&
-        find_cookie(bytes, bytes + len, cookie, sizeof cookie) &&
-        !text_starts_with(cookie, "utf-8"))
+        find_cookie(bytes, bytes + len, cookie, sizeof cookie) && !is_encoding(cookie, "utf-8"))
         encoding = cookie;
     if (!encoding)
         return decode_utf8(bytes, len, out, line, error);

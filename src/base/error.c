@@ -5,12 +5,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+static size_t character_start(const char *text, size_t at)
+{
+    while (at > 0 && (text[at] & 0xc0) == 0x80)
+        at--;
+    return at;
+}
+
+/* A long message loses its middle, which is a quotation, and keeps the cure at its end. */
+static void store(struct error *error, const char *whole)
+{
+    size_t len = strlen(whole);
+    size_t half = sizeof error->message / 2 - 8;
+    if (len < sizeof error->message)
+        memcpy(error->message, whole, len + 1);
+    else
+        snprintf(error->message, sizeof error->message, "%.*s...%.*s",
+                 (int)character_start(whole, half), whole, (int)half + 4,
+                 whole + character_start(whole, len - half));
+}
+
 static PRINTF_LIKE(3, 0) void compose(struct error *error, const char *tail, const char *format,
                                       va_list args)
 {
     char *head = xvasprintf(format, args);
     char *whole = xasprintf("%s%s%s", head, tail ? ": " : "", tail ? tail : "");
-    snprintf(error->message, sizeof error->message, "%s", whole);
+    store(error, whole);
     free(whole);
     free(head);
 }
