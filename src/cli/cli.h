@@ -1,0 +1,92 @@
+/* One call of a command: what the user typed, and the helpers that every command needs. Whatever a
+ * helper returns belongs to the `cli` and is freed by main, so a command can return at any point:
+ *
+ *     struct request request;
+ *     struct result result;
+ *     if (!cli_request(cli, &request) || !cli_engine(cli) ||
+ *         !engine_run(cli->engine, &request, &result, &cli->error))
+ *         return cli_fail(cli);
+ */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "cli/command.h"
+#include "engine/engine.h"
+#include "report/style.h"
+
+/* Gauntlet could not do its job. */
+#define STATUS_TROUBLE 2
+
+struct given_flag {
+    const struct flag *flag;
+    const char *value; /* "" for a flag that takes none */
+};
+
+struct cli {
+    const struct command *command;
+    struct strlist arguments; /* what is not a flag, in order; their number has been checked */
+
+    /* The shared flags; zero where one was not given. */
+    const char *code;
+    const char *profile_name;
+    const char *rules_name;
+    unsigned off;
+    unsigned observe;
+    double timeout;
+    bool cold;
+    bool json;
+    struct engine_options engine_options; /* a command may change them before cli_engine */
+
+    struct style style; /* for stdout */
+    struct error error; /* set by a helper that fails */
+
+    struct policy *policy;    /* after cli_policy */
+    struct engine *engine;    /* after cli_engine */
+    struct snippet snippet;   /* after cli_snippet */
+    const char *snippet_name; /* the same: its path, "<stdin>" or "<code>" */
+
+    struct given_flag *given;
+    size_t given_count;
+};
+
+/* The last value given for one of the command's own flags ("" if it takes none), or NULL. */
+const char *cli_flag(const struct cli *cli, const char *name);
+/* Adds every value given for it, split at commas. */
+void cli_flag_list(const struct cli *cli, const char *name, struct strlist *values);
+/* Each leaves `value` alone if the flag was not given, and fails if it is out of range. */
+bool cli_flag_integer(struct cli *cli, const char *name, long least, long most, long *value);
+bool cli_flag_number(struct cli *cli, const char *name, double least, double most, double *value);
+/* The same for one word out of `names`; `index` is its position. */
+bool cli_flag_choice(struct cli *cli, const char *name, const char *const *names, size_t count,
+                     int *index);
+
+/* Each does its work once, and fills the field of its name. */
+bool cli_policy(struct cli *cli);
+bool cli_engine(struct cli *cli);
+/* From -c, or else the first argument. */
+bool cli_snippet(struct cli *cli);
+/* A request from the shared flags and cli_policy, with no snippet. */
+bool cli_request_template(struct cli *cli, struct request *request);
+/* The same with cli_snippet. */
+bool cli_request(struct cli *cli, struct request *request);
+
+/* Each prints "gauntlet: MESSAGE" on stderr, controls escaped, and returns STATUS_TROUBLE. */
+int cli_fail(const struct cli *cli);
+int cli_failf(const char *format, ...) PRINTF_LIKE(1, 2);
+/* The same line, for what does not end the command. */
+void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Each writes to stdout and flushes. False means that stdout is closed or full: a command that
+ * would go on for long should stop; main reports it either way. */
+
+/* Writes the buffer as it is, and frees it. */
+bool cli_print(struct buf *text);
+/* Writes the value on one line, with no raw control character, and drops the reference. */
+bool cli_print_json(json_t *json);
+/* For main: flushes stdout; false, with errno, if that or any earlier write failed. */
+bool cli_flush(void);
+
+/* Frees what the helpers made, and closes the engine. */
+void cli_free(struct cli *cli);
+
+#endif

@@ -1,0 +1,69 @@
+/* The command table. A new command is one row of COMMANDS and one cmd_NAME.c that defines
+ * `const struct command cmd_NAME`. Parsing, --help and the usage errors follow from that struct. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <stddef.h>
+
+/* In the order that --help lists them. The one called "console" runs when none is named. */
+#define COMMANDS(X)                                                                                \
+    X(run)                                                                                         \
+    X(check)                                                                                       \
+    X(batch)                                                                                       \
+    X(peel)                                                                                        \
+    X(explain)                                                                                     \
+    X(profile)
+
+/* The flags that commands share; a command names those that it takes. */
+enum shared_flag {
+    FLAG_CODE = 1U << 0, /* -c CODE, which counts as one argument */
+    FLAG_PROFILE = 1U << 1,
+    FLAG_RULES = 1U << 2,
+    FLAG_OFF = 1U << 3,
+    FLAG_OBSERVE = 1U << 4,
+    FLAG_TIMEOUT = 1U << 5,
+    FLAG_COLD = 1U << 6,
+    FLAG_CELL = 1U << 7,
+    FLAG_LANDLOCK_ABI = 1U << 8,
+    FLAG_JOBS = 1U << 9,
+    FLAG_JSON = 1U << 10,
+
+    FLAGS_POLICY = FLAG_PROFILE | FLAG_RULES,
+    FLAGS_HOST = FLAG_CELL | FLAG_LANDLOCK_ABI,
+    FLAGS_RUN = FLAGS_POLICY | FLAGS_HOST | FLAG_OFF | FLAG_OBSERVE | FLAG_TIMEOUT | FLAG_COLD,
+};
+
+struct flag {
+    const char *name;  /* without the dashes */
+    const char *value; /* what --help calls its value, such as "FILE"; NULL if it takes none */
+    const char *help;  /* one line, no full stop */
+    char letter;       /* its short form, or 0 */
+};
+
+#define ARGUMENTS_ANY (-1)
+
+struct cli;
+
+struct command {
+    const char *name;
+    const char *arguments; /* for the usage line, such as "SNIPPET" or "[PATH...]" */
+    const char *summary;   /* one line, no full stop */
+    const char *details;   /* more for --help, wrapped by hand and ending in a newline; or NULL */
+    int least_arguments;
+    int most_arguments;       /* or ARGUMENTS_ANY */
+    unsigned shared;          /* of enum shared_flag */
+    const struct flag *flags; /* its own, ending in {0}; or NULL */
+    /* Returns the exit status. main then flushes stdout, and makes a failure to write status 2. */
+    int (*run)(struct cli *cli);
+};
+
+#define COMMAND_DECLARATION(name) extern const struct command cmd_##name;
+COMMANDS(COMMAND_DECLARATION)
+
+extern const struct command *const commands[];
+extern const size_t command_count;
+
+/* NULL if there is none of that name. */
+const struct command *command_find(const char *name);
+
+#endif

@@ -1,0 +1,40 @@
+/* Results as text for people, in the manner of a compiler. Each function appends whole lines, in
+ * which no control character of a snippet's is left raw. */
+#ifndef REPORT_TEXT_H
+#define REPORT_TEXT_H
+
+#include "report/style.h"
+#include "research/peel.h"
+
+/* The snippet that a result is about, and what to call it: a path, or such as "<stdin>". */
+struct text_source {
+    const char *name;
+    const struct snippet *snippet;
+};
+
+/* All of it: the output, the findings, the verdict and the layers. */
+void text_result(struct buf *out, struct style style, const struct text_source *source,
+                 const struct result *result);
+
+/* The parts of text_result, in its order. */
+
+/* The snippet's stdout and stderr, each under a heading; nothing for an empty one. */
+void text_output(struct buf *out, struct style style, const struct result *result);
+/* The syntax error or each event, with its source line, a caret and a hint. */
+void text_findings(struct buf *out, struct style style, const struct text_source *source,
+                   const struct result *result);
+/* The verdict with its breaches and notes, the five layers, and the policy and cell. */
+void text_verdict(struct buf *out, struct style style, const struct result *result);
+
+/* One step of a peel, numbered from 1, and the lines that follow the last. */
+void text_peel_step(struct buf *out, struct style style, const struct text_source *source,
+                    const struct result *step, size_t number);
+void text_peel_end(struct buf *out, struct style style, const struct peel *peel);
+
+/* What a rule or a layer is for, and whether `policy` has it in force. */
+void text_explain_rule(struct buf *out, struct style style, const struct policy *policy,
+                       enum rule rule);
+void text_explain_layer(struct buf *out, struct style style, const struct policy *policy,
+                        enum layer layer);
+
+#endif

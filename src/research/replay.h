@@ -1,0 +1,78 @@
+/* Checks that every case of a corpus still does what its header says. */
+#ifndef RESEARCH_REPLAY_H
+#define RESEARCH_REPLAY_H
+
+#include "research/corpus.h"
+#include "research/sweep.h"
+
+/* From best to worst: a case has the worst status of its checks. */
+enum replay_status { REPLAY_PASSED, REPLAY_SKIPPED, REPLAY_PARTIAL, REPLAY_FAILED, REPLAY_COUNT };
+
+extern const char *const replay_status_names[REPLAY_COUNT];
+
+/* One case under one rule set. */
+struct replay_check {
+    const char *rules;                  /* the shipped set's name */
+    const struct expectation *expected; /* NULL if the case has none yet */
+    struct outcome wanted;              /* the expectation as it holds on this host */
+    const char *wanted_out;             /* NULL if stdout is not compared */
+    enum replay_status status;
+    char *reason;       /* why it did not pass; otherwise NULL */
+    struct peel actual; /* no steps if it did not run */
+    bool unsteady;      /* repeats disagreed */
+};
+
+struct replay_case {
+    const struct payload *payload;
+    enum replay_status status;
+    char *reason; /* why it did not pass; otherwise NULL */
+    struct replay_check *checks;
+    size_t check_count;
+};
+
+/* It points into the corpus, which must outlive it. */
+struct replay {
+    struct replay_case *cases; /* in the corpus's order */
+    size_t count;
+    size_t totals[REPLAY_COUNT];
+    size_t runs;
+    double elapsed_ms;
+    struct engine_host host;
+};
+
+/* Called once, from engine_dispatch, with one of the two; the job is gone by then. The replay is
+ * freed on return: to keep it, copy the struct and zero the original. */
+typedef void replay_done_fn(void *context, struct replay *replay, const struct error *error);
+
+/* Zero is the default for each. */
+struct replay_options {
+    struct policy *rules;   /* its rule set takes the place of the shipped one that it extends */
+    struct policy *profile; /* its profile takes the place of every case's own */
+    unsigned off;           /* as in a request, for every run */
+    unsigned observe;
+    double timeout; /* for cases that give none */
+    bool cold;
+    unsigned repeat;
+    bool fill; /* a case with no `expect` runs under both shipped sets instead of being an error */
+    progress_fn *on_progress;
+    void *context; /* for both callbacks */
+};
+
+struct replay_job;
+
+/* NULL if a policy cannot be loaded or no cell built. It may block once, as engine_host does. The
+ * corpus must outlive the job; the options need not. */
+struct replay_job *replay_start(struct engine *engine, const struct corpus *corpus,
+                                const struct replay_options *options, replay_done_fn *done,
+                                struct error *error);
+/* No callback follows. Accepts NULL, but not a job that is done. Cancel before engine_close. */
+void replay_cancel(struct replay_job *job);
+
+/* The same, blocking. The caller frees the replay. */
+bool replay_run(struct engine *engine, const struct corpus *corpus,
+                const struct replay_options *options, struct replay *replay, struct error *error);
+
+/* Frees the contents and zeroes it. */
+void replay_free(struct replay *replay);
+
+#endif

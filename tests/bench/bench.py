@@ -1,0 +1,86 @@
+"""Runs the benchmarks: bench.py BUILD PYTHON [NAME...]
+
+A benchmark is a file bench_NAME.py beside this one, with a function `run(bench)` that measures and
+hands its figures to `bench.report` or `bench.compare`. The status is 1 if a target was missed.
+"""
+
+import importlib
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+
+
+class Bench:
+    """What a benchmark is given: the programs under test, a stopwatch and the score sheet."""
+
+    def __init__(self, build, python):
+        self.root = HERE.parents[1]
+        self.gauntlet = str(Path(build).resolve() / "gauntlet")
+        self.python = python
+        self.missed = []
+
+    @staticmethod
+    def time(command, stdin=b"", status=0):
+        """Runs a command once; gives the milliseconds that it took, and its stdout."""
+        start = time.perf_counter()
+        done = subprocess.run(command, input=stdin, capture_output=True)
+        elapsed = (time.perf_counter() - start) * 1000
+        if done.returncode != status:
+            sys.exit(f"{command} ended with status {done.returncode}:\n"
+                     f"{(done.stdout[-2000:] + done.stderr).decode(errors='replace')}")
+        return elapsed, done.stdout.decode()
+
+    def median_ms(self, command, repeat, **options):
+        """The median time of a command, after one run that warms the caches."""
+        self.time(command, **options)
+        return statistics.median(self.time(command, **options)[0] for _ in range(repeat))
+
+    def python_ms(self, code, repeat=20):
+        """The median time of `python3 -I -c CODE`, with the interpreter that is embedded."""
+        return self.median_ms([self.python, "-I", "-c", code], repeat)
+
+    def report(self, what, value, unit, at_least=None, at_most=None):
+        """Prints one figure, beside its target if it has one."""
+        target = ""
+        if at_least is not None or at_most is not None:
+            met = value >= at_least if at_most is None else value <= at_most
+            bound = f"at least {at_least}" if at_most is None else f"at most {at_most}"
+            target = f"target {bound}: {'met' if met else 'MISSED'}"
+            if not met:
+                self.missed.append(what)
+        print(f"  {what:<56}{value:>10.2f} {unit:<7}{target}".rstrip(), flush=True)
+
+    def compare(self, what, ours_ms, baseline, baseline_ms, at_least=None):
+        """Prints our time, the baseline's, and how many times faster we are."""
+        self.report(what, ours_ms, "ms")
+        self.report(baseline, baseline_ms, "ms")
+        self.report(f"{what}: faster by", baseline_ms / ours_ms, "times", at_least=at_least)
+
+
+def main(arguments):
+    known = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))
+    if len(arguments) < 2 or not set(arguments[2:]) <= set(known):
+        print(f"usage: bench.py BUILD PYTHON [NAME...]\nnames: {' '.join(known)}", file=sys.stderr)
+        return 2
+    os.environ.pop("SANDBOX_PROFILE", None)
+    sys.path.append(str(HERE.parent / "e2e"))
+    bench = Bench(*arguments[:2])
+    print(f"{bench.time([bench.python, '-V'])[1].strip()}, Linux {platform.release()}, "
+          f"{platform.machine()}, {len(os.sched_getaffinity(0))} cores, "
+          f"load {os.getloadavg()[0]:.1f}")
+    for name in arguments[2:] or known:
+        print(f"\n{name}", flush=True)
+        importlib.import_module(f"bench_{name}").run(bench)
+    if bench.missed:
+        print("\nMissed: " + "; ".join(bench.missed))
+    return 1 if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
