@@ -110,5 +110,7 @@ format: ## rewrite all C in the project's format
 clean: ## remove what was built
 	rm -rf $(BUILD)
 
+include $(wildcard .make/*.mk)
+
 help: ## list the targets
-	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 15

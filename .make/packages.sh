@@ -2,7 +2,7 @@
 # Installs the Debian packages that the named groups need. Elsewhere, lists them.
 set -eu
 
-libraries='libseccomp-dev libyaml-dev libjansson-dev libpcre2-dev libncurses-dev libedit-dev'
+libraries='libseccomp-dev libyaml-dev libjansson-dev libpcre2-dev libncurses-dev libedit-dev libmicrohttpd-dev'
 science='python3-numpy python3-pandas python3-scipy tzdata'
 
 packages_of() {
@@ -11,6 +11,7 @@ packages_of() {
     run) echo "$science" ;;
     test) echo "$science libcmocka-dev python3-pytest python3-pytest-xdist tmux bubblewrap procps" ;;
     bench) echo "$science tmux bubblewrap" ;;
+    fuzz) echo "clang libclang-rt-dev" ;;
     lint) echo "libcmocka-dev clang-format clang-tidy shellcheck python3-flake8" ;;
     *) echo "packages.sh: no group called $1" >&2 && exit 2 ;;
     esac

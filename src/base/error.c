@@ -18,7 +18,7 @@ static void store(struct error *error, const char *whole)
     size_t len = strlen(whole);
     size_t half = sizeof error->message / 2 - 8;
     if (len < sizeof error->message)
-        memcpy(error->message, whole, len + 1);
+        snprintf(error->message, sizeof error->message, "%s", whole);
     else
         snprintf(error->message, sizeof error->message, "%.*s...%.*s",
                  (int)character_start(whole, half), whole, (int)half + 4,

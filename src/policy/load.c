@@ -36,10 +36,11 @@ static char *stem(const char *path)
     return xmemdup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 }
 
+/* A pipe or a device that `extends` named could hold the loader up for ever. */
 static bool is_file(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 static bool same_file(const char *left, const char *right)

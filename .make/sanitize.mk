@@ -1,0 +1,25 @@
+# The tests under AddressSanitizer and UndefinedBehaviorSanitizer.
+
+SANITIZE_BUILD := $(BUILD)/sanitize
+SANITIZE_CFLAGS := -O1 -g -U_FORTIFY_SOURCE -fno-omit-frame-pointer \
+	-fsanitize=address,undefined -fno-sanitize-recover=all
+# gauntlet-python runs traced and under an address-space limit, which ASan cannot bear, and under a
+# filter that would refuse a report: undefined behaviour ends it with SIGILL instead.
+SANITIZE_GUEST_CFLAGS := -O1 -g -fsanitize=undefined -fsanitize-undefined-trap-on-error
+SANITIZED := BUILD='$(SANITIZE_BUILD)' CFLAGS='$(SANITIZE_CFLAGS)' \
+	--assume-old='$(SANITIZE_BUILD)/gauntlet-python'
+
+.PHONY: test-sanitize
+
+# Reports go to files, so that one from a supervisor, whose status no test sees, still fails the run.
+test-sanitize: ## run every test under ASan and UBSan
+	@$(MAKE) BUILD='$(SANITIZE_BUILD)-guest' CFLAGS='$(SANITIZE_GUEST_CFLAGS)' \
+		'$(SANITIZE_BUILD)-guest/gauntlet-python'
+	@install -D -m 755 '$(SANITIZE_BUILD)-guest/gauntlet-python' '$(SANITIZE_BUILD)/gauntlet-python'
+	@reports=$$(mktemp -d) && chmod 1777 "$$reports" && trap 'rm -rf "$$reports"' EXIT && \
+	export ASAN_OPTIONS="log_path=$$reports/asan" && \
+	export UBSAN_OPTIONS="log_path=$$reports/ubsan:print_stacktrace=1" && \
+	$(MAKE) $(SANITIZED) test-unit && $(MAKE) $(SANITIZED) test-e2e; status=$$?; \
+	for report in "$$reports"/*; do \
+		[ ! -e "$$report" ] || { cat "$$report"; status=1; }; \
+	done; exit $$status
