@@ -59,6 +59,12 @@ bool cli_flag_number(struct cli *cli, const char *name, double least, double mos
 /* The same for one word out of `names`; `index` is its position. */
 bool cli_flag_choice(struct cli *cli, const char *name, const char *const *names, size_t count,
                      int *index);
+/* The same for a word that was given for `flag`, such as one of a list. */
+bool cli_choose(struct cli *cli, const char *flag, const char *word, const char *const *names,
+                size_t count, int *index);
+
+/* What messages call the snippet at `path`, which is NULL for -c. */
+const char *cli_source_name(const char *path);
 
 /* Each does its work once, and fills the field of its name. */
 bool cli_policy(struct cli *cli);
@@ -83,6 +89,8 @@ void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 bool cli_print(struct buf *text);
 /* Writes the value on one line, with no raw control character, and drops the reference. */
 bool cli_print_json(json_t *json);
+/* Appends that line instead of writing it. */
+void cli_format_json(struct buf *out, json_t *json);
 /* For main: flushes stdout; false, with errno, if that or any earlier write failed. */
 bool cli_flush(void);
 

@@ -26,6 +26,8 @@ void text_findings(struct buf *out, struct style style, const struct text_source
 /* The verdict with its breaches and notes, the five layers, and the policy and cell. */
 void text_verdict(struct buf *out, struct style style, const struct result *result);
 
+enum tone text_verdict_tone(enum verdict verdict);
+
 /* One step of a peel, numbered from 1, and the lines that follow the last. */
 void text_peel_step(struct buf *out, struct style style, const struct text_source *source,
                     const struct result *step, size_t number);

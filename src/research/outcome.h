@@ -23,6 +23,8 @@ struct outcome {
 
 bool chain_entry_parse(const char *text, struct chain_entry *entry, struct error *error);
 void chain_entry_format(struct buf *out, const struct chain_entry *entry);
+/* Whether the entry's layer was the first to deny, and its rule is among those that did. */
+bool chain_entry_blocked(const struct chain_entry *entry, const struct result *result);
 
 /* With each entry's rule, and the ABI that the rule needs. */
 struct outcome outcome_of_peel(const struct peel *peel);

@@ -1,0 +1,225 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+/* Enough digits for a time in milliseconds, and few enough that 1.6 prints as 1.6. */
+#define JSON_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
+
+/* The errno of the first write to stdout that failed. */
+static int stdout_failure;
+
+const char *cli_flag(const struct cli *cli, const char *name)
+{
+    for (size_t i = cli->given_count; i-- > 0;)
+        if (strcmp(cli->given[i].flag->name, name) == 0)
+            return cli->given[i].value;
+    return NULL;
+}
+
+void cli_flag_list(const struct cli *cli, const char *name, struct strlist *values)
+{
+    for (size_t i = 0; i < cli->given_count; i++) {
+        if (strcmp(cli->given[i].flag->name, name) != 0)
+            continue;
+        for (const char *rest = cli->given[i].value; *(rest += strspn(rest, ", "));) {
+            size_t len = strcspn(rest, ",");
+            strlist_take(values, xmemdup(rest, len));
+            rest += len;
+        }
+    }
+}
+
+bool cli_flag_integer(struct cli *cli, const char *name, long least, long most, long *value)
+{
+    const char *text = cli_flag(cli, name);
+    if (!text)
+        return true;
+    char *end;
+    errno = 0;
+    long number = strtol(text, &end, 10);
+    if (end == text || *end || errno || number < least || number > most)
+        return FAIL(&cli->error, "--%s must be a whole number from %ld to %ld, not \"%s\"", name,
+                    least, most, text);
+    *value = number;
+    return true;
+}
+
+bool cli_flag_number(struct cli *cli, const char *name, double least, double most, double *value)
+{
+    const char *text = cli_flag(cli, name);
+    if (!text)
+        return true;
+    char *end;
+    double number = strtod(text, &end);
+    if (end == text || *end || !(number >= least && number <= most))
+        return FAIL(&cli->error, "--%s must be a number from %g to %g, not \"%s\"", name, least,
+                    most, text);
+    *value = number;
+    return true;
+}
+
+bool cli_flag_choice(struct cli *cli, const char *name, const char *const *names, size_t count,
+                     int *index)
+{
+    const char *text = cli_flag(cli, name);
+    return !text || cli_choose(cli, name, text, names, count, index);
+}
+
+bool cli_choose(struct cli *cli, const char *flag, const char *word, const char *const *names,
+                size_t count, int *index)
+{
+    int found = text_index(word, names, count);
+    if (found >= 0) {
+        *index = found;
+        return true;
+    }
+    struct buf list = {0};
+    for (size_t i = 0; i < count; i++)
+        if (names[i])
+            buf_printf(&list, "%s%s", list.len ? ", " : "", names[i]);
+    error_set(&cli->error, "--%s must be one of %s, not \"%s\"", flag, buf_text(&list), word);
+    buf_free(&list);
+    return false;
+}
+
+bool cli_policy(struct cli *cli)
+{
+    if (!cli->policy)
+        cli->policy = policy_load(cli->profile_name, cli->rules_name, &cli->error);
+    return cli->policy;
+}
+
+bool cli_engine(struct cli *cli)
+{
+    if (!cli->engine)
+        cli->engine = engine_open(&cli->engine_options, &cli->error);
+    return cli->engine;
+}
+
+const char *cli_source_name(const char *path)
+{
+    return !path ? "<code>" : strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
+bool cli_snippet(struct cli *cli)
+{
+    if (cli->snippet.text)
+        return true;
+    if (!cli->code && cli->arguments.count == 0)
+        return FAIL(&cli->error, "name a snippet: a file, - for standard input, or -c CODE");
+    const char *path = cli->code ? NULL : cli->arguments.items[0];
+    cli->snippet_name = cli_source_name(path);
+    return cli->code ? snippet_from_text(&cli->snippet, cli->code, strlen(cli->code), &cli->error)
+                     : snippet_from_file(&cli->snippet, path, &cli->error);
+}
+
+bool cli_request_template(struct cli *cli, struct request *request)
+{
+    bool ok = cli_policy(cli);
+    *request = (struct request){.policy = cli->policy,
+                                .off = cli->off,
+                                .observe = cli->observe,
+                                .timeout = cli->timeout,
+                                .cold = cli->cold};
+    return ok;
+}
+
+bool cli_request(struct cli *cli, struct request *request)
+{
+    bool ok = cli_request_template(cli, request) && cli_snippet(cli);
+    request->snippet = &cli->snippet;
+    return ok;
+}
+
+static void PRINTF_LIKE(1, 0) say(const char *format, va_list args)
+{
+    char *message = xvasprintf(format, args);
+    struct buf line = {0};
+    text_escape(&line, message, strlen(message), "\n");
+    fprintf(stderr, "gauntlet: %s\n", buf_text(&line));
+    buf_free(&line);
+    free(message);
+}
+
+void cli_warn(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    say(format, args);
+    va_end(args);
+}
+
+int cli_failf(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    say(format, args);
+    va_end(args);
+    return STATUS_TROUBLE;
+}
+
+int cli_fail(const struct cli *cli)
+{
+    return cli_failf("%s", cli->error.message);
+}
+
+bool cli_flush(void)
+{
+    if (fflush(stdout) != 0 && !stdout_failure)
+        stdout_failure = errno;
+    if (ferror(stdout) && !stdout_failure)
+        stdout_failure = errno ? errno : EIO;
+    errno = stdout_failure;
+    return !stdout_failure;
+}
+
+bool cli_print(struct buf *text)
+{
+    if (fwrite(buf_text(text), 1, text->len, stdout) != text->len && !stdout_failure)
+        stdout_failure = errno;
+    buf_free(text);
+    return cli_flush();
+}
+
+/* Jansson escapes the C0 controls, but leaves DEL, the C1 controls and those that reorder text. */
+void cli_format_json(struct buf *out, json_t *json)
+{
+    char *text = json_dumps(json, JSON_FLAGS);
+    json_decref(json);
+    size_t len = text ? strlen(text) : 0;
+    size_t copied = 0;
+    for (size_t at = 0, size; at < len; at += size) {
+        uint32_t code_point = (unsigned char)text[at];
+        size = code_point < 0x80 ? 1 : utf8_next(text + at, len - at, &code_point);
+        if (code_point >= 0x7f && text_is_control(code_point)) {
+            buf_add(out, text + copied, at - copied);
+            buf_printf(out, "\\u%04x", code_point);
+            copied = at + size;
+        }
+    }
+    buf_puts(out, text ? text + copied : "null");
+    buf_putc(out, '\n');
+    free(text);
+}
+
+bool cli_print_json(json_t *json)
+{
+    struct buf line = {0};
+    cli_format_json(&line, json);
+    return cli_print(&line);
+}
+
+void cli_free(struct cli *cli)
+{
+    engine_close(cli->engine);
+    policy_release(cli->policy);
+    snippet_free(&cli->snippet);
+    strlist_free(&cli->arguments);
+    free(cli->given);
+    *cli = (struct cli){0};
+}

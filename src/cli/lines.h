@@ -1,0 +1,35 @@
+/* Splits a stream into lines as it arrives, in bounded memory. UTF-16 becomes UTF-8, and a byte
+ * order mark is dropped. */
+#ifndef CLI_LINES_H
+#define CLI_LINES_H
+
+#include <iconv.h>
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* Set `fd` and `limit`, and zero the rest. */
+struct lines {
+    int fd;
+    size_t limit;  /* the longest line, in bytes */
+    bool ended;    /* there is nothing more to read, though lines may be left */
+    size_t number; /* of the line last given, from 1 */
+
+    struct buf raw;  /* read, but not yet decoded */
+    struct buf text; /* decoded; lines before `start` have been given */
+    size_t start;
+    size_t scanned; /* no line ends between `start` and here */
+    bool dropping;  /* the present line is past the limit */
+    bool sniffed;
+    iconv_t converter; /* NULL for UTF-8 */
+};
+
+enum line_status { LINE_NONE, LINE_READY, LINE_TOO_LONG };
+
+/* Reads once, which blocks only if the descriptor has nothing. Call it after LINE_NONE. */
+bool lines_fill(struct lines *lines, struct error *error);
+/* The next whole line, without its LF; valid until the next call of either function. */
+enum line_status lines_next(struct lines *lines, const char **line, size_t *len);
+void lines_free(struct lines *lines);
+
+#endif
