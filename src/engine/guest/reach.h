@@ -1,0 +1,19 @@
+/* The answer of MODE_REACH: routes from the allowed modules to dangerous objects. */
+#ifndef ENGINE_GUEST_REACH_H
+#define ENGINE_GUEST_REACH_H
+
+#include <Python.h>
+
+#include "policy/policy.h"
+
+/* Searches what a snippet with these globals could read, by attribute, item and from-import. The
+ * preamble must be installed and counting its refusals. `question` is the greatest number of steps
+ * from a module, in decimal.
+ *
+ * The answer is {"depth", "objects", "complete", "missing": [module, ...], "routes": [{"target",
+ * "steps", "code"}, ...]}, shortest first. A route is a candidate until a run has confirmed it.
+ *
+ * The caller frees it. NULL with a Python exception set. */
+char *reach_answer(const struct policy *policy, PyObject *globals, const char *question);
+
+#endif
