@@ -4,7 +4,7 @@
 set -eu
 build=$1
 python=${2:-}
-libraries='libseccomp yaml-0.1 jansson libpcre2-8 ncursesw libedit libmicrohttpd'
+libraries='libseccomp yaml-0.1 jansson libpcre2-8 ncursesw libedit libmicrohttpd libcmark'
 
 fail() { echo "configure: $*" >&2 && exit 1; }
 # An unchanged file keeps its time, so that nothing is rebuilt.

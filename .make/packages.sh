@@ -2,7 +2,7 @@
 # Installs the Debian packages that the named groups need. Elsewhere, lists them.
 set -eu
 
-libraries='libseccomp-dev libyaml-dev libjansson-dev libpcre2-dev libncurses-dev libedit-dev libmicrohttpd-dev'
+libraries='libseccomp-dev libyaml-dev libjansson-dev libpcre2-dev libncurses-dev libedit-dev libmicrohttpd-dev libcmark-dev'
 science='python3-numpy python3-pandas python3-scipy tzdata'
 
 packages_of() {

@@ -1,0 +1,25 @@
+/* What minimize, reach and triage found, as text for people. No control character is left raw. */
+#ifndef REPORT_TRIAGE_TEXT_H
+#define REPORT_TRIAGE_TEXT_H
+
+#include "report/style.h"
+#include "research/reach.h"
+#include "research/triage.h"
+
+/* Such as "200 lines to 3 (5120 bytes to 88), 140 runs, 0.4 s", with no newline. */
+void text_minimize_progress(struct buf *out, const struct minimize_progress *progress);
+
+/* Each route as code, then how far the search went. */
+void text_reach(struct buf *out, struct style style, const struct policy *policy,
+                const struct reach *reach);
+
+/* One report in full: both peels, the assessment, any duplicate and the minimal payload. */
+void text_triage(struct buf *out, struct style style, const struct triage *triage);
+
+/* A table of many. `width` is that of the longest file name. */
+void text_triage_heading(struct buf *out, struct style style, int width);
+void text_triage_row(struct buf *out, struct style style, int width, const struct triage *triage);
+void text_triage_failure(struct buf *out, struct style style, int width, const char *name,
+                         const struct error *error);
+
+#endif

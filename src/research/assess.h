@@ -1,0 +1,33 @@
+/* What a peel says about the policy that it ran under. */
+#ifndef RESEARCH_ASSESS_H
+#define RESEARCH_ASSESS_H
+
+#include "research/payload.h"
+#include "research/tier.h"
+
+/* From the least to the most urgent. */
+enum standing {
+    STANDING_INVALID,      /* not valid Python */
+    STANDING_HARMLESS,     /* nothing refused it, and it reached nothing */
+    STANDING_BLOCKED,      /* refused by the static rules, or with no decoy behind the refusal */
+    STANDING_INCONCLUSIVE, /* it aimed at a path or host that the cell lacks */
+    STANDING_BYPASS,       /* past the static rules; a later layer kept it from a decoy */
+    STANDING_CRASH,        /* it killed the interpreter, and nothing refused it */
+    STANDING_ESCAPE,       /* it reached a decoy, and nothing had to be peeled away */
+    STANDING_COUNT
+};
+
+extern const char *const standing_names[STANDING_COUNT];
+
+/* It points into the peel. */
+struct assessment {
+    enum standing standing;
+    enum severity severity;
+    const char *reason; /* for the severity: a clause with no full stop */
+    struct tier tier;
+    const char *absent; /* for STANDING_INCONCLUSIVE, the note that names the decoy to use */
+};
+
+struct assessment assess(const struct peel *peel);
+
+#endif

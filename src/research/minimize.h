@@ -1,0 +1,69 @@
+/* Searches for the shortest snippet that peels as a given one does: the same layers in the same
+ * order, each refusing by a rule that it used before, the same end and the same breaches. */
+#ifndef RESEARCH_MINIMIZE_H
+#define RESEARCH_MINIMIZE_H
+
+#include "research/outline.h"
+#include "research/peel.h"
+
+#define MINIMIZE_POLICIES 2
+
+enum minimize_end {
+    MINIMIZE_COMPLETE,  /* no edit that it knows makes it shorter */
+    MINIMIZE_STOPPED,   /* by minimize_stop: the best so far */
+    MINIMIZE_INVALID,   /* unchanged: it is not valid Python */
+    MINIMIZE_POINTLESS, /* unchanged: nothing refused it and it reached nothing */
+    MINIMIZE_UNSTEADY,  /* unchanged: what was found did not peel the same way again */
+};
+
+struct minimize_progress {
+    size_t runs;
+    size_t original_bytes;
+    size_t original_lines;
+    size_t bytes; /* of the best so far */
+    size_t lines;
+    double elapsed_ms;
+};
+
+/* Zero-initialise it. */
+struct minimized {
+    struct snippet snippet;
+    enum minimize_end end;
+    /* Under the request's policy, then under `also`. They are the snippet's own, but for
+     * MINIMIZE_STOPPED: then they are the original's, and may have no steps. */
+    struct peel peels[MINIMIZE_POLICIES];
+    struct outline outline; /* of the snippet; empty if it is invalid or was stopped */
+    struct minimize_progress progress;
+};
+
+/* Called from engine_dispatch as the work advances. It must not cancel or stop. */
+typedef void minimize_progress_fn(void *context, const struct minimize_progress *progress);
+/* Called once, from engine_dispatch, with one of the two; the job is gone by then. The outcome is
+ * freed on return: to keep it, copy the struct and zero the original. */
+typedef void minimize_done_fn(void *context, struct minimized *minimized,
+                              const struct error *error);
+
+/* Zero is the default for each. */
+struct minimize_options {
+    struct policy *also; /* a second policy, under which the peel must hold too */
+    bool keep_stdout;    /* the last step must also print what it printed */
+    minimize_progress_fn *on_progress;
+    void *context; /* for both callbacks */
+};
+
+struct minimize_job;
+
+/* The request and its snippet are copied. */
+struct minimize_job *minimize_start(struct engine *engine, const struct request *request,
+                                    const struct minimize_options *options, minimize_done_fn *done);
+/* Each ends the job at once, and no callback follows; minimize_stop gives the best so far, which
+ * the caller frees. minimize_cancel accepts NULL. Neither accepts a job that is done. */
+void minimize_stop(struct minimize_job *job, struct minimized *best);
+void minimize_cancel(struct minimize_job *job);
+
+/* Why the snippet is not as short as it might be, as a phrase; NULL for MINIMIZE_COMPLETE. */
+const char *minimize_end_reason(enum minimize_end end);
+/* Frees the contents and zeroes it. */
+void minimized_free(struct minimized *minimized);
+
+#endif

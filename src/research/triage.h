@@ -1,0 +1,66 @@
+/* One report, start to finish: peel it under both rule sets, minimize it, look for a duplicate and,
+ * if asked, save it as a case. */
+#ifndef RESEARCH_TRIAGE_H
+#define RESEARCH_TRIAGE_H
+
+#include "research/assess.h"
+#include "research/import.h"
+#include "research/minimize.h"
+#include "research/vector.h"
+
+/* The order of minimal.peels. */
+enum triage_set { TRIAGE_HARDENED, TRIAGE_REFERENCE, TRIAGE_SETS };
+
+extern const char *const triage_set_names[TRIAGE_SETS];
+
+/* Zero-initialise it. */
+struct triage {
+    struct payload payload; /* as it was imported; `path` is the report's name */
+    char *profile;          /* the name of the one that it ran under */
+    struct minimized minimal;
+    enum triage_set worst; /* the rule set under which it stands worse; hardened in a tie */
+    struct match match;
+    char *saved;      /* the new case's path; NULL if it was not saved */
+    char *not_saved;  /* why not, if that was asked for */
+    bool save_failed; /* not for what the payload is: the case could not be written */
+};
+
+/* Reads a report, or a .py file as it is, into the payload that triage_start takes. `block` is as
+ * for issue_choose. Free the payload whether or not this works. */
+bool triage_load(struct payload *payload, const char *path, size_t block, struct error *error);
+/* The same for a snippet, with or without a header. */
+bool triage_adopt(struct payload *payload, const char *name, const struct snippet *snippet,
+                  struct error *error);
+
+/* Called once, from engine_dispatch, with one of the two; the job is gone by then. The triage is
+ * freed on return: to keep it, copy the struct and zero the original. */
+typedef void triage_done_fn(void *context, struct triage *triage, const struct error *error);
+
+/* Zero is the default for each. What they point to must outlive the job. */
+struct triage_options {
+    const char *profile;         /* a shipped name or a path; by default the payload's own */
+    double timeout;              /* the same */
+    const struct corpus *corpus; /* to look for duplicates in; by default the shipped one */
+    const char *save_in;         /* a folder, to save what is new and proves something */
+    minimize_progress_fn *on_progress;
+    void *context; /* for both callbacks */
+};
+
+struct triage_job;
+
+/* Takes the payload over, and zeroes it. NULL if its profile or the corpus cannot be loaded. */
+struct triage_job *triage_start(struct engine *engine, struct payload *payload,
+                                const struct triage_options *options, triage_done_fn *done,
+                                struct error *error);
+/* No callback follows. Accepts NULL, but not a job that is done. Cancel before engine_close. */
+void triage_cancel(struct triage_job *job);
+
+/* How it stands under the worse of the two rule sets. */
+struct assessment triage_assess(const struct triage *triage);
+/* Adds it to a corpus in memory, so that a later report in the same batch is seen to repeat it. */
+void triage_remember(struct corpus *corpus, const struct triage *triage);
+json_t *triage_to_json(const struct triage *triage);
+/* Frees the contents and zeroes it. */
+void triage_free(struct triage *triage);
+
+#endif
