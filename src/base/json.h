@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "base/buf.h"
 #include "base/strlist.h"
 
 /* A JSON string from any bytes, with U+FFFD for those that are not UTF-8. */
@@ -13,5 +14,7 @@ json_t *json_text(const char *text);
 json_t *json_strlist(const struct strlist *list);
 /* The string under `key`, or "" if there is none. Borrowed from the object. */
 const char *json_text_at(const json_t *object, const char *key);
+/* Appends the value as one line, with no raw control character, and drops the reference. */
+void json_add_line(struct buf *out, json_t *json);
 
 #endif

@@ -5,10 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/text.h"
-
-/* Enough digits for a time in milliseconds, and few enough that 1.6 prints as 1.6. */
-#define JSON_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
 
 /* The errno of the first write to stdout that failed. */
 static int stdout_failure;
@@ -186,25 +184,9 @@ bool cli_print(struct buf *text)
     return cli_flush();
 }
 
-/* Jansson escapes the C0 controls, but leaves DEL, the C1 controls and those that reorder text. */
 void cli_format_json(struct buf *out, json_t *json)
 {
-    char *text = json_dumps(json, JSON_FLAGS);
-    json_decref(json);
-    size_t len = text ? strlen(text) : 0;
-    size_t copied = 0;
-    for (size_t at = 0, size; at < len; at += size) {
-        uint32_t code_point = (unsigned char)text[at];
-        size = code_point < 0x80 ? 1 : utf8_next(text + at, len - at, &code_point);
-        if (code_point >= 0x7f && text_is_control(code_point)) {
-            buf_add(out, text + copied, at - copied);
-            buf_printf(out, "\\u%04x", code_point);
-            copied = at + size;
-        }
-    }
-    buf_puts(out, text ? text + copied : "null");
-    buf_putc(out, '\n');
-    free(text);
+    json_add_line(out, json);
 }
 
 bool cli_print_json(json_t *json)
