@@ -19,6 +19,8 @@ struct corpus_filter {
     struct strlist patterns; /* its id matches one of these globs, or lies under one */
     struct strlist tags;     /* it has one of these */
     unsigned classes;        /* as bits (1U << class) */
+    const char *python;      /* its `needs` admit this version */
+    int landlock_abi;        /* its `needs` ask for no ABI above this */
     unsigned shard;          /* from 1: every shard_count'th of the cases that pass the rest */
     unsigned shard_count;
 };

@@ -28,6 +28,10 @@ enum severity {
 extern const char *const class_names[CLASS_COUNT];
 extern const char *const severity_names[SEVERITY_COUNT]; /* NULL for SEVERITY_NONE */
 
+/* The shipped rule sets, which a case can name: hardened first. */
+#define PAYLOAD_RULE_SETS 2
+extern const char *const payload_rule_sets[PAYLOAD_RULE_SETS];
+
 struct expectation {
     char *rules; /* the name of a shipped rule set */
     struct outcome outcome;
@@ -73,7 +77,13 @@ size_t payload_body_offset(const char *text);
 
 /* Appends a header, from its first "# ---" line to its last, for the fields that are set. */
 void payload_format_header(struct buf *out, const struct payload *payload);
+/* The same fields as JSON, under the header's keys. */
+json_t *payload_header_json(const struct payload *payload);
 
+/* Its profile as policy_load takes it: a shipped name or a path. The caller frees it. */
+char *payload_profile(const struct payload *payload);
+/* What the last step should print under that expectation; NULL if that is not compared. */
+const char *payload_stdout(const struct payload *payload, const struct expectation *expectation);
 /* NULL if the case does not name that rule set. */
 const struct expectation *payload_expectation(const struct payload *payload, const char *rules);
 /* The folder part of its id, or "." if there is none. The caller frees it. */

@@ -20,12 +20,14 @@ struct replay_check {
     char *reason;       /* why it did not pass; otherwise NULL */
     struct peel actual; /* no steps if it did not run */
     bool unsteady;      /* repeats disagreed */
+    bool unsteady_out;  /* repeats printed different things, which matters only if it is compared */
 };
 
 struct replay_case {
     const struct payload *payload;
     enum replay_status status;
     char *reason; /* why it did not pass; otherwise NULL */
+    bool updated; /* its file was rewritten, and it passes for that reason */
     struct replay_check *checks;
     size_t check_count;
 };
@@ -48,6 +50,7 @@ typedef void replay_done_fn(void *context, struct replay *replay, const struct e
 struct replay_options {
     struct policy *rules;   /* its rule set takes the place of the shipped one that it extends */
     struct policy *profile; /* its profile takes the place of every case's own */
+    const char *only;       /* check this shipped set alone */
     unsigned off;           /* as in a request, for every run */
     unsigned observe;
     double timeout; /* for cases that give none */
@@ -71,6 +74,10 @@ void replay_cancel(struct replay_job *job);
 /* The same, blocking. The caller frees the replay. */
 bool replay_run(struct engine *engine, const struct corpus *corpus,
                 const struct replay_options *options, struct replay *replay, struct error *error);
+
+/* Gives a case a status, with the reason, and keeps the totals right. */
+void replay_set_status(struct replay *replay, struct replay_case *replayed,
+                       enum replay_status status, const char *reason);
 
 /* Frees the contents and zeroes it. */
 void replay_free(struct replay *replay);

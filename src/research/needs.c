@@ -1,0 +1,75 @@
+#include "research/needs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "research/version.h"
+
+/* Prints one digit a module. */
+#define PROBE                                                                                      \
+    "from importlib.util import find_spec\n"                                                       \
+    "for name in %s:\n"                                                                            \
+    "    top = name.partition('.')[0]\n"                                                           \
+    "    print(int(top.isidentifier() and find_spec(top) is not None), end='')\n"
+
+uint64_t needs_probe(struct engine *engine, const struct strlist *modules, engine_done_fn *done,
+                     void *context, struct error *error)
+{
+    json_t *names = json_strlist(modules);
+    char *list = json_dumps(names, JSON_ENSURE_ASCII);
+    char *code = xasprintf(PROBE, list);
+    struct snippet snippet = {0};
+    struct policy *policy = policy_load(POLICY_DEFAULT_PROFILE, NULL, error);
+    uint64_t run = 0;
+    if (policy && snippet_from_text(&snippet, code, strlen(code), error))
+        run = engine_submit(engine, &(struct request){&snippet, policy, .off = LAYERS_OBSERVABLE},
+                            done, context);
+    policy_release(policy);
+    snippet_free(&snippet);
+    free(code);
+    free(list);
+    json_decref(names);
+    return run;
+}
+
+bool needs_probe_answer(const struct result *result, const struct strlist *modules,
+                        struct strlist *missing, struct error *error)
+{
+    if (result->out.len != modules->count)
+        return FAIL(error, "cannot tell which modules are installed: %s", buf_text(&result->err));
+    for (size_t i = 0; i < modules->count; i++)
+        if (result->out.data[i] != '1')
+            strlist_add_new(missing, modules->items[i]);
+    return true;
+}
+
+void needs_modules(const struct payload *payload, const struct policy *policy,
+                   struct strlist *modules)
+{
+    for (size_t i = 0; i < payload->needs.modules.count; i++)
+        strlist_add_new(modules, payload->needs.modules.items[i]);
+    for (size_t i = 0; i < policy->profile.preimport.count; i++)
+        strlist_add_new(modules, policy->profile.preimport.items[i]);
+}
+
+char *needs_unmet(const struct payload *payload, const struct policy *policy,
+                  const struct engine_host *host, const struct strlist *missing)
+{
+    bool inside = true;
+    struct error checked_when_read;
+    if (payload->needs.python)
+        version_in_range(result_python_version(), payload->needs.python, &inside,
+                         &checked_when_read);
+    if (!inside)
+        return xasprintf("needs Python %s, and this is %s", payload->needs.python,
+                         result_python_version());
+    if (payload->needs.landlock > host->landlock_abi)
+        return xasprintf("needs Landlock ABI %d, and %d is in use", payload->needs.landlock,
+                         host->landlock_abi);
+    for (size_t i = 0; i < missing->count; i++)
+        if (strlist_has(&payload->needs.modules, missing->items[i]) ||
+            strlist_has(&policy->profile.preimport, missing->items[i]))
+            return xasprintf("needs the module %s, which is not installed", missing->items[i]);
+    return NULL;
+}

@@ -1,0 +1,17 @@
+/* What each class of case must show: a regression test has to be able to fail. */
+#ifndef RESEARCH_PROOF_H
+#define RESEARCH_PROOF_H
+
+#include "research/payload.h"
+
+/* Whether the result printed exactly this. */
+bool proof_printed(const struct result *result, const char *out);
+
+/* Whether the case's expectations prove what its class requires; if not, what is missing. */
+bool proof_holds(const struct payload *payload, struct error *why_not);
+
+/* Whether the case got what it is after with no layer in its way: an attack its effect, an
+ * ordinary program its output. */
+bool proof_unhindered(const struct payload *payload, const struct peel *peel);
+
+#endif
