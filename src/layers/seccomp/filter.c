@@ -1,0 +1,121 @@
+#include "layers/seccomp/filter.h"
+
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <seccomp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define BINARY_TREE 2
+
+void call_set_add(struct call_set *set, const char *name)
+{
+    int number = call_number(name);
+    if (number >= 0)
+        set->forms[number] |= strchr(name, ':') ? FORM_NARROW : FORM_ANY;
+}
+
+void call_set_add_words(struct call_set *set, const char *names)
+{
+    char *copy = xstrdup(names);
+    char *rest = NULL;
+    for (char *name = strtok_r(copy, " ", &rest); name; name = strtok_r(NULL, " ", &rest))
+        call_set_add(set, name);
+    free(copy);
+}
+
+bool call_set_has(const struct call_set *set, const struct call *call, pid_t self)
+{
+    if (call->number < 0 || call->number >= CALL_LIMIT)
+        return false;
+    return set->forms[call->number] & (call_is_narrow(call, self) ? FORM_NARROW : FORM_WIDE);
+}
+
+static void add_list(struct call_set *set, const struct strlist *names)
+{
+    for (size_t i = 0; i < names->count; i++)
+        call_set_add(set, names->items[i]);
+}
+
+void seccomp_layer_build(struct seccomp_layer *layer, const struct rules *rules)
+{
+    *layer = (struct seccomp_layer){rules};
+    struct call_set denied = {0};
+    if (rules->seccomp.allow_by_default)
+        memset(&layer->allowed, FORM_ANY, sizeof layer->allowed);
+    add_list(&layer->allowed, &rules->seccomp.allow);
+    add_list(&layer->quiet, &rules->seccomp.quiet);
+    add_list(&denied, &rules->seccomp.deny);
+    for (size_t i = 0; i < CALL_LIMIT; i++)
+        layer->allowed.forms[i] &= (uint8_t)~denied.forms[i];
+}
+
+bool seccomp_layer_allows(const struct seccomp_layer *layer, const struct call *call, pid_t self)
+{
+    return call_set_has(&layer->allowed, call, self) ||
+           (call->number >= CALL_LIMIT && layer->rules->seccomp.allow_by_default) ||
+           !rules_enabled(layer->rules, call_rule_for(call));
+}
+
+bool seccomp_layer_allows_all(const struct seccomp_layer *layer, int number)
+{
+    return layer->allowed.forms[number] == FORM_ANY;
+}
+
+/* Returns 0, or a negative errno. */
+static int add_rules(scmp_filter_ctx filter, const struct call_set *direct, bool streams)
+{
+    int status = seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_TRACE(0));
+    if (status == 0)
+        status = seccomp_attr_set(filter, SCMP_FLTATR_CTL_OPTIMIZE, BINARY_TREE);
+    /* Its flags are in memory, where they cannot be judged; the C library falls back on clone. */
+    if (status == 0)
+        status = seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SYS_clone3, 0);
+    for (int number = 0; status == 0 && number < CALL_LIMIT; number++)
+        if (direct->forms[number] == FORM_ANY)
+            status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0);
+    for (scmp_datum_t fd = STDOUT_FILENO; status == 0 && streams && fd <= STDERR_FILENO; fd++)
+        status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_write, 1, SCMP_A0(SCMP_CMP_EQ, fd));
+    return status;
+}
+
+static int export_program(scmp_filter_ctx filter, struct buf *program)
+{
+    int fd = memfd_create("filter", MFD_CLOEXEC);
+    if (fd < 0)
+        return -errno;
+    struct sock_filter instructions[BPF_MAXINSNS];
+    int status = seccomp_export_bpf(filter, fd);
+    ssize_t size = pread(fd, instructions, sizeof instructions, 0);
+    close(fd);
+    if (status != 0 || size <= 0)
+        return status ? status : -EIO;
+    buf_add(program, instructions, (size_t)size);
+    return 0;
+}
+
+bool filter_compile(const struct call_set *direct, bool streams, struct buf *program,
+                    struct error *error)
+{
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_TRACE(0));
+    if (!filter)
+        return FAIL(error, "this kernel has no seccomp filters (CONFIG_SECCOMP_FILTER)");
+    int status = add_rules(filter, direct, streams);
+    if (status == 0)
+        status = export_program(filter, program);
+    seccomp_release(filter);
+    errno = -status;
+    return status == 0 || FAIL_ERRNO(error, "cannot compile a seccomp filter");
+}
+
+bool filter_load(const void *program, size_t size, struct error *error)
+{
+    struct sock_fprog filter = {(unsigned short)(size / sizeof(struct sock_filter)),
+                                (struct sock_filter *)program};
+    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &filter) == 0 ||
+           FAIL_ERRNO(error, "cannot load a seccomp filter");
+}

@@ -1,0 +1,42 @@
+/* The seccomp layer. The kernel's filter lets through the calls that need no second look, and stops
+ * the thread at every other; the supervisor then decides, from the registers alone. Without a
+ * supervisor such a call fails, so nothing gets through unjudged. */
+#ifndef LAYERS_SECCOMP_FILTER_H
+#define LAYERS_SECCOMP_FILTER_H
+
+#include "base/buf.h"
+#include "layers/seccomp/calls.h"
+#include "policy/rules.h"
+
+/* Which forms of a call are meant. */
+enum { FORM_NARROW = 1, FORM_WIDE = 2, FORM_ANY = FORM_NARROW | FORM_WIDE };
+
+struct call_set {
+    uint8_t forms[CALL_LIMIT];
+};
+
+/* Adds a name such as "openat" or "clone:thread", unless this architecture lacks it. */
+void call_set_add(struct call_set *set, const char *name);
+/* The same for names separated by spaces. */
+void call_set_add_words(struct call_set *set, const char *names);
+bool call_set_has(const struct call_set *set, const struct call *call, pid_t self);
+
+struct seccomp_layer {
+    const struct rules *rules;
+    struct call_set allowed;
+    struct call_set quiet;
+};
+
+void seccomp_layer_build(struct seccomp_layer *layer, const struct rules *rules);
+bool seccomp_layer_allows(const struct seccomp_layer *layer, const struct call *call, pid_t self);
+/* Whether it allows the number whatever the arguments. */
+bool seccomp_layer_allows_all(const struct seccomp_layer *layer, int number);
+
+/* Appends a BPF program that lets through the calls of which `direct` has every form, and with
+ * `streams` also writes to descriptors 1 and 2. */
+bool filter_compile(const struct call_set *direct, bool streams, struct buf *program,
+                    struct error *error);
+/* Binds the calling thread and what it starts, for good. It needs no_new_privs. */
+bool filter_load(const void *program, size_t size, struct error *error);
+
+#endif
