@@ -11,6 +11,7 @@
     X(check)                                                                                       \
     X(batch)                                                                                       \
     X(peel)                                                                                        \
+    X(serve)                                                                                       \
     X(explain)                                                                                     \
     X(profile)
 

@@ -1,0 +1,24 @@
+/* Who may ask: no web page, and nobody without the token if there is one. */
+#ifndef SERVER_GUARD_H
+#define SERVER_GUARD_H
+
+#include "base/error.h"
+#include "base/strlist.h"
+
+struct guard {
+    bool loopback;               /* only this machine can connect */
+    const struct strlist *names; /* more names that Host may give */
+    const char *token;           /* or NULL */
+};
+
+/* Each header is NULL if the request lacks it. */
+
+/* Fails for a request that a page in a browser may have made. */
+bool guard_check_site(const struct guard *guard, const char *host, const char *origin,
+                      struct error *error);
+bool guard_check_token(const struct guard *guard, const char *authorization, struct error *error);
+
+/* The one word in a file. The caller frees it. */
+char *guard_read_token(const char *path, struct error *error);
+
+#endif

@@ -1,0 +1,194 @@
+#include "server/server.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "server/listener.h"
+#include "server/service.h"
+
+#define DESCRIPTORS_PER_WORKER 2
+#define OTHER_DESCRIPTORS 32
+
+static volatile sig_atomic_t stop_requests;
+
+static void on_stop_signal(int number)
+{
+    (void)number;
+    stop_requests++;
+}
+
+static sigset_t stop_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    return signals;
+}
+
+static void catch_stop_signals(void)
+{
+    struct sigaction action = {
+        .sa_handler = on_stop_signal, .sa_mask = stop_signals(), .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
+    sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
+}
+
+static bool reserve_descriptors(const struct service *service, struct error *error)
+{
+    rlim_t needed = service_connection_limit(service) + OTHER_DESCRIPTORS +
+                    (rlim_t)engine_jobs(service->engine) * DESCRIPTORS_PER_WORKER;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed)
+        return true;
+    limit.rlim_cur = needed;
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0 ||
+           FAIL(error,
+                "the service needs %lu open files and may have %lu: raise `ulimit -n`, or "
+                "lower --queue",
+                (unsigned long)needed, (unsigned long)limit.rlim_max);
+}
+
+static void on_warm(void *first_failure, struct result *result, const struct error *error)
+{
+    if (!result)
+        *(struct error *)first_failure = *error;
+}
+
+/* One run on each worker, so that a host that cannot apply a layer is refused now, not at the first
+ * request. */
+static bool warm_up(const struct service *service, struct error *error)
+{
+    char text[] = "pass";
+    struct request request = service->options->request;
+    request.snippet = &(struct snippet){text, sizeof text - 1};
+    struct error failure = {0};
+    for (unsigned i = 0; i < engine_jobs(service->engine); i++)
+        engine_submit(service->engine, &request, on_warm, &failure);
+    while (engine_pending(service->engine))
+        engine_dispatch(service->engine, -1);
+    *error = failure;
+    return !*failure.message;
+}
+
+static bool announce(const struct service *service, const struct listener *listener,
+                     struct error *error)
+{
+    const struct server_options *options = service->options;
+    const struct policy *policy = options->request.policy;
+    struct engine_host host;
+    if (!engine_host(service->engine, &host, error))
+        return false;
+    if (*host.why_reduced.message)
+        options->say("using the reduced cell: %s", host.why_reduced.message);
+    for (size_t i = 0; i < LAYER_COUNT; i++)
+        if ((options->request.off | options->request.observe) & LAYER_BIT(i))
+            options->say("the %s layer stops nothing, for every request", layer_names[i]);
+    if (!listener->loopback && !service->guard.token)
+        options->say("whoever can reach this address can run code: see --token-file");
+    options->say("listening on http://%s (profile %s, rules %s, %s cell, workers: %u)",
+                 listener->address, policy->profile.name, policy->rules.name, cell_names[host.cell],
+                 engine_jobs(service->engine));
+    return true;
+}
+
+/* The lesser of two times in milliseconds, of which -1 means never. */
+static int sooner(int a, int b)
+{
+    return a < 0 || (b >= 0 && b < a) ? b : a;
+}
+
+/* Returns when there is work, or more stop signals than `seen` have come. The signals are blocked
+ * only here, so that no worker is forked with them blocked. */
+static void wait_for_work(struct service *service, struct MHD_Daemon *daemon, int seen)
+{
+    int timeout_ms = clients_cut_late(&service->clients);
+    MHD_UNSIGNED_LONG_LONG http_ms;
+    if (MHD_get_timeout(daemon, &http_ms) == MHD_YES)
+        timeout_ms = sooner(timeout_ms, http_ms < 1000 ? (int)http_ms : 1000);
+    struct pollfd fds[] = {
+        {MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN},
+        {engine_fd(service->engine), POLLIN},
+        {audit_is_behind(&service->audit) ? service->audit.fd : -1, POLLOUT},
+    };
+    struct timespec timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000000L};
+    sigset_t signals = stop_signals();
+    sigset_t usual;
+    sigprocmask(SIG_BLOCK, &signals, &usual);
+    if (stop_requests == seen)
+        ppoll(fds, ARRAY_LEN(fds), timeout_ms < 0 ? NULL : &timeout, &usual);
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+}
+
+static void stop_listening(struct service *service, struct MHD_Daemon *daemon)
+{
+    service->stopping = true;
+    int listener = MHD_quiesce_daemon(daemon);
+    fd_close(&listener);
+    service->options->say("stopping; runs to finish first: %zu", engine_pending(service->engine));
+}
+
+/* Gives the log's reader as long as any client. */
+static bool finish_log(struct service *service, struct error *error)
+{
+    struct audit *audit = &service->audit;
+    double deadline = clock_ms() + service->clients.patience_ms;
+    for (double left;
+         audit_is_behind(audit) && stop_requests < 2 && (left = deadline - clock_ms()) > 0;) {
+        poll(&(struct pollfd){audit->fd, POLLOUT}, 1, (int)left + 1);
+        audit_flush(audit);
+    }
+    if (*audit->failure.message)
+        return FAIL(error, "%s", audit->failure.message);
+    return !audit_is_behind(audit) ||
+           FAIL(error, "the log is not being read: its last %zu bytes are lost",
+                audit->backlog.len - audit->written);
+}
+
+static bool serve(struct service *service, struct MHD_Daemon *daemon, struct error *error)
+{
+    for (int seen; (seen = stop_requests) < 2;) {
+        engine_dispatch(service->engine, 0);
+        MHD_run(daemon);
+        audit_flush(&service->audit);
+        if (!service->stopping && (seen || *service->audit.failure.message))
+            stop_listening(service, daemon);
+        if (service->stopping && LIST_EMPTY(&service->exchanges))
+            return finish_log(service, error);
+        wait_for_work(service, daemon, seen);
+    }
+    return FAIL(error, "stopped by a second signal; runs cut short: %zu",
+                engine_pending(service->engine));
+}
+
+bool server_run(struct engine *engine, const struct server_options *options, struct error *error)
+{
+    char *token = options->token_path ? guard_read_token(options->token_path, error) : NULL;
+    if (options->token_path && !token)
+        return false;
+    struct service service = {.options = options,
+                              .engine = engine,
+                              .guard = {.names = &options->host_names, .token = token},
+                              .capacity = engine_jobs(engine) + options->queue};
+    struct listener listener = {.fd = -1};
+    catch_stop_signals();
+    bool ok = audit_open(&service.audit, options->log_path, error) &&
+              reserve_descriptors(&service, error) &&
+              listener_open(&listener, options->host, options->port, error) &&
+              warm_up(&service, error) && announce(&service, &listener, error);
+    service.guard.loopback = listener.loopback;
+    struct MHD_Daemon *daemon = ok ? service_start(&service, listener.fd, error) : NULL;
+    ok = daemon && serve(&service, daemon, error);
+    if (daemon)
+        service_stop(&service, daemon);
+    else
+        fd_close(&listener.fd);
+    audit_close(&service.audit);
+    free(token);
+    return ok;
+}
