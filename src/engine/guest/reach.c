@@ -335,13 +335,13 @@ char *reach_answer(const struct policy *policy, PyObject *globals, const char *q
 {
     char *rest;
     int most_steps = (int)strtol(question, &rest, 10);
-    double seconds = strtod(rest, NULL);
+    double milliseconds = strtod(rest, NULL);
     struct search search = {.policy = policy,
                             .globals = globals,
                             .seen = PyDict_New(),
                             .type_names = PyDict_New(),
                             .loaded = PyDict_Copy(PyImport_GetModuleDict()),
-                            .deadline_ms = clock_ms() + seconds * 1000};
+                            .deadline_ms = clock_ms() + milliseconds};
     if (!search.seen || !search.type_names || !search.loaded)
         return NULL;
     PyGC_Disable();

@@ -8,7 +8,7 @@
 
 /* Searches what a snippet with these globals could read, by attribute, item and from-import. The
  * preamble must be installed and counting its refusals. `question` is the greatest number of steps
- * from a module, then the seconds that the search may take, both in decimal.
+ * from a module, then the milliseconds that the search may take, both in decimal.
  *
  * The answer is {"depth", "objects", "missing": [module, ...], "routes": [{"target", "steps",
  * "code", "type"}, ...]}, shortest first. A route is a candidate until a run has confirmed it:
