@@ -1,0 +1,347 @@
+#include "console/edit/editing.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "console/edit/glyph.h"
+#include "console/edit/syntax.h"
+
+#define INDENT "    "
+#define INDENT_WIDTH (sizeof INDENT - 1)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static const char *text_at(const struct editor *editor, size_t at)
+{
+    return buf_text(&editor->text) + at;
+}
+
+static size_t step_right(const struct editor *editor, size_t at)
+{
+    size_t rest = editor->text.len - at;
+    return rest ? at + glyph_at(text_at(editor, at), rest, 0).len : at;
+}
+
+/* A glyph never takes in an ASCII character after its first, so one always starts at such. */
+static size_t step_left(const struct editor *editor, size_t at)
+{
+    size_t start = at ? at - 1 : 0;
+    while (start > 0 && *text_at(editor, start) & 0x80)
+        start--;
+    for (size_t next; (next = step_right(editor, start)) < at;)
+        start = next;
+    return start;
+}
+
+static size_t word_left(const struct editor *editor, size_t at)
+{
+    for (int in_word = 0; in_word <= 1; in_word++)
+        while (at > 0 && syntax_is_word_byte(*text_at(editor, at - 1)) == in_word)
+            at--;
+    return at;
+}
+
+static size_t word_right(const struct editor *editor, size_t at)
+{
+    for (int in_word = 0; in_word <= 1; in_word++)
+        while (at < editor->text.len && syntax_is_word_byte(*text_at(editor, at)) == in_word)
+            at++;
+    return at;
+}
+
+static void move_lines(struct editor *editor, int lines)
+{
+    size_t start = editor_line_start(editor, editor->cursor);
+    if (!editor->goal)
+        editor->goal = 1 + glyph_width(text_at(editor, start), editor->cursor - start);
+    for (; lines < 0 && start > 0; lines++)
+        start = editor_line_start(editor, start - 1);
+    for (; lines > 0 && editor_line_end(editor, start) < editor->text.len; lines--)
+        start = editor_line_end(editor, start) + 1;
+    size_t len = editor_line_end(editor, start) - start;
+    editor->cursor = start + glyph_fit(text_at(editor, start), len, editor->goal - 1);
+    editor_end_step(editor);
+}
+
+void editing_jump(struct editor *editor, size_t at)
+{
+    editor->cursor = at;
+    editor->goal = 0;
+    editor->cut_revision = 0;
+    editor_end_step(editor);
+}
+
+void editing_move(struct editor *editor, enum motion motion, int page)
+{
+    const int lines[MOTION_COUNT] = {
+        [MOTION_UP] = -1, [MOTION_DOWN] = 1, [MOTION_PAGE_UP] = -page, [MOTION_PAGE_DOWN] = page};
+    static size_t (*const steps[MOTION_COUNT])(const struct editor *, size_t) = {
+        [MOTION_LEFT] = step_left,         [MOTION_RIGHT] = step_right,
+        [MOTION_WORD_LEFT] = word_left,    [MOTION_WORD_RIGHT] = word_right,
+        [MOTION_HOME] = editor_line_start, [MOTION_END] = editor_line_end,
+    };
+    editor->cut_revision = 0;
+    if (steps[motion])
+        editing_jump(editor, steps[motion](editor, editor->cursor));
+    else if (motion == MOTION_TOP || motion == MOTION_BOTTOM)
+        editing_jump(editor, motion == MOTION_TOP ? 0 : editor->text.len);
+    else
+        move_lines(editor, lines[motion]);
+}
+
+void editing_selection(const struct editor *editor, size_t *from, size_t *to)
+{
+    size_t mark = editor->selecting ? editor->mark : editor->cursor;
+    *from = mark < editor->cursor ? mark : editor->cursor;
+    *to = mark < editor->cursor ? editor->cursor : mark;
+}
+
+static bool insert(struct editor *editor, const char *text, struct error *error)
+{
+    size_t from;
+    size_t to;
+    editing_selection(editor, &from, &to);
+    return editor_replace(editor, from, to, text, strlen(text), error);
+}
+
+static bool leaves_its_block(const char *statement)
+{
+    static const char *const words[] = {"return", "pass", "raise", "break", "continue"};
+    for (size_t i = 0; i < ARRAY_LEN(words); i++)
+        if (text_starts_with(statement, words[i]) &&
+            !syntax_is_word_byte(statement[strlen(words[i])]))
+            return true;
+    return false;
+}
+
+static bool newline(struct editor *editor, struct error *error)
+{
+    size_t from;
+    size_t to;
+    editing_selection(editor, &from, &to);
+    size_t start = editor_line_start(editor, from);
+    const char *line = text_at(editor, start);
+    size_t indent = strspn(line, " \t");
+    struct syntax state = {0};
+    syntax_scan(&state, text_at(editor, 0), from, NULL);
+
+    struct buf text = {0};
+    buf_putc(&text, '\n');
+    bool blank = indent >= from - start;
+    buf_add(&text, line, blank ? from - start : indent);
+    size_t level = *line == '\t' ? 1 : INDENT_WIDTH;
+    bool in_code = !blank && !state.quote;
+    if (in_code && state.last && strchr(":([{", state.last))
+        buf_puts(&text, *line == '\t' ? "\t" : INDENT);
+    else if (in_code && state.depth == 0 && indent >= level && leaves_its_block(line + indent))
+        buf_truncate(&text, text.len - level);
+    /* A line that held only its indentation is left empty. */
+    bool ok = editor_replace(editor, blank && !state.quote ? start : from, to, text.data, text.len,
+                             error);
+    buf_free(&text);
+    return ok;
+}
+
+static bool erase(struct editor *editor, bool forward, struct error *error)
+{
+    size_t from;
+    size_t to;
+    editing_selection(editor, &from, &to);
+    size_t column = from - editor_line_start(editor, from);
+    if (from == to && forward)
+        to = step_right(editor, to);
+    else if (from == to && column > 0 && strspn(text_at(editor, from - column), " ") >= column)
+        from -= (column - 1) % INDENT_WIDTH + 1;
+    else if (from == to)
+        from = step_left(editor, from);
+    return editor_replace(editor, from, to, "", 0, error);
+}
+
+/* Appends one line as `edit` leaves it. */
+static void rewrite_line(struct buf *out, const char *line, size_t len, enum edit edit)
+{
+    size_t indent = strspn(line, " \t");
+    size_t skipped = 0;
+    if (edit == EDIT_INDENT && len > 0) {
+        buf_puts(out, *line == '\t' ? "\t" : INDENT);
+    } else if (edit == EDIT_DEDENT) {
+        size_t spaces = strspn(line, " ");
+        skipped = *line == '\t' ? 1 : spaces < INDENT_WIDTH ? spaces : INDENT_WIDTH;
+    } else if (edit == EDIT_COMMENT && indent < len) {
+        bool commented = line[indent] == '#';
+        buf_add(out, line, indent);
+        buf_puts(out, commented ? "" : "# ");
+        skipped = indent + (commented ? 1U + (line[indent + 1] == ' ') : 0);
+    }
+    buf_add(out, line + skipped, len - skipped);
+}
+
+/* Changes every line that the selection or the cursor touches. */
+static bool rewrite_lines(struct editor *editor, enum edit edit, struct error *error)
+{
+    size_t from;
+    size_t to;
+    editing_selection(editor, &from, &to);
+    bool selected = from < to;
+    if (selected && *text_at(editor, to - 1) == '\n')
+        to--;
+    from = editor_line_start(editor, from);
+    to = editor_line_end(editor, to);
+    size_t after_cursor = selected ? 0 : to - editor->cursor;
+
+    struct buf text = {0};
+    for (size_t at = from, end; at <= to; at = end + 1) {
+        end = editor_line_end(editor, at);
+        rewrite_line(&text, text_at(editor, at), end - at, edit);
+        buf_puts(&text, end < to ? "\n" : "");
+    }
+    bool ok = editor_replace(editor, from, to, buf_text(&text), text.len, error);
+    if (ok) {
+        editor->cursor -= after_cursor < text.len ? after_cursor : text.len;
+        editor->mark = from;
+        editor->selecting = selected;
+    }
+    buf_free(&text);
+    return ok;
+}
+
+static bool indent(struct editor *editor, struct error *error)
+{
+    size_t start = editor_line_start(editor, editor->cursor);
+    if (editor->selecting)
+        return rewrite_lines(editor, EDIT_INDENT, error);
+    size_t column = (size_t)glyph_width(text_at(editor, start), editor->cursor - start);
+    const char *spaces = INDENT;
+    return insert(editor, *text_at(editor, start) == '\t' ? "\t" : spaces + column % INDENT_WIDTH,
+                  error);
+}
+
+static bool transpose(struct editor *editor, struct error *error)
+{
+    size_t middle = editor->cursor;
+    size_t start = editor_line_start(editor, middle);
+    if (middle > start && middle == editor_line_end(editor, middle))
+        middle = step_left(editor, middle);
+    if (middle == start)
+        return true;
+    size_t from = step_left(editor, middle);
+    size_t to = step_right(editor, middle);
+    struct buf text = {0};
+    buf_add(&text, text_at(editor, middle), to - middle);
+    buf_add(&text, text_at(editor, from), middle - from);
+    bool ok = editor_replace(editor, from, to, text.data, text.len, error);
+    buf_free(&text);
+    return ok;
+}
+
+/* Cuts that follow one another gather in the clipboard, in the order of the text. */
+static void copy(struct editor *editor, size_t from, size_t to)
+{
+    struct buf joined = {0};
+    bool adds = editor->cut_revision == editor->revision && !editor->selecting;
+    const char *earlier = adds ? buf_text(&editor->clipboard) : "";
+    bool backward = from < editor->cursor;
+    buf_puts(&joined, backward ? "" : earlier);
+    buf_add(&joined, text_at(editor, from), to - from);
+    buf_puts(&joined, backward ? earlier : "");
+    buf_free(&editor->clipboard);
+    editor->clipboard = joined;
+    editor->selecting = false;
+}
+
+static bool cut(struct editor *editor, enum edit edit, struct error *error)
+{
+    size_t from = editor->cursor;
+    size_t to = from;
+    if (edit == EDIT_COPY || (edit == EDIT_CUT && editor->selecting))
+        editing_selection(editor, &from, &to);
+    else if (edit == EDIT_CUT)
+        from = word_left(editor, from);
+    else if (edit == EDIT_CUT_WORD)
+        to = word_right(editor, to);
+    else if (edit == EDIT_CUT_TO_START)
+        from = editor_line_start(editor, from);
+    else
+        to = *text_at(editor, to) == '\n' ? to + 1 : editor_line_end(editor, to);
+    if (from == to)
+        return true;
+    copy(editor, from, to);
+    if (edit == EDIT_COPY)
+        return true;
+    bool ok = editor_replace(editor, from, to, "", 0, error);
+    editor->cut_revision = editor->revision;
+    return ok;
+}
+
+static bool apply(struct editor *editor, enum edit edit, struct error *error)
+{
+    switch (edit) {
+    case EDIT_NEWLINE:
+        return newline(editor, error);
+    case EDIT_BACKSPACE:
+    case EDIT_DELETE:
+        return erase(editor, edit == EDIT_DELETE, error);
+    case EDIT_INDENT:
+        return indent(editor, error);
+    case EDIT_DEDENT:
+    case EDIT_COMMENT:
+        return rewrite_lines(editor, edit, error);
+    case EDIT_TRANSPOSE:
+        return transpose(editor, error);
+    case EDIT_SELECT:
+        editor->selecting = !editor->selecting;
+        editor->mark = editor->cursor;
+        return true;
+    case EDIT_YANK:
+        return insert(editor, buf_text(&editor->clipboard), error);
+    case EDIT_UNDO:
+        return editor_undo(editor) || FAIL(error, "there is nothing to undo");
+    case EDIT_REDO:
+        return editor_redo(editor) || FAIL(error, "there is nothing to redo");
+    default:
+        return cut(editor, edit, error);
+    }
+}
+
+/* The change that the next one would be undone with; NULL if there is none. */
+static const struct change *open_change(const struct editor *editor)
+{
+    return editor->joining ? &editor->changes[editor->done - 1] : NULL;
+}
+
+bool editing_apply(struct editor *editor, enum edit edit, struct error *error)
+{
+    const struct change *last = open_change(editor);
+    bool erasing = edit == EDIT_BACKSPACE || edit == EDIT_DELETE;
+    if (!erasing || (last && *last->inserted))
+        editor_end_step(editor);
+    bool ok = apply(editor, edit, error);
+    if (!erasing)
+        editor_end_step(editor);
+    return ok;
+}
+
+bool editing_type(struct editor *editor, const char *character, struct error *error)
+{
+    const struct change *last = open_change(editor);
+    if (last && (!*last->inserted || (*last->inserted == ' ' && *character != ' ')))
+        editor_end_step(editor);
+    return insert(editor, character, error);
+}
+
+bool editing_paste(struct editor *editor, const char *bytes, size_t len, struct error *error)
+{
+    struct buf text = {0};
+    size_t at = len >= 3 && memcmp(bytes, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    while (at < len) {
+        uint32_t c;
+        at += utf8_next(bytes + at, len - at, &c);
+        if (c == '\r' && at < len && bytes[at] == '\n')
+            at++;
+        utf8_put(&text, c == '\r' ? '\n' : c == 0 || c == TEXT_BAD_BYTE ? 0xfffd : c);
+    }
+    editor_end_step(editor);
+    bool ok = insert(editor, buf_text(&text), error);
+    editor_end_step(editor);
+    buf_free(&text);
+    return ok;
+}

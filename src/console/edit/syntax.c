@@ -1,0 +1,140 @@
+#include "console/edit/syntax.h"
+
+#include <string.h>
+
+#define WORD_LIMIT 24
+
+static const char keywords[] =
+    " False None True and as assert async await break class continue def del elif else except "
+    "finally for from global if import in is lambda nonlocal not or pass raise return try while "
+    "with yield ";
+static const char builtins[] =
+    " __import__ abs all any bin bool breakpoint bytearray bytes callable chr classmethod compile "
+    "delattr dict dir divmod enumerate eval exec filter float format frozenset getattr globals "
+    "hasattr hash hex id input int isinstance issubclass iter len list locals map max memoryview "
+    "min next object oct open ord pow print property range repr reversed round set setattr slice "
+    "sorted staticmethod str sum super tuple type vars zip ";
+
+bool syntax_is_word_byte(char byte)
+{
+    return byte == '_' || (byte & 0x80) || (byte >= '0' && byte <= '9') ||
+           ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
+
+static bool is_listed(const char *list, const char *word, size_t len)
+{
+    char padded[WORD_LIMIT + 3] = " ";
+    if (len > WORD_LIMIT)
+        return false;
+    memcpy(padded + 1, word, len);
+    padded[len + 1] = ' ';
+    return strstr(list, padded);
+}
+
+static enum syntax_kind word_kind(const char *word, size_t len, char before, char after)
+{
+    if (*word >= '0' && *word <= '9')
+        return SYNTAX_NUMBER;
+    if ((after == '"' || after == '\'') && len <= 2 && strspn(word, "rRbBuUfFtT") == len)
+        return SYNTAX_STRING;
+    if (before == '.')
+        return SYNTAX_PLAIN;
+    return is_listed(keywords, word, len)   ? SYNTAX_KEYWORD
+           : is_listed(builtins, word, len) ? SYNTAX_BUILTIN
+                                            : SYNTAX_PLAIN;
+}
+
+static bool is_triple(const char *text, size_t len, char quote)
+{
+    return len >= 3 && text[0] == quote && text[1] == quote && text[2] == quote;
+}
+
+/* The length of what belongs to the open string. */
+static size_t scan_string(struct syntax *state, const char *text, size_t len)
+{
+    for (size_t at = 0; at < len; at++) {
+        if (text[at] == '\\') {
+            at++;
+        } else if (state->triple ? is_triple(text + at, len - at, state->quote)
+                                 : text[at] == state->quote || text[at] == '\n') {
+            state->quote = 0;
+            return at + (state->triple ? 3 : text[at] != '\n');
+        }
+    }
+    return len;
+}
+
+/* The length of the token at the start. Words are looked up only if `kind` is wanted. */
+static size_t scan_token(struct syntax *state, const char *text, size_t len, bool wanted,
+                         enum syntax_kind *kind)
+{
+    char first = *text;
+    size_t size = 1;
+    if (first == '#') {
+        const char *end = memchr(text, '\n', len);
+        *kind = SYNTAX_COMMENT;
+        return end ? (size_t)(end - text) : len;
+    }
+    if (first == '"' || first == '\'') {
+        state->quote = first;
+        state->triple = is_triple(text, len, first);
+        size = state->triple ? 3 : 1;
+        *kind = SYNTAX_STRING;
+    } else if (syntax_is_word_byte(first)) {
+        while (size < len && syntax_is_word_byte(text[size]))
+            size++;
+        if (wanted)
+            *kind = word_kind(text, size, state->last, text[size < len ? size : 0]);
+    } else if (first == '(' || first == '[' || first == '{') {
+        state->depth++;
+    } else if ((first == ')' || first == ']' || first == '}') && state->depth > 0) {
+        state->depth--;
+    }
+    if (first == '\n')
+        state->last = 0;
+    else if (first != ' ' && first != '\t')
+        state->last = first;
+    return size;
+}
+
+void syntax_scan(struct syntax *state, const char *text, size_t len, unsigned char *kinds)
+{
+    for (size_t at = 0, size; at < len; at += size) {
+        enum syntax_kind kind = state->quote ? SYNTAX_STRING : SYNTAX_PLAIN;
+        size = state->quote ? scan_string(state, text + at, len - at)
+                            : scan_token(state, text + at, len - at, kinds, &kind);
+        if (kinds)
+            memset(kinds + at, (int)kind, size);
+    }
+}
+
+static bool opens_a_block(const char *line, size_t len)
+{
+    size_t word = 0;
+    while (word < len && syntax_is_word_byte(line[word]))
+        word++;
+    return (len > 0 && *line == '@') || is_listed(" try ", line, word);
+}
+
+bool syntax_entry_is_whole(const char *text, size_t len)
+{
+    struct syntax state = {0};
+    bool in_block = false;
+    for (size_t at = 0;;) {
+        const char *line = text + at;
+        const char *end = memchr(line, '\n', len - at);
+        size_t size = end ? (size_t)(end - line) : len - at;
+        bool starts_a_statement = !state.quote && state.depth == 0;
+        struct syntax at_end = state;
+        syntax_scan(&at_end, line, size, NULL);
+        bool continued =
+            size > 0 && line[size - 1] == '\\' && (at_end.quote || at_end.last == '\\');
+        bool open = continued || (at_end.quote && at_end.triple) || at_end.depth > 0;
+        in_block |=
+            (starts_a_statement && opens_a_block(line, size)) || (!open && at_end.last == ':');
+        if (!end)
+            return !open && (!in_block || strspn(line, " \t") >= size);
+        syntax_scan(&state, line, size + 1, NULL);
+        at += size + 1;
+    }
+}

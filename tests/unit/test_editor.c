@@ -1,0 +1,231 @@
+#include <locale.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "base/file.h"
+#include "base/strlist.h"
+#include "base/text.h"
+#include "console/edit/editing.h"
+#include "console/edit/glyph.h"
+#include "console/edit/syntax.h"
+
+#define WIDE "\xe6\x97\xa5"
+#define ACCENT "\xcc\x81"
+
+static struct error error;
+
+/* A newline is the Enter key, and \b is Backspace. */
+static void type(struct editor *editor, const char *keys)
+{
+    for (; *keys; keys++) {
+        if (*keys == '\n' || *keys == '\b')
+            assert_true(
+                editing_apply(editor, *keys == '\n' ? EDIT_NEWLINE : EDIT_BACKSPACE, &error));
+        else
+            assert_true(editing_type(editor, (char[]){*keys, 0}, &error));
+    }
+}
+
+static uint32_t next_random(uint64_t *seed, size_t below)
+{
+    *seed = *seed * 6364136223846793005ULL + 1442695040888963407ULL;
+    return (uint32_t)((*seed >> 33) % below);
+}
+
+static void act_at_random(struct editor *editor, uint64_t *seed)
+{
+    static const char *const characters[] = {"a", "_", " ", ":", "(", "#", "\"", WIDE, ACCENT};
+    static const char *const pastes[] = {"if x:\r\n\treturn\r\n", "    y = '" WIDE "'\n", "\xff\r"};
+    const char *paste = pastes[next_random(seed, ARRAY_LEN(pastes))];
+    uint32_t kind = next_random(seed, 10);
+    if (kind < 3)
+        editing_type(editor, characters[next_random(seed, ARRAY_LEN(characters))], &error);
+    else if (kind < 5)
+        editing_move(editor, next_random(seed, MOTION_COUNT), 3);
+    else if (kind < 9)
+        editing_apply(editor, next_random(seed, EDIT_COUNT), &error);
+    else
+        editing_paste(editor, paste, strlen(paste), &error);
+}
+
+static void assert_sound(const struct editor *editor)
+{
+    const char *text = buf_text(&editor->text);
+    assert_int_equal(strlen(text), editor->text.len);
+    assert_int_equal(utf8_valid_prefix(text, editor->text.len), editor->text.len);
+    assert_in_range(editor->cursor, 0, editor->text.len);
+    assert_int_not_equal(text[editor->cursor] & 0xc0, 0x80);
+}
+
+static void undo_restores_the_text_whatever_was_done(void **state)
+{
+    (void)state;
+    const char *original = "def f(" WIDE "):\n    return 'e" ACCENT "'  # note\n";
+    size_t steps = 0;
+    for (uint64_t first_seed = 1; first_seed <= 300; first_seed++) {
+        uint64_t seed = first_seed;
+        struct editor editor = {0};
+        struct strlist seen = {0};
+        assert_true(editor_set(&editor, original, &error));
+        editor_forget_changes(&editor);
+        strlist_add(&seen, original);
+        for (int i = 0; i < 200; i++) {
+            act_at_random(&editor, &seed);
+            assert_sound(&editor);
+            strlist_add(&seen, buf_text(&editor.text));
+        }
+        size_t undone = 0;
+        for (; editor_undo(&editor); undone++) {
+            assert_sound(&editor);
+            assert_true(strlist_has(&seen, buf_text(&editor.text)));
+        }
+        assert_string_equal(buf_text(&editor.text), original);
+        for (size_t i = 0; i < undone; i++)
+            assert_true(editor_redo(&editor));
+        assert_string_equal(buf_text(&editor.text), seen.items[seen.count - 1]);
+        steps += undone;
+        strlist_free(&seen);
+        editor_free(&editor);
+    }
+    assert_true(steps > 10000);
+}
+
+static void undo_takes_back_a_word_at_a_time(void **state)
+{
+    (void)state;
+    struct editor editor = {0};
+    type(&editor, "import json\b\b");
+    static const char *const earlier[] = {"import json", "import ", ""};
+    for (size_t i = 0; i < ARRAY_LEN(earlier); i++) {
+        assert_true(editor_undo(&editor));
+        assert_string_equal(buf_text(&editor.text), earlier[i]);
+    }
+    assert_false(editor_undo(&editor));
+    editor_free(&editor);
+}
+
+static void indentation_follows_the_code(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"if x:  # why\ny\n\bz", "if x:  # why\n    y\nz"},
+        {"def f():\nreturn 1\nf()", "def f():\n    return 1\nf()"},
+        {"if x:\n\ny", "if x:\n\n    y"},
+        {"x = [\n1", "x = [\n    1"},
+        {"x = 1  # note:\ny", "x = 1  # note:\ny"},
+        {"s = '''a:\nb", "s = '''a:\nb"},
+        {"if x:\npassed = 1\ny", "if x:\n    passed = 1\n    y"},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct editor editor = {0};
+        type(&editor, cases[i][0]);
+        assert_string_equal(buf_text(&editor.text), cases[i][1]);
+        editor_free(&editor);
+    }
+}
+
+static void the_cursor_keeps_its_column_over_wide_characters(void **state)
+{
+    (void)state;
+    struct editor editor = {0};
+    assert_true(editor_set(&editor, "abcd\n\n" WIDE WIDE "e" ACCENT "f", &error));
+    editing_move(&editor, MOTION_END, 1);
+    editing_move(&editor, MOTION_DOWN, 1);
+    editing_move(&editor, MOTION_DOWN, 1);
+    assert_string_equal(editor.text.data + editor.cursor, "e" ACCENT "f");
+    editing_move(&editor, MOTION_RIGHT, 1);
+    type(&editor, "\b\b");
+    assert_string_equal(editor.text.data, "abcd\n\n" WIDE "f");
+    assert_int_equal(editor_place(&editor, 3, 2), editor.cursor);
+    editor_free(&editor);
+}
+
+static void cuts_in_a_row_are_yanked_together(void **state)
+{
+    (void)state;
+    struct editor editor = {0};
+    assert_true(editor_set(&editor, "one\ntwo\n", &error));
+    assert_true(editing_apply(&editor, EDIT_CUT_TO_END, &error));
+    assert_true(editing_apply(&editor, EDIT_CUT_TO_END, &error));
+    editing_move(&editor, MOTION_BOTTOM, 1);
+    assert_true(editing_apply(&editor, EDIT_YANK, &error));
+    assert_string_equal(editor.text.data, "two\none\n");
+    editor_free(&editor);
+}
+
+static void text_past_the_limit_is_refused_whole(void **state)
+{
+    (void)state;
+    struct editor editor = {0};
+    char *large = memset(xcalloc(FILE_INPUT_LIMIT, 1), 'x', FILE_INPUT_LIMIT);
+    type(&editor, "a");
+    assert_false(editing_paste(&editor, large, FILE_INPUT_LIMIT, &error));
+    assert_non_null(strstr(error.message, "1 MiB"));
+    assert_string_equal(editor.text.data, "a");
+    free(large);
+    editor_free(&editor);
+}
+
+static void controls_and_invisible_characters_are_spelled_out(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"\033", "\\x1b"}, {"\xe2\x80\x8b", "\\u200b"}, {ACCENT, "\\u0301"},
+        {"\xff", "\\xff"}, {"e" ACCENT, "e" ACCENT},    {WIDE, WIDE},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct glyph glyph = glyph_at(cases[i][0], strlen(cases[i][0]), 0);
+        assert_string_equal(glyph.shown, cases[i][1]);
+    }
+    assert_int_equal(glyph_width(WIDE "\ta", 5), 9);
+}
+
+static void each_byte_gets_its_colour(void **state)
+{
+    (void)state;
+    const char *code = "if x.open: open(rb'#\\'', 12) # a\n'''b\n'''c";
+    const char *want = "kk.........bbbb.sssssss..nn..ccc.ssssssss.";
+    unsigned char kinds[64];
+    char got[64] = "";
+    syntax_scan(&(struct syntax){0}, code, strlen(code), kinds);
+    for (size_t i = 0; code[i]; i++)
+        got[i] = ".kbsnc"[kinds[i]];
+    assert_string_equal(got, want);
+}
+
+static void an_entry_is_whole_when_nothing_is_open(void **state)
+{
+    (void)state;
+    static const char *const whole[] = {"x = 1",   "if x:\n  y\n", "f(\n1)",     "x = {1:\n2}",
+                                        "'broken", "x  # a:",      "if x: pass", "x  # \\"};
+    static const char *const open[] = {"if x:",  "if x:\n  y", "f(",     "'''a\n",
+                                       "x = \\", "@wraps",     "f(\n\n", "try: x"};
+    for (size_t i = 0; i < ARRAY_LEN(whole); i++)
+        assert_true(syntax_entry_is_whole(whole[i], strlen(whole[i])));
+    for (size_t i = 0; i < ARRAY_LEN(open); i++)
+        assert_false(syntax_entry_is_whole(open[i], strlen(open[i])));
+}
+
+int main(void)
+{
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        return 1;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(undo_restores_the_text_whatever_was_done),
+        cmocka_unit_test(undo_takes_back_a_word_at_a_time),
+        cmocka_unit_test(indentation_follows_the_code),
+        cmocka_unit_test(the_cursor_keeps_its_column_over_wide_characters),
+        cmocka_unit_test(cuts_in_a_row_are_yanked_together),
+        cmocka_unit_test(text_past_the_limit_is_refused_whole),
+        cmocka_unit_test(controls_and_invisible_characters_are_spelled_out),
+        cmocka_unit_test(each_byte_gets_its_colour),
+        cmocka_unit_test(an_entry_is_whole_when_nothing_is_open),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
