@@ -8,6 +8,7 @@
 #include "base/text.h"
 
 #define UTF8_MARK "\xef\xbb\xbf"
+#define COOKIE_SIZE 64
 #define NO_CONVERTER ((iconv_t)-1)
 
 static bool begins(const char *bytes, size_t len, const char *mark, size_t mark_len)
@@ -103,8 +104,15 @@ static bool is_encoding(const char *name, const char *known)
     return text_starts_with(name, known) && (!name[strlen(known)] || name[strlen(known)] == '-');
 }
 
+enum direction { TO_UTF8, FROM_UTF8 };
+
+static iconv_t open_named(const char *name, enum direction direction)
+{
+    return direction == TO_UTF8 ? iconv_open("UTF-8", name) : iconv_open(name, "UTF-8");
+}
+
 /* Python and iconv spell some names differently, and iconv's Shift JIS has no backslash. */
-static iconv_t open_converter(const char *name)
+static iconv_t open_converter(const char *name, enum direction direction)
 {
     static const char *const aliases[][2] = {
         {"latin-1", "iso-8859-1"},  {"iso-latin-1", "iso-8859-1"}, {"iso-8859-1", "iso-8859-1"},
@@ -114,7 +122,7 @@ static iconv_t open_converter(const char *name)
     for (size_t i = 0; i < ARRAY_LEN(aliases); i++)
         if (is_encoding(name, aliases[i][0]))
             name = aliases[i][1];
-    iconv_t converter = iconv_open("UTF-8", name);
+    iconv_t converter = open_named(name, direction);
     if (converter != NO_CONVERTER)
         return converter;
     char joined[64];
@@ -123,16 +131,12 @@ static iconv_t open_converter(const char *name)
         if (*name != '-')
             joined[len++] = *name;
     joined[len] = '\0';
-    return len ? iconv_open("UTF-8", joined) : NO_CONVERTER;
+    return len ? open_named(joined, direction) : NO_CONVERTER;
 }
 
-static bool convert(const char *bytes, size_t len, const char *encoding, struct buf *out, int *line,
-                    struct error *error)
+/* Converts as far as it can, closes the converter, and says whether that was all of it. */
+static bool pour(iconv_t converter, const char *bytes, size_t len, struct buf *out)
 {
-    iconv_t converter = open_converter(encoding);
-    *line = 1;
-    if (converter == NO_CONVERTER)
-        return FAIL(error, "unknown encoding \"%s\": save the file as UTF-8", encoding);
     char *in = (char *)bytes;
     size_t before;
     do {
@@ -145,8 +149,19 @@ static bool convert(const char *bytes, size_t len, const char *encoding, struct 
         buf_add(out, chunk, sizeof chunk - room);
     } while (len < before);
     iconv_close(converter);
+    return len == 0;
+}
+
+static bool convert(const char *bytes, size_t len, const char *encoding, struct buf *out, int *line,
+                    struct error *error)
+{
+    iconv_t converter = open_converter(encoding, TO_UTF8);
+    *line = 1;
+    if (converter == NO_CONVERTER)
+        return FAIL(error, "unknown encoding \"%s\": save the file as UTF-8", encoding);
+    bool whole = pour(converter, bytes, len, out);
     *line = line_at(out->data, out->len);
-    return len == 0 || FAIL(error, "line %d is not valid %s", *line, encoding);
+    return whole || FAIL(error, "line %d is not valid %s", *line, encoding);
 }
 
 bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, struct error *error)
@@ -174,14 +189,22 @@ bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, stru
     return true;
 }
 
+/* NULL for UTF-8. */
+static const char *encoding_of(const char *bytes, size_t len, enum decode_kind kind,
+                               char cookie[COOKIE_SIZE])
+{
+    const char *encoding = wide_encoding(bytes, len);
+    if (!encoding && kind == DECODE_PYTHON && len &&
+        find_cookie(bytes, bytes + len, cookie, COOKIE_SIZE) && !is_encoding(cookie, "utf-8"))
+        encoding = cookie;
+    return encoding;
+}
+
 bool decode_text(const char *bytes, size_t len, enum decode_kind kind, struct buf *out, int *line,
                  struct error *error)
 {
-    char cookie[64] = "";
-    const char *encoding = wide_encoding(bytes, len);
-    if (!encoding && kind == DECODE_PYTHON && len &&
-        find_cookie(bytes, bytes + len, cookie, sizeof cookie) && !is_encoding(cookie, "utf-8"))
-        encoding = cookie;
+    char cookie[COOKIE_SIZE] = "";
+    const char *encoding = encoding_of(bytes, len, kind, cookie);
     if (!encoding)
         return decode_utf8(bytes, len, out, line, error);
 
@@ -191,4 +214,29 @@ bool decode_text(const char *bytes, size_t len, enum decode_kind kind, struct bu
               decode_utf8(utf8.data, utf8.len, out, line, error);
     buf_free(&utf8);
     return ok;
+}
+
+bool decode_verbatim(const char *bytes, size_t len, struct buf *out, struct error *error)
+{
+    char cookie[COOKIE_SIZE] = "";
+    const char *encoding = encoding_of(bytes, len, DECODE_PYTHON, cookie);
+    int line;
+    if (encoding)
+        return convert(bytes, len, encoding, out, &line, error);
+    buf_add(out, bytes, len);
+    return true;
+}
+
+bool encode_like(const char *original, size_t original_len, const char *text, size_t len,
+                 struct buf *out, struct error *error)
+{
+    char cookie[COOKIE_SIZE] = "";
+    const char *encoding = encoding_of(original, original_len, DECODE_PYTHON, cookie);
+    if (!encoding) {
+        buf_add(out, text, len);
+        return true;
+    }
+    iconv_t converter = open_converter(encoding, FROM_UTF8);
+    return (converter != NO_CONVERTER && pour(converter, text, len, out)) ||
+           FAIL(error, "the new text cannot be written in %s: save the file as UTF-8", encoding);
 }

@@ -19,4 +19,10 @@ bool decode_text(const char *bytes, size_t len, enum decode_kind kind, struct bu
  * guessed, and a cookie means nothing. */
 bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, struct error *error);
 
+/* For changing a Python file in place. The first appends its text as UTF-8 with the byte order mark
+ * and line ends as they are; the second appends such text in the encoding of the original bytes. */
+bool decode_verbatim(const char *bytes, size_t len, struct buf *out, struct error *error);
+bool encode_like(const char *original, size_t original_len, const char *text, size_t len,
+                 struct buf *out, struct error *error);
+
 #endif
