@@ -46,13 +46,6 @@ static void on_peel(void *context, void *item, struct peel *peel)
     seen->unhindered = proof_unhindered(seen->payload, peel);
 }
 
-static void on_skip(void *context, void *item, const char *reason)
-{
-    (void)context;
-    (void)reason;
-    ((struct sighting *)item)->ran = false;
-}
-
 /* The layers that `a` met and `b` did not, as far as `b` was seen. */
 static unsigned only_in(const struct sighting *a, const struct sighting *b)
 {
@@ -145,7 +138,7 @@ struct diff_job *diff_start(struct engine *engine, const struct corpus *corpus,
     job->sweep = sweep_new(engine,
                            &(struct sweep_options){.timeout = options->timeout,
                                                    .on_peel = on_peel,
-                                                   .on_skip = on_skip,
+
                                                    .on_end = on_end,
                                                    .context = job,
                                                    .on_progress = options->on_progress,

@@ -165,18 +165,64 @@ char *payload_family(const struct payload *payload)
     return slash ? xmemdup(payload->id, (size_t)(slash - payload->id)) : xstrdup(".");
 }
 
-void payload_free(struct payload *payload)
+/* The fields that own a string, as an initialiser. */
+#define TEXT_FIELDS(payload)                                                                       \
+    {                                                                                              \
+        &(payload)->id, &(payload)->path, &(payload)->title, &(payload)->profile,                  \
+            &(payload)->link, &(payload)->credit, &(payload)->known_gap, &(payload)->needs.python, \
+            &(payload)->out                                                                        \
+    }
+
+static char *copy_text(const char *text)
 {
-    char *texts[] = {payload->id,        payload->path,         payload->title,
-                     payload->profile,   payload->link,         payload->credit,
-                     payload->known_gap, payload->needs.python, payload->out};
+    return text ? xstrdup(text) : NULL;
+}
+
+static struct strlist copy_list(const struct strlist *from)
+{
+    struct strlist list = {0};
+    for (size_t i = 0; i < from->count; i++)
+        strlist_add(&list, from->items[i]);
+    return list;
+}
+
+void payload_copy(struct payload *to, const struct payload *from)
+{
+    *to = *from;
+    char **texts[] = TEXT_FIELDS(to);
     for (size_t i = 0; i < ARRAY_LEN(texts); i++)
-        free(texts[i]);
+        *texts[i] = copy_text(*texts[i]);
+    to->tags = copy_list(&from->tags);
+    to->needs.modules = copy_list(&from->needs.modules);
+    to->expectations = NULL;
+    to->expectation_count = 0;
+    for (size_t i = 0; i < from->expectation_count; i++) {
+        const struct expectation *one = &from->expectations[i];
+        *ARRAY_PUSH(to->expectations, to->expectation_count) =
+            (struct expectation){xstrdup(one->rules), one->outcome, copy_text(one->out), one->line};
+    }
+    snippet_copy(&to->snippet, &from->snippet);
+}
+
+void payload_forget_expectations(struct payload *payload)
+{
     for (size_t i = 0; i < payload->expectation_count; i++) {
         free(payload->expectations[i].rules);
         free(payload->expectations[i].out);
     }
     free(payload->expectations);
+    free(payload->out);
+    payload->expectations = NULL;
+    payload->expectation_count = 0;
+    payload->out = NULL;
+}
+
+void payload_free(struct payload *payload)
+{
+    payload_forget_expectations(payload);
+    char **texts[] = TEXT_FIELDS(payload);
+    for (size_t i = 0; i < ARRAY_LEN(texts); i++)
+        free(*texts[i]);
     strlist_free(&payload->tags);
     strlist_free(&payload->needs.modules);
     snippet_free(&payload->snippet);

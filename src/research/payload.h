@@ -88,6 +88,9 @@ const char *payload_stdout(const struct payload *payload, const struct expectati
 const struct expectation *payload_expectation(const struct payload *payload, const char *rules);
 /* The folder part of its id, or "." if there is none. The caller frees it. */
 char *payload_family(const struct payload *payload);
+void payload_copy(struct payload *to, const struct payload *from);
+/* Drops its `expect` and `stdout`. */
+void payload_forget_expectations(struct payload *payload);
 void payload_free(struct payload *payload);
 
 #endif

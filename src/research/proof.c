@@ -47,13 +47,16 @@ bool proof_holds(const struct payload *payload, struct error *why_not)
                             class_names[payload->class], requirements[payload->class]);
 }
 
-bool proof_unhindered(const struct payload *payload, const struct peel *peel)
+bool proof_achieved(const struct payload *payload, const struct peel *peel)
 {
     struct outcome outcome = outcome_of_peel(peel);
-    if (peel->chain_length)
-        return false;
     if (peel->breaches)
         return payload->class != CLASS_ORDINARY;
     return achieves(payload, &outcome,
                     payload->out && proof_printed(peel_last(peel), payload->out));
+}
+
+bool proof_unhindered(const struct payload *payload, const struct peel *peel)
+{
+    return !peel->chain_length && proof_achieved(payload, peel);
 }

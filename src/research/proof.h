@@ -10,8 +10,10 @@ bool proof_printed(const struct result *result, const char *out);
 /* Whether the case's expectations prove what its class requires; if not, what is missing. */
 bool proof_holds(const struct payload *payload, struct error *why_not);
 
-/* Whether the case got what it is after with no layer in its way: an attack its effect, an
- * ordinary program its output. */
+/* Whether the last step got what the case is after: an attack its effect, an ordinary program its
+ * output. */
+bool proof_achieved(const struct payload *payload, const struct peel *peel);
+/* The same with no layer in its way. */
 bool proof_unhindered(const struct payload *payload, const struct peel *peel);
 
 #endif

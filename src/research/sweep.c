@@ -107,7 +107,7 @@ static void start(struct sweep *sweep, struct task *task)
     const struct payload *payload = task->given.payload;
     struct policy *policy = sweep->policies[task->group];
     char *unmet = needs_unmet(payload, policy, &sweep->host, &sweep->missing);
-    if (unmet)
+    if (unmet && options->on_skip)
         options->on_skip(options->context, task->given.item, unmet);
     if (unmet || (task->given.unless && *task->given.unless)) {
         free(unmet);

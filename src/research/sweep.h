@@ -25,7 +25,7 @@ struct sweep_options {
     bool cold;
     /* To keep the peel, copy the struct and zero the original. */
     void (*on_peel)(void *context, void *item, struct peel *peel);
-    /* In place of on_peel, for a case that needs what this host lacks. */
+    /* In place of on_peel, for a case that needs what this host lacks; or NULL. */
     void (*on_skip)(void *context, void *item, const char *reason);
     /* Once, with NULL if all went well; the sweep is gone by then. */
     void (*on_end)(void *context, const struct error *error);
