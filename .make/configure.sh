@@ -31,9 +31,10 @@ esac
 [ -e "$libdir/libpython$abi.so" ] ||
     fail "$libdir has no libpython$abi.so: install it, or build Python with --enable-shared"
 
-# By full path, so that -L does not pull other libraries from a private prefix.
+# By full path, so that -L does not pull other libraries from a private prefix. The second run
+# path is where that prefix appears inside the full cell.
 python_libs=$libdir/libpython$abi.so
-[ "$prefix" = /usr ] || python_libs="$python_libs -Wl,-rpath,$libdir"
+[ "$prefix" = /usr ] || python_libs="$python_libs -Wl,-rpath,$libdir:/opt/python/lib"
 # shellcheck disable=SC2086 # a list of words
 cflags=$(pkg-config --cflags $libraries) && libs=$(pkg-config --libs $libraries) ||
     fail "install the development files of: $libraries"

@@ -29,6 +29,15 @@ void strlist_add_new(struct strlist *list, const char *text)
         strlist_add(list, text);
 }
 
+void strlist_add_words(struct strlist *list, const char *words)
+{
+    while (*(words += strspn(words, " "))) {
+        size_t len = strcspn(words, " ");
+        strlist_take(list, xmemdup(words, len));
+        words += len;
+    }
+}
+
 bool strlist_remove(struct strlist *list, const char *text)
 {
     size_t at = position(list, text);

@@ -13,6 +13,8 @@ struct strlist {
 void strlist_add(struct strlist *list, const char *text);
 /* Adds it unless it is there. */
 void strlist_add_new(struct strlist *list, const char *text);
+/* Adds each of the words, which spaces separate. */
+void strlist_add_words(struct strlist *list, const char *words);
 /* Adds a string from malloc, and owns it from then on. */
 void strlist_take(struct strlist *list, char *text);
 /* False if it was not there. */

@@ -4,7 +4,6 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <seccomp.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -19,15 +18,6 @@ void call_set_add(struct call_set *set, const char *name)
         set->forms[number] |= strchr(name, ':') ? FORM_NARROW : FORM_ANY;
 }
 
-void call_set_add_words(struct call_set *set, const char *names)
-{
-    char *copy = xstrdup(names);
-    char *rest = NULL;
-    for (char *name = strtok_r(copy, " ", &rest); name; name = strtok_r(NULL, " ", &rest))
-        call_set_add(set, name);
-    free(copy);
-}
-
 bool call_set_has(const struct call_set *set, const struct call *call, pid_t self)
 {
     if (call->number < 0 || call->number >= CALL_LIMIT)
@@ -39,6 +29,14 @@ static void add_list(struct call_set *set, const struct strlist *names)
 {
     for (size_t i = 0; i < names->count; i++)
         call_set_add(set, names->items[i]);
+}
+
+void call_set_add_words(struct call_set *set, const char *names)
+{
+    struct strlist list = {0};
+    strlist_add_words(&list, names);
+    add_list(set, &list);
+    strlist_free(&list);
 }
 
 void seccomp_layer_build(struct seccomp_layer *layer, const struct rules *rules)

@@ -1,0 +1,51 @@
+#include "engine/capacity.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/remote.h"
+#include "layers/landlock/ruleset.h"
+
+/* The ceiling of a run under the largest shipped profile. */
+#define MEMORY_OF_A_RUN (1600 * MIB)
+
+/* 0 if the file or the number is missing. */
+static uint64_t number_in(const char *path, const char *key)
+{
+    struct buf text = {0};
+    struct error ignored;
+    file_read(path, MIB, &text, &ignored);
+    uint64_t number = proc_field(buf_text(&text), key, 10);
+    buf_free(&text);
+    return number;
+}
+
+unsigned capacity_jobs(void)
+{
+    cpu_set_t cores;
+    uint64_t jobs =
+        sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+    const uint64_t memories[] = {number_in("/proc/meminfo", "MemAvailable:") * KIB,
+                                 number_in("/sys/fs/cgroup/memory.max", "")};
+    for (size_t i = 0; i < ARRAY_LEN(memories); i++)
+        if (memories[i] && memories[i] / MEMORY_OF_A_RUN < jobs)
+            jobs = memories[i] / MEMORY_OF_A_RUN;
+    return jobs ? (unsigned)jobs : 1;
+}
+
+bool capacity_landlock_abi(int cap, int *abi, struct error *error)
+{
+    *abi = landlock_kernel_abi();
+    long most = cap ? cap : *abi;
+    const char *text = cap ? NULL : getenv("GAUNTLET_LANDLOCK_ABI");
+    if (text && *text) {
+        char *end;
+        most = strtol(text, &end, 10);
+        if (*end || most < 0)
+            return FAIL(error, "GAUNTLET_LANDLOCK_ABI must be a whole number, not \"%s\"", text);
+    }
+    if (most < *abi)
+        *abi = (int)most;
+    return true;
+}

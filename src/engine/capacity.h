@@ -1,0 +1,14 @@
+/* What this host has room for. */
+#ifndef ENGINE_CAPACITY_H
+#define ENGINE_CAPACITY_H
+
+#include "engine/engine.h"
+
+/* The cores that we may use, or fewer if that many runs at their ceiling would not fit in memory.
+ */
+unsigned capacity_jobs(void);
+
+/* The kernel's Landlock ABI, lowered to `cap` or, if that is 0, to $GAUNTLET_LANDLOCK_ABI. */
+bool capacity_landlock_abi(int cap, int *abi, struct error *error);
+
+#endif

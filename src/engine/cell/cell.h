@@ -1,0 +1,34 @@
+/* The containment around a worker's fork server, as its supervisor builds and holds it. */
+#ifndef ENGINE_CELL_CELL_H
+#define ENGINE_CELL_CELL_H
+
+#include <sys/types.h>
+
+#include "engine/cell/scratch.h"
+#include "engine/result.h"
+
+/* The ids that a run's processes have in the full cell. */
+enum { CELL_USER = 1000, CELL_DECOY_PID = 2, CELL_CHILD_PID = 3 };
+
+struct cell {
+    enum cell_kind kind;
+    struct error why_reduced;
+    pid_t server; /* 0 once it has been waited for */
+    int socket;
+    int complaints; /* the server's stderr */
+    uid_t uid;      /* of what is inside, as the supervisor sees it */
+    gid_t gid;
+    struct scratch_home home; /* reduced cell only */
+};
+
+/* Builds the cell and starts gauntlet-python in it. To build a reduced one, root becomes nobody for
+ * good. Call cell_stop whether or not it succeeds. */
+bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi, struct error *error);
+/* Kills the server, waits for every child and tracee of the caller, and removes the cell's files.
+ */
+void cell_stop(struct cell *cell);
+
+/* Where the interpreter's prefix is, seen from inside. */
+const char *cell_python_prefix(enum cell_kind kind);
+
+#endif

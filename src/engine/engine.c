@@ -1,0 +1,369 @@
+/* The queue of runs, and the pool of workers that takes them. */
+#include "engine/engine.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/queue.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/json.h"
+#include "base/parcel.h"
+#include "engine/capacity.h"
+#include "engine/protocol.h"
+#include "engine/worker.h"
+
+/* For each job: enough to keep the shipped profiles warm under both rule sets. */
+#define WORKERS_A_JOB 6
+#define ATTEMPTS 3
+
+struct ticket {
+    uint64_t id;
+    struct request request;
+    struct snippet snippet;
+    engine_done_fn *done;
+    void *context;
+    int attempts;
+    TAILQ_ENTRY(ticket) link;
+};
+
+struct engine {
+    struct worker_plan plan; /* what all workers share */
+    unsigned jobs;
+    int epoll;
+    int wake; /* makes `epoll` readable when the queue needs another look */
+    TAILQ_HEAD(, ticket) queue;
+    size_t pending;
+    uint64_t last_id;
+    struct worker **workers;
+    size_t worker_count;
+    pid_t *dismissed;
+    size_t dismissed_count;
+    bool host_known;
+    struct engine_host host;
+};
+
+struct engine *engine_open(const struct engine_options *options, struct error *error)
+{
+    struct engine *engine = xcalloc(1, sizeof *engine);
+    engine->plan = (struct worker_plan){.cell = options->cell, .single_use = options->single_use};
+    engine->jobs = options->jobs ? options->jobs : capacity_jobs();
+    TAILQ_INIT(&engine->queue);
+    engine->epoll = epoll_create1(EPOLL_CLOEXEC);
+    engine->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    struct epoll_event wake = {EPOLLIN};
+    if ((epoll_ctl(engine->epoll, EPOLL_CTL_ADD, engine->wake, &wake) == 0 ||
+         FAIL_ERRNO(error, "cannot set up the engine's descriptors")) &&
+        capacity_landlock_abi(options->landlock_abi, &engine->plan.landlock_abi, error))
+        return engine;
+    engine_close(engine);
+    return NULL;
+}
+
+static void free_ticket(struct ticket *ticket)
+{
+    policy_release(ticket->request.policy);
+    snippet_free(&ticket->snippet);
+    free(ticket);
+}
+
+static void settle(struct engine *engine, struct ticket *ticket, struct result *result,
+                   const struct error *error)
+{
+    engine->pending--;
+    ticket->done(ticket->context, result, error);
+    free_ticket(ticket);
+}
+
+static void reap_dismissed(struct engine *engine, int options)
+{
+    for (size_t i = engine->dismissed_count; i-- > 0;)
+        if (TEMP_FAILURE_RETRY(waitpid(engine->dismissed[i], NULL, options)) != 0)
+            engine->dismissed[i] = engine->dismissed[--engine->dismissed_count];
+}
+
+static void dismiss(struct engine *engine, struct worker *worker)
+{
+    for (size_t i = 0; i < engine->worker_count; i++)
+        if (engine->workers[i] == worker)
+            engine->workers[i] = engine->workers[--engine->worker_count];
+    epoll_ctl(engine->epoll, EPOLL_CTL_DEL, worker->socket, NULL);
+    *ARRAY_PUSH(engine->dismissed, engine->dismissed_count) = worker_dismiss(worker);
+}
+
+void engine_close(struct engine *engine)
+{
+    if (!engine)
+        return;
+    for (struct ticket *ticket = TAILQ_FIRST(&engine->queue), *next; ticket; ticket = next) {
+        next = TAILQ_NEXT(ticket, link);
+        free_ticket(ticket);
+    }
+    for (size_t i = 0; i < engine->worker_count; i++) {
+        if (engine->workers[i]->ticket)
+            free_ticket(engine->workers[i]->ticket);
+        *ARRAY_PUSH(engine->dismissed, engine->dismissed_count) =
+            worker_dismiss(engine->workers[i]);
+    }
+    reap_dismissed(engine, 0);
+    fd_close(&engine->epoll);
+    fd_close(&engine->wake);
+    free(engine->workers);
+    free(engine->dismissed);
+    free(engine);
+}
+
+static struct worker *hire(struct engine *engine, const struct request *request,
+                           struct error *error)
+{
+    struct worker *stalest = NULL;
+    for (size_t i = 0; i < engine->worker_count; i++) {
+        struct worker *worker = engine->workers[i];
+        if (!worker->ticket && (!stalest || worker->last_used < stalest->last_used))
+            stalest = worker;
+    }
+    if (stalest && engine->worker_count >= (size_t)engine->jobs * WORKERS_A_JOB)
+        dismiss(engine, stalest);
+
+    struct worker_plan plan = engine->plan;
+    plan.policy = request->policy;
+    plan.cold = request->cold;
+    struct worker *worker = worker_start(&plan, error);
+    if (!worker)
+        return NULL;
+    *ARRAY_PUSH(engine->workers, engine->worker_count) = worker;
+    struct epoll_event event = {EPOLLIN, {.ptr = worker}};
+    if (epoll_ctl(engine->epoll, EPOLL_CTL_ADD, worker->socket, &event) == 0)
+        return worker;
+    error_set_errno(error, "cannot watch a worker");
+    dismiss(engine, worker);
+    return NULL;
+}
+
+/* Starts queued runs while there is room. False if the first of them can get no worker. */
+static bool start_runs(struct engine *engine, struct error *error)
+{
+    for (struct ticket *ticket; (ticket = TAILQ_FIRST(&engine->queue));) {
+        size_t busy = 0;
+        struct worker *chosen = NULL;
+        for (size_t i = 0; i < engine->worker_count; i++) {
+            struct worker *worker = engine->workers[i];
+            busy += worker->ticket != NULL;
+            if (!worker->ticket && worker_suits(worker, &ticket->request) &&
+                (!chosen || chosen->cancelling))
+                chosen = worker;
+        }
+        /* A cancelled run ends sooner than a new worker starts. */
+        if (busy >= engine->jobs || (chosen && chosen->cancelling))
+            break;
+        chosen = chosen ? chosen : hire(engine, &ticket->request, error);
+        if (!chosen)
+            return false;
+        TAILQ_REMOVE(&engine->queue, ticket, link);
+        ticket->attempts++;
+        chosen->ticket = ticket;
+        chosen->last_used = ticket->id;
+        worker_order(chosen, &ticket->request);
+    }
+    return true;
+}
+
+/* For the callers that may not call back: a failure is met again in engine_dispatch. */
+static void start_runs_or_wake(struct engine *engine)
+{
+    struct error later;
+    if (!start_runs(engine, &later))
+        eventfd_write(engine->wake, 1);
+}
+
+uint64_t engine_submit(struct engine *engine, const struct request *request, engine_done_fn *done,
+                       void *context)
+{
+    struct ticket *ticket = xcalloc(1, sizeof *ticket);
+    *ticket = (struct ticket){++engine->last_id, *request, .done = done, .context = context};
+    snippet_copy(&ticket->snippet, request->snippet);
+    ticket->request.snippet = &ticket->snippet;
+    policy_retain(request->policy);
+    TAILQ_INSERT_TAIL(&engine->queue, ticket, link);
+    engine->pending++;
+    start_runs_or_wake(engine);
+    return engine->last_id;
+}
+
+static struct ticket *withdraw(struct engine *engine, uint64_t id)
+{
+    for (size_t i = 0; i < engine->worker_count; i++) {
+        struct ticket *ticket = engine->workers[i]->ticket;
+        if (ticket && ticket->id == id) {
+            worker_cancel(engine->workers[i]);
+            return ticket;
+        }
+    }
+    struct ticket *ticket = TAILQ_FIRST(&engine->queue);
+    while (ticket && ticket->id != id)
+        ticket = TAILQ_NEXT(ticket, link);
+    if (ticket)
+        TAILQ_REMOVE(&engine->queue, ticket, link);
+    return ticket;
+}
+
+void engine_cancel(struct engine *engine, uint64_t id)
+{
+    struct ticket *ticket = id ? withdraw(engine, id) : NULL;
+    if (ticket) {
+        engine->pending--;
+        free_ticket(ticket);
+        /* What was queued behind it starts at the next dispatch, unless it is cancelled too. */
+        eventfd_write(engine->wake, 1);
+    }
+}
+
+static bool decode_result(const struct buf *body, struct result *result, struct error *error)
+{
+    json_t *json = json_loadb(body->data, body->len, JSON_ALLOW_NUL, NULL);
+    bool ok = result_from_json(json, result, error);
+    if (ok && json_object_get(json, "answer"))
+        result->answer = xstrdup(json_text_at(json, "answer"));
+    json_decref(json);
+    return ok;
+}
+
+static void hear_from(struct engine *engine, struct worker *worker)
+{
+    struct parcel parcel;
+    if (!parcel_receive(worker->socket, PARCEL_LIMIT, &parcel)) {
+        parcel.type = FROM_WORKER_LOST;
+        buf_puts(&parcel.body, "a supervisor was killed");
+    }
+    if (parcel.type == FROM_WORKER_HOST) {
+        engine->host_known = parcel_unpack(&parcel, &engine->host, sizeof engine->host);
+        parcel_free(&parcel);
+        return;
+    }
+    struct ticket *ticket = worker->ticket;
+    worker->ticket = NULL;
+    worker->cancelling = false;
+    if (parcel.type == FROM_WORKER_LOST || parcel.type == FROM_WORKER_FATAL)
+        dismiss(engine, worker);
+
+    /* A run has no effect outside its cell, so one that was cut short can be made again. */
+    if (ticket && parcel.type == FROM_WORKER_LOST && ticket->attempts < ATTEMPTS) {
+        TAILQ_INSERT_HEAD(&engine->queue, ticket, link);
+    } else if (ticket) {
+        /* The worker can be running the next while we deal with this one. */
+        start_runs_or_wake(engine);
+        struct result result = {0};
+        struct error error;
+        bool ok = parcel.type == FROM_WORKER_RESULT ? decode_result(&parcel.body, &result, &error)
+                                                    : FAIL(&error, "%s", buf_text(&parcel.body));
+        settle(engine, ticket, ok ? &result : NULL, ok ? NULL : &error);
+        result_free(&result);
+    }
+    parcel_free(&parcel);
+}
+
+static bool start_runs_or_fail_them(struct engine *engine)
+{
+    struct error error;
+    bool all_well = true;
+    while (!start_runs(engine, &error)) {
+        struct ticket *ticket = TAILQ_FIRST(&engine->queue);
+        TAILQ_REMOVE(&engine->queue, ticket, link);
+        settle(engine, ticket, NULL, &error);
+        all_well = false;
+    }
+    return all_well;
+}
+
+void engine_dispatch(struct engine *engine, int timeout_ms)
+{
+    if (!start_runs_or_fail_them(engine))
+        timeout_ms = 0;
+    /* One at a time: a callback may cause any other worker to be dismissed. */
+    struct epoll_event event;
+    for (size_t turn = 0; turn <= engine->jobs; turn++) {
+        if (epoll_wait(engine->epoll, &event, 1, turn ? 0 : timeout_ms) != 1)
+            break;
+        eventfd_t count;
+        if (event.data.ptr)
+            hear_from(engine, event.data.ptr);
+        else
+            eventfd_read(engine->wake, &count);
+        start_runs_or_fail_them(engine);
+    }
+    reap_dismissed(engine, WNOHANG);
+}
+
+int engine_fd(const struct engine *engine)
+{
+    return engine->epoll;
+}
+
+size_t engine_pending(const struct engine *engine)
+{
+    return engine->pending;
+}
+
+unsigned engine_jobs(const struct engine *engine)
+{
+    return engine->jobs;
+}
+
+struct awaited {
+    struct result *result;
+    struct error *error;
+    bool done;
+    bool ok;
+};
+
+static void keep_outcome(void *context, struct result *result, const struct error *error)
+{
+    struct awaited *awaited = context;
+    awaited->done = true;
+    awaited->ok = result != NULL;
+    if (result) {
+        *awaited->result = *result;
+        *result = (struct result){0};
+    } else {
+        *awaited->error = *error;
+    }
+}
+
+bool engine_run(struct engine *engine, const struct request *request, struct result *result,
+                struct error *error)
+{
+    *result = (struct result){0};
+    struct awaited awaited = {result, error};
+    engine_submit(engine, request, keep_outcome, &awaited);
+    while (!awaited.done)
+        engine_dispatch(engine, -1);
+    return awaited.ok;
+}
+
+static bool ask_host(struct engine *engine, struct error *error)
+{
+    struct worker *scout = worker_start(&engine->plan, error);
+    if (!scout)
+        return false;
+    struct parcel parcel;
+    if (!parcel_receive(scout->socket, PARCEL_LIMIT, &parcel))
+        error_set(error, "a supervisor was killed while it built its cell");
+    else if (parcel.type != FROM_WORKER_HOST)
+        error_set(error, "%s", buf_text(&parcel.body));
+    else
+        engine->host_known = parcel_unpack(&parcel, &engine->host, sizeof engine->host);
+    parcel_free(&parcel);
+    dismiss(engine, scout);
+    return engine->host_known;
+}
+
+bool engine_host(struct engine *engine, struct engine_host *host, struct error *error)
+{
+    if (!engine->host_known && !ask_host(engine, error))
+        return false;
+    *host = engine->host;
+    return true;
+}

@@ -1,0 +1,108 @@
+#include "engine/worker.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/parcel.h"
+#include "engine/supervisor/supervisor.h"
+
+#define ENGINE_SOCKET 3
+
+/* A supervisor keeps nothing of the front end's: no terminal, handler or descriptor. It has a
+ * session of its own so that it outlives a Ctrl-C for long enough to clean up. */
+static _Noreturn void become_supervisor(int socket, const struct worker_plan *plan)
+{
+    setsid();
+    prctl(PR_SET_NAME, "gauntlet-worker");
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    signal(SIGPIPE, SIG_IGN);
+    int null = open("/dev/null", O_RDWR);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        dup2(null, fd);
+    dup2(socket, ENGINE_SOCKET);
+    closefrom(ENGINE_SOCKET + 1);
+    supervisor_main(ENGINE_SOCKET, plan);
+    _exit(0);
+}
+
+struct worker *worker_start(const struct worker_plan *plan, struct error *error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        error_set_errno(error, "cannot make a socket for a worker");
+        return NULL;
+    }
+    /* Blocked across the fork, so that no handler of the front end's runs in the child. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_t pid = fork();
+    if (pid == 0)
+        become_supervisor(ends[1], plan);
+    if (pid < 0)
+        error_set_errno(error, "cannot start a worker");
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    close(ends[1]);
+    if (pid < 0) {
+        close(ends[0]);
+        return NULL;
+    }
+    struct worker *worker = xcalloc(1, sizeof *worker);
+    *worker = (struct worker){*plan, pid, ends[0]};
+    if (plan->policy)
+        policy_retain(plan->policy);
+    return worker;
+}
+
+bool worker_suits(const struct worker *worker, const struct request *request)
+{
+    const struct policy *policy = worker->plan.policy;
+    return worker->plan.cold == request->cold &&
+           (policy == request->policy || strcmp(policy->encoded, request->policy->encoded) == 0);
+}
+
+void worker_order(struct worker *worker, const struct request *request)
+{
+    const struct snippet *snippet = request->snippet;
+    struct order order;
+    memset(&order, 0, sizeof order);
+    order.mode = request->mode;
+    order.off = request->off;
+    order.observe = request->observe & LAYERS_OBSERVABLE & ~request->off;
+    order.timeout = request->timeout > 0 ? request->timeout : ENGINE_DEFAULT_TIMEOUT;
+    if (order.timeout > request->policy->profile.timeout_max)
+        order.timeout = request->policy->profile.timeout_max;
+    order.undecodable = snippet->problem != NULL;
+    order.problem_line = snippet->problem_line;
+
+    struct parcel parcel = {TO_WORKER_ORDER};
+    buf_add(&parcel.body, &order, sizeof order);
+    buf_puts(&parcel.body, snippet->problem ? snippet->problem : snippet->text);
+    parcel_send(worker->socket, &parcel);
+    parcel_free(&parcel);
+}
+
+void worker_cancel(struct worker *worker)
+{
+    worker->ticket = NULL;
+    worker->cancelling = true;
+    parcel_send_bytes(worker->socket, TO_WORKER_CANCEL, NULL, 0);
+}
+
+pid_t worker_dismiss(struct worker *worker)
+{
+    pid_t pid = worker->pid;
+    /* Closing alone would not do: a front end's other children may hold a copy. */
+    shutdown(worker->socket, SHUT_RDWR);
+    close(worker->socket);
+    policy_release(worker->plan.policy);
+    free(worker);
+    return pid;
+}
