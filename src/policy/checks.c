@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <seccomp.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/event.h"
@@ -32,6 +33,24 @@ bool check_member(const char *item, struct error *error)
 {
     return check_dotted_name(item, error) &&
            (strchr(item, '.') || FAIL(error, "\"%s\" must be written as module.name", item));
+}
+
+double quantity_value(const char *text)
+{
+    static const char *const units[] = {"m", "", "k", "M", "G", "T", "Ki", "Mi", "Gi", "Ti"};
+    static const double scales[] = {1e-3, 1, 1e3, 1e6, 1e9, 1e12, 0x1p10, 0x1p20, 0x1p30, 0x1p40};
+    char *end;
+    double number = strtod(text, &end);
+    int unit = text_index(end, units, ARRAY_LEN(units));
+    bool plain = end == text + strspn(text, "0123456789.");
+    return plain && unit >= 0 && number < 1e15 ? number * scales[unit] : 0;
+}
+
+bool check_quantity(const char *item, struct error *error)
+{
+    return quantity_value(item) > 0 ||
+           FAIL(error, "\"%s\" is not an amount as Kubernetes spells one, such as 512Mi or 500m",
+                item);
 }
 
 bool check_stage(const char *item, struct error *error)

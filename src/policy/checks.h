@@ -8,6 +8,8 @@
 bool check_dotted_name(const char *item, struct error *error);
 /* Two or more names joined by dots. */
 bool check_member(const char *item, struct error *error);
+/* An amount above 0 in Kubernetes' spelling, such as 512Mi or 500m. */
+bool check_quantity(const char *item, struct error *error);
 bool check_stage(const char *item, struct error *error);
 bool check_no_stage(const char *item, struct error *error);
 bool check_rule_id(const char *item, struct error *error);
@@ -17,6 +19,9 @@ bool check_path(const char *item, struct error *error);
 bool check_write_right(const char *item, struct error *error);
 /* A system call's name, or its narrow form such as clone:thread. */
 bool check_syscall(const char *item, struct error *error);
+
+/* Its bytes or cores; 0 if it is not one. */
+double quantity_value(const char *text);
 
 /* The names for landlock.write_rights, each at the position of its bit in the kernel's mask. */
 #define WRITE_RIGHT_BITS 15

@@ -18,12 +18,18 @@ struct reading {
     struct error *error;
 };
 
+static bool check_item(const struct reading *r, const struct yaml_node *node, const char *item)
+{
+    struct error why;
+    return !r->field->check || r->field->check(item, &why) ||
+           YAML_FAIL(r->tree, node, r->error, "%s: %s", r->field->path, why.message);
+}
+
 static bool add_item(const struct reading *r, const struct yaml_node *node, const char *item)
 {
     struct strlist *list = r->slot;
-    struct error why;
-    if (r->field->check && !r->field->check(item, &why))
-        return YAML_FAIL(r->tree, node, r->error, "%s: %s", r->field->path, why.message);
+    if (!check_item(r, node, item))
+        return false;
     if (list->count >= LIST_LIMIT)
         return YAML_FAIL(r->tree, node, r->error, "%s has more items than the limit of %d",
                          r->field->path, LIST_LIMIT);
@@ -105,7 +111,7 @@ static bool read_field(const struct reading *r, const struct yaml_node *node)
             return YAML_FAIL(r->tree, node, r->error, "%s must be text", path);
         free(*(char **)r->slot);
         *(char **)r->slot = xstrdup(node->text);
-        return true;
+        return check_item(r, node, node->text);
     case FIELD_BOOL:
         return yaml_to_bool(r->tree, node, path, r->slot, r->error);
     case FIELD_MODE:

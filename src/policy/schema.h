@@ -18,7 +18,7 @@ enum field_type {
     FIELD_PAIRS,  /* strlist of "a.b", written as [a, b]: added to the parent's */
 };
 
-/* Says what is wrong with one item of a list. */
+/* Says what is wrong with a text, or with one item of a list. */
 typedef bool item_check_fn(const char *item, struct error *error);
 
 struct field {

@@ -97,7 +97,10 @@ static void write_map(struct writer *writer, json_t *map, int depth, bool in_bra
 static void write_list(struct writer *writer, const json_t *list, int depth, bool in_brackets)
 {
     yaml_event_t event;
-    bool flow = in_brackets || !json_is_array(json_array_get(list, 0));
+    const json_t *first = json_array_get(list, 0);
+    bool block =
+        json_is_array(first) || (json_is_object(first) && writer->layout == YAML_WRITE_WRAPPED);
+    bool flow = in_brackets || !block;
     emit(writer,
          yaml_sequence_start_event_initialize(
              &event, NULL, NULL, 1, flow ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE),
