@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "cli/export.h"
 #include "cli/policy_name.h"
 #include "policy/yaml_write.h"
 
@@ -132,6 +133,16 @@ static int check(struct cli *cli)
     return ok ? 0 : STATUS_TROUBLE;
 }
 
+static int export(struct cli *cli)
+{
+    enum policy_kind kind;
+    struct policy *policy =
+        load_target(cli, cli->arguments.count > 1 ? cli->arguments.items[1] : NULL, &kind);
+    int status = policy ? export_policy(cli, policy) : cli_fail(cli);
+    policy_release(policy);
+    return status;
+}
+
 static const struct {
     const char *name;
     int most_arguments; /* after its own name, which is cli->arguments.items[0] */
@@ -140,6 +151,7 @@ static const struct {
     {"list", 0, list},
     {"show", 1, show},
     {"check", ARGUMENTS_ANY, check},
+    {"export", 1, export},
 };
 
 static int run(struct cli *cli)
@@ -156,18 +168,23 @@ static int run(struct cli *cli)
     if (most != ARGUMENTS_ANY && cli->arguments.count - 1 > (size_t)most)
         return cli_failf("profile %s: \"%s\" is one argument too many", word,
                          cli->arguments.items[most + 1]);
+    for (const struct flag *flag = export_flags; flag->name; flag++)
+        if (actions[index].run != export && cli_flag(cli, flag->name))
+            return cli_failf("--%s goes with profile export", flag->name);
     return actions[index].run(cli);
 }
 
 const struct command cmd_profile = {
     .name = "profile",
-    .arguments = "list|show|check [NAME|FILE]",
-    .summary = "list, show and check profiles and rule sets",
+    .arguments = "list|show|check|export [NAME|FILE]",
+    .summary = "list, show, check and export profiles and rule sets",
     .details = "  list                  the shipped profiles and rule sets\n"
                "  show [NAME|FILE]      one of either, as YAML, with all that it inherits\n"
-               "  check [NAME|FILE...]  load each, and say what is wrong with it (status 2)\n",
+               "  check [NAME|FILE...]  load each, and say what is wrong with it (status 2)\n"
+               "  export [NAME|FILE]    a container filter or Kubernetes resources, for serve\n",
     .least_arguments = 1,
     .most_arguments = ARGUMENTS_ANY,
     .shared = FLAGS_POLICY | FLAG_JSON,
+    .flags = export_flags,
     .run = run,
 };
