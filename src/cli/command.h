@@ -13,7 +13,8 @@
     X(peel)                                                                                        \
     X(serve)                                                                                       \
     X(explain)                                                                                     \
-    X(profile)
+    X(profile)                                                                                     \
+    X(generate)
 
 /* The flags that commands share; a command names those that it takes. */
 enum shared_flag {
