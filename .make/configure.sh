@@ -36,8 +36,9 @@ esac
 python_libs=$libdir/libpython$abi.so
 [ "$prefix" = /usr ] || python_libs="$python_libs -Wl,-rpath,$libdir:/opt/python/lib"
 # shellcheck disable=SC2086 # a list of words
-cflags=$(pkg-config --cflags $libraries) && libs=$(pkg-config --libs $libraries) ||
+if ! cflags=$(pkg-config --cflags $libraries) || ! libs=$(pkg-config --libs $libraries); then
     fail "install the development files of: $libraries"
+fi
 
 mkdir -p "$build"
 update "$build/config.h" <<EOF

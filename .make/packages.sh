@@ -4,13 +4,15 @@ set -eu
 
 libraries='libseccomp-dev libyaml-dev libjansson-dev libpcre2-dev libncurses-dev libedit-dev libmicrohttpd-dev libcmark-dev'
 science='python3-numpy python3-pandas python3-scipy tzdata'
+deployment='python3-yaml python3-seccomp mandoc'
 
 packages_of() {
     case $1 in
     build) echo "gcc libc6-dev pkg-config python3-dev $libraries" ;;
     run) echo "$science" ;;
-    test) echo "$science libcmocka-dev python3-pytest python3-pytest-xdist tmux bubblewrap procps" ;;
+    test) echo "$science libcmocka-dev python3-pytest python3-pytest-xdist tmux bubblewrap procps $deployment" ;;
     bench) echo "$science tmux bubblewrap" ;;
+    deb) echo "binutils dpkg-dev" ;;
     fuzz) echo "clang libclang-rt-dev" ;;
     lint) echo "libcmocka-dev clang-format clang-tidy shellcheck python3-flake8" ;;
     *) echo "packages.sh: no group called $1" >&2 && exit 2 ;;
