@@ -11,6 +11,10 @@
     X(check)                                                                                       \
     X(batch)                                                                                       \
     X(peel)                                                                                        \
+    X(add)                                                                                         \
+    X(replay)                                                                                      \
+    X(diff)                                                                                        \
+    X(coverage)                                                                                    \
     X(serve)                                                                                       \
     X(explain)                                                                                     \
     X(profile)                                                                                     \

@@ -1,10 +1,11 @@
-/* What replay and diff found, as text for people. No control character of a case's is left raw. */
+/* What replay, diff and coverage found, as text for people. No control character of a case's is
+ * left raw. */
 #ifndef REPORT_CORPUS_TEXT_H
 #define REPORT_CORPUS_TEXT_H
 
 #include "report/style.h"
+#include "research/coverage.h"
 #include "research/diff.h"
-#include "research/replay.h"
 
 /* Expected beside actual for each failure, the reasons for skipped and partial cases, and totals.
  */
@@ -15,5 +16,11 @@ void text_replay_case(struct buf *out, struct style style, const struct replay_c
 /* The changes by kind, and both sides' scores under these names. */
 void text_diff(struct buf *out, struct style style, const struct diff *diff, const char *before,
                const char *after);
+
+/* For each rule set: families by layers, attacks held by one layer, and rules that no case pins. */
+void text_coverage(struct buf *out, struct style style, const struct coverage *coverage);
+
+/* What a new case's header expects. */
+void text_added(struct buf *out, struct style style, const struct payload *saved);
 
 #endif

@@ -1,0 +1,86 @@
+#include "cli/corpus_flags.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+#define SHARD_LIMIT 100000
+
+static bool read_shard(struct cli *cli, struct corpus_filter *filter)
+{
+    const char *text = cli_flag(cli, "shard");
+    if (!text)
+        return true;
+    char *end;
+    long shard = strtol(text, &end, 10);
+    long count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || shard < 1 || shard > count || count > SHARD_LIMIT)
+        return FAIL(&cli->error, "--shard must be I/N with I from 1 to N, such as 2/4, not \"%s\"",
+                    text);
+    filter->shard = (unsigned)shard;
+    filter->shard_count = (unsigned)count;
+    return true;
+}
+
+static bool read_classes(struct cli *cli, struct corpus_filter *filter)
+{
+    struct strlist names = {0};
+    cli_flag_list(cli, "class", &names);
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        int class = 0;
+        ok = cli_choose(cli, "class", names.items[i], class_names, CLASS_COUNT, &class);
+        filter->classes |= 1U << class;
+    }
+    strlist_free(&names);
+    return ok;
+}
+
+/* What the user chose is left out; what the host lacks is still skipped, and counted. */
+static void read_applicable(const struct cli *cli, struct corpus_filter *filter)
+{
+    const char *cap = getenv("GAUNTLET_LANDLOCK_ABI");
+    if (!cli_flag(cli, "applicable"))
+        return;
+    filter->python = result_python_version();
+    filter->landlock_abi = cli->engine_options.landlock_abi;
+    if (!filter->landlock_abi && cap)
+        filter->landlock_abi = (int)strtol(cap, NULL, 10);
+}
+
+bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
+{
+    struct corpus_filter filter = {0};
+    struct strlist paths = {0};
+    for (size_t i = first_path; i < cli->arguments.count; i++)
+        strlist_add(&paths, cli->arguments.items[i]);
+    cli_flag_list(cli, "match", &filter.patterns);
+    cli_flag_list(cli, "tag", &filter.tags);
+    read_applicable(cli, &filter);
+    *corpus = (struct corpus){0};
+    bool ok = read_shard(cli, &filter) && read_classes(cli, &filter) &&
+              corpus_load(corpus, &paths, &cli->error);
+    size_t loaded = corpus->count;
+    if (ok)
+        corpus_filter(corpus, &filter);
+    strlist_free(&filter.patterns);
+    strlist_free(&filter.tags);
+    strlist_free(&paths);
+    return ok && (corpus->count ||
+                  FAIL(&cli->error, "no cases found: the filters leave none of %zu", loaded));
+}
+
+bool cli_replay_options(struct cli *cli, struct replay_options *options)
+{
+    *options = (struct replay_options){
+        .off = cli->off, .observe = cli->observe, .timeout = cli->timeout, .cold = cli->cold};
+    /* A case names its own profile, so $SANDBOX_PROFILE has no say. */
+    cli->policy = policy_load(cli->profile_name ? cli->profile_name : POLICY_DEFAULT_PROFILE,
+                              cli->rules_name, &cli->error);
+    options->profile = cli->profile_name ? cli->policy : NULL;
+    if (cli->rules_name && text_index(cli->rules_name, payload_rule_sets, PAYLOAD_RULE_SETS) >= 0)
+        options->only = cli->rules_name;
+    else if (cli->rules_name)
+        options->rules = cli->policy;
+    return cli->policy;
+}

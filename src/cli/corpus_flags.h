@@ -1,0 +1,24 @@
+/* What replay, diff and coverage share: the flags that choose cases and rule sets. */
+#ifndef CLI_CORPUS_FLAGS_H
+#define CLI_CORPUS_FLAGS_H
+
+#include "cli/cli.h"
+#include "research/replay.h"
+
+/* Rows for a command's table of flags. */
+/* clang-format off */
+#define CORPUS_FLAGS                                                                               \
+    {"match", "GLOB,...", "only the cases whose id matches, or lies under, one of these"},         \
+    {"tag", "TAG,...", "only the cases with one of these tags"},                                   \
+    {"class", "CLASS,...", "only the cases of these classes"},                                     \
+    {"applicable", NULL, "leave out cases for another Python or above the cap on the ABI"}
+/* clang-format on */
+
+/* Loads the cases under the arguments from `first_path` on, or else the shipped ones, and applies
+ * those flags and --shard. Fails if none is left. Free the corpus whether or not this works. */
+bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus);
+
+/* From the shared flags. The policies belong to the `cli`. */
+bool cli_replay_options(struct cli *cli, struct replay_options *options);
+
+#endif
