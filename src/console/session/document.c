@@ -1,0 +1,221 @@
+#include "console/session/document.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "console/session/store.h"
+#include "engine/snippet.h"
+
+const char *document_text(const struct document *document)
+{
+    return buf_text(&document->editor.text);
+}
+
+const char *document_name(const struct document *document)
+{
+    return document->path ? basename(document->path) : "snippet";
+}
+
+bool document_is_blank(const struct document *document)
+{
+    return strspn(document_text(document), " \t\n") == document->editor.text.len;
+}
+
+bool document_is_modified(const struct document *document)
+{
+    return strcmp(document_text(document), document->saved ? document->saved : "") != 0;
+}
+
+static char *absolute(const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real || *path == '/')
+        return real ? real : xstrdup(path);
+    char *folder = getcwd(NULL, 0);
+    char *whole = xasprintf("%s/%s", folder ? folder : ".", path);
+    free(folder);
+    return whole;
+}
+
+/* Takes `path` over. */
+static void attach(struct document *document, char *path, bool on_disk)
+{
+    free(document->path);
+    free(document->saved);
+    document->path = path;
+    document->saved = on_disk ? xstrdup(document_text(document)) : NULL;
+}
+
+bool document_check_readable(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return FAIL_ERRNO(error, "cannot read %s", path);
+    return (S_ISREG(status.st_mode) && strcmp(path, "-") != 0) ||
+           FAIL(error, "%s is %s", path,
+                S_ISDIR(status.st_mode) ? "a folder: name a file" : "not a regular file");
+}
+
+static bool read_into(struct editor *editor, const char *path, struct error *error)
+{
+    struct snippet snippet = {0};
+    bool ok = document_check_readable(path, error) && snippet_from_file(&snippet, path, error) &&
+              (!snippet.problem || FAIL(error, "%s: %s", path, snippet.problem)) &&
+              editor_set(editor, snippet.text, error);
+    snippet_free(&snippet);
+    return ok;
+}
+
+bool document_open(struct document *document, const char *path, struct error *error)
+{
+    bool exists = access(path, F_OK) == 0 || errno != ENOENT;
+    if (!(exists ? read_into(&document->editor, path, error)
+                 : editor_set(&document->editor, "", error)))
+        return false;
+    /* Or an undo and a save would put another snippet into this file. */
+    editor_forget_changes(&document->editor);
+    attach(document, absolute(path), exists);
+    return true;
+}
+
+bool document_replace(struct document *document, const char *text, struct error *error)
+{
+    if (!editor_set(&document->editor, text, error))
+        return false;
+    attach(document, NULL, false);
+    return true;
+}
+
+bool document_write_file(const char *path, const char *text, bool force, struct error *error)
+{
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && !document_check_readable(path, error))
+        return false;
+    if (exists && !force)
+        return FAIL(error, "%s exists: put ! after the command's name to overwrite it", path);
+    if (exists && access(path, W_OK) != 0)
+        return FAIL_ERRNO(error, "cannot write %s", path);
+    mode_t mask = umask(0);
+    umask(mask);
+    char *real = exists ? absolute(path) : xstrdup(path);
+    bool ok = store_replace(real, text, strlen(text), exists ? old.st_mode & 0777 : 0666 & ~mask,
+                            true, error);
+    free(real);
+    return ok;
+}
+
+static bool decodes_to(const char *bytes, size_t len, const char *text)
+{
+    struct error ignored;
+    struct snippet snippet = {0};
+    bool same = text && snippet_from_bytes(&snippet, bytes, len, &ignored) && !snippet.problem &&
+                strcmp(snippet.text, text) == 0;
+    snippet_free(&snippet);
+    return same;
+}
+
+/* The file is about to be UTF-8, so a coding cookie that would garble it must say so. */
+static bool correct_cookie(struct editor *editor, struct error *error)
+{
+    const char *text = buf_text(&editor->text);
+    const char *end = text + editor_place(editor, 2, INT32_MAX);
+    if (decodes_to(text, editor->text.len, text))
+        return true;
+    for (const char *at = text; (at = strstr(at, "coding")) && at < end;) {
+        at += strlen("coding");
+        if (*at != ':' && *at != '=')
+            continue;
+        size_t from = (size_t)(at + 1 - text) + strspn(at + 1, " \t");
+        editor_end_step(editor);
+        return editor_replace(editor, from, from + strcspn(text + from, " \t\n;:"), "utf-8",
+                              strlen("utf-8"), error);
+    }
+    return true;
+}
+
+bool document_save(struct document *document, const char *path, bool force, struct error *error)
+{
+    if (!path && !document->path)
+        return FAIL(error, "the snippet has no file yet: name one, as in :save try.py");
+    char *target = absolute(path ? path : document->path);
+    struct error ignored;
+    struct buf old = {0};
+    bool exists = document_check_readable(target, &ignored) &&
+                  file_read(target, FILE_INPUT_LIMIT, &old, &ignored);
+    bool own = exists && document->path && strcmp(target, document->path) == 0;
+    bool crlf = own && strstr(buf_text(&old), "\r\n");
+    bool ok = (!own || force || decodes_to(buf_text(&old), old.len, document->saved) ||
+               FAIL(error, "%s has changed on disk: :save! overwrites it, :open reads it again",
+                    document_name(document))) &&
+              correct_cookie(&document->editor, error);
+
+    struct buf bytes = {0};
+    for (const char *at = document_text(document); *at; at++) {
+        if (crlf && *at == '\n')
+            buf_putc(&bytes, '\r');
+        buf_putc(&bytes, *at);
+    }
+    ok = ok && document_write_file(path ? path : target, buf_text(&bytes), force || own, error);
+    if (ok)
+        attach(document, absolute(target), true);
+    free(target);
+    buf_free(&bytes);
+    buf_free(&old);
+    return ok;
+}
+
+/* Through the shell, as the variable may hold arguments. */
+static bool run_editor(char *path, struct error *error)
+{
+    const char *program = getenv("VISUAL");
+    if (!program || !*program)
+        program = getenv("EDITOR");
+    if (!program || !*program)
+        program = "vi";
+    char *command = xasprintf("%s \"$1\"", program);
+    char *argv[] = {(char[]){"sh"}, (char[]){"-c"}, command, (char[]){"sh"}, path, NULL};
+    pid_t child;
+    int status = 0;
+    errno = posix_spawn(&child, "/bin/sh", NULL, NULL, argv, environ);
+    bool ok = errno == 0 || FAIL_ERRNO(error, "cannot start /bin/sh");
+    while (ok && waitpid(child, &status, 0) < 0)
+        ok = errno == EINTR || FAIL_ERRNO(error, "cannot wait for %s", program);
+    free(command);
+    if (ok && WIFEXITED(status) && WEXITSTATUS(status) == 127)
+        return FAIL(error, "cannot run %s: set EDITOR to an editor that is installed", program);
+    return ok && (status == 0 || FAIL(error, "%s failed, so the snippet is unchanged", program));
+}
+
+bool document_edit_outside(struct document *document, struct error *error)
+{
+    struct editor *editor = &document->editor;
+    const char *folder = getenv("TMPDIR");
+    char *path = xasprintf("%s/gauntlet-XXXXXX.py", folder && *folder ? folder : "/tmp");
+    int fd = correct_cookie(editor, error) ? mkstemps(path, strlen(".py")) : -1;
+    bool made = fd >= 0;
+    bool ok = (made && fd_write_all(fd, document_text(document), editor->text.len)) ||
+              FAIL_ERRNO(error, "cannot write %s", path);
+    fd_close(&fd);
+    int line = editor_line_of(editor, editor->cursor);
+    bool edited = ok && run_editor(path, error);
+    ok = edited && (read_into(editor, path, error) || FAIL_PREFIX(error, "kept, but not read"));
+    if (ok)
+        editor->cursor = editor_place(editor, line, 1);
+    if (made && (ok || !edited))
+        unlink(path);
+    free(path);
+    return ok;
+}
+
+void document_free(struct document *document)
+{
+    attach(document, NULL, false);
+    editor_free(&document->editor);
+}

@@ -1,0 +1,36 @@
+/* The snippet in the editor, and the file that it belongs to. */
+#ifndef CONSOLE_SESSION_DOCUMENT_H
+#define CONSOLE_SESSION_DOCUMENT_H
+
+#include "console/edit/editor.h"
+
+/* Zero-initialise it. */
+struct document {
+    struct editor editor;
+    char *path;  /* absolute; NULL if it has no file */
+    char *saved; /* the file's text when it was last read or written; NULL if there was no file */
+};
+
+/* A file that does not exist yet gives an empty snippet. On failure nothing has changed. */
+bool document_open(struct document *document, const char *path, struct error *error);
+/* Takes text that belongs to no file. Undo brings the old text back. */
+bool document_replace(struct document *document, const char *text, struct error *error);
+/* To `path`, or with NULL to its own file, as UTF-8 with the line ends that the file has. Without
+ * `force` it overwrites nothing but the text that it last read or wrote there. */
+bool document_save(struct document *document, const char *path, bool force, struct error *error);
+/* Runs $VISUAL or $EDITOR on the text, and waits. The terminal must be in its normal mode. */
+bool document_edit_outside(struct document *document, struct error *error);
+
+const char *document_text(const struct document *document) NEVER_NULL;
+/* Its file's name, or "snippet". */
+const char *document_name(const struct document *document) NEVER_NULL;
+bool document_is_blank(const struct document *document);
+bool document_is_modified(const struct document *document);
+void document_free(struct document *document);
+
+/* Fails unless it is a regular file: reading a pipe or a terminal would hold the console up. */
+bool document_check_readable(const char *path, struct error *error);
+/* Writes any file of the user's, keeping its mode and links to it. Only `force` overwrites. */
+bool document_write_file(const char *path, const char *text, bool force, struct error *error);
+
+#endif

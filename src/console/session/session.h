@@ -1,0 +1,134 @@
+/* What the console and the REPL both work on: a snippet, the settings that it runs under, its last
+ * run, and at most one longer job. Nothing here draws, reads keys or waits for the engine. */
+#ifndef CONSOLE_SESSION_SESSION_H
+#define CONSOLE_SESSION_SESSION_H
+
+#include "console/session/draft.h"
+#include "report/style.h"
+#include "research/replay.h"
+
+/* How a session speaks to its user. */
+struct front {
+    void *context;
+    struct style style; /* that the text for `show` is written in */
+    /* One line, which may quote anyone's text. */
+    void (*say)(void *context, enum tone tone, const char *message);
+    /* Lines, made safe already. `late` means that a job gave them, not a command. */
+    void (*show)(void *context, const char *title, const char *text, bool late);
+};
+
+/* The run of the snippet, and the peel behind it. */
+struct run {
+    struct peel_job *job;   /* while it goes on */
+    struct peel peel;       /* the steps so far; the last run's until the first arrives */
+    struct snippet snippet; /* that `peel` is about */
+    uint64_t stamp;         /* the session's, when that run started */
+    uint64_t job_stamp;     /* the same for `job` */
+    uint64_t version;       /* grows whenever `peel` or `failure` changes */
+    bool finished;          /* `peel` has all its steps */
+    struct error failure;   /* why Gauntlet could not do its job; empty if it could */
+    bool asked;             /* by the user, not by a pause in typing */
+    bool shows_steps;       /* as a page, once it is finished */
+};
+
+/* Work that takes many runs. */
+struct job {
+    const char *name; /* NULL if there is none */
+    void *handle;
+    void (*cancel)(void *handle);
+    void (*stop)(void *context); /* given the session; if set, :stop calls it instead */
+    struct buf progress;
+    uint64_t revision; /* the editor's, at the start */
+    bool variant;      /* the command's own */
+};
+
+struct session {
+    struct engine *engine;
+    struct front front;
+    struct document document;
+    struct draft draft;
+    bool live;
+    bool quitting;
+
+    /* Its policy is `base` with the trial applied; it has no snippet. */
+    struct request settings;
+    struct policy *base;
+    char *profile_name; /* these two as they were given: a shipped name or a path */
+    char *rules_name;
+    json_t *trial;
+    bool trial_unsaved;
+    uint64_t changes; /* of the settings, so far */
+
+    struct run run;
+    struct job job;
+    char *page; /* the last page, as :export writes it */
+
+    char *corpus_folder;  /* NULL for the shipped corpus */
+    struct corpus corpus; /* after session_corpus */
+    struct replay replay; /* the last one of that corpus, if any */
+    uint64_t corpus_version;
+
+    json_t *attempt; /* of the last run, until it has stood long enough to go into the history */
+    uint64_t seen_revision;
+    uint64_t seen_changes;
+    double run_at; /* these three by clock_ms; 0 if not due */
+    double draft_at;
+    double attempt_at;
+    bool store_failed; /* and the user was told */
+};
+
+struct session_options {
+    struct engine *engine;
+    struct request settings;
+    const char *profile; /* the names that gave its policy; NULL for a default */
+    const char *rules;
+    const char *corpus_folder;
+};
+
+/* The caller sets `front` before anything else is done with it. */
+void session_open(struct session *session, const struct session_options *options);
+/* Cancels what is running, and writes what is due. */
+void session_close(struct session *session);
+
+/* Does what a change or the clock has made due. Returns the milliseconds until it should be called
+ * again, or -1 if only a change can make anything due. */
+int session_tick(struct session *session);
+
+void session_say(struct session *session, enum tone tone, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+/* Shows the text as a page, and frees it. */
+void session_show(struct session *session, const char *title, struct buf *text, bool late);
+
+/* Loads and applies these; NULL keeps what is there. On failure nothing has changed. */
+bool session_set_policy(struct session *session, const char *profile, const char *rules,
+                        json_t *trial, struct error *error);
+
+/* The request for the text as it is now. The caller frees the snippet. Fails if it is blank. */
+bool session_request(struct session *session, struct request *request, struct snippet *snippet,
+                     struct error *error);
+/* Starts the run and its peel, in the place of any that is going on. */
+bool session_run(struct session *session, bool lift_rlimit, struct error *error);
+/* Whether the run on show is of other text or other settings. */
+bool session_is_stale(const struct session *session);
+bool session_is_busy(const struct session *session);
+/* Stops the job or, if there is none, the run. False if neither was going on. */
+bool session_stop(struct session *session);
+
+/* Writes the last run's attempt to the history, if it is not there yet. */
+void session_record(struct session *session);
+/* The same for text that is about to be replaced, whether or not it was run. */
+void session_put_aside(struct session *session);
+
+/* Loads the corpus unless it is loaded. */
+bool session_corpus(struct session *session, struct error *error);
+/* The next session_corpus reads it again. Not while a job is going on. */
+void session_forget_corpus(struct session *session);
+
+/* Fails if a job is going on. */
+bool session_can_start(const struct session *session, struct error *error);
+/* False if `job` has no handle, which is how a start fails. */
+bool session_start_job(struct session *session, struct job job);
+/* For a job's last callback. Says the error, if there is one, and is then false. */
+bool session_end_job(struct session *session, const struct error *error);
+
+#endif
