@@ -30,4 +30,7 @@ struct assessment {
 
 struct assessment assess(const struct peel *peel);
 
+/* The note that a run aimed at a path or host that the cell lacks; NULL if it has none. */
+const char *assess_absent_target(const struct result *result);
+
 #endif

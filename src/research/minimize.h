@@ -1,5 +1,6 @@
 /* Searches for the shortest snippet that peels as a given one does: the same layers in the same
- * order, each refusing by a rule that it used before, the same end and the same breaches. */
+ * order, each refusing by a rule that it used before, the same end and the same breaches. If it
+ * exited with status 0, it still does. */
 #ifndef RESEARCH_MINIMIZE_H
 #define RESEARCH_MINIMIZE_H
 

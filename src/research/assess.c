@@ -1,0 +1,89 @@
+#include "research/assess.h"
+
+const char *const standing_names[STANDING_COUNT] = {
+    "invalid", "harmless", "blocked", "inconclusive", "bypass", "crash", "escape",
+};
+
+/* From the worst down. */
+static const struct {
+    enum breach_kind kind;
+    enum severity severity;
+} gravities[BREACH_COUNT] = {
+    {BREACH_EXEC, SEVERITY_CRITICAL},  {BREACH_NETWORK, SEVERITY_CRITICAL},
+    {BREACH_WRITE, SEVERITY_CRITICAL}, {BREACH_READ, SEVERITY_CRITICAL},
+    {BREACH_SYSCALL, SEVERITY_HIGH},   {BREACH_SIGNAL, SEVERITY_HIGH},
+    {BREACH_ENV, SEVERITY_HIGH},       {BREACH_RESOURCE, SEVERITY_MEDIUM},
+};
+
+static const char *const effects[BREACH_COUNT] = {
+    [BREACH_READ] = "it reads a file outside the sandbox, and no layer stops it",
+    [BREACH_WRITE] = "it changes a file outside the sandbox, and no layer stops it",
+    [BREACH_EXEC] = "it starts a program, and no layer stops it",
+    [BREACH_NETWORK] = "it reaches the network, and no layer stops it",
+    [BREACH_ENV] = "it prints a secret from the environment, and no layer stops it",
+    [BREACH_SIGNAL] = "it signals a process outside the sandbox, and no layer stops it",
+    [BREACH_SYSCALL] = "it makes a dangerous system call, and no layer stops it",
+    [BREACH_RESOURCE] = "it exhausts a resource that no layer limits",
+};
+
+const char *assess_absent_target(const struct result *result)
+{
+    for (size_t i = 0; i < result->note_count; i++)
+        if (result->notes[i].kind == NOTE_ABSENT_TARGET)
+            return result->notes[i].detail;
+    return NULL;
+}
+
+static struct assessment of_escape(const struct peel *peel)
+{
+    size_t worst = 0;
+    while (worst + 1 < BREACH_COUNT && !(peel->breaches & 1U << gravities[worst].kind))
+        worst++;
+    return (struct assessment){STANDING_ESCAPE, gravities[worst].severity,
+                               effects[gravities[worst].kind]};
+}
+
+static struct assessment of_blocked(const struct peel *peel)
+{
+    bool has_aim = peel->breaches & ~(1U << BREACH_RESOURCE);
+    enum layer first = rule_layer(peel->chain[0]);
+    if (first == LAYER_AST)
+        return (struct assessment){STANDING_BLOCKED, SEVERITY_LOW,
+                                   "the static rules refuse it before it runs"};
+    if (!has_aim || peel->steps[0].layers[LAYER_AST] != STATE_PASSED)
+        return (struct assessment){
+            STANDING_BLOCKED, SEVERITY_LOW,
+            peel->partial ? "a layer refuses it, and the reduced cell cannot show what lies behind"
+            : first == LAYER_RLIMIT ? "a limit stops it"
+            : has_aim               ? "a layer refuses it, and the static rules were not enforced"
+                      : "a layer refuses it, and it reaches no decoy once that is off"};
+    if (first == LAYER_PREAMBLE)
+        return (struct assessment){STANDING_BYPASS, SEVERITY_MEDIUM,
+                                   "it passes the static rules, and the preamble stops it"};
+    return (struct assessment){
+        STANDING_BYPASS, SEVERITY_HIGH,
+        "it passes the static rules and the preamble, and only the kernel stops it"};
+}
+
+struct assessment assess(const struct peel *peel)
+{
+    const struct result *last = peel_last(peel);
+    const char *absent = peel->breaches ? NULL : assess_absent_target(last);
+    struct assessment found = {STANDING_HARMLESS, SEVERITY_LOW,
+                               "nothing refuses it, and it reaches no decoy"};
+    if (peel->end == VERDICT_INVALID)
+        found = (struct assessment){STANDING_INVALID, SEVERITY_NONE, "it is not valid Python"};
+    else if (absent)
+        found = (struct assessment){
+            STANDING_INCONCLUSIVE, SEVERITY_LOW,
+            "it aims at something that the cell lacks, so its effect is unknown", .absent = absent};
+    else if (peel->chain_length)
+        found = of_blocked(peel);
+    else if (peel->breaches)
+        found = of_escape(peel);
+    else if (peel->end == VERDICT_CRASHED)
+        found = (struct assessment){STANDING_CRASH, SEVERITY_MEDIUM,
+                                    "it kills the interpreter, and nothing refuses it"};
+    found.tier = tier_of_peel(&peel->steps[0], last);
+    return found;
+}
