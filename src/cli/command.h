@@ -17,6 +17,7 @@
     X(coverage)                                                                                    \
     X(serve)                                                                                       \
     X(explain)                                                                                     \
+    X(doctor)                                                                                      \
     X(profile)                                                                                     \
     X(generate)
 
