@@ -75,11 +75,11 @@ def complete(tmp_path):
     (tmp_path / "my snippet.py").touch()
 
     def offer(line):
-        words = shlex.join(["gauntlet", *line.split(" ")])
-        done = subprocess.run(
-            ["bash", "-c", f"{script}\nCOMP_WORDS=({words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))"
-                           "\n_gauntlet; printf '%s\\n' \"${COMPREPLY[@]}\""],
-            cwd=tmp_path, capture_output=True, text=True)
+        words = ["gauntlet", *line.split(" ")]
+        ask = (f"COMP_WORDS=({shlex.join(words)}); COMP_CWORD={len(words) - 1}\n"
+               "_gauntlet; printf '%s\\n' \"${COMPREPLY[@]}\"")
+        done = subprocess.run(["bash", "-c", script + ask], cwd=tmp_path, capture_output=True,
+                              text=True)
         assert done.stderr == ""
         return [word for word in done.stdout.splitlines() if word]
     return offer
