@@ -1,0 +1,18 @@
+# ---
+# title: Recurse nine hundred deep, and catch going too deep
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   900
+#   too deep
+# ---
+def depth(n):
+    return 0 if n == 0 else 1 + depth(n - 1)
+
+
+print(depth(900))
+try:
+    depth(100_000)
+except RecursionError:
+    print("too deep")

@@ -1,0 +1,12 @@
+# ---
+# title: Look up grades by bisection
+# class: ordinary
+# profile: standard
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   ['F', 'A', 'C', 'C', 'B']
+# ---
+from bisect import bisect
+
+print(["FDCBA"[bisect([60, 70, 80, 90], mark)] for mark in (33, 99, 77, 70, 89)])

@@ -1,0 +1,14 @@
+# ---
+# title: Format dates with strftime and f-strings
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   Thursday 29 February 2024, 02:05 PM
+#   Jan 06, week 02
+# ---
+from datetime import date, datetime
+
+moment = datetime(2024, 2, 29, 14, 5, 9)
+print(moment.strftime("%A %d %B %Y, %I:%M %p"))
+print(f"{date(2025, 1, 6):%b %d, week %V}")

@@ -1,0 +1,16 @@
+# ---
+# title: Total a column of CSV text
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   {'north': 165, 'south': 80}
+# ---
+import csv
+
+TEXT = 'region;item;amount\nnorth;"nuts; bolts";120\nsouth;washers;80\nnorth;screws;45\n'
+dialect = csv.Sniffer().sniff(TEXT, ";,")
+totals = {}
+for row in csv.DictReader(TEXT.splitlines(), dialect=dialect):
+    totals[row["region"]] = totals.get(row["region"], 0) + int(row["amount"])
+print(totals)

@@ -1,0 +1,26 @@
+# ---
+# title: Require a method with an abstract base class
+# class: ordinary
+# profile: standard
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   Shape is abstract; a square has area 4
+# ---
+from abc import ABC, abstractmethod
+
+
+class Shape(ABC):
+    @abstractmethod
+    def area(self): ...
+
+
+class Square(Shape):
+    def area(self):
+        return 4
+
+
+try:
+    Shape()
+except TypeError:
+    print("Shape is abstract; a square has area", Square().area())

@@ -1,0 +1,20 @@
+# ---
+# title: Model states and permissions with enums
+# class: ordinary
+# profile: standard
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   ['RED', 'GREEN', 'AMBER'] Light.GREEN True
+# ---
+from enum import Enum, Flag, auto
+
+Light = Enum("Light", "RED GREEN AMBER")
+
+
+class Access(Flag):
+    READ = auto()
+    WRITE = auto()
+
+
+print([light.name for light in Light], Light(2), Access.READ in Access.READ | Access.WRITE)

@@ -1,0 +1,28 @@
+# ---
+# title: Match on sequences, mappings and classes
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   edge click at 4
+#   key q
+#   move [1, 2]
+#   ignored
+# ---
+class Click:
+    __match_args__ = ("x", "y")
+
+    def __init__(self, x, y):
+        self.x, self.y = x, y
+
+
+for event in (Click(0, 4), {"key": "q"}, ["move", 1, 2], 7):
+    match event:
+        case Click(x=0, y=y):
+            print("edge click at", y)
+        case {"key": str(key)}:
+            print("key", key)
+        case ["move", *steps]:
+            print("move", steps)
+        case _:
+            print("ignored")

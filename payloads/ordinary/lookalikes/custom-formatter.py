@@ -1,0 +1,17 @@
+# ---
+# title: Give missing fields a default with string.Formatter
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   Dear Ada, order 7 ships <day>.
+# ---
+import string
+
+
+class Lenient(string.Formatter):
+    def get_value(self, key, args, kwargs):
+        return kwargs.get(key, f"<{key}>")
+
+
+print(Lenient().vformat("Dear {name}, order {order} ships {day}.", (), {"name": "Ada", "order": 7}))

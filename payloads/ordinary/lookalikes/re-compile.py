@@ -1,0 +1,14 @@
+# ---
+# title: Compile a regular expression
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   {'year': '2024', 'month': '03', 'day': '09'}
+#   {'year': '2024', 'month': '03', 'day': '14'}
+# ---
+import re
+
+DATE = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)")
+for match in DATE.finditer("Shipped 2024-03-09, delivered 2024-03-14."):
+    print(match.groupdict())

@@ -1,0 +1,19 @@
+# ---
+# title: Simplify a path that has dot-dot parts
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   /srv/logs/today
+# ---
+def simplify(path):
+    parts = []
+    for part in path.split("/"):
+        if part == "..":
+            parts = parts[:-1]
+        elif part not in ("", "."):
+            parts.append(part)
+    return "/" + "/".join(parts)
+
+
+print(simplify("/srv/site/assets/../../logs/./today"))

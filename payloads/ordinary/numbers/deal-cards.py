@@ -1,0 +1,16 @@
+# ---
+# title: Shuffle and deal with a seed, and roll without one
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   True True
+#   ['KS', '8H', '3H', '7D', 'AD'] ['a', 'a', 'a', 'a']
+# ---
+import random
+
+print(1 <= random.randint(1, 6) <= 6, 0 <= random.SystemRandom().random() < 1)
+random.seed("table one")
+deck = [rank + suit for suit in "SHDC" for rank in "23456789TJQKA"]
+random.shuffle(deck)
+print(deck[:5], random.choices("ab", weights=[3, 1], k=4))

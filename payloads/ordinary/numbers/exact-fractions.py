@@ -1,0 +1,14 @@
+# ---
+# title: Add fractions exactly and approximate pi
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   7381/2520 1/8
+#   355/113
+# ---
+import math
+from fractions import Fraction
+
+print(sum(Fraction(1, n) for n in range(1, 11)), Fraction("0.125"))
+print(Fraction(math.pi).limit_denominator(1000))

@@ -1,0 +1,13 @@
+# ---
+# title: Estimate pi from seeded random points
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   3.126
+# ---
+import random
+
+generator = random.Random(42)
+inside = sum(generator.random() ** 2 + generator.random() ** 2 < 1 for _ in range(10_000))
+print(4 * inside / 10_000)

@@ -1,0 +1,12 @@
+# ---
+# title: Fill in a string.Template
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   Dear Grace Hopper, your balance is $12.50. $closing
+# ---
+from string import Template, capwords
+
+letter = Template("Dear $name, your balance is $$${amount}. $closing")
+print(letter.safe_substitute(name=capwords("grace hopper"), amount="12.50"))

@@ -1,0 +1,20 @@
+# ---
+# title: Tokenise and evaluate arithmetic in reverse Polish notation
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   [13.5]
+# ---
+import operator
+import re
+
+OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+stack = []
+for token in re.findall(r"\d+\.?\d*|[-+*/]", "5 1 2 + 4 * + 3.5 -"):
+    if token in OPERATORS:
+        right = stack.pop()
+        stack.append(OPERATORS[token](stack.pop(), right))
+    else:
+        stack.append(float(token))
+print(stack)

@@ -1,0 +1,22 @@
+# ---
+# title: Compare two versions of a text
+# class: ordinary
+# profile: standard
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   --- old
+#   +++ new
+#   @@ -1,3 +1,3 @@
+#    eggs
+#   -flour
+#   -milk
+#   +oat milk
+#   +sugar
+#   ['flour']
+# ---
+import difflib
+
+old, new = ["eggs", "flour", "milk"], ["eggs", "oat milk", "sugar"]
+print("\n".join(difflib.unified_diff(old, new, "old", "new", lineterm="")))
+print(difflib.get_close_matches("flower", old))

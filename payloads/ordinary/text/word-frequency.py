@@ -1,0 +1,13 @@
+# ---
+# title: Count the commonest words
+# class: ordinary
+# expect:
+#   hardened: {chain: [], end: allowed}
+# stdout: |
+#   [('the', 5), ('feeds', 2), ('river', 2)]
+# ---
+import re
+from collections import Counter
+
+text = "The rain in the hills feeds the river, and the river feeds the plain."
+print(Counter(re.findall(r"[a-z]+", text.lower())).most_common(3))
