@@ -9,7 +9,7 @@ PROFILE ?= minimal
 IMAGE ?= gauntlet-$(PROFILE):$(VERSION)
 IMAGE_FLAGS ?=
 
-.PHONY: install uninstall dist deb image
+.PHONY: install uninstall dist deb image test-package
 
 install: all ## install under PREFIX=/usr/local, staged in DESTDIR if that is set
 	@.make/install.sh install "$(DESTDIR)$(PREFIX:~/%=$(HOME)/%)" '$(BUILD)'
@@ -23,6 +23,9 @@ dist: ## make a source archive
 deb: all ## make a Debian package
 	@.make/packages.sh deb
 	@.make/deb.sh '$(VERSION)' '$(BUILD)' '$(PYTHON_PROGRAM)'
+
+test-package: ## check the archive, an installation and the package made from the last commit
+	@$(TEST_PYTHON) -B -m pytest -c tests/pytest.ini tests/package
 
 image: ## build a container image that serves PROFILE=minimal, with that profile's packages
 	@.make/image.sh '$(CONTAINER)' '$(PROFILE)' '$(IMAGE)' $(IMAGE_FLAGS)

@@ -156,13 +156,12 @@ def test_a_dead_worker_is_replaced(depth):
         assert service.execute("print(1)").body["stdout"] == "1\n"
 
 
-def test_a_worker_that_dies_in_a_run_costs_only_that_run():
+def test_a_worker_that_dies_in_a_run_loses_no_request():
     with start("--queue", 1) as service:
-        waiting = occupy(service, 1, count=2)
+        waiting = occupy(service, 0.5, count=2)
         os.kill(service.descendants()[0], signal.SIGKILL)
-        answers = [read_answer(each.getresponse()) for each in waiting]
-        assert all(each.status == 500 or each.body["stdout"] == "woke\n" for each in answers)
-        assert 200 in [each.status for each in answers]
+        for each in waiting:
+            assert read_answer(each.getresponse()).body["stdout"] == "woke\n"
 
 
 def test_an_unread_log_loses_nothing_and_stalls_nothing():

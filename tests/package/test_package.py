@@ -1,0 +1,109 @@
+"""From a clone of the last commit to a working Gauntlet, with the sources gone.
+
+It builds everything afresh, so it is not part of `make test`.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "tests" / "e2e"))
+
+from harness import wait_until  # noqa: E402
+
+NOBODY = 65534
+
+
+def call(*command, **options):
+    """Runs a command with none of the calling make's variables, and gives its output."""
+    env = {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", **options.pop("env", {})}
+    done = subprocess.run(list(map(str, command)), env=env, stdin=subprocess.DEVNULL,
+                          capture_output=True, text=True, timeout=1800, **options)
+    assert done.returncode == 0, done.stdout[-4000:] + done.stderr
+    return done.stdout
+
+
+def only(folder, pattern):
+    [path] = folder.glob(pattern)
+    return path
+
+
+@pytest.fixture(scope="module")
+def made():
+    """A folder with an installation in prefix/ and the unpacked package in deb/."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        clone = folder / "clone"
+        call("git", "clone", f"file://{ROOT}", clone, umask=0o077)
+        call("make", "dist", cwd=clone)
+        archive = only(clone / "build", "*.tar.gz")
+        first = archive.read_bytes()
+        (clone / "Makefile").touch()
+        call("make", "dist", cwd=clone)
+        assert archive.read_bytes() == first
+
+        call("tar", "-xf", archive, "-C", folder)
+        source = only(folder, "gauntlet-*")
+        call("make", "deb", "install", f"DESTDIR={folder}", "PREFIX=/prefix", cwd=source,
+             umask=0o077)
+        package = only(source / "build", "*.deb")
+        assert "libpython3" in call("dpkg-deb", "--field", package, "Depends")
+        call("dpkg-deb", "--extract", package, folder / "deb")
+
+        call("make", "install", f"PREFIX={folder}/brief", cwd=source)
+        call("make", "uninstall", f"PREFIX={folder}/brief", cwd=source)
+        assert not [path for path in (folder / "brief").rglob("*") if path.is_file()]
+        shutil.rmtree(source)
+        shutil.rmtree(clone)
+        yield folder
+
+
+@pytest.fixture
+def home():
+    with tempfile.TemporaryDirectory() as name:
+        if os.getuid() == 0:
+            os.chown(name, NOBODY, NOBODY)
+        yield name
+
+
+@pytest.fixture(params=["prefix", "deb/usr"])
+def as_user(request, made, home):
+    """Runs a command as an ordinary user who has that Gauntlet on their PATH."""
+    user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.getuid() == 0 else {}
+    env = {"PATH": f"{made / request.param}/bin:/usr/bin:/bin", "HOME": home, "SHELL": "/bin/sh"}
+    return lambda *command: call(*command, env=env, cwd=home, **user)
+
+
+def test_the_shipped_corpus_replays(as_user):
+    summary = json.loads(as_user("gauntlet", "replay", "--json"))
+    assert summary["failed"] == 0 and summary["passed"] > 0
+
+
+def test_the_manual_and_the_version(as_user):
+    version = as_user("gauntlet", "--version").split()[1]
+    page = as_user("sh", "-c", 'mandoc "$(dirname "$(command -v gauntlet)")"/../share/man/man1/*')
+    assert f"Gauntlet {version}" in page
+
+
+def test_the_console_runs_a_snippet(as_user, home):
+    def tmux(*args):
+        return as_user("tmux", "-S", f"{home}/tmux", *args)
+
+    def see(text):
+        wait_until(lambda: text in tmux("capture-pane", "-p"), f"{text} on the screen")
+
+    tmux("new-session", "-d", "-x", 100, "-y", 30, "gauntlet")
+    try:
+        see("landlock")
+        tmux("send-keys", "print(1234 * 5678)", "F5")
+        see("7006652")
+    finally:
+        tmux("kill-server")
