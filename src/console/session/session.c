@@ -88,6 +88,12 @@ static void save_draft(struct session *session)
     session->draft_at = 0;
 }
 
+void session_note_draft(struct session *session)
+{
+    if (!session->draft_at)
+        session->draft_at = clock_ms() + DRAFT_DELAY_MS;
+}
+
 static void notice_changes(struct session *session, double now)
 {
     bool edited = session->seen_revision != session->document.editor.revision;
@@ -95,8 +101,7 @@ static void notice_changes(struct session *session, double now)
         return;
     session->seen_revision = session->document.editor.revision;
     session->seen_changes = session->changes;
-    if (!session->draft_at)
-        session->draft_at = now + DRAFT_DELAY_MS;
+    session_note_draft(session);
     if (run_is_current(session))
         return;
     run_cancel(session);
@@ -187,6 +192,12 @@ bool session_corpus(struct session *session, struct error *error)
     return false;
 }
 
+const struct corpus *session_own_corpus(struct session *session)
+{
+    struct error ignored;
+    return session->corpus_folder && session_corpus(session, &ignored) ? &session->corpus : NULL;
+}
+
 void session_forget_corpus(struct session *session)
 {
     replay_free(&session->replay);
@@ -202,10 +213,12 @@ bool session_can_start(const struct session *session, struct error *error)
 
 bool session_start_job(struct session *session, struct job job)
 {
+    if (!job.handle)
+        return false;
     job.revision = session->document.editor.revision;
-    if (job.handle)
-        session->job = job;
-    return job.handle;
+    job.policy = policy_retain(session->settings.policy);
+    session->job = job;
+    return true;
 }
 
 bool session_end_job(struct session *session, const struct error *error)
@@ -213,8 +226,9 @@ bool session_end_job(struct session *session, const struct error *error)
     if (error)
         session_say(session, TONE_BAD, "%s: %s", session->job.name, error->message);
     buf_free(&session->job.progress);
-    session->job.name = NULL;
-    session->job.handle = NULL;
+    strlist_free(&session->job.names);
+    policy_release(session->job.policy);
+    session->job = (struct job){.revision = session->job.revision};
     return !error;
 }
 

@@ -11,6 +11,7 @@
 struct front {
     void *context;
     struct style style; /* that the text for `show` is written in */
+    bool has_no_editor; /* so the snippet is seen only when it is shown */
     /* One line, which may quote anyone's text. */
     void (*say)(void *context, enum tone tone, const char *message);
     /* Lines, made safe already. `late` means that a job gave them, not a command. */
@@ -39,7 +40,10 @@ struct job {
     void (*stop)(void *context); /* given the session; if set, :stop calls it instead */
     struct buf progress;
     uint64_t revision; /* the editor's, at the start */
-    bool variant;      /* the command's own */
+    double fraction;   /* that is done; 0 if that is not known */
+    /* What its result is to be described by, whatever the settings are by then. */
+    struct policy *policy;
+    struct strlist names;
 };
 
 struct session {
@@ -47,6 +51,7 @@ struct session {
     struct front front;
     struct document document;
     struct draft draft;
+    uint64_t loads; /* how often other text was put in the editor */
     bool live;
     bool quitting;
 
@@ -114,6 +119,8 @@ bool session_is_busy(const struct session *session);
 /* Stops the job or, if there is none, the run. False if neither was going on. */
 bool session_stop(struct session *session);
 
+/* Has the draft written soon, for a change that is not one of the text. */
+void session_note_draft(struct session *session);
 /* Writes the last run's attempt to the history, if it is not there yet. */
 void session_record(struct session *session);
 /* The same for text that is about to be replaced, whether or not it was run. */
@@ -121,6 +128,8 @@ void session_put_aside(struct session *session);
 
 /* Loads the corpus unless it is loaded. */
 bool session_corpus(struct session *session, struct error *error);
+/* The corpus of the user's own folder; NULL if there is no such folder, or no case in it. */
+const struct corpus *session_own_corpus(struct session *session);
 /* The next session_corpus reads it again. Not while a job is going on. */
 void session_forget_corpus(struct session *session);
 

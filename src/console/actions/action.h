@@ -1,0 +1,95 @@
+/* Everything that a user can do. One table gives the commands, the keys, the help, the key bar and
+ * completion, so a new action is one row of table.c and one function. */
+#ifndef CONSOLE_ACTIONS_ACTION_H
+#define CONSOLE_ACTIONS_ACTION_H
+
+#include "console/session/session.h"
+
+/* Where the keyboard is, as bits. */
+enum place {
+    PLACE_EDITOR = 1U << 0,
+    PLACE_PANE = 1U << 1, /* evidence, output or rule */
+    PLACE_CORPUS = 1U << 2,
+    PLACE_HISTORY = 1U << 3,
+    PLACE_PAGE = 1U << 4,
+    PLACE_LINE = 1U << 5, /* the REPL */
+
+    PLACES_READING = PLACE_PANE | PLACE_CORPUS | PLACE_HISTORY | PLACE_PAGE,
+    PLACES_SCREEN = PLACE_EDITOR | PLACES_READING,
+};
+
+/* What an action's arguments are, for completion. */
+enum takes {
+    TAKES_NOTHING,
+    TAKES_FILE,
+    TAKES_PROFILE,
+    TAKES_RULES,
+    TAKES_LAYERS,
+    TAKES_CHOICE, /* the words that `arguments` lists between bars */
+    TAKES_WISH,
+    TAKES_SETTING,
+    TAKES_RULE,
+    TAKES_CASE,
+    TAKES_NEW_CASE,
+};
+
+struct screen;
+
+struct call {
+    struct session *session;
+    struct screen *screen; /* NULL in the REPL */
+    const struct user_action *action;
+    struct strlist words; /* its arguments; their number has been checked */
+    bool force;           /* its name had a ! after it */
+    struct error error;   /* set when it fails */
+};
+
+typedef bool action_fn(struct call *call);
+
+#define ACTION_ANY 99
+
+struct user_action {
+    const char *name;     /* NULL for a heading, which has only `help` */
+    const char *help;     /* one line, no full stop */
+    action_fn *run;       /* NULL if it needs the screen */
+    action_fn *on_screen; /* if set, the console calls this instead */
+    int value;            /* for a function that serves several rows */
+
+    const char *arguments;
+    unsigned least;
+    unsigned most;
+    enum takes takes;
+    const char *alias;
+
+    /* Each is key names with spaces between them, or NULL. A chord has a comma: "^X,^S". */
+    const char *keys;
+    const char *editor_keys;  /* only in the editor */
+    const char *reading_keys; /* only outside it */
+    unsigned bar;             /* the places whose key bar shows it */
+    bool line_only;
+};
+
+extern const struct user_action user_actions[];
+extern const size_t user_action_count;
+
+bool action_is_offered(const struct user_action *action, bool on_screen);
+/* By its name, its alias or the start of only its name. */
+const struct user_action *action_find(const char *name, bool on_screen, struct error *error);
+/* NULL if the key does nothing there. */
+const struct user_action *action_for_key(const char *key, enum place place);
+
+/* Each says what went wrong, and is then false. `screen` is NULL in the REPL. */
+bool action_call(struct session *session, struct screen *screen, const struct user_action *action);
+/* A command as typed after the colon, quoted as in a shell. */
+bool action_call_line(struct session *session, struct screen *screen, const char *line);
+
+/* The argument at that position, or NULL. */
+const char *call_word(const struct call *call, size_t index);
+/* Reads a whole number from 1 up. */
+bool call_number(struct call *call, size_t index, size_t *number);
+/* Reads "on" or "off"; with no argument it turns the switch over. */
+bool call_switch(struct call *call, bool *value);
+/* Fails with the action's usage. */
+bool call_misused(struct call *call);
+
+#endif

@@ -1,0 +1,19 @@
+/* Actions on the corpus. */
+#ifndef CONSOLE_ACTIONS_CASES_H
+#define CONSOLE_ACTIONS_CASES_H
+
+#include "console/actions/action.h"
+
+action_fn act_corpus;
+action_fn act_folder;
+action_fn act_load;
+action_fn act_add;
+action_fn act_replay;
+action_fn act_diff;
+
+/* Puts the case's code in the editor, and takes on its profile, timeout and cold start. */
+bool cases_load(struct session *session, const struct payload *payload, struct error *error);
+/* Where new cases go. The caller frees it. */
+char *cases_folder(const struct session *session, struct error *error);
+
+#endif

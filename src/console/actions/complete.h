@@ -1,0 +1,12 @@
+/* Completion of a command line. */
+#ifndef CONSOLE_ACTIONS_COMPLETE_H
+#define CONSOLE_ACTIONS_COMPLETE_H
+
+#include "console/actions/action.h"
+
+/* `line` is what stands before the cursor. Appends to `addition` what can be put there, quoted;
+ * if several words are still possible, adds them to `choices`. */
+void complete_line(struct session *session, bool on_screen, const char *line, struct buf *addition,
+                   struct strlist *choices);
+
+#endif

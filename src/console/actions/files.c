@@ -1,0 +1,136 @@
+#include "console/actions/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "console/session/attempts.h"
+
+#define HISTORY_ROWS 20
+
+static void say_loaded(struct session *session, const char *what)
+{
+    const struct editor *editor = &session->document.editor;
+    int lines = editor_line_of(editor, editor->text.len ? editor->text.len - 1 : 0);
+    session->loads++;
+    if (editor->text.len == 0)
+        session_say(session, TONE_PLAIN, "%s is empty.", what);
+    else
+        session_say(session, TONE_PLAIN, "%s: %d line%s.%s", what, lines, lines == 1 ? "" : "s",
+                    session->live ? "" : " :run runs it.");
+}
+
+bool files_take(struct session *session, const char *text, const char *what, struct error *error)
+{
+    session_put_aside(session);
+    if (!document_replace(&session->document, text, error))
+        return false;
+    say_loaded(session, what);
+    return true;
+}
+
+bool act_new(struct call *call)
+{
+    return files_take(call->session, "", "The last snippet is in the history, and this one",
+                      &call->error);
+}
+
+bool act_open(struct call *call)
+{
+    struct session *session = call->session;
+    const char *path = call->words.count ? call_word(call, 0) : session->document.path;
+    if (!path)
+        return call_misused(call);
+    session_put_aside(session);
+    if (!document_open(&session->document, path, &call->error))
+        return false;
+    say_loaded(session, document_name(&session->document));
+    return true;
+}
+
+bool act_save(struct call *call)
+{
+    struct session *session = call->session;
+    if (!document_save(&session->document, call_word(call, 0), call->force, &call->error))
+        return false;
+    session_note_draft(session);
+    session_say(session, TONE_GOOD, "Saved %s", session->document.path);
+    return true;
+}
+
+bool act_edit(struct call *call)
+{
+    struct session *session = call->session;
+    if (!document_edit_outside(&session->document, &call->error))
+        return false;
+    say_loaded(session, document_name(&session->document));
+    return true;
+}
+
+bool act_list(struct call *call)
+{
+    struct session *session = call->session;
+    if (document_is_blank(&session->document))
+        return FAIL(&call->error, "there is no snippet yet");
+    struct buf text = {0};
+    int number = 1;
+    for (const char *line = document_text(&session->document); *line; number++) {
+        size_t len = strcspn(line, "\n");
+        len += line[len] == '\n';
+        char *gutter = xasprintf("%4d | ", number);
+        style_block(&text, gutter, line, len);
+        free(gutter);
+        line += len;
+    }
+    session_show(session, document_name(&session->document), &text, false);
+    return true;
+}
+
+bool act_export(struct call *call)
+{
+    struct session *session = call->session;
+    if (!session->page)
+        return FAIL(&call->error, "there is no page to export yet: try :report");
+    if (!document_write_file(call_word(call, 0), session->page, call->force, &call->error))
+        return false;
+    session_say(session, TONE_GOOD, "Wrote %s", call_word(call, 0));
+    return true;
+}
+
+bool act_history(struct call *call)
+{
+    struct session *session = call->session;
+    session_record(session);
+    json_t *attempts = attempts_read();
+    char *words = strlist_join(&call->words, " ");
+    struct buf text = {0};
+    for (size_t i = 0, rows = 0; i < json_array_size(attempts) && rows < HISTORY_ROWS; i++) {
+        if (attempt_matches(json_array_get(attempts, i), words)) {
+            attempt_row(&text, session->front.style, i + 1, json_array_get(attempts, i));
+            rows++;
+        }
+    }
+    if (text.len)
+        session_show(session, "history", &text, false);
+    else
+        session_say(session, TONE_PLAIN, *words ? "No attempt matches." : "No attempts yet.");
+    free(words);
+    json_decref(attempts);
+    return true;
+}
+
+bool act_recall(struct call *call)
+{
+    size_t number = 1;
+    if (!call_number(call, 0, &number))
+        return false;
+    session_record(call->session);
+    json_t *attempts = attempts_read();
+    const json_t *attempt = json_array_get(attempts, number - 1);
+    bool ok = attempt ? files_take(call->session, json_text_at(attempt, "code"), "From the history",
+                                   &call->error)
+                      : FAIL(&call->error, "there is no attempt %zu: the history has %zu", number,
+                             json_array_size(attempts));
+    json_decref(attempts);
+    return ok;
+}

@@ -1,0 +1,19 @@
+/* Actions that fill the editor or write from it. */
+#ifndef CONSOLE_ACTIONS_FILES_H
+#define CONSOLE_ACTIONS_FILES_H
+
+#include "console/actions/action.h"
+
+action_fn act_new;
+action_fn act_open;
+action_fn act_save;
+action_fn act_edit;
+action_fn act_list;
+action_fn act_export;
+action_fn act_history;
+action_fn act_recall;
+
+/* Puts text in the editor, and what was there in the history. `what` names it in the message. */
+bool files_take(struct session *session, const char *text, const char *what, struct error *error);
+
+#endif

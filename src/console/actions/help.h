@@ -1,0 +1,12 @@
+/* The table of actions, as text. */
+#ifndef CONSOLE_ACTIONS_HELP_H
+#define CONSOLE_ACTIONS_HELP_H
+
+#include "console/actions/action.h"
+
+action_fn act_help;
+
+/* Appends the first key that does this there. False if none does. */
+bool help_first_key(struct buf *out, const struct user_action *action, enum place place);
+
+#endif

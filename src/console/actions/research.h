@@ -1,0 +1,12 @@
+/* Actions that take a report or a snippet towards a fix. All but the first are jobs. */
+#ifndef CONSOLE_ACTIONS_RESEARCH_H
+#define CONSOLE_ACTIONS_RESEARCH_H
+
+#include "console/actions/action.h"
+
+action_fn act_import;
+action_fn act_minimize;
+action_fn act_report;
+action_fn act_reach;
+
+#endif

@@ -1,0 +1,28 @@
+/* Actions that run the snippet, or change what it runs under. */
+#ifndef CONSOLE_ACTIONS_SETTINGS_H
+#define CONSOLE_ACTIONS_SETTINGS_H
+
+#include "console/actions/action.h"
+
+/* `value`: whether rlimit is lifted too. */
+action_fn act_run;
+action_fn act_stop;
+action_fn act_quit;
+/* `value`: an enum policy_kind. */
+action_fn act_policy;
+/* `value`: an enum layer. */
+action_fn act_layer;
+/* `value`: STATE_PASSED to switch them on, STATE_OFF or STATE_OBSERVED. */
+action_fn act_layers;
+action_fn act_timeout;
+action_fn act_cold;
+action_fn act_explain;
+
+/* `value`: whether it denies. */
+action_fn act_wish;
+action_fn act_set;
+action_fn act_changes;
+action_fn act_revert;
+action_fn act_save_rules;
+
+#endif
