@@ -152,6 +152,27 @@ static bool on_event(struct builder *b, const yaml_event_t *event)
     }
 }
 
+/* What libyaml's message leaves out: a slip that is hard to see, on the line (from 0) of the
+ * problem or, for a no-break space, up to it. */
+static const char *likely_cause(const char *text, size_t len, size_t line)
+{
+    const char *end = text + len;
+    const char *start = text;
+    for (const char *next; line > 0 && (next = memchr(start, '\n', (size_t)(end - start))); line--)
+        start = next + 1;
+    const char *stop = memchr(start, '\n', (size_t)(end - start));
+    stop = stop ? stop : end;
+    while (start < stop && *start == ' ')
+        start++;
+    if (start < stop && *start == '\t')
+        return "; indent with spaces, not tabs";
+    if (start < stop && *start == '`')
+        return "; take out the Markdown fence";
+    return memmem(text, (size_t)(stop - text), ":\xc2\xa0", 3)
+               ? "; a no-break space follows a colon, where a plain one belongs"
+               : "";
+}
+
 static bool syntax_error(struct builder *b, const yaml_parser_t *parser, const char *text,
                          size_t len)
 {
@@ -160,9 +181,10 @@ static bool syntax_error(struct builder *b, const yaml_parser_t *parser, const c
     for (size_t i = 0; parser->error == YAML_READER_ERROR && i < parser->problem_offset && i < len;
          i++)
         here.line += text[i] == '\n';
-    return YAML_FAIL(b->tree, &here, b->error, "not valid YAML: %s%s%s",
+    return YAML_FAIL(b->tree, &here, b->error, "not valid YAML: %s%s%s%s",
                      parser->problem ? parser->problem : "out of memory",
-                     parser->context ? " " : "", parser->context ? parser->context : "");
+                     parser->context ? " " : "", parser->context ? parser->context : "",
+                     likely_cause(text, len, (size_t)(here.line - b->first_line)));
 }
 
 bool yaml_tree_parse(struct yaml_tree *tree, const char *name, int first_line, const char *text,

@@ -151,7 +151,6 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 8)}]\n" for n in range(20))
 MALFORMED = {
     "unclosed list": ("name: a\npreimport: [b\n", ":3: not valid YAML"),
-    "tab": ("imports:\n\tallowed: [a]\n", ":2: not valid YAML"),
     "empty": ("# nothing\n", " is empty"),
     "a list": ("- a\n", ":1: expected keys"),
     "key twice": ("name: a\nname: b\n", ':2: the key "name" is given twice'),
@@ -174,6 +173,16 @@ def test_a_malformed_file(save, flag, case):
     text, message = MALFORMED[case]
     path = save("bad", text)
     assert f"{path}{message}" in refusal(flag, path)
+
+
+@pytest.mark.parametrize("text, line, cause", [
+    ("imports:\n\tallowed: [a]\n", 2, "not tabs"),
+    ("```yaml\nname: a\n```\n", 1, "Markdown fence"),
+    ("name:\u00a0a\nextends: minimal\n", 2, "no-break space"),
+])
+def test_a_slip_that_is_hard_to_see_is_named(save, text, line, cause):
+    said = refusal("--profile", save("bad", text))
+    assert f":{line}: not valid YAML" in said and cause in said
 
 
 @pytest.mark.parametrize("flag, text, message", [
