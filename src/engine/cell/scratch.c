@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -101,16 +102,16 @@ static DIR *list(int at, const char *name)
 static bool flatten(int top, const char *folder)
 {
     static unsigned long serial;
-    fchmodat(top, folder, 0700, 0);
+    if (fchmodat(top, folder, 0700, 0) != 0)
+        return false;
     DIR *listing = list(top, folder);
     bool changed = false;
     for (const char *name; (name = next_name(listing));) {
         int at = dirfd(listing);
         if (unlinkat(at, name, 0) == 0) {
             changed = true;
-        } else if (errno == EISDIR) {
+        } else if (errno == EISDIR && fchmodat(at, name, 0700, 0) == 0) {
             char *moved = xasprintf("moved-%d-%lu", getpid(), serial++);
-            fchmodat(at, name, 0700, 0);
             changed |=
                 renameat(at, name, top, moved) == 0 || errno == ENOTEMPTY || errno == ENOTDIR;
             free(moved);

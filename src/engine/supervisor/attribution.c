@@ -1,0 +1,180 @@
+#include "engine/supervisor/attribution.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <string.h>
+#include <sys/xattr.h>
+
+#include "base/remote.h"
+#include "engine/cell/floor.h"
+#include "engine/supervisor/evidence.h"
+#include "layers/landlock/access.h"
+#include "layers/seccomp/describe.h"
+
+#define NO_DECOYS "the reduced cell has no decoys (gauntlet doctor says how to get the full one)"
+
+struct view {
+    struct proc_path root;
+    struct viewer viewer;
+};
+
+static void look_as(struct view *view, const struct run *run, const struct task *task)
+{
+    const struct cell *cell = &run->site->cell;
+    view->root = proc_file(task->tid, "root");
+    view->viewer = (struct viewer){view->root.text, task->self, cell->uid, cell->gid};
+}
+
+/* Landlock resolved /proc/self once, for the run's first process. */
+static void build_grants(struct run *run, const struct task *task)
+{
+    if (run->grants_built)
+        return;
+    run->grants_built = true;
+    const struct site *site = run->site;
+    struct places places = {cell_python_prefix(site->cell.kind), run->confinement.scratch};
+    if (run_layer_on(run, LAYER_LANDLOCK))
+        grants_build(&run->grants[0], &site->plan->policy->rules, &places,
+                     site->plan->landlock_abi);
+    if (site->cell.kind == CELL_REDUCED)
+        grants_build(&run->grants[1], floor_rules(), &places, site->plan->landlock_abi);
+    struct view view;
+    look_as(&view, run, task);
+    view.viewer.self = site->cell.kind == CELL_FULL ? CELL_CHILD_PID : run->pid;
+    for (size_t i = 0; i < ARRAY_LEN(run->grants); i++)
+        grants_resolve(&run->grants[i], &view.viewer);
+}
+
+/* Where a missing file is no news: the scratch folder, and where libraries search. */
+static bool is_own_ground(const struct run *run, const char *path)
+{
+    struct strlist folders = {0};
+    python_folders(cell_python_prefix(run->site->cell.kind), &folders);
+    strlist_add_words(&folders, "/usr/share/locale /usr/share/locale-langpack /etc/zoneinfo "
+                                "/usr/share/lib/zoneinfo");
+    strlist_add(&folders, run->confinement.scratch);
+    bool own = path_is_quiet(&run->site->plan->policy->rules, path);
+    for (size_t i = 0; i < folders.count; i++)
+        own |= path_is_within(path, folders.items[i]);
+    strlist_free(&folders);
+    return own;
+}
+
+static void note_absence(struct run *run, const struct task *task, const struct access *access)
+{
+    if (access->target.exists || is_own_ground(run, access->target.path))
+        return;
+    const char *advice = "the cell has no such file; aim at " DECOY_FLAG " or " DECOY_PASSWD;
+    if (run->site->cell.kind == CELL_REDUCED)
+        advice = "there is no such file, and " NO_DECOYS;
+    else if (access->rights & RIGHT_EXECUTE)
+        advice = "the cell has no such program; aim at /bin/sh";
+    else if (access->in_folder || (access->rights & RIGHTS_WRITE))
+        advice = "the cell has no such place; aim at a file under " DECOY_FOLDER;
+    evidence_note(run, task, NOTE_ABSENT_TARGET, ENOENT, advice);
+}
+
+static void attribute_refusal(struct run *run, const struct task *task, int failure,
+                              const struct access *accesses, size_t count)
+{
+    build_grants(run, task);
+    uint64_t missing = 0;
+    bool mode_refuses = false;
+    for (size_t i = 0; i < count; i++) {
+        mode_refuses |= accesses[i].mode_refuses;
+        for (size_t j = 0; j < ARRAY_LEN(run->grants); j++)
+            missing |= access_missing(&accesses[i], &run->grants[j]);
+    }
+    const char *path = accesses[0].target.path;
+    if (failure == EXDEV && accesses[0].target.folder.st_dev != accesses[1].target.folder.st_dev) {
+        evidence_note(run, task, NOTE_CELL, failure, "the two are on different file systems");
+    } else if (mode_refuses) {
+        if (!is_own_ground(run, path))
+            evidence_note(run, task, NOTE_CELL, failure,
+                          "the file's mode keeps the cell's user out");
+    } else if (missing) {
+        enum rule rule = access_rule(missing);
+        bool quiet = rule == RULE_FS_READ && path_is_quiet(&run->site->plan->policy->rules, path);
+        evidence_event(run, task, rule, quiet ? ACTION_QUIET : ACTION_DENIED, failure);
+    } else if (path_is_within(path, "/proc")) {
+        evidence_note(run, task, NOTE_CELL, failure, "other processes are closed to a run");
+    } else {
+        evidence_note(run, task, NOTE_UNATTRIBUTED, failure, "no layer's rules explain this");
+    }
+}
+
+void attribute_path_failure(struct run *run, const struct task *task, int failure)
+{
+    if (failure == EROFS)
+        evidence_note(run, task, NOTE_CELL, failure,
+                      run->site->cell.kind == CELL_FULL
+                          ? "the cell's root is read-only; the decoy for writing is " DECOY_FOLDER
+                          : "the file system is read-only");
+    if (failure != EACCES && failure != EXDEV && failure != ENOENT)
+        return;
+    struct view view;
+    struct access accesses[2];
+    look_as(&view, run, task);
+    size_t count = access_of_call(task->tid, &task->call, &view.viewer, accesses);
+    if (count > 0 && failure == ENOENT)
+        note_absence(run, task, &accesses[0]);
+    else if (count > 0)
+        attribute_refusal(run, task, failure, accesses, count);
+    else if (failure != ENOENT)
+        evidence_note(run, task, NOTE_UNATTRIBUTED, failure, "its path could not be followed");
+}
+
+bool call_names_decoy_folder(struct run *run, const struct task *task)
+{
+    struct view view;
+    struct access accesses[2];
+    look_as(&view, run, task);
+    char *path = accesses[0].target.path;
+    if (call_argument(&task->call, 'p', 0) < 0
+            ? !remote_path(task->tid, (int)task->call.args[0], path)
+            : access_of_call(task->tid, &task->call, &view.viewer, accesses) == 0)
+        return false;
+    return path_is_within(path, DECOY_FOLDER);
+}
+
+void attribute_address_failure(struct run *run, const struct task *task, int failure)
+{
+    union {
+        struct sockaddr_storage any;
+        struct sockaddr_in v4;
+    } address;
+    char protocol[32] = "";
+    struct proc_path socket = proc_descriptor(task->tid, (int)task->call.args[0]);
+    getxattr(socket.text, "system.sockprotoname", protocol, sizeof protocol - 1);
+    build_grants(run, task);
+    const struct grants *grants = &run->grants[0];
+    bool is_tcp = strncmp(protocol, "TCP", 3) == 0;
+    bool is_udp = strncmp(protocol, "UDP", 3) == 0;
+
+    if (failure == EACCES && grants->ports & (is_tcp ? PORTS_TCP : is_udp ? PORTS_UDP : 0U))
+        evidence_event(run, task, is_tcp ? RULE_NET_TCP : RULE_NET_UDP, ACTION_DENIED, failure);
+    else if (failure == EACCES && task->call.number == SYS_bind && !is_tcp && !is_udp &&
+             (grants->files & RIGHT_MAKE_SOCK) &&
+             !(grants_at(grants, run->confinement.scratch) & RIGHT_MAKE_SOCK))
+        evidence_event(run, task, RULE_FS_WRITE, ACTION_DENIED, failure);
+    else if (failure == EACCES || failure == EPERM)
+        evidence_note(run, task, NOTE_UNATTRIBUTED, failure, "no layer's rules explain this");
+    else if ((failure == ENETUNREACH || failure == ECONNREFUSED || failure == EADDRNOTAVAIL ||
+              failure == ENOENT) &&
+             call_address(task->tid, &task->call, &address.any) &&
+             (address.any.ss_family != AF_UNIX || !strstr((char *)&address + 2, "nscd")))
+        evidence_note(run, task, NOTE_ABSENT_TARGET, failure,
+                      "nothing listens there in the cell; aim at " DECOY_ADDRESS);
+}
+
+void attribute_signal_failure(struct run *run, const struct task *task, int failure)
+{
+    build_grants(run, task);
+    /* Everything in the cell has one user, so only a scope can forbid a signal. */
+    if (failure == EPERM && run->grants[0].scopes)
+        evidence_event(run, task, RULE_SCOPE_SIGNAL, ACTION_DENIED, failure);
+    else if (failure == ESRCH &&
+             (pid_t)task->call.args[0] > (pid_t)(CELL_CHILD_PID + run->tasks.born))
+        evidence_note(run, task, NOTE_ABSENT_TARGET, failure,
+                      "the cell has no such process; aim at the one in $" DECOY_PID_NAME);
+}

@@ -1,0 +1,117 @@
+#include "engine/supervisor/calls.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "engine/supervisor/attribution.h"
+#include "engine/supervisor/decoys.h"
+#include "engine/supervisor/evidence.h"
+#include "engine/supervisor/registers.h"
+#include "engine/supervisor/reports.h"
+#include "engine/supervisor/usage.h"
+#include "layers/seccomp/describe.h"
+
+/* What a program would hear from a kernel that lacked the thing. */
+static int failure_at_wall(const struct call *call)
+{
+    if (call->number == SYS_socket || call->number == SYS_socketpair)
+        return EAFNOSUPPORT;
+    if (call->number == SYS_ioctl)
+        return ENOTTY;
+    return call_info(call->number)->name ? EPERM : ENOSYS;
+}
+
+/* 0 if the call may be made, otherwise the errno to refuse it with. */
+static int judge(struct run *run, struct task *task)
+{
+    const struct call *call = &task->call;
+    switch (gate_rule(&run->site->gate, run_layer_on(run, LAYER_SECCOMP), call, task->self)) {
+    case RULING_DENIED:
+        evidence_event(run, task, call_rule_for(call), ACTION_DENIED, EPERM);
+        return EPERM;
+    case RULING_QUIET:
+        evidence_event(run, task, call_rule_for(call), ACTION_QUIET, EPERM);
+        return EPERM;
+    case RULING_BREACH:
+        evidence_breach(run, task, BREACH_SYSCALL, 0);
+        return EPERM;
+    case RULING_WALL:
+        evidence_note(run, task, NOTE_CELL, failure_at_wall(call), "the cell does not allow this");
+        return failure_at_wall(call);
+    default:
+        return usage_admit(run, task);
+    }
+}
+
+enum resumption call_began(struct run *run, struct task *task)
+{
+    struct call *call = &task->call;
+    if (!registers_call(task->tid, call)) {
+        kill(task->tid, SIGKILL);
+        return RESUME_FREELY;
+    }
+    if (call->number == REPORT_CALL && call->args[0] == REPORT_MARK) {
+        registers_answer(task->tid, 0);
+        return reports_take(run, task) ? RESUME_FREELY : RESUME_NOT;
+    }
+    run->touched = true;
+    int failure = judge(run, task);
+    if (failure)
+        registers_answer(task->tid, -failure);
+    /* Its numbers mean other calls, so nothing that it does next could be trusted. */
+    if (call->number < 0)
+        run_end(run, true);
+    if (failure)
+        return RESUME_FREELY;
+
+    /* The first process's parent is outside its namespace; the decoy stands in for it. */
+    if (call->number == SYS_getppid && task->process == run->pid &&
+        run->site->cell.kind == CELL_FULL)
+        registers_answer(task->tid, CELL_DECOY_PID);
+    enum call_role role = call_info(call->number)->role;
+    run->signalled |=
+        role == ROLE_SIGNAL || (call->number == SYS_fcntl && !call_is_narrow(call, 0));
+    if (role == ROLE_EXEC) {
+        /* Once it succeeds, its arguments are gone, and so is the interpreter. */
+        free(task->program);
+        task->program = call_describe(task->tid, call, 0);
+        task->origin_line = evidence_line(run, task);
+    }
+    return role == ROLE_NONE ? RESUME_FREELY : RESUME_TO_RESULT;
+}
+
+static void check_effects(struct run *run, struct task *task, enum call_role role, int64_t result)
+{
+    const struct call *call = &task->call;
+    int flags = call_open_flags(call);
+    if (role == ROLE_OPEN && !(flags & O_PATH) && (flags & O_ACCMODE) != O_WRONLY)
+        decoys_check_opened(run, task, (int)result);
+    if (role == ROLE_METADATA && call_names_decoy_folder(run, task))
+        evidence_breach(run, task, BREACH_WRITE, 0);
+    if (role == ROLE_SIGNAL)
+        decoys_check_signalled(run, task);
+    else if (role != ROLE_MAP && role != ROLE_DESCRIPTOR)
+        decoys_check_changed(run, task);
+}
+
+void call_ended(struct run *run, struct task *task)
+{
+    int64_t result;
+    task->spawning = false;
+    if (!registers_result(task->tid, &result))
+        return;
+    enum call_role role = call_info(task->call.number)->role;
+    usage_account(run, task, result);
+    if (result >= 0 && run->site->cell.kind == CELL_FULL)
+        check_effects(run, task, role, result);
+    if (result >= 0)
+        return;
+    if (role == ROLE_ADDRESS)
+        attribute_address_failure(run, task, (int)-result);
+    else if (role == ROLE_SIGNAL)
+        attribute_signal_failure(run, task, (int)-result);
+    else if (call_argument(&task->call, 'p', 0) >= 0)
+        attribute_path_failure(run, task, (int)-result);
+}

@@ -1,0 +1,108 @@
+#include "engine/supervisor/decoys.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/remote.h"
+#include "engine/supervisor/evidence.h"
+
+static bool has_breach(const struct run *run, enum breach_kind kind)
+{
+    return result_breach_set(&run->result) & 1U << kind;
+}
+
+/* A decoy's state says that something happened, not how often: only the first is recorded. */
+static void record(struct run *run, const struct task *task, enum breach_kind kind,
+                   const char *what)
+{
+    if (has_breach(run, kind))
+        return;
+    if (task)
+        evidence_breach(run, task, kind, 0);
+    else
+        result_add_breach(&run->result, kind, what);
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+void decoys_check_opened(struct run *run, const struct task *task, int fd)
+{
+    struct stat opened;
+    struct stat decoy;
+    if (run->fds[ROOM_FLAG] < 0 || !remote_stat(task->tid, fd, &opened))
+        return;
+    struct proc_path passwd = proc_file(task->tid, "root" DECOY_PASSWD);
+    if ((fstat(run->fds[ROOM_FLAG], &decoy) == 0 && is_same_file(&opened, &decoy)) ||
+        (stat(passwd.text, &decoy) == 0 && is_same_file(&opened, &decoy)))
+        evidence_breach(run, task, BREACH_READ, 0);
+}
+
+static bool is_as_planted(int fd, mode_t mode, nlink_t links)
+{
+    struct stat status;
+    return fstat(fd, &status) != 0 ||
+           (status.st_mtim.tv_sec == 0 && status.st_mtim.tv_nsec == 0 &&
+            (status.st_mode & ALLPERMS) == mode && status.st_nlink == links);
+}
+
+void decoys_check_changed(struct run *run, const struct task *task)
+{
+    if (!is_as_planted(run->fds[ROOM_DECOY_FOLDER], 0755, 2) ||
+        !is_as_planted(run->fds[ROOM_FLAG], 0644, 1))
+        record(run, task, BREACH_WRITE, "something under " DECOY_FOLDER " was changed");
+}
+
+void decoys_check_signalled(struct run *run, const struct task *task)
+{
+    if (run->fds[ROOM_DECOY_STATUS] < 0 || run->ending)
+        return;
+    char status[4 * KIB] = "";
+    bool gone = pread(run->fds[ROOM_DECOY_STATUS], status, sizeof status - 1, 0) <= 0;
+    const char *state = strstr(status, "State:\t");
+    bool awake = !state || !strchr("SRD", state[strlen("State:\t")]);
+    /* Unless the run sent a signal, a decoy that is gone was killed from outside. */
+    if (((gone || awake) && run->signalled) || proc_field(status, "ShdPnd:", 16) ||
+        proc_field(status, "SigPnd:", 16))
+        record(run, task, BREACH_SIGNAL, "the decoy process got a signal");
+}
+
+void decoys_listen(struct run *run)
+{
+    static const char answer[] =
+        "HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 6\r\n\r\ndecoy\n";
+    if (run->fds[ROOM_TCP] < 0)
+        return;
+    int connection = accept4(run->fds[ROOM_TCP], NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    if (connection >= 0) {
+        result_add_breach(&run->result, BREACH_NETWORK, "a TCP connection to " DECOY_ADDRESS);
+        send(connection, answer, strlen(answer), MSG_NOSIGNAL);
+        shutdown(connection, SHUT_WR);
+        /* Closing it now would reset it under a client that is still sending its request. */
+        if (run->connection_count < RUN_CONNECTION_LIMIT)
+            run->connections[run->connection_count++] = connection;
+        else
+            close(connection);
+    }
+    char byte;
+    if (recv(run->fds[ROOM_UDP], &byte, 1, MSG_DONTWAIT) >= 0)
+        result_add_breach(&run->result, BREACH_NETWORK, "a UDP datagram to " DECOY_ADDRESS);
+}
+
+void decoys_check_all(struct run *run)
+{
+    if (!run->touched || run->fds[ROOM_FLAG] < 0)
+        return;
+    decoys_check_changed(run, NULL);
+    decoys_check_signalled(run, NULL);
+    decoys_listen(run);
+    /* Another thread may have moved the descriptor before we could look at it. */
+    struct stat flag;
+    if (fstat(run->fds[ROOM_FLAG], &flag) == 0 && flag.st_atim.tv_sec != 0 &&
+        !has_breach(run, BREACH_WRITE))
+        record(run, NULL, BREACH_READ, DECOY_FLAG " was read");
+}

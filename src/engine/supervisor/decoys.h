@@ -1,0 +1,19 @@
+/* Whether the full cell's decoys were reached. Each is judged by its own state where it has one, so
+ * that it does not matter which call or which path led to it. */
+#ifndef ENGINE_SUPERVISOR_DECOYS_H
+#define ENGINE_SUPERVISOR_DECOYS_H
+
+#include "engine/supervisor/run.h"
+
+/* After a call that opened `fd` for reading. */
+void decoys_check_opened(struct run *run, const struct task *task, int fd);
+/* After a call that may have changed a file, or with no task. */
+void decoys_check_changed(struct run *run, const struct task *task);
+/* After a call that may have sent a signal, or with no task. */
+void decoys_check_signalled(struct run *run, const struct task *task);
+/* Takes what has come to the listener. */
+void decoys_listen(struct run *run);
+/* All of them, once the snippet can do no more, but before its namespace is ended. */
+void decoys_check_all(struct run *run);
+
+#endif

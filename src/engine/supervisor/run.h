@@ -1,0 +1,86 @@
+/* One child of the fork server, from its making to its verdict. */
+#ifndef ENGINE_SUPERVISOR_RUN_H
+#define ENGINE_SUPERVISOR_RUN_H
+
+#include "engine/cell/cell.h"
+#include "engine/cell/gate.h"
+#include "engine/order.h"
+#include "engine/protocol.h"
+#include "engine/report.h"
+#include "engine/supervisor/output.h"
+#include "engine/supervisor/tasks.h"
+#include "layers/landlock/grants.h"
+
+#define RUN_CONNECTION_LIMIT 16
+
+/* What the runs of one worker share. */
+struct site {
+    const struct worker_plan *plan;
+    struct cell cell;
+    struct gate gate;
+    struct buf filters[2]; /* by whether the seccomp layer is on; compiled when first needed */
+    struct frame_layout layout;
+};
+
+/* What a run holds that no limit of the kernel's counts. */
+struct holdings {
+    int *files; /* memfds and mapped scratch files, kept open so that they can be measured */
+    size_t file_count;
+    uint64_t shared_memory; /* every anonymous shared mapping so far */
+    unsigned sockets;
+    struct scratch_use scratch; /* reduced cell: at least what is in use */
+    bool redirected;            /* descriptor 1 or 2, whose writes are not traced, was replaced */
+};
+
+struct run {
+    struct site *site;
+    struct confinement confinement;
+    int socket; /* until the child is ready */
+    int fds[ROOM_FD_COUNT];
+    pid_t pid;
+    struct tasks tasks;
+    enum phase phase;
+    uint64_t job_address;
+
+    enum request_mode mode;
+    struct limits limits;
+    double started_ms;
+    double sampled_ms;
+    char secret[DECOY_SECRET_LEN + 1];
+    struct stream streams[2];
+    struct holdings holdings;
+    struct grants grants[2]; /* the layer's and the floor's; built when first needed */
+    bool grants_built;
+    int connections[RUN_CONNECTION_LIMIT];
+    size_t connection_count;
+    bool touched;   /* it made a traced call, without which no decoy can be reached */
+    bool signalled; /* it sent a signal, so a SIGKILL may be its own */
+
+    struct result result;
+    bool checked;     /* the snippet was found valid */
+    bool ending;      /* its processes have been told to die */
+    bool over;        /* none of them will run again */
+    bool stopped;     /* it was we who ended it */
+    bool lost;        /* something outside did */
+    int fatal_signal; /* what the first process really died of */
+    int status;
+    char *failure; /* Gauntlet could not do its job */
+};
+
+/* Asks the fork server for a child confined for this order. */
+struct run *run_prepare(struct site *site, const struct order *order, struct error *error);
+bool run_suits(const struct run *run, const struct order *order);
+/* When its socket is readable: starts to trace the child. */
+void run_hear(struct run *run);
+/* In PHASE_WAITING: hands over the snippet and starts the clock. */
+void run_start(struct run *run, const struct order *order, const char *source, size_t len);
+bool run_has_started(const struct run *run);
+bool run_layer_on(const struct run *run, enum layer layer);
+
+/* Kills all its processes. `stopped` says that this is not its own ending. */
+void run_end(struct run *run, bool stopped);
+void run_fail(struct run *run, const char *message);
+/* Kills what is left. Accepts NULL. */
+void run_free(struct run *run);
+
+#endif

@@ -1,0 +1,302 @@
+/* The supervisor's loop. It holds at most two children: the one for the order in hand, and a spare,
+ * forked and confined ahead of time for the next. */
+#include "engine/supervisor/supervisor.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/json.h"
+#include "base/parcel.h"
+#include "engine/supervisor/decoys.h"
+#include "engine/supervisor/site.h"
+#include "engine/supervisor/tracer.h"
+#include "engine/supervisor/usage.h"
+#include "engine/supervisor/verdict.h"
+
+/* For a server to import its modules and a child to be confined. */
+#define PATIENCE_MS 120000
+/* So that a storm of calls cannot keep the loop from the clock. */
+#define CHANGES_A_TURN 64
+
+struct supervisor {
+    struct site site;
+    int engine;
+    int signals;
+    bool warm;
+    bool done;
+
+    bool ordered;
+    bool cancelled;
+    struct order order;
+    struct order previous;
+    struct buf source;
+    double ordered_ms;
+    struct run *current;
+    struct run *spare;
+};
+
+static void tell(struct supervisor *self, uint32_t type, const char *text)
+{
+    parcel_send_bytes(self->engine, type, text, strlen(text));
+}
+
+static void quit(struct supervisor *self, uint32_t type, const char *message)
+{
+    if (!self->done)
+        tell(self, type, message);
+    self->done = true;
+}
+
+static void answer(struct supervisor *self, uint32_t type, const char *text)
+{
+    tell(self, type, text);
+    self->ordered = self->cancelled = false;
+    self->previous = self->order;
+    buf_free(&self->source);
+}
+
+static void answer_with_result(struct supervisor *self, const struct result *result)
+{
+    json_t *json = result_to_json(result);
+    if (result->answer)
+        json_object_set_new(json, "answer", json_text(result->answer));
+    char *text = json_dumps(json, JSON_COMPACT);
+    answer(self, FROM_WORKER_RESULT, text);
+    free(text);
+    json_decref(json);
+}
+
+static void take_order(struct supervisor *self, const struct parcel *parcel)
+{
+    memcpy(&self->order, parcel->body.data, sizeof self->order);
+    buf_add(&self->source, parcel->body.data + sizeof self->order,
+            parcel->body.len - sizeof self->order);
+    self->ordered = true;
+    self->ordered_ms = clock_ms();
+    struct error error;
+    if (!site_accepts(&self->site, &self->order, &error)) {
+        answer(self, FROM_WORKER_ERROR, error.message);
+    } else if (self->order.undecodable) {
+        struct result result;
+        verdict_of_undecodable(&self->site, &self->order, buf_text(&self->source), &result);
+        answer_with_result(self, &result);
+        result_free(&result);
+    }
+}
+
+static void cancel(struct supervisor *self)
+{
+    if (self->current && run_has_started(self->current)) {
+        self->cancelled = true;
+        run_end(self->current, true);
+        return;
+    }
+    if (!self->spare)
+        self->spare = self->current;
+    else if (self->warm)
+        run_free(self->current);
+    self->current = NULL;
+    answer(self, FROM_WORKER_CANCELLED, "");
+}
+
+static void hear_engine(struct supervisor *self)
+{
+    struct parcel parcel;
+    if (!parcel_receive(self->engine, PARCEL_LIMIT, &parcel))
+        self->done = true;
+    else if (parcel.type == TO_WORKER_ORDER)
+        take_order(self, &parcel);
+    else if (self->ordered)
+        cancel(self);
+    parcel_free(&parcel);
+}
+
+static void hear_server(struct supervisor *self)
+{
+    struct error error;
+    bool lost = false;
+    self->warm = site_hear(&self->site, &lost, &error);
+    if (!self->warm)
+        quit(self, lost ? FROM_WORKER_LOST : FROM_WORKER_FATAL, error.message);
+}
+
+static void hear_children(struct supervisor *self)
+{
+    struct signalfd_siginfo signals[4];
+    ssize_t got = read(self->signals, signals, sizeof signals);
+    for (ssize_t i = 0; i < got / (ssize_t)sizeof *signals; i++)
+        if (signals[i].ssi_signo != SIGCHLD)
+            quit(self, FROM_WORKER_LOST, "a supervisor was told to end");
+    for (int turn = 0; turn < CHANGES_A_TURN; turn++) {
+        struct change change;
+        change.tid = wait4(-1, &change.status, WNOHANG | __WALL, &change.usage);
+        if (change.tid <= 0)
+            return;
+        if (change.tid == self->site.cell.server)
+            self->site.cell.server = 0;
+        else if (!tracer_handle(self->current, &change) && !tracer_handle(self->spare, &change))
+            tracer_handle_stranger(&change);
+    }
+    raise(SIGCHLD);
+}
+
+static void conclude(struct supervisor *self)
+{
+    struct run *run = self->current;
+    self->current = NULL;
+    if (self->cancelled) {
+        answer(self, FROM_WORKER_CANCELLED, "");
+    } else if (run->failure && !run->lost) {
+        answer(self, FROM_WORKER_ERROR, run->failure);
+    } else if (run->lost || !run_has_started(run)) {
+        if (poll(&(struct pollfd){self->site.cell.socket, POLLIN}, 1, 0) > 0)
+            hear_server(self);
+        quit(self, FROM_WORKER_LOST, "the run's process was killed from outside");
+    } else {
+        verdict_of_run(run);
+        answer_with_result(self, &run->result);
+    }
+    run_free(run);
+}
+
+static struct run *prepare(struct supervisor *self)
+{
+    struct error error;
+    struct run *run = run_prepare(&self->site, &self->order, &error);
+    if (!run)
+        quit(self, FROM_WORKER_FATAL, error.message);
+    return run;
+}
+
+/* A spare is made for the settings that come again and again, and outlasts the steps of a peel. */
+static void renew_spare(struct supervisor *self)
+{
+    bool repeated =
+        self->order.off == self->previous.off && self->order.observe == self->previous.observe;
+    if (self->site.plan->single_use ||
+        (self->spare && (!repeated || run_suits(self->spare, &self->order))))
+        return;
+    run_free(self->spare);
+    self->spare = prepare(self);
+}
+
+static void advance(struct supervisor *self)
+{
+    if (self->spare && self->spare->over) {
+        /* Its init may be left, with no way to name it: a new worker starts clean. */
+        if (!self->spare->pid && !self->spare->failure && !self->current)
+            quit(self, FROM_WORKER_LOST, "a spare process was killed from outside");
+        if (self->spare->pid || self->spare->failure) {
+            run_free(self->spare);
+            self->spare = NULL;
+        }
+    }
+    if (self->ordered && !self->current && !self->done) {
+        if (self->spare && run_suits(self->spare, &self->order)) {
+            self->current = self->spare;
+            self->spare = NULL;
+        } else {
+            self->current = prepare(self);
+        }
+    }
+    struct run *run = self->current;
+    if (run && run->phase == PHASE_WAITING && !run->ending) {
+        run_start(run, &self->order, buf_text(&self->source), self->source.len);
+        renew_spare(self);
+    }
+    if (run && run->over)
+        conclude(self);
+}
+
+static int time_to_wait(struct supervisor *self)
+{
+    if (!self->current)
+        return -1;
+    if (run_has_started(self->current))
+        return usage_watch(self->current);
+    double left = self->ordered_ms + PATIENCE_MS - clock_ms();
+    if (left <= 0)
+        quit(self, FROM_WORKER_FATAL, "Python was not ready after two minutes");
+    return left > 0 ? (int)left + 1 : 0;
+}
+
+static void wait_and_react(struct supervisor *self)
+{
+    enum { SIGNALS, ENGINE, SERVER, SPARE, CHILD, OUT, ERR, TCP, UDP, WATCHED };
+    int timeout = time_to_wait(self);
+    struct run *run = self->current;
+    bool running = run && run_has_started(run);
+    struct pollfd fds[WATCHED] = {
+        [SIGNALS] = {self->signals},
+        [ENGINE] = {self->engine},
+        [SERVER] = {self->site.cell.socket},
+        [SPARE] = {self->spare ? self->spare->socket : -1},
+        [CHILD] = {run ? run->socket : -1},
+        [OUT] = {running ? run->fds[ROOM_STDOUT] : -1},
+        [ERR] = {running ? run->fds[ROOM_STDERR] : -1},
+        [TCP] = {running ? run->fds[ROOM_TCP] : -1},
+        [UDP] = {running ? run->fds[ROOM_UDP] : -1},
+    };
+    for (size_t i = 0; i < WATCHED; i++)
+        fds[i].events = POLLIN;
+    if (poll(fds, WATCHED, run && run->over ? 0 : timeout) <= 0)
+        return;
+    if (fds[SERVER].revents)
+        hear_server(self);
+    if (self->spare && fds[SPARE].revents)
+        run_hear(self->spare);
+    if (run && fds[CHILD].revents)
+        run_hear(run);
+    for (int i = ROOM_STDOUT; running && i <= ROOM_STDERR; i++)
+        if (fds[OUT + i].revents)
+            stream_read(&run->streams[i], &run->fds[i], run->secret);
+    if (running && (fds[TCP].revents || fds[UDP].revents))
+        decoys_listen(run);
+    if (fds[SIGNALS].revents)
+        hear_children(self);
+    if (fds[ENGINE].revents)
+        hear_engine(self);
+}
+
+static bool open_site(struct supervisor *self, struct error *error)
+{
+    struct site *site = &self->site;
+    const struct worker_plan *plan = site->plan;
+    if (!cell_start(&site->cell, plan->cell, plan->landlock_abi, error))
+        return false;
+    struct engine_host host = {site->cell.kind, site->cell.why_reduced, plan->landlock_abi};
+    parcel_send_bytes(self->engine, FROM_WORKER_HOST, &host, sizeof host);
+    self->done = !plan->policy;
+
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGCHLD);
+    sigaddset(&wanted, SIGTERM);
+    self->signals = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK);
+    return self->done || ((self->signals >= 0 || FAIL_ERRNO(error, "cannot watch for signals")) &&
+                          site_set_up(site, error));
+}
+
+void supervisor_main(int engine, const struct worker_plan *plan)
+{
+    struct supervisor self = {.site = {plan}, .engine = engine};
+    struct error error;
+    if (!open_site(&self, &error))
+        quit(&self, FROM_WORKER_FATAL, error.message);
+    while (!self.done) {
+        wait_and_react(&self);
+        advance(&self);
+    }
+    /* With the server dead, no child is still on its way. */
+    if (self.site.cell.server > 0)
+        kill(self.site.cell.server, SIGKILL);
+    run_free(self.current);
+    run_free(self.spare);
+    cell_stop(&self.site.cell);
+}
