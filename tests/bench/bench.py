@@ -2,9 +2,11 @@
 
 A benchmark is a file bench_NAME.py beside this one, with a function `run(bench)` that measures and
 hands its figures to `bench.report` or `bench.compare`. The status is 1 if a target was missed.
+BENCH_SCALE=0.05 shrinks every count, to try the benchmarks; such figures prove nothing.
 """
 
 import importlib
+import json
 import os
 import platform
 import statistics
@@ -24,6 +26,21 @@ class Bench:
         self.gauntlet = str(Path(build).resolve() / "gauntlet")
         self.python = python
         self.missed = []
+        self.scale = float(os.environ.get("BENCH_SCALE") or 1)
+
+    def count(self, full):
+        """How often to do what a real measurement does `full` times."""
+        return max(2, round(full * self.scale))
+
+    @staticmethod
+    def in_turns(rounds, **measures):
+        """The median of each measure. They take turns, so a change of load falls on all alike."""
+        samples = [[measure() for measure in measures.values()] for _ in range(rounds)]
+        return dict(zip(measures, map(statistics.median, zip(*samples))))
+
+    def profile(self, name):
+        """A profile, with all that it inherits."""
+        return json.loads(self.time([self.gauntlet, "profile", "show", name, "--json"])[1])
 
     @staticmethod
     def time(command, stdin=b"", status=0):
@@ -69,11 +86,14 @@ def main(arguments):
         print(f"usage: bench.py BUILD PYTHON [NAME...]\nnames: {' '.join(known)}", file=sys.stderr)
         return 2
     os.environ.pop("SANDBOX_PROFILE", None)
+    # As in the cell, so that the baselines do not pay for starting threads.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     sys.path.append(str(HERE.parent / "e2e"))
     bench = Bench(*arguments[:2])
     print(f"{bench.time([bench.python, '-V'])[1].strip()}, Linux {platform.release()}, "
           f"{platform.machine()}, {len(os.sched_getaffinity(0))} cores, "
-          f"load {os.getloadavg()[0]:.1f}")
+          f"load {os.getloadavg()[0]:.1f}"
+          + (f"; counts scaled by {bench.scale:g}" if bench.scale != 1 else ""))
     for name in arguments[2:] or known:
         print(f"\n{name}", flush=True)
         importlib.import_module(f"bench_{name}").run(bench)
