@@ -163,35 +163,42 @@ static bool write_anew(struct buf *text, const struct payload *revised, struct e
     return ok;
 }
 
-static bool reads_as(const struct buf *text, const json_t *wanted, struct error *error)
+/* Whether the bytes are a case with that header and the old code. */
+static bool reads_as(const struct buf *bytes, const json_t *wanted, const struct payload *old,
+                     struct error *error)
 {
     struct snippet snippet = {0};
     struct payload payload = {0};
-    bool ok = snippet_from_text(&snippet, buf_text(text), text->len, error) &&
+    bool ok = snippet_from_bytes(&snippet, buf_text(bytes), bytes->len, error) &&
               payload_parse(&payload, "the new header", &snippet, error);
     json_t *read = payload_header_json(&payload);
-    ok = ok && (json_equal(read, wanted) || FAIL(error, "the new header does not read back"));
+    if (ok && (!json_equal(read, wanted) ||
+               strcmp(snippet.text + payload.body_at, old->snippet.text + old->body_at) != 0))
+        ok = FAIL(error, "it would not read back the same: save the file as UTF-8");
     json_decref(read);
     payload_free(&payload);
     snippet_free(&snippet);
     return ok;
 }
 
-bool header_edit(struct buf *text, const struct payload *old, const struct payload *revised,
-                 struct error *error)
+bool header_edit(const struct buf *bytes, const struct payload *old, const struct payload *revised,
+                 struct buf *out, struct error *error)
 {
     json_t *before = payload_header_json(old);
     json_t *wanted = payload_header_json(revised);
-    struct buf edited = {0};
-    buf_puts(&edited, buf_text(text));
-    bool ok = set_keys(&edited, before, wanted, error) && reads_as(&edited, wanted, error);
-    if (ok) {
-        buf_truncate(text, 0);
-        buf_puts(text, buf_text(&edited));
-    } else {
-        ok = write_anew(text, revised, error) && reads_as(text, wanted, error);
+    bool ok = false;
+    for (int anew = 0; anew <= 1 && !ok; anew++) {
+        struct buf text = {0};
+        struct buf edited = {0};
+        ok = decode_verbatim(bytes->data, bytes->len, &text, error) &&
+             (anew ? write_anew(&text, revised, error) : set_keys(&text, before, wanted, error)) &&
+             encode_like(bytes->data, bytes->len, text.data, text.len, &edited, error) &&
+             reads_as(&edited, wanted, old, error);
+        if (ok)
+            buf_add(out, edited.data, edited.len);
+        buf_free(&edited);
+        buf_free(&text);
     }
-    buf_free(&edited);
     json_decref(wanted);
     json_decref(before);
     return ok;

@@ -4,10 +4,10 @@
 
 #include "research/payload.h"
 
-/* `text` is the file of `old` in UTF-8, with any line ends and byte order mark. Gives it the
- * `expect` and `stdout` of `revised`. A header whose layout does not let those be changed alone,
- * such as one all in braces, is written anew. */
-bool header_edit(struct buf *text, const struct payload *old, const struct payload *revised,
-                 struct error *error);
+/* Appends the file of `old`, whose bytes are given, with the `expect` and `stdout` of `revised`, in
+ * the same encoding and with the same line ends. A header whose layout does not let those be
+ * changed alone, such as one all in braces, is written anew. */
+bool header_edit(const struct buf *bytes, const struct payload *old, const struct payload *revised,
+                 struct buf *out, struct error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/decode.h"
 #include "base/file.h"
 #include "research/header_edit.h"
 #include "research/revise.h"
@@ -21,19 +20,12 @@ static bool unchanged(const struct buf *bytes, const struct payload *payload, st
 static bool rewrite(const struct payload *old, const struct payload *revised, struct error *error)
 {
     struct buf bytes = {0};
-    struct buf text = {0};
     struct buf edited = {0};
     bool ok = file_read(old->path, FILE_INPUT_LIMIT, &bytes, error) &&
-              unchanged(&bytes, old, error) &&
-              decode_verbatim(bytes.data, bytes.len, &text, error) &&
-              header_edit(&text, old, revised, error) &&
-              encode_like(bytes.data, bytes.len, text.data, text.len, &edited, error);
-    if (ok && edited.len > FILE_INPUT_LIMIT)
-        ok = FAIL(error, "it would be larger than the limit of %zu MiB", FILE_INPUT_LIMIT / MIB);
+              unchanged(&bytes, old, error) && header_edit(&bytes, old, revised, &edited, error);
     ok = ok ? save_over(old->path, &edited, error)
             : FAIL_PREFIX(error, "cannot update %s", old->path);
     buf_free(&edited);
-    buf_free(&text);
     buf_free(&bytes);
     return ok;
 }
