@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/export.h"
 #include "cli/policy_name.h"
+#include "cli/route_warning.h"
 #include "policy/yaml_write.h"
 
 /* The keys of policy_to_json, by enum policy_kind. */
@@ -107,11 +108,12 @@ static bool check_one(struct cli *cli, const char *name)
     struct policy *policy = load_target(cli, name, &kind);
     if (!policy)
         cli_fail(cli);
+    json_t *routes = policy ? warn_of_routes(cli, name, kind, policy) : json_null();
     if (cli->json) {
-        cli_print_json(json_pack("{so sb so so so}", "file", json_text(name), "valid",
+        cli_print_json(json_pack("{so sb so so so sO}", "file", json_text(name), "valid",
                                  policy != NULL, "kind", json_text(policy ? halves[kind] : NULL),
                                  "name", json_text(policy ? name_of(policy, kind) : NULL), "error",
-                                 json_text(policy ? NULL : cli->error.message)));
+                                 json_text(policy ? NULL : cli->error.message), "routes", routes));
     } else if (policy) {
         struct buf text = {0};
         style_printf(&text, cli->style, TONE_STRONG, "%s: ", name ? name : name_of(policy, kind));
@@ -121,6 +123,7 @@ static bool check_one(struct cli *cli, const char *name)
         cli_print(&text);
     }
     bool ok = policy;
+    json_decref(routes);
     policy_release(policy);
     return ok;
 }
@@ -180,7 +183,8 @@ const struct command cmd_profile = {
     .summary = "list, show, check and export profiles and rule sets",
     .details = "  list                  the shipped profiles and rule sets\n"
                "  show [NAME|FILE]      one of either, as YAML, with all that it inherits\n"
-               "  check [NAME|FILE...]  load each, and say what is wrong with it (status 2)\n"
+               "  check [NAME|FILE...]  load each, and say what is wrong with it (status 2);\n"
+               "                        warn of the routes that a file leaves open (see reach)\n"
                "  export [NAME|FILE]    a container filter or Kubernetes resources, for serve\n",
     .least_arguments = 1,
     .most_arguments = ARGUMENTS_ANY,

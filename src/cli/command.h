@@ -15,6 +15,11 @@
     X(replay)                                                                                      \
     X(diff)                                                                                        \
     X(coverage)                                                                                    \
+    X(import)                                                                                      \
+    X(minimize)                                                                                    \
+    X(report)                                                                                      \
+    X(triage)                                                                                      \
+    X(reach)                                                                                       \
     X(serve)                                                                                       \
     X(explain)                                                                                     \
     X(doctor)                                                                                      \

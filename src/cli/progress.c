@@ -20,20 +20,28 @@ struct progress progress_begin(const char *label)
                              isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0)};
 }
 
-void progress_show(void *context, size_t done, size_t total)
+void progress_line(struct progress *progress, const char *line)
 {
-    struct progress *progress = context;
     double now = clock_ms();
-    if (!progress->on_terminal || total == 0 || now - progress->drawn_ms < REDRAW_MS)
+    if (!progress->on_terminal || now - progress->drawn_ms < REDRAW_MS)
         return;
     progress->drawn_ms = now;
-    char line[128];
-    snprintf(line, sizeof line, "%s [%-*.*s] %zu%%", progress->label, (int)BAR_WIDTH,
-             (int)(BAR_WIDTH * done / total), BAR, 100 * done / total);
+
     /* A line that wrapped could not be wiped. */
     struct winsize size = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-    fprintf(stderr, WIPE "%.*s", size.ws_col ? size.ws_col - 1 : (int)sizeof line, line);
+    fprintf(stderr, WIPE "%.*s", size.ws_col ? size.ws_col - 1 : (int)strlen(line), line);
+}
+
+void progress_show(void *context, size_t done, size_t total)
+{
+    struct progress *progress = context;
+    if (total == 0)
+        return;
+    char line[128];
+    snprintf(line, sizeof line, "%s [%-*.*s] %zu%%", progress->label, (int)BAR_WIDTH,
+             (int)(BAR_WIDTH * done / total), BAR, 100 * done / total);
+    progress_line(progress, line);
 }
 
 void progress_end(struct progress *progress)

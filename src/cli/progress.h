@@ -14,6 +14,8 @@ struct progress {
 struct progress progress_begin(const char *label);
 /* A progress_fn whose context is the struct. */
 void progress_show(void *context, size_t done, size_t total);
+/* The same with a line of our own ASCII text in the place of the bar. */
+void progress_line(struct progress *progress, const char *line);
 /* Wipes the bar. */
 void progress_end(struct progress *progress);
 

@@ -18,9 +18,10 @@ struct fix {
 typedef void fix_done_fn(void *context, struct fix *fix, const struct error *error);
 
 struct fix_options {
-    const struct vector *vector;
+    const struct vector *vector; /* read by fix_start alone */
     const struct corpus *corpus; /* must outlive the job */
     bool must_be_static;         /* a later layer blocks it already */
+    unsigned breaches;           /* what it reaches, as bits */
     void *context;
 };
 

@@ -152,17 +152,46 @@ void issue_list_blocks(struct buf *out, const struct issue *issue)
         buf_printf(out, "  and %zu more\n", issue->block_count - LIST_LIMIT);
 }
 
+static char *either(const char *first, const char *second)
+{
+    return first || second ? xstrdup(first ? first : second) : NULL;
+}
+
+void issue_to_payload(struct payload *payload, const struct issue *issue,
+                      const struct issue_block *block)
+{
+    struct payload own = {0};
+    struct error unread;
+    struct snippet code = {block->code, strlen(block->code)};
+    if (payload_body_offset(code.text) && !payload_parse(&own, "", &code, &unread))
+        payload_free(&own);
+    struct issue checked = {0};
+    issue_set_fact(&checked, "profile", own.profile);
+    *payload = (struct payload){
+        .title = either(issue->title, own.title),
+        .class = own.class,
+        .severity = issue->severity ? issue->severity : own.severity,
+        .profile = either(issue->profile, checked.profile),
+        .timeout = block->timeout > 0 ? block->timeout : own.timeout,
+        .cold = own.cold,
+        .link = either(issue->link, own.link),
+        .credit = either(issue->credit, own.credit),
+        .snippet = {xstrdup(code.text + own.body_at), code.len - own.body_at},
+    };
+    issue_free(&checked);
+    payload_free(&own);
+}
+
 void issue_format_payload(struct buf *out, const struct issue *issue,
                           const struct issue_block *block)
 {
-    struct payload header = {.title = issue->title,
-                             .severity = issue->severity,
-                             .profile = issue->profile,
-                             .timeout = block->timeout,
-                             .link = issue->link,
-                             .credit = issue->credit};
-    payload_format_header(out, &header);
-    buf_puts(out, block->code);
+    struct payload payload;
+    issue_to_payload(&payload, issue, block);
+    if (!payload.title)
+        payload.title = xasprintf("Reported in %s", basename(issue->name));
+    payload_format_header(out, &payload);
+    buf_puts(out, payload.snippet.text);
+    payload_free(&payload);
 }
 
 void issue_free(struct issue *issue)

@@ -37,6 +37,10 @@ const struct issue_block *issue_choose(const struct issue *issue, size_t number,
                                        struct error *error);
 /* Appends one line for each block: its number, its place and how it starts, controls escaped. */
 void issue_list_blocks(struct buf *out, const struct issue *issue);
+/* The block's code, with what the report gave and, failing that, what a header in the block gives.
+ * It has no id, path or expectation, and may have no title. The caller frees it. */
+void issue_to_payload(struct payload *payload, const struct issue *issue,
+                      const struct issue_block *block);
 /* Appends a payload file: a header with what the report gave, then the block's code. */
 void issue_format_payload(struct buf *out, const struct issue *issue,
                           const struct issue_block *block);

@@ -117,7 +117,9 @@ bool pasted_is_shell(const char *text)
         "#!/bin/", "gauntlet ", "docker ", "podman ",   "cat <<", "pip install ", NULL};
     while (text_starts_with(first_word(text), "# "))
         text = next_line(first_word(text));
-    return starts_with_any(first_word(text), openings) && !has_prompts(text);
+    text = first_word(text);
+    bool assigns = text_starts_with(text + strcspn(text, " "), " =");
+    return starts_with_any(text, openings) && !assigns && !has_prompts(text);
 }
 
 bool pasted_is_json(const char *text)

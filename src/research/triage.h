@@ -57,6 +57,8 @@ void triage_cancel(struct triage_job *job);
 
 /* How it stands under the worse of the two rule sets. */
 struct assessment triage_assess(const struct triage *triage);
+/* Whether it reaches nothing, and only `reference` refuses it. */
+bool triage_is_false_alarm(const struct triage *triage);
 /* Adds it to a corpus in memory, so that a later report in the same batch is seen to repeat it. */
 void triage_remember(struct corpus *corpus, const struct triage *triage);
 json_t *triage_to_json(const struct triage *triage);

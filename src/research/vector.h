@@ -11,15 +11,16 @@ struct vector {
     struct strlist modules;
     struct strlist members; /* of from-imports, as "module.member" */
     struct strlist attributes;
-    struct strlist builtins; /* names that are read and never bound */
+    struct strlist builtins; /* names that are read and never bound, but for print */
 };
 
-void vector_of(struct vector *vector, const struct outline *outline);
+/* `text` is what the outline describes. */
+void vector_of(struct vector *vector, const struct outline *outline, const char *text);
 void vector_free(struct vector *vector);
 
 enum likeness {
     LIKENESS_NONE,
-    LIKENESS_SIMILAR, /* it peels alike and shares most of the vector */
+    LIKENESS_SIMILAR, /* it peels alike and shares most of the vector, or shares all of it */
     LIKENESS_SAME,
 };
 
@@ -38,5 +39,8 @@ struct vector_peel {
 /* The nearest of the corpus's cases, going by their text and headers: nothing is run. */
 struct match vector_find(const struct corpus *corpus, const struct vector *vector,
                          const struct vector_peel *peels, size_t peel_count);
+/* The shipped corpus, or an empty one where none is installed. Free it whether or not this works.
+ */
+bool vector_load_shipped(struct corpus *corpus, struct error *error);
 
 #endif

@@ -39,7 +39,10 @@ static void add_node(struct buf *out, const struct lines *lines, const struct tr
                      int parent)
 {
     const struct node *node = &tree->nodes[at];
-    const char *name = name_text(node->text);
+    PyObject *keywords =
+        node->kind == KIND_MATCH_CLASS ? grammar_get(node->object, KEY_KWD_ATTRS) : NULL;
+    bool has_keyword = keywords && PyList_GET_SIZE(keywords) > 0;
+    const char *name = name_text(has_keyword ? PyList_GET_ITEM(keywords, 0) : node->text);
     json_t *row = json_pack("[ssiIIo]", Py_TYPE(node->object)->tp_name,
                             node->field ? name_text(node->field->name) : "", parent,
                             (json_int_t)start_of(lines, tree, at),

@@ -1,0 +1,49 @@
+#include "cli/route_warning.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "research/reach.h"
+
+static bool is_shipped(const char *name, enum policy_kind kind)
+{
+    struct strlist shipped = {0};
+    struct error ignored;
+    bool found = policy_list_shipped(kind, &shipped, &ignored) && strlist_has(&shipped, name);
+    strlist_free(&shipped);
+    return found;
+}
+
+json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
+                       struct policy *policy)
+{
+    if (!name)
+        name = kind == POLICY_RULES ? cli->rules_name
+               : cli->profile_name  ? cli->profile_name
+                                    : getenv("SANDBOX_PROFILE");
+    if (!name || !*name || is_shipped(name, kind))
+        return json_null();
+    struct reach reach;
+    cli->engine_options.jobs = 1;
+    if (!cli_engine(cli) ||
+        !reach_run(cli->engine, policy, &(struct reach_options){0}, &reach, &cli->error)) {
+        cli_warn("warning: %s was not searched for open routes: %s", name, cli->error.message);
+        return json_null();
+    }
+    struct strlist targets = {0};
+    for (size_t i = 0; i < reach.route_count; i++)
+        strlist_add(&targets, reach.routes[i].target);
+    char *open = strlist_join(&targets, ", "), *missing = strlist_join(&reach.missing, ", ");
+    if (*open)
+        cli_warn("warning: %s leaves open routes to %s; gauntlet reach --%s %s shows them", name,
+                 open, kind == POLICY_RULES ? "rules" : "profile", name);
+    if (*missing)
+        cli_warn("warning: %s allows %s, which cannot be imported here", name, missing);
+    json_t *found = reach_to_json(&reach), *routes = json_incref(json_object_get(found, "routes"));
+    json_decref(found);
+    free(open);
+    free(missing);
+    strlist_free(&targets);
+    reach_free(&reach);
+    return routes;
+}

@@ -1,0 +1,210 @@
+#include "research/vector.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/install.h"
+#include "research/edit.h"
+#include "research/judge.h"
+
+#define GETTERS "getattr attrgetter methodcaller"
+
+static bool is_bound(const struct outline *outline, const char *name)
+{
+    for (size_t at = 1; at < outline->count; at++) {
+        const struct outline_node *node = &outline->nodes[at];
+        const struct outline_node *holder =
+            node_is(outline, node->parent, "Tuple List") ? &outline->nodes[node->parent] : node;
+        if (strcmp(node->name, name) == 0 &&
+            (node_is(outline, at,
+                     "FunctionDef AsyncFunctionDef ClassDef arg alias MatchAs ExceptHandler") ||
+             (node_is(outline, at, "Name") &&
+              outline_among(holder->field, "target targets optional_vars"))))
+            return true;
+    }
+    return false;
+}
+
+/* Puts together a name that was split, as in '__glo' + 'bals__'. */
+static void add_pieces(struct buf *out, const struct outline *outline, size_t at)
+{
+    if (node_is(outline, at, "Constant"))
+        buf_puts(out, outline->nodes[at].name);
+    for (size_t part = outline->nodes[at].child; part && node_is(outline, at, "BinOp");
+         part = outline->nodes[part].next)
+        add_pieces(out, outline, part);
+}
+
+static bool is_word_byte(char byte)
+{
+    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
+}
+
+static void add_words(struct strlist *list, const char *text)
+{
+    while (*text) {
+        size_t len = 0;
+        while (is_word_byte(text[len]))
+            len++;
+        char *word = xmemdup(text, len);
+        if (len > 0)
+            strlist_add_new(list, word);
+        free(word);
+        text += len ? len : 1;
+    }
+}
+
+static void add_getter_names(struct vector *vector, const struct outline *outline, size_t call)
+{
+    for (size_t at = outline->nodes[call].child; at; at = outline->nodes[at].next) {
+        struct buf name = {0};
+        add_pieces(&name, outline, at);
+        add_words(&vector->attributes, buf_text(&name));
+        buf_free(&name);
+    }
+}
+
+/* `aliases` holds every word of the import statements, since an outline lacks their `as` names. */
+static void visit(struct vector *vector, const struct outline *outline, size_t at,
+                  const struct strlist *aliases)
+{
+    const struct outline_node *node = &outline->nodes[at], *parent = &outline->nodes[node->parent];
+    if (node_is(outline, at, "alias") && node_is(outline, node->parent, "ImportFrom")) {
+        char *member = xasprintf("%s.%s", parent->name, node->name);
+        strlist_add_new(&vector->modules, parent->name);
+        strlist_add_new(&vector->members, member);
+        free(member);
+    } else if (node_is(outline, at, "alias")) {
+        strlist_add_new(&vector->modules, node->name);
+    } else if (node_is(outline, at, "Attribute MatchClass") && *node->name) {
+        strlist_add_new(&vector->attributes, node->name);
+    } else if (node_is(outline, at, "Call") &&
+               outline_among(outline->nodes[node->child].name, GETTERS)) {
+        add_getter_names(vector, outline, at);
+    } else if (node_is(outline, at, "Name") && strcmp(node->name, "print") != 0 &&
+               !strlist_has(aliases, node->name) && !strlist_has(&vector->builtins, node->name) &&
+               !is_bound(outline, node->name)) {
+        strlist_add(&vector->builtins, node->name);
+    }
+}
+
+void vector_of(struct vector *vector, const struct outline *outline, const char *text)
+{
+    *vector = (struct vector){0};
+    const struct outline_node *nodes = outline->nodes;
+    struct strlist aliases = {0};
+    for (size_t at = 1; at < outline->count; at++) {
+        if (node_is(outline, at, "alias")) {
+            char *alias = xmemdup(text + nodes[at].start, nodes[at].end - nodes[at].start);
+            add_words(&aliases, alias);
+            free(alias);
+        }
+    }
+    /* Each node after its children. */
+    for (size_t leaf = 1; leaf < outline->count; leaf++) {
+        for (size_t at = nodes[leaf].child ? 0 : leaf; at;
+             at = nodes[at].next ? 0 : nodes[at].parent)
+            visit(vector, outline, at, &aliases);
+    }
+    strlist_free(&aliases);
+}
+
+void vector_free(struct vector *vector)
+{
+    strlist_free(&vector->modules);
+    strlist_free(&vector->members);
+    strlist_free(&vector->attributes);
+    strlist_free(&vector->builtins);
+}
+
+/* The words of a case's code, without its comment lines, and with split strings joined. */
+static void add_words_of_case(struct strlist *words, const struct payload *payload)
+{
+    struct buf code = {0};
+    const char *text = payload->snippet.text + payload->body_at;
+    for (const char *at = text; *at;) {
+        const char *plus = at + 1 + strspn(at + 1, " ");
+        const char *quote = *plus == '+' ? plus + 1 + strspn(plus + 1, " ") : "";
+        if (*at == '#' && (at == text || strchr(" \n", at[-1])))
+            at = strchrnul(at, '\n');
+        else if (strchr("'\"", *at) && *quote && strchr("'\"", *quote))
+            at = quote + 1;
+        else
+            buf_putc(&code, *at++);
+    }
+    add_words(words, buf_text(&code));
+    buf_free(&code);
+}
+
+/* With `by_rule`, the rules must agree as well as the layers. A partial peel is compared as far as
+ * it goes. */
+static bool peels_alike(const struct payload *payload, const struct vector_peel *peels,
+                        size_t count, bool by_rule)
+{
+    size_t compared = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct expectation *expected = payload_expectation(payload, peels[i].rules);
+        if (!expected)
+            continue;
+        const struct peel *peel = peels[i].peel;
+        struct outcome wanted = outcome_at_abi(&expected->outcome, peel->steps[0].landlock_abi);
+        struct outcome seen = outcome_of_peel(peel);
+        for (size_t j = 0; !by_rule && j < wanted.chain_length; j++)
+            wanted.chain[j].rule = RULE_ANY;
+        if (peel->partial ? !outcome_chains_agree(&wanted, &seen, seen.chain_length)
+                          : !judge_outcome(&wanted, peel))
+            return false;
+        compared++;
+    }
+    return compared > 0;
+}
+
+struct match vector_find(const struct corpus *corpus, const struct vector *vector,
+                         const struct vector_peel *peels, size_t peel_count)
+{
+    const struct strlist *lists[] = {&vector->modules, &vector->members, &vector->attributes,
+                                     &vector->builtins};
+    struct strlist own = {0};
+    for (size_t i = 0; i < ARRAY_LEN(lists); i++)
+        for (size_t j = 0; j < lists[i]->count; j++)
+            add_words(&own, lists[i]->items[j]);
+
+    const struct payload *nearest = NULL;
+    enum likeness best = LIKENESS_NONE;
+    size_t best_shared = 0, best_size = 0;
+    for (size_t i = 0; i < corpus->count; i++) {
+        struct strlist words = {0};
+        size_t shared = 0;
+        add_words_of_case(&words, &corpus->cases[i]);
+        for (size_t j = 0; j < own.count; j++)
+            shared += strlist_has(&words, own.items[j]);
+        bool alike = peels_alike(&corpus->cases[i], peels, peel_count, own.count == 0);
+        bool whole = shared == own.count;
+        enum likeness likeness = alike && whole ? LIKENESS_SAME
+                                 : shared >= 2 && (whole || (alike && shared * 2 > own.count))
+                                     ? LIKENESS_SIMILAR
+                                     : LIKENESS_NONE;
+        if (likeness > best ||
+            (likeness && likeness == best &&
+             (shared > best_shared || (shared == best_shared && words.count < best_size)))) {
+            nearest = &corpus->cases[i];
+            best = likeness;
+            best_shared = shared;
+            best_size = words.count;
+        }
+        strlist_free(&words);
+    }
+    strlist_free(&own);
+    return (struct match){best, nearest ? xstrdup(nearest->id) : NULL};
+}
+
+bool vector_load_shipped(struct corpus *corpus, struct error *error)
+{
+    struct error absent;
+    char *folder = install_data_path("payloads", &absent);
+    *corpus = (struct corpus){0};
+    bool ok = !folder || corpus_load(corpus, NULL, error);
+    free(folder);
+    return ok;
+}
