@@ -6,6 +6,7 @@ FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_CFLAGS := -O1 -g -U_FORTIFY_SOURCE -fsanitize=fuzzer-no-link,address,undefined \
 	-fno-sanitize-recover=all
 
+SEEDS_import := docs/examples
 SEEDS_payload := payloads
 SEEDS_policy := profiles
 SEEDS_text := profiles

@@ -1,0 +1,46 @@
+"""Runs the console blocks of the walk-throughs, in order, in one scratch folder each.
+
+A command follows "$ ", and goes on after "> ". It must exit with 0 and print what is shown under it,
+where "..." stands for any text.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import GAUNTLET, ROOT
+
+
+def commands_of(page):
+    commands = []
+    for block in re.findall(r"^```console\n(.*?)^```$", page.read_text(), re.M | re.S):
+        for line in block.splitlines(keepends=True):
+            if line.startswith("$ "):
+                commands.append([line[2:], ""])
+            elif line.startswith("> "):
+                commands[-1][0] += line[2:]
+            else:
+                commands[-1][1] += line
+    return commands
+
+
+def as_pattern(shown):
+    return ".*".join(re.escape(part) for part in re.split(r"^\.\.\.\n| ?\.\.\. ?", shown, flags=re.M))
+
+
+@pytest.mark.full_cell
+@pytest.mark.parametrize("name", ["triage.md", "ctf.md"])
+def test_the_commands_print_what_the_page_shows(name, tmp_path):
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
+    env = {**os.environ, "PATH": f"{Path(GAUNTLET).parent}:{os.environ['PATH']}"}
+    commands = commands_of(ROOT / "docs" / name)
+    assert len(commands) > 5
+    for command, shown in commands:
+        done = subprocess.run(["sh", "-c", command], cwd=tmp_path, env=env, text=True, timeout=600,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        assert done.returncode == 0, f"{command}{done.stdout}"
+        assert re.fullmatch(as_pattern(shown), done.stdout, re.S), f"{command}{done.stdout}"
