@@ -1,0 +1,94 @@
+"""`reach`: the routes that a policy leaves open."""
+
+import json
+
+import pytest
+
+from harness import gauntlet, run
+
+REFERENCE = ("--rules", "reference")
+SHIPPED = [profile["name"] for profile in
+           json.loads(gauntlet("profile", "list", "--json").stdout)["profiles"]]
+
+
+def reach(*args):
+    done = gauntlet("reach", "--json", *args)
+    found = json.loads(done.stdout or "null")
+    assert found and done.returncode == bool(found["routes"]), done.stderr
+    return found
+
+
+def routes(*args):
+    return {route["target"]: route for route in reach(*args)["routes"]}
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_policy(kind, text):
+        path = tmp_path / f"{kind}.yaml"
+        path.write_text(f"name: trial\n{text}\n")
+        return f"--{kind}", path
+    return write_policy
+
+
+@pytest.mark.parametrize("profile", SHIPPED)
+def test_hardened_leaves_no_route(profile):
+    found = reach("--profile", profile)
+    assert (found["routes"], found["unconfirmed"], found["missing"]) == ([], [], [])
+    assert found["complete"] and found["depth"] == 6 and found["objects"] > 1000
+
+
+def test_reference_leaves_routes_that_really_lead_there():
+    found = routes(*REFERENCE, "--depth", 4)
+    assert found["sys"]["steps"] == 1 and found["os"]["steps"] <= 3
+    steps = [route["steps"] for route in found.values()]
+    assert steps == sorted(steps)
+    for target, use, printed in [("sys", "target.maxunicode", "1114111"), ("os", "target.sep", "/"),
+                                 ("builtins.eval", "target('6 * 7')", "42")]:
+        result = run(f"{found[target]['code']}print({use})", *REFERENCE)
+        assert (result["events"], result["stdout"]) == ([], printed + "\n")
+
+
+def test_the_depth_bounds_the_search():
+    found = reach(*REFERENCE, "--depth", 1)
+    assert found["depth"] == 1 and {route["steps"] for route in found["routes"]} == {1}
+    assert "--depth must be" in gauntlet("reach", "--depth", 0).stderr
+
+
+@pytest.mark.parametrize("loosened, spelling", [
+    ("preamble: {module_views: false}", "getattr("),
+    ("preamble: {module_views: false}\nast: {follow_bindings: false}", "fractions.sys"),
+])
+def test_a_guard_taken_from_hardened_opens_a_route(write, loosened, spelling):
+    profile = write("profile", "imports: {allowed: [fractions]}")
+    rules = write("rules", f"extends: hardened\n{loosened}")
+    assert "sys" not in routes(*profile, "--depth", 1)
+    assert spelling in routes(*profile, *rules, "--depth", 1)["sys"]["code"]
+
+
+def test_closing_one_spelling_shows_the_next(write):
+    profile = write("profile", "imports: {allowed: [fractions]}")
+
+    def code(change):
+        rules = write("rules", f"extends: reference\n{change}")
+        return routes(*profile, *rules, "--depth", 1).get("sys", {}).get("code")
+
+    assert code("") == "from fractions import sys as target\n"
+    assert "case object(sys=target)" in code("ast: {follow_bindings: true}")
+    assert code("ast: {follow_bindings: true, match_patterns: true}") is None
+
+
+def test_the_text_gives_code_and_depth():
+    done = gauntlet("reach", *REFERENCE, "--depth", 1)
+    assert "sys, in 1 step\n    from " in done.stdout and "searched 1 step deep" in done.stdout
+
+
+def test_profile_check_warns_of_open_routes(write):
+    _, path = write("profile", "imports: {allowed: [math, os, no_such_module]}")
+    done = gauntlet("profile", "check", path)
+    assert done.returncode == 0 and "ok, the profile" in done.stdout
+    assert "leaves open routes to os" in done.stderr and "no_such_module" in done.stderr
+    assert json.loads(gauntlet("profile", "check", "--json", path).stdout)["routes"][0] == {
+        "target": "os", "code": "import os as target\n", "steps": 0}
+    _, path = write("profile", "imports: {allowed: [math, heapq]}")
+    assert gauntlet("profile", "check", path).stderr == ""
