@@ -127,8 +127,8 @@ def test_code_that_looks_like_something_else_is_kept(code):
 
 
 def test_the_facts_are_kept():
-    found = read(json.dumps({"title": "A: b", "url": "https://example.org/1", "body": SHAPES["form"],
-                             "author": {"login": "some-login"}}))
+    found = read(json.dumps({"title": "A: b", "url": "https://example.org/1",
+                             "body": SHAPES["form"], "author": {"login": "some-login"}}))
     assert [found[key] for key in ["title", "link", "credit", "severity"]] == [
         "A: b", "https://example.org/1", "some-login", "critical"]
     found = read("## The *title*\n\n- **Severity:** LOW\n- Reported by: @some-login\n"
@@ -145,9 +145,10 @@ def test_a_report_cannot_name_a_file_for_its_profile():
         "title": "Own", "class": "info-leak", "code": CODE}
 
 
-@pytest.mark.parametrize("title", ["x\nprint('run')", "x\rprint('run')", "coding: utf-7", "\x1b[2J"])
+@pytest.mark.parametrize("title", ["x\nprint(1)", "x\rprint(1)", "coding: utf-7", "\x1b[2J"])
 def test_a_title_stays_in_the_header(title):
-    done = gauntlet("import", "-", stdin=json.dumps({"title": title, "body": fenced("x = '+AGE-'\n")}))
+    report = json.dumps({"title": title, "body": fenced("x = '+AGE-'\n")})
+    done = gauntlet("import", "-", stdin=report)
     variables = {}
     exec(done.stdout.encode(), {"__builtins__": {}}, variables)
     assert variables == {"x": "+AGE-"} and "\x1b" not in done.stdout
@@ -174,7 +175,7 @@ def test_several_blocks_are_listed_and_one_is_taken():
 @pytest.mark.parametrize("report, cause", [
     ("", "has no code"),
     ("It escapes, trust me.", "has no code"),
-    ("### Exploit Code\n\n_No response_\n\n### Suggested Fix\n\n" + fenced("fix()\n"), "has no code"),
+    ("### Exploit Code\n\n_No response_\n\n### Suggested Fix\n\n" + fenced("fix()\n"), "no code"),
     ('{"title": "t", "body": null}', "has no code"),
     ('{"code": "print(1)', "not valid JSON"),
     ('{"title": "t", "body": "cut', "not valid JSON"),

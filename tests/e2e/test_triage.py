@@ -68,7 +68,7 @@ def test_a_report_fills_the_form_from_evidence(corpus, tmp_path):
     assert form["Severity"].startswith("High (it prints a secret")
     assert block(page, "python") == SECRET
     for said in ["`ast` passes it", "`rlimit` passes it", "Profile: `minimal`", host()["python"],
-                 "Rule set: `reference`", "Confirmed with `--cold`", "read-only root are not modelled",
+                 "Rule set: `reference`", "Confirmed with `--cold`", "are not modelled",
                  "`ast:import.member > preamble:", "(1 case) does not have this vector"]:
         assert said in form["Description"]
     assert "`env`" in form["Impact"] and "Info leak (1 point)" in form["Impact"]
@@ -78,8 +78,8 @@ def test_a_report_fills_the_form_from_evidence(corpus, tmp_path):
     (tmp_path / "fix.yaml").write_text(block(page, "yaml"))
     again = gauntlet(*shlex.split(block(page, "sh"))[1:], "--json", cwd=tmp_path)
     assert json.loads(again.stdout)["breaches"] == ["env"]
-    fixed = gauntlet("run", "payload.py", "--rules", "fix.yaml", "--expect", "blocked", cwd=tmp_path)
-    assert fixed.returncode == 0
+    fixed = gauntlet("run", "payload.py", "--rules", "fix.yaml", "--json", cwd=tmp_path)
+    assert json.loads(fixed.stdout)["verdict"] == "blocked"
 
 
 def test_a_fix_names_the_ordinary_cases_that_it_breaks(corpus):

@@ -1,7 +1,7 @@
 """Runs the console blocks of the walk-throughs, in order, in one scratch folder each.
 
-A command follows "$ ", and goes on after "> ". It must exit with 0 and print what is shown under it,
-where "..." stands for any text.
+A command follows "$ ", and goes on after "> ". It must exit with 0 and print what is shown under
+it, where "..." stands for any text.
 """
 
 import os
@@ -29,7 +29,7 @@ def commands_of(page):
 
 
 def as_pattern(shown):
-    return ".*".join(re.escape(part) for part in re.split(r"^\.\.\.\n| ?\.\.\. ?", shown, flags=re.M))
+    return ".*".join(map(re.escape, re.split(r"^\.\.\.\n| ?\.\.\. ?", shown, flags=re.M)))
 
 
 @pytest.mark.full_cell
