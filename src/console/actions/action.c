@@ -78,7 +78,7 @@ bool call_misused(struct call *call)
                              : FAIL(&call->error, ":%s takes no arguments", action->name);
 }
 
-bool call_number(struct call *call, size_t index, size_t *number)
+bool call_whole_number(struct call *call, size_t index, size_t *number)
 {
     const char *word = call_word(call, index);
     if (!word)

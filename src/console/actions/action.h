@@ -86,7 +86,7 @@ bool action_call_line(struct session *session, struct screen *screen, const char
 /* The argument at that position, or NULL. */
 const char *call_word(const struct call *call, size_t index);
 /* Reads a whole number from 1 up. */
-bool call_number(struct call *call, size_t index, size_t *number);
+bool call_whole_number(struct call *call, size_t index, size_t *number);
 /* Reads "on" or "off"; with no argument it turns the switch over. */
 bool call_switch(struct call *call, bool *value);
 /* Fails with the action's usage. */

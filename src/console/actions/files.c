@@ -122,7 +122,7 @@ bool act_history(struct call *call)
 bool act_recall(struct call *call)
 {
     size_t number = 1;
-    if (!call_number(call, 0, &number))
+    if (!call_whole_number(call, 0, &number))
         return false;
     session_record(call->session);
     json_t *attempts = attempts_read();

@@ -38,7 +38,7 @@ bool act_import(struct call *call)
     const char *path = call_word(call, 0);
     struct issue issue = {0};
     size_t number = 0;
-    bool ok = call_number(call, 1, &number) && document_check_readable(path, &call->error) &&
+    bool ok = call_whole_number(call, 1, &number) && document_check_readable(path, &call->error) &&
               issue_load(&issue, path, &call->error) && take_block(call, &issue, number);
     issue_free(&issue);
     return ok;
@@ -190,7 +190,7 @@ bool act_reach(struct call *call)
 {
     struct session *session = call->session;
     size_t depth = 0;
-    if (!session_can_start(session, &call->error) || !call_number(call, 0, &depth))
+    if (!session_can_start(session, &call->error) || !call_whole_number(call, 0, &depth))
         return false;
     if (depth > REACH_MOST_DEPTH)
         return FAIL(&call->error, "the depth is at most %d", REACH_MOST_DEPTH);
