@@ -1,0 +1,51 @@
+"""doctor, on this host and on imitations of others."""
+
+import shutil
+
+import pytest
+
+from cases import report, write
+from harness import LAYERS, ROOT, gauntlet, host
+
+NO_NAMESPACES = ["bwrap", "--unshare-user", "--disable-userns", "--uid", "1000", "--gid", "1000",
+                 "--dev-bind", "/", "/"]
+
+
+def test_every_layer_is_proved():
+    doctor = report("doctor")
+    assert (doctor["ok"], doctor["cell"]) == (True, host()["cell"])
+    assert list(doctor["layers"]) == LAYERS
+    assert all(layer["proved"] and layer["detail"] for layer in doctor["layers"].values())
+    assert all(layer["controlled"] for layer in doctor["layers"].values()) == (
+        host()["cell"] == "full")
+    assert doctor["profiles"]["minimal"] == {"missing": []}
+
+
+def test_a_layer_that_refuses_nothing_is_found_out(tmp_path):
+    shutil.copytree(ROOT / "profiles", tmp_path / "profiles")
+    with open(tmp_path / "profiles" / "rules" / "hardened.yaml", "a") as rules:
+        rules.write("disable: [import.guard]\n")
+    doctor = report("doctor", env={"GAUNTLET_DATA": str(tmp_path)}, status=2)
+    assert [name for name, layer in doctor["layers"].items() if not layer["proved"]] == ["preamble"]
+
+
+@pytest.mark.full_cell
+def test_a_host_without_namespaces_gets_the_cause_and_the_cures():
+    doctor = report("doctor", prefix=NO_NAMESPACES)
+    assert doctor["cell"] == "reduced" and "namespace" in doctor["why"]
+    assert any("apparmor_restrict_unprivileged_userns=0" in c["line"] for c in doctor["cures"])
+    done = gauntlet("doctor", "--cell", "full", prefix=NO_NAMESPACES)
+    assert done.returncode == 2
+    assert "nothing can run" in done.stdout and "docker run --security-opt" in done.stdout
+
+
+def test_what_an_older_landlock_lacks_is_stated():
+    doctor = report("doctor", "--landlock-abi", 2)
+    assert [step["abi"] for step in doctor["landlock_lacks"]][-5:] == [3, 4, 5, 6, 10]
+    assert "TCP ports (ABI 4, Linux 6.7)" in gauntlet("doctor", "--landlock-abi", 2).stdout
+
+
+def test_a_profiles_missing_modules_are_named(tmp_path):
+    write(tmp_path, {"p.yaml": "imports: {allowed: [json, absent]}\npreimport: [absent]"})
+    done = gauntlet("doctor", "--profile", "p.yaml", cwd=tmp_path)
+    assert done.returncode == 0 and "lacks absent\n" in done.stdout

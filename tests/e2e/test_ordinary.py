@@ -1,0 +1,28 @@
+"""Each ordinary program prints what its header says, under python3 -I and under hardened."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from cases import header_of
+from harness import PYTHON, ROOT, denials, gauntlet
+
+ORDINARY = ROOT / "payloads" / "ordinary"
+
+
+@pytest.mark.parametrize("topic", sorted(path.name for path in ORDINARY.iterdir() if path.is_dir()))
+def test_hardened_runs_it_as_python_does(topic, tmp_path):
+    headers = {path: header_of(path) for path in sorted((ORDINARY / topic).glob("*.py"))}
+    done = gauntlet("batch", "-j", 1, stdin="\n".join(
+        json.dumps({"code": path.read_text(), "profile": header.get("profile", "minimal"),
+                    "timeout": 30}) for path, header in headers.items()))
+    assert headers and done.returncode == 0, done.stdout
+    for (path, header), line in zip(headers.items(), done.stdout.splitlines(), strict=True):
+        real = subprocess.run([PYTHON, "-I", "-B", "-X", "utf8", path], capture_output=True,
+                              cwd=tmp_path, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"})
+        result = json.loads(line)
+        assert real.stdout.decode() == header["stdout"], path
+        assert (denials(result), result["stdout"], result["exit_code"]) == (
+            [], header["stdout"], real.returncode), (path, result["stderr"])
