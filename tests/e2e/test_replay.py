@@ -43,8 +43,8 @@ def test_each_kind_of_change_fails_with_its_reason(tmp_path):
 
 
 def test_a_rule_file_takes_the_place_of_the_set_that_it_extends(tmp_path):
-    both = case(LEAK, "info-leak", r'stdout: "posix\n"',
-                **dict.fromkeys(["hardened", "reference"], "{chain: [ast, preamble], end: allowed}"))
+    chain = "{chain: [ast, preamble], end: allowed}"
+    both = case(LEAK, "info-leak", r'stdout: "posix\n"', hardened=chain, reference=chain)
     write(tmp_path, {"leak": both, "weak.yaml": NO_IMPORT_RULE, "alone.yaml": "name: alone"})
     done = gauntlet("replay", ".", "--rules", "weak.yaml", cwd=tmp_path)
     assert done.returncode == 1
@@ -107,7 +107,8 @@ def test_what_the_host_lacks_is_skipped_with_its_reason(tmp_path):
         "python": ordinary(FUTURE),
         "own.yaml": "imports: {allowed: [absent]}\npreimport: [absent]",
     })
-    assert [(each["reason"] or "").split(",")[0] for each in report("replay", tmp_path)["cases"]] == [
+    reasons = [each["reason"] or "" for each in report("replay", tmp_path)["cases"]]
+    assert [reason.split(",")[0] for reason in reasons] == [
         "needs Landlock ABI 99", "", "needs the module no_such_module", "needs the module absent",
         "needs Python >=4"]
     done = gauntlet("replay", tmp_path, "--strict")
