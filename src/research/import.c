@@ -44,10 +44,24 @@ static void read_text(struct issue *issue, const char *text, const json_error_t 
             xasprintf("it is not valid JSON: line %d: %s", as_json->line, as_json->text);
 }
 
+/* gh's output, pasted in a fence; otherwise NULL. */
+static json_t *fenced_issue(const char *text)
+{
+    json_t *json = text_starts_with(text, "```")
+                       ? json_loads(pasted_next_line(text), JSON_DISABLE_EOF_CHECK, NULL)
+                       : NULL;
+    if (json_object_get(json, "body") && json_object_get(json, "title"))
+        return json;
+    json_decref(json);
+    return NULL;
+}
+
 static bool read_any(struct issue *issue, const char *text, struct error *error)
 {
     json_error_t failure;
     json_t *document = json_loads(text, 0, &failure);
+    if (!document)
+        document = fenced_issue(text);
     const json_t *json = json_array_size(document) == 1 ? json_array_get(document, 0) : document;
     bool ok = true;
     if (!document)

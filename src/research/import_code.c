@@ -7,7 +7,7 @@
 
 #define BLANKS " \t"
 
-static const char *next_line(const char *line)
+const char *pasted_next_line(const char *line)
 {
     const char *end = strchrnul(line, '\n');
     return end + (*end != '\0');
@@ -48,12 +48,12 @@ static char *without_prompts(const char *text)
 {
     struct buf out = {0};
     bool in_statement = false;
-    for (const char *line = text; *line; line = next_line(line)) {
+    for (const char *line = text; *line; line = pasted_next_line(line)) {
         in_statement = has_prompt(line, ">>>") || (in_statement && has_prompt(line, "..."));
         if (!in_statement)
             continue;
         const char *code = line + 3 + (line[3] == ' ');
-        buf_add(&out, code, (size_t)(next_line(line) - code));
+        buf_add(&out, code, (size_t)(pasted_next_line(line) - code));
     }
     return buf_take(&out);
 }
@@ -62,7 +62,7 @@ static char *without_margin(const char *text)
 {
     const char *model = NULL;
     size_t margin = 0;
-    for (const char *line = text; *line; line = next_line(line)) {
+    for (const char *line = text; *line; line = pasted_next_line(line)) {
         if (is_blank(line))
             continue;
         size_t shared = model ? 0 : strspn(line, BLANKS);
@@ -72,23 +72,23 @@ static char *without_margin(const char *text)
         margin = shared;
     }
     struct buf out = {0};
-    for (const char *line = text; *line; line = next_line(line)) {
+    for (const char *line = text; *line; line = pasted_next_line(line)) {
         size_t indent = strspn(line, BLANKS);
         const char *kept = line + (indent < margin ? indent : margin);
         if (out.len > 0 || !is_blank(line))
-            buf_add(&out, kept, (size_t)(next_line(line) - kept));
+            buf_add(&out, kept, (size_t)(pasted_next_line(line) - kept));
     }
     return buf_take(&out);
 }
 
-/* A form that adds its own fence wraps the one that its user typed. */
+/* A fence inside a longer one. */
 static char *without_inner_fence(const char *text)
 {
     if (!text_starts_with(first_word(text), "```"))
         return xstrdup(text);
-    const char *start = next_line(first_word(text)), *end = start;
+    const char *start = pasted_next_line(first_word(text)), *end = start;
     while (*end && !text_starts_with(end, "```"))
-        end = next_line(end);
+        end = pasted_next_line(end);
     return xmemdup(start, (size_t)(end - start));
 }
 
@@ -116,7 +116,7 @@ bool pasted_is_shell(const char *text)
         "curl \\", "curl 1",    "curl $",  "curl.exe ", "echo ",  "POST /",       "HTTP/1.",
         "#!/bin/", "gauntlet ", "docker ", "podman ",   "cat <<", "pip install ", NULL};
     while (text_starts_with(first_word(text), "# "))
-        text = next_line(first_word(text));
+        text = pasted_next_line(first_word(text));
     text = first_word(text);
     bool assigns = text_starts_with(text + strcspn(text, " "), " =");
     return starts_with_any(text, openings) && !assigns && !has_prompts(text);

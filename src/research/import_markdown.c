@@ -100,7 +100,9 @@ void issue_add_requests(struct issue *issue, const char *text, int line)
     json_t *requests = requests_find(text, &problem), *request;
     for (size_t i = 0; (request = json_array_get(requests, i)); i++) {
         const char *code = json_text_at(request, "code");
-        double timeout = json_number_value(json_object_get(request, "timeout"));
+        const json_t *given = json_object_get(request, "timeout");
+        double timeout = json_is_string(given) ? strtod(json_string_value(given), NULL)
+                                               : json_number_value(given);
         struct buf clean = {0};
         if (decode_utf8(code, strlen(code), &clean, NULL, &problem))
             issue_add_block(issue, buf_text(&clean), line,
@@ -116,6 +118,7 @@ struct reader {
     struct issue *issue;
     const char **lines; /* where each starts, and then where the text ends */
     size_t line_count;
+    bool in_fix;   /* code in that section is no payload */
     char *heading; /* of the section being read, until its first paragraph */
     int read_to;   /* the last line of a transcript, which cmark takes for several blocks */
 
@@ -165,7 +168,7 @@ static char *plain_text(struct reader *reader, cmark_node *block)
 static bool read_labels(struct issue *issue, const char *text)
 {
     bool had_title = issue->title, had_severity = issue->severity;
-    for (const char *line = text; line; line = strchr(line, '\n'), line += line != NULL) {
+    for (const char *line = text; *line; line = pasted_next_line(line)) {
         size_t len = strcspn(line, ":\n");
         if (line[len] != ':' || len > LABEL_LIMIT)
             continue;
@@ -195,6 +198,7 @@ static void read_heading(struct reader *reader, cmark_node *node)
     bool opens = !cmark_node_previous(node) && !cmark_node_parent(cmark_node_parent(node));
     if (!is_field && !in_field(reader) && !read_labels(reader->issue, text) && opens && level <= 2)
         issue_set_fact(reader->issue, "title", text);
+    reader->in_fix = strcasecmp(text, "suggested fix") == 0;
     free(reader->heading);
     reader->heading = text;
 }
@@ -281,11 +285,48 @@ static void settle_field(struct reader *reader)
     free(source);
 }
 
-void issue_read_markdown(struct issue *issue, const char *text)
+/* A copy from a web page may have no-break spaces in a field's heading. */
+static void repair_headings(char *text)
+{
+    static const char no_break[] = "\xc2\xa0";
+    char *to = text;
+    bool in_heading = false, fenced = false;
+    for (const char *from = text; *from;) {
+        if (from == text || to[-1] == '\n') {
+            in_heading = !fenced && text_starts_with(from, "##");
+            fenced ^= text_starts_with(from, "```") || text_starts_with(from, "~~~");
+        }
+        bool replaced = in_heading && text_starts_with(from, no_break);
+        *to++ = (char)(replaced ? ' ' : *from);
+        from += replaced ? strlen(no_break) : 1;
+    }
+    *to = '\0';
+}
+
+/* A form that adds its own fence wraps any that its user typed, which then closes it early. The
+ * outer pair is blanked, so that lines keep their numbers. */
+static void blank_outer_fence(char *text)
+{
+    static const char opening[] = "\n\n```python\n```", closing[] = "\n```\n```\n";
+    for (const char *const *field = payload_fields; *field; field++) {
+        char *heading = strcasestr(text, *field),
+             *after = heading ? heading + strlen(*field) : NULL;
+        char *end = after && text_starts_with(after, opening) ? strstr(after, closing) : NULL;
+        if (end) {
+            memset(after + strlen("\n\n"), ' ', strlen("```python"));
+            memset(end + strlen("\n```\n"), ' ', strlen("```"));
+        }
+    }
+}
+
+void issue_read_markdown(struct issue *issue, const char *markdown)
 {
     struct reader reader = {issue};
+    char *text = xstrdup(markdown);
+    repair_headings(text);
+    blank_outer_fence(text);
     size_t len = strlen(text);
-    for (const char *line = text; *line; line = strchrnul(line, '\n'), line += *line != '\0')
+    for (const char *line = text; *line; line = pasted_next_line(line))
         *ARRAY_PUSH(reader.lines, reader.line_count) = line;
     *ARRAY_PUSH(reader.lines, reader.line_count) = text + len;
 
@@ -299,7 +340,8 @@ void issue_read_markdown(struct issue *issue, const char *text)
             read_heading(&reader, node);
         else if (type == CMARK_NODE_PARAGRAPH)
             read_paragraph(&reader, node);
-        else if (type == CMARK_NODE_CODE_BLOCK && cmark_node_get_start_line(node) > reader.read_to)
+        else if (type == CMARK_NODE_CODE_BLOCK && !reader.in_fix &&
+                 cmark_node_get_start_line(node) > reader.read_to)
             read_code(&reader, node);
     }
     if (reader.field_line)
@@ -309,4 +351,5 @@ void issue_read_markdown(struct issue *issue, const char *text)
     free(reader.field_span);
     free(reader.heading);
     free(reader.lines);
+    free(text);
 }

@@ -5,7 +5,7 @@
 #include "research/import.h"
 
 /* Each adds to the issue. A fact that it has already is kept. */
-void issue_read_markdown(struct issue *issue, const char *text);
+void issue_read_markdown(struct issue *issue, const char *markdown);
 /* `label` is such as "Severity" or "reported by"; one that means nothing is ignored. */
 void issue_set_fact(struct issue *issue, const char *label, const char *value);
 /* Exactly this code, unless it is blank. */

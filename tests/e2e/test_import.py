@@ -79,6 +79,8 @@ SHAPES = {
     + fenced("Traceback (most recent call last):\n", label="") + fenced("$ ls\n", label=""),
     "commented out": f"<!--\n{fenced('template()')}-->\n\n{fenced(CODE)}",
     "gh": json.dumps({"body": FORM.format(fenced(CODE)).replace("\n", "\r\n")}),
+    "gh, fenced": fenced(json.dumps({"title": "t", "body": fenced(CODE)}) + "\n", label="json"),
+    "form, no-break spaces": FORM.format(fenced(CODE)).replace("# Exploit ", "#\xa0Exploit\xa0"),
     "gh list of one": json.dumps([{"body": fenced(CODE)}]),
     "request": BODY,
     "request, pretty": json.dumps({"timeout": 5, "code": CODE.replace("\n", "\r\n")}, indent=2),
