@@ -171,19 +171,11 @@ void diff_cancel(struct diff_job *job)
 }
 
 struct waiter {
-    const struct diff_options *options; /* the caller's */
     struct diff *diff;
     struct error *error;
     bool done;
     bool ok;
 };
-
-static void relay_progress(void *context, size_t done, size_t total)
-{
-    const struct waiter *waiter = context;
-    if (waiter->options->on_progress)
-        waiter->options->on_progress(waiter->options->context, done, total);
-}
 
 static void keep(void *context, struct diff *diff, const struct error *error)
 {
@@ -201,13 +193,12 @@ static void keep(void *context, struct diff *diff, const struct error *error)
 bool diff_run(struct engine *engine, const struct corpus *corpus,
               const struct diff_options *options, struct diff *diff, struct error *error)
 {
-    struct waiter waiter = {options, diff, error};
-    struct diff_options relayed = *options;
-    relayed.on_progress = relay_progress;
-    relayed.context = &waiter;
+    struct waiter waiter = {diff, error};
     *diff = (struct diff){0};
-    if (!diff_start(engine, corpus, &relayed, keep, error))
+    struct diff_job *job = diff_start(engine, corpus, options, keep, error);
+    if (!job)
         return false;
+    job->context = &waiter; /* progress keeps the caller's */
     while (!waiter.done)
         engine_dispatch(engine, -1);
     return waiter.ok;

@@ -181,19 +181,11 @@ void replay_cancel(struct replay_job *job)
 }
 
 struct waiter {
-    const struct replay_options *options; /* the caller's */
     struct replay *replay;
     struct error *error;
     bool done;
     bool ok;
 };
-
-static void relay_progress(void *context, size_t done, size_t total)
-{
-    const struct waiter *waiter = context;
-    if (waiter->options->on_progress)
-        waiter->options->on_progress(waiter->options->context, done, total);
-}
 
 static void keep(void *context, struct replay *replay, const struct error *error)
 {
@@ -211,13 +203,12 @@ static void keep(void *context, struct replay *replay, const struct error *error
 bool replay_run(struct engine *engine, const struct corpus *corpus,
                 const struct replay_options *options, struct replay *replay, struct error *error)
 {
-    struct waiter waiter = {options, replay, error};
-    struct replay_options relayed = *options;
-    relayed.on_progress = relay_progress;
-    relayed.context = &waiter;
+    struct waiter waiter = {replay, error};
     *replay = (struct replay){0};
-    if (!replay_start(engine, corpus, &relayed, keep, error))
+    struct replay_job *job = replay_start(engine, corpus, options, keep, error);
+    if (!job)
         return false;
+    job->context = &waiter; /* progress keeps the caller's */
     while (!waiter.done)
         engine_dispatch(engine, -1);
     return waiter.ok;
