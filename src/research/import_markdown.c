@@ -293,7 +293,7 @@ static void repair_headings(char *text)
     bool in_heading = false, fenced = false;
     for (const char *from = text; *from;) {
         if (from == text || to[-1] == '\n') {
-            in_heading = !fenced && text_starts_with(from, "##");
+            in_heading = !fenced && text_starts_with(from, from == text ? "#" : "##");
             fenced ^= text_starts_with(from, "```") || text_starts_with(from, "~~~");
         }
         bool replaced = in_heading && text_starts_with(from, no_break);
