@@ -11,8 +11,7 @@
 #include "engine/guest/reach_route.h"
 #include "engine/guest/reach_target.h"
 #include "layers/ast/tree.h"
-
-unsigned long preamble_refusals(void);
+#include "layers/preamble/preamble.h"
 
 #define PLACE_LIMIT 500000
 

@@ -28,7 +28,6 @@ struct supervisor {
     struct site site;
     int engine;
     int signals;
-    bool warm;
     bool done;
 
     bool ordered;
@@ -99,7 +98,7 @@ static void cancel(struct supervisor *self)
     }
     if (!self->spare)
         self->spare = self->current;
-    else if (self->warm)
+    else
         run_free(self->current);
     self->current = NULL;
     answer(self, FROM_WORKER_CANCELLED, "");
@@ -121,8 +120,7 @@ static void hear_server(struct supervisor *self)
 {
     struct error error;
     bool lost = false;
-    self->warm = site_hear(&self->site, &lost, &error);
-    if (!self->warm)
+    if (!site_hear(&self->site, &lost, &error))
         quit(self, lost ? FROM_WORKER_LOST : FROM_WORKER_FATAL, error.message);
 }
 

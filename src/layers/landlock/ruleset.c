@@ -27,7 +27,7 @@ static bool add_grant(int ruleset, const char *path, uint64_t rights, struct err
     return ok;
 }
 
-bool landlock_confine(const struct grants *grants, struct error *error)
+static bool restrict_self(const struct grants *grants, struct error *error)
 {
     if (!(grants->files | grants->ports | grants->scopes))
         return true;
@@ -43,5 +43,15 @@ bool landlock_confine(const struct grants *grants, struct error *error)
     ok = ok && (syscall(SYS_landlock_restrict_self, ruleset, 0) == 0 ||
                 FAIL_ERRNO(error, "cannot apply a Landlock ruleset"));
     close(ruleset);
+    return ok;
+}
+
+bool landlock_confine(const struct rules *rules, const struct places *places, int abi,
+                      struct error *error)
+{
+    struct grants grants;
+    grants_build(&grants, rules, places, abi);
+    bool ok = restrict_self(&grants, error);
+    grants_free(&grants);
     return ok;
 }

@@ -9,6 +9,7 @@ int landlock_kernel_abi(void);
 
 /* Confines the calling thread and what it starts, for good. It needs no_new_privs. A path that does
  * not exist grants nothing. */
-bool landlock_confine(const struct grants *grants, struct error *error);
+bool landlock_confine(const struct rules *rules, const struct places *places, int abi,
+                      struct error *error);
 
 #endif

@@ -1,0 +1,118 @@
+#include "engine/guest/child.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/random.h>
+
+#include "engine/cell/floor.h"
+#include "engine/cell/privileges.h"
+#include "engine/cell/room.h"
+#include "engine/guest/interpreter.h"
+#include "engine/guest/pipeline.h"
+#include "engine/report.h"
+#include "layers/landlock/ruleset.h"
+#include "layers/preamble/preamble.h"
+#include "layers/seccomp/filter.h"
+
+/* The child makes them, so that its own user may open them again as /dev/stdout. */
+static bool open_streams(struct parcel *ready, struct error *error)
+{
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        int ends[2];
+        if (pipe(ends) != 0 || dup2(ends[1], fd) < 0)
+            return FAIL_ERRNO(error, "cannot make a run's output pipes");
+        ready->fds[ready->fd_count++] = ends[0];
+    }
+    return true;
+}
+
+static bool apply_landlock(const struct guest *guest, const struct confinement *confinement,
+                           const struct places *places, struct error *error)
+{
+    int abi = guest->setup.landlock_abi;
+    if (guest->setup.cell == CELL_REDUCED && !landlock_confine(floor_rules(), places, abi, error))
+        return false;
+    return (confinement->off & LAYER_BIT(LAYER_LANDLOCK)) ||
+           landlock_confine(&guest->policy->rules, places, abi, error);
+}
+
+static void report_refusal(const struct event *event)
+{
+    report_send(REPORT_REFUSAL, event, event->detail);
+}
+
+/* `random` reseeds itself after a fork; numpy does not. */
+static bool reseed_numpy(const struct guest *guest)
+{
+    unsigned words[4];
+    if (!guest->reseed)
+        return true;
+    if (getrandom(words, sizeof words, 0) != sizeof words)
+        return PyErr_SetFromErrno(PyExc_OSError);
+    return PyObject_CallFunction(guest->reseed, "([IIII])", words[0], words[1], words[2], words[3]);
+}
+
+static bool renew_interpreter(const struct guest *guest, const struct confinement *confinement,
+                              const struct places *places, struct error *error)
+{
+    const unsigned preamble = LAYER_BIT(LAYER_PREAMBLE);
+    PyOS_AfterFork_Child();
+    return (reseed_numpy(guest) &&
+            ((confinement->off & preamble) ||
+             preamble_arm(places, confinement->observe & preamble, report_refusal))) ||
+           interpreter_failed(error, "cannot prepare the interpreter for a run");
+}
+
+/* Mounts need the capabilities, and Landlock would forbid them. The limits and the filter come
+ * last, once there is a tracer: they could refuse the rest of this. */
+static bool confine(const struct guest *guest, const struct confinement *confinement,
+                    const struct places *places, int init, struct error *error)
+{
+    bool full = guest->setup.cell == CELL_FULL;
+    struct parcel ready = {PARCEL_READY};
+    /* A process group reaches across PID namespaces. */
+    setsid();
+    bool ok = open_streams(&ready, error);
+    if (ok && full) {
+        ready.fds[ready.fd_count++] = init;
+        ok = room_furnish(confinement, &ready, error);
+    }
+    ok = ok &&
+         (chdir(places->scratch) == 0 || FAIL_ERRNO(error, "cannot enter %s", places->scratch)) &&
+         (!full || privileges_drop(error)) && apply_landlock(guest, confinement, places, error) &&
+         renew_interpreter(guest, confinement, places, error);
+    struct parcel go;
+    if (ok && !(parcel_send(SERVER_SOCKET, &ready) && parcel_receive(SERVER_SOCKET, 0, &go)))
+        _exit(1);
+    return ok;
+}
+
+void child_main(const struct guest *guest, struct parcel *request, int init)
+{
+    static struct confinement confinement;
+    static struct places places;
+    static struct job job;
+    memcpy(&confinement, request->body.data, sizeof confinement);
+    places = (struct places){guest->prefix, confinement.scratch};
+    dup2(request->fds[0], SERVER_SOCKET);
+
+    struct error error;
+    if (!confine(guest, &confinement, &places, init, &error)) {
+        parcel_send_bytes(SERVER_SOCKET, PARCEL_FAILURE, error.message, strlen(error.message));
+        _exit(1);
+    }
+    closefrom(SERVER_SOCKET + 1);
+    signal(SIGCHLD, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    close(SERVER_SOCKET);
+    if (!limits_apply(&confinement.limits, &error) ||
+        !filter_load(request->body.data + sizeof confinement,
+                     request->body.len - sizeof confinement, &error)) {
+        report_send(REPORT_FAILURE, NULL, error.message);
+        _exit(1);
+    }
+    report_waiting(&job);
+    pipeline_run(guest, &confinement, &job);
+}

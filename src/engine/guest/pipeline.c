@@ -1,0 +1,131 @@
+#include "engine/guest/pipeline.h"
+
+#include "engine/guest/interpreter.h"
+#include "engine/guest/outline.h"
+#include "engine/guest/program.h"
+#include "engine/guest/reach.h"
+#include "engine/report.h"
+#include "layers/preamble/environment.h"
+#include "layers/preamble/guard.h"
+
+/* The compiler follows source this many times deeper than the recursion limit, but a tree only as
+ * deep as the limit. */
+#define COMPILER_DEPTH_FACTOR 3
+
+static bool denied;
+
+static _Noreturn void end_with(enum report_kind kind, const struct event *where, const char *text)
+{
+    report_send(kind, where, text);
+    _exit(0);
+}
+
+static _Noreturn void end_failed(const char *context)
+{
+    struct error error;
+    interpreter_failed(&error, context);
+    end_with(REPORT_FAILURE, NULL, error.message);
+}
+
+static int position_in(PyObject *error, const char *attribute)
+{
+    PyObject *value = PyObject_GetAttrString(error, attribute);
+    long number = value && PyLong_Check(value) ? PyLong_AsLong(value) : 0;
+    PyErr_Clear();
+    return number > 0 && number <= INT_MAX ? (int)number : 0;
+}
+
+static _Noreturn void end_invalid(void)
+{
+    if (PyErr_ExceptionMatches(PyExc_RecursionError) || PyErr_ExceptionMatches(PyExc_MemoryError))
+        end_with(REPORT_INVALID, NULL, "too deeply nested or too large to compile");
+    PyObject *type;
+    PyObject *error;
+    PyObject *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_NormalizeException(&type, &error, &traceback);
+    bool is_syntax = PyErr_GivenExceptionMatches(type, PyExc_SyntaxError);
+    struct event where = {.line = position_in(error, "lineno"),
+                          .column = position_in(error, "offset")};
+    end_with(REPORT_INVALID, &where,
+             guard_text(is_syntax ? PyObject_GetAttrString(error, "msg") : PyObject_Str(error)));
+}
+
+/* The text was decoded once already, so a coding cookie must mean nothing here. */
+static PyObject *parse(const struct guest *guest, const struct job *job, bool to_tree)
+{
+    PyCompilerFlags flags = {
+        PyCF_SOURCE_IS_UTF8 | PyCF_IGNORE_COOKIE | (to_tree ? PyCF_ONLY_AST : 0), PY_MINOR_VERSION};
+    PyObject *parsed =
+        Py_CompileStringObject(job->source, guest->filename, Py_file_input, &flags, -1);
+    if (!parsed)
+        end_invalid();
+    return parsed;
+}
+
+static PyObject *compile_tree(const struct guest *guest, PyObject *tree)
+{
+    int limit = Py_GetRecursionLimit();
+    Py_SetRecursionLimit(limit * COMPILER_DEPTH_FACTOR);
+    PyObject *code =
+        PyObject_CallFunction(guest->compile, "OOsii", tree, guest->filename, "exec", 0, 1);
+    if (!code)
+        end_invalid();
+    Py_SetRecursionLimit(limit);
+    return code;
+}
+
+static void report_finding(const struct event *event)
+{
+    denied |= event->action == ACTION_DENIED;
+    report_send(REPORT_FINDING, event, event->detail);
+}
+
+/* Compiling comes first: some code parses and is still not valid, and a typo is not a block. */
+static PyObject *check(const struct guest *guest, const struct confinement *confinement,
+                       const struct job *job)
+{
+    if (confinement->off & LAYER_BIT(LAYER_AST))
+        return parse(guest, job, false);
+    PyObject *tree = parse(guest, job, true);
+    PyObject *code = compile_tree(guest, tree);
+    if (!ast_check(guest->checker, tree, job->source, confinement->observe & LAYER_BIT(LAYER_AST),
+                   report_finding))
+        end_failed("the ast layer could not finish");
+    if (!denied && job->mode == MODE_RUN)
+        Py_DECREF(tree);
+    return code;
+}
+
+static char *answer(const struct guest *guest, const struct job *job)
+{
+    if (job->mode == MODE_OUTLINE)
+        return outline_answer(parse(guest, job, true), job->source);
+    preamble_count_only();
+    PyObject *globals = program_globals(NULL);
+    return globals ? reach_answer(guest->policy, globals, job->source) : NULL;
+}
+
+void pipeline_run(const struct guest *guest, const struct confinement *confinement,
+                  const struct job *job)
+{
+    if (job->secret[0] && !environment_set_secret(job->secret))
+        end_failed("cannot set " DECOY_SECRET_NAME);
+    /* Until the snippet runs, the only code is ours and the compiler's. */
+    preamble_pause(job->mode != MODE_REACH);
+    if (job->mode == MODE_OUTLINE || job->mode == MODE_REACH) {
+        char *text = answer(guest, job);
+        if (!text)
+            end_failed("cannot answer");
+        end_with(REPORT_ANSWER, NULL, text);
+    }
+    PyObject *code = check(guest, confinement, job);
+    if (denied || job->mode == MODE_CHECK)
+        end_with(REPORT_CHECKED, NULL, NULL);
+    preamble_pause(false);
+    PyObject *globals = program_globals(code);
+    if (!globals)
+        end_failed("cannot make the snippet's namespace");
+    report_send(REPORT_EXECUTING, NULL, NULL);
+    program_run(code, globals, job->source);
+}

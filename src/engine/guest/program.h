@@ -1,0 +1,13 @@
+/* Runs code as `python3 -I` would run a script, from __main__ to the exit status. */
+#ifndef ENGINE_GUEST_PROGRAM_H
+#define ENGINE_GUEST_PROGRAM_H
+
+#include "engine/guest/guest.h"
+
+/* The namespace of __main__, with the builtins that the preamble gives this code (NULL: any code).
+ * Borrowed; NULL with a Python exception set. */
+PyObject *program_globals(PyObject *code);
+
+_Noreturn void program_run(PyObject *code, PyObject *globals, const char *source);
+
+#endif

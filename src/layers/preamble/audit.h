@@ -1,0 +1,12 @@
+/* The audit hook: it refuses effects, however the snippet came by the function that has them.
+ * Python code cannot remove a hook that was added from C. */
+#ifndef LAYERS_PREAMBLE_AUDIT_H
+#define LAYERS_PREAMBLE_AUDIT_H
+
+#include "layers/preamble/guard.h"
+
+void audit_prepare(void);
+/* The places must last as long as the process. False with a Python exception set. */
+bool audit_arm(const struct places *places);
+
+#endif

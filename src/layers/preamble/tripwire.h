@@ -1,0 +1,17 @@
+/* What the preamble leaves where it removed a name: a key with the same hash, which a lookup of
+ * that name must compare itself with. The comparison reports, and says "not equal", so the lookup
+ * goes on and fails just as absence would. */
+#ifndef LAYERS_PREAMBLE_TRIPWIRE_H
+#define LAYERS_PREAMBLE_TRIPWIRE_H
+
+#include "layers/preamble/guard.h"
+
+/* Each returns false with a Python exception set. */
+bool tripwire_prepare(void);
+/* Takes `name` out of the dictionary, if it is there; when observing it stays, behind the tripwire.
+ * `detail` is what a lookup reports. */
+bool tripwire_plant(PyObject *dict, PyObject *name, enum rule rule, const char *detail);
+/* While true, lookups report nothing. */
+void tripwire_hush(bool hushed);
+
+#endif

@@ -1,0 +1,264 @@
+#include "layers/preamble/views.h"
+
+#include "layers/preamble/exposure.h"
+#include "layers/preamble/tripwire.h"
+
+/* A larger module's view is filled as it is used. */
+#define EAGER_LIMIT 120
+
+static PyObject *view_of_module;
+/* The functions in a view name its module by a position here, so that they hold nothing to leak. */
+static PyObject *modules;
+static PyObject *views;
+
+static const char *const reasons[] = {
+    [EXPOSURE_BLOCKLISTED] = "it is on the blocklist",
+    [EXPOSURE_MODULE] = "it is a module that the profile does not allow",
+    [EXPOSURE_PRIVATE] = "it is private",
+    [EXPOSURE_DANGEROUS] = "it comes from a dangerous module",
+};
+
+bool views_prepare(void)
+{
+    return (view_of_module = PyDict_New()) && (modules = PyList_New(0)) && (views = PyList_New(0));
+}
+
+bool views_are_on(void)
+{
+    return guard.rules->module_views && guard_is_on(RULE_MODULE_WITHHELD);
+}
+
+static const char *name_of(PyObject *module)
+{
+    return guard_text(PyDict_GetItemString(PyModule_GetDict(module), "__name__"));
+}
+
+static enum exposure judge(PyObject *module, PyObject *member, PyObject *value)
+{
+    return exposure_of(guard.policy, name_of(module), guard_text(member), value);
+}
+
+static bool withhold(PyObject *exception, const char *module, const char *member, enum exposure why)
+{
+    return why != EXPOSURE_OPEN &&
+           guard_refuse(RULE_MODULE_WITHHELD, exception, "%s.%s is withheld: %s", module, member,
+                        reasons[why]);
+}
+
+/* Those of the names that are open. Takes the reference. */
+static PyObject *open_names(PyObject *module, PyObject *names, bool public_only)
+{
+    PyObject *list = names ? PySequence_List(names) : NULL;
+    PyObject *open = list ? PyList_New(0) : NULL;
+    for (Py_ssize_t i = 0; open && i < PyList_GET_SIZE(list); i++) {
+        PyObject *name = PyList_GET_ITEM(list, i);
+        if (PyUnicode_CheckExact(name) && !(public_only && guard_text(name)[0] == '_') &&
+            judge(module, name, PyDict_GetItem(PyModule_GetDict(module), name)) == EXPOSURE_OPEN &&
+            PyList_Append(open, name) != 0)
+            Py_CLEAR(open);
+    }
+    Py_XDECREF(list);
+    Py_XDECREF(names);
+    return open;
+}
+
+/* What the snippet gets for an open member: nothing through which it could steer imports. */
+static PyObject *present(PyObject *module, PyObject *member, PyObject *value)
+{
+    if (strcmp(guard_text(member), "__all__") == 0)
+        return open_names(module, Py_NewRef(value), false);
+    if (strcmp(guard_text(member), "__path__") == 0)
+        return PySequence_List(value);
+    return views_show(value);
+}
+
+static PyObject *fetch(PyObject *module, PyObject *member)
+{
+    PyObject *value = PyObject_GetAttr(module, member);
+    if (value || !PyErr_ExceptionMatches(PyExc_AttributeError))
+        return value;
+    /* A new error: that one refers to the module. */
+    PyObject *type;
+    PyObject *error;
+    PyObject *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_Format(PyExc_AttributeError, "%S", error);
+    Py_XDECREF(type);
+    Py_XDECREF(error);
+    Py_XDECREF(traceback);
+    return NULL;
+}
+
+static PyObject *member_of(Py_ssize_t index, PyObject *member, PyObject *exception)
+{
+    PyObject *module = PyList_GET_ITEM(modules, index);
+    PyObject *dict = PyModule_GetDict(module);
+    const char *text = guard_text(member);
+    if (strcmp(text, "__all__") == 0 && !PyDict_GetItem(dict, member))
+        return open_names(module, PyDict_Keys(dict), true);
+    /* A package may import a listed member only when asked for it. */
+    enum exposure why = judge(module, member, NULL);
+    PyObject *value =
+        why == EXPOSURE_BLOCKLISTED && !guard.observe ? Py_NewRef(Py_None) : fetch(module, member);
+    if (!value)
+        return NULL;
+    why = judge(module, member, value);
+    if (withhold(exception, name_of(module), text, why))
+        Py_CLEAR(value);
+    if (!value || why != EXPOSURE_OPEN)
+        return value;
+    Py_SETREF(value, present(module, member, value));
+    if (value &&
+        PyDict_SetItem(PyModule_GetDict(PyList_GET_ITEM(views, index)), member, value) != 0)
+        Py_CLEAR(value);
+    return value;
+}
+
+static PyObject *view_getattr(PyObject *index, PyObject *member)
+{
+    PyObject *exact = PyUnicode_FromObject(member);
+    PyObject *value =
+        exact ? member_of(PyLong_AsSsize_t(index), exact, PyExc_AttributeError) : NULL;
+    Py_XDECREF(exact);
+    return value;
+}
+
+static PyObject *view_dir(PyObject *index, PyObject *unused)
+{
+    (void)unused;
+    PyObject *module = PyList_GET_ITEM(modules, PyLong_AsSsize_t(index));
+    return open_names(module, PyObject_Dir(module), false);
+}
+
+static bool add_function(PyObject *dict, PyMethodDef *method, PyObject *index)
+{
+    PyObject *function = PyCFunction_New(method, index);
+    bool ok = function && PyDict_SetItemString(dict, method->ml_name, function) == 0;
+    Py_XDECREF(function);
+    return ok;
+}
+
+/* The interpreter reads attributes faster from a module without __getattr__, so a view that can be
+ * whole gets none. */
+static bool fill(PyObject *view, PyObject *module, PyObject *index)
+{
+    static PyMethodDef getattr = {"__getattr__", view_getattr, METH_O, NULL};
+    static PyMethodDef dir = {"__dir__", view_dir, METH_NOARGS, NULL};
+    PyObject *dict = PyModule_GetDict(view);
+    PyObject *real = PyModule_GetDict(module);
+    bool eager = PyDict_GET_SIZE(real) <= EAGER_LIMIT;
+    bool whole = eager && !PyDict_GetItemString(real, "__path__");
+    PyObject *member;
+    PyObject *value;
+    for (Py_ssize_t at = 0; PyDict_Next(real, &at, &member, &value);) {
+        const char *text = guard_text(member);
+        bool special = strncmp(text, "__", 2) == 0;
+        if (strcmp(text, "__doc__") == 0 || strcmp(text, "__file__") == 0 ||
+            strcmp(text, "__package__") == 0 ||
+            (eager && !special && !PyModule_Check(value) &&
+             judge(module, member, value) == EXPOSURE_OPEN)) {
+            if (PyDict_SetItem(dict, member, value) != 0)
+                return false;
+        } else if (whole && (!special || !PyDict_GetItem(dict, member))) {
+            whole = false;
+        }
+    }
+    return whole || (add_function(dict, &getattr, index) && add_function(dict, &dir, index));
+}
+
+static Py_ssize_t index_of(PyObject *view)
+{
+    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(views); i++)
+        if (PyList_GET_ITEM(views, i) == view)
+            return i;
+    return -1;
+}
+
+bool views_include(PyObject *object)
+{
+    return index_of(object) >= 0;
+}
+
+PyObject *views_show(PyObject *module)
+{
+    if (!PyModule_Check(module) || !views_are_on() || views_include(module))
+        return Py_NewRef(module);
+    PyObject *view = PyDict_GetItem(view_of_module, module);
+    if (view)
+        return Py_NewRef(view);
+    view = PyModule_New(name_of(module));
+    PyObject *index = PyLong_FromSsize_t(PyList_GET_SIZE(views));
+    if (!view || !index || PyList_Insert(modules, PyList_GET_SIZE(views), module) != 0 ||
+        PyList_Append(views, view) != 0 || !fill(view, module, index) ||
+        PyDict_SetItem(view_of_module, module, view) != 0)
+        Py_CLEAR(view);
+    Py_XDECREF(index);
+    return view;
+}
+
+bool views_admit_import(const char *name)
+{
+    bool ok = true;
+    for (const char *dot = name; ok && views_are_on() && (dot = strchr(dot + 1, '.'));) {
+        char *parent = xmemdup(name, (size_t)(dot - name));
+        char *part = xmemdup(dot + 1, strcspn(dot + 1, "."));
+        ok = !withhold(PyExc_ImportError, parent, part,
+                       exposure_of(guard.policy, parent, part, NULL));
+        free(parent);
+        free(part);
+    }
+    return ok;
+}
+
+bool views_admit_members(PyObject *view, PyObject *members)
+{
+    Py_ssize_t index = index_of(view);
+    if (index < 0 || !members || !PyTuple_CheckExact(members) || guard.observe)
+        return true;
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(members); i++) {
+        PyObject *member = PyTuple_GET_ITEM(members, i);
+        if (!PyUnicode_CheckExact(member) || strcmp(guard_text(member), "*") == 0 ||
+            PyDict_GetItem(PyModule_GetDict(view), member))
+            continue;
+        PyObject *value = member_of(index, member, PyExc_ImportError);
+        if (!value && !PyErr_ExceptionMatches(PyExc_AttributeError))
+            return false;
+        /* The interpreter says in its own words that there is no such member. */
+        PyErr_Clear();
+        Py_XDECREF(value);
+    }
+    return true;
+}
+
+static bool filter_entry(PyObject *copy, const char *module, PyObject *member, PyObject *value)
+{
+    const char *text = guard_text(member);
+    if (strcmp(text, "__builtins__") == 0 || !PyUnicode_CheckExact(member))
+        return true;
+    /* The builtins module's own namespace is judged name by name, like an allowed one. */
+    bool allowed = policy_allows_import(guard.policy, module) || strcmp(module, "builtins") == 0;
+    bool open = strcmp(text, "__name__") == 0 ||
+                (allowed && exposure_of(guard.policy, module, text, value) == EXPOSURE_OPEN &&
+                 strcmp(text, "__path__") != 0);
+    PyObject *shown = open ? views_show(value) : Py_NewRef(value);
+    char *detail = xasprintf("%s.%s is withheld from text that a library evaluates", module, text);
+    bool ok = shown && PyDict_SetItem(copy, member, shown) == 0 &&
+              (open || tripwire_plant(copy, member, RULE_MODULE_WITHHELD, detail));
+    free(detail);
+    Py_XDECREF(shown);
+    return ok;
+}
+
+PyObject *views_filter_namespace(PyObject *namespace)
+{
+    PyObject *entries = PyDict_Copy(namespace);
+    PyObject *copy = entries ? PyDict_New() : NULL;
+    const char *module = entries ? guard_text(PyDict_GetItemString(entries, "__name__")) : "";
+    PyObject *member;
+    PyObject *value;
+    for (Py_ssize_t at = 0; copy && PyDict_Next(entries, &at, &member, &value);)
+        if (!filter_entry(copy, module, member, value))
+            Py_CLEAR(copy);
+    Py_XDECREF(entries);
+    return copy;
+}
