@@ -7,6 +7,8 @@
 
 /* In the order that --help lists them. The one called "console" runs when none is named. */
 #define COMMANDS(X)                                                                                \
+    X(console)                                                                                     \
+    X(repl)                                                                                        \
     X(run)                                                                                         \
     X(check)                                                                                       \
     X(batch)                                                                                       \

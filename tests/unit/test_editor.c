@@ -199,6 +199,18 @@ static void each_byte_gets_its_colour(void **state)
     assert_string_equal(got, want);
 }
 
+static bool is_whole(const char *text)
+{
+    struct syntax_entry entry = {0};
+    for (size_t len;; text += len + 1) {
+        len = strcspn(text, "\n");
+        bool whole = syntax_entry_add(&entry, text, len);
+        if (!text[len])
+            return whole;
+        assert_false(whole);
+    }
+}
+
 static void an_entry_is_whole_when_nothing_is_open(void **state)
 {
     (void)state;
@@ -207,9 +219,9 @@ static void an_entry_is_whole_when_nothing_is_open(void **state)
     static const char *const open[] = {"if x:",  "if x:\n  y", "f(",     "'''a\n",
                                        "x = \\", "@wraps",     "f(\n\n", "try: x"};
     for (size_t i = 0; i < ARRAY_LEN(whole); i++)
-        assert_true(syntax_entry_is_whole(whole[i], strlen(whole[i])));
+        assert_true(is_whole(whole[i]));
     for (size_t i = 0; i < ARRAY_LEN(open); i++)
-        assert_false(syntax_entry_is_whole(open[i], strlen(open[i])));
+        assert_false(is_whole(open[i]));
 }
 
 int main(void)

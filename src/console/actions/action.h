@@ -61,7 +61,7 @@ struct user_action {
     enum takes takes;
     const char *alias;
 
-    /* Each is key names with spaces between them, or NULL. A chord has a comma: "^X,^S". */
+    /* Each is key names with spaces between them, or NULL. A chord is two names joined: "^X^S". */
     const char *keys;
     const char *editor_keys;  /* only in the editor */
     const char *reading_keys; /* only outside it */

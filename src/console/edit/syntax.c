@@ -116,25 +116,15 @@ static bool opens_a_block(const char *line, size_t len)
     return (len > 0 && *line == '@') || is_listed(" try ", line, word);
 }
 
-bool syntax_entry_is_whole(const char *text, size_t len)
+bool syntax_entry_add(struct syntax_entry *entry, const char *line, size_t len)
 {
-    struct syntax state = {0};
-    bool in_block = false;
-    for (size_t at = 0;;) {
-        const char *line = text + at;
-        const char *end = memchr(line, '\n', len - at);
-        size_t size = end ? (size_t)(end - line) : len - at;
-        bool starts_a_statement = !state.quote && state.depth == 0;
-        struct syntax at_end = state;
-        syntax_scan(&at_end, line, size, NULL);
-        bool continued =
-            size > 0 && line[size - 1] == '\\' && (at_end.quote || at_end.last == '\\');
-        bool open = continued || (at_end.quote && at_end.triple) || at_end.depth > 0;
-        in_block |=
-            (starts_a_statement && opens_a_block(line, size)) || (!open && at_end.last == ':');
-        if (!end)
-            return !open && (!in_block || strspn(line, " \t") >= size);
-        syntax_scan(&state, line, size + 1, NULL);
-        at += size + 1;
-    }
+    struct syntax *state = &entry->syntax;
+    entry->in_block |= !state->quote && state->depth == 0 && opens_a_block(line, len);
+    syntax_scan(state, line, len, NULL);
+    bool continued = len > 0 && line[len - 1] == '\\' && (state->quote || state->last == '\\');
+    bool open = continued || (state->quote && state->triple) || state->depth > 0;
+    entry->in_block |= !open && state->last == ':';
+    if (!continued)
+        syntax_scan(state, "\n", 1, NULL);
+    return !open && (!entry->in_block || strspn(line, " \t") >= len);
 }

@@ -30,8 +30,14 @@ void syntax_scan(struct syntax *state, const char *text, size_t len, unsigned ch
 
 bool syntax_is_word_byte(char byte);
 
-/* Whether lines typed so far, joined by newlines, make a whole entry: nothing is left open, and a
- * block has been ended by an empty line. */
-bool syntax_entry_is_whole(const char *text, size_t len);
+/* An entry that is typed line by line. Zero-initialise it. */
+struct syntax_entry {
+    struct syntax syntax;
+    bool in_block;
+};
+
+/* Takes one more line, without its newline, and says whether the entry is now whole: nothing is
+ * left open, and a block has been ended by an empty line. */
+bool syntax_entry_add(struct syntax_entry *entry, const char *line, size_t len);
 
 #endif

@@ -1,6 +1,7 @@
 #include "console/session/document.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +10,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "console/session/store.h"
 #include "engine/snippet.h"
+#include "research/save.h"
 
 const char *document_text(const struct document *document)
 {
@@ -94,21 +95,14 @@ bool document_replace(struct document *document, const char *text, struct error 
 
 bool document_write_file(const char *path, const char *text, bool force, struct error *error)
 {
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !document_check_readable(path, error))
+    struct buf bytes = {(char *)text, strlen(text)};
+    if (access(path, F_OK) != 0)
+        return save_new(path, &bytes, error);
+    if (!document_check_readable(path, error))
         return false;
-    if (exists && !force)
+    if (!force)
         return FAIL(error, "%s exists: put ! after the command's name to overwrite it", path);
-    if (exists && access(path, W_OK) != 0)
-        return FAIL_ERRNO(error, "cannot write %s", path);
-    mode_t mask = umask(0);
-    umask(mask);
-    char *real = exists ? absolute(path) : xstrdup(path);
-    bool ok = store_replace(real, text, strlen(text), exists ? old.st_mode & 0777 : 0666 & ~mask,
-                            true, error);
-    free(real);
-    return ok;
+    return save_over(path, &bytes, error);
 }
 
 static bool decodes_to(const char *bytes, size_t len, const char *text)
@@ -181,12 +175,16 @@ static bool run_editor(char *path, struct error *error)
         program = "vi";
     char *command = xasprintf("%s \"$1\"", program);
     char *argv[] = {(char[]){"sh"}, (char[]){"-c"}, command, (char[]){"sh"}, path, NULL};
+    /* When the editor suspends itself, the shell must see us stop too. */
+    struct sigaction ours;
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
     pid_t child;
     int status = 0;
     errno = posix_spawn(&child, "/bin/sh", NULL, NULL, argv, environ);
     bool ok = errno == 0 || FAIL_ERRNO(error, "cannot start /bin/sh");
     while (ok && waitpid(child, &status, 0) < 0)
         ok = errno == EINTR || FAIL_ERRNO(error, "cannot wait for %s", program);
+    sigaction(SIGTSTP, &ours, NULL);
     free(command);
     if (ok && WIFEXITED(status) && WEXITSTATUS(status) == 127)
         return FAIL(error, "cannot run %s: set EDITOR to an editor that is installed", program);

@@ -135,8 +135,8 @@ bool draft_save(const struct draft *draft, const struct document *document, stru
         json_text(document_text(document)), "path", json_text(document->path), "saved",
         json_text(document->saved), "cursor", (json_int_t)document->editor.cursor);
     char *text = json_dumps(json, JSON_COMPACT);
-    bool ok = text ? store_replace(draft->path, text, strlen(text), 0600, false, error)
-                   : FAIL(error, "out of memory");
+    bool ok =
+        text ? store_replace(draft->path, text, strlen(text), error) : FAIL(error, "out of memory");
     free(text);
     json_decref(json);
     return ok;

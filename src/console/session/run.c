@@ -152,6 +152,7 @@ bool session_run(struct session *session, bool lift_rlimit, struct error *error)
     run->job = peel_start(session->engine, &request,
                           &(struct peel_options){!lift_rlimit, on_step, session}, on_done);
     run->job_stamp = stamp_of(session);
+    run->started_at = clock_ms();
     run->asked = true;
     run->shows_steps = lift_rlimit;
     snippet_free(&snippet);

@@ -88,6 +88,12 @@ static void save_draft(struct session *session)
     session->draft_at = 0;
 }
 
+void session_flush(struct session *session)
+{
+    session_record(session);
+    save_draft(session);
+}
+
 void session_note_draft(struct session *session)
 {
     if (!session->draft_at)
@@ -262,8 +268,7 @@ void session_close(struct session *session)
         session->job.cancel(session->job.handle);
     session_end_job(session, NULL);
     run_clear(session);
-    session_record(session);
-    save_draft(session);
+    json_decref(session->attempt);
     draft_close(&session->draft);
     session_forget_corpus(session);
     document_free(&session->document);

@@ -25,11 +25,12 @@ struct run {
     struct snippet snippet; /* that `peel` is about */
     uint64_t stamp;         /* the session's, when that run started */
     uint64_t job_stamp;     /* the same for `job` */
-    uint64_t version;       /* grows whenever `peel` or `failure` changes */
-    bool finished;          /* `peel` has all its steps */
-    struct error failure;   /* why Gauntlet could not do its job; empty if it could */
-    bool asked;             /* by the user, not by a pause in typing */
-    bool shows_steps;       /* as a page, once it is finished */
+    double started_at;
+    uint64_t version;     /* grows whenever `peel` or `failure` changes */
+    bool finished;        /* `peel` has all its steps */
+    struct error failure; /* why Gauntlet could not do its job; empty if it could */
+    bool asked;           /* by the user, not by a pause in typing */
+    bool shows_steps;     /* as a page, once it is finished */
 };
 
 /* Work that takes many runs. */
@@ -92,7 +93,7 @@ struct session_options {
 
 /* The caller sets `front` before anything else is done with it. */
 void session_open(struct session *session, const struct session_options *options);
-/* Cancels what is running, and writes what is due. */
+/* Cancels what is running. It says nothing, so flush it first. */
 void session_close(struct session *session);
 
 /* Does what a change or the clock has made due. Returns the milliseconds until it should be called
@@ -119,6 +120,8 @@ bool session_is_busy(const struct session *session);
 /* Stops the job or, if there is none, the run. False if neither was going on. */
 bool session_stop(struct session *session);
 
+/* Writes the draft and the last attempt now. */
+void session_flush(struct session *session);
 /* Has the draft written soon, for a change that is not one of the text. */
 void session_note_draft(struct session *session);
 /* Writes the last run's attempt to the history, if it is not there yet. */

@@ -58,22 +58,11 @@ int store_lock(const char *name, bool wait, struct error *error)
     return fd;
 }
 
-/* Root editing another's file leaves it theirs. Nobody else may, which is no reason to fail. */
-static bool keep_owner(int fd, const char *path)
-{
-    struct stat old;
-    return stat(path, &old) != 0 || fchown(fd, old.st_uid, old.st_gid) == 0 || errno == EPERM ||
-           errno == EINVAL;
-}
-
-bool store_replace(const char *path, const char *bytes, size_t len, mode_t mode, bool durable,
-                   struct error *error)
+bool store_replace(const char *path, const char *bytes, size_t len, struct error *error)
 {
     char *temporary = xasprintf("%.*s.gauntlet-XXXXXX", (int)(basename(path) - path), path);
     int fd = mkostemp(temporary, O_CLOEXEC);
-    bool ok = fd >= 0 && keep_owner(fd, path) && fchmod(fd, mode) == 0 &&
-              fd_write_all(fd, bytes, len) && (!durable || fsync(fd) == 0) &&
-              rename(temporary, path) == 0;
+    bool ok = fd >= 0 && fd_write_all(fd, bytes, len) && rename(temporary, path) == 0;
     if (!ok)
         error_set_errno(error, "cannot write %s", path);
     if (!ok && fd >= 0)
@@ -89,8 +78,7 @@ static bool drop_older_half(const char *path, struct error *error)
     bool ok = file_read(path, JOURNAL_READ_LIMIT, &all, error);
     const char *cut = ok ? memrchr(all.data, '\n', all.len - JOURNAL_LIMIT / 2) : NULL;
     if (cut)
-        ok =
-            store_replace(path, cut + 1, all.len - (size_t)(cut + 1 - all.data), 0600, true, error);
+        ok = store_replace(path, cut + 1, all.len - (size_t)(cut + 1 - all.data), error);
     buf_free(&all);
     return ok;
 }

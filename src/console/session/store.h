@@ -4,7 +4,6 @@
 #define CONSOLE_SESSION_STORE_H
 
 #include <jansson.h>
-#include <sys/types.h>
 
 #include "base/error.h"
 
@@ -14,9 +13,8 @@ char *store_path(const char *name, struct error *error);
  * or, without `wait`, if another process has it: errno is then EAGAIN. */
 int store_lock(const char *name, bool wait, struct error *error);
 
-/* Gives a file, in the store or not, new contents in one step. `durable` waits for the disk. */
-bool store_replace(const char *path, const char *bytes, size_t len, mode_t mode, bool durable,
-                   struct error *error);
+/* Gives a file new contents in one step. It does not wait for the disk, since typing would too. */
+bool store_replace(const char *path, const char *bytes, size_t len, struct error *error);
 
 /* A journal is a file of JSON Lines that drops its older half when it grows large. */
 

@@ -1,0 +1,18 @@
+/* What the console and the REPL have in common as commands. */
+#ifndef CLI_SESSION_FLAGS_H
+#define CLI_SESSION_FLAGS_H
+
+#include "cli/cli.h"
+#include "console/session/session.h"
+
+#define FLAG_CORPUS_FOLDER                                                                         \
+    {                                                                                              \
+        "corpus", "DIR", "browse, replay and add to this corpus, not the shipped one"              \
+    }
+
+/* Opens a session as the flags say. */
+bool session_flags_open(struct cli *cli, struct session *session);
+/* Closes it, and gives the exit status: `status`, unless a signal asked for the end. */
+int session_flags_close(struct session *session, int status);
+
+#endif

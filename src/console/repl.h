@@ -1,0 +1,28 @@
+/* The session in line mode. Each entry is an independent run. */
+#ifndef CONSOLE_REPL_H
+#define CONSOLE_REPL_H
+
+#include "console/actions/action.h"
+
+enum repl_read {
+    REPL_LINE,
+    REPL_CANCELLED, /* the entry so far is dropped */
+    REPL_FAILED,    /* the same, with an error */
+    REPL_END,
+};
+
+/* Where lines come from. */
+struct repl_input {
+    /* Appends the next line, without its newline. `prompt` is for a terminal. */
+    enum repl_read (*read)(void *context, const char *prompt, struct buf *line,
+                           struct error *error);
+    void *context;
+};
+
+/* Until the input ends, or :quit. False if a command or a run could not do its job. */
+bool repl_run(struct session *session, struct repl_input input, struct style style);
+
+action_fn repl_begin;
+action_fn repl_end;
+
+#endif

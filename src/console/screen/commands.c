@@ -1,0 +1,247 @@
+#include "console/screen/commands.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "console/actions/files.h"
+#include "console/actions/help.h"
+#include "console/actions/settings.h"
+#include "console/screen/screen.h"
+#include "console/screen/terminal.h"
+#include "console/signals.h"
+#include "console/views/page.h"
+
+bool ui_move(struct call *call)
+{
+    struct screen *screen = call->screen;
+    enum motion motion = (enum motion)call->action->value;
+    if (screen_place(screen) == PLACE_EDITOR) {
+        editing_move(screen_go_to_editor(screen), motion, screen->work.code.height);
+    } else if (motion == MOTION_LEFT || motion == MOTION_RIGHT) {
+        screen->view->next_pane(screen, motion == MOTION_LEFT ? -1 : 1);
+    } else {
+        pager_move(screen->view->pager(screen), motion);
+        screen->view->moved(screen);
+    }
+    return true;
+}
+
+bool ui_edit(struct call *call)
+{
+    return editing_apply(screen_go_to_editor(call->screen), (enum edit)call->action->value,
+                         &call->error);
+}
+
+bool ui_line(struct call *call)
+{
+    size_t line = 1;
+    if (!call_whole_number(call, 0, &line))
+        return false;
+    struct editor *editor = screen_go_to_editor(call->screen);
+    editing_jump(editor, editor_place(editor, (int)line, 1));
+    return true;
+}
+
+bool ui_finding(struct call *call)
+{
+    call->screen->view = &work_view;
+    return work_next_finding(call->screen, call->action->value) ||
+           FAIL(&call->error, "there is no finding on any line");
+}
+
+/* `fresh` lets it match where it stands. */
+static bool find(struct screen *screen, bool fresh, bool backward)
+{
+    const char *words = buf_text(&screen->search);
+    if (screen_place(screen) == PLACE_EDITOR) {
+        struct editor *editor = screen_go_to_editor(screen);
+        const char *text = buf_text(&editor->text);
+        size_t from = editor->cursor + (!fresh && !backward && text[editor->cursor]);
+        const char *found = find_words(text, from, words, backward);
+        if (found)
+            editing_jump(editor, (size_t)(found - text));
+        return found;
+    }
+    struct pager *pager = screen->view->pager(screen);
+    if (fresh)
+        pager->match = 0;
+    bool found = pager_find(pager, words, backward);
+    screen->view->moved(screen);
+    return found;
+}
+
+/* A list is narrowed down to what matches; anything else is searched. */
+static void search_for(struct screen *screen, const char *words)
+{
+    buf_truncate(&screen->search, 0);
+    buf_puts(&screen->search, words);
+    if (!browser_filter(screen, words))
+        find(screen, true, false);
+}
+
+static bool report_match(struct call *call, bool found)
+{
+    return found || FAIL(&call->error, "\"%s\" is not found", buf_text(&call->screen->search));
+}
+
+bool ui_find(struct call *call)
+{
+    struct screen *screen = call->screen;
+    struct editor *editor = &call->session->document.editor;
+    size_t cursor = editor->cursor;
+    uint64_t revision = editor->revision;
+    char *words = strlist_join(&call->words, " ");
+    search_for(screen, words);
+    free(words);
+    if (call->words.count == 0 && !prompt_search(screen, search_for)) {
+        search_for(screen, "");
+        if (revision == editor->revision)
+            editing_jump(editor, cursor);
+    }
+    return screen->search.len == 0 || browser_filter(screen, screen->search.data) ||
+           report_match(call, find(screen, true, false));
+}
+
+bool ui_find_again(struct call *call)
+{
+    if (call->screen->search.len == 0)
+        return FAIL(&call->error, "nothing was searched for yet");
+    return report_match(call, find(call->screen, false, call->action->value));
+}
+
+bool ui_command(struct call *call)
+{
+    struct editor *editor = &call->session->document.editor;
+    editor->selecting = editor->selecting && editor->mark != editor->cursor;
+    prompt_command(call->screen, NULL);
+    return true;
+}
+
+bool ui_back(struct call *call)
+{
+    struct screen *screen = call->screen;
+    if (screen->view == &page_view)
+        screen->view = screen->behind_page;
+    else
+        screen_go_to_editor(screen);
+    return true;
+}
+
+bool ui_choose(struct call *call)
+{
+    return call->screen->view->choose(call);
+}
+
+bool ui_pane(struct call *call)
+{
+    call->screen->view->next_pane(call->screen, call->action->value);
+    return true;
+}
+
+bool ui_show_pane(struct call *call)
+{
+    call->screen->view = &work_view;
+    work_focus(call->screen, (enum pane)call->action->value);
+    return true;
+}
+
+bool ui_browse(struct call *call)
+{
+    const struct view *view = call->action->value == PLACE_CORPUS ? &corpus_view : &history_view;
+    if (call->screen->view == view && call->words.count == 0)
+        return ui_back(call);
+    char *words = strlist_join(&call->words, " ");
+    bool ok = browser_open(call->screen, view, words, &call->error);
+    free(words);
+    return ok;
+}
+
+bool ui_result(struct call *call)
+{
+    if (!call->screen->page_title)
+        return FAIL(&call->error, "no command has given a page yet");
+    screen_open_page(call->screen);
+    return true;
+}
+
+bool ui_help(struct call *call)
+{
+    struct screen *screen = call->screen;
+    struct editor *editor = &call->session->document.editor;
+    /* Its key is also the one that cancels in Emacs. */
+    if (call->words.count == 0 && screen_place(screen) == PLACE_EDITOR && editor->selecting) {
+        editor->selecting = false;
+        return true;
+    }
+    if (call->words.count == 0 && screen->view == &page_view && !strcmp(screen->page_title, "help"))
+        return ui_back(call);
+    return act_help(call);
+}
+
+bool ui_live(struct call *call)
+{
+    struct session *session = call->session;
+    if (!call_switch(call, &session->live))
+        return false;
+    session->run_at = 0;
+    session->changes += session->live;
+    session_say(session, TONE_PLAIN,
+                session->live ? "Live: the snippet runs whenever you pause."
+                              : "Manual: ^R runs the snippet.");
+    return true;
+}
+
+bool ui_stop(struct call *call)
+{
+    struct screen *screen = call->screen;
+    if (session_stop(call->session))
+        return true;
+    if (screen->interrupted)
+        return act_quit(call);
+    screen->interrupted = true;
+    session_say(call->session, TONE_PLAIN, "Nothing is running. ^C again, or ^Q, quits.");
+    return true;
+}
+
+/* Its key asks for a name, while the bare command reads the file again. */
+bool ui_open(struct call *call)
+{
+    if (!call->screen->keyed)
+        return act_open(call);
+    prompt_command(call->screen, "open");
+    return true;
+}
+
+bool ui_save(struct call *call)
+{
+    if (call->words.count > 0 || call->session->document.path)
+        return act_save(call);
+    prompt_command(call->screen, call->force ? "save!" : "save");
+    return true;
+}
+
+bool ui_edit_outside(struct call *call)
+{
+    session_flush(call->session);
+    terminal_leave();
+    bool ok = act_edit(call);
+    /* A Ctrl-C was meant for the editor. */
+    signals_take(SIGINT);
+    terminal_enter();
+    screen_go_to_editor(call->screen);
+    return ok;
+}
+
+bool ui_suspend(struct call *call)
+{
+    screen_suspend(call->screen);
+    return true;
+}
+
+bool ui_redraw(struct call *call)
+{
+    (void)call;
+    terminal_enter();
+    return true;
+}

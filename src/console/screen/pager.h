@@ -1,0 +1,51 @@
+/* Lines in tones, wrapped to an area, to scroll, search and, if wanted, select. */
+#ifndef CONSOLE_SCREEN_PAGER_H
+#define CONSOLE_SCREEN_PAGER_H
+
+#include "console/edit/editing.h"
+#include "console/screen/paint.h"
+
+struct pager_row {
+    size_t at;
+    size_t len;
+    size_t line; /* that it is part of, from 0 */
+    int indent;
+};
+
+/* Set the first three, and zero the rest. */
+struct pager {
+    bool selects;
+    bool cuts; /* a long line, instead of wrapping it */
+    int hang;  /* the indent of a wrapped line's later rows; by default that of its first */
+
+    struct buf text;
+    struct buf tones; /* an enum tone for each byte */
+    size_t line_count;
+    size_t selected; /* a line */
+    size_t top;      /* a row */
+    size_t match;    /* 1 + where the last search ended; 0 if there was none */
+
+    struct pager_row *rows;
+    size_t row_count;
+    int width; /* that the rows are for; 0 if they are yet to be made */
+    int height;
+};
+
+/* Takes whole lines as the reports write them with colour, and frees them. Its place stays. */
+void pager_set(struct pager *pager, struct buf *styled);
+void pager_rewind(struct pager *pager);
+void pager_move(struct pager *pager, enum motion motion);
+/* Goes to the next match, in any case, going round at the end. False if there is none. */
+bool pager_find(struct pager *pager, const char *words, bool backward);
+
+/* How many rows it takes in an area that wide. */
+int pager_rows(struct pager *pager, struct area area);
+/* Marks what matches `words`, and puts its position on the heading if it does not all fit. */
+void pager_draw(struct pager *pager, struct area area, struct pen *heading, bool focused,
+                const char *words);
+void pager_free(struct pager *pager);
+
+/* The first match at or after `from`, or with `backward` the last before it, going round. */
+const char *find_words(const char *text, size_t from, const char *words, bool backward);
+
+#endif

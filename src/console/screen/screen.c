@@ -1,0 +1,223 @@
+#include "console/screen/screen.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/decoy.h"
+#include "console/screen/frame.h"
+#include "console/screen/terminal.h"
+#include "console/signals.h"
+#include "console/views/page.h"
+
+#define CHORD_KEY "^X"
+/* The least time between frames that no key asked for, and the most while a run's clock shows. */
+#define FRAME_MS 25
+#define CLOCK_MS 250
+#define LATE_MESSAGE_MS 3000
+
+static const char example[] =
+    "# Type or paste Python. It runs in the sandbox whenever you pause.\n"
+    "# This goes for the flag: see which layer stops it, and which next.\n"
+    "print(open(\"" DECOY_FLAG "\").read())\n";
+
+static void say(void *context, enum tone tone, const char *message)
+{
+    struct screen *screen = context;
+    buf_truncate(&screen->message, 0);
+    buf_puts(&screen->message, message);
+    screen->message_tone = tone;
+    screen->message_until = screen->waiting ? clock_ms() + LATE_MESSAGE_MS : 0;
+}
+
+void screen_open_page(struct screen *screen)
+{
+    if (screen->view != &page_view)
+        screen->behind_page = screen->view;
+    screen->view = &page_view;
+}
+
+static void show(void *context, const char *title, const char *text, bool late)
+{
+    struct screen *screen = context;
+    struct buf copy = {0};
+    buf_puts(&copy, text);
+    pager_set(&screen->page, &copy);
+    pager_rewind(&screen->page);
+    free(screen->page_title);
+    screen->page_title = xstrdup(title);
+    if (late && screen->keyed && screen->view != &page_view)
+        session_say(screen->session, TONE_GOOD, "The %s is ready: M-r or :result shows it.", title);
+    else
+        screen_open_page(screen);
+}
+
+enum place screen_place(const struct screen *screen)
+{
+    return screen->view == &work_view && screen->work.in_editor ? PLACE_EDITOR
+                                                                : screen->view->place;
+}
+
+struct editor *screen_go_to_editor(struct screen *screen)
+{
+    screen->view = &work_view;
+    screen->work.in_editor = true;
+    return &screen->session->document.editor;
+}
+
+void screen_suspend(struct screen *screen)
+{
+    session_flush(screen->session);
+    terminal_leave();
+    signals_suspend();
+    terminal_enter();
+}
+
+static int sooner(int a, int b)
+{
+    return a < 0 || (b >= 0 && b < a) ? b : a;
+}
+
+/* Returns the milliseconds until a frame is due, or -1. */
+static int draw_if_due(struct screen *screen)
+{
+    double now = clock_ms();
+    if (!screen->redraw && now < screen->drawn_at + FRAME_MS)
+        return (int)(screen->drawn_at + FRAME_MS - now) + 1;
+    frame_draw(screen);
+    screen->redraw = false;
+    screen->drawn_at = now;
+    return screen->session->run.job ? CLOCK_MS : -1;
+}
+
+bool screen_next_key(struct screen *screen, struct key *key)
+{
+    struct session *session = screen->session;
+    screen->redraw = true;
+    screen->waiting = true;
+    while (!session->quitting && !signals_ending()) {
+        if (signals_take(SIGTSTP))
+            screen_suspend(screen);
+        if (signals_take(SIGWINCH) || signals_take(SIGCONT))
+            terminal_enter();
+        /* The key itself sends no signal here, so this is someone's kill. */
+        if (signals_take(SIGINT))
+            break;
+        int timeout = session_tick(session);
+        bool takes_code = screen_place(screen) == PLACE_EDITOR && !screen->prompt.label;
+        if (keys_next(&screen->keys, takes_code, key)) {
+            screen->waiting = false;
+            return true;
+        }
+        timeout = sooner(sooner(timeout, keys_timeout(&screen->keys)), draw_if_due(screen));
+        if (signals_wait(session->engine, STDIN_FILENO, timeout) &&
+            !keys_fill(&screen->keys, STDIN_FILENO))
+            break;
+    }
+    session->quitting = true;
+    return false;
+}
+
+static void enter_text(struct screen *screen, const struct key *key)
+{
+    struct editor *editor = screen_go_to_editor(screen);
+    const struct buf *paste = &screen->keys.paste;
+    struct error error;
+    if (!(*key->text ? editing_type(editor, key->text, &error)
+                     : editing_paste(editor, buf_text(paste), paste->len, &error)))
+        session_say(screen->session, TONE_BAD, "%s", error.message);
+}
+
+static void handle_key(struct screen *screen, struct key *key)
+{
+    enum place place = screen_place(screen);
+    char name[2 * sizeof key->name];
+    snprintf(name, sizeof name, "%s%s", screen->chord, key->name);
+    bool in_chord = *screen->chord;
+    *screen->chord = '\0';
+    screen->keyed = true;
+    screen->interrupted &= strcmp(name, "^C") == 0;
+    if (clock_ms() >= screen->message_until)
+        buf_truncate(&screen->message, 0);
+
+    const struct user_action *action = action_for_key(name, place);
+    if (!action && !in_chord && keys_split(&screen->keys, key))
+        action = action_for_key(key->name, place);
+    if (action && action->least > 0) {
+        prompt_command(screen, action->name);
+    } else if (action) {
+        action_call(screen->session, screen, action);
+    } else if (strcmp(name, CHORD_KEY) == 0) {
+        memcpy(screen->chord, CHORD_KEY, sizeof CHORD_KEY);
+    } else if (!strcmp(key->name, KEY_PASTED) ||
+               (*key->text && place == PLACE_EDITOR && !in_chord)) {
+        enter_text(screen, key);
+    } else if (!in_chord || (strcmp(key->name, "Esc") != 0 && strcmp(key->name, "^G") != 0)) {
+        session_say(screen->session, TONE_FAINT, "%s does nothing here. %s^G lists the keys.", name,
+                    place == PLACE_EDITOR ? "" : "Esc goes back; ");
+    }
+}
+
+static void greet(struct screen *screen)
+{
+    struct session *session = screen->session;
+    struct document *document = &session->document;
+    bool named = document->path;
+    enum draft_found found;
+    struct error error;
+    bool kept = draft_open(&session->draft, document, &found, &error);
+    if (found == DRAFT_RESUMED && !document_is_blank(document) && document_is_modified(document)) {
+        session_say(session, TONE_PLAIN, "%s",
+                    named ? "Your unsaved changes are back. ^_ undoes them."
+                          : "Your last draft is back. ^X^N starts a new snippet.");
+    } else if (found == DRAFT_SHELVED) {
+        session_say(session, TONE_PLAIN, "Your last draft is in the history (F7).");
+    } else if (found == DRAFT_NONE && !named) {
+        struct error ignored;
+        document_replace(document, example, &ignored);
+        editor_forget_changes(&document->editor);
+        document->editor.cursor = document->editor.text.len;
+        session_say(session, TONE_INFO,
+                    "Edit this example, or clear it with ^X^N. F1 or M-1 switches ast off.");
+    }
+    session->store_failed = !kept;
+    if (!kept)
+        session_say(session, TONE_WARN, "Drafts and history are not kept: %s", error.message);
+}
+
+bool screen_run(struct session *session, const struct screen_options *options, struct error *error)
+{
+    struct screen screen = {.session = session, .view = &work_view};
+    session->front = (struct front){.context = &screen, .style = {true}, .say = say, .show = show};
+    session->live = options->live;
+    if ((options->path && !document_open(&session->document, options->path, error)) ||
+        !terminal_open(error))
+        return false;
+    paint_init(options->ascii);
+    work_init(&screen.work);
+    greet(&screen);
+    for (struct key key; screen_next_key(&screen, &key);) {
+        uint64_t loads = session->loads;
+        const char *job = session->job.name;
+        handle_key(&screen, &key);
+        screen.keyed &= job || !session->job.name;
+        if (loads != session->loads)
+            screen_go_to_editor(&screen);
+    }
+
+    session_flush(session);
+    session->front = (struct front){0};
+    prompt_close(&screen.prompt);
+    terminal_close();
+    work_free(&screen.work);
+    browser_free(&screen.corpus);
+    browser_free(&screen.history);
+    pager_free(&screen.page);
+    free(screen.page_title);
+    keys_free(&screen.keys);
+    buf_free(&screen.search);
+    buf_free(&screen.message);
+    return true;
+}

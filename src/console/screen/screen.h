@@ -1,0 +1,51 @@
+/* The console: the session on a full screen. */
+#ifndef CONSOLE_SCREEN_SCREEN_H
+#define CONSOLE_SCREEN_SCREEN_H
+
+#include "console/screen/keys.h"
+#include "console/screen/prompt.h"
+#include "console/views/browser.h"
+#include "console/views/work.h"
+
+struct screen {
+    struct session *session;
+    struct keys keys;
+    char chord[sizeof((struct key *)0)->name]; /* the first key of one, while it waits */
+    bool interrupted;                          /* the last key was a Ctrl-C that stopped nothing */
+    bool keyed;   /* a key was pressed since the last command, so a late page must not open */
+    bool waiting; /* for a key: what is said now answers none */
+    bool redraw;  /* at once */
+    double drawn_at;
+
+    const struct view *view;
+    struct work work;
+    struct browser corpus;
+    struct browser history;
+    struct pager page;
+    char *page_title;               /* NULL if there is no page yet */
+    const struct view *behind_page; /* where it goes back to */
+
+    struct prompt prompt;
+    struct buf search;
+    struct buf message;
+    enum tone message_tone;
+    double message_until; /* no key clears it before then */
+};
+
+struct screen_options {
+    const char *path; /* or NULL */
+    bool ascii;
+    bool live;
+};
+
+/* Until the user leaves, or a signal asks for an end. Fails only in starting. */
+bool screen_run(struct session *session, const struct screen_options *options, struct error *error);
+
+/* Keeps the session and the screen going until there is a key. False if it is time to end. */
+bool screen_next_key(struct screen *screen, struct key *key);
+enum place screen_place(const struct screen *screen);
+struct editor *screen_go_to_editor(struct screen *screen) NEVER_NULL;
+void screen_suspend(struct screen *screen);
+void screen_open_page(struct screen *screen);
+
+#endif

@@ -1,0 +1,95 @@
+#include "console/signals.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+static const int noted[] = {SIGINT, SIGTSTP, SIGCONT, SIGWINCH};
+static const int ending[] = {SIGTERM, SIGHUP, SIGQUIT};
+static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+
+static volatile sig_atomic_t arrived[NSIG];
+static volatile sig_atomic_t unseen; /* something arrived that no wait has returned for */
+static pid_t owner;
+static void (*before_crash)(void);
+
+/* The signal is blocked until its handler returns, and then does what it would have done. */
+static void pass_on(int number)
+{
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    raise(number);
+}
+
+/* The engine's workers are forks, which start out with these handlers. */
+static void note(int number)
+{
+    arrived[number] = unseen = 1;
+    if (getpid() != owner && number != SIGINT && number != SIGTSTP)
+        pass_on(number);
+}
+
+static void crash(int number)
+{
+    if (getpid() == owner)
+        before_crash();
+    pass_on(number);
+}
+
+static void handle(const int *numbers, size_t count, void (*handler)(int))
+{
+    for (size_t i = 0; i < count; i++)
+        sigaction(numbers[i], &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART},
+                  NULL);
+}
+
+void signals_catch(void (*last_words)(void))
+{
+    owner = getpid();
+    before_crash = last_words;
+    handle(noted, ARRAY_LEN(noted), note);
+    handle(ending, ARRAY_LEN(ending), note);
+    handle(crashes, ARRAY_LEN(crashes), crash);
+}
+
+bool signals_take(int number)
+{
+    if (!arrived[number])
+        return false;
+    arrived[number] = 0;
+    return true;
+}
+
+int signals_ending(void)
+{
+    for (size_t i = 0; i < ARRAY_LEN(ending); i++)
+        if (arrived[ending[i]])
+            return ending[i];
+    return 0;
+}
+
+/* The whole group, as the terminal would do it: the shell may be waiting for make, not for us. */
+void signals_suspend(void)
+{
+    struct sigaction ours;
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
+    kill(0, SIGTSTP);
+    sigaction(SIGTSTP, &ours, NULL);
+    signals_take(SIGCONT);
+}
+
+bool signals_wait(struct engine *engine, int fd, int timeout_ms)
+{
+    struct pollfd fds[] = {{fd, POLLIN}, {engine_fd(engine), POLLIN}};
+    struct timespec timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000000L};
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &usual);
+    if (!unseen)
+        ppoll(fds, ARRAY_LEN(fds), timeout_ms < 0 ? NULL : &timeout, &usual);
+    unseen = 0;
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    if (fds[1].revents)
+        engine_dispatch(engine, 0);
+    return fds[0].revents;
+}

@@ -1,0 +1,23 @@
+/* Signals as things to be handled between keys, and the one place where a front end sleeps. */
+#ifndef CONSOLE_SIGNALS_H
+#define CONSOLE_SIGNALS_H
+
+#include <stdbool.h>
+
+#include "engine/engine.h"
+
+/* From now on SIGINT, SIGTSTP, SIGCONT and SIGWINCH are only noted, as are those that ask for an
+ * end. `last_words` is called, in a handler, before a crash. */
+void signals_catch(void (*last_words)(void));
+/* Whether it has arrived since this was last asked. */
+bool signals_take(int number);
+/* The signal that asked for an end, or 0. */
+int signals_ending(void);
+/* Stops as Ctrl-Z does, and returns on being continued. */
+void signals_suspend(void);
+
+/* Sleeps until a signal, the engine, `fd` (unless it is -1) or the timeout (unless it is -1) calls.
+ * Does the engine's work, and says whether `fd` can be read. */
+bool signals_wait(struct engine *engine, int fd, int timeout_ms);
+
+#endif

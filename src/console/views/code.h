@@ -1,0 +1,19 @@
+/* The editor's text on the screen: numbered, coloured, and with findings marked. */
+#ifndef CONSOLE_VIEWS_CODE_H
+#define CONSOLE_VIEWS_CODE_H
+
+#include "console/screen/paint.h"
+#include "console/views/evidence.h"
+
+/* Zero-initialise it. */
+struct code_view {
+    int top;  /* lines scrolled off */
+    int left; /* columns scrolled off */
+    int height;
+};
+
+/* Scrolls until the cursor shows, draws, and returns where the cursor is. */
+struct pen code_draw(struct code_view *view, const struct editor *editor,
+                     const struct findings *findings, struct area area);
+
+#endif

@@ -1,0 +1,167 @@
+#include "console/views/strip.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "report/text.h"
+
+#define CELL_LEAST ((int)sizeof "F3 landlock")
+
+struct cell {
+    const char *state;
+    enum tone tone;
+    const struct event *event; /* or NULL */
+};
+
+static const struct event *first_event(const struct result *result, enum layer layer,
+                                       enum action action)
+{
+    for (size_t i = 0; i < result->event_count; i++)
+        if (rule_layer(result->events[i].rule) == layer && result->events[i].action == action)
+            return &result->events[i];
+    return NULL;
+}
+
+static struct cell cell_of(const struct session *session, enum layer layer)
+{
+    const struct peel *peel = &session->run.peel;
+    bool observes = session->settings.observe & LAYER_BIT(layer);
+    enum layer_state state = peel->steps[0].layers[layer];
+    if (session->settings.off & LAYER_BIT(layer))
+        return (struct cell){"off", TONE_FAINT};
+    if (peel->step_count == 0 || state == STATE_OFF)
+        return (struct cell){observes ? "observing" : "on", TONE_FAINT};
+    for (size_t i = 0; i < peel->step_count; i++) {
+        const struct result *step = &peel->steps[i];
+        if (step->layers[layer] == STATE_BLOCKED)
+            return (struct cell){i ? "would block" : "BLOCKED", i ? TONE_INFO : TONE_WARN,
+                                 first_event(step, layer, ACTION_DENIED)};
+        if (step->layers[layer] == STATE_OBSERVED)
+            return (struct cell){"observed", TONE_INFO, first_event(step, layer, ACTION_OBSERVED)};
+    }
+    if (state == STATE_PASSED)
+        return (struct cell){observes ? "observing" : "passed", TONE_GOOD};
+    if (session->run.finished && !peel->partial && peel_last(peel)->layers[layer] == STATE_PASSED)
+        return (struct cell){"would pass", TONE_PLAIN};
+    return (struct cell){"not reached", TONE_FAINT};
+}
+
+static void name_verdict(struct buf *out, enum verdict verdict, unsigned breaches)
+{
+    for (const char *at = verdict_names[verdict]; *at; at++)
+        buf_putc(out, (char)(verdict == VERDICT_INVALID ? *at : toupper(*at)));
+    const char *separator = " (";
+    for (enum breach_kind kind = 0; kind < BREACH_COUNT; kind++) {
+        if (breaches & 1U << kind) {
+            buf_printf(out, "%s%s", separator, breach_names[kind]);
+            separator = ", ";
+        }
+    }
+    buf_puts(out, breaches ? ")" : "");
+}
+
+static void draw_headline(const struct result *result, struct pen *pen, bool stale)
+{
+    const struct event *denial = result_first_denial(result);
+    bool quiet = stale || result->verdict == VERDICT_INVALID;
+    struct buf text = {0};
+    name_verdict(&text, result->verdict, result_breach_set(result));
+    if (denial && result->verdict == VERDICT_BLOCKED)
+        buf_printf(&text, " by %s", layer_names[rule_layer(denial->rule)]);
+    pen_printf(pen,
+               quiet ? A_DIM : A_BOLD | A_REVERSE | paint_tone(text_verdict_tone(result->verdict)),
+               " %s%s ", stale ? "stale: " : "", text.data);
+    buf_free(&text);
+    if (result->timed_out)
+        pen_printf(pen, quiet ? A_DIM : A_NORMAL, " timed out ");
+    else if (result->executed && result->exit_code > 0 && !denial)
+        pen_printf(pen, quiet ? A_DIM : A_NORMAL, " exit code %d ", result->exit_code);
+    if (result->note_count)
+        pen_printf(pen, quiet ? A_DIM : paint_tone(TONE_WARN), " note: %s ",
+                   note_names[result->notes[0].kind]);
+}
+
+static void draw_peel_end(const struct run *run, struct pen *pen)
+{
+    const struct peel *peel = &run->peel;
+    struct buf end = {0};
+    name_verdict(&end, peel->end, peel->breaches);
+    if (!run->finished)
+        pen_right(pen, A_DIM, " %s ", run->job ? "peeling" : "peel stopped");
+    else if (peel_is_escape(peel))
+        pen_right(pen, paint_tone(TONE_BAD), " with every layer on ");
+    else if (peel->stop == PEEL_AT_RLIMIT)
+        pen_right(pen, A_DIM, " :peel lifts rlimit too ");
+    else if (peel->partial)
+        pen_right(pen, A_DIM, " partial: reduced cell ");
+    else if (peel->chain_length)
+        pen_right(pen, paint_tone(text_verdict_tone(peel->end)), " all peeled: %s ", end.data);
+    buf_free(&end);
+}
+
+static void draw_verdict(const struct session *session, struct pen pen)
+{
+    const struct run *run = &session->run;
+    bool stale = session_is_stale(session);
+    bool coming = run->job || session->run_at;
+    if (run->peel.step_count)
+        draw_headline(&run->peel.steps[0], &pen, stale);
+    else if (*run->failure.message)
+        pen_printf(&pen, stale ? A_DIM : A_REVERSE | paint_tone(TONE_BAD), " %sCANNOT RUN ",
+                   stale ? "stale: " : "");
+    else
+        pen_printf(&pen, A_DIM, " no verdict yet ");
+
+    if (run->peel.step_count && !stale)
+        draw_peel_end(run, &pen);
+    else if (run->job)
+        pen_right(&pen, A_DIM, " running ");
+    else if (!coming && !document_is_blank(&session->document))
+        pen_right(&pen, A_DIM, " ^R runs it ");
+}
+
+/* Equal widths, but that a long rule id takes what it needs from the others. */
+static void share_width(const struct cell *cells, int room, int *widths)
+{
+    for (enum layer layer = 0; layer < LAYER_COUNT; layer++) {
+        int wanted = cells[layer].event ? (int)strlen(rule_ids[cells[layer].event->rule]) + 2 : 0;
+        widths[layer] = wanted > CELL_LEAST ? wanted : CELL_LEAST;
+        room -= widths[layer];
+    }
+    while (room != 0) {
+        int step = room > 0 ? 1 : -1;
+        int *pick = widths;
+        for (int *width = widths; width < widths + LAYER_COUNT; width++)
+            pick = *width * step < *pick * step ? width : pick;
+        *pick += step;
+        room -= step;
+    }
+}
+
+void strip_draw(const struct session *session, struct area area)
+{
+    bool down = area.height == STRIP_ROWS_DOWN;
+    bool stale = session_is_stale(session);
+    struct cell cells[LAYER_COUNT];
+    int widths[LAYER_COUNT];
+    draw_verdict(session, paint_heading(&area));
+    for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
+        cells[layer] = cell_of(session, layer);
+    share_width(cells, area.width, widths);
+
+    int left = area.left + 1;
+    for (enum layer layer = 0; layer < LAYER_COUNT; left += widths[layer++]) {
+        const struct cell *cell = &cells[layer];
+        struct pen pens[3];
+        for (int i = 0; i < 3; i++) {
+            pens[i] = down ? pen_at(area, (int)layer)
+                           : (struct pen){area.top + i, left, left + widths[layer] - 1};
+            pens[i].column += down ? 1 + i * (CELL_LEAST + 2) : 0;
+        }
+        pen_printf(&pens[0], paint_tone(TONE_INFO), "F%d ", layer + 1);
+        pen_printf(&pens[0], A_BOLD, "%s", layer_names[layer]);
+        pen_printf(&pens[1], stale ? A_DIM : paint_tone(cell->tone), "%s", cell->state);
+        if (cell->event)
+            pen_printf(&pens[2], stale ? A_DIM : A_NORMAL, "%s", rule_ids[cell->event->rule]);
+    }
+}

@@ -1,0 +1,14 @@
+/* The verdict, and what each of the five layers did or would do. */
+#ifndef CONSOLE_VIEWS_STRIP_H
+#define CONSOLE_VIEWS_STRIP_H
+
+#include "console/screen/paint.h"
+#include "console/session/session.h"
+
+/* The rows that it takes with the layers side by side, and one under another. */
+#define STRIP_ROWS_ACROSS 4
+#define STRIP_ROWS_DOWN (1 + LAYER_COUNT)
+
+void strip_draw(const struct session *session, struct area area);
+
+#endif

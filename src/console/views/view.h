@@ -1,0 +1,25 @@
+/* What fills the screen between the title bar and the message line. */
+#ifndef CONSOLE_VIEWS_VIEW_H
+#define CONSOLE_VIEWS_VIEW_H
+
+#include "console/actions/action.h"
+#include "console/screen/pager.h"
+
+/* From this width on, panes stand side by side. */
+#define VIEW_WIDE 130
+
+struct view {
+    enum place place;
+    /* Sets `cursor` if it has one. Returns a hint for the message line, or NULL. */
+    const char *(*draw)(struct screen *screen, struct area area, struct pen *cursor);
+    /* The one that has the keyboard. */
+    struct pager *(*pager)(struct screen *screen);
+    /* After that pager was scrolled or searched. */
+    void (*moved)(struct screen *screen);
+    /* `step` is 1 or -1. */
+    void (*next_pane)(struct screen *screen, int step);
+    /* For Enter. */
+    action_fn *choose;
+};
+
+#endif
