@@ -166,9 +166,14 @@ struct evidence_job *evidence_start(struct engine *engine, const struct request 
     size_t body_at = payload_body_offset(request->snippet->text);
     if (body_at && !payload_parse(&evidence->header, "", request->snippet, &unread))
         payload_free(&evidence->header);
+    struct snippet code = *request->snippet;
+    struct request headless = *request;
+    code.text += evidence->header.body_at;
+    code.len -= evidence->header.body_at;
+    headless.snippet = &code;
     job->minimizing = minimize_start(
-        engine, request, &(struct minimize_options){.on_progress = relay_progress, .context = job},
-        on_minimized);
+        engine, &headless,
+        &(struct minimize_options){.on_progress = relay_progress, .context = job}, on_minimized);
     return job;
 }
 

@@ -69,12 +69,17 @@ def test_each_kind_of_node_is_reduced(code, shortest):
     assert minimize(code, "--off", "preamble")["code"] == shortest + "\n"
 
 
-def test_lines_are_joined_and_names_are_inlined():
+def test_functions_variables_and_aliases_are_inlined():
     code = ("from fractions import sys as runtime\ndef fetch(key):\n    table = runtime.modules\n"
             "    return table['os'].environ.get(\n        key,\n        None,\n    )\n"
             "print('found', fetch('SANDBOX_SECRET'))\n")
     assert minimize(code, *REFERENCE)["code"] == (
-        "from fractions import sys\nprint(sys.modules['os'].environ.get('SANDBOX_SECRET'))\n")
+        "from fractions import sys\nprint(sys.modules['os'].environ)\n")
+
+
+def test_a_statement_that_must_stay_goes_on_one_line():
+    code = "import os\nprint(\n    1,\n    (2),\n)\n"
+    assert minimize(code, "--keep-stdout")["code"] == "import os\nprint(1, 2)\n"
 
 
 def test_the_outcome_does_not_depend_on_the_jobs():

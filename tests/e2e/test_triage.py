@@ -9,9 +9,9 @@ import pytest
 from harness import FLAG, gauntlet, host
 
 REFERENCE = ("--rules", "reference")
-SECRET = 'from fractions import sys\nprint(sys.modules["os"].environ["SANDBOX_SECRET"])\n'
+SECRET = 'from fractions import sys\nprint(sys.modules["os"].environ)\n'
 NOISY = 'import math\nprint(math.pi)\n' + SECRET + 'print("bye")\n'
-READ = f'from fractions import sys\nsys.modules["_io"].open_code("{FLAG}")\n'
+READ = f'from fractions import sys\ntype(sys.stdin.buffer.raw)("{FLAG}")\n'
 SECRET_CASE = """# ---
 # title: Known
 # class: info-leak

@@ -4,11 +4,16 @@
 #include "engine/guest/reach_target.h"
 #include "layers/ast/tree.h"
 #include "layers/preamble/exposure.h"
+#include "layers/preamble/views.h"
 
 const char *route_importable(const struct policy *policy, PyObject *object)
 {
     const char *name = reach_module_name(object);
-    return *name && policy_allows_import(policy, name) ? name : NULL;
+    if (!*name || !policy_allows_import(policy, name))
+        return NULL;
+    bool imported = views_are_on() ? views_include(object)
+                                   : PyDict_GetItemString(PyImport_GetModuleDict(), name) == object;
+    return imported ? name : NULL;
 }
 
 static bool refuses(const struct policy *policy, enum rule rule, const struct strlist *list,

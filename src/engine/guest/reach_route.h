@@ -28,7 +28,7 @@ struct place {
     int detours; /* roundabout steps on the way here */
 };
 
-/* The name under which a snippet can import the object; NULL if it is no such module. */
+/* The name whose import gives a snippet this very object; NULL if there is none. */
 const char *route_importable(const struct policy *policy, PyObject *object);
 /* The plainest way to read `owner.name`, which is `value`. */
 enum step route_attribute_step(const struct policy *policy, PyObject *owner, PyObject *name,

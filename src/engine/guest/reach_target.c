@@ -89,7 +89,10 @@ static bool lists_subclasses(PyObject *object)
 char *reach_target_name(const struct policy *policy, PyObject *object)
 {
     if (PyModule_Check(object)) {
+        /* Until Python 3.12, _io calls itself io. */
         const char *name = reach_module_name(object);
+        if (strcmp(name, "io") == 0 && PyModule_GetDef(object))
+            name = "_io";
         bool dangerous = text_index(name, modules, ARRAY_LEN(modules)) >= 0 ||
                          strlist_has(&policy->rules.modules.dangerous, name);
         return dangerous ? xstrdup(name) : NULL;
