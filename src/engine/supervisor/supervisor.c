@@ -150,6 +150,8 @@ static void conclude(struct supervisor *self)
     self->current = NULL;
     if (self->cancelled) {
         answer(self, FROM_WORKER_CANCELLED, "");
+    } else if (run->failure && !run->lost && !run->pid) {
+        quit(self, FROM_WORKER_FATAL, run->failure);
     } else if (run->failure && !run->lost) {
         answer(self, FROM_WORKER_ERROR, run->failure);
     } else if (run->lost || !run_has_started(run)) {
