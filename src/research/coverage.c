@@ -137,7 +137,7 @@ static bool plan_removals(struct study *study, struct coverage_set *set)
         set->pins[rule] = (struct pin){why ? PIN_UNCHECKED : PIN_UNPINNED, NULL, why};
         if (why)
             continue;
-        char *yaml = xasprintf("disable: [%s]", rule_ids[rule]);
+        char *yaml = xasprintf("disable: {add: [%s]}", rule_ids[rule]);
         struct policy *without = policy_amend(rules, "coverage", yaml, study->error);
         study->removals[study->removal_count++] =
             (struct removal){set, rule, without, &set->pins[rule]};
