@@ -27,7 +27,7 @@ static json_t *make_documents(struct cli *cli, const struct policy *policy, enum
         error_set(&cli->error, "--image and --seccomp go with --format kubernetes");
         return NULL;
     }
-    return format == FORMAT_SPO ? manifests_filter(&cli->error) : container_filter(&cli->error);
+    return format == FORMAT_SPO ? manifests_filter() : container_filter();
 }
 
 /* One document, or an array of them. */

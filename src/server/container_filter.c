@@ -2,25 +2,26 @@
 
 #include <errno.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
 #include "base/json.h"
-#include "policy/policy.h"
+#include "engine/cell/floor.h"
 
 #define ALLOW "SCMP_ACT_ALLOW"
 #define NEW_NAMESPACES                                                                             \
     (CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS |     \
      CLONE_NEWCGROUP)
 
-/* Besides what the default rule set lets a snippet call. */
+/* Besides what the reduced cell lets a snippet call. */
 static const char *const groups[] = {
     /* The service's sockets, and its channels to the workers. */
     "socketpair bind listen accept accept4 connect shutdown getsockname getpeername getsockopt "
-    "setsockopt sendto recvfrom sendmsg recvmsg sendmmsg eventfd2 epoll_pwait2",
+    "setsockopt sendto recvfrom sendmsg recvmsg sendmmsg eventfd2",
     /* Starting, watching and ending runs. */
     "fork vfork execve execveat arch_prctl wait4 waitid setsid setpgid getpgid getpgrp getsid "
-    "ptrace process_vm_readv signalfd4 timerfd_create timerfd_settime memfd_create pidfd_open "
+    "ptrace process_vm_readv process_vm_writev signalfd4 memfd_create pidfd_open "
     "pidfd_send_signal statfs fstatfs",
     /* Confining them. */
     "seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self setrlimit",
@@ -37,26 +38,22 @@ static const char *const groups[] = {
 };
 
 /* A narrow form, such as "kill:self", counts as the whole call. */
-static void add_words(struct strlist *names, const char *words)
+static void add_calls(struct strlist *names, const struct strlist *calls)
 {
-    for (const char *at = words; *at; at += strspn(at, " ")) {
-        struct buf name = {0};
-        buf_add(&name, at, strcspn(at, ": "));
-        strlist_add_new(names, buf_text(&name));
-        buf_free(&name);
-        at += strcspn(at, " ");
+    for (size_t i = 0; i < calls->count; i++) {
+        char *name = xmemdup(calls->items[i], strcspn(calls->items[i], ":"));
+        strlist_add_new(names, name);
+        free(name);
     }
 }
 
-static json_t *allow_by_name(const struct seccomp_rules *rules)
+static json_t *allow_by_name(const struct seccomp_rules *floor)
 {
     struct strlist names = {0};
     for (size_t i = 0; i < ARRAY_LEN(groups); i++)
-        add_words(&names, groups[i]);
-    for (size_t i = 0; i < rules->allow.count; i++)
-        add_words(&names, rules->allow.items[i]);
-    for (size_t i = 0; i < rules->quiet.count; i++)
-        add_words(&names, rules->quiet.items[i]);
+        strlist_add_words(&names, groups[i]);
+    add_calls(&names, &floor->allow);
+    add_calls(&names, &floor->quiet);
     strlist_remove(&names, "clone");
     strlist_sort(&names);
     json_t *rule = json_pack("{so ss}", "names", json_strlist(&names), "action", ALLOW);
@@ -70,15 +67,11 @@ static json_t *allow_by_first_argument(const char *name, const char *comparison,
                      "value", value, "op", comparison);
 }
 
-/* One filter serves every policy: in the reduced cell, none is laxer than the default one. */
-json_t *container_filter(struct error *error)
+/* One filter serves every policy: in the reduced cell, none is laxer than the floor. */
+json_t *container_filter(void)
 {
     static const int families[] = {AF_UNIX, AF_INET, AF_INET6};
-    struct policy *policy = policy_load(POLICY_DEFAULT_PROFILE, POLICY_DEFAULT_RULES, error);
-    if (!policy)
-        return NULL;
-    json_t *rules = json_pack("[o]", allow_by_name(&policy->rules.seccomp));
-    policy_release(policy);
+    json_t *rules = json_pack("[o]", allow_by_name(&floor_rules()->seccomp));
     for (size_t i = 0; i < ARRAY_LEN(families); i++)
         json_array_append_new(rules, allow_by_first_argument("socket", "SCMP_CMP_EQ", families[i]));
     json_array_append_new(rules,

@@ -5,9 +5,7 @@
 
 #include <jansson.h>
 
-#include "base/error.h"
-
 /* As the OCI runtime specification's `linux.seccomp`. */
-json_t *container_filter(struct error *error);
+json_t *container_filter(void);
 
 #endif

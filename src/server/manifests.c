@@ -29,13 +29,11 @@ struct plan {
     int jobs;
 };
 
-json_t *manifests_filter(struct error *error)
+json_t *manifests_filter(void)
 {
-    json_t *filter = container_filter(error);
-    return filter ? json_pack("{ss ss s{ss} so}", "apiVersion",
-                              "security-profiles-operator.x-k8s.io/v1beta1", "kind",
-                              "SeccompProfile", "metadata", "name", "gauntlet", "spec", filter)
-                  : NULL;
+    return json_pack("{ss ss s{ss} so}", "apiVersion",
+                     "security-profiles-operator.x-k8s.io/v1beta1", "kind", "SeccompProfile",
+                     "metadata", "name", "gauntlet", "spec", container_filter());
 }
 
 /* "gauntlet-" and the profile's name, as a DNS label. */

@@ -8,7 +8,7 @@
 #define MANIFESTS_FILTER_PATH "operator/gauntlet.json"
 
 /* The container filter as that operator's SeccompProfile. */
-json_t *manifests_filter(struct error *error);
+json_t *manifests_filter(void);
 
 /* An array of a Deployment, a Service and a NetworkPolicy, after a ConfigMap if the policy is not a
  * shipped one. `image` may be NULL, for the name that `make image` gives. `filter` is a path on the

@@ -8,7 +8,9 @@
 #include "server/listener.h"
 
 #define RETRY_SECONDS "1"
+/* For all bodies together. A small one is always taken, so that large ones cannot shut it out. */
 #define HELD_LIMIT (64 * MIB)
+#define SMALL_BODY (32 * KIB)
 /* Most clients read no answer until they have sent their whole body, so a refused one is read and
  * dropped, up to this size. */
 #define DISCARD_LIMIT (64 * MIB)
@@ -177,7 +179,7 @@ static void receive(struct exchange *exchange, const char *bytes, size_t len)
         return;
     if (exchange->held + len > API_BODY_LIMIT)
         exchange->answer = too_large();
-    else if (service->held + len > HELD_LIMIT)
+    else if (exchange->held + len > SMALL_BODY && service->held + len > HELD_LIMIT)
         exchange->answer = unavailable("too many large requests are waiting");
     if (exchange->answer.status) {
         release_body(exchange);

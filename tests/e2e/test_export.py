@@ -73,7 +73,7 @@ def test_the_filter_refuses_what_it_does_not_list(filtered):
     assert (status(unlisted), status(unlisted, *filtered), status("1", *filtered)) == (0, 1, 0)
     rules = json.loads(export("--format", "oci-seccomp"))["syscalls"]
     assert not {"mount", "setns", "chroot", "bpf", "io_uring_setup", "keyctl", "userfaultfd",
-                "process_vm_writev", "unshare", "clone", "clone3"} & set(rules[0]["names"])
+                "pidfd_getfd", "unshare", "clone", "clone3"} & set(rules[0]["names"])
 
 
 def test_the_operator_gets_the_same_filter():

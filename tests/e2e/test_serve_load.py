@@ -127,16 +127,18 @@ def test_idle_connections_cannot_crowd_out_a_client():
 def test_unfinished_bodies_are_held_within_a_limit():
     size = 8 << 20
     with start("--client-timeout", 600) as service:
-        with contextlib.ExitStack() as stack:
-            for _ in range(8):
-                stack.enter_context(service.raw(HEAD % size + b" " * (size - 1)))
-            wait_until(lambda: service.execute("print(1)").status == 503, "a refusal")
-            assert service.ask("GET", "/healthz").status == 200
-        wait_until(lambda: service.execute("print(1)").status == 200, "room again")
+        large = [service.raw(HEAD % size + b" " * (size - 1)) for _ in range(12)]
+        assert service.execute("print(1)").status == 200
+        statuses = set()
+        for sock in reversed(large):
+            sock.sendall(b" ")
+            statuses.add(sock.makefile("rb").readline().split()[1])
+        assert statuses == {b"422", b"503"}
+        assert service.ask("POST", "/execute", b" " * size).status == 422
 
 
 def test_clients_that_leave_or_talk_nonsense_do_no_harm():
-    with start() as service:
+    with start("--client-timeout", 1) as service:
         service.begin(SLEEP.format(0.1)).close()
         for data in [b"\x16\x03\x01\x00\xff", HEAD % 50 + b"{", HEAD % -1, b"GET / HTTP/9\r\n\r\n",
                      b"GET /" + b"a" * 40000 + b" HTTP/1.1\r\n\r\n"]:
@@ -165,7 +167,7 @@ def test_a_worker_that_dies_in_a_run_loses_no_request():
 
 
 def test_an_unread_log_loses_nothing_and_stalls_nothing():
-    code = "".join(f"import m{number}\n" for number in range(1000))
+    code = "".join(f"import m{number:0200}\n" for number in range(1000))
     with start(stdout=subprocess.PIPE) as service:
         served = 0
         while (answer := service.execute(code)).status == 400:
