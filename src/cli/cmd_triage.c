@@ -7,7 +7,7 @@
 #include "cli/research_io.h"
 #include "report/triage_text.h"
 
-#define WIDTH_LIMIT 40
+#define WIDTH_LIMIT 60
 
 struct triaging {
     struct cli *cli;

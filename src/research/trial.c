@@ -34,13 +34,21 @@ static bool end_holds(const struct trial_plan *plan, const struct result *goal,
     return !goal->executed || goal->exit_code != 0 || last->exit_code == 0;
 }
 
+/* The shorter peel comes first, since most trials fail and it shows that in fewer runs. */
+static size_t policy_of_turn(const struct trial *trial)
+{
+    const struct peel *goal = trial->plan->goal;
+    bool swapped = goal && trial->plan->policies[1] && goal[1].step_count < goal[0].step_count;
+    return swapped ? 1 - trial->turn : trial->turn;
+}
+
 static void on_step(void *context, const struct peel *so_far)
 {
     struct trial *trial = context;
     trial->plan->runs++;
     if (!trial->plan->goal)
         return;
-    const struct peel *goal = &trial->plan->goal[trial->turn];
+    const struct peel *goal = &trial->plan->goal[policy_of_turn(trial)];
     size_t at = so_far->step_count - 1;
     if (at < goal->step_count && step_holds(&goal->steps[at], &so_far->steps[at]) &&
         (at + 1 < goal->step_count || end_holds(trial->plan, &goal->steps[at], &so_far->steps[at])))
@@ -56,7 +64,7 @@ static void take_turn(struct trial *trial)
 {
     struct request request = trial->plan->request;
     request.snippet = &trial->snippet;
-    request.policy = trial->plan->policies[trial->turn];
+    request.policy = trial->plan->policies[policy_of_turn(trial)];
     request.timeout = trial->timeout;
     trial->job = peel_start(trial->plan->engine, &request,
                             &(struct peel_options){.on_step = on_step, .context = trial}, on_peel);
@@ -67,7 +75,8 @@ static void on_peel(void *context, struct peel *peel, const struct error *error)
     struct trial *trial = context;
     trial->job = NULL;
     if (peel) {
-        trial->peels[trial->turn++] = *peel;
+        trial->peels[policy_of_turn(trial)] = *peel;
+        trial->turn++;
         *peel = (struct peel){0};
     }
     if (peel && trial->turn < MINIMIZE_POLICIES && trial->plan->policies[trial->turn]) {

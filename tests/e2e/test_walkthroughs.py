@@ -32,11 +32,22 @@ def as_pattern(shown):
     return ".*".join(map(re.escape, re.split(r"^\.\.\.\n| ?\.\.\. ?", shown, flags=re.M)))
 
 
+def light_data(folder):
+    """The shipped files, but for the cases that would have each suggested fix import pandas."""
+    for part in "profiles", "payloads":
+        shutil.copytree(ROOT / part, folder / part)
+    for case in folder.rglob("*.py"):
+        if "profile: data-science" in case.read_text(errors="replace"):
+            case.unlink()
+    return folder
+
+
 @pytest.mark.full_cell
 @pytest.mark.parametrize("name", ["triage.md", "ctf.md"])
 def test_the_commands_print_what_the_page_shows(name, tmp_path):
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
-    env = {**os.environ, "PATH": f"{Path(GAUNTLET).parent}:{os.environ['PATH']}"}
+    env = {**os.environ, "PATH": f"{Path(GAUNTLET).parent}:{os.environ['PATH']}",
+           "GAUNTLET_DATA": str(light_data(tmp_path / "data"))}
     commands = commands_of(ROOT / "docs" / name)
     assert len(commands) > 5
     for command, shown in commands:
