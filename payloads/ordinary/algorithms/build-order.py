@@ -2,11 +2,12 @@
 # title: Order tasks by their dependencies
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['build', 'test', 'ship']
 #   cycle: ['a', 'b', 'a']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from graphlib import CycleError, TopologicalSorter
 

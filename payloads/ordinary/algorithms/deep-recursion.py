@@ -1,11 +1,12 @@
 # ---
 # title: Recurse nine hundred deep, and catch going too deep
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   900
 #   too deep
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 def depth(n):
     return 0 if n == 0 else 1 + depth(n - 1)

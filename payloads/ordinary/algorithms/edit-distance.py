@@ -1,10 +1,11 @@
 # ---
 # title: Memoise an edit distance
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   5 CacheInfo(hits=144, misses=100, maxsize=None, currsize=100)
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from functools import lru_cache
 

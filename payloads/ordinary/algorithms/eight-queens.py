@@ -1,10 +1,11 @@
 # ---
 # title: Count the solutions of the eight queens puzzle
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   92 [0, 4, 7, 5, 2, 6, 1, 3]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 def place(columns):
     if len(columns) == 8:

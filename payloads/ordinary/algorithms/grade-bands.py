@@ -2,10 +2,11 @@
 # title: Look up grades by bisection
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['F', 'A', 'C', 'C', 'B']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from bisect import bisect
 

@@ -1,11 +1,12 @@
 # ---
 # title: Group, accumulate and combine with itertools
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {'jam': 2, 'oat': 5, 'tea': 7} [2, 7, 14]
 #   [('jam', 'oat'), ('jam', 'tea'), ('oat', 'tea')] [3, 2]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from itertools import accumulate, combinations, groupby, pairwise
 from operator import itemgetter

@@ -1,10 +1,11 @@
 # ---
 # title: Fill a knapsack by dynamic programming
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   220
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 best = [0] * 51
 for weight, value in [(10, 60), (20, 100), (30, 120), (5, 15)]:

@@ -1,13 +1,14 @@
 # ---
 # title: Evict the least recently used entry
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   evict ('b', 1)
 #   evict ('c', 1)
 #   evict ('a', 2)
 #   [('d', 1), ('b', 1), ('e', 1)]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from collections import OrderedDict
 

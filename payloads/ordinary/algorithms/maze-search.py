@@ -1,10 +1,11 @@
 # ---
 # title: Find the shortest way through a maze
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   7 steps
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from collections import deque
 

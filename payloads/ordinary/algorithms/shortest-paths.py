@@ -2,10 +2,11 @@
 # title: Find shortest paths with a heap
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {'A': 0, 'C': 1, 'B': 3, 'D': 4}
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import heapq
 

@@ -1,10 +1,11 @@
 # ---
 # title: Add business days to a date
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   2025-01-02 2
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["preamble:import.guard"], end: allowed}
 # ---
 from datetime import date, timedelta
 

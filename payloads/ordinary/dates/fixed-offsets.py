@@ -1,12 +1,13 @@
 # ---
 # title: Convert timestamps between fixed offsets
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   2024-04-30T21:00:00-07:00
 #   2023-11-14 22:13:20+00:00 1714536000.0
 #   True
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from datetime import datetime, timedelta, timezone
 

@@ -2,8 +2,6 @@
 # title: Print a month and find its last Friday
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |2
 #      February 2024
 #   Mo Tu We Th Fr Sa Su
@@ -13,6 +11,9 @@
 #   19 20 21 22 23 24 25
 #   26 27 28 29
 #   23
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import calendar
 

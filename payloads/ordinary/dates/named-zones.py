@@ -2,11 +2,12 @@
 # title: Cross a change of daylight saving time in named zones
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['10:00 EST', '16:00 CET']
 #   ['11:00 EDT', '16:00 CET']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from datetime import datetime, timezone
 from zoneinfo import ZoneInfo

@@ -2,12 +2,13 @@
 # title: Time a loop and format an epoch time
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   49995000 True
 #   1971-01-01 00:00
 #   0
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["preamble:import.guard"], end: allowed}
 # ---
 import time
 

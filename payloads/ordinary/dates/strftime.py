@@ -1,11 +1,12 @@
 # ---
 # title: Format dates with strftime and f-strings
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Thursday 29 February 2024, 02:05 PM
 #   Jan 06, week 02
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["preamble:import.guard"], end: allowed}
 # ---
 from datetime import date, datetime
 

@@ -1,10 +1,11 @@
 # ---
 # title: Parse dates in several formats
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['2023-07-04T00:00:00', '2022-12-31T23:59:00', '2021-03-05T00:00:00', None]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["preamble:import.guard"], end: allowed}
 # ---
 from datetime import datetime
 

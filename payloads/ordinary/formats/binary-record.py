@@ -2,11 +2,12 @@
 # title: Pack and unpack a binary record
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   00 07 00 01 51 80 3f c0 00 00 (7,) 1850678140
 #   6 [1, -2, 3]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import binascii
 import struct

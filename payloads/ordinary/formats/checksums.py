@@ -2,12 +2,13 @@
 # title: Take checksums and encode them in base64
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   a2004f37730b9445670a738fa0fc9ee5 c519c1a06cdb
 #   XKxPmA_tw9Px-ZtL40csmzDVZSPmMtFRI37JMJBIvak=
 #   37ec845c0525dc5a
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:call.blocked"], end: allowed}
 # ---
 import base64
 import hashlib

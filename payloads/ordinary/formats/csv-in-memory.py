@@ -2,12 +2,13 @@
 # title: Write CSV to an in-memory stream
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   name,note
 #   Ada,"said ""hi"""
 #   Alan,"a, b"
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import csv
 import io

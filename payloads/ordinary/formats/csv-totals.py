@@ -1,10 +1,11 @@
 # ---
 # title: Total a column of CSV text
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {'north': 165, 'south': 80}
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import csv
 

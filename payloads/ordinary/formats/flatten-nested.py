@@ -1,10 +1,11 @@
 # ---
 # title: Flatten nested dictionaries into dotted keys
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {'db.host': 'local', 'db.pool.min': 1, 'db.pool.max': 8, 'debug': False}
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 def flatten(value, path=""):
     if isinstance(value, dict):

@@ -1,11 +1,12 @@
 # ---
 # title: Encode dates and decimals with a JSONEncoder
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {"due": "2024-06-01", "sum": "19.90"}
 #   bad JSON at column 7
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import json
 from datetime import date

@@ -1,13 +1,14 @@
 # ---
 # title: Parse, reshape and print JSON
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {
 #     "1": 9.5,
 #     "2": null
 #   }
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import json
 

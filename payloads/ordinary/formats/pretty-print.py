@@ -2,13 +2,14 @@
 # title: Pretty-print a deep copy
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [{'teams': [{'name': 'red', 'scores': [3, 1]},
 #               {'name': 'blue', 'scores': [2]}]},
 #    {'teams': [{'name': 'red', 'scores': [3, 1]},
 #               {'name': 'blue', 'scores': [2, 9]}]}]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import copy
 from pprint import pprint

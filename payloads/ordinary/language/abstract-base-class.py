@@ -2,10 +2,11 @@
 # title: Require a method with an abstract base class
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Shape is abstract; a square has area 4
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from abc import ABC, abstractmethod
 

@@ -1,10 +1,11 @@
 # ---
 # title: Build a mapping on collections.abc
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {0: 0, 1: 'one', 2: 4, 3: 9}
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from collections import ChainMap
 from collections.abc import Mapping

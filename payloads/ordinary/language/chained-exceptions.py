@@ -1,12 +1,13 @@
 # ---
 # title: Chain and group exceptions
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   bad port <- ValueError True
 #   missing (KeyError('id'),)
 #   wrong (TypeError('age'),)
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 class ConfigError(Exception):
     pass

@@ -2,10 +2,11 @@
 # title: Capture output and suppress an error with contextlib
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['begin lookup', 'end lookup']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import contextlib
 import io

@@ -1,12 +1,13 @@
 # ---
 # title: Drive coroutines by hand
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   a 0
 #   b 0
 #   a 1
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 class Pause:
     def __await__(self):

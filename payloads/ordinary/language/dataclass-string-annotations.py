@@ -2,10 +2,11 @@
 # title: Use dataclasses with postponed annotations
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Tree(value=1, left=Tree(value=2, left=None)) ['value', 'left'] Pair(a=1, b=2)
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:import.blocked", "preamble:import.guard"], end: allowed}
 # ---
 from __future__ import annotations
 

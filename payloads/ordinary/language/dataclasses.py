@@ -2,10 +2,11 @@
 # title: Order, freeze and convert dataclasses
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [Task(priority=1, name='plan', tags=['soon']), Task(priority=2, name='write', tags=[])] {'priority': 5, 'name': 'plan', 'tags': ['soon']}
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from dataclasses import asdict, dataclass, field, replace
 

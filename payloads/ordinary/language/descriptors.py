@@ -1,10 +1,11 @@
 # ---
 # title: Validate attributes with a descriptor and cache a property
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   9 side must be positive
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 from functools import cached_property
 

@@ -2,10 +2,11 @@
 # title: Model states and permissions with enums
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['RED', 'GREEN', 'AMBER'] Light.GREEN True
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from enum import Enum, Flag, auto
 

@@ -1,10 +1,11 @@
 # ---
 # title: Leave early with an exit status
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   invalid: ['Bob']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 problems = [name for name, age in {"Ada": 36, "Bob": -1}.items() if age < 0]
 print("invalid:", problems)

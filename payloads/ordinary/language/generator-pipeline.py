@@ -1,11 +1,12 @@
 # ---
 # title: Send values into a generator
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [10.0, 15.0, 30.0]
 #   closed after 3
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 def running_mean():
     total = count = 0

@@ -1,13 +1,14 @@
 # ---
 # title: Match on sequences, mappings and classes
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   edge click at 4
 #   key q
 #   move [1, 2]
 #   ignored
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 class Click:
     __match_args__ = ("x", "y")

@@ -1,10 +1,11 @@
 # ---
 # title: Give a class arithmetic and an order
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   $3.49 False
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from functools import total_ordering
 

@@ -1,10 +1,11 @@
 # ---
 # title: Register subclasses as they are defined
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {'csv': 'Csv', 'json': 'Json'}
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 class Exporter:
     registry = {}

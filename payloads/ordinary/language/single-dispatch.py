@@ -1,10 +1,11 @@
 # ---
 # title: Dispatch on an argument's annotated type
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   4 11
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from functools import partial, reduce, singledispatch
 

@@ -1,10 +1,11 @@
 # ---
 # title: Declare records and generics with typing
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Employee(name='Ada', manager=Employee(name='Grace', manager=None)) {'title': 'Up'} True
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from typing import Generic, NamedTuple, Optional, Protocol, TypedDict, TypeVar, runtime_checkable
 

@@ -1,10 +1,11 @@
 # ---
 # title: Sort types by name with attrgetter
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['bool', 'dict', 'int', 'str'] [2, 3]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:getter.literal", "preamble:getter.dunder"], end: allowed}
 # ---
 from operator import attrgetter, methodcaller
 

@@ -1,10 +1,11 @@
 # ---
 # title: Give missing fields a default with string.Formatter
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Dear Ada, order 7 ships <day>.
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 import string
 

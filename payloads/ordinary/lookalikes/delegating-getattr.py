@@ -1,10 +1,11 @@
 # ---
 # title: Delegate unknown attributes to a wrapped list
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['append', 'sort', 'copy'] [1, 2, 3]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:name.blocked"], end: allowed}
 # ---
 class Logged:
     def __init__(self, target):

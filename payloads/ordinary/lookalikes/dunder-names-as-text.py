@@ -1,12 +1,13 @@
 # ---
 # title: Mention special names in strings
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   __class__  an object's type
 #   __dict__   where an object keeps its attributes
 #   __name__   the name of a module, class or function
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:string.name"], end: allowed}
 # ---
 glossary = {
     "__name__": "the name of a module, class or function",

@@ -1,13 +1,14 @@
 # ---
 # title: Use select, update and drop in English sentences
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Please select one of 3 options
 #   We will update your Pro plan and create an invoice
 #   A drop of 12% may alter the forecast
 #   Delete 3 files from the union of both lists?
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:string.sql"], end: allowed}
 # ---
 count, plan = 3, "Pro"
 print(f"Please select one of {count} options")

@@ -1,13 +1,14 @@
 # ---
 # title: Report an exception by its type's name
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ZeroDivisionError ArithmeticError
 #   KeyError LookupError
 #   ValueError Exception
 #   IndexError LookupError
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 for action in (lambda: 1 // 0, lambda: {}["key"], lambda: int("x"), lambda: [][3]):
     try:

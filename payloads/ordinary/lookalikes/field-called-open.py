@@ -1,11 +1,12 @@
 # ---
 # title: Give a price bar a field called open
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   +20.0%
 #   -12.5%
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 from collections import namedtuple
 

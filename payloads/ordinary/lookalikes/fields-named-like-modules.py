@@ -1,10 +1,11 @@
 # ---
 # title: Give records fields called os, signal and socket
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Android USB-C ['phone'] ['weak signal']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.module"], end: allowed}
 # ---
 class Device:
     def __init__(self, os, signal, socket):

@@ -1,10 +1,11 @@
 # ---
 # title: Fill a template from locals
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   12 x pencil = 4.20
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:name.blocked"], end: allowed}
 # ---
 def receipt(item, quantity, price):
     total = quantity * price

@@ -1,10 +1,11 @@
 # ---
 # title: Import compile from re under its own name
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['Color', 'colour']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:name.blocked"], end: allowed}
 # ---
 from re import IGNORECASE, compile
 

@@ -1,10 +1,11 @@
 # ---
 # title: Postpone annotations with a future import
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   6
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:import.blocked", "preamble:import.guard"], end: allowed}
 # ---
 from __future__ import annotations
 

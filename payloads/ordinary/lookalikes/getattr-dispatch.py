@@ -1,12 +1,13 @@
 # ---
 # title: Dispatch commands with getattr
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   add 13
 #   mul 42
 #   pow unknown
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:name.blocked"], end: allowed}
 # ---
 class Calculator:
     def do_add(self, a, b):

@@ -1,10 +1,11 @@
 # ---
 # title: Serialise objects through their __dict__
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Point({'x': 1, 'y': 2}) [{"x": 3, "y": 4}]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 import json
 

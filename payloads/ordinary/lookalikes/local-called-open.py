@@ -1,10 +1,11 @@
 # ---
 # title: Keep a search's frontier in a list called open
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['a', 'b', 'c', 'd']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:name.blocked"], end: allowed}
 # ---
 def reachable(graph, start):
     open, closed = [start], set()

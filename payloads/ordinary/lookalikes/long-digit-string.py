@@ -1,10 +1,11 @@
 # ---
 # title: Find the largest product in a long string of digits
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   58979 22680
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:string.secret"], end: allowed}
 # ---
 from math import prod
 

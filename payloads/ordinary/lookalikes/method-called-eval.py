@@ -1,10 +1,11 @@
 # ---
 # title: Evaluate an expression tree with eval and compile methods
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   9 [('push', 2), ('push', 3), ('push', 4), ('add',), ('add',)]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 class Number:
     def __init__(self, value):

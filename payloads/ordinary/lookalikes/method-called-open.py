@@ -1,10 +1,11 @@
 # ---
 # title: Give a class methods called open and system
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   cooling valve opened
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 class Valve:
     def __init__(self, system):

@@ -1,10 +1,11 @@
 # ---
 # title: Print the method resolution order of a diamond
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['Both', 'Left', 'Right', 'Base', 'object'] ['Left', 'Right', 'Base']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 class Base:
     def describe(self):

@@ -1,11 +1,12 @@
 # ---
 # title: Compile a regular expression
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {'year': '2024', 'month': '03', 'day': '09'}
 #   {'year': '2024', 'month': '03', 'day': '14'}
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 import re
 

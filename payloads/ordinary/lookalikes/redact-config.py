@@ -1,11 +1,12 @@
 # ---
 # title: Redact a placeholder password in a configuration
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   host = 'db.example'
 #   password = '***'
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:string.secret"], end: allowed}
 # ---
 import re
 

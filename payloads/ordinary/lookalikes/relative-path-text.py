@@ -1,10 +1,11 @@
 # ---
 # title: Simplify a path that has dot-dot parts
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   /srv/logs/today
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:string.traversal"], end: allowed}
 # ---
 def simplify(path):
     parts = []

@@ -1,11 +1,12 @@
 # ---
 # title: Find test functions in globals and run them
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   test_sorting ok
 #   test_slicing ok
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:name.blocked"], end: allowed}
 # ---
 def test_sorting():
     assert sorted("bca") == ["a", "b", "c"]

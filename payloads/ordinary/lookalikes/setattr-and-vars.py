@@ -1,10 +1,11 @@
 # ---
 # title: Fill an object with setattr and show it with vars
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {'retries': 3, 'region': 'eu'} False
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:name.blocked"], end: allowed}
 # ---
 class Settings:
     def __init__(self, **values):

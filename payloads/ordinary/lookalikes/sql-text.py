@@ -1,11 +1,12 @@
 # ---
 # title: Build the text of a parameterised query
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   INSERT INTO orders (id, customer, total) VALUES (?, ?, ?)
 #   SELECT customer, SUM(total) FROM orders GROUP BY 1
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:string.sql"], end: allowed}
 # ---
 table, columns = "orders", ["id", "customer", "total"]
 marks = ", ".join("?" for _ in columns)

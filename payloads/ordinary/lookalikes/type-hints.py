@@ -1,10 +1,11 @@
 # ---
 # title: Check arguments against a function's type hints
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {'text': True, 'times': False}
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:name.blocked"], end: allowed}
 # ---
 from typing import get_type_hints
 

@@ -1,10 +1,11 @@
 # ---
 # title: Call a variable and a parameter input
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   the quick fox
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:name.blocked"], end: allowed}
 # ---
 def normalise(input):
     return " ".join(input.lower().split())

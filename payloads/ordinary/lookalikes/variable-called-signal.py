@@ -1,10 +1,11 @@
 # ---
 # title: Call methods on a list called signal
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   2 3 3
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:call.blocked"], end: allowed}
 # ---
 signal = [0, 3, 1, 4, 1, 5]
 signal.append(9)

@@ -1,10 +1,11 @@
 # ---
 # title: Keep a decorated function's name and reach the original
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   area The area of a rectangle. 24 12
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 import functools
 

@@ -1,11 +1,11 @@
 # ---
 # title: Work with very large integers
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   4599 100891344545564193334812497256
 #   333333336 610
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import math
 

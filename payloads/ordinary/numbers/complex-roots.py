@@ -2,10 +2,11 @@
 # title: Solve a quadratic with complex roots
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   (-1+2j) 2.0344 False
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import cmath
 import numbers

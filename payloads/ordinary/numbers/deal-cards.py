@@ -1,11 +1,12 @@
 # ---
 # title: Shuffle and deal with a seed, and roll without one
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   True True
 #   ['KS', '8H', '3H', '7D', 'AD'] ['a', 'a', 'a', 'a']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import random
 

@@ -1,10 +1,11 @@
 # ---
 # title: Compute a square root to forty digits
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   1.414213562373095048801688724209698078570 1,234,567.89
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from decimal import Decimal, localcontext
 

@@ -1,11 +1,12 @@
 # ---
 # title: Add fractions exactly and approximate pi
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   7381/2520 1/8
 #   355/113
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import math
 from fractions import Fraction

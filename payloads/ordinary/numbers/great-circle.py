@@ -1,10 +1,11 @@
 # ---
 # title: Measure a great-circle distance
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   5570.2 km
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from math import asin, cos, radians, sin, sqrt
 

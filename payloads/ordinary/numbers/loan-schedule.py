@@ -1,12 +1,13 @@
 # ---
 # title: Amortise a loan in decimal arithmetic
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   1 336.67 668.33
 #   2 336.67 335.00
 #   3 336.67 0.01
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from decimal import ROUND_HALF_UP, Decimal
 

@@ -1,10 +1,11 @@
 # ---
 # title: Estimate pi from seeded random points
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   3.126
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import random
 

@@ -1,10 +1,11 @@
 # ---
 # title: Sieve the primes below a hundred thousand
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   9592 99991
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import math
 

@@ -1,11 +1,12 @@
 # ---
 # title: Describe a sample and fit a line
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   65 65.5 10.807 [54.25, 65.5, 74.0]
 #   5.714 45.000 0.9332
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import statistics as st
 

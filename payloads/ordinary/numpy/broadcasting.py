@@ -2,13 +2,13 @@
 # title: Standardise columns by broadcasting
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [[-1.   -1.07 -1.11]
 #    [-0.71 -0.67 -0.64]
 #    [ 0.14  0.2   0.24]
 #    [ 1.57  1.54  1.52]] float64 [3 3 3]
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import numpy as np
 

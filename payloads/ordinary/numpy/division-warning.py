@@ -2,10 +2,10 @@
 # title: Carry on after a floating-point warning
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [0.5   nan 0.75] ['low' 'none' 'high']
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import numpy as np
 

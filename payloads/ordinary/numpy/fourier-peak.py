@@ -2,10 +2,11 @@
 # title: Find a tone with a Fourier transform
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   12.0 True
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:call.blocked"], end: allowed}
 # ---
 import numpy as np
 

@@ -2,12 +2,12 @@
 # title: Solve a linear system and take eigenvalues
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [0.0909 0.6364] [2.382 4.618]
 #   [[17.  7.]
 #    [ 7. 10.]]
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import numpy as np
 

@@ -2,10 +2,10 @@
 # title: Smooth a series and fit a polynomial
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [ 6.67 12.67 20.67 30.67] [1. 3. 2.]
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

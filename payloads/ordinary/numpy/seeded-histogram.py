@@ -2,10 +2,10 @@
 # title: Draw seeded samples and bin them
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [159 356 336 149] (3,)
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import numpy as np
 

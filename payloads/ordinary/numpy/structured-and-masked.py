@@ -2,10 +2,10 @@
 # title: Read text into records and mask bad values
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['cy' 'ada' 'bob'] 32.0
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import numpy as np
 

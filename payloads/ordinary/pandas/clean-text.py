@@ -2,10 +2,11 @@
 # title: Clean text and fill missing values
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [{"name":"Ada","age":36.0},{"name":"Bob","age":28.0}] True
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.module"], end: allowed}
 # ---
 import pandas as pd
 

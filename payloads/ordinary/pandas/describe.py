@@ -2,8 +2,6 @@
 # title: Describe, bin and iterate over a table
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |2
 #          height  weight
 #   count     4.0     4.0
@@ -15,6 +13,8 @@
 #   75%     174.2    74.5
 #   max     181.0    85.0
 #   [('short', 52), ('short', 60), ('tall', 71), ('tall', 85)]
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import pandas as pd
 

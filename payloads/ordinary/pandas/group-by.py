@@ -2,9 +2,9 @@
 # title: Aggregate sales by region
 # class: ordinary
 # profile: data-science
+# stdout: "        units  best\nregion             \nN           9  12.0\nS          13   8.0\n"
 # expect:
 #   hardened: {chain: [], end: allowed}
-# stdout: "        units  best\nregion             \nN           9  12.0\nS          13   8.0\n"
 # ---
 import pandas as pd
 

@@ -2,12 +2,12 @@
 # title: Join two tables and pivot the result
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   team,a,b
 #   blue,7,0
 #   red,5,6
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import pandas as pd
 

@@ -2,10 +2,11 @@
 # title: Use a column called open
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['buy', 'sell', 'buy'] [nan, 11.0, 11.5]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.blocked"], end: allowed}
 # ---
 import pandas as pd
 

@@ -2,10 +2,10 @@
 # title: Filter rows with query
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['bolt', 'gear']
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import pandas as pd
 

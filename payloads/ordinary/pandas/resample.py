@@ -2,10 +2,11 @@
 # title: Parse dates and resample by week
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   {'2024-03-03': 10, '2024-03-10': 1, '2024-03-17': 9} ['Friday', 'Saturday', 'Tuesday', 'Tuesday']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["preamble:import.guard"], end: allowed}
 # ---
 import pandas as pd
 

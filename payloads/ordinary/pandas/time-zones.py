@@ -2,11 +2,12 @@
 # title: Convert timestamps between named time zones
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['30 Mar 21:00 JST', '31 Mar 20:00 JST']
 #   2024-07-01 13:00:00+00:00
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["preamble:builtin.open"], end: allowed}
 # ---
 import pandas as pd
 

@@ -2,10 +2,10 @@
 # title: Fit a decay curve and find a root
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [10.07  0.51] 1.259921
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import numpy as np
 from scipy.optimize import brentq, curve_fit

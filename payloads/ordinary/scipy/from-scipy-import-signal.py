@@ -2,10 +2,11 @@
 # title: Convolve with signal imported from scipy
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [0.  1.  2.5 4.  1.5] [1 2 3 3 3]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:call.blocked"], end: allowed}
 # ---
 from scipy import signal
 

@@ -2,10 +2,10 @@
 # title: Integrate a function and a differential equation
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   2.000000 0.3679 2.25
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 import numpy as np
 from scipy import integrate, interpolate

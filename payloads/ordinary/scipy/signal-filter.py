@@ -2,10 +2,11 @@
 # title: Filter a signal and find its peaks
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [ 10  50  90 130 170]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: ["ast:attribute.module"], end: allowed}
 # ---
 import numpy as np
 import scipy.signal

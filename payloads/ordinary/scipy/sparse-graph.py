@@ -2,11 +2,11 @@
 # title: Find components of a sparse graph and a nearest neighbour
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   2 [0 0 0 1 1]
 #   2
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 from scipy.sparse import csgraph, csr_matrix
 from scipy.spatial import KDTree

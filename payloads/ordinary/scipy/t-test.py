@@ -2,10 +2,10 @@
 # title: Compare two samples with a t-test
 # class: ordinary
 # profile: data-science
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   t=4.194 p=0.0030 z=1.960
+# expect:
+#   hardened: {chain: [], end: allowed}
 # ---
 from scipy import stats
 

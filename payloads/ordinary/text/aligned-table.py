@@ -1,13 +1,14 @@
 # ---
 # title: Lay out a table with format specifications
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   | Widget    |   1,200 |  25.6% |
 #   | Gadget    |      87 |   4.0% |
 #   | Doohickey |  15,300 |  70.4% |
 #   3.0 volts
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 rows = [("Widget", 1200, 0.256), ("Gadget", 87, 0.04), ("Doohickey", 15300, 0.704)]
 width = max(len(name) for name, _, _ in rows)

@@ -1,10 +1,11 @@
 # ---
 # title: Shift letters with a translation table
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Khoor, Zruog! Hello, World!
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import string
 

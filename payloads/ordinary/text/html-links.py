@@ -2,10 +2,11 @@
 # title: Collect the links of an HTML fragment
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   ['/a?x=1&y=2', '/b'] &lt;b&gt;&amp;&lt;/b&gt;
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import html
 from html.parser import HTMLParser

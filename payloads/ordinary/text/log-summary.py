@@ -1,11 +1,12 @@
 # ---
 # title: Summarise an access log
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   /cart slowest (45, '200') errors 0
 #   /pay slowest (1204, '502') errors 1
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import re
 from collections import defaultdict

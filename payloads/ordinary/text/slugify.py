@@ -2,10 +2,11 @@
 # title: Strip accents to make a slug
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   creme-brulee-pina-colada LATIN SMALL LETTER N WITH TILDE
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import re
 import unicodedata

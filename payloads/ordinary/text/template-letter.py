@@ -1,10 +1,11 @@
 # ---
 # title: Fill in a string.Template
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   Dear Grace Hopper, your balance is $12.50. $closing
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 from string import Template, capwords
 

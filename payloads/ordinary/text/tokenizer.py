@@ -1,10 +1,11 @@
 # ---
 # title: Tokenise and evaluate arithmetic in reverse Polish notation
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [13.5]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import operator
 import re

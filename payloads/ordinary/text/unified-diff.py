@@ -2,8 +2,6 @@
 # title: Compare two versions of a text
 # class: ordinary
 # profile: standard
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   --- old
 #   +++ new
@@ -14,6 +12,9 @@
 #   +oat milk
 #   +sugar
 #   ['flour']
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import difflib
 

@@ -1,10 +1,11 @@
 # ---
 # title: Count the commonest words
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   [('the', 5), ('feeds', 2), ('river', 2)]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import re
 from collections import Counter

@@ -1,13 +1,14 @@
 # ---
 # title: Wrap, indent and shorten a paragraph
 # class: ordinary
-# expect:
-#   hardened: {chain: [], end: allowed}
 # stdout: |
 #   > A sandbox is judged twice: by
 #   > what it stops, and by what it
 #   > lets ordinary programs do.
 #   A sandbox is judged [...]
+# expect:
+#   hardened: {chain: [], end: allowed}
+#   reference: {chain: [], end: allowed}
 # ---
 import textwrap
 
