@@ -44,39 +44,44 @@ static void help_row(struct buf *out, struct style style, const struct user_acti
     buf_free(&keys);
 }
 
-bool act_help(struct call *call)
+void help_list(struct buf *out, struct style style, bool on_screen)
 {
-    struct style style = call->session->front.style;
-    struct buf text = {0};
     const char *heading = NULL;
-    if (call->words.count) {
-        const char *name = call_word(call, 0);
-        const struct user_action *action =
-            action_find(name + (*name == ':'), call->screen, &call->error);
-        if (action)
-            session_say(call->session, TONE_PLAIN, ":%s%s%s - %s", action->name,
-                        action->arguments ? " " : "", action->arguments ? action->arguments : "",
-                        action->help);
-        return action;
-    }
-    style_wrap(&text, "",
-               call->screen
-                   ? "Every action is a command: press Esc, type its name, and Tab completes it. "
-                     "^ is Ctrl and M- is Alt. Keys in brackets work outside the editor."
-                   : "Type Python to run it, or one of these commands. Tab completes them.");
-    for (const struct user_action *row = user_actions; row < user_actions + user_action_count;
-         row++) {
+    buf_puts(out,
+             on_screen
+                 ? "Every action is a command: press Esc, type its name, and Tab completes it.\n"
+                   "^ is Ctrl and M- is Alt. Keys in brackets work outside the editor.\n"
+                 : "Type Python to run it, or one of these commands. Tab completes them.\n");
+    for (size_t i = 0; i < user_action_count; i++) {
+        const struct user_action *row = &user_actions[i];
         heading = row->name ? heading : row->help;
-        if (!action_is_offered(row, call->screen))
+        if (!action_is_offered(row, on_screen))
             continue;
         if (heading) {
-            buf_putc(&text, '\n');
-            style_printf(&text, style, TONE_STRONG, "%s\n", heading);
+            buf_putc(out, '\n');
+            style_printf(out, style, TONE_STRONG, "%s\n", heading);
         }
         heading = NULL;
-        help_row(&text, style, row, call->screen);
+        help_row(out, style, row, on_screen);
     }
-    call->session->front.show(call->session->front.context, "help", text.data, false);
-    buf_free(&text);
-    return true;
+}
+
+bool act_help(struct call *call)
+{
+    const struct front *front = &call->session->front;
+    const char *name = call_word(call, 0);
+    if (!name) {
+        struct buf text = {0};
+        help_list(&text, front->style, false);
+        front->show(front->context, "help", text.data, false);
+        buf_free(&text);
+        return true;
+    }
+    const struct user_action *action =
+        action_find(name + (*name == ':'), call->screen, &call->error);
+    if (action)
+        session_say(call->session, TONE_PLAIN, ":%s%s%s - %s", action->name,
+                    action->arguments ? " " : "", action->arguments ? action->arguments : "",
+                    action->help);
+    return action;
 }

@@ -10,7 +10,6 @@
 #include "console/screen/screen.h"
 #include "console/screen/terminal.h"
 #include "console/signals.h"
-#include "console/views/page.h"
 
 bool ui_move(struct call *call)
 {
@@ -121,10 +120,11 @@ bool ui_command(struct call *call)
 bool ui_back(struct call *call)
 {
     struct screen *screen = call->screen;
-    if (screen->view == &page_view)
-        screen->view = screen->behind_page;
-    else
-        screen_go_to_editor(screen);
+    if (page_close(screen))
+        return true;
+    if (screen->work.pane == PANE_RULE)
+        screen->work.pane = screen->work.suggested;
+    screen_go_to_editor(screen);
     return true;
 }
 
@@ -159,9 +159,9 @@ bool ui_browse(struct call *call)
 
 bool ui_result(struct call *call)
 {
-    if (!call->screen->page_title)
+    if (!call->screen->result.title)
         return FAIL(&call->error, "no command has given a page yet");
-    screen_open_page(call->screen);
+    page_open(call->screen, &result_view);
     return true;
 }
 
@@ -169,14 +169,21 @@ bool ui_help(struct call *call)
 {
     struct screen *screen = call->screen;
     struct editor *editor = &call->session->document.editor;
+    if (call->words.count > 0)
+        return act_help(call);
+    if (screen->view == &help_view)
+        return ui_back(call);
     /* Its key is also the one that cancels in Emacs. */
-    if (call->words.count == 0 && screen_place(screen) == PLACE_EDITOR && editor->selecting) {
+    if (screen->keyed && screen_place(screen) == PLACE_EDITOR && editor->selecting) {
         editor->selecting = false;
         return true;
     }
-    if (call->words.count == 0 && screen->view == &page_view && !strcmp(screen->page_title, "help"))
-        return ui_back(call);
-    return act_help(call);
+    struct buf text = {0};
+    help_list(&text, call->session->front.style, true);
+    page_set(&screen->help, "help", buf_text(&text));
+    page_open(screen, &help_view);
+    buf_free(&text);
+    return true;
 }
 
 bool ui_live(struct call *call)

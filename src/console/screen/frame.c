@@ -134,7 +134,7 @@ static void draw_whole(struct screen *screen, struct pen *cursor)
     else if (screen->session->job.name)
         draw_job(&screen->session->job, pen);
     else if (hint)
-        pen_printf(&pen, A_DIM, " %s", hint);
+        pen_printf(&pen, A_DIM, " hint: %s", hint);
 
     pen = pen_at(area, 0);
     if (screen->prompt.label)

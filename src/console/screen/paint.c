@@ -7,6 +7,9 @@
 
 #include "console/edit/glyph.h"
 
+/* Of a view, under the title bar. */
+#define TOP_ROW 1
+
 static bool coloured;
 static bool only_ascii;
 
@@ -52,9 +55,13 @@ attr_t paint_syntax(enum syntax_kind kind)
 const char *paint_mark(enum mark mark)
 {
     static const char *const marks[MARK_COUNT][2] = {
-        [MARK_RULE] = {"─", "-"},       [MARK_BAR] = {"│", "|"},  [MARK_DOT] = {"·", "|"},
-        [MARK_DENIED] = {"▶", ">"},     [MARK_NEXT] = {"▷", "+"}, [MARK_MORE_LEFT] = {"‹", "<"},
-        [MARK_MORE_RIGHT] = {"›", ">"}, [MARK_FULL] = {"█", "#"}, [MARK_EMPTY] = {"░", "."},
+        [MARK_RULE] = {"─", "-"},       [MARK_BAR] = {"│", "|"},
+        [MARK_JOIN_TOP] = {"┬", "+"},   [MARK_JOIN_LEFT] = {"┤", "+"},
+        [MARK_JOIN_RIGHT] = {"├", "+"}, [MARK_JOIN_BOTH] = {"┼", "+"},
+        [MARK_DOT] = {"·", "|"},        [MARK_DENIED] = {"▶", ">"},
+        [MARK_NEXT] = {"▷", "+"},       [MARK_MORE_LEFT] = {"‹", "<"},
+        [MARK_MORE_RIGHT] = {"›", ">"}, [MARK_FULL] = {"█", "#"},
+        [MARK_EMPTY] = {"░", "."},
     };
     return marks[mark][only_ascii];
 }
@@ -111,10 +118,32 @@ void pen_right(struct pen *pen, attr_t attributes, const char *format, ...)
     free(text);
 }
 
+static void put_mark(int row, int column, enum mark mark)
+{
+    pen_fill((struct pen){row, column, column + 1}, A_DIM, paint_mark(mark));
+}
+
+/* Where a rule meets the bar between two areas, of which the left is drawn first. */
+static void join_bar(struct pen rule)
+{
+    if (rule.end < COLS)
+        put_mark(rule.row, rule.end, MARK_JOIN_LEFT);
+    if (rule.column == 0)
+        return;
+    char there[8] = "";
+    mvinnstr(rule.row, rule.column - 1, there, (int)strlen(paint_mark(MARK_BAR)));
+    bool both = strcmp(there, paint_mark(MARK_BAR)) != 0;
+    put_mark(rule.row, rule.column - 1,
+             rule.row == TOP_ROW ? MARK_JOIN_TOP
+             : both              ? MARK_JOIN_BOTH
+                                 : MARK_JOIN_RIGHT);
+}
+
 struct pen paint_heading(struct area *area)
 {
     struct pen pen = pen_at(area_take_top(area, 1), 0);
     pen_fill(pen, A_DIM, paint_mark(MARK_RULE));
+    join_bar(pen);
     pen.column++;
     pen.end--;
     return pen;
@@ -144,8 +173,7 @@ struct area area_take_left(struct area *area, int width)
     struct area taken = *area;
     taken.width = width;
     for (int row = area->top; row < area->top + area->height; row++)
-        pen_fill((struct pen){row, area->left + width, area->left + width + 1}, A_DIM,
-                 paint_mark(MARK_BAR));
+        put_mark(row, area->left + width, MARK_BAR);
     area->left += width + 1;
     area->width -= width + 1;
     return taken;

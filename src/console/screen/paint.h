@@ -25,6 +25,10 @@ struct pen {
 enum mark {
     MARK_RULE,
     MARK_BAR,
+    MARK_JOIN_TOP,
+    MARK_JOIN_LEFT,
+    MARK_JOIN_RIGHT,
+    MARK_JOIN_BOTH,
     MARK_DOT,
     MARK_DENIED,
     MARK_NEXT,

@@ -10,7 +10,6 @@
 #include "console/screen/frame.h"
 #include "console/screen/terminal.h"
 #include "console/signals.h"
-#include "console/views/page.h"
 
 #define CHORD_KEY "^X"
 /* The least time between frames that no key asked for, and the most while a run's clock shows. */
@@ -32,26 +31,14 @@ static void say(void *context, enum tone tone, const char *message)
     screen->message_until = screen->waiting ? clock_ms() + LATE_MESSAGE_MS : 0;
 }
 
-void screen_open_page(struct screen *screen)
-{
-    if (screen->view != &page_view)
-        screen->behind_page = screen->view;
-    screen->view = &page_view;
-}
-
 static void show(void *context, const char *title, const char *text, bool late)
 {
     struct screen *screen = context;
-    struct buf copy = {0};
-    buf_puts(&copy, text);
-    pager_set(&screen->page, &copy);
-    pager_rewind(&screen->page);
-    free(screen->page_title);
-    screen->page_title = xstrdup(title);
-    if (late && screen->keyed && screen->view != &page_view)
+    page_set(&screen->result, title, text);
+    if (late && screen->keyed && screen->view != &result_view)
         session_say(screen->session, TONE_GOOD, "The %s is ready: M-r or :result shows it.", title);
     else
-        screen_open_page(screen);
+        page_open(screen, &result_view);
 }
 
 enum place screen_place(const struct screen *screen)
@@ -214,8 +201,8 @@ bool screen_run(struct session *session, const struct screen_options *options, s
     work_free(&screen.work);
     browser_free(&screen.corpus);
     browser_free(&screen.history);
-    pager_free(&screen.page);
-    free(screen.page_title);
+    page_free(&screen.result);
+    page_free(&screen.help);
     keys_free(&screen.keys);
     buf_free(&screen.search);
     buf_free(&screen.message);

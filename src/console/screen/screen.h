@@ -5,6 +5,7 @@
 #include "console/screen/keys.h"
 #include "console/screen/prompt.h"
 #include "console/views/browser.h"
+#include "console/views/page.h"
 #include "console/views/work.h"
 
 struct screen {
@@ -21,9 +22,8 @@ struct screen {
     struct work work;
     struct browser corpus;
     struct browser history;
-    struct pager page;
-    char *page_title;               /* NULL if there is no page yet */
-    const struct view *behind_page; /* where it goes back to */
+    struct page result;
+    struct page help;
 
     struct prompt prompt;
     struct buf search;
@@ -46,6 +46,5 @@ bool screen_next_key(struct screen *screen, struct key *key);
 enum place screen_place(const struct screen *screen);
 struct editor *screen_go_to_editor(struct screen *screen) NEVER_NULL;
 void screen_suspend(struct screen *screen);
-void screen_open_page(struct screen *screen);
 
 #endif

@@ -62,8 +62,12 @@ static void make_list(struct screen *screen, struct browser *browser)
     size_t total = is_corpus(screen) ? session->corpus.count : json_array_size(browser->attempts);
     struct buf text = {0};
     browser->count = 0;
-    for (size_t i = 0; i < total; i++) {
+    /* Two rounds, so that the attacks come before the ordinary programs. */
+    for (size_t turn = 0; turn < 2 * total; turn++) {
+        size_t i = turn % total;
         const json_t *attempt = json_array_get(browser->attempts, i);
+        if ((turn >= total) != (!attempt && session->corpus.cases[i].class == CLASS_ORDINARY))
+            continue;
         if (attempt ? !attempt_matches(attempt, words) : !matrix_matches(session, i, words))
             continue;
         *ARRAY_PUSH(browser->items, browser->count) = i;
@@ -137,8 +141,7 @@ static const char *draw(struct screen *screen, struct area area, struct pen *cur
     struct pen heading = paint_heading(&area);
     paint_label(&heading, is_corpus(screen) ? "case" : "attempt", true, browser->in_preview);
     pager_draw(&browser->preview, area, &heading, browser->in_preview, buf_text(&screen->search));
-    return is_corpus(screen) ? "1 marks the layer that blocks a case, 2 the next, and so on."
-                             : NULL;
+    return is_corpus(screen) ? "1 marks the layer that blocks a case, 2 the next, and so on" : NULL;
 }
 
 static struct pager *pager(struct screen *screen)

@@ -52,7 +52,7 @@ static void list_breaches(struct listing *listing, const struct result *result, 
         style_printf(listing->out, style, peeled ? TONE_STRONG : TONE_BAD, "%s ",
                      breach_names[breach->kind]);
         if (tier.points)
-            style_printf(listing->out, style, peeled ? TONE_PLAIN : TONE_BAD, "(%s, %d point%s) ",
+            style_printf(listing->out, style, peeled ? TONE_PLAIN : TONE_BAD, "(%s, %d point%s)  ",
                          tier.name, tier.points, tier.points == 1 ? "" : "s");
         style_printf(listing->out, style, TONE_PLAIN, "%s\n", breach->detail);
     }
@@ -67,7 +67,7 @@ static void list_event(struct listing *listing, const struct event *event, bool 
                            event->rule},
           peeled ? "would deny" : action_names[event->action]);
     bool quiet = event->action == ACTION_QUIET;
-    style_printf(listing->out, style, quiet ? TONE_FAINT : TONE_STRONG, "%s:%s ",
+    style_printf(listing->out, style, quiet ? TONE_FAINT : TONE_STRONG, "%s:%s  ",
                  layer_names[rule_layer(event->rule)], rule_ids[event->rule]);
     style_printf(listing->out, style, quiet ? TONE_FAINT : TONE_PLAIN, "%s", event->detail);
     if (event->count > 1)

@@ -1,22 +1,62 @@
 #include "console/views/page.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #include "console/screen/commands.h"
 #include "console/screen/screen.h"
 
+static struct page *page_of(struct screen *screen)
+{
+    return screen->view == &help_view ? &screen->help : &screen->result;
+}
+
+void page_set(struct page *page, const char *title, const char *text)
+{
+    struct buf copy = {0};
+    buf_puts(&copy, text);
+    pager_set(&page->pager, &copy);
+    pager_rewind(&page->pager);
+    free(page->title);
+    page->title = xstrdup(title);
+}
+
+void page_open(struct screen *screen, const struct view *view)
+{
+    /* The help may lie over a result, but not the other way round. */
+    while (screen->view == &help_view || screen->view == view)
+        page_close(screen);
+    const struct view *behind = screen->view;
+    screen->view = view;
+    page_of(screen)->behind = behind;
+}
+
+bool page_close(struct screen *screen)
+{
+    if (screen->view->place != PLACE_PAGE)
+        return false;
+    screen->view = page_of(screen)->behind;
+    return true;
+}
+
+void page_free(struct page *page)
+{
+    pager_free(&page->pager);
+    free(page->title);
+}
+
 static const char *draw(struct screen *screen, struct area area, struct pen *cursor)
 {
     (void)cursor;
+    struct page *page = page_of(screen);
     struct pen heading = paint_heading(&area);
-    paint_label(&heading, screen->page_title, true, true);
-    pager_draw(&screen->page, area, &heading, true, buf_text(&screen->search));
-    return strcmp(screen->page_title, "help") == 0 ? NULL : ":export FILE writes this page.";
+    paint_label(&heading, page->title, true, true);
+    pager_draw(&page->pager, area, &heading, true, buf_text(&screen->search));
+    return page == &screen->help ? NULL : ":export FILE writes this page to a file";
 }
 
 static struct pager *pager(struct screen *screen)
 {
-    return &screen->page;
+    return &page_of(screen)->pager;
 }
 
 static void moved(struct screen *screen)
@@ -26,7 +66,8 @@ static void moved(struct screen *screen)
 
 static void next_pane(struct screen *screen, int step)
 {
-    pager_move(&screen->page, step > 0 ? MOTION_PAGE_DOWN : MOTION_PAGE_UP);
+    pager_move(pager(screen), step > 0 ? MOTION_PAGE_DOWN : MOTION_PAGE_UP);
 }
 
-const struct view page_view = {PLACE_PAGE, draw, pager, moved, next_pane, ui_back};
+const struct view result_view = {PLACE_PAGE, draw, pager, moved, next_pane, ui_back};
+const struct view help_view = {PLACE_PAGE, draw, pager, moved, next_pane, ui_back};

@@ -1,9 +1,24 @@
-/* The last page that a command gave: help, a report, a diff. */
+/* Text to read: the help, and the last page that a command gave, such as a report or a diff. */
 #ifndef CONSOLE_VIEWS_PAGE_H
 #define CONSOLE_VIEWS_PAGE_H
 
 #include "console/views/view.h"
 
-extern const struct view page_view;
+/* Zero-initialise it. */
+struct page {
+    char *title; /* NULL if it has no text yet */
+    struct pager pager;
+    const struct view *behind; /* where it goes back to */
+};
+
+extern const struct view result_view;
+extern const struct view help_view;
+
+void page_set(struct page *page, const char *title, const char *text);
+/* `view` is one of the two above. */
+void page_open(struct screen *screen, const struct view *view);
+/* False if no page is open. */
+bool page_close(struct screen *screen);
+void page_free(struct page *page);
 
 #endif
