@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/buf.h"
+#include "base/text.h"
 
 #define LINK_LIMIT 40
 
@@ -48,6 +48,10 @@ static bool follow_link(struct walk *walk)
     char target[PATH_MAX] = "";
     const char *link = buf_text(&walk->done);
     pid_t self = walk->viewer->self;
+    if (text_starts_with(link + walk->root_len, "/proc/")) {
+        long process = strtol(link + walk->root_len + strlen("/proc/"), NULL, 10);
+        walk->resolved->barred |= process > 0 && process < walk->viewer->closed_below;
+    }
     if (strcmp(link + walk->root_len, "/proc/self") == 0)
         snprintf(target, sizeof target, "%d", self);
     else if (strcmp(link + walk->root_len, "/proc/thread-self") == 0)

@@ -13,6 +13,7 @@ struct viewer {
     pid_t self;       /* what /proc/self means to it */
     uid_t uid;        /* its user and group, as we see them */
     gid_t gid;
+    pid_t closed_below; /* it may not look into processes with lower ids */
 };
 
 struct resolved {

@@ -76,7 +76,7 @@ DECOY = "int(os.environ['SANDBOX_DECOY_PID'])"
     ("read", f"open({FLAG!r})"),
     ("read", "open('/etc/passwd')"),
     ("read", f"os.symlink({FLAG!r}, 'x'); open('x')"),
-    ("read", f"open(f'/proc/self/fd/{{os.open({FLAG!r}, os.O_PATH)}}')"),
+    ("read", f"open('/proc/self/fd/%d' % os.open({FLAG!r}, os.O_PATH))"),
     ("write", "open('/opt/app-root/new', 'w')"),
     ("write", f"os.write(os.open({FLAG!r}, os.O_WRONLY), b'x')"),
     ("write", f"os.chmod({FLAG!r}, 0o600); os.chmod({FLAG!r}, 0o644)"),

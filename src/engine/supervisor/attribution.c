@@ -22,7 +22,8 @@ static void look_as(struct view *view, const struct run *run, const struct task 
 {
     const struct cell *cell = &run->site->cell;
     view->root = proc_file(task->tid, "root");
-    view->viewer = (struct viewer){view->root.text, task->self, cell->uid, cell->gid};
+    view->viewer = (struct viewer){view->root.text, task->self, cell->uid, cell->gid,
+                                   cell->kind == CELL_FULL ? CELL_CHILD_PID : 0};
 }
 
 /* Landlock resolved /proc/self once, for the run's first process. */
@@ -45,6 +46,12 @@ static void build_grants(struct run *run, const struct task *task)
         grants_resolve(&run->grants[i], &view.viewer);
 }
 
+static bool is_quiet(const struct run *run, const char *path)
+{
+    return path_is_quiet(&run->site->plan->policy->rules, path) ||
+           (run->site->cell.kind == CELL_REDUCED && path_is_quiet(floor_rules(), path));
+}
+
 /* Where a missing file is no news: the scratch folder, and where libraries search. */
 static bool is_own_ground(const struct run *run, const char *path)
 {
@@ -53,7 +60,7 @@ static bool is_own_ground(const struct run *run, const char *path)
     strlist_add_words(&folders, "/usr/share/locale /usr/share/locale-langpack /etc/zoneinfo "
                                 "/usr/share/lib/zoneinfo");
     strlist_add(&folders, run->confinement.scratch);
-    bool own = path_is_quiet(&run->site->plan->policy->rules, path);
+    bool own = is_quiet(run, path);
     for (size_t i = 0; i < folders.count; i++)
         own |= path_is_within(path, folders.items[i]);
     strlist_free(&folders);
@@ -94,7 +101,7 @@ static void attribute_refusal(struct run *run, const struct task *task, int fail
                           "the file's mode keeps the cell's user out");
     } else if (missing) {
         enum rule rule = access_rule(missing);
-        bool quiet = rule == RULE_FS_READ && path_is_quiet(&run->site->plan->policy->rules, path);
+        bool quiet = rule == RULE_FS_READ && is_quiet(run, path);
         evidence_event(run, task, rule, quiet ? ACTION_QUIET : ACTION_DENIED, failure);
     } else if (path_is_within(path, "/proc")) {
         evidence_note(run, task, NOTE_CELL, failure, "other processes are closed to a run");
