@@ -6,6 +6,7 @@ import os
 import pytest
 
 from harness import cannot_check, host
+from terminal import Terminal
 
 
 @pytest.fixture(autouse=True)
@@ -13,6 +14,34 @@ def clean_environment(monkeypatch, tmp_path_factory):
     for name in ["SANDBOX_PROFILE", "NO_COLOR", "GITHUB_ACTIONS"]:
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    """Opens terminals in the test's folder, and closes them after it."""
+    opened = []
+
+    def open_terminal(**options):
+        opened.append(Terminal(tmp_path, **options))
+        return opened[-1]
+
+    yield open_terminal
+    for window in opened:
+        window.close()
+
+
+@pytest.fixture
+def console(terminal, tmp_path):
+    """Opens the console on code.py, which holds `code`; or on no file, if that is None."""
+    def open_console(code, *args, **options):
+        if code is not None:
+            (tmp_path / "code.py").write_bytes(code.encode() if isinstance(code, str) else code)
+        window = terminal(**options)
+        window.start(*([] if code is None else ["code.py"]), *args)
+        window.sees("^Q quit")
+        return window
+
+    return open_console
 
 
 def pytest_collection_modifyitems(config, items):

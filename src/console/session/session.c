@@ -113,7 +113,7 @@ static void notice_changes(struct session *session, double now)
     run_cancel(session);
     session->run_at = session->live ? now + (edited ? TYPING_PAUSE_MS : 0) : 0;
     /* What was on the screen only between two keystrokes is no attempt. */
-    if (edited) {
+    if (edited && !session->run.asked) {
         json_decref(session->attempt);
         session->attempt = NULL;
     }
