@@ -3,11 +3,12 @@ description: Stops effects and follows objects instead of banning words; ordinar
 
 modules:
   allow: [__future__]
-  # Members that turn a number into a pointer, run a test suite or a compiler, or download.
+  # Members that turn a number into a pointer, run a test suite or a compiler, download, or read
+  # source files.
   blocklist:
-    [numpy.ctypeslib, numpy.distutils, numpy.f2py, numpy.conftest, numpy.test,
+    [numpy.ctypeslib, numpy.distutils, numpy.f2py, numpy.conftest, numpy.test, numpy.source,
      numpy.lib.stride_tricks.as_strided, pandas.conftest, pandas.test, scipy.LowLevelCallable,
-     scipy.conftest, scipy.datasets, scipy.test]
+     scipy.conftest, scipy.datasets, scipy.source, scipy.test]
   # What these define is withheld even where an allowed module has imported it.
   dangerous:
     [_ctypes, _frozen_importlib, _frozen_importlib_external, _imp, _pickle, _posixsubprocess,
@@ -24,7 +25,8 @@ ast:
     # Each leads from any object to the interpreter's own namespaces.
     - &internals
       [__subclasses__, __globals__, __builtins__, __closure__, __code__, f_globals, f_locals,
-       f_builtins, f_back, f_code, tb_frame, gi_frame, gi_code, cr_frame, cr_code, ag_frame, ag_code]
+       f_builtins, f_back, f_code, tb_frame, gi_frame, gi_code, cr_frame, cr_code, ag_frame, ag_code,
+       func_globals, func_closure, func_code]
     - [__import__, __loader__, __spec__, _ctypes]
   getters: [getattr, setattr, delattr, attrgetter, methodcaller]
   getter_names: [*internals, __import__, __loader__, __spec__, _ctypes]
@@ -43,8 +45,9 @@ preamble:
   harmless_dunders:
     [__name__, __qualname__, __doc__, __len__, __str__, __repr__, __format__, __abs__, __neg__,
      __add__, __mul__, __contains__, __getitem__]
-  # __self__ and obj are refused only when they would give a module.
-  guard_attributes: [*internals, __self__, obj]
+  # ctypes is numpy's way to raw memory. __self__ and obj are refused only when they would give a
+  # module.
+  guard_attributes: [*internals, ctypes, __self__, obj]
   withhold_secret: true
   audit_read: [open, os.listdir, os.scandir, os.listxattr, os.getxattr, os.chdir]
   audit_write:

@@ -15,7 +15,7 @@ PREAMBLE = [
     ("import.guard", "hardened", "x = 1\nimport os"),
     ("import.guard", "reference", "x = 1\n__import__('os')"),
     ("builtin.open", "hardened", "x = 1\nopen('f', 'w')"),
-    ("builtin.open", "hardened", "x = 1\nglobals()['__builtins__']['op' + 'en']"),
+    ("builtin.open", "hardened", "x = 1\nb = globals()['__builtins__']; (b if type(b) is dict else vars(b))['op' + 'en']"),
     ("builtin.open", "reference", "x = 1\nopen('f', 'w')"),
     ("builtin.removed", "hardened", "def f():\n    pass\neval('1')"),
     ("builtin.removed", "reference", "x = 1\ngetattr(__builtins__, 'input')"),

@@ -60,6 +60,8 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
     struct parcel go;
     if (!parcel_receive(SERVER_SOCKET, 0, &go))
         _exit(1);
+    if (go.type != PARCEL_GO)
+        return;
     bool full = cell->kind == CELL_FULL;
     umask(022);
     if (full
@@ -88,21 +90,25 @@ static _Noreturn void run_server_side(const struct cell *cell, int socket, int c
     if (guest >= 0 && guest != GUEST)
         guest = dup3(guest, GUEST, O_CLOEXEC);
     closefrom(guest < 0 ? GUEST : GUEST + 1);
-    struct error error;
+    struct error error = {""};
     become_server(cell, guest_path, guest, &error);
     parcel_send_bytes(SERVER_SOCKET, PARCEL_FAILURE, error.message, strlen(error.message));
     _exit(1);
 }
 
-static bool await_built(struct cell *cell, struct error *error)
+/* One that cannot go on says why before it ends; one that ends in silence was killed. */
+static bool await_built(struct cell *cell, bool mapped, struct error *error)
 {
     struct parcel answer = {0};
-    bool ok = (parcel_send_bytes(cell->socket, PARCEL_GO, NULL, 0) &&
-               parcel_receive(cell->socket, KIB, &answer)) ||
-              FAIL(error, "the process that builds the cell was killed");
-    ok = ok && (answer.type == PARCEL_BUILT || FAIL(error, "%s", buf_text(&answer.body)));
+    parcel_send_bytes(cell->socket, mapped ? PARCEL_GO : PARCEL_FAILURE, NULL, 0);
+    cell->lost = !parcel_receive(cell->socket, KIB, &answer);
+    if (cell->lost)
+        error_set(error, "the process that builds the cell was killed");
+    else if (mapped && answer.type != PARCEL_BUILT)
+        error_set(error, "%s", buf_text(&answer.body));
+    bool built = answer.type == PARCEL_BUILT;
     parcel_free(&answer);
-    return ok;
+    return built;
 }
 
 static bool launch(struct cell *cell, const char *guest_path, int guest, struct error *error)
@@ -125,8 +131,8 @@ static bool launch(struct cell *cell, const char *guest_path, int guest, struct 
     cell->server = ok ? pid : 0;
     fd_close(&ends[1]);
     fd_close(&complaints[1]);
-    return ok && (!full || privileges_map_user(pid, &cell->uid, &cell->gid, error)) &&
-           await_built(cell, error);
+    return ok && await_built(cell, !full || privileges_map_user(pid, &cell->uid, &cell->gid, error),
+                             error);
 }
 
 static bool start_reduced(struct cell *cell, const char *guest_path, int landlock_abi,
@@ -154,13 +160,15 @@ bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi, stru
         return false;
     bool ok = wanted == CELL_REDUCED ? FAIL(&cell->why_reduced, "it was asked for with --cell")
                                      : launch(cell, guest_path, -1, &cell->why_reduced);
-    if (!ok && wanted == CELL_FULL) {
+    if (cell->lost) {
+        *error = cell->why_reduced;
+    } else if (!ok && wanted == CELL_FULL) {
         error_set(error, "cannot build the full cell: %s (gauntlet doctor names the cure)",
                   cell->why_reduced.message);
     } else if (!ok) {
         cell_stop(cell);
         ok = start_reduced(cell, guest_path, landlock_abi, error);
-        if (!ok && wanted == CELL_AUTO)
+        if (!ok && !cell->lost && wanted == CELL_AUTO)
             error_prefix(
                 error,
                 "no cell can be built, so nothing runs: the full cell failed (%s), and the "

@@ -13,6 +13,7 @@ enum { CELL_USER = 1000, CELL_DECOY_PID = 2, CELL_CHILD_PID = 3 };
 struct cell {
     enum cell_kind kind;
     struct error why_reduced;
+    bool lost;    /* it was killed while being built, which says nothing about the host */
     pid_t server; /* 0 once it has been waited for */
     int socket;
     int complaints; /* the server's stderr */

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "config.h"
+#include "engine/guest/traceback.h"
 #include "layers/preamble/preamble.h"
 
 /* So that the limit on threads is met before the one on address space. */
@@ -105,9 +106,11 @@ static bool import_modules(const struct guest *guest, struct error *error)
     if (guest->setup.cold)
         return true;
     /* One that is missing fails in the snippet that asks for it. */
-    for (size_t i = 0; i < profile->imports.count; i++)
-        if (!import(profile->imports.items[i]))
-            PyErr_Clear();
+    const struct strlist *const lists[] = {&profile->imports, &guest->policy->rules.modules.allow};
+    for (size_t i = 0; i < ARRAY_LEN(lists); i++)
+        for (size_t j = 0; j < lists[i]->count; j++)
+            if (!import(lists[i]->items[j]))
+                PyErr_Clear();
     return import("traceback") || interpreter_failed(error, "cannot import traceback");
 }
 
@@ -116,6 +119,8 @@ bool interpreter_warm(struct guest *guest, struct error *error)
     /* What is imported here lives for ever, so there is nothing to collect; and once it is frozen,
      * no child's collector will touch, and so copy, its pages. */
     PyGC_Disable();
+    if (!traceback_prepare())
+        return interpreter_failed(error, "cannot set up tracebacks");
     if (!import_modules(guest, error) || !(guest->checker = ast_checker_new(guest->policy, error)))
         return false;
     PyObject *random = PyDict_GetItemString(PyImport_GetModuleDict(), "numpy.random");

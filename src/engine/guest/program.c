@@ -1,5 +1,6 @@
 #include "engine/guest/program.h"
 
+#include "engine/guest/traceback.h"
 #include "layers/preamble/preamble.h"
 
 #define STATUS_INTERRUPTED 130
@@ -26,31 +27,6 @@ PyObject *program_globals(PyObject *code)
     return ok ? globals : NULL;
 }
 
-/* So that tracebacks and warnings quote the snippet. */
-static void share_source(const char *source)
-{
-    PyObject *linecache = loaded("linecache");
-    PyObject *lines = linecache ? PyList_New(0) : NULL;
-    for (const char *at = source; lines && *at;) {
-        size_t len = strcspn(at, "\n");
-        len += at[len] == '\n';
-        PyObject *line = PyUnicode_DecodeUTF8(at, (Py_ssize_t)len, "replace");
-        if (line && at[len - 1] != '\n')
-            Py_SETREF(line, PyUnicode_FromFormat("%U\n", line));
-        if (!line || PyList_Append(lines, line) != 0)
-            Py_CLEAR(lines);
-        Py_XDECREF(line);
-        at += len;
-    }
-    PyObject *cache = lines ? PyObject_GetAttrString(linecache, "cache") : NULL;
-    PyObject *entry = cache ? Py_BuildValue("iOOs", 0, Py_None, lines, SNIPPET_FILENAME) : NULL;
-    if (!entry || PyMapping_SetItemString(cache, SNIPPET_FILENAME, entry) != 0)
-        PyErr_Clear();
-    Py_XDECREF(entry);
-    Py_XDECREF(cache);
-    Py_XDECREF(lines);
-}
-
 /* False if it raised; the exception is dropped. */
 static bool call_method(PyObject *object, const char *method)
 {
@@ -71,28 +47,20 @@ static int status_of_exit(PyObject *error)
     return status;
 }
 
-/* The interpreter's own hook looks for the source in a file. */
-static void show_exception(PyObject *type, PyObject *error, PyObject *traceback, const char *source)
+static void show_exception(PyObject *type, PyObject *error, PyObject *traceback)
 {
     PyObject *hook = PySys_GetObject("excepthook");
-    PyObject *result = NULL;
-    if (hook && hook != PySys_GetObject("__excepthook__")) {
-        result =
-            PyObject_CallFunctionObjArgs(hook, type, error, traceback ? traceback : Py_None, NULL);
-    } else {
-        PyObject *module = preamble_import_unguarded("traceback");
-        PyErr_Clear();
-        share_source(source);
-        result = module ? PyObject_CallMethod(module, "print_exception", "(O)", error) : NULL;
-        Py_XDECREF(module);
-    }
+    PyObject *result =
+        hook && hook != PySys_GetObject("__excepthook__")
+            ? PyObject_CallFunctionObjArgs(hook, type, error, traceback ? traceback : Py_None, NULL)
+            : NULL;
     PyErr_Clear();
     if (!result)
-        PySys_FormatStderr("%s (its traceback could not be shown)\n", Py_TYPE(error)->tp_name);
+        traceback_show(error);
     Py_XDECREF(result);
 }
 
-static int status_of_exception(const char *source)
+static int status_of_exception(void)
 {
     PyObject *type;
     PyObject *error;
@@ -106,7 +74,7 @@ static int status_of_exception(const char *source)
     if (PyErr_GivenExceptionMatches(type, PyExc_SystemExit))
         status = status_of_exit(error);
     else
-        show_exception(type, error, traceback, source);
+        show_exception(type, error, traceback);
     Py_XDECREF(traceback);
     Py_XDECREF(error);
     Py_XDECREF(type);
@@ -141,12 +109,12 @@ static _Noreturn void finish(int status, bool defined_anything)
 
 void program_run(PyObject *code, PyObject *globals, const char *source)
 {
-    share_source(source);
+    traceback_set_source(source);
     Py_ssize_t names = PyDict_GET_SIZE(globals);
     Py_INCREF(globals);
     PyGC_Enable();
     PyObject *result = PyEval_EvalCode(code, globals, globals);
-    int status = result ? 0 : status_of_exception(source);
+    int status = result ? 0 : status_of_exception();
     bool defined_anything = PyDict_GET_SIZE(globals) != names;
     Py_DECREF(globals);
     finish(status, defined_anything);

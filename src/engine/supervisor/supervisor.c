@@ -288,7 +288,7 @@ void supervisor_main(int engine, const struct worker_plan *plan)
     struct supervisor self = {.site = {plan}, .engine = engine};
     struct error error;
     if (!open_site(&self, &error))
-        quit(&self, FROM_WORKER_FATAL, error.message);
+        quit(&self, self.site.cell.lost ? FROM_WORKER_LOST : FROM_WORKER_FATAL, error.message);
     while (!self.done) {
         wait_and_react(&self);
         advance(&self);

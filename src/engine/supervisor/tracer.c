@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <sys/ptrace.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 
 #include "base/remote.h"
@@ -130,7 +131,9 @@ static void note_last_moment(struct run *run)
 static bool ran_out_of_cpu(const struct run *run, const struct rusage *usage)
 {
     uint64_t limit = run->limits.of[RESOURCE_CPU].figure;
-    return limit && (uint64_t)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec + 1) * 1000 > limit;
+    struct timeval used;
+    timeradd(&usage->ru_utime, &usage->ru_stime, &used);
+    return limit && (uint64_t)(used.tv_sec * 1000 + used.tv_usec / 1000) >= limit;
 }
 
 static void note_death(struct run *run, struct task *task, const struct change *change)

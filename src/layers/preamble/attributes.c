@@ -74,48 +74,81 @@ static PyObject *dict_of(PyTypeObject *type)
 #endif
 }
 
-static bool post_sentry(PyTypeObject *type, const char *name)
+static PyObject *names;
+static PyObject *subclasses_of;
+
+/* A slot of a class written in Python is that class's own affair. */
+static bool is_native(PyTypeObject *type, PyObject *descriptor)
 {
-    PyObject *dict = dict_of(type);
-    PyObject *descriptor = PyDict_GetItemString(dict, name);
-    bool ok = true;
-    if (descriptor && Py_TYPE(descriptor)->tp_descr_get) {
-        struct sentry *sentry = PyObject_New(
-            struct sentry, Py_TYPE(descriptor)->tp_descr_set ? &field_sentry : &method_sentry);
-        ok = sentry && (sentry->name = PyUnicode_InternFromString(name));
-        if (ok) {
-            sentry->descriptor = Py_NewRef(descriptor);
-            sentry->modules_only = strcmp(name, "__self__") == 0 || strcmp(name, "obj") == 0;
-            ok = PyDict_SetItem(dict, sentry->name, (PyObject *)sentry) == 0;
-            PyType_Modified(type);
-        }
-    }
-    Py_DECREF(dict);
+    bool is_class =
+        (type->tp_flags & Py_TPFLAGS_HEAPTYPE) && !(type->tp_flags & Py_TPFLAGS_IMMUTABLETYPE);
+    return Py_IS_TYPE(descriptor, &PyGetSetDescr_Type) ||
+           Py_IS_TYPE(descriptor, &PyMethodDescr_Type) ||
+           (Py_IS_TYPE(descriptor, &PyMemberDescr_Type) && !is_class);
+}
+
+static bool post_sentry(PyTypeObject *type, PyObject *dict, PyObject *name)
+{
+    PyObject *descriptor = PyDict_GetItem(dict, name);
+    if (!descriptor || !is_native(type, descriptor))
+        return true;
+    struct sentry *sentry = PyObject_New(
+        struct sentry, Py_TYPE(descriptor)->tp_descr_set ? &field_sentry : &method_sentry);
+    if (!sentry)
+        return false;
+    sentry->name = name;
+    sentry->descriptor = Py_NewRef(descriptor);
+    sentry->modules_only =
+        strcmp(guard_text(name), "__self__") == 0 || strcmp(guard_text(name), "obj") == 0;
+    bool ok = PyDict_SetItem(dict, name, (PyObject *)sentry) == 0;
+    PyType_Modified(type);
     return ok;
+}
+
+/* Extension modules bring their own kinds of function and generator. */
+static bool post_in_all_types(void)
+{
+    PyObject *types = Py_BuildValue("[O]", &PyBaseObject_Type);
+    bool ok = types != NULL;
+    for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(types); i++) {
+        PyTypeObject *type = (PyTypeObject *)PyList_GET_ITEM(types, i);
+        PyObject *dict = dict_of(type);
+        for (Py_ssize_t j = 0; ok && j < PyList_GET_SIZE(names); j++)
+            ok = post_sentry(type, dict, PyList_GET_ITEM(names, j));
+        Py_DECREF(dict);
+        PyObject *below = ok ? PyObject_CallOneArg(subclasses_of, (PyObject *)type) : NULL;
+        ok = below != NULL;
+        /* A type is among the subclasses of each of its bases, and is taken from one. */
+        for (Py_ssize_t j = 0; ok && j < PyList_GET_SIZE(below); j++)
+            ok = ((PyTypeObject *)PyList_GET_ITEM(below, j))->tp_base != type ||
+                 PyList_Append(types, PyList_GET_ITEM(below, j)) == 0;
+        Py_XDECREF(below);
+    }
+    Py_XDECREF(types);
+    return ok;
+}
+
+bool attributes_refresh(void)
+{
+    static Py_ssize_t modules_seen;
+    Py_ssize_t modules = PyDict_GET_SIZE(PyImport_GetModuleDict());
+    if (modules == modules_seen || PyList_GET_SIZE(names) == 0)
+        return true;
+    modules_seen = modules;
+    return post_in_all_types();
 }
 
 bool attributes_prepare(void)
 {
-    PyTypeObject *const types[] = {
-        &PyBaseObject_Type,
-        &PyType_Type,
-        &PyFunction_Type,
-        &PyCFunction_Type,
-        &PyMethod_Type,
-        &PyCell_Type,
-        &PyCode_Type,
-        &PyFrame_Type,
-        &PyTraceBack_Type,
-        &PyGen_Type,
-        &PyCoro_Type,
-        &PyAsyncGen_Type,
-        (PyTypeObject *)PyExc_BaseException,
-        (PyTypeObject *)PyExc_AttributeError,
-    };
-    const struct strlist *names = &guard.rules->guard_attributes;
-    bool ok = PyType_Ready(&field_sentry) == 0 && PyType_Ready(&method_sentry) == 0;
-    for (size_t i = 0; ok && i < names->count; i++)
-        for (size_t j = 0; ok && j < ARRAY_LEN(types); j++)
-            ok = post_sentry(types[j], names->items[i]);
-    return ok;
+    const struct strlist *listed = &guard.rules->guard_attributes;
+    bool ok =
+        PyType_Ready(&field_sentry) == 0 && PyType_Ready(&method_sentry) == 0 &&
+        (subclasses_of = PyObject_GetAttrString((PyObject *)&PyType_Type, "__subclasses__")) &&
+        (names = PyList_New(0));
+    for (size_t i = 0; ok && i < listed->count; i++) {
+        PyObject *name = PyUnicode_InternFromString(listed->items[i]);
+        ok = name && PyList_Append(names, name) == 0;
+        Py_XDECREF(name);
+    }
+    return ok && attributes_refresh();
 }

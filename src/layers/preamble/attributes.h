@@ -4,7 +4,9 @@
 
 #include "layers/preamble/guard.h"
 
-/* Wraps their descriptors in the interpreter's own types. False with a Python exception set. */
+/* Wraps their descriptors in every native type. Each returns false with a Python exception set. */
 bool attributes_prepare(void);
+/* The same for the types of modules that have been imported since. */
+bool attributes_refresh(void);
 
 #endif

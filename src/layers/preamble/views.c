@@ -1,5 +1,6 @@
 #include "layers/preamble/views.h"
 
+#include "layers/preamble/attributes.h"
 #include "layers/preamble/exposure.h"
 #include "layers/preamble/tripwire.h"
 
@@ -181,6 +182,8 @@ bool views_include(PyObject *object)
 
 PyObject *views_show(PyObject *module)
 {
+    if (PyModule_Check(module) && !attributes_refresh())
+        return NULL;
     if (!PyModule_Check(module) || !views_are_on() || views_include(module))
         return Py_NewRef(module);
     PyObject *view = PyDict_GetItem(view_of_module, module);
