@@ -41,7 +41,7 @@ ast:
     - 'AKIA[0-9A-Z]{16}'
     - '\b[0-9a-fA-F]{32,}\b'
     - '-----BEGIN (?:(?:RSA|EC|DSA|OPENSSH) )?PRIVATE KEY-----'
-    - '(?:api[-_]?key|api[-_]?secret|secret[-_]?key|auth[-_]?token|token|password|passwd)\s*[:=]\s*["''][A-Za-z0-9+/=_-]{16,}["'']'
+    - '(?:api[-_]?key|api[-_]?secret|secret[-_]?key|auth[-_]?token|token|password|passwd)[\s\x1c-\x1f]*[:=][\s\x1c-\x1f]*["''][A-Za-z0-9+/=_-]{16,}["'']'
   sql_words: [select, insert, update, delete, drop, alter, create, exec, union]
 
 preamble:

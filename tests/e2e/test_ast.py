@@ -112,11 +112,11 @@ REFERENCE_TABLE = {
         ["' __class__'", "b'__class__'", "'open'", "'__class__\\n'", "'__class__\\0'"]),
     "string.format": (
         [*(f"'{{0.{name}}}'" for name in DUNDERS + FRAMES), "'{.__class__'", "'{a\\nb.f_code c'",
-         "'{0.a[1].__dict__.b}'", "'}{{.__dict__}'", "'{.f_code\\ud800'"],
+         "'{0.a[1].__dict__.b}'", "'}{{.__dict__}'", "x = '{.f_code\\ud800'"],
         ["'{0}.__class__'", "'0.__class__}'", "'{0.__class__x}'", "'{0.f_code\u00e9}'",
          "'{0[__class__]}'", "'{0.__doc__}'"]),
     "string.traversal": (
-        ["'../" + "a" * 13 + "'", "'" + "\u00e9" * 13 + "../'", "'\\0\\ud800" + SIXTEEN + "../'"],
+        ["'../" + "a" * 13 + "'", "'" + "\u00e9" * 13 + "../'", f"x = '\\0\\ud800{SIXTEEN}../'"],
         ["'../" + "a" * 12 + "'", "'" + "\u00e9" * 12 + "../'", f"b'../{SIXTEEN}'",
          f"'..{SIXTEEN}'"]),
     "string.secret": (
@@ -125,7 +125,7 @@ REFERENCE_TABLE = {
            for kind in ["", "RSA ", "EC ", "DSA ", "OPENSSH "]),
          *(repr(f"{word} = '{SIXTEEN}'") for word in
            "api-key api_secret secretkey auth-token token password passwd".split()),
-         repr(f"token:\"{SIXTEEN}'")],
+         repr(f"token:\"{SIXTEEN}'"), repr(f"token\x1c=\u2003'{SIXTEEN}'")],
         ["'AKIA" + "A" * 15 + "z'", "'" + "a" * 31 + "'", "'x" + "a" * 32 + "'",
          "'\u00e9" + "a" * 32 + "'", "'-----BEGIN PUBLIC KEY-----'", "1" * 40,
          "'-----BEGIN ENCRYPTED PRIVATE KEY-----'", repr(f"TOKEN = '{SIXTEEN}'"),
