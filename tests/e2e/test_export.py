@@ -35,8 +35,10 @@ def local_arguments(found):
 
 
 @pytest.fixture
-def filtered(tmp_path):
+def filtered(tmp_path, monkeypatch):
     """The words that put a command under the exported filter."""
+    # In a sanitizer build, the leak check at exit makes calls that Gauntlet itself never does.
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
     (tmp_path / "filter.json").write_text(export("--format", "oci-seccomp"))
     return [sys.executable, Path(__file__).with_name("load_filter.py"), tmp_path / "filter.json"]
 
