@@ -21,6 +21,9 @@ static const char *const variables[][2] = {
     {"SANDBOX_PROFILE", "the profile, unless --profile is given"},
     {"GAUNTLET_DATA", "the folder that holds profiles/ and payloads/"},
     {"GAUNTLET_LANDLOCK_ABI", "the highest Landlock ABI to use, unless --landlock-abi is given"},
+    {"TMPDIR", "where the reduced cell keeps its scratch folders"},
+    {"VISUAL, EDITOR", "the editor that the console opens"},
+    {"XDG_STATE_HOME", "where the console keeps its history"},
     {"NO_COLOR", "if set, no colours are printed"},
 };
 
