@@ -123,11 +123,11 @@ static void run_entry(struct repl *repl)
     struct session *session = repl->session;
     struct snippet snippet = {0};
     struct error error;
-    while (repl->entry.len && strchr(" \t\n", repl->entry.data[repl->entry.len - 1]) &&
-           repl->entry.data[repl->entry.len - 1])
-        buf_truncate(&repl->entry, repl->entry.len - 1);
-    bool blank = repl->entry.len == 0;
-    buf_putc(&repl->entry, '\n');
+    bool blank = strspn(buf_text(&repl->entry), " \t\n") == repl->entry.len;
+    if (!blank && repl->entry.data[repl->entry.len - 1] != '\n')
+        buf_putc(&repl->entry, '\n');
+    if (!blank && session_is_stale(session))
+        session_put_aside(session);
     if (!blank &&
         !(snippet_from_text(&snippet, repl->entry.data, repl->entry.len, &error) &&
           (!snippet.problem || FAIL(&error, "the entry is invalid: %s", snippet.problem)) &&

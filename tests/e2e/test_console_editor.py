@@ -113,6 +113,7 @@ def test_opening_a_file_keeps_unsaved_text_in_the_history(console, tmp_path):
 
 @pytest.mark.parametrize("editor, outcome", [
     ("sed -i s/old/new/", "| new"),
+    ("kill -INT $PPID; kill -QUIT $PPID; sed -i s/old/new/", "| new"),
     ("false", "false failed, so the snippet is unchanged"),
     ("no-such-editor", "set EDITOR"),
 ])

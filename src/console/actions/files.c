@@ -1,10 +1,12 @@
 #include "console/actions/files.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/json.h"
 #include "console/session/attempts.h"
+#include "console/signals.h"
 
 #define HISTORY_ROWS 20
 
@@ -61,7 +63,11 @@ bool act_save(struct call *call)
 bool act_edit(struct call *call)
 {
     struct session *session = call->session;
-    if (!document_edit_outside(&session->document, &call->error))
+    bool ok = document_edit_outside(&session->document, &call->error);
+    /* The keys that send these were meant for the editor. */
+    signals_take(SIGINT);
+    signals_take(SIGQUIT);
+    if (!ok)
         return false;
     say_loaded(session, document_name(&session->document));
     return true;

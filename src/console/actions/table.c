@@ -125,7 +125,7 @@ const struct user_action user_actions[] = {
     {"open", "open a file, or read it again", act_open, ui_open, TAKES("[FILE]", 0, 1, FILE),
      .alias = "e", .keys = "^X^F"},
     {"save", "save the snippet; save! overwrites", act_save, ui_save, TAKES("[FILE]", 0, 1, FILE),
-     .alias = "w", .keys = "^X^S", .bar = PLACE_EDITOR},
+     .alias = "w", .keys = "^X^S"},
     {"edit", "edit the snippet in $EDITOR", act_edit, ui_edit_outside, .keys = "^X^E"},
     {"list", "show the snippet", act_list, .line_only = true},
 

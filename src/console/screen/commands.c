@@ -1,6 +1,5 @@
 #include "console/screen/commands.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +8,6 @@
 #include "console/actions/settings.h"
 #include "console/screen/screen.h"
 #include "console/screen/terminal.h"
-#include "console/signals.h"
 
 bool ui_move(struct call *call)
 {
@@ -233,8 +231,6 @@ bool ui_edit_outside(struct call *call)
     session_flush(call->session);
     terminal_leave();
     bool ok = act_edit(call);
-    /* A Ctrl-C was meant for the editor. */
-    signals_take(SIGINT);
     terminal_enter();
     screen_go_to_editor(call->screen);
     return ok;

@@ -64,7 +64,7 @@ static void make_list(struct screen *screen, struct browser *browser)
     browser->count = 0;
     /* Two rounds, so that the attacks come before the ordinary programs. */
     for (size_t turn = 0; turn < 2 * total; turn++) {
-        size_t i = turn % total;
+        size_t i = turn < total ? turn : turn - total;
         const json_t *attempt = json_array_get(browser->attempts, i);
         if ((turn >= total) != (!attempt && session->corpus.cases[i].class == CLASS_ORDINARY))
             continue;

@@ -86,6 +86,8 @@ static void draw_peel_end(const struct run *run, struct pen *pen)
     const struct peel *peel = &run->peel;
     struct buf end = {0};
     name_verdict(&end, peel->end, peel->breaches);
+    if (peel_last(peel)->note_count)
+        buf_printf(&end, ", with a note");
     if (!run->finished)
         pen_right(pen, A_DIM, " %s ", run->job ? "peeling" : "peel stopped");
     else if (peel_is_escape(peel))

@@ -81,7 +81,7 @@ static const struct finding *draw_editor(struct screen *screen, struct area area
               1 + utf8_length(document_text(document) + start, editor->cursor - start));
     paint_label(&heading, document_name(document), true, work->in_editor);
     if (document->path && document_is_modified(document))
-        pen_printf(&heading, A_NORMAL, " modified ");
+        pen_printf(&heading, A_NORMAL, " modified: ^X^S saves ");
     if (editor->selecting)
         pen_printf(&heading, A_NORMAL, " selecting ");
     struct pen place = code_draw(&work->code, editor, findings, area);
@@ -199,7 +199,9 @@ bool work_next_finding(struct screen *screen, int step)
     refresh_panes(screen);
     size_t count = work->findings.count;
     const struct finding *now = selected(work);
-    bool there = now && editor_place(editor, now->line, now->column) == editor->cursor;
+    if (!now)
+        return false;
+    bool there = editor_place(editor, now->line, now->column) == editor->cursor;
     for (size_t i = there; i < count + there; i++) {
         size_t next = (*index + (step > 0 ? i : count - i)) % count;
         if (work->findings.items[next].line > 0) {
