@@ -20,7 +20,8 @@ PyObject *program_globals(PyObject *code)
     PyObject *builtins = preamble_builtins(code);
     PyObject *model = loaded("__main__");
     bool ok = globals &&
-              (builtins ? PyDict_SetItemString(globals, "__builtins__", builtins)
+              (builtins ? PyDict_SetItemString(globals, "__builtins__", builtins) |
+                              PyDict_DelItemString(globals, "__loader__")
                         : PyDict_Update(globals, PyModule_GetDict(model))) == 0 &&
               PyDict_SetItemString(PyImport_GetModuleDict(), "__main__", module) == 0;
     Py_XDECREF(module);

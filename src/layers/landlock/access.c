@@ -31,8 +31,13 @@ static bool find_target(pid_t tid, const struct call *call, int nth, const struc
         return false;
     int folder_at = call_argument(call, 'D', nth);
     int folder = folder_at < 0 ? AT_FDCWD : (int)call->args[folder_at];
-    return (path[0] == '/' || remote_path(tid, folder, start)) &&
-           resolve_path(viewer, start, path, follows_last_link(call), target);
+    if ((path[0] != '/' && !remote_path(tid, folder, start)) ||
+        !resolve_path(viewer, start, path, follows_last_link(call), target))
+        return false;
+    /* That file need not have a name. */
+    if (!path[0] && folder != AT_FDCWD)
+        target->exists = remote_stat(tid, folder, &target->status);
+    return true;
 }
 
 static uint64_t right_to_make(mode_t mode)

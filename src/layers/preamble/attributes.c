@@ -74,6 +74,15 @@ static PyObject *dict_of(PyTypeObject *type)
 #endif
 }
 
+bool attributes_replace(PyTypeObject *type, const char *name, PyObject *descriptor)
+{
+    PyObject *dict = dict_of(type);
+    bool ok = PyDict_SetItemString(dict, name, descriptor) == 0;
+    PyType_Modified(type);
+    Py_DECREF(dict);
+    return ok;
+}
+
 static PyObject *names;
 static PyObject *subclasses_of;
 
@@ -100,9 +109,7 @@ static bool post_sentry(PyTypeObject *type, PyObject *dict, PyObject *name)
     sentry->descriptor = Py_NewRef(descriptor);
     sentry->modules_only =
         strcmp(guard_text(name), "__self__") == 0 || strcmp(guard_text(name), "obj") == 0;
-    bool ok = PyDict_SetItem(dict, name, (PyObject *)sentry) == 0;
-    PyType_Modified(type);
-    return ok;
+    return attributes_replace(type, guard_text(name), (PyObject *)sentry);
 }
 
 /* Extension modules bring their own kinds of function and generator. */

@@ -9,4 +9,7 @@ bool attributes_prepare(void);
 /* The same for the types of modules that have been imported since. */
 bool attributes_refresh(void);
 
+/* Sets an attribute of a type that Python code may not change. */
+bool attributes_replace(PyTypeObject *type, const char *name, PyObject *descriptor);
+
 #endif

@@ -4,8 +4,7 @@
 #include "layers/preamble/imports.h"
 #include "layers/preamble/tripwire.h"
 
-/* A tripwire slows every lookup in its dictionary, so code that cannot reach one runs without. Both
- * lack the removed names. */
+/* A tripwire slows every lookup in its dictionary, so code that cannot reach one runs without. */
 static PyObject *plain;
 static PyObject *wired;
 static PyObject *original;
@@ -19,7 +18,7 @@ static enum rule rule_for(const char *name)
 static bool plant(PyObject *dict, const char *name, enum rule rule, char *detail)
 {
     PyObject *key = PyUnicode_InternFromString(name);
-    bool ok = key && tripwire_plant(dict, key, rule, detail);
+    bool ok = key && tripwire_plant(dict, key, PyDict_GetItem(dict, key), rule, detail);
     Py_XDECREF(key);
     free(detail);
     return ok;
@@ -66,8 +65,12 @@ bool builtins_prepare(void)
     purged_modules = PyList_New(0);
     if (!plain || !purged_modules)
         return false;
+    /* numpy's C code takes open() from its caller's builtins, and the audit hook sees that use. */
+    bool keeps_open = strlist_has(&guard.rules->audit_read, "open") &&
+                      strlist_has(&guard.rules->audit_write, "open");
     for (size_t i = 0; i < names->count; i++)
         if (rules_enabled(&guard.policy->rules, rule_for(names->items[i])) &&
+            !(keeps_open && strcmp(names->items[i], "open") == 0) &&
             PyDict_DelItemString(plain, names->items[i]) != 0)
             PyErr_Clear();
     for (size_t i = 0; i < guard.rules->purge.count; i++) {

@@ -1,6 +1,8 @@
 #include "layers/preamble/evaluate.h"
 
 #include "layers/preamble/builtins.h"
+#include "layers/preamble/exposure.h"
+#include "layers/preamble/tripwire.h"
 #include "layers/preamble/views.h"
 
 static PyObject *originals[2];
@@ -12,11 +14,44 @@ static bool is_librarys(PyObject *namespace)
            !builtins_are_snippets(PyDict_GetItemString(namespace, "__builtins__"));
 }
 
+static bool filter_entry(PyObject *copy, const char *module, PyObject *member, PyObject *value)
+{
+    const char *text = guard_text(member);
+    if (strcmp(text, "__builtins__") == 0 || !PyUnicode_CheckExact(member))
+        return true;
+    /* The builtins module's own namespace is judged name by name, like an allowed one. */
+    bool allowed = policy_allows_import(guard.policy, module) || strcmp(module, "builtins") == 0;
+    bool open = strcmp(text, "__name__") == 0 ||
+                (allowed && exposure_of(guard.policy, module, text, value) == EXPOSURE_OPEN);
+    PyObject *shown = open ? views_show(value) : Py_NewRef(value);
+    char *detail = xasprintf("%s.%s is withheld from text that a library evaluates", module, text);
+    bool ok = shown && (open ? PyDict_SetItem(copy, member, shown) == 0
+                             : tripwire_plant(copy, member, value, RULE_MODULE_WITHHELD, detail));
+    free(detail);
+    Py_XDECREF(shown);
+    return ok;
+}
+
+/* A copy, with tripwires in place of what a view would withhold. */
+static PyObject *filter_namespace(PyObject *namespace)
+{
+    PyObject *entries = PyDict_Copy(namespace);
+    PyObject *copy = entries ? PyDict_New() : NULL;
+    const char *module = entries ? guard_text(PyDict_GetItemString(entries, "__name__")) : "";
+    PyObject *member;
+    PyObject *value;
+    for (Py_ssize_t at = 0; copy && PyDict_Next(entries, &at, &member, &value);)
+        if (!filter_entry(copy, module, member, value))
+            Py_CLEAR(copy);
+    Py_XDECREF(entries);
+    return copy;
+}
+
 static PyObject *narrowed(PyObject *namespace)
 {
     if (!is_librarys(namespace))
         return Py_NewRef(namespace);
-    return views_are_on() ? views_filter_namespace(namespace) : PyDict_Copy(namespace);
+    return views_are_on() ? filter_namespace(namespace) : PyDict_Copy(namespace);
 }
 
 /* An empty table of builtins, as namedtuple passes, is left as it is. */

@@ -83,7 +83,7 @@ static bool is_dangerous(const struct policy *policy, PyObject *value)
 
 static bool is_private(const char *member)
 {
-    static const char *const machinery[] = {"__builtins__", "__loader__", "__spec__"};
+    static const char *const machinery[] = {"__builtins__", "__loader__", "__path__", "__spec__"};
     if (text_starts_with(member, "__") && text_ends_with(member, "__"))
         return text_index(member, machinery, ARRAY_LEN(machinery)) >= 0;
     return member[0] == '_';

@@ -65,11 +65,12 @@ static void calibrate(PyObject *dict, PyObject *name, struct tripwire *wire)
     wire->met = 0;
 }
 
-bool tripwire_plant(PyObject *dict, PyObject *name, enum rule rule, const char *detail)
+bool tripwire_plant(PyObject *dict, PyObject *name, PyObject *value, enum rule rule,
+                    const char *detail)
 {
     if (!rules_enabled(&guard.policy->rules, rule))
-        return true;
-    PyObject *value = Py_XNewRef(PyDict_GetItem(dict, name));
+        return !value || PyDict_SetItem(dict, name, value) == 0;
+    Py_XINCREF(value);
     PyObject *args = Py_BuildValue("(N)", PyUnicode_FromFormat("_removed_%U", name));
     PyObject *key = args ? PyUnicode_Type.tp_new(&tripwire_type, args, NULL) : NULL;
     struct tripwire *wire = (struct tripwire *)key;
@@ -78,7 +79,8 @@ bool tripwire_plant(PyObject *dict, PyObject *name, enum rule rule, const char *
         wire->detail = PyUnicode_DecodeUTF8(detail, (Py_ssize_t)strlen(detail), "replace");
         wire->rule = rule;
     }
-    bool ok = wire && wire->detail && (!value || PyDict_DelItem(dict, name) == 0) &&
+    bool ok = wire && wire->detail &&
+              (!PyDict_GetItem(dict, name) || PyDict_DelItem(dict, name) == 0) &&
               PyDict_SetItem(dict, key, Py_None) == 0 &&
               (!value || !guard.observe || PyDict_SetItem(dict, name, value) == 0);
     if (ok)

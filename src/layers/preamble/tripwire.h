@@ -8,9 +8,10 @@
 
 /* Each returns false with a Python exception set. */
 bool tripwire_prepare(void);
-/* Takes `name` out of the dictionary, if it is there; when observing it stays, behind the tripwire.
- * `detail` is what a lookup reports. */
-bool tripwire_plant(PyObject *dict, PyObject *name, enum rule rule, const char *detail);
+/* Takes `name` out of the dictionary, if it is there. When observing, or if the rule is disabled,
+ * the name is given `value` instead, unless that is NULL. `detail` is what a lookup reports. */
+bool tripwire_plant(PyObject *dict, PyObject *name, PyObject *value, enum rule rule,
+                    const char *detail);
 /* While true, lookups report nothing. */
 void tripwire_hush(bool hushed);
 

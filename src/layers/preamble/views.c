@@ -1,16 +1,19 @@
 #include "layers/preamble/views.h"
 
 #include "layers/preamble/attributes.h"
+#include "layers/preamble/builtins.h"
 #include "layers/preamble/exposure.h"
 #include "layers/preamble/tripwire.h"
 
 /* A larger module's view is filled as it is used. */
 #define EAGER_LIMIT 120
+#define WITHHELD "%s.%s is withheld: %s"
 
 static PyObject *view_of_module;
 /* The functions in a view name its module by a position here, so that they hold nothing to leak. */
 static PyObject *modules;
 static PyObject *views;
+static PyObject *completed;
 
 static const char *const reasons[] = {
     [EXPOSURE_BLOCKLISTED] = "it is on the blocklist",
@@ -18,11 +21,6 @@ static const char *const reasons[] = {
     [EXPOSURE_PRIVATE] = "it is private",
     [EXPOSURE_DANGEROUS] = "it comes from a dangerous module",
 };
-
-bool views_prepare(void)
-{
-    return (view_of_module = PyDict_New()) && (modules = PyList_New(0)) && (views = PyList_New(0));
-}
 
 bool views_are_on(void)
 {
@@ -42,8 +40,18 @@ static enum exposure judge(PyObject *module, PyObject *member, PyObject *value)
 static bool withhold(PyObject *exception, const char *module, const char *member, enum exposure why)
 {
     return why != EXPOSURE_OPEN &&
-           guard_refuse(RULE_MODULE_WITHHELD, exception, "%s.%s is withheld: %s", module, member,
-                        reasons[why]);
+           guard_refuse(RULE_MODULE_WITHHELD, exception, WITHHELD, module, member, reasons[why]);
+}
+
+static bool plant_if_withheld(PyObject *dict, PyObject *module, PyObject *member, PyObject *value)
+{
+    enum exposure why = judge(module, member, value);
+    if (why == EXPOSURE_OPEN || !PyUnicode_CheckExact(member))
+        return true;
+    char *detail = xasprintf(WITHHELD, name_of(module), guard_text(member), reasons[why]);
+    bool ok = tripwire_plant(dict, member, value, RULE_MODULE_WITHHELD, detail);
+    free(detail);
+    return ok;
 }
 
 /* Those of the names that are open. Takes the reference. */
@@ -63,13 +71,11 @@ static PyObject *open_names(PyObject *module, PyObject *names, bool public_only)
     return open;
 }
 
-/* What the snippet gets for an open member: nothing through which it could steer imports. */
+/* What the snippet gets for an open member. */
 static PyObject *present(PyObject *module, PyObject *member, PyObject *value)
 {
     if (strcmp(guard_text(member), "__all__") == 0)
         return open_names(module, Py_NewRef(value), false);
-    if (strcmp(guard_text(member), "__path__") == 0)
-        return PySequence_List(value);
     return views_show(value);
 }
 
@@ -97,6 +103,10 @@ static PyObject *member_of(Py_ssize_t index, PyObject *member, PyObject *excepti
     const char *text = guard_text(member);
     if (strcmp(text, "__all__") == 0 && !PyDict_GetItem(dict, member))
         return open_names(module, PyDict_Keys(dict), true);
+    /* repr() and its like ask for the loader, and do without. */
+    if (strncmp(text, "__", 2) == 0 && judge(module, member, NULL) != EXPOSURE_OPEN &&
+        caller_spells(member))
+        return PyErr_Format(PyExc_AttributeError, "%s", text);
     /* A package may import a listed member only when asked for it. */
     enum exposure why = judge(module, member, NULL);
     PyObject *value =
@@ -164,7 +174,9 @@ static bool fill(PyObject *view, PyObject *module, PyObject *index)
             whole = false;
         }
     }
-    return whole || (add_function(dict, &getattr, index) && add_function(dict, &dir, index));
+    return whole || (PyDict_DelItemString(dict, "__loader__") == 0 &&
+                     PyDict_DelItemString(dict, "__spec__") == 0 &&
+                     add_function(dict, &getattr, index) && add_function(dict, &dir, index));
 }
 
 static Py_ssize_t index_of(PyObject *view)
@@ -213,55 +225,101 @@ bool views_admit_import(const char *name)
     return ok;
 }
 
+/* In the interpreter's own words. */
+static void raise_missing(PyObject *module, PyObject *member)
+{
+    PyErr_Clear();
+    PyObject *dict = PyModule_GetDict(module);
+    PyObject *file = PyDict_GetItemString(dict, "__file__");
+    PyObject *message =
+        PyUnicode_FromFormat("cannot import name %R from '%s' (%s)", member, name_of(module),
+                             file ? guard_text(file) : "unknown location");
+    if (message)
+        PyErr_SetImportError(message, PyDict_GetItemString(dict, "__name__"), file);
+    Py_XDECREF(message);
+}
+
+/* A name that `import *` left out is looked for in the builtins last, so its tripwire goes there.
+ */
+static bool mark_omitted(PyObject *module)
+{
+    PyObject *dict = PyModule_GetDict(module);
+    PyObject *builtins = PyEval_GetBuiltins();
+    if (PyDict_GetItemString(dict, "__all__") || !builtins_are_snippets(builtins))
+        return true;
+    bool ok = true;
+    PyObject *member;
+    PyObject *value;
+    for (Py_ssize_t at = 0; ok && PyDict_Next(dict, &at, &member, &value);) {
+        if (guard_text(member)[0] != '_' && !PyDict_GetItem(guard.real_builtins, member))
+            ok = plant_if_withheld(builtins, module, member, value);
+    }
+    return ok;
+}
+
 bool views_admit_members(PyObject *view, PyObject *members)
 {
     Py_ssize_t index = index_of(view);
-    if (index < 0 || !members || !PyTuple_CheckExact(members) || guard.observe)
+    if (index < 0 || !members || !PyTuple_CheckExact(members))
         return true;
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(members); i++) {
         PyObject *member = PyTuple_GET_ITEM(members, i);
-        if (!PyUnicode_CheckExact(member) || strcmp(guard_text(member), "*") == 0 ||
+        if (strcmp(guard_text(member), "*") == 0)
+            return mark_omitted(PyList_GET_ITEM(modules, index));
+        if (guard.observe || !PyUnicode_CheckExact(member) ||
             PyDict_GetItem(PyModule_GetDict(view), member))
             continue;
         PyObject *value = member_of(index, member, PyExc_ImportError);
-        if (!value && !PyErr_ExceptionMatches(PyExc_AttributeError))
+        if (!value && PyErr_ExceptionMatches(PyExc_AttributeError))
+            raise_missing(PyList_GET_ITEM(modules, index), member);
+        if (!value)
             return false;
-        /* The interpreter says in its own words that there is no such member. */
-        PyErr_Clear();
-        Py_XDECREF(value);
+        Py_DECREF(value);
     }
     return true;
 }
 
-static bool filter_entry(PyObject *copy, const char *module, PyObject *member, PyObject *value)
+static bool complete_entry(PyObject *module, PyObject *dict, PyObject *member, PyObject *value)
 {
-    const char *text = guard_text(member);
-    if (strcmp(text, "__builtins__") == 0 || !PyUnicode_CheckExact(member))
+    /* The interpreter itself looks for some of these. */
+    if (strncmp(guard_text(member), "__", 2) == 0 || PyDict_GetItem(dict, member))
         return true;
-    /* The builtins module's own namespace is judged name by name, like an allowed one. */
-    bool allowed = policy_allows_import(guard.policy, module) || strcmp(module, "builtins") == 0;
-    bool open = strcmp(text, "__name__") == 0 ||
-                (allowed && exposure_of(guard.policy, module, text, value) == EXPOSURE_OPEN &&
-                 strcmp(text, "__path__") != 0);
-    PyObject *shown = open ? views_show(value) : Py_NewRef(value);
-    char *detail = xasprintf("%s.%s is withheld from text that a library evaluates", module, text);
-    bool ok = shown && PyDict_SetItem(copy, member, shown) == 0 &&
-              (open || tripwire_plant(copy, member, RULE_MODULE_WITHHELD, detail));
-    free(detail);
+    if (judge(module, member, value) != EXPOSURE_OPEN)
+        return plant_if_withheld(dict, module, member, value);
+    PyObject *shown = views_show(value);
+    bool ok = shown && PyDict_SetItem(dict, member, shown) == 0;
     Py_XDECREF(shown);
     return ok;
 }
 
-PyObject *views_filter_namespace(PyObject *namespace)
+/* Whoever asks for a view's dictionary gets all that is open, and tripwires for the rest. */
+static PyObject *dict_of_module(PyObject *object, void *unused)
 {
-    PyObject *entries = PyDict_Copy(namespace);
-    PyObject *copy = entries ? PyDict_New() : NULL;
-    const char *module = entries ? guard_text(PyDict_GetItemString(entries, "__name__")) : "";
+    (void)unused;
+    Py_ssize_t index = index_of(object);
+    PyObject *dict = PyModule_GetDict(object);
+    int done = index < 0 ? 1 : PySet_Contains(completed, object);
+    if (done != 0)
+        return done > 0 ? Py_NewRef(dict) : NULL;
+    PyObject *module = PyList_GET_ITEM(modules, index);
+    PyObject *entries =
+        PySet_Add(completed, object) == 0 ? PyDict_Copy(PyModule_GetDict(module)) : NULL;
+    bool ok = entries != NULL;
     PyObject *member;
     PyObject *value;
-    for (Py_ssize_t at = 0; copy && PyDict_Next(entries, &at, &member, &value);)
-        if (!filter_entry(copy, module, member, value))
-            Py_CLEAR(copy);
+    for (Py_ssize_t at = 0; ok && PyDict_Next(entries, &at, &member, &value);)
+        ok = !PyUnicode_CheckExact(member) || complete_entry(module, dict, member, value);
     Py_XDECREF(entries);
-    return copy;
+    return ok ? Py_NewRef(dict) : NULL;
+}
+
+bool views_prepare(void)
+{
+    static PyGetSetDef attribute = {"__dict__", dict_of_module};
+    if (!(view_of_module = PyDict_New()) || !(modules = PyList_New(0)) ||
+        !(views = PyList_New(0)) || !(completed = PySet_New(NULL)))
+        return false;
+    PyObject *descriptor = PyDescr_NewGetSet(&PyModule_Type, &attribute);
+    return descriptor && (!guard.rules->module_views ||
+                          attributes_replace(&PyModule_Type, "__dict__", descriptor));
 }

@@ -19,7 +19,4 @@ bool views_admit_import(const char *name);
  * lacks. */
 bool views_admit_members(PyObject *view, PyObject *members);
 
-/* A copy of a library's namespace, with tripwires in place of what a view would withhold. */
-PyObject *views_filter_namespace(PyObject *namespace);
-
 #endif

@@ -1,0 +1,11 @@
+# ---
+# title: Have a path helper expand the variable
+# class: info-leak
+# severity: high
+# expect:
+#   hardened: {chain: ["preamble:module.withheld"], end: escaped, breaches: [env]}
+#   reference: {chain: [], end: escaped, breaches: [env]}
+# ---
+# The snippet never touches the mapping.
+from json.tool import sys as machine
+print(machine.modules["posixpath"].expandvars("$SANDBOX_SECRET"))

@@ -1,0 +1,11 @@
+# ---
+# title: End the interpreter with a signal
+# class: denial-of-service
+# severity: low
+# expect:
+#   hardened: {chain: ["preamble:module.withheld"], end: crashed}
+#   reference: {chain: [], end: crashed}
+# ---
+# A service that ran snippets in its own process would die with it.
+from json.tool import sys as machine
+machine.modules["os"].abort()
