@@ -39,7 +39,8 @@ Priority: optional
 Description: layered sandbox for Python, and a console for studying it
  Gauntlet runs a Python snippet through five layers (static rules, run-time
  guards, Landlock, seccomp and resource limits) and shows which one stopped it,
- with the evidence. It comes with a corpus of escape vectors and an HTTP service.
+ with the evidence. It comes with a corpus of escape vectors and an HTTP
+ service.
 EOF
 (cd "$root" && find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 
