@@ -184,15 +184,10 @@ bool cli_print(struct buf *text)
     return cli_flush();
 }
 
-void cli_format_json(struct buf *out, json_t *json)
-{
-    json_add_line(out, json);
-}
-
 bool cli_print_json(json_t *json)
 {
     struct buf line = {0};
-    cli_format_json(&line, json);
+    json_add_line(&line, json);
     return cli_print(&line);
 }
 

@@ -89,8 +89,6 @@ void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 bool cli_print(struct buf *text);
 /* Writes the value on one line, with no raw control character, and drops the reference. */
 bool cli_print_json(json_t *json);
-/* Appends that line instead of writing it. */
-void cli_format_json(struct buf *out, json_t *json);
 /* For main: flushes stdout; false, with errno, if that or any earlier write failed. */
 bool cli_flush(void);
 

@@ -56,7 +56,7 @@ static void answer(void *context, struct result *result, const struct error *err
         json_object_set_new(json, "error", json_text(error->message));
         slot->batch->bad_lines++;
     }
-    cli_format_json(&slot->answer, json);
+    json_add_line(&slot->answer, json);
     hold(slot, slot->answer.len);
 }
 

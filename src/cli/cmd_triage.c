@@ -31,7 +31,7 @@ static void show_failure(struct triaging *triaging, const struct error *error)
     struct buf text = {0};
     triaging->status = STATUS_TROUBLE;
     if (triaging->cli->json)
-        cli_format_json(&text, json_pack("{so so}", "file", json_text(triaging->name), "error",
+        json_add_line(&text, json_pack("{so so}", "file", json_text(triaging->name), "error",
                                          json_text(error->message)));
     else if (triaging->width)
         text_triage_failure(&text, triaging->cli->style, triaging->width, triaging->name, error);
@@ -52,7 +52,7 @@ static void on_done(void *context, struct triage *triage, const struct error *er
         return;
     }
     if (cli->json)
-        cli_format_json(&text, triage_to_json(triage));
+        json_add_line(&text, triage_to_json(triage));
     else if (triaging->width)
         text_triage_row(&text, cli->style, triaging->width, triage);
     else
