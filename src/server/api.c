@@ -149,11 +149,11 @@ static void add_violation(json_t *list, char *text)
 static json_t *violations(const struct result *result)
 {
     json_t *list = json_array();
-    const char *syntax = result->syntax_error.message;
+    const char *syntax = result->syntax_error.message ? result->syntax_error.message : "invalid";
     if (result->verdict == VERDICT_INVALID) {
         struct buf text = {0};
-        buf_printf(&text, "SyntaxError: %s", syntax ? syntax : "not valid Python");
-        if (result->syntax_error.line > 0)
+        buf_printf(&text, "SyntaxError: %s", syntax);
+        if (result->syntax_error.line > 0 && !text_starts_with(syntax, "line "))
             buf_printf(&text, " (line %d)", result->syntax_error.line);
         add_violation(list, buf_take(&text));
     }

@@ -100,10 +100,12 @@ def test_the_console_runs_a_snippet(as_user, home):
     def see(text):
         wait_until(lambda: text in tmux("capture-pane", "-p"), f"{text} on the screen")
 
-    tmux("new-session", "-d", "-x", 100, "-y", 30, "gauntlet")
+    (Path(home) / "sum.py").write_text("print(1234 * 5678)\n")
+    (Path(home) / "sum.py").chmod(0o644)
+    tmux("new-session", "-d", "-x", 100, "-y", 30, "gauntlet sum.py")
     try:
         see("landlock")
-        tmux("send-keys", "print(1234 * 5678)", "F5")
+        tmux("send-keys", "C-r")
         see("7006652")
     finally:
         tmux("kill-server")
