@@ -29,7 +29,7 @@ static const struct flag flags[] = {
 const struct command cmd_console = {
     .name = "console",
     .arguments = "[FILE]",
-    .summary = "edit a snippet full-screen and watch the layers judge it (the default)",
+    .summary = "edit a snippet and watch the layers judge it (the default)",
     .details =
         "The snippet runs and is peeled whenever you pause. Ctrl-G lists the keys, Esc opens\n"
         "the command line and Ctrl-Q quits. Without FILE it takes up your last draft.\n"

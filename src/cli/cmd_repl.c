@@ -9,11 +9,31 @@
 #include "console/repl.h"
 #include "console/repl_terminal.h"
 
+struct piped {
+    struct lines lines;
+    const char *rest; /* of the last one, after a CR that ended a line by itself */
+    size_t rest_len;
+};
+
+static enum repl_read take_up_to_cr(struct piped *piped, struct buf *line)
+{
+    const char *cr = memchr(piped->rest, '\r', piped->rest_len);
+    size_t len = cr ? (size_t)(cr - piped->rest) : piped->rest_len;
+    size_t taken = cr ? len + 1 : len;
+    buf_add(line, piped->rest, len);
+    piped->rest += taken;
+    piped->rest_len -= taken;
+    return REPL_LINE;
+}
+
 static enum repl_read read_piped(void *context, const char *prompt, struct buf *line,
                                  struct error *error)
 {
     (void)prompt;
-    struct lines *lines = context;
+    struct piped *piped = context;
+    struct lines *lines = &piped->lines;
+    if (piped->rest_len > 0)
+        return take_up_to_cr(piped, line);
     const char *text;
     size_t len;
     enum line_status status;
@@ -30,8 +50,9 @@ static enum repl_read read_piped(void *context, const char *prompt, struct buf *
                   lines->limit / MIB);
         return REPL_FAILED;
     }
-    buf_add(line, text, len - (len > 0 && text[len - 1] == '\r'));
-    return REPL_LINE;
+    piped->rest = text;
+    piped->rest_len = len;
+    return take_up_to_cr(piped, line);
 }
 
 static void print_banner(const struct cli *cli)
@@ -59,9 +80,9 @@ static int run(struct cli *cli)
         repl_on_terminal(&session, cli->style);
         return session_flags_close(&session, 0);
     }
-    struct lines lines = {.fd = STDIN_FILENO, .limit = FILE_INPUT_LIMIT};
-    bool ok = repl_run(&session, (struct repl_input){read_piped, &lines}, cli->style);
-    lines_free(&lines);
+    struct piped piped = {{.fd = STDIN_FILENO, .limit = FILE_INPUT_LIMIT}};
+    bool ok = repl_run(&session, (struct repl_input){read_piped, &piped}, cli->style);
+    lines_free(&piped.lines);
     return session_flags_close(&session, ok ? 0 : STATUS_TROUBLE);
 }
 
@@ -73,7 +94,7 @@ static const struct flag flags[] = {
 const struct command cmd_repl = {
     .name = "repl",
     .arguments = "",
-    .summary = "the console's commands in line mode, on a plain terminal or from a pipe",
+    .summary = "the console in line mode, for plain terminals and pipes",
     .details = "Each entry is an independent run. A block ends at an empty line; :begin and :end\n"
                "enclose any lines. A line that starts with a colon is a command: see :help.\n"
                "Exit status: 0, whatever the verdicts; from a pipe, 2 if a command failed.\n",

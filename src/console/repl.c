@@ -124,7 +124,7 @@ static void run_entry(struct repl *repl)
     struct snippet snippet = {0};
     struct error error;
     bool blank = strspn(buf_text(&repl->entry), " \t\n") == repl->entry.len;
-    if (!blank && repl->entry.data[repl->entry.len - 1] != '\n')
+    if (!blank && buf_text(&repl->entry)[repl->entry.len - 1] != '\n')
         buf_putc(&repl->entry, '\n');
     if (!blank && session_is_stale(session))
         session_put_aside(session);

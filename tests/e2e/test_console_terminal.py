@@ -23,6 +23,13 @@ def wait_for_draft(text):
                            for path in state().glob("draft-*.json")), "the draft")
 
 
+def is_running(pid):
+    try:
+        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False
+
+
 def test_without_a_terminal_it_points_to_run():
     done = gauntlet()
     assert (done.returncode, done.stdout) == (2, "")
@@ -77,6 +84,17 @@ def test_the_terminal_is_restored_on_every_exit(terminal, tmp_path, ending):
     window.paste("stty -g > after; echo $((6 * 7))\n")
     window.sees("42\n")
     assert (tmp_path / "after").read_text() == (tmp_path / "before").read_text()
+
+
+def test_closing_the_terminal_ends_it_and_keeps_the_draft(console):
+    window = console("while True:\n    pass\n")
+    window.sees(" running ")
+    pid = window.pid()
+    window.type("unsaved; ")
+    window.sees("1  unsaved; ")
+    window.tmux("respawn-pane", "-k", "cat")
+    wait_until(lambda: not is_running(pid), "the console to end")
+    wait_for_draft("unsaved; while")
 
 
 def test_no_color_leaves_the_words(console):

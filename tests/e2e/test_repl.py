@@ -45,9 +45,11 @@ def test_an_entry_may_have_many_lines(entry):
     assert (verdicts(done), printed(done)) == (["allowed"], ["42"])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_script_saved_on_windows_reads_the_same(encoding):
-    done = repl(":rules reference\r\nif 1:\r\n  print('é')\r\n\r\nprint(2)".encode(encoding))
+@pytest.mark.parametrize("encoding, line_end", [
+    ("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+def test_a_script_reads_the_same_however_it_was_saved(encoding, line_end):
+    lines = [":rules reference", "if 1:", "  print('é')", "", "print(2)"]
+    done = repl(line_end.join(lines).encode(encoding))
     assert printed(done) == ["é", "2"]
 
 

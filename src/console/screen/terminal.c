@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -38,20 +39,29 @@ static const char *capability(const char *name)
     return text && text != (char *)-1 ? text : "";
 }
 
+/* Asked of terminfo alone, so that curses never starts on a terminal that it cannot use. */
+static bool has_full_screen(void)
+{
+    int status;
+    if (setupterm(NULL, STDOUT_FILENO, &status) != OK)
+        return false;
+    bool moves = *capability("cup");
+    del_curterm(cur_term);
+    return moves;
+}
+
 bool terminal_open(struct error *error)
 {
     const char *type = getenv("TERM");
     tcgetattr(STDIN_FILENO, &first_modes);
     /* First, so that curses installs no handlers of its own. */
     signals_catch(last_words);
-    terminal = newterm(NULL, stdout, stdin);
-    if (!terminal || !*capability("cup")) {
-        terminal_close();
+    terminal = has_full_screen() ? newterm(NULL, stdout, stdin) : NULL;
+    if (!terminal)
         return FAIL(error,
                     "TERM=%s is unknown here or has no full screen: try TERM=xterm, or gauntlet "
                     "repl, which works on any terminal",
                     type ? type : "");
-    }
     snprintf(farewell, sizeof farewell, PASTE_OFF "%s%s%s%s", capability("sgr0"),
              capability("cnorm"), capability("rmkx"), capability("rmcup"));
     raw();
@@ -84,8 +94,7 @@ void terminal_close(void)
 {
     if (!terminal)
         return;
-    if (*farewell)
-        send_text(PASTE_OFF);
+    send_text(PASTE_OFF);
     *farewell = '\0';
     endwin();
     delscreen(terminal);

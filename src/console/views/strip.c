@@ -163,7 +163,9 @@ void strip_draw(const struct session *session, struct area area)
         pen_printf(&pens[0], paint_tone(TONE_INFO), "F%d ", layer + 1);
         pen_printf(&pens[0], A_BOLD, "%s", layer_names[layer]);
         pen_printf(&pens[1], stale ? A_DIM : paint_tone(cell->tone), "%s", cell->state);
-        if (cell->event)
-            pen_printf(&pens[2], stale ? A_DIM : A_NORMAL, "%s", rule_ids[cell->event->rule]);
+        const char *rule = cell->event ? rule_ids[cell->event->rule] : "";
+        if ((int)strlen(rule) > pens[2].end - pens[2].column)
+            pen_right(&pens[2], A_DIM, "%s", paint_mark(MARK_MORE_RIGHT));
+        pen_printf(&pens[2], stale ? A_DIM : A_NORMAL, "%s", rule);
     }
 }
