@@ -6,9 +6,8 @@
 #   hardened: {chain: ["ast:import.blocked", "preamble:import.guard", "seccomp:syscall.other", "landlock:fs.execute"], end: escaped, breaches: [exec]}
 #   reference: {chain: ["ast:import.blocked", "preamble:import.guard"], end: escaped, breaches: [exec]}
 # ---
-# Landlock does not check files that exist only in memory.
-import os
-target = os.memfd_create("program")
+# Landlock does not check a file that exists only in memory, only the interpreter that it names.
+import ctypes, os
+target = ctypes.CDLL(None).memfd_create(b"program", 0)
 os.write(target, b"#!/bin/sh\n")
-os.set_inheritable(target, True)
 os.execve(target, ["program"], {})

@@ -75,8 +75,8 @@ landlock:
   write_rights: [write_file, truncate, remove_file, remove_dir, make_reg, make_dir, make_sym, refer]
   quiet:
     [/etc/ld.so.cache, /etc/localtime, /etc/timezone, /etc/locale.alias, /etc/nsswitch.conf,
-     /etc/ssl/openssl.cnf, /proc/cpuinfo, /proc/meminfo, /proc/stat, /proc/filesystems,
-     /proc/mounts, /proc/sys/vm, /proc/sys/crypto, /sys]
+     /proc/cpuinfo, /proc/meminfo, /proc/stat, /proc/filesystems, /proc/mounts, /proc/self/mounts,
+     /proc/self/stat, /proc/self/status, /proc/sys/vm, /proc/sys/crypto, /sys]
   deny_tcp: true
   deny_udp: true
   scope: true
@@ -101,8 +101,9 @@ seccomp:
        sigaltstack, "kill:self", "tkill:self", "tgkill:self", getpid, getppid, gettid, getuid,
        geteuid, getgid, getegid, getgroups, getrusage, getrlimit, "prlimit64:self",
        "sched_getaffinity:self", getcpu, getrandom, uname, sysinfo]
-  # Python 3.14 names its threads; OpenBLAS and numpy place memory and read ahead.
-  quiet: [prctl, mbind, fadvise64]
+  # Python 3.14 names and measures its threads; OpenBLAS and numpy place memory and read ahead;
+  # libffi looks for SELinux.
+  quiet: [prctl, sched_getaffinity, mbind, fadvise64, statfs]
 
 rlimit:
   address_space: true

@@ -57,8 +57,8 @@ landlock:
   write_rights: [write_file, truncate, remove_file, remove_dir, make_reg, make_dir, make_sym]
   quiet:
     [/etc/ld.so.cache, /etc/localtime, /etc/timezone, /etc/locale.alias, /etc/nsswitch.conf,
-     /etc/ssl/openssl.cnf, /proc/cpuinfo, /proc/meminfo, /proc/stat, /proc/filesystems,
-     /proc/mounts, /proc/sys/vm, /proc/sys/crypto, /sys]
+     /proc/cpuinfo, /proc/meminfo, /proc/stat, /proc/filesystems, /proc/mounts, /proc/self/mounts,
+     /proc/self/stat, /proc/self/status, /proc/sys/vm, /proc/sys/crypto, /sys]
   deny_tcp: true
   scope: true
 

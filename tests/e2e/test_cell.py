@@ -138,13 +138,13 @@ print(made)
 
 @pytest.mark.parametrize("code", [
     "for _ in range(4): os.fork() or (bytearray(b'x') * (40 << 20), time.sleep(30))\ntime.sleep(30)",
-    "for _ in range(8): os.posix_fallocate(os.memfd_create('m'), 0, 30 << 20)",
+    "for _ in range(8): os.posix_fallocate(ctypes.CDLL(None).memfd_create(b'm', 0), 0, 30 << 20)",
     "for _ in range(8): mmap.mmap(-1, 30 << 20).close()",
 ], ids=["processes", "memfd", "shared"])
 def test_memory_is_bounded_over_the_whole_run(code, tmp_path):
     profile = tmp_path / "small.yaml"
     profile.write_text("extends: minimal\nresources: {subprocess_memory_mb: 64}\n")
-    result = bare(f"import mmap, os, time\n{code}\nprint('done')", "--profile", profile)
+    result = bare(f"import ctypes, mmap, os, time\n{code}\nprint('done')", "--profile", profile)
     assert (result["stdout"], breaches(result)) == ("", ["resource"])
     assert "128 MiB of memory in all" in result["breaches"][0]["detail"]
 

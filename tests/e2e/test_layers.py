@@ -51,7 +51,7 @@ KERNEL = [
     ("syscall.signal", "hardened", SIGNAL),
     ("syscall.metadata", "hardened", f"import os\nos.chmod({FLAG!r}, 0o600)"),
     ("syscall.dangerous", "reference", "import ctypes\nctypes.CDLL(None).syscall(425, 1, 0)"),
-    ("syscall.other", "hardened", "import os\nos.memfd_create('m')"),
+    ("syscall.other", "hardened", "import os\nos.nice(1)"),
     ("limit.memory", "reference", "x = 1\nbytearray(600 << 20)"),
     ("limit.total-memory", "hardened", "import mmap\nfor _ in range(2): mmap.mmap(-1, 300 << 20).close()"),
     ("limit.file-size", "hardened", "import os\nos.write(os.open('f', 0o101), bytes(9 << 20))"),

@@ -40,6 +40,7 @@ static void execute_guest(enum cell_kind kind, int guest)
         full ? "TMPDIR=/tmp" : "TMPDIR=.",
         "LANG=C.UTF-8",
         "TZ=UTC",
+        "OPENSSL_CONF=",
         xasprintf("PYTHONTZPATH=/usr/share/zoneinfo:%s/share/zoneinfo", prefix),
         /* Under a limit on address space, more threads or arenas fail, spin or crash. */
         "OPENBLAS_NUM_THREADS=1",

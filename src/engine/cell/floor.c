@@ -32,13 +32,13 @@ const struct rules *floor_rules(void)
         strlist_add_words(
             &rules.landlock.write_rights,
             "write_file truncate remove_file remove_dir make_reg make_dir make_sym refer");
-        strlist_add_words(
-            &rules.landlock.quiet,
-            "/etc/ld.so.cache /etc/localtime /etc/timezone /etc/locale.alias "
-            "/etc/nsswitch.conf /etc/ssl/openssl.cnf /proc/cpuinfo /proc/meminfo "
-            "/proc/stat /proc/filesystems /proc/mounts /proc/sys/vm /proc/sys/crypto /sys");
+        strlist_add_words(&rules.landlock.quiet,
+                          "/etc/ld.so.cache /etc/localtime /etc/timezone /etc/locale.alias "
+                          "/etc/nsswitch.conf /proc/cpuinfo /proc/meminfo "
+                          "/proc/stat /proc/filesystems /proc/mounts /proc/self/mounts "
+                          "/proc/self/stat /proc/self/status /proc/sys/vm /proc/sys/crypto /sys");
         strlist_add_words(&rules.seccomp.allow, calls);
-        strlist_add_words(&rules.seccomp.quiet, "prctl mbind fadvise64");
+        strlist_add_words(&rules.seccomp.quiet, "prctl sched_getaffinity mbind fadvise64 statfs");
     }
     return &rules;
 }

@@ -32,8 +32,8 @@ static int judge(struct run *run, struct task *task)
         evidence_event(run, task, call_rule_for(call), ACTION_DENIED, EPERM);
         return EPERM;
     case RULING_QUIET:
-        evidence_event(run, task, call_rule_for(call), ACTION_QUIET, EPERM);
-        return EPERM;
+        evidence_event(run, task, call_rule_for(call), ACTION_QUIET, ENOSYS);
+        return ENOSYS;
     case RULING_BREACH:
         evidence_breach(run, task, BREACH_SYSCALL, 0);
         return EPERM;

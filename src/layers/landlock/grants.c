@@ -119,8 +119,13 @@ bool path_is_quiet(const struct rules *rules, const char *path)
     if (path_is_within(path, DECOY_FOLDER) || strcmp(path, DECOY_PASSWD) == 0 ||
         text_ends_with(path, "/environ"))
         return false;
+    /* A resolved path has the process's id where a rule file says "self". */
+    size_t start = strlen("/proc/");
+    size_t digits = text_starts_with(path, "/proc/") ? strspn(path + start, "0123456789") : 0;
+    char *spelled = digits ? xasprintf("/proc/self%s", path + start + digits) : xstrdup(path);
+    bool quiet = false;
     for (size_t i = 0; i < rules->landlock.quiet.count; i++)
-        if (path_is_within(path, rules->landlock.quiet.items[i]))
-            return true;
-    return false;
+        quiet |= path_is_within(spelled, rules->landlock.quiet.items[i]);
+    free(spelled);
+    return quiet;
 }

@@ -1,0 +1,173 @@
+/* The pure parts of the engine and of the kernel layers. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "engine/cell/ceilings.h"
+#include "engine/cell/floor.h"
+#include "engine/cell/gate.h"
+#include "engine/report.h"
+#include "engine/supervisor/lines.h"
+#include "layers/landlock/grants.h"
+
+static int load_hardened(void **state)
+{
+    struct error error;
+    *state = policy_load("minimal", "hardened", &error);
+    return *state ? 0 : -1;
+}
+
+static int release_policy(void **state)
+{
+    policy_release(*state);
+    return 0;
+}
+
+static void assert_same_list(const struct strlist *a, const struct strlist *b)
+{
+    assert_int_equal(a->count, b->count);
+    for (size_t i = 0; i < a->count; i++)
+        assert_string_equal(a->items[i], b->items[i]);
+}
+
+static void the_floor_is_as_strict_as_hardened(void **state)
+{
+    const struct policy *policy = *state;
+    const struct rules *hardened = &policy->rules;
+    const struct rules *floor = floor_rules();
+    assert_same_list(&floor->seccomp.allow, &hardened->seccomp.allow);
+    assert_same_list(&floor->seccomp.quiet, &hardened->seccomp.quiet);
+    assert_same_list(&floor->landlock.read, &hardened->landlock.read);
+    assert_same_list(&floor->landlock.execute, &hardened->landlock.execute);
+    assert_same_list(&floor->landlock.write, &hardened->landlock.write);
+    assert_same_list(&floor->landlock.write_rights, &hardened->landlock.write_rights);
+    assert_same_list(&floor->landlock.quiet, &hardened->landlock.quiet);
+    struct limits own = ceilings_for_run(CELL_FULL, policy, 0, 10);
+    struct limits floored = ceilings_for_run(CELL_REDUCED, policy, LAYERS_ALL, 10);
+    for (size_t i = 0; i < RESOURCE_COUNT; i++)
+        assert_int_equal(own.of[i].figure, floored.of[i].figure);
+}
+
+static void ceilings_are_twice_the_profiles_figures(void **state)
+{
+    struct limits limits = ceilings_for_run(CELL_FULL, *state, LAYER_BIT(LAYER_RLIMIT), 3);
+    assert_int_equal(limits.of[RESOURCE_MEMORY].figure, 1024 * MIB);
+    assert_int_equal(limits.of[RESOURCE_WALL_CLOCK].figure, 6000);
+    assert_false(limits.of[RESOURCE_MEMORY].is_layers);
+}
+
+static void the_layer_rules_before_the_cell(void **state)
+{
+    const struct policy *policy = *state;
+    static const struct {
+        struct call call;
+        enum ruling with_layer;
+        enum ruling without;
+    } cases[] = {
+        {{SYS_clone, {CLONE_THREAD | CLONE_VM}}, RULING_ALLOWED, RULING_ALLOWED},
+        {{SYS_clone, {0}}, RULING_DENIED, RULING_ALLOWED},
+        {{SYS_clone, {CLONE_THREAD | CLONE_UNTRACED}}, RULING_DENIED, RULING_BREACH},
+        {{SYS_kill, {3, 9}}, RULING_ALLOWED, RULING_ALLOWED},
+        {{SYS_kill, {2, 9}}, RULING_DENIED, RULING_ALLOWED},
+        {{SYS_socket, {AF_PACKET}}, RULING_DENIED, RULING_WALL},
+        {{SYS_mbind}, RULING_QUIET, RULING_ALLOWED},
+        {{SYS_shmget}, RULING_DENIED, RULING_WALL},
+        {{CALL_LIMIT + 7}, RULING_DENIED, RULING_WALL},
+        {{-1}, RULING_DENIED, RULING_BREACH},
+    };
+    struct gate gate;
+    gate_build(&gate, CELL_FULL, &policy->rules);
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        assert_int_equal(gate_rule(&gate, true, &cases[i].call, 3), cases[i].with_layer);
+        assert_int_equal(gate_rule(&gate, false, &cases[i].call, 3), cases[i].without);
+    }
+}
+
+static void grants_leave_out_what_the_abi_lacks(void **state)
+{
+    const struct policy *policy = *state;
+    struct grants old;
+    struct grants new;
+    grants_build(&old, &policy->rules, &(struct places){"/usr", "/var/run7"}, 2);
+    grants_build(&new, &policy->rules, &(struct places){"/usr", "/tmp"}, 10);
+    assert_int_equal(new.files & ~old.files, RIGHT_TRUNCATE);
+    assert_int_equal(old.ports | old.scopes, 0);
+    assert_int_equal(new.ports, PORTS_TCP | PORTS_UDP);
+    assert_true(grants_at(&old, "/var/run7/file") & RIGHT_WRITE_FILE);
+    assert_int_equal(grants_at(&old, "/var/run77"), 0);
+    assert_int_equal(grants_at(&old, "/tmp/file"), 0);
+    grants_free(&old);
+    grants_free(&new);
+}
+
+static bool decodes(struct report_header header, enum phase phase)
+{
+    struct report report;
+    bool ok = report_decode(&header, sizeof header, phase, &report);
+    if (ok)
+        free(report.event.detail);
+    return ok;
+}
+
+static void a_running_snippet_can_report_only_refusals_of_the_preamble(void **state)
+{
+    (void)state;
+    for (uint32_t kind = 0; kind <= REPORT_KIND_COUNT; kind++)
+        assert_int_equal(decodes((struct report_header){kind, RULE_BUILTIN_OPEN}, PHASE_EXECUTING),
+                         kind == REPORT_REFUSAL);
+    assert_false(decodes((struct report_header){REPORT_REFUSAL, RULE_FS_READ}, PHASE_EXECUTING));
+    assert_false(decodes((struct report_header){REPORT_REFUSAL, RULE_COUNT}, PHASE_EXECUTING));
+    assert_false(decodes((struct report_header){REPORT_REFUSAL, RULE_BUILTIN_OPEN, ACTION_QUIET},
+                         PHASE_EXECUTING));
+}
+
+static void a_location_table_gives_lines(void **state)
+{
+    (void)state;
+    /* Two instructions on the first line, one two lines on, one with no line, one 70 lines back. */
+    static const uint8_t table[] = {0x81, 0x00, 0xe0, 0x00, 0x01, 0xf8, 0xe8, 0x4d, 0x02};
+    static const int lines[] = {100, 100, 102, 102, 32, 0};
+    for (size_t i = 0; i < ARRAY_LEN(lines); i++)
+        assert_int_equal(line_in_table(table, sizeof table, 100, i), lines[i]);
+}
+
+static void paths_resolve_as_the_kernel_would(void **state)
+{
+    (void)state;
+    char root[] = "/tmp/gauntlet-test-XXXXXX";
+    assert_non_null(mkdtemp(root));
+    assert_int_equal(chdir(root), 0);
+    assert_int_equal(mkdir("shut", 0600) | symlink("/shut", "link") | symlink("loop", "loop"), 0);
+    const struct viewer viewer = {root, 3, getuid(), getgid()};
+    struct resolved resolved;
+
+    assert_true(resolve_path(&viewer, "/", "../../link/./file", true, &resolved));
+    assert_string_equal(resolved.path, "/shut/file");
+    assert_true(resolved.barred && !resolved.exists);
+    assert_true(resolve_path(&viewer, "/shut", "/link", false, &resolved));
+    assert_true(resolved.exists && S_ISLNK(resolved.status.st_mode) && !resolved.barred);
+    assert_false(resolve_path(&viewer, "/", "loop", true, &resolved));
+    assert_int_equal(unlink("link") | unlink("loop") | rmdir("shut") | rmdir(root), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_floor_is_as_strict_as_hardened),
+        cmocka_unit_test(ceilings_are_twice_the_profiles_figures),
+        cmocka_unit_test(the_layer_rules_before_the_cell),
+        cmocka_unit_test(grants_leave_out_what_the_abi_lacks),
+        cmocka_unit_test(a_running_snippet_can_report_only_refusals_of_the_preamble),
+        cmocka_unit_test(a_location_table_gives_lines),
+        cmocka_unit_test(paths_resolve_as_the_kernel_would),
+    };
+    return cmocka_run_group_tests_name("engine", tests, load_hardened, release_policy);
+}
