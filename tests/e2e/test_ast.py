@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import textwrap
 
 import pytest
 
@@ -342,6 +343,44 @@ def test_large_and_deep_snippets_are_walked_to_the_end(check, args):
     *results, last = check([code + "open" for code in [*large, deep]], *args)
     assert [denials(result) for result in results] == [["name.blocked"]] * len(large)
     assert last["verdict"] == "invalid" or denials(last) == ["name.blocked"]
+
+
+STATEMENTS = [
+    "return", "return *a, b", "break", "continue", "yield", "x = yield", "yield from a", "await a",
+    "global x", "nonlocal x", "x = 1", "x: int", "x: (yield)", "from math import *", "*a", "*a = b",
+    "*a, *b = c", "a = [*b], {*c}, f(*d)", "a[*b]", "f(a=1, a=2)", "f(**a, **b)", "__debug__ = 1",
+    "a.__debug__ = 1", "f(__debug__=1)", "import math as __debug__", "del __debug__", "\uff2eone",
+    "lambda a, a: 0", "lambda __a, _C__a: 0", "lambda: (yield)", "[(yield) for a in b]",
+    "[a async for a in b]", "[(a := 1) for a in b]", "[*a for a in b]", "class D(a=1, a=2): pass",
+    "from __future__ import annotations", "from __future__ import nothing", "raise", "'\\ud800'",
+    "try: pass\nexcept: pass\nexcept E: pass", "try: pass\nexcept E as __debug__: pass",
+    "match a:\n  case b: pass\n  case c: pass", "def g(a, *, a): pass", "def g(a=(yield)): pass",
+    "with " + "a, " * 25 + "a: pass", "'text'",
+    "".join(" " * n + "while a:\n" for n in range(19)) + " " * 20 + "1",
+    "".join(" " * n + "for a in b:\n" for n in range(9)) + " " * 9 + "pass", "-" * 150 + "1",
+]
+BLOCKS = ["def f():\n{}", "async def f():\n{}", "class C:\n{}", "for a in b:\n{}", "with a:\n{}",
+          "while a: pass\nelse:\n{}", "try: pass\nfinally:\n{}", "try: pass\nexcept E as e:\n{}",
+          "try: pass\nexcept* E:\n{}", "if a:\n{}"]
+
+
+def test_check_finds_invalid_just_what_does_not_compile(check):
+    """It compiles only the statements that it doubts, and a run compiles them all."""
+    chance = random.Random(6)
+
+    def nest(statement):
+        for block in chance.choices(BLOCKS, k=chance.randint(0, 3)):
+            statement = block.format(textwrap.indent(statement, " "))
+        return statement + "\n"
+
+    mixes = [chance.choices(STATEMENTS, k=chance.randint(1, 2)) for _ in range(150)]
+    snippets = STATEMENTS + ["".join(map(nest, mix)) for mix in mixes]
+    lines = "".join(json.dumps({"code": snippet, "timeout": 1}) + "\n" for snippet in snippets)
+    ran = map(json.loads, gauntlet("batch", stdin=lines).stdout.splitlines())
+    errors = [result.get("syntax_error") for result in ran]
+    assert 30 < errors.count(None) < len(snippets) - 30
+    assert [(snippet, error) for snippet, error, result in zip(snippets, errors, check(snippets))
+            if result.get("syntax_error") != error] == []
 
 
 FRAGMENTS = [

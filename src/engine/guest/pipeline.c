@@ -5,6 +5,7 @@
 #include "engine/guest/program.h"
 #include "engine/guest/reach.h"
 #include "engine/report.h"
+#include "layers/ast/doubts.h"
 #include "layers/preamble/environment.h"
 #include "layers/preamble/guard.h"
 
@@ -88,7 +89,10 @@ static PyObject *check(const struct guest *guest, const struct confinement *conf
     if (confinement->off & LAYER_BIT(LAYER_AST))
         return parse(guest, job, false);
     PyObject *tree = parse(guest, job, true);
-    PyObject *code = compile_tree(guest, tree);
+    PyObject *part = job->mode == MODE_CHECK ? ast_doubtful_part(tree) : tree;
+    if (!part)
+        end_failed("the ast layer could not finish");
+    PyObject *code = compile_tree(guest, part);
     if (!ast_check(guest->checker, tree, job->source, confinement->observe & LAYER_BIT(LAYER_AST),
                    report_finding))
         end_failed("the ast layer could not finish");

@@ -53,6 +53,7 @@ static const struct named kinds[] = {
     {"Raise", KIND_JUMP},
     {"Return", KIND_JUMP},
     {"SetComp", KIND_COMPREHENSION},
+    {"Starred", KIND_STARRED},
     {"Store", KIND_STORE},
     {"Subscript", KIND_SUBSCRIPT},
     {"Try", KIND_TRY},
@@ -61,9 +62,26 @@ static const struct named kinds[] = {
     {"TypeVar", KIND_TYPE_PARAM},
     {"TypeVarTuple", KIND_TYPE_PARAM},
     {"While", KIND_WHILE},
+    {"With", KIND_WITH},
+    {"Yield", KIND_YIELD},
+    {"YieldFrom", KIND_YIELD},
     {"alias", KIND_ALIAS},
     {"arg", KIND_ARG},
     {"match_case", KIND_CASE},
+};
+
+static const char *const plain_types[] = {
+    "AnnAssign",   "Assert",        "Assign",   "Attribute", "AugAssign",
+    "BinOp",       "BoolOp",        "Break",    "Call",      "ClassDef",
+    "Compare",     "Constant",      "Continue", "Delete",    "Dict",
+    "DictComp",    "ExceptHandler", "Expr",     "For",       "FormattedValue",
+    "FunctionDef", "GeneratorExp",  "If",       "IfExp",     "Import",
+    "ImportFrom",  "JoinedStr",     "Lambda",   "List",      "ListComp",
+    "Name",        "Pass",          "Raise",    "Return",    "Set",
+    "SetComp",     "Slice",         "Starred",  "Subscript", "Try",
+    "Tuple",       "UnaryOp",       "While",    "With",      "Yield",
+    "YieldFrom",   "alias",         "arg",      "arguments", "comprehension",
+    "keyword",     "withitem",
 };
 
 /* ROLE_COUNT marks a field that is not walked. */
@@ -93,8 +111,8 @@ static const struct named roles[] = {
 };
 
 static const char *const key_names[KEY_COUNT] = {
-    "asname", "col_offset", "ctx", "end_col_offset", "end_lineno", "kwd_attrs", "level",
-    "lineno", "names",      "op",  "value",
+    "asname",    "col_offset", "ctx",    "end_col_offset", "end_lineno", "is_async",
+    "kwd_attrs", "level",      "lineno", "names",          "op",         "value",
 };
 
 static struct node_type types[TYPE_SLOTS];
@@ -138,6 +156,7 @@ static bool learn(PyTypeObject *type)
         return false;
     entry->type = type;
     entry->kind = (enum kind)value_of(kinds, ARRAY_LEN(kinds), type->tp_name, KIND_OTHER);
+    entry->is_plain = text_index(type->tp_name, plain_types, ARRAY_LEN(plain_types)) >= 0;
     entry->is_statement = strcmp(type->tp_base->tp_name, "stmt") == 0;
     for (Py_ssize_t i = 0; i < PyTuple_Size(fields); i++) {
         const char *name = PyUnicode_AsUTF8(PyTuple_GET_ITEM(fields, i));

@@ -41,12 +41,15 @@ enum kind {
     KIND_NAME,
     KIND_NONLOCAL,
     KIND_SEQUENCE,
+    KIND_STARRED,
     KIND_STORE,
     KIND_SUBSCRIPT,
     KIND_TRY,
     KIND_TYPE_PARAM,
     KIND_WALRUS,
     KIND_WHILE,
+    KIND_WITH,
+    KIND_YIELD,
     KIND_COUNT
 };
 
@@ -82,6 +85,7 @@ struct node_type {
     PyTypeObject *type;
     enum kind kind;
     bool is_statement;
+    bool is_plain;             /* doubts.c knows every way in which it can fail to compile */
     struct node_field *fields; /* by role; without operators, contexts and comments */
     size_t field_count;
 };
@@ -93,6 +97,7 @@ enum key {
     KEY_CTX,
     KEY_END_COL_OFFSET,
     KEY_END_LINENO,
+    KEY_IS_ASYNC,
     KEY_KWD_ATTRS,
     KEY_LEVEL,
     KEY_LINENO,
