@@ -108,8 +108,7 @@ bool act_add(struct call *call)
     struct session *session = call->session;
     struct request request;
     struct snippet snippet;
-    if (!session_can_start(session, &call->error) ||
-        !session_request(session, &request, &snippet, &call->error))
+    if (!session_job_request(session, &request, &snippet, &call->error))
         return false;
     int class =
         call->words.count > 1 ? text_index(call_word(call, 1), class_names, CLASS_COUNT) : -1;

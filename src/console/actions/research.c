@@ -106,8 +106,7 @@ bool act_minimize(struct call *call)
     struct session *session = call->session;
     struct request request;
     struct snippet snippet;
-    if (!session_can_start(session, &call->error) ||
-        !session_request(session, &request, &snippet, &call->error))
+    if (!session_job_request(session, &request, &snippet, &call->error))
         return false;
     struct minimize_options options = {.on_progress = on_progress, .context = session};
     void *job = minimize_start(session->engine, &request, &options, on_minimized);
@@ -157,8 +156,7 @@ bool act_report(struct call *call)
     if (session->settings.policy != session->base)
         return FAIL(&call->error, "a report must name its rules: :save-rules FILE, :revert and "
                                   ":rules FILE first");
-    if (!session_can_start(session, &call->error) ||
-        !session_request(session, &request, &snippet, &call->error))
+    if (!session_job_request(session, &request, &snippet, &call->error))
         return false;
     struct evidence_options options = {session_own_corpus(session), on_progress, session};
     void *job = evidence_start(session->engine, &request, &options, on_evidence, &call->error);

@@ -217,6 +217,12 @@ bool session_can_start(const struct session *session, struct error *error)
            FAIL(error, "%s is still going on: Ctrl-C stops it", session->job.name);
 }
 
+bool session_job_request(struct session *session, struct request *request, struct snippet *snippet,
+                         struct error *error)
+{
+    return session_can_start(session, error) && session_request(session, request, snippet, error);
+}
+
 bool session_start_job(struct session *session, struct job job)
 {
     if (!job.handle)

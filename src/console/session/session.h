@@ -138,6 +138,9 @@ void session_forget_corpus(struct session *session);
 
 /* Fails if a job is going on. */
 bool session_can_start(const struct session *session, struct error *error);
+/* The same, and then as session_request. */
+bool session_job_request(struct session *session, struct request *request, struct snippet *snippet,
+                         struct error *error);
 /* False if `job` has no handle, which is how a start fails. */
 bool session_start_job(struct session *session, struct job job);
 /* For a job's last callback. Says the error, if there is one, and is then false. */
