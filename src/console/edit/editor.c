@@ -144,8 +144,8 @@ int editor_line_of(const struct editor *editor, size_t at)
 {
     const char *text = buf_text(&editor->text);
     int line = 1;
-    for (size_t i = 0; i < at; i++)
-        line += text[i] == '\n';
+    for (const char *end = text + at; (text = memchr(text, '\n', (size_t)(end - text))); text++)
+        line++;
     return line;
 }
 

@@ -96,8 +96,10 @@ void session_flush(struct session *session)
 
 void session_note_draft(struct session *session)
 {
+    /* A large text takes long enough to write that it is written less often. */
+    size_t delay = DRAFT_DELAY_MS + session->document.editor.text.len / KIB;
     if (!session->draft_at)
-        session->draft_at = clock_ms() + DRAFT_DELAY_MS;
+        session->draft_at = clock_ms() + (double)delay;
 }
 
 static void notice_changes(struct session *session, double now)

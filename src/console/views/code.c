@@ -100,6 +100,24 @@ static void draw_text(struct drawing *drawing, struct pen pen, int line, size_t 
     free(kinds);
 }
 
+/* Comparing is far quicker than scanning, and the text above seldom changes between frames. */
+static struct syntax syntax_after(struct code_view *view, const char *text, size_t len)
+{
+    struct buf *above = &view->above;
+    if (above->len > len || memcmp(buf_text(above), text, above->len) != 0) {
+        buf_truncate(above, 0);
+        view->syntax = (struct syntax){0};
+    }
+    syntax_scan(&view->syntax, text + above->len, len - above->len, NULL);
+    buf_add(above, text + above->len, len - above->len);
+    return view->syntax;
+}
+
+void code_free(struct code_view *view)
+{
+    buf_free(&view->above);
+}
+
 struct pen code_draw(struct code_view *view, const struct editor *editor,
                      const struct findings *findings, struct area area)
 {
@@ -116,7 +134,7 @@ struct pen code_draw(struct code_view *view, const struct editor *editor,
     scroll_to_cursor(view, line - 1, lines, column, area.width - gutter);
 
     size_t at = editor_place(editor, view->top + 1, 1);
-    syntax_scan(&drawing.syntax, text, at, NULL);
+    drawing.syntax = syntax_after(view, text, at);
     for (int row = 0; row < area.height && at <= editor->text.len; row++) {
         struct pen pen = pen_at(area, row);
         size_t end = editor_line_end(editor, at);

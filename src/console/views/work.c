@@ -218,6 +218,7 @@ void work_free(struct work *work)
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
         pager_free(&work->panes[pane]);
     free(work->findings.items);
+    code_free(&work->code);
 }
 
 const struct view work_view = {PLACE_PANE, draw, pager, moved, next_pane, choose};
