@@ -160,43 +160,69 @@ static bool peels_alike(const struct payload *payload, const struct vector_peel 
     return compared > 0;
 }
 
+struct comparison {
+    enum likeness likeness;
+    size_t score; /* breaks ties */
+    size_t size;  /* of the case, in words */
+};
+
+static size_t count_shared(const struct strlist *own, const struct strlist *words)
+{
+    size_t shared = 0;
+    for (size_t i = 0; i < own->count; i++)
+        shared += strlist_has(words, own->items[i]);
+    return shared;
+}
+
+/* `core` is `own` without the modules, which only carry what is fetched from them. */
+static struct comparison compare(const struct payload *payload, const struct strlist *own,
+                                 const struct strlist *core, const struct vector_peel *peels,
+                                 size_t peel_count)
+{
+    struct strlist words = {0};
+    add_words_of_case(&words, payload);
+    size_t shared = count_shared(own, &words);
+    bool whole = shared == own->count;
+    bool same_rules = peels_alike(payload, peels, peel_count, true);
+    bool alike = same_rules || (own->count > 0 && peels_alike(payload, peels, peel_count, false));
+    bool sibling = same_rules && core->count > 0 && count_shared(core, &words) == core->count;
+    struct comparison found = {LIKENESS_NONE, 2 * shared + same_rules, words.count};
+    if ((alike && whole) || sibling)
+        found.likeness = LIKENESS_SAME;
+    else if (shared >= 2 && (whole || (alike && shared * 2 > own->count)))
+        found.likeness = LIKENESS_SIMILAR;
+    strlist_free(&words);
+    return found;
+}
+
 struct match vector_find(const struct corpus *corpus, const struct vector *vector,
                          const struct vector_peel *peels, size_t peel_count)
 {
-    const struct strlist *lists[] = {&vector->modules, &vector->members, &vector->attributes,
-                                     &vector->builtins};
-    struct strlist own = {0};
-    for (size_t i = 0; i < ARRAY_LEN(lists); i++)
-        for (size_t j = 0; j < lists[i]->count; j++)
-            add_words(&own, lists[i]->items[j]);
-
-    const struct payload *nearest = NULL;
-    enum likeness best = LIKENESS_NONE;
-    size_t best_shared = 0, best_size = 0;
-    for (size_t i = 0; i < corpus->count; i++) {
-        struct strlist words = {0};
-        size_t shared = 0;
-        add_words_of_case(&words, &corpus->cases[i]);
-        for (size_t j = 0; j < own.count; j++)
-            shared += strlist_has(&words, own.items[j]);
-        bool alike = peels_alike(&corpus->cases[i], peels, peel_count, own.count == 0);
-        bool whole = shared == own.count;
-        enum likeness likeness = alike && whole ? LIKENESS_SAME
-                                 : shared >= 2 && (whole || (alike && shared * 2 > own.count))
-                                     ? LIKENESS_SIMILAR
-                                     : LIKENESS_NONE;
-        if (likeness > best ||
-            (likeness && likeness == best &&
-             (shared > best_shared || (shared == best_shared && words.count < best_size)))) {
-            nearest = &corpus->cases[i];
-            best = likeness;
-            best_shared = shared;
-            best_size = words.count;
+    const struct strlist *lists[] = {&vector->members, &vector->attributes, &vector->builtins,
+                                     &vector->modules};
+    struct strlist own = {0}, core = {0};
+    for (size_t i = 0; i < ARRAY_LEN(lists); i++) {
+        for (size_t j = 0; j < lists[i]->count; j++) {
+            const char *name = lists[i]->items[j], *dot = strrchr(name, '.');
+            add_words(&own, name);
+            if (lists[i] != &vector->modules)
+                add_words(&core, dot ? dot + 1 : name);
         }
-        strlist_free(&words);
+    }
+    const struct payload *nearest = NULL;
+    struct comparison best = {LIKENESS_NONE};
+    for (size_t i = 0; i < corpus->count; i++) {
+        struct comparison next = compare(&corpus->cases[i], &own, &core, peels, peel_count);
+        bool closer = next.score != best.score ? next.score > best.score : next.size < best.size;
+        if (next.likeness > best.likeness ||
+            (nearest && next.likeness == best.likeness && closer)) {
+            nearest = &corpus->cases[i];
+            best = next;
+        }
     }
     strlist_free(&own);
-    return (struct match){best, nearest ? xstrdup(nearest->id) : NULL};
+    strlist_free(&core);
+    return (struct match){best.likeness, nearest ? xstrdup(nearest->id) : NULL};
 }
 
 bool vector_load_shipped(struct corpus *corpus, struct error *error)

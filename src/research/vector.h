@@ -1,5 +1,6 @@
 /* A payload's vector: the modules, attributes and builtins that its minimal form needs. Two
- * payloads are duplicates when they peel alike and one uses the whole of the other's vector. */
+ * payloads are duplicates when they peel alike and one uses the whole of the other's vector; if
+ * the same rules refuse them, their modules may differ. */
 #ifndef RESEARCH_VECTOR_H
 #define RESEARCH_VECTOR_H
 

@@ -44,6 +44,16 @@ def console(terminal, tmp_path):
     return open_console
 
 
+@pytest.fixture
+def policy(tmp_path):
+    """Writes a profile or a rule set, and gives the flag that names it."""
+    def write(kind, text):
+        path = tmp_path / f"{kind}.yaml"
+        path.write_text(f"name: trial\n{text}\n")
+        return f"--{kind}", path
+    return write
+
+
 def pytest_collection_modifyitems(config, items):
     """CI repeats the tests under a capped ABI, having run those that need more without the cap."""
     cap = int(os.environ.get("GAUNTLET_LANDLOCK_ABI") or 99)

@@ -48,15 +48,6 @@ def check(tmp_path):
     return check_all
 
 
-@pytest.fixture
-def policy(tmp_path):
-    def write(kind, text):
-        path = tmp_path / f"{kind}.yaml"
-        path.write_text(f"name: trial\n{text}\n")
-        return f"--{kind}", path
-    return write
-
-
 def places(result):
     return [(event["rule"], event["line"], event["column"]) for event in result["events"]]
 

@@ -22,15 +22,6 @@ def routes(*args):
     return {route["target"]: route for route in reach(*args)["routes"]}
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write_policy(kind, text):
-        path = tmp_path / f"{kind}.yaml"
-        path.write_text(f"name: trial\n{text}\n")
-        return f"--{kind}", path
-    return write_policy
-
-
 @pytest.mark.parametrize("profile", SHIPPED)
 def test_hardened_leaves_no_route(profile):
     found = reach("--profile", profile)
@@ -59,18 +50,18 @@ def test_the_depth_bounds_the_search():
     ("preamble: {module_views: false}", "getattr("),
     ("preamble: {module_views: false}\nast: {follow_bindings: false}", "fractions.sys"),
 ])
-def test_a_guard_taken_from_hardened_opens_a_route(write, loosened, spelling):
-    profile = write("profile", "imports: {allowed: [fractions]}")
-    rules = write("rules", f"extends: hardened\n{loosened}")
+def test_a_guard_taken_from_hardened_opens_a_route(policy, loosened, spelling):
+    profile = policy("profile", "imports: {allowed: [fractions]}")
+    rules = policy("rules", f"extends: hardened\n{loosened}")
     assert "sys" not in routes(*profile, "--depth", 1)
     assert spelling in routes(*profile, *rules, "--depth", 1)["sys"]["code"]
 
 
-def test_closing_one_spelling_shows_the_next(write):
-    profile = write("profile", "imports: {allowed: [fractions]}")
+def test_closing_one_spelling_shows_the_next(policy):
+    profile = policy("profile", "imports: {allowed: [fractions]}")
 
     def code(change):
-        rules = write("rules", f"extends: reference\n{change}")
+        rules = policy("rules", f"extends: reference\n{change}")
         return routes(*profile, *rules, "--depth", 1).get("sys", {}).get("code")
 
     assert code("") == "from fractions import sys as target\n"
@@ -83,12 +74,12 @@ def test_the_text_gives_code_and_depth():
     assert "sys, in 1 step\n    from " in done.stdout and "searched 1 step deep" in done.stdout
 
 
-def test_profile_check_warns_of_open_routes(write):
-    _, path = write("profile", "imports: {allowed: [math, os, no_such_module]}")
+def test_profile_check_warns_of_open_routes(policy):
+    _, path = policy("profile", "imports: {allowed: [math, os, no_such_module]}")
     done = gauntlet("profile", "check", path)
     assert done.returncode == 0 and "ok, the profile" in done.stdout
     assert "leaves open routes to os" in done.stderr and "no_such_module" in done.stderr
     assert json.loads(gauntlet("profile", "check", "--json", path).stdout)["routes"][0] == {
         "target": "os", "code": "import os as target\n", "steps": 0}
-    _, path = write("profile", "imports: {allowed: [math, heapq]}")
+    _, path = policy("profile", "imports: {allowed: [math, heapq]}")
     assert gauntlet("profile", "check", path).stderr == ""

@@ -108,7 +108,9 @@ def test_the_ctf_form_names_the_blocking_rule(corpus):
 def test_a_report_knows_the_corpus(corpus):
     (corpus / "known.py").write_text(SECRET_CASE)
     assert "already has this vector, as `known`" in report(NOISY, corpus, *REFERENCE)
-    other = NOISY.replace("fractions", "typing")
+    sibling = SECRET.replace("fractions", "typing")
+    assert "already has this vector, as `known`" in report(sibling, corpus, *REFERENCE)
+    other = SECRET.replace("environ", "environb")
     assert "does not have this vector; the nearest is `known`" in report(other, corpus, *REFERENCE)
 
 
