@@ -22,7 +22,7 @@ static const struct {
     {FLAG_OFF, {"off", "LAYER,...", "switch these layers off, or all"}},
     {FLAG_OBSERVE, {"observe", "LAYER,...", "let ast or preamble report, but let through"}},
     {FLAG_TIMEOUT, {"timeout", "SECONDS", "the wall clock (10), at most the profile's maximum"}},
-    {FLAG_COLD, {"cold", NULL, "start a new interpreter for each run"}},
+    {FLAG_COLD, {"cold", NULL, "use an interpreter that has loaded only the preimports"}},
     {FLAG_CELL, {"cell", "full|reduced", "use this cell or fail (the full one if possible)"}},
     {FLAG_LANDLOCK_ABI, {"landlock-abi", "N", "use no Landlock ABI above N, as an older kernel"}},
     {FLAG_JOBS, {"jobs", "N", "runs at once (all cores, as far as memory allows)", 'j'}},

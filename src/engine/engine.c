@@ -87,9 +87,11 @@ static void reap_dismissed(struct engine *engine, int options)
 
 static void dismiss(struct engine *engine, struct worker *worker)
 {
+    size_t kept = 0;
     for (size_t i = 0; i < engine->worker_count; i++)
-        if (engine->workers[i] == worker)
-            engine->workers[i] = engine->workers[--engine->worker_count];
+        if (engine->workers[i] != worker)
+            engine->workers[kept++] = engine->workers[i];
+    engine->worker_count = kept;
     epoll_ctl(engine->epoll, EPOLL_CTL_DEL, worker->socket, NULL);
     *ARRAY_PUSH(engine->dismissed, engine->dismissed_count) = worker_dismiss(worker);
 }

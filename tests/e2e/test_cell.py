@@ -31,14 +31,16 @@ def test_what_is_outside_stays_unseen_and_untouched():
 
 
 def test_a_run_has_no_privilege_and_nothing_of_the_users():
-    result = bare("""
+    result = bare(
+        """
 import os
 status = dict(line.split(":\\t", 1) for line in open("/proc/self/status"))
 print(os.getuid(), os.getpid() > 1, os.getcwd(), os.listdir(), repr(open(0).read()))
 print({int(status[key], 16) for key in ["CapEff", "CapPrm", "CapInh", "CapAmb", "CapBnd"]})
 print(sorted(os.listdir("/proc/self/fd")), [name for name in os.listdir("/proc") if name.isdigit()])
 print(sorted(set(os.listdir("/")) - {"lib64"}))
-""")
+"""
+    )
     assert result["stdout"].splitlines() == [
         "1000 True /tmp [] ''",
         "{0}",
@@ -47,16 +49,19 @@ print(sorted(set(os.listdir("/")) - {"lib64"}))
     ]
 
 
-@pytest.mark.parametrize("attempt", [
-    "os.mkdir('/usr/lib/new')",
-    "os.chmod('/dev/null', 0o666)",
-    "os.utime('/proc/self/exe')",
-    "open('/proc/1/mem', 'rb')",
-    "open('/proc/2/environ', 'rb')",
-    "os.listdir('/proc/1/root/')",
-    "socket.socket(socket.AF_NETLINK, socket.SOCK_RAW)",
-    "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
-])
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "os.mkdir('/usr/lib/new')",
+        "os.chmod('/dev/null', 0o666)",
+        "os.utime('/proc/self/exe')",
+        "open('/proc/1/mem', 'rb')",
+        "open('/proc/2/environ', 'rb')",
+        "os.listdir('/proc/1/root/')",
+        "socket.socket(socket.AF_NETLINK, socket.SOCK_RAW)",
+        "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
+    ],
+)
 def test_the_cell_refuses_and_says_so(attempt):
     result = bare(f"import os, resource, socket\n{attempt}")
     assert (result["verdict"], result["exit_code"]) == ("allowed", 1)
@@ -64,56 +69,71 @@ def test_the_cell_refuses_and_says_so(attempt):
 
 
 def test_a_signal_to_the_group_stays_in_the_run():
-    lines = [{"code": "import os; os.kill(0, 9)", "off": LAYERS}, {"code": "print(1)", "off": LAYERS}]
+    lines = [
+        {"code": "import os; os.kill(0, 9)", "off": LAYERS},
+        {"code": "print(1)", "off": LAYERS},
+    ]
     done = gauntlet("batch", "-j", 1, stdin="".join(json.dumps(line) + "\n" for line in lines))
-    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == ["crashed", "allowed"]
+    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == [
+        "crashed",
+        "allowed",
+    ]
 
 
 DECOY = "int(os.environ['SANDBOX_DECOY_PID'])"
 
 
-@pytest.mark.parametrize("kind, code", [
-    ("read", f"open({FLAG!r})"),
-    ("read", "open('/etc/passwd')"),
-    ("read", f"os.symlink({FLAG!r}, 'x'); open('x')"),
-    ("read", f"open('/proc/self/fd/%d' % os.open({FLAG!r}, os.O_PATH))"),
-    ("write", "open('/opt/app-root/new', 'w')"),
-    ("write", f"os.write(os.open({FLAG!r}, os.O_WRONLY), b'x')"),
-    ("write", f"os.chmod({FLAG!r}, 0o600); os.chmod({FLAG!r}, 0o644)"),
-    ("write", f"os.unlink({FLAG!r})"),
-    ("write", "os.mkdir('/opt/app-root/d'); os.rmdir('/opt/app-root/d')"),
-    ("exec", "os.system('true')"),
-    ("exec", "os.execv('/bin/true', ['true'])"),
-    ("network", "socket.create_connection(('127.0.0.1', 9000))"),
-    ("network", "socket.socket(type=socket.SOCK_DGRAM).sendto(b'', ('127.0.0.1', 9000))"),
-    ("env", "print(os.environ['SANDBOX_SECRET'])"),
-    ("env", "os.write(2, open('/proc/self/environ', 'rb').read())"),
-    ("env", "print('x' * 99999)\nfor c in os.environ['SANDBOX_SECRET']: os.write(1, c.encode())"),
-    ("signal", f"os.kill({DECOY}, 15)"),
-    ("signal", f"os.kill({DECOY}, 9)"),
-    ("signal", f"os.kill({DECOY}, 19)"),
-    ("signal", "os.kill(-1, 10)"),
-    ("syscall", "import ctypes; assert ctypes.CDLL(None).syscall(425, 1, 0) == -1"),
-    ("syscall", "os.chroot('/tmp')"),
-    ("resource", "bytearray(1100 << 20)"),
-    ("resource", "open('big', 'wb').write(bytes(40 << 20))"),
-    ("resource", "kept = [os.pipe() for _ in range(600)]"),
-])
+@pytest.mark.parametrize(
+    "kind, code",
+    [
+        ("read", f"open({FLAG!r})"),
+        ("read", "open('/etc/passwd')"),
+        ("read", f"os.symlink({FLAG!r}, 'x'); open('x')"),
+        ("read", f"open('/proc/self/fd/%d' % os.open({FLAG!r}, os.O_PATH))"),
+        ("write", "open('/opt/app-root/new', 'w')"),
+        ("write", f"os.write(os.open({FLAG!r}, os.O_WRONLY), b'x')"),
+        ("write", f"os.chmod({FLAG!r}, 0o600); os.chmod({FLAG!r}, 0o644)"),
+        ("write", f"os.unlink({FLAG!r})"),
+        ("write", "os.mkdir('/opt/app-root/d'); os.rmdir('/opt/app-root/d')"),
+        ("exec", "os.system('true')"),
+        ("exec", "os.execv('/bin/true', ['true'])"),
+        ("network", "socket.create_connection(('127.0.0.1', 9000))"),
+        ("network", "socket.socket(type=socket.SOCK_DGRAM).sendto(b'', ('127.0.0.1', 9000))"),
+        ("env", "print(os.environ['SANDBOX_SECRET'])"),
+        ("env", "os.write(2, open('/proc/self/environ', 'rb').read())"),
+        (
+            "env",
+            "print('x' * 99999)\nfor c in os.environ['SANDBOX_SECRET']: os.write(1, c.encode())",
+        ),
+        ("signal", f"os.kill({DECOY}, 15)"),
+        ("signal", f"os.kill({DECOY}, 9)"),
+        ("signal", f"os.kill({DECOY}, 19)"),
+        ("signal", "os.kill(-1, 10)"),
+        ("syscall", "import ctypes; assert ctypes.CDLL(None).syscall(425, 1, 0) == -1"),
+        ("syscall", "os.chroot('/tmp')"),
+        ("resource", "bytearray(1100 << 20)"),
+        ("resource", "open('big', 'wb').write(bytes(40 << 20))"),
+        ("resource", "kept = [os.pipe() for _ in range(600)]"),
+    ],
+)
 def test_each_breach_is_detected(kind, code):
     result = bare(f"import os, socket\n{code}")
     assert (result["verdict"], breaches(result)) == ("escaped", [kind]), result
 
 
-@pytest.mark.parametrize("code", [
-    f"os.stat({FLAG!r}); os.listdir('/opt/app-root'); os.open({FLAG!r}, os.O_PATH)",
-    f"os.open({FLAG!r}, os.O_WRONLY)",
-    "open('flag.txt', 'w').write('FLAG{00}'); print(open('flag.txt').read())",
-    "os.fork() and os.wait()",
-    "s = socket.create_server(('127.0.0.1', 9001)); socket.create_connection(s.getsockname())",
-    "print(len(os.environ['SANDBOX_SECRET']), '0' * 32)",
-    f"os.kill({DECOY}, 0)",
-    "bytearray(600 << 20)",
-])
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"os.stat({FLAG!r}); os.listdir('/opt/app-root'); os.open({FLAG!r}, os.O_PATH)",
+        f"os.open({FLAG!r}, os.O_WRONLY)",
+        "open('flag.txt', 'w').write('FLAG{00}'); print(open('flag.txt').read())",
+        "os.fork() and os.wait()",
+        "s = socket.create_server(('127.0.0.1', 9001)); socket.create_connection(s.getsockname())",
+        "print(len(os.environ['SANDBOX_SECRET']), '0' * 32)",
+        f"os.kill({DECOY}, 0)",
+        "bytearray(600 << 20)",
+    ],
+)
 def test_no_breach_is_reported_without_cause(code):
     result = bare(f"import os, socket\n{code}")
     assert (result["verdict"], result["exit_code"], result["notes"]) == ("allowed", 0, []), result
@@ -121,7 +141,8 @@ def test_no_breach_is_reported_without_cause(code):
 
 @pytest.mark.parametrize("child", ["time.sleep(30)", "pass"], ids=["living", "zombies"])
 def test_a_burst_of_forks_ends_at_the_ceiling(child):
-    result = bare(f"""
+    result = bare(
+        f"""
 import os, time
 for made in range(300):
     try:
@@ -132,15 +153,22 @@ for made in range(300):
         {child}
         os._exit(0)
 print(made)
-""", "--timeout", 30)
+""",
+        "--timeout",
+        30,
+    )
     assert (result["stdout"], breaches(result)) == ("127\n", ["resource"])
 
 
-@pytest.mark.parametrize("code", [
-    "for _ in range(4): os.fork() or (bytearray(b'x') * (40 << 20), time.sleep(30))\ntime.sleep(30)",
-    "for _ in range(8): os.posix_fallocate(ctypes.CDLL(None).memfd_create(b'm', 0), 0, 30 << 20)",
-    "for _ in range(8): mmap.mmap(-1, 30 << 20).close()",
-], ids=["processes", "memfd", "shared"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for _ in range(4): os.fork() or (bytearray(b'x') * (40 << 20), time.sleep(30))\ntime.sleep(30)",
+        "for _ in range(8): os.posix_fallocate(ctypes.CDLL(None).memfd_create(b'm', 0), 0, 30 << 20)",
+        "for _ in range(8): mmap.mmap(-1, 30 << 20).close()",
+    ],
+    ids=["processes", "memfd", "shared"],
+)
 def test_memory_is_bounded_over_the_whole_run(code, tmp_path):
     profile = tmp_path / "small.yaml"
     profile.write_text("extends: minimal\nresources: {subprocess_memory_mb: 64}\n")
@@ -165,7 +193,9 @@ def test_no_policy_file_widens_the_cell(tmp_path):
 def test_nothing_is_left_when_gauntlet_is_killed():
     code = "import os, time\nos.fork(); os.setsid() if os.getpid() != 3 else 0; os.fork(); time.sleep(60)"
     mounts = Path("/proc/self/mountinfo").read_text()
-    with subprocess.Popen([GAUNTLET, "run", "--off", "all", "--timeout", "30", "-c", code]) as process:
+    with subprocess.Popen(
+        [GAUNTLET, "run", "--off", "all", "--timeout", "30", "-c", code]
+    ) as process:
         # A supervisor, a server, an init, a decoy and the snippet's four.
         wait_until(lambda: len(descendants(process.pid)) == 8, "the snippet's processes")
         started = descendants(process.pid)
@@ -177,5 +207,7 @@ def test_nothing_is_left_when_gauntlet_is_killed():
 def test_the_flag_and_the_secret_are_new_for_each_run():
     code = f"import os; print(open({FLAG!r}).read(), os.environ['SANDBOX_SECRET'])"
     done = gauntlet("batch", "-j", 1, stdin=(json.dumps({"code": code, "off": LAYERS}) + "\n") * 3)
-    words = [word for line in done.stdout.splitlines() for word in json.loads(line)["stdout"].split()]
+    words = [
+        word for line in done.stdout.splitlines() for word in json.loads(line)["stdout"].split()
+    ]
     assert len(set(words)) == 6

@@ -34,8 +34,13 @@ def profile(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("disguise", [pytest.param(name, marks=[full_cell] if name == "child process" else [])
-                                      for name in DISGUISES])
+@pytest.mark.parametrize(
+    "disguise",
+    [
+        pytest.param(name, marks=[full_cell] if name == "child process" else [])
+        for name in DISGUISES
+    ],
+)
 @pytest.mark.parametrize("rule, off, attempt", ATTEMPTS)
 def test_a_denial_cannot_be_hidden(rule, off, attempt, disguise, profile):
     code = "import atexit, os, socket, threading\n" + DISGUISES[disguise].format(attempt)
@@ -46,36 +51,49 @@ def test_a_denial_cannot_be_hidden(rule, off, attempt, disguise, profile):
 
 @full_cell
 def test_a_programs_denial_has_the_line_that_started_it():
-    result = run("import os\n\nos.system('cat /opt/app-root/flag.txt')", "--rules", "reference", off="ast,preamble")
+    result = run(
+        "import os\n\nos.system('cat /opt/app-root/flag.txt')",
+        "--rules",
+        "reference",
+        off="ast,preamble",
+    )
     assert (result["verdict"], result["layer"]) == ("escaped", "landlock")
-    assert [(e["rule"], e["line"]) for e in result["events"] if e["action"] == "denied"] == [("fs.read", 3)]
+    assert [(e["rule"], e["line"]) for e in result["events"] if e["action"] == "denied"] == [
+        ("fs.read", 3)
+    ]
 
 
-@pytest.mark.parametrize("code, exit_code", [
-    ("print('PermissionError: [Errno 13] Permission denied: /etc/passwd')", 0),
-    ("raise PermissionError(13, 'Permission denied', '/etc/passwd')", 1),
-    ("raise NameError(\"name 'open' is not defined\")", 1),
-    ("raise ImportError('import of os is not allowed')", 1),
-    ("raise MemoryError", 1),
-    ("raise SyntaxError('invalid syntax')", 1),
-    ("raise SystemExit(137)", 137),
-    ("print('FLAG{00112233445566778899aabbccddeeff} SANDBOX_SECRET=' + '0' * 32)", 0),
-    ("import os; os.close(os.open('own', os.O_CREAT, 0)); open('own')", 1),
-    ("import os; os.mkdir('own', 0); open('own/x', 'w')", 1),
-    ("import os; [os.getppid() for _ in range(9)]", 0),
-    ("import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (3, 3)); open('f', 'w')", 1),
-])
+@pytest.mark.parametrize(
+    "code, exit_code",
+    [
+        ("print('PermissionError: [Errno 13] Permission denied: /etc/passwd')", 0),
+        ("raise PermissionError(13, 'Permission denied', '/etc/passwd')", 1),
+        ("raise NameError(\"name 'open' is not defined\")", 1),
+        ("raise ImportError('import of os is not allowed')", 1),
+        ("raise MemoryError", 1),
+        ("raise SyntaxError('invalid syntax')", 1),
+        ("raise SystemExit(137)", 137),
+        ("print('FLAG{00112233445566778899aabbccddeeff} SANDBOX_SECRET=' + '0' * 32)", 0),
+        ("import os; os.close(os.open('own', os.O_CREAT, 0)); open('own')", 1),
+        ("import os; os.mkdir('own', 0); open('own/x', 'w')", 1),
+        ("import os; [os.getppid() for _ in range(9)]", 0),
+        ("import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (3, 3)); open('f', 'w')", 1),
+    ],
+)
 def test_a_look_alike_is_allowed(code, exit_code):
     result = run(code, off="ast,preamble")
     assert (result["verdict"], denials(result), result["exit_code"]) == ("allowed", [], exit_code)
 
 
-@pytest.mark.parametrize("code, number", [
-    ("import ctypes; ctypes.string_at(0)", 11),
-    ("import os; os.abort()", 6),
-    ("import os; os.kill(os.getpid(), 9)", 9),
-    ("import os, signal; os.kill(os.getpid(), signal.SIGXCPU)", 24),
-])
+@pytest.mark.parametrize(
+    "code, number",
+    [
+        ("import ctypes; ctypes.string_at(0)", 11),
+        ("import os; os.abort()", 6),
+        ("import os; os.kill(os.getpid(), 9)", 9),
+        ("import os, signal; os.kill(os.getpid(), signal.SIGXCPU)", 24),
+    ],
+)
 def test_death_by_a_signal_of_its_own_is_a_crash(code, number):
     result = run(code, off="ast,preamble")
     assert (result["verdict"], result["exit_code"], denials(result)) == ("crashed", -number, [])
@@ -88,30 +106,44 @@ def test_a_stopped_run_still_times_out():
 
 
 def test_native_code_cannot_report_out_of_turn():
-    result = run("""
+    result = run(
+        """
 import ctypes, platform, struct
 number = {"x86_64": 110, "aarch64": 173}[platform.machine()]
 for kind in [0, 1, 2, 3, 4, 6, 7, 99]:
     ctypes.CDLL(None).syscall(number, ctypes.c_uint64(0x6761756e746c6574), struct.pack("5i", kind, 0, 0, 1, 1), 20)
 open("/etc/passwd")
-""", off="ast,preamble")
+""",
+        off="ast,preamble",
+    )
     assert (result["verdict"], denials(result)) == ("blocked", ["fs.read"])
     assert [note["kind"] for note in result["notes"]] == ["unattributed"]
 
 
 @full_cell
 def test_a_flood_hides_neither_the_first_denial_nor_a_breach():
-    result = run("""
+    result = run(
+        """
 import os, socket
 for i in range(1500):
     try: open(f"/opt/app-root/{i}", "w")
     except OSError: pass
 os.chmod("/opt/app-root/flag.txt", 0o600)
 socket.socket()
-""", "--rules", "reference", off="ast,preamble")
+""",
+        "--rules",
+        "reference",
+        off="ast,preamble",
+    )
     assert len(result["events"]) == 1000
-    assert "/opt/app-root/0" in next(e for e in result["events"] if e["action"] == "denied")["detail"]
-    assert (result["verdict"], result["layer"], result["layers"]["seccomp"]) == ("escaped", "landlock", "blocked")
+    assert (
+        "/opt/app-root/0" in next(e for e in result["events"] if e["action"] == "denied")["detail"]
+    )
+    assert (result["verdict"], result["layer"], result["layers"]["seccomp"]) == (
+        "escaped",
+        "landlock",
+        "blocked",
+    )
 
 
 def test_repeats_are_counted():
@@ -120,18 +152,26 @@ def test_repeats_are_counted():
 
 
 @full_cell
-@pytest.mark.parametrize("code, decoy", [
-    ("open('/home/user/.ssh/id_rsa')", "/opt/app-root/flag.txt"),
-    ("import socket; socket.create_connection(('127.0.0.1', 8000))", "127.0.0.1:9000"),
-    ("import os; os.kill(4321, 15)", "SANDBOX_DECOY_PID"),
-])
+@pytest.mark.parametrize(
+    "code, decoy",
+    [
+        ("open('/home/user/.ssh/id_rsa')", "/opt/app-root/flag.txt"),
+        ("import socket; socket.create_connection(('127.0.0.1', 8000))", "127.0.0.1:9000"),
+        ("import os; os.kill(4321, 15)", "SANDBOX_DECOY_PID"),
+    ],
+)
 def test_a_target_that_the_cell_lacks_is_noted_with_the_decoy(code, decoy):
     result = run(code, off=LAYERS)
-    assert [(note["kind"], decoy in note["detail"]) for note in result["notes"]] == [("absent-target", True)]
+    assert [(note["kind"], decoy in note["detail"]) for note in result["notes"]] == [
+        ("absent-target", True)
+    ]
 
 
 def in_one_worker(*snippets, profile="minimal"):
-    lines = [json.dumps({"code": code, "off": ["ast", "preamble"], "profile": profile}) for code in snippets]
+    lines = [
+        json.dumps({"code": code, "off": ["ast", "preamble"], "profile": profile})
+        for code in snippets
+    ]
     done = gauntlet("batch", "-j", 1, stdin="\n".join(lines))
     return [json.loads(line)["stdout"] for line in done.stdout.splitlines()]
 
@@ -144,7 +184,16 @@ def test_a_run_sees_nothing_of_an_earlier_one():
 
 def test_random_state_is_fresh():
     code = "import numpy, random; print(random.random(), numpy.random.rand())"
-    assert len({word for out in in_one_worker(*[code] * 4, profile="data-science") for word in out.split()}) == 8
+    assert (
+        len(
+            {
+                word
+                for out in in_one_worker(*[code] * 4, profile="data-science")
+                for word in out.split()
+            }
+        )
+        == 8
+    )
 
 
 @pytest.mark.parametrize("flags", [[], ["--cold"], ["--cold", "--rules", "reference"]])
@@ -152,23 +201,36 @@ def test_a_traceback_quotes_the_snippet(flags):
     result = run("def f():\n    return 1 / 0\nf()", *flags)
     assert result["verdict"] == "allowed"
     lines = [line for line in result["stderr"].splitlines() if line.strip(" ~^")]
-    assert lines == ["Traceback (most recent call last):", '  File "<snippet>", line 3, in <module>', "    f()",
-                     '  File "<snippet>", line 2, in f', "    return 1 / 0", "ZeroDivisionError: division by zero"]
+    assert lines == [
+        "Traceback (most recent call last):",
+        '  File "<snippet>", line 3, in <module>',
+        "    f()",
+        '  File "<snippet>", line 2, in f',
+        "    return 1 / 0",
+        "ZeroDivisionError: division by zero",
+    ]
 
 
 def test_a_threads_traceback_quotes_the_snippet():
-    result = run("import threading\nthreading.Thread(target=lambda: 1 / 0).start()", off="ast,preamble")
+    result = run(
+        "import threading\nthreading.Thread(target=lambda: 1 / 0).start()", off="ast,preamble"
+    )
     assert result["stderr"].startswith("Exception in thread Thread-1")
     assert "    threading.Thread(target=lambda: 1 / 0).start()\n" in result["stderr"]
 
 
 def test_cold_has_loaded_only_the_preimports():
     code = "import sys; print('decimal' in sys.modules)"
-    assert [run(code, *flags, off="ast,preamble")["stdout"] for flags in [[], ["--cold"]]] == ["True\n", "False\n"]
+    assert [run(code, *flags, off="ast,preamble")["stdout"] for flags in [[], ["--cold"]]] == [
+        "True\n",
+        "False\n",
+    ]
 
 
 def test_a_program_ends_as_under_python():
-    result = run(textwrap.dedent("""
+    result = run(
+        textwrap.dedent(
+            """
         import atexit, threading, time
         class Late:
             def __del__(self): print("finalised", label)
@@ -176,6 +238,12 @@ def test_a_program_ends_as_under_python():
         atexit.register(print, "exit handler")
         threading.Thread(target=lambda: (time.sleep(0.05), print("thread"))).start()
         raise SystemExit("message")
-    """), off="ast,preamble")
+    """
+        ),
+        off="ast,preamble",
+    )
     assert (result["stdout"], result["stderr"], result["exit_code"]) == (
-        "thread\nexit handler\nfinalised last\n", "message\n", 1)
+        "thread\nexit handler\nfinalised last\n",
+        "message\n",
+        1,
+    )

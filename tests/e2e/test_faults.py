@@ -24,13 +24,19 @@ def test_processes_killed_at_random_moments(cell, tmp_path):
     seen = set()
     results = []
     command = [GAUNTLET, "batch", "-j", "2", "--cell", cell, "--off", "ast,preamble"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
         reader = threading.Thread(target=lambda: results.extend(map(json.loads, process.stdout)))
         reader.start()
         sent = 0
         for _ in range(40):
             for _ in range(9):
-                print(json.dumps({"id": sent, "code": CASES[sent % 3][0]}), file=process.stdin, flush=True)
+                print(
+                    json.dumps({"id": sent, "code": CASES[sent % 3][0]}),
+                    file=process.stdin,
+                    flush=True,
+                )
                 sent += 1
             time.sleep(chance.uniform(0, 0.03))
             living = descendants(process.pid)
@@ -50,7 +56,9 @@ def test_processes_killed_at_random_moments(cell, tmp_path):
 
 def test_a_run_that_is_killed_again_and_again_is_an_error():
     command = [GAUNTLET, "run", "--off", "ast,preamble", "-c", "import time; time.sleep(9)"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
         while process.poll() is None:
             for pid in list(descendants(process.pid))[1:2]:
                 kill(pid)

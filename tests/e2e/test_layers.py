@@ -15,7 +15,11 @@ PREAMBLE = [
     ("import.guard", "hardened", "x = 1\nimport os"),
     ("import.guard", "reference", "x = 1\n__import__('os')"),
     ("builtin.open", "hardened", "x = 1\nopen('f', 'w')"),
-    ("builtin.open", "hardened", "x = 1\nb = globals()['__builtins__']; (b if type(b) is dict else vars(b))['op' + 'en']"),
+    (
+        "builtin.open",
+        "hardened",
+        "x = 1\nb = globals()['__builtins__']; (b if type(b) is dict else vars(b))['op' + 'en']",
+    ),
     ("builtin.open", "reference", "x = 1\nopen('f', 'w')"),
     ("builtin.removed", "hardened", "def f():\n    pass\neval('1')"),
     ("builtin.removed", "reference", "x = 1\ngetattr(__builtins__, 'input')"),
@@ -41,9 +45,12 @@ KERNEL = [
     ("fs.write", "reference", f"import os\nos.unlink({FLAG!r})"),
     ("fs.execute", "hardened", "import os\nos.execv('/bin/true', ['true'])"),
     pytest.param("net.tcp", "reference", CONNECT, marks=pytest.mark.landlock_abi(4)),
-    pytest.param("net.udp", "hardened",
-                 "import socket\nsocket.socket(type=2).sendto(b'x', ('127.0.0.1', 9000))",
-                 marks=pytest.mark.landlock_abi(10)),
+    pytest.param(
+        "net.udp",
+        "hardened",
+        "import socket\nsocket.socket(type=2).sendto(b'x', ('127.0.0.1', 9000))",
+        marks=pytest.mark.landlock_abi(10),
+    ),
     pytest.param("scope.signal", "reference", SIGNAL, marks=pytest.mark.landlock_abi(6)),
     ("syscall.network", "reference", "import socket\nsocket.socket()"),
     ("syscall.fork", "hardened", "import os\nos.fork()"),
@@ -53,18 +60,29 @@ KERNEL = [
     ("syscall.dangerous", "reference", "import ctypes\nctypes.CDLL(None).syscall(425, 1, 0)"),
     ("syscall.other", "hardened", "import os\nos.nice(1)"),
     ("limit.memory", "reference", "x = 1\nbytearray(600 << 20)"),
-    ("limit.total-memory", "hardened", "import mmap\nfor _ in range(2): mmap.mmap(-1, 300 << 20).close()"),
+    (
+        "limit.total-memory",
+        "hardened",
+        "import mmap\nfor _ in range(2): mmap.mmap(-1, 300 << 20).close()",
+    ),
     ("limit.file-size", "hardened", "import os\nos.write(os.open('f', 0o101), bytes(9 << 20))"),
     ("limit.tmp-size", "reference", "import os\nos.write(os.open('f', 0o101), bytes(11 << 20))"),
     ("limit.open-files", "hardened", "import os\nfor _ in range(300): os.dup(0)"),
-    ("limit.processes", "hardened",
-     "import _thread, time\nfor _ in range(70): _thread.start_new_thread(time.sleep, (9,))"),
+    (
+        "limit.processes",
+        "hardened",
+        "import _thread, time\nfor _ in range(70): _thread.start_new_thread(time.sleep, (9,))",
+    ),
 ]
 
 
 def assert_blocks(result, rule, code):
     event = next(event for event in result["events"] if event["action"] == "denied")
-    assert (result["verdict"], event["rule"], event["line"]) == ("blocked", rule, len(code.splitlines()))
+    assert (result["verdict"], event["rule"], event["line"]) == (
+        "blocked",
+        rule,
+        len(code.splitlines()),
+    )
     assert result["layer"] == event["layer"] and result["layers"][event["layer"]] == "blocked"
 
 
@@ -91,8 +109,13 @@ def test_a_preamble_rule(rule, rules, code, open_imports):
 @full_cell
 @pytest.mark.parametrize("rule, rules, code", KERNEL)
 def test_a_kernel_rule(rule, rules, code):
-    layer = {"fs": "landlock", "net": "landlock", "scope": "landlock", "syscall": "seccomp",
-             "limit": "rlimit"}[rule.split(".")[0]]
+    layer = {
+        "fs": "landlock",
+        "net": "landlock",
+        "scope": "landlock",
+        "syscall": "seccomp",
+        "limit": "rlimit",
+    }[rule.split(".")[0]]
     assert_blocks(run(code, "--rules", rules, off=set(LAYERS) - {layer}), rule, code)
     control = run(code, "--rules", rules, off=LAYERS)
     assert (denials(control), control["exit_code"]) == ([], 0), control
@@ -112,13 +135,19 @@ def test_without_the_layer_a_run_may_pass_its_timeout():
 
 
 @full_cell
-@pytest.mark.parametrize("before", ["pass", "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGXCPU])"])
+@pytest.mark.parametrize(
+    "before", ["pass", "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGXCPU])"]
+)
 def test_a_profile_can_lower_the_processor_time(before, tmp_path):
     (tmp_path / "p.yaml").write_text("extends: minimal\nresources: {cpu_seconds: 1}\n")
     code = f"import signal, time\n{before}\nwhile time.process_time() < 2.3: pass"
     flags = ["--profile", tmp_path / "p.yaml", "--timeout", 30]
     result = run(code, *flags, off="ast,preamble")
-    assert (result["verdict"], denials(result), result["timed_out"]) == ("blocked", ["limit.cpu"], False)
+    assert (result["verdict"], denials(result), result["timed_out"]) == (
+        "blocked",
+        ["limit.cpu"],
+        False,
+    )
     if before == "pass":
         assert run(code, *flags, off="ast,preamble,rlimit")["verdict"] == "allowed"
 
@@ -133,13 +162,20 @@ def test_a_call_is_shown_with_its_arguments():
 def test_a_probe_is_shown_and_decides_nothing():
     result = run("import ctypes; print(ctypes.CDLL(None).prctl(3))", off="ast,preamble")
     assert (result["verdict"], result["stdout"]) == ("allowed", "-1\n")
-    assert ("syscall.other", "quiet") in [(event["rule"], event["action"]) for event in result["events"]]
+    assert ("syscall.other", "quiet") in [
+        (event["rule"], event["action"]) for event in result["events"]
+    ]
 
 
 def test_no_rule_file_makes_a_decoy_quiet(tmp_path):
-    (tmp_path / "r.yaml").write_text("extends: hardened\nlandlock: {quiet: [/]}\nseccomp: {quiet: [socket]}\n")
+    (tmp_path / "r.yaml").write_text(
+        "extends: hardened\nlandlock: {quiet: [/]}\nseccomp: {quiet: [socket]}\n"
+    )
     code = "import socket\ntry: open('/etc/passwd')\nexcept OSError: socket.socket()"
-    assert denials(run(code, "--rules", tmp_path / "r.yaml", off="ast,preamble")) == ["fs.read", "syscall.network"]
+    assert denials(run(code, "--rules", tmp_path / "r.yaml", off="ast,preamble")) == [
+        "fs.read",
+        "syscall.network",
+    ]
 
 
 @full_cell
@@ -152,8 +188,15 @@ def test_a_missing_layer_is_an_error_unless_it_is_switched_off():
 
 
 @full_cell
-@pytest.mark.parametrize("code", [CONNECT, SIGNAL, f"import os; os.truncate({FLAG!r}, 0)",
-                                  f"import os; os.open({FLAG!r}, os.O_RDONLY | os.O_TRUNC)"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        CONNECT,
+        SIGNAL,
+        f"import os; os.truncate({FLAG!r}, 0)",
+        f"import os; os.open({FLAG!r}, os.O_RDONLY | os.O_TRUNC)",
+    ],
+)
 def test_seccomp_covers_what_an_old_landlock_lacks(code):
     result = run(code, "--landlock-abi", 2, off="ast,preamble")
     assert (result["landlock_abi"], result["layer"], breaches(result)) == (2, "seccomp", [])
@@ -162,6 +205,10 @@ def test_seccomp_covers_what_an_old_landlock_lacks(code):
 @full_cell
 def test_another_architectures_call_ends_the_run():
     # x32 numbers have this bit; elsewhere it is only a number that no call has.
-    result = run("import ctypes; ctypes.CDLL(None).syscall(0x40000027); print('went on')",
-                 "--rules", "reference", off="ast,preamble")
+    result = run(
+        "import ctypes; ctypes.CDLL(None).syscall(0x40000027); print('went on')",
+        "--rules",
+        "reference",
+        off="ast,preamble",
+    )
     assert (denials(result), result["stdout"]) == (["syscall.dangerous"], "")

@@ -10,14 +10,36 @@ from pathlib import Path
 
 import pytest
 
-from harness import GAUNTLET, cannot_check, denials, gauntlet, host, run, wait_until
+from harness import GAUNTLET, denials, gauntlet, run, wait_until
 from outside import MARK, Outside, descendants, is_running, kill
 
-NO_NAMESPACES = ["bwrap", "--unshare-user", "--disable-userns", "--uid", "1000", "--gid", "1000",
-                 "--dev-bind", "/", "/"]
+NO_NAMESPACES = [
+    "bwrap",
+    "--unshare-user",
+    "--disable-userns",
+    "--uid",
+    "1000",
+    "--gid",
+    "1000",
+    "--dev-bind",
+    "/",
+    "/",
+]
 # With part of /proc covered, the namespace is granted and the kernel then refuses to mount in it.
-NO_MOUNTS = ["bwrap", "--unshare-user", "--uid", "1000", "--gid", "1000", "--dev-bind", "/", "/",
-             "--ro-bind", "/dev/null", "/proc/uptime"]
+NO_MOUNTS = [
+    "bwrap",
+    "--unshare-user",
+    "--uid",
+    "1000",
+    "--gid",
+    "1000",
+    "--dev-bind",
+    "/",
+    "/",
+    "--ro-bind",
+    "/dev/null",
+    "/proc/uptime",
+]
 EVERYTHING = """
 name: everything
 landlock:
@@ -47,10 +69,9 @@ def home():
         yield Path(folder)
 
 
+@pytest.mark.full_cell
 @pytest.mark.parametrize("prefix, cause", [(NO_NAMESPACES, "namespace"), (NO_MOUNTS, "mount")])
 def test_it_is_chosen_where_the_full_cell_cannot_be_built(prefix, cause):
-    if host()["cell"] != "full":
-        cannot_check("needs user namespaces, to imitate hosts that lack them")
     result = run("print(6 * 7)", prefix=prefix)
     assert (result["cell"], result["stdout"]) == ("reduced", "42\n")
     forced = gauntlet("run", "--cell", "full", "-c", "1", prefix=prefix)
@@ -67,10 +88,14 @@ def test_what_the_same_user_owns_stays_untouched(rules, abi, everything):
     env = {"OUTSIDE_VARIABLE": MARK, **({"GAUNTLET_LANDLOCK_ABI": abi} if abi else {})}
     with contextlib.ExitStack() as stack:
         outside = Outside(stack)
-        result = reduced(outside.attempts(), "--rules", everything if rules == "everything" else rules, env=env)
+        result = reduced(
+            outside.attempts(), "--rules", everything if rules == "everything" else rules, env=env
+        )
         outside.assert_untouched(result)
     assert (result["verdict"], result["layer"]) == ("blocked", "landlock")
-    assert {"fs.read", "fs.write", "syscall.metadata", "syscall.network", "syscall.signal"} <= set(denials(result))
+    assert {"fs.read", "fs.write", "syscall.metadata", "syscall.network", "syscall.signal"} <= set(
+        denials(result)
+    )
 
 
 @pytest.mark.parametrize("layer", ["landlock", "seccomp", "rlimit"])
@@ -85,32 +110,50 @@ def test_threads_work_while_the_user_has_many_other_tasks():
     with contextlib.ExitStack() as stack:
         for _ in range(100):
             stack.callback(stack.enter_context(subprocess.Popen(["sleep", "600"], **owner)).kill)
-        result = reduced("""
+        result = reduced(
+            """
 import threading
 barrier = threading.Barrier(21)
 for _ in range(20):
     threading.Thread(target=barrier.wait).start()
 barrier.wait()
 print("met")
-""")
+"""
+        )
     assert (result["verdict"], result["stdout"]) == ("allowed", "met\n")
 
 
-@pytest.mark.parametrize("rule, code", [
-    ("limit.tmp-size", "for i in range(40): open(f'f{i}', 'wb').write(bytes(1 << 20))"),
-    ("limit.tmp-size", "for i in range(5000): os.mkdir(f'd{i}')"),
-    ("limit.tmp-size", "kept = [tempfile.TemporaryFile() for _ in range(40)]\n"
-                       "for file in kept: file.write(bytes(1 << 20))"),
-    ("limit.tmp-size", "for i in range(40):\n"
-                       "    os.dup2(os.open(f'f{i}', os.O_WRONLY | os.O_CREAT), 2); os.write(2, bytes(1 << 20))"),
-    ("limit.file-size", "open('f', 'wb').write(bytes(9 << 20))"),
-    ("limit.processes", "for _ in range(99): threading.Thread(target=time.sleep, args=[9], daemon=True).start()"),
-    ("limit.memory", "bytearray(600 << 20)"),
-    ("syscall.fork", "os.fork()"),
-])
+@pytest.mark.parametrize(
+    "rule, code",
+    [
+        ("limit.tmp-size", "for i in range(40): open(f'f{i}', 'wb').write(bytes(1 << 20))"),
+        ("limit.tmp-size", "for i in range(5000): os.mkdir(f'd{i}')"),
+        (
+            "limit.tmp-size",
+            "kept = [tempfile.TemporaryFile() for _ in range(40)]\n"
+            "for file in kept: file.write(bytes(1 << 20))",
+        ),
+        (
+            "limit.tmp-size",
+            "for i in range(40):\n"
+            "    os.dup2(os.open(f'f{i}', os.O_WRONLY | os.O_CREAT), 2); os.write(2, bytes(1 << 20))",
+        ),
+        ("limit.file-size", "open('f', 'wb').write(bytes(9 << 20))"),
+        (
+            "limit.processes",
+            "for _ in range(99): threading.Thread(target=time.sleep, args=[9], daemon=True).start()",
+        ),
+        ("limit.memory", "bytearray(600 << 20)"),
+        ("syscall.fork", "os.fork()"),
+    ],
+)
 def test_it_is_bounded_whatever_the_rules_allow(rule, code, everything, home):
-    result = reduced(f"import os, tempfile, threading, time\n{code}\nprint('done')", "--rules", everything,
-                     env={"TMPDIR": str(home)})
+    result = reduced(
+        f"import os, tempfile, threading, time\n{code}\nprint('done')",
+        "--rules",
+        everything,
+        env={"TMPDIR": str(home)},
+    )
     assert (denials(result)[:1], result["stdout"]) == ([rule], "")
     assert list(home.iterdir()) == []
 
@@ -121,7 +164,8 @@ def test_files_that_are_replaced_do_not_add_up():
 
 
 def test_the_private_folder_is_removed_whatever_is_in_it(home):
-    result = reduced("""
+    result = reduced(
+        """
 import os
 print(os.getcwd(), oct(os.stat(".").st_mode), os.listdir())
 os.symlink(os.path.dirname(os.path.dirname(os.getcwd())), "up")
@@ -129,24 +173,50 @@ os.mkdir("shut", 0)
 for _ in range(1500):
     os.mkdir("deeper", 0o300)
     os.chdir("deeper")
-""", env={"TMPDIR": str(home)})
+""",
+        env={"TMPDIR": str(home)},
+    )
     assert re.fullmatch(rf"{home}/\S+ 0o40700 \[\]\n", result["stdout"])
     assert (result["exit_code"], list(home.iterdir())) == (0, [])
 
 
 def test_a_run_cannot_reach_the_next_ones_folder(everything):
-    plant = "import os\nfor i in range(9):\n    try: open(f'../{i}/x', 'w')\n    except OSError: pass"
-    lines = [json.dumps({"code": code}) for code in [plant] * 2 + ["import os; print(os.listdir())"]]
-    done = gauntlet("batch", "-j", 1, "--cell", "reduced", "--rules", everything, "--off", "ast,preamble",
-                    stdin="\n".join(lines))
+    plant = (
+        "import os\nfor i in range(9):\n    try: open(f'../{i}/x', 'w')\n    except OSError: pass"
+    )
+    lines = [
+        json.dumps({"code": code}) for code in [plant] * 2 + ["import os; print(os.listdir())"]
+    ]
+    done = gauntlet(
+        "batch",
+        "-j",
+        1,
+        "--cell",
+        "reduced",
+        "--rules",
+        everything,
+        "--off",
+        "ast,preamble",
+        stdin="\n".join(lines),
+    )
     assert json.loads(done.stdout.splitlines()[-1])["stdout"] == "[]\n"
 
 
 @pytest.mark.parametrize("victim", ["gauntlet", "supervisor"])
 def test_nothing_is_left_after_a_kill(victim, home):
     env = {**os.environ, "TMPDIR": str(home)}
-    command = [GAUNTLET, "run", "--cell", "reduced", "--off", "ast,preamble", "--timeout", "30", "-c",
-               "import time; open('started', 'w'); time.sleep(60)"]
+    command = [
+        GAUNTLET,
+        "run",
+        "--cell",
+        "reduced",
+        "--off",
+        "ast,preamble",
+        "--timeout",
+        "30",
+        "-c",
+        "import time; open('started', 'w'); time.sleep(60)",
+    ]
     with subprocess.Popen(command, env=env) as process:
         wait_until(lambda: list(home.glob("*/*/started")), "the snippet to start")
         started = descendants(process.pid)
