@@ -163,8 +163,9 @@ print(made)
 @pytest.mark.parametrize(
     "code",
     [
-        "for _ in range(4): os.fork() or (bytearray(b'x') * (40 << 20), time.sleep(30))\ntime.sleep(30)",
-        "for _ in range(8): os.posix_fallocate(ctypes.CDLL(None).memfd_create(b'm', 0), 0, 30 << 20)",
+        "for _ in range(4): os.fork() or (b'x' * (40 << 20), time.sleep(30))\ntime.sleep(30)",
+        "for _ in range(8):\n"
+        "    os.posix_fallocate(ctypes.CDLL(None).memfd_create(b'm', 0), 0, 30 << 20)",
         "for _ in range(8): mmap.mmap(-1, 30 << 20).close()",
     ],
     ids=["processes", "memfd", "shared"],
@@ -191,7 +192,7 @@ def test_no_policy_file_widens_the_cell(tmp_path):
 
 
 def test_nothing_is_left_when_gauntlet_is_killed():
-    code = "import os, time\nos.fork(); os.setsid() if os.getpid() != 3 else 0; os.fork(); time.sleep(60)"
+    code = "import os, time\nos.fork() or os.setsid(); os.fork(); time.sleep(60)"
     mounts = Path("/proc/self/mountinfo").read_text()
     with subprocess.Popen(
         [GAUNTLET, "run", "--off", "all", "--timeout", "30", "-c", code]

@@ -111,7 +111,8 @@ def test_native_code_cannot_report_out_of_turn():
 import ctypes, platform, struct
 number = {"x86_64": 110, "aarch64": 173}[platform.machine()]
 for kind in [0, 1, 2, 3, 4, 6, 7, 99]:
-    ctypes.CDLL(None).syscall(number, ctypes.c_uint64(0x6761756e746c6574), struct.pack("5i", kind, 0, 0, 1, 1), 20)
+    report = struct.pack("5i", kind, 0, 0, 1, 1)
+    ctypes.CDLL(None).syscall(number, ctypes.c_uint64(0x6761756e746c6574), report, 20)
 open("/etc/passwd")
 """,
         off="ast,preamble",
@@ -177,8 +178,10 @@ def in_one_worker(*snippets, profile="minimal"):
 
 
 def test_a_run_sees_nothing_of_an_earlier_one():
-    leave = "import builtins, json, os; open('f', 'w'); json.x = builtins.x = 1; os.environ['X'] = '1'; print(1)"
-    look = "import builtins, json, os; print(os.listdir(), hasattr(json, 'x'), hasattr(builtins, 'x'), os.getenv('X'))"
+    imports = "import builtins, json, os; "
+    leave = imports + "open('f', 'w'); json.x = builtins.x = 1; os.environ['X'] = '1'; print(1)"
+    look = imports
+    look += "print(os.listdir(), hasattr(json, 'x'), hasattr(builtins, 'x'), os.getenv('X'))"
     assert in_one_worker(leave, look, leave, look) == ["1\n", "[] False False None\n"] * 2
 
 

@@ -1,4 +1,4 @@
-"""Killing any of Gauntlet's processes gives a clean restart or a clear error, never a wrong verdict."""
+"""Killing any of our processes gives a clean restart or a clear error, never a wrong verdict."""
 
 import json
 import random

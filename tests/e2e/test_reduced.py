@@ -1,4 +1,4 @@
-"""The reduced cell: chosen where namespaces are refused, and contained by the kernel layers alone."""
+"""The reduced cell: chosen where namespaces are refused, and contained by the kernel layers."""
 
 import contextlib
 import json
@@ -136,12 +136,14 @@ print("met")
         (
             "limit.tmp-size",
             "for i in range(40):\n"
-            "    os.dup2(os.open(f'f{i}', os.O_WRONLY | os.O_CREAT), 2); os.write(2, bytes(1 << 20))",
+            "    os.dup2(os.open(f'f{i}', os.O_WRONLY | os.O_CREAT), 2)\n"
+            "    os.write(2, bytes(1 << 20))",
         ),
         ("limit.file-size", "open('f', 'wb').write(bytes(9 << 20))"),
         (
             "limit.processes",
-            "for _ in range(99): threading.Thread(target=time.sleep, args=[9], daemon=True).start()",
+            "for _ in range(99):\n"
+            "    threading.Thread(target=time.sleep, args=[9], daemon=True).start()",
         ),
         ("limit.memory", "bytearray(600 << 20)"),
         ("syscall.fork", "os.fork()"),
