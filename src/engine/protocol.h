@@ -67,6 +67,7 @@ struct confinement {
     unsigned off;
     unsigned observe;
     bool network; /* the run could make a socket, so it needs a network of its own */
+    bool spare;   /* no snippet is waiting for it */
     struct limits limits;
     char scratch[PATH_MAX];
 };

@@ -1,14 +1,17 @@
 """A real terminal for the console's and the REPL's tests: tmux, on a private socket."""
 
+import contextlib
 import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
 
 from harness import GAUNTLET, wait_until
+from outside import descendants, is_running
 
 SHELL_PROMPT = "shell$"
 
@@ -33,6 +36,12 @@ class Terminal:
                               stdout=subprocess.PIPE).stdout.decode()
 
     def close(self):
+        # The program ends first: a hang-up's SIGCONT would leave LeakSanitizer waiting for ever.
+        for pid in list(descendants(self.ask("pane_pid")))[:1]:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGCONT)
+                os.kill(pid, signal.SIGTERM)
+            wait_until(lambda: not is_running(pid), "the program to end")
         self.tmux("kill-server")
         shutil.rmtree(self.private, ignore_errors=True)
 

@@ -81,10 +81,15 @@ static bool confine(const struct guest *guest, const struct confinement *confine
          (chdir(places->scratch) == 0 || FAIL_ERRNO(error, "cannot enter %s", places->scratch)) &&
          (!full || privileges_drop(error)) && apply_landlock(guest, confinement, places, error) &&
          renew_interpreter(guest, confinement, places, error);
+    if (!ok)
+        return false;
+    parcel_send(SERVER_SOCKET, &ready);
+    if (confinement->spare)
+        pipeline_rehearse(guest, "print(1)");
     struct parcel go;
-    if (ok && !(parcel_send(SERVER_SOCKET, &ready) && parcel_receive(SERVER_SOCKET, 0, &go)))
+    if (!parcel_receive(SERVER_SOCKET, 0, &go))
         _exit(1);
-    return ok;
+    return true;
 }
 
 void child_main(const struct guest *guest, struct parcel *request, int init)

@@ -53,12 +53,11 @@ static _Noreturn void end_invalid(void)
 }
 
 /* The text was decoded once already, so a coding cookie must mean nothing here. */
-static PyObject *parse(const struct guest *guest, const struct job *job, bool to_tree)
+static PyObject *parse(const struct guest *guest, const char *source, bool to_tree)
 {
     PyCompilerFlags flags = {
         PyCF_SOURCE_IS_UTF8 | PyCF_IGNORE_COOKIE | (to_tree ? PyCF_ONLY_AST : 0), PY_MINOR_VERSION};
-    PyObject *parsed =
-        Py_CompileStringObject(job->source, guest->filename, Py_file_input, &flags, -1);
+    PyObject *parsed = Py_CompileStringObject(source, guest->filename, Py_file_input, &flags, -1);
     if (!parsed)
         end_invalid();
     return parsed;
@@ -87,8 +86,8 @@ static PyObject *check(const struct guest *guest, const struct confinement *conf
                        const struct job *job)
 {
     if (confinement->off & LAYER_BIT(LAYER_AST))
-        return parse(guest, job, false);
-    PyObject *tree = parse(guest, job, true);
+        return parse(guest, job->source, false);
+    PyObject *tree = parse(guest, job->source, true);
     PyObject *part = job->mode == MODE_CHECK ? ast_doubtful_part(tree) : tree;
     if (!part)
         end_failed("the ast layer could not finish");
@@ -101,10 +100,27 @@ static PyObject *check(const struct guest *guest, const struct confinement *conf
     return code;
 }
 
+static void ignore_finding(const struct event *event)
+{
+    (void)event;
+}
+
+void pipeline_rehearse(const struct guest *guest, const char *text)
+{
+    preamble_pause(true);
+    PyObject *tree = parse(guest, text, true);
+    Py_DECREF(compile_tree(guest, tree));
+    ast_check(guest->checker, tree, text, true, ignore_finding);
+    Py_DECREF(tree);
+    program_rehearse();
+    PyErr_Clear();
+    preamble_pause(false);
+}
+
 static char *answer(const struct guest *guest, const struct job *job)
 {
     if (job->mode == MODE_OUTLINE)
-        return outline_answer(parse(guest, job, true), job->source);
+        return outline_answer(parse(guest, job->source, true), job->source);
     preamble_count_only();
     PyObject *globals = program_globals(NULL);
     return globals ? reach_answer(guest->policy, globals, job->source) : NULL;

@@ -108,6 +108,13 @@ static _Noreturn void finish(int status, bool defined_anything)
     _exit(flushed ? status : STATUS_UNFLUSHED);
 }
 
+void program_rehearse(void)
+{
+    PyFile_WriteString("", PySys_GetObject("stdout"));
+    flush_stream("stdout");
+    flush_stream("stderr");
+}
+
 void program_run(PyObject *code, PyObject *globals, const char *source)
 {
     traceback_set_source(source);

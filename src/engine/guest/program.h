@@ -8,6 +8,9 @@
  * Borrowed; NULL with a Python exception set. */
 PyObject *program_globals(PyObject *code);
 
+/* Touches what printing and ending will, and changes nothing. */
+void program_rehearse(void);
+
 _Noreturn void program_run(PyObject *code, PyObject *globals, const char *source);
 
 #endif

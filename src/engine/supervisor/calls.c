@@ -71,8 +71,8 @@ enum resumption call_began(struct run *run, struct task *task)
         run->site->cell.kind == CELL_FULL)
         registers_answer(task->tid, CELL_DECOY_PID);
     enum call_role role = call_info(call->number)->role;
-    run->signalled |=
-        role == ROLE_SIGNAL || (call->number == SYS_fcntl && !call_is_narrow(call, 0));
+    if (role == ROLE_SIGNAL || (call->number == SYS_fcntl && !call_is_narrow(call, 0)))
+        decoys_expect_signal(run);
     if (role == ROLE_EXEC) {
         /* Once it succeeds, its arguments are gone, and so is the interpreter. */
         free(task->program);

@@ -57,17 +57,31 @@ void decoys_check_changed(struct run *run, const struct task *task)
         record(run, task, BREACH_WRITE, "something under " DECOY_FOLDER " was changed");
 }
 
+/* Whether it is as it began: asleep, with no signal pending. */
+static bool decoy_is_undisturbed(const struct run *run)
+{
+    char status[4 * KIB] = "";
+    if (run->fds[ROOM_DECOY_STATUS] < 0 || run->ending)
+        return true;
+    const char *state = pread(run->fds[ROOM_DECOY_STATUS], status, sizeof status - 1, 0) > 0
+                            ? strstr(status, "State:\t")
+                            : NULL;
+    return state && strchr("SRD", state[strlen("State:\t")]) &&
+           !proc_field(status, "ShdPnd:", 16) && !proc_field(status, "SigPnd:", 16);
+}
+
+void decoys_expect_signal(struct run *run)
+{
+    if (!run->signalled && !decoy_is_undisturbed(run)) {
+        run->lost = true;
+        run_end(run, true);
+    }
+    run->signalled = true;
+}
+
 void decoys_check_signalled(struct run *run, const struct task *task)
 {
-    if (run->fds[ROOM_DECOY_STATUS] < 0 || run->ending)
-        return;
-    char status[4 * KIB] = "";
-    bool gone = pread(run->fds[ROOM_DECOY_STATUS], status, sizeof status - 1, 0) <= 0;
-    const char *state = strstr(status, "State:\t");
-    bool awake = !state || !strchr("SRD", state[strlen("State:\t")]);
-    /* Unless the run sent a signal, a decoy that is gone was killed from outside. */
-    if (((gone || awake) && run->signalled) || proc_field(status, "ShdPnd:", 16) ||
-        proc_field(status, "SigPnd:", 16))
+    if (run->signalled && !decoy_is_undisturbed(run))
         record(run, task, BREACH_SIGNAL, "the decoy process got a signal");
 }
 

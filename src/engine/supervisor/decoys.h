@@ -9,6 +9,8 @@
 void decoys_check_opened(struct run *run, const struct task *task, int fd);
 /* After a call that may have changed a file, or with no task. */
 void decoys_check_changed(struct run *run, const struct task *task);
+/* Before a call that may send a signal: a run whose decoy was disturbed from outside is lost. */
+void decoys_expect_signal(struct run *run);
 /* After a call that may have sent a signal, or with no task. */
 void decoys_check_signalled(struct run *run, const struct task *task);
 /* Takes what has come to the listener. */

@@ -58,12 +58,14 @@ static bool send_confinement(struct run *run, struct error *error)
     return true;
 }
 
-struct run *run_prepare(struct site *site, const struct order *order, struct error *error)
+struct run *run_prepare(struct site *site, const struct order *order, bool spare,
+                        struct error *error)
 {
     struct run *run = xcalloc(1, sizeof *run);
     run->site = site;
     run->socket = -1;
     memset(run->fds, -1, sizeof run->fds);
+    run->confinement.spare = spare;
     run->confinement.off = order->off;
     run->confinement.observe = order->observe;
     run->confinement.network = gate_allows_sockets(&site->gate, run_layer_on(run, LAYER_SECCOMP));

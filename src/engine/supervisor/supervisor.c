@@ -165,10 +165,10 @@ static void conclude(struct supervisor *self)
     run_free(run);
 }
 
-static struct run *prepare(struct supervisor *self)
+static struct run *prepare(struct supervisor *self, bool spare)
 {
     struct error error;
-    struct run *run = run_prepare(&self->site, &self->order, &error);
+    struct run *run = run_prepare(&self->site, &self->order, spare, &error);
     if (!run)
         quit(self, FROM_WORKER_FATAL, error.message);
     return run;
@@ -183,7 +183,7 @@ static void renew_spare(struct supervisor *self)
         (self->spare && (!repeated || run_suits(self->spare, &self->order))))
         return;
     run_free(self->spare);
-    self->spare = prepare(self);
+    self->spare = prepare(self, true);
 }
 
 static void advance(struct supervisor *self)
@@ -202,7 +202,7 @@ static void advance(struct supervisor *self)
             self->current = self->spare;
             self->spare = NULL;
         } else {
-            self->current = prepare(self);
+            self->current = prepare(self, false);
         }
     }
     struct run *run = self->current;
