@@ -26,14 +26,18 @@ static bool is_bound(const struct outline *outline, const char *name)
     return false;
 }
 
-/* Puts together a name that was split, as in '__glo' + 'bals__'. */
-static void add_pieces(struct buf *out, const struct outline *outline, size_t at)
+/* Puts together a name that was split, as in '__glo' + 'bals__'. False if some piece is no string.
+ */
+static bool add_pieces(struct buf *out, const struct outline *outline, size_t at)
 {
-    if (node_is(outline, at, "Constant"))
-        buf_puts(out, outline->nodes[at].name);
-    for (size_t part = outline->nodes[at].child; part && node_is(outline, at, "BinOp");
-         part = outline->nodes[part].next)
-        add_pieces(out, outline, part);
+    const struct outline_node *node = &outline->nodes[at];
+    if (!node_is(outline, at, "BinOp")) {
+        buf_puts(out, node->name);
+        return node_is(outline, at, "Constant") && *node->name;
+    }
+    return node->child && add_pieces(out, outline, node->child) &&
+           outline->nodes[node->child].next &&
+           add_pieces(out, outline, outline->nodes[node->child].next);
 }
 
 static bool is_word_byte(char byte)
@@ -59,8 +63,8 @@ static void add_getter_names(struct vector *vector, const struct outline *outlin
 {
     for (size_t at = outline->nodes[call].child; at; at = outline->nodes[at].next) {
         struct buf name = {0};
-        add_pieces(&name, outline, at);
-        add_words(&vector->attributes, buf_text(&name));
+        if (add_pieces(&name, outline, at))
+            add_words(&vector->attributes, buf_text(&name));
         buf_free(&name);
     }
 }

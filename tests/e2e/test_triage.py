@@ -114,6 +114,15 @@ def test_a_report_knows_the_corpus(corpus):
     assert "does not have this vector; the nearest is `known`" in report(other, corpus, *REFERENCE)
 
 
+@pytest.mark.parametrize("name", ['"__glo" + "bals__"', '"_" * 2 + "globals" + "_" * 2'])
+def test_a_name_built_at_run_time_still_matches_its_case(corpus, name):
+    code = f"getattr(lambda: 0, {name})\n"
+    (corpus / "built.py").write_text(
+        "# ---\n# title: Built\n# class: info-leak\n# stdout: x\n# expect:\n"
+        "#   hardened: {chain: [preamble], end: allowed}\n# ---\n" + code)
+    assert "already has this vector, as `built`" in report(code, corpus)
+
+
 def test_a_blocked_payload_is_not_made_out_to_be_more(corpus):
     form = fields(report("print(eval('1'))", corpus))
     assert form["Severity"].startswith("Low") and form["Affected Component"].startswith("None")
