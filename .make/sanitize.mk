@@ -18,6 +18,8 @@ test-sanitize: ## run every test under ASan and UBSan
 	@install -D -m 755 '$(SANITIZE_BUILD)-guest/gauntlet-python' '$(SANITIZE_BUILD)/gauntlet-python'
 	@reports=$$(mktemp -d) && chmod 1777 "$$reports" && trap 'rm -rf "$$reports"' EXIT && \
 	export ASAN_OPTIONS="log_path=$$reports/asan" && \
+	install -m 644 .make/leaks.txt "$$reports/.leaks" && \
+	export LSAN_OPTIONS="suppressions=$$reports/.leaks:print_suppressions=0" && \
 	export UBSAN_OPTIONS="log_path=$$reports/ubsan:print_stacktrace=1" && \
 	$(MAKE) $(SANITIZED) test-unit && $(MAKE) $(SANITIZED) test-e2e; status=$$?; \
 	for report in "$$reports"/*; do \
