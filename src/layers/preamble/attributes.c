@@ -9,9 +9,10 @@ struct sentry {
     bool modules_only; /* the attribute is harmless unless its value is a module */
 };
 
+/* An extension module's initialisation has no frame in which to spell the name. */
 static bool is_exempt(const struct sentry *sentry)
 {
-    return !guard.armed || caller_spells(sentry->name);
+    return !guard.armed || caller_spells(sentry->name) || caller_is_importing();
 }
 
 static bool refuses(const struct sentry *sentry)
