@@ -32,7 +32,7 @@ static void show_failure(struct triaging *triaging, const struct error *error)
     triaging->status = STATUS_TROUBLE;
     if (triaging->cli->json)
         json_add_line(&text, json_pack("{so so}", "file", json_text(triaging->name), "error",
-                                         json_text(error->message)));
+                                       json_text(error->message)));
     else if (triaging->width)
         text_triage_failure(&text, triaging->cli->style, triaging->width, triaging->name, error);
     else

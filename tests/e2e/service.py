@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from harness import GAUNTLET, wait_until
+from outside import descendants
 
 Answer = collections.namedtuple("Answer", "status body headers")
 
@@ -87,8 +88,6 @@ class Service:
         return [line for line in lines
                 if line["metadata"]["correlation_uid"] == answer.headers["X-Request-Id"]]
 
-    def descendants(self, pid=None):
+    def descendants(self):
         """The ids of the processes under the service, each before its own children."""
-        children = subprocess.run(["pgrep", "-P", str(pid or self.process.pid)],
-                                  capture_output=True).stdout.split()
-        return [each for child in map(int, children) for each in (child, *self.descendants(child))]
+        return list(descendants(self.process.pid))

@@ -7,11 +7,11 @@ import os
 import select
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from harness import wait_until
+from outside import is_running
 from service import Service, read_answer
 
 SLEEP = "import time; time.sleep({}); print('woke')"
@@ -37,13 +37,6 @@ def is_closed(sock, wait=0):
         return bool(select.select([sock], [], [], wait)[0]) and sock.recv(1) == b""
     except ConnectionError:
         return True
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
 
 
 def test_no_answer_is_lost_or_crossed():
