@@ -46,8 +46,8 @@ preamble:
     [__name__, __qualname__, __doc__, __len__, __str__, __repr__, __format__, __abs__, __neg__,
      __add__, __mul__, __contains__, __getitem__]
   # ctypes is numpy's way to raw memory. __self__ and obj are refused only when they would give a
-  # module.
-  guard_attributes: [*internals, ctypes, __self__, obj]
+  # module, and default arguments only on a library's function.
+  guard_attributes: [*internals, ctypes, __self__, obj, __defaults__, __kwdefaults__]
   withhold_secret: true
   audit_read: [open, os.listdir, os.scandir, os.listxattr, os.getxattr, os.chdir]
   audit_write:

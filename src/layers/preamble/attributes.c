@@ -1,12 +1,16 @@
 #include "layers/preamble/attributes.h"
 
+#include "base/text.h"
 #include "layers/preamble/views.h"
+
+/* Some attributes are harmless on most objects. */
+enum danger { DANGER_ALWAYS, DANGER_IF_MODULE, DANGER_IF_LIBRARYS };
 
 struct sentry {
     PyObject ob_base;
     PyObject *name;
     PyObject *descriptor;
-    bool modules_only; /* the attribute is harmless unless its value is a module */
+    enum danger danger;
 };
 
 /* An extension module's initialisation has no frame in which to spell the name. */
@@ -22,17 +26,32 @@ static bool refuses(const struct sentry *sentry)
                         "%s leads to the interpreter's internals", guard_text(sentry->name));
 }
 
+static enum danger danger_of(const char *name)
+{
+    if (strcmp(name, "__self__") == 0 || strcmp(name, "obj") == 0)
+        return DANGER_IF_MODULE;
+    return text_ends_with(name, "defaults__") ? DANGER_IF_LIBRARYS : DANGER_ALWAYS;
+}
+
+static bool guards_object(const struct sentry *sentry, PyObject *object)
+{
+    if (sentry->danger != DANGER_IF_LIBRARYS)
+        return sentry->danger == DANGER_ALWAYS;
+    return object && (!PyFunction_Check(object) ||
+                      ((PyFunctionObject *)object)->func_builtins == guard.real_builtins);
+}
+
 static PyObject *sentry_get(PyObject *self, PyObject *object, PyObject *type)
 {
     struct sentry *sentry = (struct sentry *)self;
     /* Read from the class, the descriptor itself would be a way round. */
     if (!object && !is_exempt(sentry))
         return Py_NewRef(self);
-    if (!sentry->modules_only && refuses(sentry))
+    if (guards_object(sentry, object) && refuses(sentry))
         return NULL;
     PyObject *value = Py_TYPE(sentry->descriptor)->tp_descr_get(sentry->descriptor, object, type);
-    if (value && sentry->modules_only && PyModule_Check(value) && !views_include(value) &&
-        refuses(sentry))
+    if (value && sentry->danger == DANGER_IF_MODULE && PyModule_Check(value) &&
+        !views_include(value) && refuses(sentry))
         Py_CLEAR(value);
     return value;
 }
@@ -40,7 +59,7 @@ static PyObject *sentry_get(PyObject *self, PyObject *object, PyObject *type)
 static int sentry_set(PyObject *self, PyObject *object, PyObject *value)
 {
     struct sentry *sentry = (struct sentry *)self;
-    if (!sentry->modules_only && refuses(sentry))
+    if (guards_object(sentry, object) && refuses(sentry))
         return -1;
     return Py_TYPE(sentry->descriptor)->tp_descr_set(sentry->descriptor, object, value);
 }
@@ -108,8 +127,7 @@ static bool post_sentry(PyTypeObject *type, PyObject *dict, PyObject *name)
         return false;
     sentry->name = name;
     sentry->descriptor = Py_NewRef(descriptor);
-    sentry->modules_only =
-        strcmp(guard_text(name), "__self__") == 0 || strcmp(guard_text(name), "obj") == 0;
+    sentry->danger = danger_of(guard_text(name));
     return attributes_replace(type, guard_text(name), (PyObject *)sentry);
 }
 
