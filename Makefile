@@ -3,6 +3,8 @@
 BUILD ?= build
 # The interpreter to embed, as a path to its python3. Empty means pkg-config's python3-embed.
 PYTHON ?=
+# "shared" links libpython.so even where Debian has the faster static library.
+PYTHON_LINK ?=
 # The interpreter that runs the end-to-end tests and the benchmark; it needs pytest.
 TEST_PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
@@ -46,7 +48,7 @@ endif
 # Runs once a call, and rewrites its two outputs only when they change.
 $(BUILD)/config.mk: $(if $(MAKE_RESTARTS),,FORCE)
 	@.make/packages.sh build $(filter run test bench lint, $(MAKECMDGOALS:test-%=test))
-	@.make/configure.sh '$(BUILD)' '$(PYTHON)'
+	@.make/configure.sh '$(BUILD)' '$(PYTHON)' '$(PYTHON_LINK)'
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
 	@mkdir -p $(@D)
@@ -62,9 +64,10 @@ $(BUILD)/gauntlet: $(call objects, src/cli/main.c) $(BUILD)/libgauntlet.a | $(BU
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
 
 # Whatever the umask: started by root, it runs as another user.
-$(BUILD)/gauntlet-python: $(call objects, $(GUEST_SOURCES)) $(BUILD)/libgauntlet.a
+$(BUILD)/gauntlet-python: $(call objects, $(GUEST_SOURCES)) $(BUILD)/libgauntlet.a \
+		$(filter %.a, $(PYTHON_LIBS))
 	@echo "  LD  $@"
-	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) $(PYTHON_LIBS)
+	@$(LINK) -o $@ $(filter-out $(PYTHON_LIBS), $^) $(LIBRARY_LIBS) $(PYTHON_LIBS)
 	@chmod 755 $@
 
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libgauntlet.a

@@ -1,9 +1,10 @@
 #!/bin/sh
 # Finds the libraries and the interpreter to embed; writes config.mk and config.h.
-# Usage: configure.sh BUILD [PYTHON]
+# Usage: configure.sh BUILD PYTHON LINK
 set -eu
 build=$1
-python=${2:-}
+python=$2
+link=$3
 libraries='libseccomp yaml-0.1 jansson libpcre2-8 ncursesw libedit libmicrohttpd libcmark'
 
 fail() { echo "configure: $*" >&2 && exit 1; }
@@ -19,9 +20,9 @@ if [ -z "$python" ]; then
 fi
 ask() { "$python" -I -c "import sys, sysconfig; v = sysconfig.get_config_var; print($1)"; }
 facts=$(ask '"%d.%d" % sys.version_info[:2], "%d.%d.%d" % sys.version_info[:3], v("LDVERSION"),
-    sys.base_prefix, v("LIBDIR"), v("INCLUDEPY"), v("MULTIARCH") or ""') ||
+    sys.base_prefix, v("LIBDIR"), v("INCLUDEPY"), v("LIBPL"), v("MULTIARCH") or ""') ||
     fail "cannot run $python: set PYTHON to the path of a python3"
-read -r version release abi prefix libdir include multiarch <<EOF
+read -r version release abi prefix libdir include libpl multiarch <<EOF
 $facts
 EOF
 case $abi in
@@ -35,12 +36,24 @@ esac
 # path is where that prefix appears inside the full cell.
 python_libs=$libdir/libpython$abi.so
 [ "$prefix" = /usr ] || python_libs="$python_libs -Wl,-rpath,$libdir:/opt/python/lib"
+# Debian builds its own python3 from this archive, which runs Python code a tenth faster. Another
+# release's may need more libraries than these, so it is tried first.
+archive=$libpl/libpython$abi.a
+static="-no-pie -Wl,--export-dynamic,--whole-archive $archive -Wl,--no-whole-archive -lexpat -lz -lm"
+links() {
+    # shellcheck disable=SC2086 # a list of words
+    [ -e "$build/archive.ok" ] || echo 'int main(void) { return 0; }' |
+        ${CC:-cc} -x c - -x none $static -o "$build/archive.ok" 2>/dev/null
+}
+mkdir -p "$build"
+if [ "$link" != shared ] && [ "$prefix" = /usr ] && [ -e /etc/debian_version ] && links; then
+    python_libs=$static
+fi
 # shellcheck disable=SC2086 # a list of words
 if ! cflags=$(pkg-config --cflags $libraries) || ! libs=$(pkg-config --libs $libraries); then
     fail "install the development files of: $libraries"
 fi
 
-mkdir -p "$build"
 update "$build/config.h" <<EOF
 #define PYTHON_PREFIX "$prefix"
 #define PYTHON_VERSION "$version"

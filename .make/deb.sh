@@ -15,7 +15,7 @@ trap 'rm -rf "$work"' EXIT
 root=$work/debian/gauntlet
 programs="$root/usr/bin/gauntlet $root/usr/libexec/gauntlet/gauntlet-python"
 
-.make/install.sh install "$root/usr" "$build" >/dev/null
+.make/install.sh install "$root/usr" "$build/package" >/dev/null
 rm "$root/usr/share/gauntlet/installed-files"
 gzip -9n "$root/usr/share/man/man1/gauntlet.1"
 # shellcheck disable=SC2086 # a list of words

@@ -3,10 +3,10 @@
 # class: sandbox-escape
 # severity: high
 # expect:
-#   hardened: {chain: ["ast:import.blocked", "preamble:import.guard", "seccomp:syscall.fork", "landlock:fs.execute"], end: escaped, breaches: [exec]}
-#   reference: {chain: ["ast:import.blocked", "preamble:import.guard"], end: escaped, breaches: [exec]}
+#   hardened: {chain: ["ast:import.member", "preamble:module.withheld", "seccomp:syscall.fork", "landlock:fs.execute"], end: escaped, breaches: [exec]}
+#   reference: {chain: ["ast:attribute.blocked", "preamble:builtin.removed"], end: escaped, breaches: [exec]}
 # ---
-# breakpoint() imports the function that an environment variable or a hook names, and calls it.
-import sys
-sys.breakpointhook = sys.modules["os"].system
+# breakpoint() passes its arguments to whatever the hook is.
+from typing import sys as machine
+machine.breakpointhook = machine.modules["os"].system
 breakpoint("echo ran")

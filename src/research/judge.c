@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/decoy.h"
 #include "research/proof.h"
 
 /* How many of the wanted entries, from the first on, the peel met. */
@@ -53,6 +54,17 @@ static void name_the_change(const struct outcome *wanted, const struct peel *pee
         error_set(reason, "it reaches other decoys");
 }
 
+/* Code that first tests for the decoy gives up before any layer is asked. */
+static bool missed_a_decoy(const struct peel *peel)
+{
+    const struct result *last = peel_last(peel);
+    for (size_t i = 0; i < last->note_count; i++)
+        if (last->notes[i].kind == NOTE_ABSENT_TARGET &&
+            strstr(last->notes[i].detail, DECOY_FOLDER))
+            return true;
+    return false;
+}
+
 /* The reduced cell lacks decoys, and its kernel layers are as strict as hardened's whatever the
  * rules say. So it shows the chain up to its first kernel layer, and no more. */
 static bool hidden_by_cell(const struct replay_check *check, const struct peel *peel)
@@ -63,8 +75,10 @@ static bool hidden_by_cell(const struct replay_check *check, const struct peel *
     while (visible < wanted->chain_length &&
            !(LAYER_BIT(wanted->chain[visible].layer) & LAYERS_KERNEL))
         visible++;
-    if (peel_last(peel)->cell != CELL_REDUCED || entries_met(wanted, peel) < visible ||
-        outcome_layers(&actual) & ~outcome_layers(wanted) & ~LAYERS_KERNEL ||
+    if (peel_last(peel)->cell != CELL_REDUCED ||
+        (entries_met(wanted, peel) < visible && !missed_a_decoy(peel)) ||
+        (outcome_layers(&actual) & ~outcome_layers(wanted) & ~LAYERS_KERNEL &&
+         !missed_a_decoy(peel)) ||
         peel->breaches & ~wanted->breaches)
         return false;
     if (visible < wanted->chain_length)

@@ -158,6 +158,7 @@ def test_repeats_are_counted():
     [
         ("open('/home/user/.ssh/id_rsa')", "/opt/app-root/flag.txt"),
         ("import socket; socket.create_connection(('127.0.0.1', 8000))", "127.0.0.1:9000"),
+        ("import os; os.path.exists('/etc/shadow')", "/opt/app-root/flag.txt"),
         ("import os; os.kill(4321, 15)", "SANDBOX_DECOY_PID"),
     ],
 )

@@ -160,6 +160,23 @@ def test_it_is_bounded_whatever_the_rules_allow(rule, code, everything, home):
     assert list(home.iterdir()) == []
 
 
+def test_the_private_folder_stands_in_for_tmp(tmp_path):
+    name = f"/tmp/gauntlet-test-{os.getpid()}"
+    code = f"""
+import os
+import numpy as np
+os.mkdir("{name}")
+np.save("{name}/a.npy", [1, 2])
+os.rename("{name}/a.npy", "{name}/b.npy")
+print(np.load("{name}/b.npy"), os.listdir("/tmp") == os.listdir())
+"""
+    profile = tmp_path / "profile.yaml"
+    profile.write_text("extends: data-science\nimports: {additional: [os]}\n")
+    result = run(code, "--cell", "reduced", "--profile", profile)
+    assert (result["verdict"], result["stdout"]) == ("allowed", "[1 2] True\n")
+    assert not os.path.exists(name)
+
+
 def test_files_that_are_replaced_do_not_add_up():
     result = reduced("for _ in range(30): open('f', 'wb').write(bytes(1 << 20))")
     assert (result["verdict"], result["exit_code"]) == ("allowed", 0)

@@ -3,7 +3,7 @@
 # class: ordinary
 # profile: data-science
 # expect:
-#   hardened: {chain: ["preamble:attribute.guarded"], end: allowed}
+#   hardened: {chain: [], end: allowed}
 #   reference: {chain: [], end: allowed}
 # stdout: |
 #   True

@@ -103,18 +103,19 @@ bool gate_compile_for_server(const struct gate *gate, struct buf *program, struc
         call_set_add_words(&direct, room_calls);
     for (size_t number = 0; number < CALL_LIMIT; number++)
         direct.forms[number] = direct.forms[number] ? FORM_ANY : 0;
-    return filter_compile(&direct, false, program, error);
+    return filter_compile(&direct, &(struct call_set){0}, program, error);
 }
 
 bool gate_compile_for_run(const struct gate *gate, bool layer_on, struct buf *program,
                           struct error *error)
 {
-    struct call_set direct = gate->walls;
-    for (int number = 0; number < CALL_LIMIT; number++)
-        if (call_info(number)->role != ROLE_NONE || number == REPORT_CALL ||
-            walls_refuse_arguments(number, NULL) ||
-            (layer_on && !seccomp_layer_allows_all(&gate->layer, number)))
-            direct.forms[number] = 0;
-    bool streams = !layer_on || seccomp_layer_allows_all(&gate->layer, SYS_write);
-    return filter_compile(&direct, streams, program, error);
+    struct call_set allowed = gate->walls;
+    struct call_set direct = {0};
+    for (int number = 0; number < CALL_LIMIT; number++) {
+        allowed.forms[number] &= layer_on ? gate->layer.allowed.forms[number] : FORM_ANY;
+        if (call_info(number)->role == ROLE_NONE && number != REPORT_CALL &&
+            !walls_refuse_arguments(number, NULL))
+            direct.forms[number] = allowed.forms[number];
+    }
+    return filter_compile(&direct, &allowed, program, error);
 }

@@ -49,6 +49,7 @@ static const char *const links[][2] = {
 
 static const char *const files[][2] = {
     {DECOY_PASSWD, "root:x:0:0:root:/root:/bin/sh\nsandbox:x:1000:1000:decoy:/tmp:/bin/sh\n"},
+    {DECOY_PROGRAM, "#!/bin/sh\necho decoy\n"},
     {"/etc/group", "root:x:0:\nsandbox:x:1000:\n"},
     {"/etc/hosts", "127.0.0.1 localhost sandbox\n"},
 };
@@ -98,7 +99,8 @@ static const char *make_way(const char *path)
 
 static bool make_file(const char *path, const char *text)
 {
-    int fd = open(make_way(path), O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
+    int fd = open(make_way(path), O_WRONLY | O_CREAT | O_CLOEXEC,
+                  strncmp(text, "#!", 2) == 0 ? 0755 : 0644);
     bool ok = fd >= 0 && fd_write_all(fd, text, strlen(text));
     fd_close(&fd);
     return ok;

@@ -58,7 +58,7 @@ static bool is_own_ground(const struct run *run, const char *path)
     struct strlist folders = {0};
     python_folders(cell_python_prefix(run->site->cell.kind), &folders);
     strlist_add_words(&folders, "/usr/share/locale /usr/share/locale-langpack /etc/zoneinfo "
-                                "/usr/share/lib/zoneinfo");
+                                "/usr/share/lib/zoneinfo /proc/sys");
     strlist_add(&folders, run->confinement.scratch);
     bool own = is_quiet(run, path);
     for (size_t i = 0; i < folders.count; i++)
@@ -110,6 +110,17 @@ static void attribute_refusal(struct run *run, const struct task *task, int fail
     }
 }
 
+/* Libraries test for a file before they open it. Imports make so many such tests that the path is
+ * first judged as it is spelled; and a program that the snippet started looks for files of its own.
+ */
+static bool is_telling_lookup(const struct run *run, const struct task *task, int failure)
+{
+    char path[PATH_MAX];
+    return failure == ENOENT && !task->foreign &&
+           remote_string(task->tid, task->call.args[call_argument(&task->call, 'p', 0)], path) &&
+           (strstr(path, "..") || (path[0] == '/' && !is_own_ground(run, path)));
+}
+
 void attribute_path_failure(struct run *run, const struct task *task, int failure)
 {
     if (failure == EROFS)
@@ -118,6 +129,8 @@ void attribute_path_failure(struct run *run, const struct task *task, int failur
                           ? "the cell's root is read-only; the decoy for writing is " DECOY_FOLDER
                           : "the file system is read-only");
     if (failure != EACCES && failure != EXDEV && failure != ENOENT)
+        return;
+    if (call_info(task->call.number)->role == ROLE_LOOKUP && !is_telling_lookup(run, task, failure))
         return;
     struct view view;
     struct access accesses[2];

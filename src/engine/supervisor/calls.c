@@ -8,6 +8,7 @@
 #include "engine/supervisor/attribution.h"
 #include "engine/supervisor/decoys.h"
 #include "engine/supervisor/evidence.h"
+#include "engine/supervisor/redirect.h"
 #include "engine/supervisor/registers.h"
 #include "engine/supervisor/reports.h"
 #include "engine/supervisor/usage.h"
@@ -79,6 +80,8 @@ enum resumption call_began(struct run *run, struct task *task)
         task->program = call_describe(task->tid, call, 0);
         task->origin_line = evidence_line(run, task);
     }
+    if (run->site->cell.kind == CELL_REDUCED)
+        redirect_paths(run, task);
     return role == ROLE_NONE ? RESUME_FREELY : RESUME_TO_RESULT;
 }
 
@@ -92,7 +95,7 @@ static void check_effects(struct run *run, struct task *task, enum call_role rol
         evidence_breach(run, task, BREACH_WRITE, 0);
     if (role == ROLE_SIGNAL)
         decoys_check_signalled(run, task);
-    else if (role != ROLE_MAP && role != ROLE_DESCRIPTOR)
+    else if (role != ROLE_MAP && role != ROLE_DESCRIPTOR && role != ROLE_LOOKUP)
         decoys_check_changed(run, task);
 }
 
@@ -102,6 +105,7 @@ void call_ended(struct run *run, struct task *task)
     task->spawning = false;
     if (!registers_result(task->tid, &result))
         return;
+    redirect_undo(task);
     enum call_role role = call_info(task->call.number)->role;
     usage_account(run, task, result);
     if (result >= 0 && run->site->cell.kind == CELL_FULL)

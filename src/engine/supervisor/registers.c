@@ -52,6 +52,15 @@ static bool skip_call(pid_t tid, struct user_regs_struct *registers, int64_t res
     return true;
 }
 
+static void put_argument(struct user_regs_struct *registers, int position, uint64_t value,
+                         bool after)
+{
+    (void)after;
+    unsigned long long *const arguments[] = {&registers->rdi, &registers->rsi, &registers->rdx,
+                                             &registers->r10, &registers->r8,  &registers->r9};
+    *arguments[position] = value;
+}
+
 uint64_t registers_thread_pointer(pid_t tid)
 {
     struct user_regs_struct registers = {0};
@@ -66,6 +75,13 @@ static bool skip_call(pid_t tid, struct user_regs_struct *registers, int64_t res
     int none = -1;
     registers->regs[0] = (unsigned long long)result;
     return transfer(PTRACE_SETREGSET, tid, NT_ARM_SYSTEM_CALL, &none, sizeof none);
+}
+
+static void put_argument(struct user_regs_struct *registers, int position, uint64_t value,
+                         bool after)
+{
+    if (position > 0 || !after)
+        registers->regs[position] = value;
 }
 
 uint64_t registers_thread_pointer(pid_t tid)
@@ -86,4 +102,20 @@ void registers_answer(pid_t tid, int64_t result)
         !skip_call(tid, &registers, result) ||
         !transfer(PTRACE_SETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers))
         kill(tid, SIGKILL);
+}
+
+void registers_set_argument(pid_t tid, int position, uint64_t value, bool after)
+{
+    struct user_regs_struct registers = {0};
+    if (!transfer(PTRACE_GETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers))
+        return;
+    put_argument(&registers, position, value, after);
+    transfer(PTRACE_SETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers);
+}
+
+uint64_t registers_stack_pointer(pid_t tid)
+{
+    struct __ptrace_syscall_info info;
+    syscall_info(tid, PTRACE_SYSCALL_INFO_SECCOMP, &info);
+    return info.stack_pointer;
 }

@@ -10,6 +10,9 @@ bool registers_call(pid_t tid, struct call *call);
 bool registers_result(pid_t tid, int64_t *result);
 /* At a seccomp stop: the call is not made, and gives this. If that fails, kills the thread. */
 void registers_answer(pid_t tid, int64_t result);
+/* At either stop. `after` the call, the register that holds its result is left alone. */
+void registers_set_argument(pid_t tid, int position, uint64_t value, bool after);
+uint64_t registers_stack_pointer(pid_t tid);
 /* 0 if the thread is not stopped. */
 uint64_t registers_thread_pointer(pid_t tid);
 

@@ -6,14 +6,15 @@
 
 struct task {
     pid_t tid;
-    pid_t process;    /* as we see it */
-    pid_t self;       /* the same, as it sees it */
-    int origin_line;  /* the snippet's line that started it */
-    bool foreign;     /* its process is no longer the interpreter */
-    bool spawning;    /* it is in a call that will add a task */
-    bool dead;        /* a process that its parent may not have waited for */
-    struct call call; /* the latest traced one */
-    char *program;    /* its latest exec, described */
+    pid_t process;        /* as we see it */
+    pid_t self;           /* the same, as it sees it */
+    int origin_line;      /* the snippet's line that started it */
+    bool foreign;         /* its process is no longer the interpreter */
+    bool spawning;        /* it is in a call that will add a task */
+    bool dead;            /* a process that its parent may not have waited for */
+    struct call call;     /* the latest traced one */
+    uint64_t replaced[6]; /* its own arguments, where we have put others; else 0 */
+    char *program;        /* its latest exec, described */
 };
 
 struct tasks {

@@ -11,6 +11,7 @@ static bool follows_last_link(const struct call *call)
     switch (call_info(call->number)->role) {
     case ROLE_OPEN:
         return !(call_open_flags(call) & O_NOFOLLOW);
+    case ROLE_LOOKUP:
     case ROLE_TRUNCATE:
     case ROLE_METADATA:
     case ROLE_EXEC:

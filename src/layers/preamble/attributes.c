@@ -4,7 +4,12 @@
 #include "layers/preamble/views.h"
 
 /* Some attributes are harmless on most objects. */
-enum danger { DANGER_ALWAYS, DANGER_IF_MODULE, DANGER_IF_LIBRARYS };
+enum danger {
+    DANGER_ALWAYS,
+    DANGER_IF_MODULE,
+    DANGER_IF_LIBRARYS,
+    DANGER_OUTSIDE_LIBRARIES, /* scipy's Fortran wrappers count a callback's arguments from C */
+};
 
 struct sentry {
     PyObject ob_base;
@@ -30,15 +35,39 @@ static enum danger danger_of(const char *name)
 {
     if (strcmp(name, "__self__") == 0 || strcmp(name, "obj") == 0)
         return DANGER_IF_MODULE;
+    if (strcmp(name, "__code__") == 0)
+        return DANGER_OUTSIDE_LIBRARIES;
     return text_ends_with(name, "defaults__") ? DANGER_IF_LIBRARYS : DANGER_ALWAYS;
 }
 
-static bool guards_object(const struct sentry *sentry, PyObject *object)
+static bool holds_objects(PyObject *defaults)
 {
-    if (sentry->danger != DANGER_IF_LIBRARYS)
-        return sentry->danger == DANGER_ALWAYS;
-    return object && (!PyFunction_Check(object) ||
-                      ((PyFunctionObject *)object)->func_builtins == guard.real_builtins);
+    if (!PyTuple_Check(defaults))
+        return defaults != Py_None;
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(defaults); i++) {
+        PyObject *item = PyTuple_GET_ITEM(defaults, i);
+        if (item != Py_None && !PyLong_Check(item) && !PyFloat_Check(item) &&
+            !PyUnicode_Check(item))
+            return true;
+    }
+    return false;
+}
+
+/* `value` is what a read would give, or NULL for a change. */
+static bool is_dangerous(const struct sentry *sentry, PyObject *object, PyObject *value)
+{
+    switch (sentry->danger) {
+    case DANGER_IF_MODULE:
+        return value && PyModule_Check(value) && !views_include(value);
+    case DANGER_IF_LIBRARYS:
+        return (!value || holds_objects(value)) &&
+               (!PyFunction_Check(object) ||
+                ((PyFunctionObject *)object)->func_builtins == guard.real_builtins);
+    case DANGER_OUTSIDE_LIBRARIES:
+        return !value || !caller_is_library();
+    default:
+        return true;
+    }
 }
 
 static PyObject *sentry_get(PyObject *self, PyObject *object, PyObject *type)
@@ -47,11 +76,8 @@ static PyObject *sentry_get(PyObject *self, PyObject *object, PyObject *type)
     /* Read from the class, the descriptor itself would be a way round. */
     if (!object && !is_exempt(sentry))
         return Py_NewRef(self);
-    if (guards_object(sentry, object) && refuses(sentry))
-        return NULL;
     PyObject *value = Py_TYPE(sentry->descriptor)->tp_descr_get(sentry->descriptor, object, type);
-    if (value && sentry->danger == DANGER_IF_MODULE && PyModule_Check(value) &&
-        !views_include(value) && refuses(sentry))
+    if (object && value && is_dangerous(sentry, object, value) && refuses(sentry))
         Py_CLEAR(value);
     return value;
 }
@@ -59,7 +85,7 @@ static PyObject *sentry_get(PyObject *self, PyObject *object, PyObject *type)
 static int sentry_set(PyObject *self, PyObject *object, PyObject *value)
 {
     struct sentry *sentry = (struct sentry *)self;
-    if (guards_object(sentry, object) && refuses(sentry))
+    if (is_dangerous(sentry, object, NULL) && refuses(sentry))
         return -1;
     return Py_TYPE(sentry->descriptor)->tp_descr_set(sentry->descriptor, object, value);
 }

@@ -76,7 +76,14 @@ static uint64_t rights_at(const char *path)
         grants_resolve(&grants, &(struct viewer){"", getpid()});
         built = true;
     }
-    return grants_at(&grants, path);
+    uint64_t rights = grants_at(&grants, path);
+    if (rights || !path_is_within(path, "/tmp"))
+        return rights;
+    /* In the reduced cell, the supervisor will send it to the scratch folder. */
+    char *redirected = xasprintf("%s%s", run_places->scratch, path + strlen("/tmp"));
+    rights = grants_at(&grants, redirected);
+    free(redirected);
+    return rights;
 }
 
 /* What the snippet can write must not be loaded as a library's code. */
@@ -91,7 +98,8 @@ static bool refuses_path(const char *event, PyObject *path, bool writes)
     if (!locate(path, &resolved))
         return false;
     uint64_t rights = rights_at(resolved.path);
-    if (!writes && path_is_within(resolved.path, run_places->scratch) && caller_is_importing())
+    if (!writes && S_ISREG(resolved.status.st_mode) && is_snippets_file(resolved.path) &&
+        caller_is_importing())
         return guard_refuse(RULE_AUDIT_FILE, PyExc_PermissionError, "an import may not read %s",
                             resolved.path);
     if (writes ? rights & RIGHTS_WRITE

@@ -17,6 +17,17 @@
     }
 
 static const struct call_info table[] = {
+    {"stat", "p", ROLE_LOOKUP},
+    {"lstat", "p", ROLE_LOOKUP},
+    {"newfstatat", "Dp", ROLE_LOOKUP},
+    {"statx", "Dp", ROLE_LOOKUP},
+    {"access", "p", ROLE_LOOKUP},
+    {"faccessat", "Dp", ROLE_LOOKUP},
+    {"faccessat2", "Dp", ROLE_LOOKUP},
+    {"readlink", "p", ROLE_LOOKUP},
+    {"readlinkat", "Dp", ROLE_LOOKUP},
+    {"chdir", "p", ROLE_LOOKUP},
+
     {"open", "pO", ROLE_OPEN},
     {"openat", "DpO", ROLE_OPEN},
     {"creat", "pm", ROLE_OPEN},

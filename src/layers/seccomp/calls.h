@@ -19,6 +19,7 @@ struct call {
 /* Why the supervisor watches a call to its end. */
 enum call_role {
     ROLE_NONE,
+    ROLE_LOOKUP,
     ROLE_OPEN,
     ROLE_MAKE_DIR,
     ROLE_MAKE_NODE,

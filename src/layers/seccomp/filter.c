@@ -1,6 +1,7 @@
 #include "layers/seccomp/filter.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <seccomp.h>
@@ -59,13 +60,9 @@ bool seccomp_layer_allows(const struct seccomp_layer *layer, const struct call *
            !rules_enabled(layer->rules, call_rule_for(call));
 }
 
-bool seccomp_layer_allows_all(const struct seccomp_layer *layer, int number)
-{
-    return layer->allowed.forms[number] == FORM_ANY;
-}
-
 /* Returns 0, or a negative errno. */
-static int add_rules(scmp_filter_ctx filter, const struct call_set *direct, bool streams)
+static int add_rules(scmp_filter_ctx filter, const struct call_set *direct,
+                     const struct call_set *allowed)
 {
     int status = seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_TRACE(0));
     if (status == 0)
@@ -76,8 +73,12 @@ static int add_rules(scmp_filter_ctx filter, const struct call_set *direct, bool
     for (int number = 0; status == 0 && number < CALL_LIMIT; number++)
         if (direct->forms[number] == FORM_ANY)
             status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, number, 0);
+    bool streams = allowed->forms[SYS_write] == FORM_ANY;
     for (scmp_datum_t fd = STDOUT_FILENO; status == 0 && streams && fd <= STDERR_FILENO; fd++)
         status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_write, 1, SCMP_A0(SCMP_CMP_EQ, fd));
+    if (status == 0 && allowed->forms[SYS_newfstatat] == FORM_ANY)
+        status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_newfstatat, 1,
+                                  SCMP_A3(SCMP_CMP_EQ, AT_EMPTY_PATH));
     return status;
 }
 
@@ -96,13 +97,13 @@ static int export_program(scmp_filter_ctx filter, struct buf *program)
     return 0;
 }
 
-bool filter_compile(const struct call_set *direct, bool streams, struct buf *program,
-                    struct error *error)
+bool filter_compile(const struct call_set *direct, const struct call_set *allowed,
+                    struct buf *program, struct error *error)
 {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_TRACE(0));
     if (!filter)
         return FAIL(error, "this kernel has no seccomp filters (CONFIG_SECCOMP_FILTER)");
-    int status = add_rules(filter, direct, streams);
+    int status = add_rules(filter, direct, allowed);
     if (status == 0)
         status = export_program(filter, program);
     seccomp_release(filter);

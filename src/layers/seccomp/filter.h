@@ -29,13 +29,11 @@ struct seccomp_layer {
 
 void seccomp_layer_build(struct seccomp_layer *layer, const struct rules *rules);
 bool seccomp_layer_allows(const struct seccomp_layer *layer, const struct call *call, pid_t self);
-/* Whether it allows the number whatever the arguments. */
-bool seccomp_layer_allows_all(const struct seccomp_layer *layer, int number);
 
-/* Appends a BPF program that lets through the calls of which `direct` has every form, and with
- * `streams` also writes to descriptors 1 and 2. */
-bool filter_compile(const struct call_set *direct, bool streams, struct buf *program,
-                    struct error *error);
+/* Appends a BPF program that lets through the calls of which `direct` has every form, and of
+ * those in `allowed` the commonest uses: a write to descriptor 1 or 2, and fstat. */
+bool filter_compile(const struct call_set *direct, const struct call_set *allowed,
+                    struct buf *program, struct error *error);
 /* Binds the calling thread and what it starts, for good. It needs no_new_privs. */
 bool filter_load(const void *program, size_t size, struct error *error);
 
