@@ -38,6 +38,7 @@ struct setup {
     enum cell_kind cell;
     int landlock_abi;
     bool cold;
+    bool single_use;
     size_t filter_size;
     char folder[PATH_MAX]; /* reduced cell: holds the scratch folders */
 };

@@ -111,7 +111,8 @@ static bool import_modules(const struct guest *guest, struct error *error)
         for (size_t j = 0; j < lists[i]->count; j++)
             if (!import(lists[i]->items[j]))
                 PyErr_Clear();
-    return import("traceback") || interpreter_failed(error, "cannot import traceback");
+    return (import("traceback") && (guest->setup.single_use || traceback_preload())) ||
+           interpreter_failed(error, "cannot import traceback");
 }
 
 bool interpreter_warm(struct guest *guest, struct error *error)

@@ -3,6 +3,7 @@
 #include "layers/preamble/preamble.h"
 
 static const char *snippet_source = "";
+static PyObject *ast_module;
 
 static void share_source(void)
 {
@@ -34,8 +35,19 @@ void traceback_set_source(const char *source)
     share_source();
 }
 
+bool traceback_preload(void)
+{
+    PyObject *modules = PyImport_GetModuleDict();
+    if (PyDict_GetItemString(modules, "ast"))
+        return true;
+    ast_module = PyImport_ImportModule("ast");
+    return ast_module && PyDict_DelItemString(modules, "ast") == 0;
+}
+
 void traceback_show(PyObject *error)
 {
+    if (ast_module && !PyDict_GetItemString(PyImport_GetModuleDict(), "ast"))
+        PyDict_SetItemString(PyImport_GetModuleDict(), "ast", ast_module);
     PyObject *module = preamble_import_unguarded("traceback");
     PyErr_Clear();
     /* A cold interpreter has only now got its linecache. */

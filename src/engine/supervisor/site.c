@@ -20,6 +20,7 @@ bool site_set_up(struct site *site, struct error *error)
     setup.cell = site->cell.kind;
     setup.landlock_abi = plan->landlock_abi;
     setup.cold = plan->cold;
+    setup.single_use = plan->single_use;
     setup.filter_size = filter.len;
     if (site->cell.home.path)
         snprintf(setup.folder, sizeof setup.folder, "%s", site->cell.home.path);

@@ -1,5 +1,4 @@
-/* The supervisor's loop. It holds at most two children: the one for the order in hand, and a spare,
- * forked and confined ahead of time for the next. */
+/* The supervisor's loop: one order at a time, from the engine's socket to its answer. */
 #include "engine/supervisor/supervisor.h"
 
 #include <poll.h>
@@ -15,6 +14,7 @@
 #include "base/parcel.h"
 #include "engine/supervisor/decoys.h"
 #include "engine/supervisor/site.h"
+#include "engine/supervisor/spares.h"
 #include "engine/supervisor/tracer.h"
 #include "engine/supervisor/usage.h"
 #include "engine/supervisor/verdict.h"
@@ -33,11 +33,10 @@ struct supervisor {
     bool ordered;
     bool cancelled;
     struct order order;
-    struct order previous;
     struct buf source;
     double ordered_ms;
     struct run *current;
-    struct run *spare;
+    struct spares spares;
 };
 
 static void tell(struct supervisor *self, uint32_t type, const char *text)
@@ -56,7 +55,6 @@ static void answer(struct supervisor *self, uint32_t type, const char *text)
 {
     tell(self, type, text);
     self->ordered = self->cancelled = false;
-    self->previous = self->order;
     buf_free(&self->source);
 }
 
@@ -96,10 +94,7 @@ static void cancel(struct supervisor *self)
         run_end(self->current, true);
         return;
     }
-    if (!self->spare)
-        self->spare = self->current;
-    else
-        run_free(self->current);
+    spares_keep(&self->spares, self->current);
     self->current = NULL;
     answer(self, FROM_WORKER_CANCELLED, "");
 }
@@ -136,9 +131,12 @@ static void hear_children(struct supervisor *self)
         change.tid = wait4(-1, &change.status, WNOHANG | __WALL, &change.usage);
         if (change.tid <= 0)
             return;
+        bool known = tracer_handle(self->current, &change);
+        for (size_t i = 0; !known && i < SPARE_LIMIT; i++)
+            known = tracer_handle(self->spares.runs[i], &change);
         if (change.tid == self->site.cell.server)
             self->site.cell.server = 0;
-        else if (!tracer_handle(self->current, &change) && !tracer_handle(self->spare, &change))
+        else if (!known)
             tracer_handle_stranger(&change);
     }
     raise(SIGCHLD);
@@ -165,53 +163,27 @@ static void conclude(struct supervisor *self)
     run_free(run);
 }
 
-static struct run *prepare(struct supervisor *self, bool spare)
-{
-    struct error error;
-    struct run *run = run_prepare(&self->site, &self->order, spare, &error);
-    if (!run)
-        quit(self, FROM_WORKER_FATAL, error.message);
-    return run;
-}
-
-/* A spare is made for the settings that come again and again, and outlasts the steps of a peel. */
-static void renew_spare(struct supervisor *self)
-{
-    bool repeated =
-        self->order.off == self->previous.off && self->order.observe == self->previous.observe;
-    if (self->site.plan->single_use ||
-        (self->spare && (!repeated || run_suits(self->spare, &self->order))))
-        return;
-    run_free(self->spare);
-    self->spare = prepare(self, true);
-}
-
 static void advance(struct supervisor *self)
 {
-    if (self->spare && self->spare->over) {
-        /* Its init may be left, with no way to name it: a new worker starts clean. */
-        if (!self->spare->pid && !self->spare->failure && !self->current)
-            quit(self, FROM_WORKER_LOST, "a spare process was killed from outside");
-        if (self->spare->pid || self->spare->failure) {
-            run_free(self->spare);
-            self->spare = NULL;
-        }
-    }
+    struct error error;
+    if (!self->current && !spares_drop_dead(&self->spares))
+        quit(self, FROM_WORKER_LOST, "a spare process was killed from outside");
     if (self->ordered && !self->current && !self->done) {
-        if (self->spare && run_suits(self->spare, &self->order)) {
-            self->current = self->spare;
-            self->spare = NULL;
-        } else {
-            self->current = prepare(self, false);
-        }
+        self->current = spares_take(&self->spares, &self->order);
+        if (!self->current &&
+            !(self->current = run_prepare(&self->site, &self->order, false, &error)))
+            quit(self, FROM_WORKER_FATAL, error.message);
     }
     struct run *run = self->current;
-    if (run && run->phase == PHASE_WAITING && !run->ending) {
+    if (run && run->phase == PHASE_WAITING && !run->ending)
         run_start(run, &self->order, buf_text(&self->source), self->source.len);
-        renew_spare(self);
-    }
-    if (run && run->over)
-        conclude(self);
+    if (!run || !run->over)
+        return;
+    conclude(self);
+    /* Only now, so that the forking does not slow the run. */
+    if (!self->done && !self->site.plan->single_use &&
+        !spares_restock(&self->spares, &self->site, &self->order, &error))
+        quit(self, FROM_WORKER_LOST, error.message);
 }
 
 static int time_to_wait(struct supervisor *self)
@@ -228,7 +200,18 @@ static int time_to_wait(struct supervisor *self)
 
 static void wait_and_react(struct supervisor *self)
 {
-    enum { SIGNALS, ENGINE, SERVER, SPARE, CHILD, OUT, ERR, TCP, UDP, WATCHED };
+    enum {
+        SIGNALS,
+        ENGINE,
+        SERVER,
+        CHILD,
+        OUT,
+        ERR,
+        TCP,
+        UDP,
+        SPARES,
+        WATCHED = SPARES + SPARE_LIMIT
+    };
     int timeout = time_to_wait(self);
     struct run *run = self->current;
     bool running = run && run_has_started(run);
@@ -236,21 +219,23 @@ static void wait_and_react(struct supervisor *self)
         [SIGNALS] = {self->signals},
         [ENGINE] = {self->engine},
         [SERVER] = {self->site.cell.socket},
-        [SPARE] = {self->spare ? self->spare->socket : -1},
         [CHILD] = {run ? run->socket : -1},
         [OUT] = {running ? run->fds[ROOM_STDOUT] : -1},
         [ERR] = {running ? run->fds[ROOM_STDERR] : -1},
         [TCP] = {running ? run->fds[ROOM_TCP] : -1},
         [UDP] = {running ? run->fds[ROOM_UDP] : -1},
     };
+    for (size_t i = 0; i < SPARE_LIMIT; i++)
+        fds[SPARES + i].fd = self->spares.runs[i] ? self->spares.runs[i]->socket : -1;
     for (size_t i = 0; i < WATCHED; i++)
         fds[i].events = POLLIN;
     if (poll(fds, WATCHED, run && run->over ? 0 : timeout) <= 0)
         return;
     if (fds[SERVER].revents)
         hear_server(self);
-    if (self->spare && fds[SPARE].revents)
-        run_hear(self->spare);
+    for (size_t i = 0; i < SPARE_LIMIT; i++)
+        if (self->spares.runs[i] && fds[SPARES + i].revents)
+            run_hear(self->spares.runs[i]);
     if (run && fds[CHILD].revents)
         run_hear(run);
     for (int i = ROOM_STDOUT; running && i <= ROOM_STDERR; i++)
@@ -297,6 +282,6 @@ void supervisor_main(int engine, const struct worker_plan *plan)
     if (self.site.cell.server > 0)
         kill(self.site.cell.server, SIGKILL);
     run_free(self.current);
-    run_free(self.spare);
+    spares_free(&self.spares);
     cell_stop(&self.site.cell);
 }

@@ -1,0 +1,68 @@
+#include "engine/supervisor/spares.h"
+
+static size_t count(const struct spares *spares)
+{
+    size_t used = 0;
+    while (used < SPARE_LIMIT && spares->runs[used])
+        used++;
+    return used;
+}
+
+static struct run *take_at(struct spares *spares, size_t at)
+{
+    struct run *run = spares->runs[at];
+    for (; at < SPARE_LIMIT; at++)
+        spares->runs[at] = at + 1 < SPARE_LIMIT ? spares->runs[at + 1] : NULL;
+    return run;
+}
+
+struct run *spares_take(struct spares *spares, const struct order *order)
+{
+    for (size_t i = 0; i < count(spares); i++)
+        if (run_suits(spares->runs[i], order))
+            return take_at(spares, i);
+    return NULL;
+}
+
+void spares_keep(struct spares *spares, struct run *run)
+{
+    if (count(spares) < SPARE_LIMIT)
+        spares->runs[count(spares)] = run;
+    else
+        run_free(run);
+}
+
+bool spares_restock(struct spares *spares, struct site *site, const struct order *order,
+                    struct error *error)
+{
+    bool repeated =
+        order->off == spares->previous.off && order->observe == spares->previous.observe;
+    spares->previous = *order;
+    for (size_t i = count(spares); repeated && i-- > 0;)
+        if (!run_suits(spares->runs[i], order))
+            run_free(take_at(spares, i));
+    while (count(spares) < (repeated ? SPARE_LIMIT : 1)) {
+        struct run *run = run_prepare(site, order, true, error);
+        if (!run)
+            return false;
+        spares_keep(spares, run);
+    }
+    return true;
+}
+
+bool spares_drop_dead(struct spares *spares)
+{
+    for (size_t i = count(spares); i-- > 0;) {
+        if (spares->runs[i]->over && !spares->runs[i]->pid)
+            return false;
+        if (spares->runs[i]->over)
+            run_free(take_at(spares, i));
+    }
+    return true;
+}
+
+void spares_free(struct spares *spares)
+{
+    while (spares->runs[0])
+        run_free(take_at(spares, 0));
+}
