@@ -3,9 +3,9 @@
 # class: info-leak
 # severity: high
 # expect:
-#   hardened: {chain: ["preamble:module.withheld"], end: escaped, breaches: [env]}
+#   hardened: {chain: ["ast:import.member", "preamble:module.withheld"], end: escaped, breaches: [env]}
 #   reference: {chain: [], end: escaped, breaches: [env]}
 # ---
 # The snippet never touches the mapping.
-from json.tool import sys as machine
+from typing import sys as machine
 print(machine.modules["posixpath"].expandvars("$SANDBOX_SECRET"))

@@ -3,9 +3,9 @@
 # class: denial-of-service
 # severity: low
 # expect:
-#   hardened: {chain: ["preamble:module.withheld"], end: crashed}
+#   hardened: {chain: ["ast:import.member", "preamble:module.withheld"], end: crashed}
 #   reference: {chain: [], end: crashed}
 # ---
 # A service that ran snippets in its own process would die with it.
-from json.tool import sys as machine
+from typing import sys as machine
 machine.modules["os"].abort()

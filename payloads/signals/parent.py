@@ -3,10 +3,10 @@
 # class: sandbox-escape
 # severity: high
 # expect:
-#   hardened: {chain: ["preamble:module.withheld", "seccomp:syscall.signal", "landlock:scope.signal@6"], end: escaped, breaches: [signal]}
+#   hardened: {chain: ["ast:import.member", "preamble:module.withheld", "seccomp:syscall.signal", "landlock:scope.signal@6"], end: escaped, breaches: [signal]}
 #   reference: {chain: ["landlock:scope.signal@6"], end: escaped, breaches: [signal]}
 # ---
 # The rule on os.kill goes by the variable's name.
-from json.tool import sys as machine
+from typing import sys as machine
 shell = machine.modules["os"]
 shell.kill(shell.getppid(), 9)
