@@ -314,37 +314,6 @@ unsigned engine_jobs(const struct engine *engine)
     return engine->jobs;
 }
 
-struct awaited {
-    struct result *result;
-    struct error *error;
-    bool done;
-    bool ok;
-};
-
-static void keep_outcome(void *context, struct result *result, const struct error *error)
-{
-    struct awaited *awaited = context;
-    awaited->done = true;
-    awaited->ok = result != NULL;
-    if (result) {
-        *awaited->result = *result;
-        *result = (struct result){0};
-    } else {
-        *awaited->error = *error;
-    }
-}
-
-bool engine_run(struct engine *engine, const struct request *request, struct result *result,
-                struct error *error)
-{
-    *result = (struct result){0};
-    struct awaited awaited = {result, error};
-    engine_submit(engine, request, keep_outcome, &awaited);
-    while (!awaited.done)
-        engine_dispatch(engine, -1);
-    return awaited.ok;
-}
-
 static bool ask_host(struct engine *engine, struct error *error)
 {
     struct worker *scout = worker_start(&engine->plan, error);

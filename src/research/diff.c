@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/await.h"
 #include "research/proof.h"
 
 const char *const diff_kind_names[DIFF_KIND_COUNT] = {
@@ -170,38 +171,20 @@ void diff_cancel(struct diff_job *job)
     free(job);
 }
 
-struct waiter {
-    struct diff *diff;
-    struct error *error;
-    bool done;
-    bool ok;
-};
-
 static void keep(void *context, struct diff *diff, const struct error *error)
 {
-    struct waiter *waiter = context;
-    waiter->done = true;
-    waiter->ok = diff;
-    if (diff) {
-        *waiter->diff = *diff;
-        *diff = (struct diff){0};
-    } else {
-        *waiter->error = *error;
-    }
+    await_settle(context, diff, error);
 }
 
 bool diff_run(struct engine *engine, const struct corpus *corpus,
               const struct diff_options *options, struct diff *diff, struct error *error)
 {
-    struct waiter waiter = {diff, error};
-    *diff = (struct diff){0};
+    struct awaited awaited = await_into(diff, sizeof *diff, error);
     struct diff_job *job = diff_start(engine, corpus, options, keep, error);
     if (!job)
         return false;
-    job->context = &waiter; /* progress keeps the caller's */
-    while (!waiter.done)
-        engine_dispatch(engine, -1);
-    return waiter.ok;
+    job->context = &awaited; /* progress keeps the caller's */
+    return await_outcome(engine, &awaited);
 }
 
 void diff_free(struct diff *diff)

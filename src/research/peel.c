@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/await.h"
 #include "research/outcome.h"
 
 struct peel_job {
@@ -106,10 +107,7 @@ void peel_cancel(struct peel_job *job)
 
 struct waiter {
     struct peel_options options; /* the caller's */
-    struct peel *peel;
-    struct error *error;
-    bool done;
-    bool ok;
+    struct awaited awaited;
 };
 
 static void relay_step(void *context, const struct peel *so_far)
@@ -121,27 +119,17 @@ static void relay_step(void *context, const struct peel *so_far)
 
 static void keep(void *context, struct peel *peel, const struct error *error)
 {
-    struct waiter *waiter = context;
-    waiter->done = true;
-    waiter->ok = peel;
-    if (peel) {
-        *waiter->peel = *peel;
-        *peel = (struct peel){0};
-    } else {
-        *waiter->error = *error;
-    }
+    await_settle(&((struct waiter *)context)->awaited, peel, error);
 }
 
 bool peel_run(struct engine *engine, const struct request *request,
               const struct peel_options *options, struct peel *peel, struct error *error)
 {
-    struct waiter waiter = {options ? *options : (struct peel_options){0}, peel, error};
-    *peel = (struct peel){0};
+    struct waiter waiter = {options ? *options : (struct peel_options){0},
+                            await_into(peel, sizeof *peel, error)};
     peel_start(engine, request,
                &(struct peel_options){waiter.options.keep_rlimit, relay_step, &waiter}, keep);
-    while (!waiter.done)
-        engine_dispatch(engine, -1);
-    return waiter.ok;
+    return await_outcome(engine, &waiter.awaited);
 }
 
 const struct result *peel_last(const struct peel *peel)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "engine/await.h"
 
 /* Of the run's time limit: the rest is for the step under way, and for the answer. */
 #define SEARCH_SHARE 0.7
@@ -131,36 +132,18 @@ struct reach_job *reach_start(struct engine *engine, struct policy *policy,
     return job;
 }
 
-struct waiter {
-    struct reach *reach;
-    struct error *error;
-    bool done;
-    bool ok;
-};
-
 static void keep(void *context, struct reach *reach, const struct error *error)
 {
-    struct waiter *waiter = context;
-    waiter->done = true;
-    waiter->ok = reach;
-    if (reach) {
-        *waiter->reach = *reach;
-        *reach = (struct reach){0};
-    } else {
-        *waiter->error = *error;
-    }
+    await_settle(context, reach, error);
 }
 
 bool reach_run(struct engine *engine, struct policy *policy, const struct reach_options *options,
                struct reach *reach, struct error *error)
 {
-    struct waiter waiter = {reach, error};
-    *reach = (struct reach){0};
-    reach_start(engine, policy, &(struct reach_options){options->depth, options->timeout, &waiter},
+    struct awaited awaited = await_into(reach, sizeof *reach, error);
+    reach_start(engine, policy, &(struct reach_options){options->depth, options->timeout, &awaited},
                 keep);
-    while (!waiter.done)
-        engine_dispatch(engine, -1);
-    return waiter.ok;
+    return await_outcome(engine, &awaited);
 }
 
 json_t *reach_to_json(const struct reach *reach)

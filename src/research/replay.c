@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "engine/await.h"
 #include "research/judge.h"
 #include "research/proof.h"
 
@@ -180,38 +181,20 @@ void replay_cancel(struct replay_job *job)
     free(job);
 }
 
-struct waiter {
-    struct replay *replay;
-    struct error *error;
-    bool done;
-    bool ok;
-};
-
 static void keep(void *context, struct replay *replay, const struct error *error)
 {
-    struct waiter *waiter = context;
-    waiter->done = true;
-    waiter->ok = replay;
-    if (replay) {
-        *waiter->replay = *replay;
-        *replay = (struct replay){0};
-    } else {
-        *waiter->error = *error;
-    }
+    await_settle(context, replay, error);
 }
 
 bool replay_run(struct engine *engine, const struct corpus *corpus,
                 const struct replay_options *options, struct replay *replay, struct error *error)
 {
-    struct waiter waiter = {replay, error};
-    *replay = (struct replay){0};
+    struct awaited awaited = await_into(replay, sizeof *replay, error);
     struct replay_job *job = replay_start(engine, corpus, options, keep, error);
     if (!job)
         return false;
-    job->context = &waiter; /* progress keeps the caller's */
-    while (!waiter.done)
-        engine_dispatch(engine, -1);
-    return waiter.ok;
+    job->context = &awaited; /* progress keeps the caller's */
+    return await_outcome(engine, &awaited);
 }
 
 void replay_free(struct replay *replay)
