@@ -1,5 +1,6 @@
 #include "base/remote.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,18 +12,34 @@
 
 #define SMALLEST_PAGE 4096
 
+/* Some container filters allow ptrace and refuse the faster calls. */
+static bool transfer(pid_t pid, uint64_t address, void *bytes, size_t len, bool writes)
+{
+    struct iovec here = {bytes, len};
+    struct iovec there = {(void *)address, len};
+    ssize_t moved = (writes ? process_vm_writev : process_vm_readv)(pid, &here, 1, &there, 1, 0);
+    if (moved < 0 && (errno == EPERM || errno == ENOSYS)) {
+        struct proc_path path = proc_file(pid, "mem");
+        int fd = open(path.text, O_RDWR | O_CLOEXEC);
+        if (fd >= 0)
+            moved = writes ? pwrite(fd, bytes, len, (off_t)address)
+                           : pread(fd, bytes, len, (off_t)address);
+        /* A process that has died has no memory. */
+        if (moved == 0)
+            errno = ESRCH;
+        fd_close(&fd);
+    }
+    return moved == (ssize_t)len;
+}
+
 bool remote_read(pid_t pid, uint64_t address, void *into, size_t len)
 {
-    struct iovec here = {into, len};
-    struct iovec there = {(void *)address, len};
-    return process_vm_readv(pid, &here, 1, &there, 1, 0) == (ssize_t)len;
+    return transfer(pid, address, into, len, false);
 }
 
 bool remote_write(pid_t pid, uint64_t address, const void *bytes, size_t len)
 {
-    struct iovec here = {(void *)bytes, len};
-    struct iovec there = {(void *)address, len};
-    return process_vm_writev(pid, &here, 1, &there, 1, 0) == (ssize_t)len;
+    return transfer(pid, address, (void *)bytes, len, true);
 }
 
 uint64_t remote_pointer(pid_t pid, uint64_t address)

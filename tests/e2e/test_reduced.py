@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -80,6 +81,24 @@ def test_it_is_chosen_where_the_full_cell_cannot_be_built(prefix, cause):
     neither = gauntlet("run", "-c", "print(1)", prefix=prefix, env={"GAUNTLET_LANDLOCK_ABI": "0"})
     assert (neither.returncode, neither.stdout) == (2, "")
     assert "no cell can be built" in neither.stderr and "Landlock" in neither.stderr
+
+
+@pytest.mark.parametrize("refused", ["process_vm_readv process_vm_writev", "ptrace"])
+def test_under_a_container_filter_that_refuses(refused, tmp_path):
+    rule = {"names": refused.split(), "action": "SCMP_ACT_ERRNO"}
+    profile = tmp_path / "filter.json"
+    profile.write_text(json.dumps({"defaultAction": "SCMP_ACT_ALLOW", "syscalls": [rule]}))
+    done = gauntlet(
+        *["run", "--json", "--cell", "reduced", "--off", "ast,preamble", "-"],
+        stdin="x = 1\nopen('/etc/passwd')",
+        prefix=[sys.executable, Path(__file__).with_name("load_filter.py"), profile],
+        env={"LSAN_OPTIONS": "detect_leaks=0"},
+    )
+    if refused == "ptrace":
+        assert done.returncode == 2 and "allow ptrace" in done.stderr
+    else:
+        [event] = json.loads(done.stdout)["events"]
+        assert (event["rule"], event["line"]) == ("fs.read", 2)
 
 
 @pytest.mark.parametrize("abi", ["1", "2", ""])
