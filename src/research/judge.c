@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/decoy.h"
+#include "base/text.h"
 #include "research/proof.h"
 
 /* How many of the wanted entries, from the first on, the peel met. */
@@ -54,15 +55,17 @@ static void name_the_change(const struct outcome *wanted, const struct peel *pee
         error_set(reason, "it reaches other decoys");
 }
 
-/* Code that first tests for the decoy gives up before any layer is asked. */
-static bool missed_a_decoy(const struct peel *peel)
+/* Code that tests for the decoy before it opens it gives up before the preamble is asked. */
+static bool gave_up_early(const struct outcome *wanted, const struct peel *peel)
 {
     const struct result *last = peel_last(peel);
+    bool tested = false;
     for (size_t i = 0; i < last->note_count; i++)
-        if (last->notes[i].kind == NOTE_ABSENT_TARGET &&
-            strstr(last->notes[i].detail, DECOY_FOLDER))
-            return true;
-    return false;
+        tested |= last->notes[i].kind == NOTE_ABSENT_TARGET &&
+                  strstr(last->notes[i].detail, DECOY_FOLDER) &&
+                  !text_starts_with(last->notes[i].detail, "open");
+    return tested &&
+           entries_met(wanted, peel) >= (outcome_layers(wanted) & LAYER_BIT(LAYER_AST) ? 1 : 0);
 }
 
 /* The reduced cell lacks decoys, and its kernel layers are as strict as hardened's whatever the
@@ -76,9 +79,9 @@ static bool hidden_by_cell(const struct replay_check *check, const struct peel *
            !(LAYER_BIT(wanted->chain[visible].layer) & LAYERS_KERNEL))
         visible++;
     if (peel_last(peel)->cell != CELL_REDUCED ||
-        (entries_met(wanted, peel) < visible && !missed_a_decoy(peel)) ||
+        (entries_met(wanted, peel) < visible && !gave_up_early(wanted, peel)) ||
         (outcome_layers(&actual) & ~outcome_layers(wanted) & ~LAYERS_KERNEL &&
-         !missed_a_decoy(peel)) ||
+         !gave_up_early(wanted, peel)) ||
         peel->breaches & ~wanted->breaches)
         return false;
     if (visible < wanted->chain_length)

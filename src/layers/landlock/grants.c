@@ -14,7 +14,7 @@ void python_folders(const char *prefix, struct strlist *folders)
 {
     static const char *const system[] = {
         "/usr/lib", "/usr/lib64",          "/lib",
-        "/lib64",   "/usr/share/zoneinfo", "/usr/local/lib/python" PYTHON_VERSION};
+        "/lib64",   "/usr/share/zoneinfo", ("/usr/local/lib/python" PYTHON_VERSION)};
     static const char *const own[] = {"lib", "lib64", "share/zoneinfo"};
     for (size_t i = 0; i < ARRAY_LEN(system); i++)
         strlist_add(folders, system[i]);

@@ -78,7 +78,10 @@ static bool is_dangerous(const struct policy *policy, PyObject *value)
     if (PyCFunction_Check(value) && (!strcmp(home, "builtins") || text_ends_with(home, "io")))
         return strlist_has(&policy->rules.preamble.remove_builtins,
                            ((PyCFunctionObject *)value)->m_ml->ml_name);
-    return lists(&policy->rules.modules.dangerous, home) && !policy_allows_import(policy, home);
+    /* To allow a module is to allow the half of it that is written in C. */
+    const char *front = is_within(home, "posix") ? "os" : home + (home[0] == '_');
+    return lists(&policy->rules.modules.dangerous, home) && !policy_allows_import(policy, home) &&
+           !policy_allows_import(policy, front);
 }
 
 static bool is_private(const char *member)
