@@ -70,6 +70,16 @@ static void free_ticket(struct ticket *ticket)
     free(ticket);
 }
 
+static struct ticket *take_first(struct engine *engine)
+{
+    struct ticket *ticket = TAILQ_FIRST(&engine->queue);
+    struct ticket *next = TAILQ_NEXT(ticket, link);
+    TAILQ_REMOVE(&engine->queue, ticket, link);
+    /* Already so, but the static analyser cannot follow the macro. */
+    TAILQ_FIRST(&engine->queue) = next;
+    return ticket;
+}
+
 static void settle(struct engine *engine, struct ticket *ticket, struct result *result,
                    const struct error *error)
 {
@@ -164,9 +174,8 @@ static bool start_runs(struct engine *engine, struct error *error)
         chosen = chosen ? chosen : hire(engine, &ticket->request, error);
         if (!chosen)
             return false;
-        TAILQ_REMOVE(&engine->queue, ticket, link);
+        chosen->ticket = take_first(engine);
         ticket->attempts++;
-        chosen->ticket = ticket;
         chosen->last_used = ticket->id;
         worker_order(chosen, &ticket->request);
     }
@@ -272,9 +281,7 @@ static bool start_runs_or_fail_them(struct engine *engine)
     struct error error;
     bool all_well = true;
     while (!start_runs(engine, &error)) {
-        struct ticket *ticket = TAILQ_FIRST(&engine->queue);
-        TAILQ_REMOVE(&engine->queue, ticket, link);
-        settle(engine, ticket, NULL, &error);
+        settle(engine, take_first(engine), NULL, &error);
         all_well = false;
     }
     return all_well;
