@@ -40,7 +40,9 @@ static void execute_guest(enum cell_kind kind, int guest)
         full ? "TMPDIR=/tmp" : "TMPDIR=.",
         "LANG=C.UTF-8",
         "TZ=UTC",
+        /* So that OpenSSL looks for none of the host's files. */
         "OPENSSL_CONF=",
+        "SSL_CERT_FILE=/usr/lib/no-certificates",
         xasprintf("PYTHONTZPATH=/usr/share/zoneinfo:%s/share/zoneinfo", prefix),
         /* Under a limit on address space, more threads or arenas fail, spin or crash. */
         "OPENBLAS_NUM_THREADS=1",

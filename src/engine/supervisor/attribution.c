@@ -56,7 +56,10 @@ static bool is_quiet(const struct run *run, const char *path)
 static bool is_own_ground(const struct run *run, const char *path)
 {
     struct strlist folders = {0};
-    python_folders(cell_python_prefix(run->site->cell.kind), &folders);
+    const char *prefix = cell_python_prefix(run->site->cell.kind);
+    python_folders(prefix, &folders);
+    /* sysconfig asks whether Python is running in its build folder. */
+    strlist_take(&folders, xasprintf("%s/bin/Modules", prefix));
     strlist_add_words(&folders, "/usr/share/locale /usr/share/locale-langpack /etc/zoneinfo "
                                 "/usr/share/lib/zoneinfo /proc/sys");
     strlist_add(&folders, run->confinement.scratch);
