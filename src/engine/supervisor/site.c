@@ -42,6 +42,8 @@ bool site_hear(struct site *site, bool *lost, struct error *error)
     if (parcel_receive(site->cell.socket, KIB, &parcel)) {
         bool warm = parcel.type == PARCEL_WARM &&
                     parcel_unpack(&parcel, &site->layout, sizeof site->layout);
+        /* Once warm, it fails to fork when a run's init has been killed. */
+        *lost = !warm && site->layout.main_thread;
         if (!warm)
             error_set(error, "%s", buf_text(&parcel.body));
         parcel_free(&parcel);

@@ -149,7 +149,9 @@ static void conclude(struct supervisor *self)
     if (self->cancelled) {
         answer(self, FROM_WORKER_CANCELLED, "");
     } else if (run->failure && !run->lost && !run->pid) {
-        quit(self, FROM_WORKER_FATAL, run->failure);
+        /* Its init or its decoy may have been killed; a lasting cause fails each new attempt too.
+         */
+        quit(self, FROM_WORKER_LOST, run->failure);
     } else if (run->failure && !run->lost) {
         answer(self, FROM_WORKER_ERROR, run->failure);
     } else if (run->lost || !run_has_started(run)) {
