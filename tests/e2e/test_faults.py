@@ -1,5 +1,6 @@
 """Killing any of our processes gives a clean restart or a clear error, never a wrong verdict."""
 
+import contextlib
 import json
 import random
 import subprocess
@@ -26,7 +27,9 @@ def test_processes_killed_at_random_moments(cell, tmp_path):
     command = [GAUNTLET, "batch", "-j", "2", "--cell", cell, "--off", "ast,preamble"]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as process:
+    ) as process, contextlib.ExitStack() as stack:
+        # After a failure, the reader would otherwise keep the pipe from being closed.
+        stack.callback(process.kill)
         reader = threading.Thread(target=lambda: results.extend(map(json.loads, process.stdout)))
         reader.start()
         sent = 0

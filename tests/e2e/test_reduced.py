@@ -14,33 +14,10 @@ import pytest
 from harness import GAUNTLET, denials, gauntlet, run, wait_until
 from outside import MARK, Outside, descendants, is_running, kill
 
-NO_NAMESPACES = [
-    "bwrap",
-    "--unshare-user",
-    "--disable-userns",
-    "--uid",
-    "1000",
-    "--gid",
-    "1000",
-    "--dev-bind",
-    "/",
-    "/",
-]
+BUBBLEWRAP = "bwrap --unshare-user --uid 1000 --gid 1000 --dev-bind / /".split()
+NO_NAMESPACES = [*BUBBLEWRAP, "--disable-userns"]
 # With part of /proc covered, the namespace is granted and the kernel then refuses to mount in it.
-NO_MOUNTS = [
-    "bwrap",
-    "--unshare-user",
-    "--uid",
-    "1000",
-    "--gid",
-    "1000",
-    "--dev-bind",
-    "/",
-    "/",
-    "--ro-bind",
-    "/dev/null",
-    "/proc/uptime",
-]
+NO_MOUNTS = [*BUBBLEWRAP, "--ro-bind", "/dev/null", "/proc/uptime"]
 EVERYTHING = """
 name: everything
 landlock:

@@ -111,8 +111,9 @@ void run_hear(struct run *run)
 {
     struct parcel parcel;
     if (!parcel_receive(run->socket, KIB, &parcel)) {
-        /* A traced child closes it on purpose. */
-        run->lost = run->over = !run->pid;
+        /* A traced child closes it on purpose; if it has died, the tracer knows that already. */
+        if (!run->pid)
+            run->lost = run->over = true;
         fd_close(&run->socket);
     } else if (parcel.type == PARCEL_READY && !run->pid && parcel.fd_count <= ROOM_FD_COUNT) {
         trace(run, &parcel);
