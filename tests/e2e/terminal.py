@@ -28,6 +28,7 @@ class Terminal:
         self.tmux("-f", "/dev/null", "new-session", "-d", "-x", size[0], "-y", size[1],
                   "-c", folder, "env", *(f"{name}={value}" for name, value in settings.items()),
                   "bash", "--norc", "--noediting")
+        self.shell = self.ask("pane_pid")
         self.sees(SHELL_PROMPT)
 
     def tmux(self, *args, stdin=None):
@@ -35,15 +36,24 @@ class Terminal:
         return subprocess.run(list(map(str, command)), env=self.env, input=stdin, check=True,
                               stdout=subprocess.PIPE).stdout.decode()
 
+    def hang_up(self):
+        """Takes the terminal away, as closing its window does."""
+        self.tmux("kill-server")
+        self.shell = None
+
     def close(self):
-        # The program ends first: a hang-up's SIGCONT would leave LeakSanitizer waiting for ever.
-        for pid in list(descendants(self.ask("pane_pid")))[:1]:
+        if self.shell:
+            self.end_program()
+            self.hang_up()
+        shutil.rmtree(self.private, ignore_errors=True)
+
+    def end_program(self):
+        """Left to a hang-up, its SIGCONT would have LeakSanitizer waiting for ever."""
+        for pid in list(descendants(self.shell))[:1]:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGCONT)
                 os.kill(pid, signal.SIGTERM)
             wait_until(lambda: not is_running(pid), "the program to end")
-        self.tmux("kill-server")
-        shutil.rmtree(self.private, ignore_errors=True)
 
     def start(self, *args):
         """Runs Gauntlet from the shell, which prints its status afterwards."""
@@ -51,8 +61,7 @@ class Terminal:
 
     def pid(self):
         """Of the program that the shell is running."""
-        shell = self.ask("pane_pid")
-        return int(subprocess.check_output(["pgrep", "-P", shell]))
+        return int(subprocess.check_output(["pgrep", "-P", self.shell]))
 
     def press(self, *keys):
         self.tmux("send-keys", *keys)

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from harness import gauntlet, wait_until
+from outside import is_running
 
 COLOUR = re.compile(r"\x1b\[(\d+;)*[34][0-8](;\d+)*m")
 
@@ -21,13 +22,6 @@ def state():
 def wait_for_draft(text):
     wait_until(lambda: any(text in json.loads(path.read_text())["text"]
                            for path in state().glob("draft-*.json")), "the draft")
-
-
-def is_running(pid):
-    try:
-        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
-    except OSError:
-        return False
 
 
 def test_without_a_terminal_it_points_to_run():
@@ -92,7 +86,7 @@ def test_closing_the_terminal_ends_it_and_keeps_the_draft(console):
     pid = window.pid()
     window.type("unsaved; ")
     window.sees("1  unsaved; ")
-    window.tmux("respawn-pane", "-k", "cat")
+    window.hang_up()
     wait_until(lambda: not is_running(pid), "the console to end")
     wait_for_draft("unsaved; while")
 
