@@ -30,10 +30,9 @@ const struct command cmd_console = {
     .name = "console",
     .arguments = "[FILE]",
     .summary = "edit a snippet and watch the layers judge it (the default)",
-    .details =
-        "The snippet runs and is peeled whenever you pause. Ctrl-G lists the keys, Esc opens\n"
-        "the command line and Ctrl-Q quits. Without FILE it takes up your last draft.\n"
-        "Drafts and history are kept under $XDG_STATE_HOME/gauntlet.\n",
+    .details = "The snippet runs and is peeled whenever you pause. Ctrl-G lists the keys, Esc\n"
+               "opens the command line and Ctrl-Q quits. Without FILE it takes up your last\n"
+               "draft. Drafts and history are kept under $XDG_STATE_HOME/gauntlet.\n",
     .most_arguments = 1,
     .shared = FLAGS_RUN | FLAG_JOBS,
     .flags = flags,

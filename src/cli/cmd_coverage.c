@@ -39,7 +39,7 @@ static int run(struct cli *cli)
 
 static const struct flag flags[] = {
     CORPUS_FLAGS,
-    {"strict", NULL, "exit 1 if some rule could be removed and no case would notice"},
+    {"strict", NULL, "exit 1 if no case would notice some rule's removal"},
     {0},
 };
 

@@ -54,7 +54,7 @@ static int run(struct cli *cli)
 
 static const struct flag flags[] = {
     CORPUS_FLAGS,
-    {"strict", NULL, "exit 1 if an attack gains ground or an ordinary program breaks"},
+    {"strict", NULL, "exit 1 if an attack gains ground or a program breaks"},
     {0},
 };
 

@@ -40,7 +40,7 @@ static const struct flag flags[] = {
 const struct command cmd_peel = {
     .name = "peel",
     .arguments = "SNIPPET",
-    .summary = "switch off each layer that blocks a snippet, to see what is behind it",
+    .summary = "switch off each layer that blocks a snippet, to see what is behind",
     .details = "Runs the snippet, switches off the layer that blocked it, and repeats until the\n"
                "verdict is not \"blocked\". The layers met are its chain. With every layer off it\n"
                "still reaches only the cell's decoys. Exit status: 0, whatever the chain.\n",

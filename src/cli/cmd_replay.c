@@ -97,7 +97,7 @@ static const struct flag flags[] = {
     {"shard", "I/N", "only every Nth case, from the Ith on"},
     {"repeat", "N", "run each case N times; all must hold"},
     {"strict", NULL, "fail if any case is skipped or partial"},
-    {"update", NULL, "write what happened into the cases that differ or expect nothing"},
+    {"update", NULL, "record results in cases that differ or expect nothing"},
     {"junit", "FILE", "also write JUnit XML"},
     {0},
 };

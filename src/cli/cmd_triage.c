@@ -126,7 +126,7 @@ static int run(struct cli *cli)
 
 static const struct flag flags[] = {
     {"block", "N", "take this block of code, where a report has several"},
-    {"corpus", "DIR", "the cases to compare with and add to (the shipped ones)"},
+    {"corpus", "DIR", "cases to compare with and add to (the shipped ones)"},
     {"save", NULL, "add each new finding to the corpus"},
     {0},
 };

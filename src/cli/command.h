@@ -50,7 +50,7 @@ enum shared_flag {
 struct flag {
     const char *name;  /* without the dashes */
     const char *value; /* what --help calls its value, such as "FILE"; NULL if it takes none */
-    const char *help;  /* one line, no full stop */
+    const char *help;  /* one line of at most 54 columns, no full stop */
     char letter;       /* its short form, or 0 */
 };
 
@@ -61,7 +61,7 @@ struct cli;
 struct command {
     const char *name;
     const char *arguments; /* for the usage line, such as "SNIPPET" or "[PATH...]" */
-    const char *summary;   /* one line, no full stop */
+    const char *summary;   /* one line of at most 68 columns, no full stop */
     const char *details;   /* more for --help, wrapped by hand and ending in a newline; or NULL */
     int least_arguments;
     int most_arguments;       /* or ARGUMENTS_ANY */

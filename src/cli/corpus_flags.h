@@ -8,10 +8,10 @@
 /* Rows for a command's table of flags. */
 /* clang-format off */
 #define CORPUS_FLAGS                                                                               \
-    {"match", "GLOB,...", "only the cases whose id matches, or lies under, one of these"},         \
+    {"match", "GLOB,...", "only the cases whose id matches or lies under a GLOB"},         \
     {"tag", "TAG,...", "only the cases with one of these tags"},                                   \
     {"class", "CLASS,...", "only the cases of these classes"},                                     \
-    {"applicable", NULL, "leave out cases for another Python or above the cap on the ABI"}
+    {"applicable", NULL, "leave out cases for another Python, or past an ABI cap"}
 /* clang-format on */
 
 /* Loads the cases under the arguments from `first_path` on, or else the shipped ones, and applies

@@ -13,7 +13,7 @@ static const char *const format_names[FORMAT_COUNT] = {"oci-seccomp", "spo", "ku
 const struct flag export_flags[] = {
     {"format", "oci-seccomp|spo|kubernetes", "what to export"},
     {"image", "NAME", "for kubernetes: the image (as `make image` names it)"},
-    {"seccomp", "PATH", "for kubernetes: the filter on the node, or RuntimeDefault"},
+    {"seccomp", "PATH", "for kubernetes: the node's filter, or RuntimeDefault"},
     {0},
 };
 

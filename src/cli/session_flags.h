@@ -7,7 +7,7 @@
 
 #define FLAG_CORPUS_FOLDER                                                                         \
     {                                                                                              \
-        "corpus", "DIR", "browse, replay and add to this corpus, not the shipped one"              \
+        "corpus", "DIR", "the cases to work with (the shipped ones)"                               \
     }
 
 /* Opens a session as the flags say. */

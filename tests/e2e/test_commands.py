@@ -15,9 +15,19 @@ def lines_of(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def command_names():
+    return re.findall(r"^  ([a-z]+)  ", gauntlet("--help").stdout, re.M)
+
+
+def test_every_help_page_fits_80_columns():
+    pages = [gauntlet("--help"), *(gauntlet(name, "--help") for name in command_names()),
+             gauntlet("repl", stdin=":help")]
+    assert not [line for page in pages for line in page.stdout.splitlines() if len(line) > 80]
+
+
 def test_the_manual_has_every_command_and_the_flags_of_those_it_describes():
     manual = (ROOT / "docs" / "commands.md").read_text()
-    commands = re.findall(r"^  ([a-z]+)  ", gauntlet("--help").stdout, re.M)
+    commands = command_names()
     assert {"run", "replay", "doctor"} <= set(commands)
     for command in commands:
         assert re.search(f"`{command}[ `]", manual), command
