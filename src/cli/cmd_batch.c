@@ -98,7 +98,7 @@ static bool feed(struct batch *batch)
         enum line_status status = lines_next(&batch->input, &text, &len);
         if (status == LINE_NONE)
             return true;
-        if (status == LINE_READY && strspn(text, " \t\r") >= len)
+        if (status == LINE_READY && strspn(text, " \t") >= len)
             continue;
         struct slot *slot = &batch->slots[batch->next++ % SLOTS];
         *slot = (struct slot){batch, batch->input.number};

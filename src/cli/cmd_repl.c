@@ -9,31 +9,11 @@
 #include "console/repl.h"
 #include "console/repl_terminal.h"
 
-struct piped {
-    struct lines lines;
-    const char *rest; /* of the last one, after a CR that ended a line by itself */
-    size_t rest_len;
-};
-
-static enum repl_read take_up_to_cr(struct piped *piped, struct buf *line)
-{
-    const char *cr = memchr(piped->rest, '\r', piped->rest_len);
-    size_t len = cr ? (size_t)(cr - piped->rest) : piped->rest_len;
-    size_t taken = cr ? len + 1 : len;
-    buf_add(line, piped->rest, len);
-    piped->rest += taken;
-    piped->rest_len -= taken;
-    return REPL_LINE;
-}
-
 static enum repl_read read_piped(void *context, const char *prompt, struct buf *line,
                                  struct error *error)
 {
     (void)prompt;
-    struct piped *piped = context;
-    struct lines *lines = &piped->lines;
-    if (piped->rest_len > 0)
-        return take_up_to_cr(piped, line);
+    struct lines *lines = context;
     const char *text;
     size_t len;
     enum line_status status;
@@ -50,9 +30,8 @@ static enum repl_read read_piped(void *context, const char *prompt, struct buf *
                   lines->limit / MIB);
         return REPL_FAILED;
     }
-    piped->rest = text;
-    piped->rest_len = len;
-    return take_up_to_cr(piped, line);
+    buf_add(line, text, len);
+    return REPL_LINE;
 }
 
 static void print_banner(const struct cli *cli)
@@ -80,9 +59,9 @@ static int run(struct cli *cli)
         repl_on_terminal(&session, cli->style);
         return session_flags_close(&session, 0);
     }
-    struct piped piped = {{.fd = STDIN_FILENO, .limit = FILE_INPUT_LIMIT}};
-    bool ok = repl_run(&session, (struct repl_input){read_piped, &piped}, cli->style);
-    lines_free(&piped.lines);
+    struct lines lines = {.fd = STDIN_FILENO, .limit = FILE_INPUT_LIMIT};
+    bool ok = repl_run(&session, (struct repl_input){read_piped, &lines}, cli->style);
+    lines_free(&lines);
     return session_flags_close(&session, ok ? 0 : STATUS_TROUBLE);
 }
 

@@ -75,10 +75,25 @@ bool lines_fill(struct lines *lines, struct error *error)
     return true;
 }
 
+/* NULL if the present line has no end yet. */
+static const char *find_line_end(struct lines *lines)
+{
+    const char *text = buf_text(&lines->text);
+    if (lines->after_cr && lines->start < lines->text.len) {
+        lines->start += text[lines->start] == '\n';
+        lines->scanned = lines->start;
+        lines->after_cr = false;
+    }
+    for (size_t at = lines->scanned; at < lines->text.len; at++)
+        if (text[at] == '\n' || text[at] == '\r')
+            return text + at;
+    return NULL;
+}
+
 enum line_status lines_next(struct lines *lines, const char **line, size_t *len)
 {
     const char *text = buf_text(&lines->text);
-    const char *line_end = memchr(text + lines->scanned, '\n', lines->text.len - lines->scanned);
+    const char *line_end = find_line_end(lines);
     size_t end = line_end ? (size_t)(line_end - text) : lines->text.len;
     *line = text + lines->start;
     *len = end - lines->start;
@@ -90,6 +105,7 @@ enum line_status lines_next(struct lines *lines, const char **line, size_t *len)
     }
 
     lines->start = lines->scanned;
+    lines->after_cr = line_end && *line_end == '\r';
     lines->number++;
     /* On any line: files that were joined end to end each bring a mark. */
     if (strncmp(*line, UTF8_MARK, strlen(UTF8_MARK)) == 0) {

@@ -1,5 +1,5 @@
-/* Splits a stream into lines as it arrives, in bounded memory. UTF-16 becomes UTF-8, and a byte
- * order mark is dropped. */
+/* Splits a stream into lines as it arrives, in bounded memory. A line ends at LF, CR or CRLF.
+ * UTF-16 becomes UTF-8, and a byte order mark is dropped. */
 #ifndef CLI_LINES_H
 #define CLI_LINES_H
 
@@ -20,6 +20,7 @@ struct lines {
     size_t start;
     size_t scanned; /* no line ends between `start` and here */
     bool dropping;  /* the present line is past the limit */
+    bool after_cr;  /* the last line ended at a CR, whose LF may be yet to come */
     bool sniffed;
     iconv_t converter; /* NULL for UTF-8 */
 };
@@ -28,7 +29,7 @@ enum line_status { LINE_NONE, LINE_READY, LINE_TOO_LONG };
 
 /* Reads once, which blocks only if the descriptor has nothing. Call it after LINE_NONE. */
 bool lines_fill(struct lines *lines, struct error *error);
-/* The next whole line, without its LF; valid until the next call of either function. */
+/* The next whole line, without its end; valid until the next call of either function. */
 enum line_status lines_next(struct lines *lines, const char **line, size_t *len);
 void lines_free(struct lines *lines);
 

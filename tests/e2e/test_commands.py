@@ -122,6 +122,22 @@ def test_batch_keeps_the_order_and_goes_on_after_bad_lines():
     assert results[0]["stdout"] == "4499998500000\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_batch_takes_any_line_end(encoding, line_end):
+    text = line_end.join(['{"code": "print(1)"}', "", "{", '{"code": "print(2)"}', ""])
+    first, bad, last = lines_of(gauntlet("batch", stdin=text.encode(encoding)))
+    assert (first["stdout"], bad["line"], last["stdout"]) == ("1\n", 3, "2\n")
+
+
+def test_batch_counts_a_crlf_once_when_it_comes_in_two_parts():
+    with subprocess.Popen([GAUNTLET, "batch"], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE) as batch:
+        for number, part in enumerate([b"{\r", b"\n{\r"], 1):
+            os.write(batch.stdin.fileno(), part)
+            assert json.loads(batch.stdout.readline())["line"] == number
+
+
 def test_batch_answers_a_line_before_the_next_is_sent():
     with subprocess.Popen([GAUNTLET, "batch"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                           text=True) as batch:
