@@ -116,8 +116,8 @@ bool act_cold(struct call *call)
     if (!call_switch(call, &session->settings.cold))
         return false;
     session->changes++;
-    session_say(session, TONE_PLAIN, "Each run starts from a %s interpreter.",
-                session->settings.cold ? "new" : "warm");
+    session_say(session, TONE_PLAIN, "Each run starts with %s loaded.",
+                session->settings.cold ? "only the profile's preimport" : "the profile's modules");
     return true;
 }
 

@@ -49,7 +49,7 @@ const struct user_action user_actions[] = {
     {"end", "run that entry", repl_end, .line_only = true},
     {"explain", "say what a rule or a layer is for", act_explain, TAKES("[RULE]", 0, 1, RULE)},
     {"timeout", "set the wall clock", act_timeout, TAKES("SECONDS", 1, 1, NOTHING)},
-    {"cold", "give each run a new interpreter", act_cold, TAKES("[on|off]", 0, 1, CHOICE)},
+    {"cold", "preload only the profile's preimport", act_cold, TAKES("[on|off]", 0, 1, CHOICE)},
 
     HEADING("Layers"),
     LAYER("ast", LAYER_AST, "F1", "1"),
