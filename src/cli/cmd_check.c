@@ -104,7 +104,6 @@ const struct command cmd_check = {
                "0 allowed.\n",
     .least_arguments = 1,
     .most_arguments = ARGUMENTS_ANY,
-    .shared = FLAG_CODE | FLAGS_POLICY | FLAGS_HOST | FLAG_OFF | FLAG_OBSERVE | FLAG_TIMEOUT |
-              FLAG_COLD | FLAG_JSON,
+    .shared = FLAG_CODE | FLAGS_RUN | FLAG_JSON,
     .run = run,
 };

@@ -1,18 +1,9 @@
 #include "cli/route_warning.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+#include "cli/policy_name.h"
 #include "research/reach.h"
-
-static bool is_shipped(const char *name, enum policy_kind kind)
-{
-    struct strlist shipped = {0};
-    struct error ignored;
-    bool found = policy_list_shipped(kind, &shipped, &ignored) && strlist_has(&shipped, name);
-    strlist_free(&shipped);
-    return found;
-}
 
 json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
                        struct policy *policy)
@@ -21,7 +12,7 @@ json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
         name = kind == POLICY_RULES ? cli->rules_name
                : cli->profile_name  ? cli->profile_name
                                     : getenv("SANDBOX_PROFILE");
-    if (!name || !*name || is_shipped(name, kind))
+    if (!name || !*name || policy_name_is_shipped(kind, name))
         return json_null();
     struct reach reach;
     cli->engine_options.jobs = 1;

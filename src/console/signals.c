@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <signal.h>
-#include <unistd.h>
 
 static const int noted[] = {SIGINT, SIGTSTP, SIGCONT, SIGWINCH};
 static const int ending[] = {SIGTERM, SIGHUP, SIGQUIT};
@@ -10,29 +9,19 @@ static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 
 static volatile sig_atomic_t arrived[NSIG];
 static volatile sig_atomic_t unseen; /* something arrived that no wait has returned for */
-static pid_t owner;
 static void (*before_crash)(void);
 
-/* The signal is blocked until its handler returns, and then does what it would have done. */
-static void pass_on(int number)
-{
-    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    raise(number);
-}
-
-/* The engine's workers are forks, which start out with these handlers. */
 static void note(int number)
 {
     arrived[number] = unseen = 1;
-    if (getpid() != owner && number != SIGINT && number != SIGTSTP)
-        pass_on(number);
 }
 
+/* The signal is blocked until its handler returns, and then does what it would have done. */
 static void crash(int number)
 {
-    if (getpid() == owner)
-        before_crash();
-    pass_on(number);
+    before_crash();
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    raise(number);
 }
 
 static void handle(const int *numbers, size_t count, void (*handler)(int))
@@ -44,7 +33,6 @@ static void handle(const int *numbers, size_t count, void (*handler)(int))
 
 void signals_catch(void (*last_words)(void))
 {
-    owner = getpid();
     before_crash = last_words;
     handle(noted, ARRAY_LEN(noted), note);
     handle(ending, ARRAY_LEN(ending), note);

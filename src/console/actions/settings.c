@@ -15,11 +15,6 @@ bool act_run(struct call *call)
     return session_run(call->session, call->action->value, &call->error);
 }
 
-bool act_stop(struct call *call)
-{
-    return session_stop(call->session) || FAIL(&call->error, "nothing is running");
-}
-
 bool act_quit(struct call *call)
 {
     if (call->screen && call->session->trial_unsaved && !call->force)

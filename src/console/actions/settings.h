@@ -6,7 +6,6 @@
 
 /* `value`: whether rlimit is lifted too. */
 action_fn act_run;
-action_fn act_stop;
 action_fn act_quit;
 /* `value`: an enum policy_kind. */
 action_fn act_policy;

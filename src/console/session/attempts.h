@@ -1,5 +1,5 @@
 /* The history of snippets that were tried, with what each came to. An attempt is a JSON object with
- * "time", "code", "verdict", "outcome" and "under". */
+ * "time", "code", "verdict", "layer", "outcome" and "under". */
 #ifndef CONSOLE_SESSION_ATTEMPTS_H
 #define CONSOLE_SESSION_ATTEMPTS_H
 

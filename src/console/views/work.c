@@ -23,9 +23,8 @@ static const struct finding *selected(const struct work *work)
     return index < work->findings.count ? &work->findings.items[index] : NULL;
 }
 
-/* The pane with the news comes forward when the kind of news changes, and a choice stands till
- * then.
- */
+/* The pane with the news comes forward when the kind of news changes. Until then, the user's choice
+ * of pane stands. */
 static void suggest_pane(struct work *work, const struct run *run)
 {
     const struct result *first = &run->peel.steps[0];
