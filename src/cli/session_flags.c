@@ -12,7 +12,12 @@ bool session_flags_open(struct cli *cli, struct session *session)
                                       .corpus_folder = cli_flag(cli, "corpus")};
     if (!cli_request_template(cli, &options.settings) || !cli_engine(cli))
         return false;
+    struct engine_options one_job = cli->engine_options;
+    one_job.jobs = 1;
     options.engine = cli->engine;
+    options.run_engine = engine_open(&one_job, &cli->error);
+    if (!options.run_engine)
+        return false;
     session_open(session, &options);
     return true;
 }
@@ -20,5 +25,6 @@ bool session_flags_open(struct cli *cli, struct session *session)
 int session_flags_close(struct session *session, int status)
 {
     session_close(session);
+    engine_close(session->run_engine);
     return signals_ending() ? STATUS_SIGNALLED + signals_ending() : status;
 }

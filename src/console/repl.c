@@ -94,7 +94,7 @@ static void settle(struct repl *repl)
     bool printed = false;
     signals_take(SIGINT);
     while (session_is_busy(session) && !signals_ending()) {
-        signals_wait(session->engine, -1, -1);
+        signals_wait(session, -1, -1);
         if (signals_take(SIGTSTP))
             signals_suspend();
         if (prints && !printed && run->version != version && run->peel.step_count) {

@@ -58,7 +58,7 @@ static bool read_byte(EditLine *editor, char *byte)
             suspend(editor);
         if (signals_take(SIGWINCH))
             el_resize(editor);
-        if (signals_wait(reader->session->engine, STDIN_FILENO, -1))
+        if (signals_wait(reader->session, STDIN_FILENO, -1))
             return read(STDIN_FILENO, byte, 1) == 1;
     }
     return false;

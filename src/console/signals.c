@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <signal.h>
 
+#include "console/session/session.h"
+
 static const int noted[] = {SIGINT, SIGTSTP, SIGCONT, SIGWINCH};
 static const int ending[] = {SIGTERM, SIGHUP, SIGQUIT};
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
@@ -65,9 +67,11 @@ void signals_suspend(void)
     signals_take(SIGCONT);
 }
 
-bool signals_wait(struct engine *engine, int fd, int timeout_ms)
+bool signals_wait(const struct session *session, int fd, int timeout_ms)
 {
-    struct pollfd fds[] = {{fd, POLLIN}, {engine_fd(engine), POLLIN}};
+    struct pollfd fds[] = {{fd, POLLIN},
+                           {engine_fd(session->run_engine), POLLIN},
+                           {engine_fd(session->engine), POLLIN}};
     struct timespec timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000000L};
     sigset_t all;
     sigset_t usual;
@@ -78,6 +82,8 @@ bool signals_wait(struct engine *engine, int fd, int timeout_ms)
     unseen = 0;
     sigprocmask(SIG_SETMASK, &usual, NULL);
     if (fds[1].revents)
-        engine_dispatch(engine, 0);
+        engine_dispatch(session->run_engine, 0);
+    if (fds[2].revents)
+        engine_dispatch(session->engine, 0);
     return fds[0].revents;
 }

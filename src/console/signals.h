@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "engine/engine.h"
+struct session;
 
 /* From now on SIGINT, SIGTSTP, SIGCONT and SIGWINCH are only noted, as are those that ask for an
  * end. `last_words` is called, in a handler, before a crash. */
@@ -16,8 +16,8 @@ int signals_ending(void);
 /* Stops as Ctrl-Z does, and returns on being continued. */
 void signals_suspend(void);
 
-/* Sleeps until a signal, the engine, `fd` (unless it is -1) or the timeout (unless it is -1) calls.
- * Does the engine's work, and says whether `fd` can be read. */
-bool signals_wait(struct engine *engine, int fd, int timeout_ms);
+/* Sleeps until a signal, an engine, `fd` (unless it is -1) or the timeout (unless it is -1) calls.
+ * Does the engines' work, and says whether `fd` can be read. */
+bool signals_wait(const struct session *session, int fd, int timeout_ms);
 
 #endif

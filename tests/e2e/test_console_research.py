@@ -58,17 +58,17 @@ def test_replay_marks_each_case(console, corpus):
     window.sees(re.compile(r"wrong .* failed"), re.compile(r"sum .* passed"))
 
 
-def test_a_long_job_shows_progress_and_leaves_the_keyboard_free(console, corpus):
+def test_a_long_job_shows_progress_and_holds_up_neither_keys_nor_verdicts(console, corpus):
     (corpus / "slow.py").write_text(SUM.replace("# class", "# timeout: 30\n# class")
                                     + "while True:\n    pass\n")
-    window = console("", "--corpus", corpus, "-j", "2")
+    window = console("", "--corpus", corpus, "-j", "1")
     window.command("replay")
     window.type("typed = 1")
-    window.sees(re.compile(r"replay .*(1 of 2|is running)"), "1  typed = 1")
+    window.sees(re.compile(r"replay .*(\d of 2|is running)"), "1  typed = 1", "ALLOWED")
     window.command("reach")
     window.sees("replay is still going on")
     window.press("C-c")
-    window.sees("Stopped replay.", "ALLOWED")
+    window.sees("Stopped replay.")
 
 
 def test_diff_shows_what_a_rule_change_breaks(console, corpus):

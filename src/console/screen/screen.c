@@ -99,8 +99,7 @@ bool screen_next_key(struct screen *screen, struct key *key)
             return true;
         }
         timeout = sooner(sooner(timeout, keys_timeout(&screen->keys)), draw_if_due(screen));
-        if (signals_wait(session->engine, STDIN_FILENO, timeout) &&
-            !keys_fill(&screen->keys, STDIN_FILENO))
+        if (signals_wait(session, STDIN_FILENO, timeout) && !keys_fill(&screen->keys, STDIN_FILENO))
             break;
     }
     session->quitting = true;

@@ -149,7 +149,7 @@ bool session_run(struct session *session, bool lift_rlimit, struct error *error)
     run_cancel(session);
     if (!session_request(session, &request, &snippet, error))
         return false;
-    run->job = peel_start(session->engine, &request,
+    run->job = peel_start(session->run_engine, &request,
                           &(struct peel_options){!lift_rlimit, on_step, session}, on_done);
     run->job_stamp = stamp_of(session);
     run->started_at = clock_ms();

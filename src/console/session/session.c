@@ -19,6 +19,7 @@ void session_open(struct session *session, const struct session_options *options
     const char *profile = options->profile ? options->profile : getenv("SANDBOX_PROFILE");
     *session = (struct session){
         .engine = options->engine,
+        .run_engine = options->run_engine,
         .settings = options->settings,
         .base = policy_retain(options->settings.policy),
         .profile_name = xstrdup(profile && *profile ? profile : POLICY_DEFAULT_PROFILE),

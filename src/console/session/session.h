@@ -48,7 +48,8 @@ struct job {
 };
 
 struct session {
-    struct engine *engine;
+    struct engine *engine;     /* for jobs */
+    struct engine *run_engine; /* for the run alone, so that it never waits behind a job */
     struct front front;
     struct document document;
     struct draft draft;
@@ -84,7 +85,8 @@ struct session {
 };
 
 struct session_options {
-    struct engine *engine;
+    struct engine *engine; /* the caller closes both, after the session */
+    struct engine *run_engine;
     struct request settings;
     const char *profile; /* the names that gave its policy; NULL for a default */
     const char *rules;
