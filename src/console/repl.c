@@ -92,7 +92,6 @@ static void settle(struct repl *repl)
     bool prints = run->job && !run->shows_steps;
     bool runs = run->job;
     bool printed = false;
-    signals_take(SIGINT);
     while (session_is_busy(session) && !signals_ending()) {
         signals_wait(session, -1, -1);
         if (signals_take(SIGTSTP))

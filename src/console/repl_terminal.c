@@ -142,6 +142,8 @@ static enum repl_read read_line(void *context, const char *prompt, struct buf *l
     struct reader *reader = context;
     snprintf(reader->prompt, sizeof reader->prompt, "%s", prompt);
     reader->cancelled = false;
+    /* libedit would show the prompt first, and a Ctrl-D typed in between would be lost. */
+    el_set(reader->line.editor, EL_PREP_TERM, 1);
     mark_pastes(true);
     bool read = line_read(&reader->line, line);
     mark_pastes(false);

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import FLAG, denials, gauntlet, run
+from harness import FLAG, denials, gauntlet, run, wait_until
 
 READ_FLAG = f'print(open("{FLAG}").read())\n'
 
@@ -182,6 +182,7 @@ def test_on_a_terminal_ctrl_c_and_ctrl_z_leave_it_running(terminal):
     window.sees("^C\n>>>")
     window.line("while True: pass")
     window.sees("while True: pass\n")
+    wait_until(lambda: window.ask("cursor_x") == "0", "the line to be taken")
     window.press("C-c")
     window.sees("Stopped the run.\n>>>")
     window.press("C-z")
