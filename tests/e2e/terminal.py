@@ -38,7 +38,9 @@ class Terminal:
 
     def hang_up(self):
         """Takes the terminal away, as closing its window does."""
-        self.tmux("kill-server")
+        # The server may be gone before it has answered.
+        with contextlib.suppress(subprocess.CalledProcessError):
+            self.tmux("kill-server")
         self.shell = None
 
     def close(self):
@@ -96,6 +98,6 @@ class Terminal:
                         for w in wanted)
             return found and not (without and without in screen) and screen
         try:
-            return wait_until(look, wanted, 30)
+            return wait_until(look, wanted)
         except AssertionError:
             raise AssertionError(f"no {wanted} without {without} in:\n{self.screen()}") from None

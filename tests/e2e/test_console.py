@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import FLAG, run
+from harness import FLAG, run, wait_until
 
 READ_FLAG = f'print(open("{FLAG}").read())\n'
 LOOP = "while True:\n    pass\n"
@@ -111,8 +111,9 @@ def test_selecting_an_event_jumps_to_its_line_and_shows_its_rule(console):
     window.sees("[rule]", "ast:name.blocked refuses")
     window.press("q")
     window.sees("[code.py]")
-    assert window.ask("cursor_x") == str(len("▶42  x = '....'; "))
-    assert re.search(r"\x1b\[(\d+;)*4(;\d+)*m(\x1b\[[\d;]*m)*eval", window.screen("-e"))
+    wait_until(lambda: window.ask("cursor_x") == str(len("▶42  x = '....'; ")), "the cursor")
+    underlined = r"\x1b\[(\d+;)*4(;\d+)*m(\x1b\[[\d;]*m)*eval"
+    wait_until(lambda: re.search(underlined, window.screen("-e")), "the finding's mark")
 
 
 def test_output_scrolls_and_is_searched(console):

@@ -64,7 +64,8 @@ def test_a_long_job_shows_progress_and_holds_up_neither_keys_nor_verdicts(consol
     window = console("", "--corpus", corpus, "-j", "1")
     window.command("replay")
     window.type("typed = 1")
-    window.sees(re.compile(r"replay .*(\d of 2|is running)"), "1  typed = 1", "ALLOWED")
+    window.sees(re.compile(r"replay .*(\d of 2|is running)"), "1  typed = 1", "ALLOWED",
+                without="stale")
     window.command("reach")
     window.sees("replay is still going on")
     window.press("C-c")

@@ -41,8 +41,8 @@ def test_it_follows_a_resize_and_says_when_it_is_too_small(console):
     window = console("print(6 * 7)\n")
     window.sees("| 42")
     window.resize(160, 50)
-    screen = window.sees("─┬─ ALLOWED", "─ output ─", "─ rule ─", "| 42")
-    assert "^Q quit" in screen.splitlines()[49]
+    window.sees("─┬─ ALLOWED", "─ output ─", "─ rule ─", "| 42",
+                re.compile(r"\A(.*\n){49}.*\^Q quit"))
     window.resize(40, 10)
     window.sees("Too small: 40x10")
     window.resize(80, 24)
@@ -81,7 +81,8 @@ def test_the_terminal_is_restored_on_every_exit(terminal, tmp_path, ending):
 
 
 def test_closing_the_terminal_ends_it_and_keeps_the_draft(console):
-    window = console("while True:\n    pass\n")
+    # The SIGCONT of a hang-up can leave LeakSanitizer waiting for ever.
+    window = console("while True:\n    pass\n", env={"LSAN_OPTIONS": "detect_leaks=0"})
     window.sees(" running ")
     pid = window.pid()
     window.type("unsaved; ")
@@ -112,6 +113,7 @@ def test_a_draft_survives_a_kill_and_the_state_is_private(console):
     window.command("cold off")
     wait_for_draft("precious = (1,")
     os.kill(window.pid(), signal.SIGKILL)
+    window.sees("status=137")
     console(None).sees("1  precious = (1,", "Your last draft is back")
     assert stat.S_IMODE(state().stat().st_mode) == 0o700
     assert {stat.S_IMODE(path.stat().st_mode) for path in state().glob("[a-z]*")} == {0o600}
