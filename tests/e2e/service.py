@@ -84,7 +84,9 @@ class Service:
 
     def findings(self, answer):
         """The log's lines about the request that got this answer."""
-        lines = [json.loads(line) for line in self.out.read_text().splitlines()]
+        # Another request's line may be half written.
+        *whole, _ = self.out.read_bytes().split(b"\n")
+        lines = map(json.loads, whole)
         return [line for line in lines
                 if line["metadata"]["correlation_uid"] == answer.headers["X-Request-Id"]]
 

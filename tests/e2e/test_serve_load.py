@@ -23,9 +23,15 @@ def start(*args, **options):
 
 
 def occupy(service, seconds, count=1):
-    """Sends one sleeper more than the service holds. The refusal shows that the rest are in."""
-    sent = [service.begin(SLEEP.format(seconds), timeout=30) for _ in range(count + 1)]
-    [first, *_], _, _ = select.select([each.sock for each in sent], [], [], 60)
+    """Sends one sleeper more than the service holds. The refusal shows that the rest are in.
+    The worker is stopped meanwhile, so that none can finish however slowly they are sent."""
+    worker = service.descendants()[0]
+    os.kill(worker, signal.SIGSTOP)
+    try:
+        sent = [service.begin(SLEEP.format(seconds), timeout=30) for _ in range(count + 1)]
+        [first, *_], _, _ = select.select([each.sock for each in sent], [], [], 60)
+    finally:
+        os.kill(worker, signal.SIGCONT)
     [refused] = [each for each in sent if each.sock is first]
     answer = read_answer(refused.getresponse())
     assert (answer.status, answer.headers["Retry-After"]) == (503, "1")
@@ -77,7 +83,7 @@ def test_a_full_queue_refuses_while_health_answers_and_a_second_signal_ends_it()
 ], ids=["SIGTERM", "Ctrl-C"])
 def test_stopping_finishes_what_has_begun(stop):
     body = json.dumps({"code": "print('late')"}).encode()
-    with start("--queue", 1, start_new_session=True) as service:
+    with start("--queue", 1, "--client-timeout", 600, start_new_session=True) as service:
         idle = service.connect()
         idle.connect()
         uploading = service.raw(HEAD % len(body))
@@ -96,8 +102,8 @@ def test_stopping_finishes_what_has_begun(stop):
 
 
 def test_slow_clients_are_cut_off_but_slow_snippets_are_not():
-    with start("--client-timeout", 0.5) as service:
-        patient = service.begin(SLEEP.format(1))
+    with start("--client-timeout", 3) as service:
+        patient = service.begin(SLEEP.format(4), timeout=30)
         silent = service.raw()
         for dribbler in [service.raw(b"GET /healthz HTTP/1.1\r\nX: "), service.raw(HEAD % 10000)]:
             def dribble():
@@ -131,7 +137,7 @@ def test_unfinished_bodies_are_held_within_a_limit():
 
 
 def test_clients_that_leave_or_talk_nonsense_do_no_harm():
-    with start("--client-timeout", 1) as service:
+    with start("--client-timeout", 5) as service:
         service.begin(SLEEP.format(0.1)).close()
         for data in [b"\x16\x03\x01\x00\xff", HEAD % 50 + b"{", HEAD % -1, b"GET / HTTP/9\r\n\r\n",
                      b"GET /" + b"a" * 40000 + b" HTTP/1.1\r\n\r\n"]:
@@ -161,7 +167,7 @@ def test_a_worker_that_dies_in_a_run_loses_no_request():
 
 def test_an_unread_log_loses_nothing_and_stalls_nothing():
     code = "".join(f"import m{number:0200}\n" for number in range(1000))
-    with start(stdout=subprocess.PIPE) as service:
+    with start("--client-timeout", 600, stdout=subprocess.PIPE) as service:
         served = 0
         while (answer := service.execute(code)).status == 400:
             served += 1
