@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import FLAG, denials, gauntlet, run, wait_until
+from harness import FLAG, ROOT, denials, gauntlet, run, wait_until
 
 READ_FLAG = f'print(open("{FLAG}").read())\n'
 
@@ -143,6 +143,13 @@ def test_triage_goes_on_after_a_bad_file_and_saves_what_is_new(tmp_path):
     assert re.search(r"^Minimized: \d+ lines? to", done.stdout, re.M)
     assert re.search(r" 1 +2 +3 +\. +\. +escaped read", done.stdout)
     assert len(list((tmp_path / "cases").rglob("*.py"))) == 1
+
+
+@pytest.mark.full_cell
+def test_without_a_folder_triage_saves_where_the_command_does(tmp_path):
+    (tmp_path / "profiles").symlink_to(ROOT / "profiles")
+    repl(READ_FLAG + ":triage --save\n", env={"GAUNTLET_DATA": str(tmp_path)})
+    assert list((tmp_path / "payloads" / "reported").rglob("*.py"))
 
 
 def test_on_a_terminal_lines_are_edited_completed_and_recalled(terminal):

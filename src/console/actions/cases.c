@@ -34,7 +34,7 @@ bool act_corpus(struct call *call)
     return true;
 }
 
-char *cases_folder(const struct session *session, struct error *error)
+static char *cases_folder(const struct session *session, struct error *error)
 {
     return session->corpus_folder ? xstrdup(session->corpus_folder)
                                   : install_data_path("payloads", error);

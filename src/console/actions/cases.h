@@ -13,7 +13,5 @@ action_fn act_diff;
 
 /* Puts the case's code in the editor, and takes on its profile, timeout and cold start. */
 bool cases_load(struct session *session, const struct payload *payload, struct error *error);
-/* Where new cases go. The caller frees it. */
-char *cases_folder(const struct session *session, struct error *error);
 
 #endif

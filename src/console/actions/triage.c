@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "console/actions/cases.h"
+#include "base/install.h"
 #include "report/triage_text.h"
 
 struct batch {
@@ -138,7 +138,9 @@ bool act_triage(struct call *call)
     if (!corpus_load(&batch->corpus, &folder, &ignored))
         corpus_free(&batch->corpus);
     if (saves)
-        batch->save_in = cases_folder(session, &call->error);
+        batch->save_in = session->corpus_folder
+                             ? xstrdup(session->corpus_folder)
+                             : install_data_path("payloads/reported", &call->error);
     if ((saves && !batch->save_in) ||
         (batch->files.count == 0 && !start_on_snippet(batch, &call->error))) {
         batch_free(batch);
