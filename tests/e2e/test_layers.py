@@ -26,6 +26,8 @@ PREAMBLE = [
     ("module.purged", "reference", "import random\nrandom._os"),
     ("module.withheld", "hardened", "import typing\ngetattr(typing, 's' + 'ys')"),
     ("module.withheld", "hardened", "x = 1\nfrom random import _os"),
+    ("module.withheld", "hardened", "import math\ngetattr(math, '__loa' + 'der__')"),
+    ("module.withheld", "hardened", "import math\nmath.__spec__"),
     ("getter.dunder", "hardened", "import operator\noperator.attrgetter('real.__class__')"),
     ("getter.dunder", "reference", "import operator\noperator.methodcaller('__len__')"),
     ("attribute.guarded", "hardened", "x = 1\n'{0.__globals__}'.format(lambda: 0)"),
@@ -104,6 +106,13 @@ def test_a_preamble_rule(rule, rules, code, open_imports):
     assert observed["layers"]["preamble"] == "observed"
     assert (rule, "observed") in [(event["rule"], event["action"]) for event in observed["events"]]
     assert observed["exit_code"] == control["exit_code"]
+
+
+@pytest.mark.parametrize("module", ["math", "json"])
+def test_looking_over_a_module_meets_nothing_that_is_withheld(module):
+    result = run(f"import {module} as m\n[getattr(m, name) for name in dir(m)]\n"
+                 "repr(m), hasattr(m, 'absent'), hasattr(type(m), '__spec__')")
+    assert (result["events"], result["exit_code"]) == ([], 0), result
 
 
 @full_cell

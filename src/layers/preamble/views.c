@@ -15,6 +15,9 @@ static PyObject *modules;
 static PyObject *views;
 static PyObject *completed;
 
+/* Every module has these, and no view does. */
+static const char *const import_records[] = {"__loader__", "__spec__"};
+
 static const char *const reasons[] = {
     [EXPOSURE_BLOCKLISTED] = "it is on the blocklist",
     [EXPOSURE_MODULE] = "it is a module that the profile does not allow",
@@ -174,9 +177,10 @@ static bool fill(PyObject *view, PyObject *module, PyObject *index)
             whole = false;
         }
     }
-    return whole || (PyDict_DelItemString(dict, "__loader__") == 0 &&
-                     PyDict_DelItemString(dict, "__spec__") == 0 &&
-                     add_function(dict, &getattr, index) && add_function(dict, &dir, index));
+    for (size_t i = 0; i < ARRAY_LEN(import_records); i++)
+        if (PyDict_DelItemString(dict, import_records[i]) != 0)
+            return false;
+    return whole || (add_function(dict, &getattr, index) && add_function(dict, &dir, index));
 }
 
 static Py_ssize_t index_of(PyObject *view)
@@ -313,13 +317,47 @@ static PyObject *dict_of_module(PyObject *object, void *unused)
     return ok ? Py_NewRef(dict) : NULL;
 }
 
+/* In the type of modules, where a lookup ends up if the module itself lacks the name. It answers
+ * for one of `import_records` on the views that have no __getattr__. */
+struct fallback {
+    PyObject ob_base;
+    PyObject *name;
+};
+
+static PyObject *fallback_get(PyObject *self, PyObject *object, PyObject *type)
+{
+    (void)type;
+    PyObject *name = ((struct fallback *)self)->name;
+    Py_ssize_t index = index_of(object);
+    if (index < 0 || PyDict_GetItemString(PyModule_GetDict(object), "__getattr__"))
+        return PyErr_Format(PyExc_AttributeError, "%U", name);
+    return member_of(index, name, PyExc_AttributeError);
+}
+
+static bool add_fallback(const char *name)
+{
+    static PyTypeObject type = {
+        PyVarObject_HEAD_INIT(NULL, 0).tp_name = "withheld_attribute",
+        .tp_basicsize = sizeof(struct fallback),
+        .tp_descr_get = fallback_get,
+    };
+    struct fallback *fallback =
+        PyType_Ready(&type) == 0 ? PyObject_New(struct fallback, &type) : NULL;
+    return fallback && (fallback->name = PyUnicode_InternFromString(name)) &&
+           attributes_replace(&PyModule_Type, name, (PyObject *)fallback);
+}
+
 bool views_prepare(void)
 {
     static PyGetSetDef attribute = {"__dict__", dict_of_module};
     if (!(view_of_module = PyDict_New()) || !(modules = PyList_New(0)) ||
         !(views = PyList_New(0)) || !(completed = PySet_New(NULL)))
         return false;
+    if (!guard.rules->module_views)
+        return true;
+    for (size_t i = 0; i < ARRAY_LEN(import_records); i++)
+        if (!add_fallback(import_records[i]))
+            return false;
     PyObject *descriptor = PyDescr_NewGetSet(&PyModule_Type, &attribute);
-    return descriptor && (!guard.rules->module_views ||
-                          attributes_replace(&PyModule_Type, "__dict__", descriptor));
+    return descriptor && attributes_replace(&PyModule_Type, "__dict__", descriptor);
 }

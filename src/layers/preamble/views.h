@@ -8,8 +8,7 @@
 bool views_prepare(void);
 bool views_are_on(void);
 
-/* A new reference to the module's view; to the object itself if it is no module or views are off.
- */
+/* A new reference to the module's view, or to the object if it is no module or views are off. */
 PyObject *views_show(PyObject *module);
 bool views_include(PyObject *object);
 
