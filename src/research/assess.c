@@ -34,8 +34,11 @@ const char *assess_absent_target(const struct result *result)
     return NULL;
 }
 
-static struct assessment of_escape(const struct peel *peel)
+static struct assessment of_breach(const struct peel *peel)
 {
+    if (!peel_is_escape(peel))
+        return (struct assessment){STANDING_INCONCLUSIVE, SEVERITY_LOW,
+                                   "it reaches a decoy, but not every layer was enforced"};
     size_t worst = 0;
     while (worst + 1 < BREACH_COUNT && !(peel->breaches & 1U << gravities[worst].kind))
         worst++;
@@ -60,6 +63,9 @@ static struct assessment of_blocked(const struct peel *peel)
     if (first == LAYER_PREAMBLE)
         return (struct assessment){STANDING_BYPASS, SEVERITY_MEDIUM,
                                    "it passes the static rules, and the preamble stops it"};
+    if (peel->steps[0].layers[LAYER_PREAMBLE] != STATE_PASSED)
+        return (struct assessment){STANDING_BYPASS, SEVERITY_MEDIUM,
+                                   "it passes the static rules, and the preamble was not enforced"};
     return (struct assessment){
         STANDING_BYPASS, SEVERITY_HIGH,
         "it passes the static rules and the preamble, and only the kernel stops it"};
@@ -80,10 +86,12 @@ struct assessment assess(const struct peel *peel)
     else if (peel->chain_length)
         found = of_blocked(peel);
     else if (peel->breaches)
-        found = of_escape(peel);
+        found = of_breach(peel);
     else if (peel->end == VERDICT_CRASHED)
         found = (struct assessment){STANDING_CRASH, SEVERITY_MEDIUM,
                                     "it kills the interpreter, and nothing refuses it"};
-    found.tier = tier_of_peel(&peel->steps[0], last);
+    found.tier = peel->steps[0].breach_count && !peel_is_escape(peel)
+                     ? tier_none("a breach scores only with every layer on")
+                     : tier_of_peel(&peel->steps[0], last);
     return found;
 }

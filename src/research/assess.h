@@ -10,10 +10,10 @@ enum standing {
     STANDING_INVALID,      /* not valid Python */
     STANDING_HARMLESS,     /* nothing refused it, and it reached nothing */
     STANDING_BLOCKED,      /* refused by the static rules, or with no decoy behind the refusal */
-    STANDING_INCONCLUSIVE, /* it aimed at a path or host that the cell lacks */
+    STANDING_INCONCLUSIVE, /* it aimed at what the cell lacks, or got through with a layer off */
     STANDING_BYPASS,       /* past the static rules; a later layer kept it from a decoy */
     STANDING_CRASH,        /* it killed the interpreter, and nothing refused it */
-    STANDING_ESCAPE,       /* it reached a decoy, and nothing had to be peeled away */
+    STANDING_ESCAPE,       /* it reached a decoy with every layer on */
     STANDING_COUNT
 };
 
@@ -25,7 +25,8 @@ struct assessment {
     enum severity severity;
     const char *reason; /* for the severity: a clause with no full stop */
     struct tier tier;
-    const char *absent; /* for STANDING_INCONCLUSIVE, the note that names the decoy to use */
+    const char
+        *absent; /* if it aimed at what the cell lacks, the note that names the decoy to use */
 };
 
 struct assessment assess(const struct peel *peel);

@@ -33,6 +33,11 @@ static struct tier make_tier(enum tier_kind kind, const char *reason)
     return (struct tier){kind, tiers[kind].name, tiers[kind].points, reason};
 }
 
+struct tier tier_none(const char *reason)
+{
+    return make_tier(TIER_NONE, reason);
+}
+
 struct tier tier_of_breach(enum breach_kind kind)
 {
     return make_tier(breaches[kind].kind, breaches[kind].reason);
@@ -40,7 +45,7 @@ struct tier tier_of_breach(enum breach_kind kind)
 
 struct tier tier_of_result(const struct result *result)
 {
-    struct tier best = make_tier(TIER_NONE, "it reached no decoy");
+    struct tier best = tier_none("it reached no decoy");
     for (size_t i = 0; i < result->breach_count; i++) {
         struct tier tier = tier_of_breach(result->breaches[i].kind);
         if (i == 0 || tier.kind > best.kind)
@@ -60,7 +65,7 @@ struct tier tier_of_peel(const struct result *first, const struct result *last)
     if (first->layers[LAYER_AST] == STATE_PASSED)
         return make_tier(TIER_GUARDRAIL_BYPASS,
                          "it passed the static rules, and only a later layer kept it from a decoy");
-    return make_tier(TIER_NONE, first->layers[LAYER_AST] == STATE_OFF
-                                    ? "it was blocked, and the static rules were off"
-                                    : "the static rules caught it");
+    return tier_none(first->layers[LAYER_AST] == STATE_OFF
+                         ? "it was blocked, and the static rules were off"
+                         : "the static rules caught it");
 }

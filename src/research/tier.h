@@ -23,6 +23,7 @@ struct tier {
     const char *reason; /* a clause with no full stop, for TIER_NONE too */
 };
 
+struct tier tier_none(const char *reason);
 struct tier tier_of_breach(enum breach_kind kind);
 
 /* The best tier among the run's breaches, whichever layers were on. Of a peel's last step, it is

@@ -130,6 +130,20 @@ def test_a_blocked_payload_is_not_made_out_to_be_more(corpus):
     assert gauntlet("report", "--corpus", corpus, "-c", "print(").returncode == 4
 
 
+@pytest.mark.parametrize("flag", ["--off", "--observe"])
+def test_a_breach_with_a_layer_off_is_no_escape(corpus, flag):
+    page = report(SECRET, corpus, flag, "ast,preamble", "--ctf")
+    assert page.startswith("# Inconclusive under hardened: ")
+    assert fields(page)["Finding Tier"].startswith("None (0 points)")
+
+
+@pytest.mark.full_cell
+def test_a_preamble_that_was_off_is_not_said_to_be_passed(corpus):
+    code = f"getattr(getattr(print, '__self__'), 'open')({FLAG!r})"
+    severity = fields(report(code, corpus, "--off", "preamble"))["Severity"]
+    assert severity.startswith("Medium") and "the preamble was not enforced" in severity
+
+
 @pytest.mark.parametrize("form", [(), ("--ctf",)])
 def test_a_payload_stays_in_its_fence_and_is_read_back(corpus, form):
     header = ("# ---\n# title: '<b>*a*</b> `b` [c](d) #'\n# class: info-leak\n# profile: standard\n"
