@@ -29,6 +29,31 @@ bool check_dotted_name(const char *item, struct error *error)
     }
 }
 
+bool check_top_module(const char *item, struct error *error)
+{
+    return check_dotted_name(item, error) &&
+           (!strchr(item, '.') || FAIL(error,
+                                       "\"%s\" is not a top-level module: name its package here, "
+                                       "or put it in modules.blocklist to refuse it alone",
+                                       item));
+}
+
+bool check_getter(const char *item, struct error *error)
+{
+    static const char *const getters[] = {"attrgetter", "itemgetter", "methodcaller"};
+    return text_index(item, getters, ARRAY_LEN(getters)) >= 0 ||
+           FAIL(error,
+                "unknown getter \"%s\": the getters are attrgetter, itemgetter and methodcaller",
+                item);
+}
+
+bool check_audit_event(const char *item, struct error *error)
+{
+    size_t name = strcspn(item, "*");
+    return (name > 0 && (!item[name] || !item[name + 1])) ||
+           FAIL(error, "\"%s\" must be an event's name, or the start of one and then *", item);
+}
+
 bool check_member(const char *item, struct error *error)
 {
     return check_dotted_name(item, error) &&

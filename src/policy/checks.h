@@ -6,6 +6,11 @@
 
 /* A Python name, or several joined by dots. */
 bool check_dotted_name(const char *item, struct error *error);
+/* One name: imports are judged by their first dotted part. */
+bool check_top_module(const char *item, struct error *error);
+/* One of those in the operator module. */
+bool check_getter(const char *item, struct error *error);
+bool check_audit_event(const char *item, struct error *error);
 /* Two or more names joined by dots. */
 bool check_member(const char *item, struct error *error);
 /* An amount above 0 in Kubernetes' spelling, such as 512Mi or 500m. */
