@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/decode.h"
+#include "base/text.h"
 
 static bool read_to_end(int fd, const char *name, size_t limit, struct buf *out,
                         struct error *error)
@@ -41,9 +42,10 @@ bool file_read(const char *path, size_t limit, struct buf *out, struct error *er
 bool file_read_text(const char *path, struct buf *out, struct error *error)
 {
     struct buf raw = {0};
-    bool ok = file_read(path, FILE_INPUT_LIMIT, &raw, error) &&
-              (decode_text(raw.data, raw.len, DECODE_TEXT, out, NULL, error) ||
-               FAIL_PREFIX(error, "%s", path));
+    enum decode_kind kind = text_ends_with(path, ".py") ? DECODE_PYTHON : DECODE_TEXT;
+    bool ok =
+        file_read(path, FILE_INPUT_LIMIT, &raw, error) &&
+        (decode_text(raw.data, raw.len, kind, out, NULL, error) || FAIL_PREFIX(error, "%s", path));
     buf_free(&raw);
     return ok;
 }

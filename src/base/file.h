@@ -10,7 +10,7 @@
 
 /* Appends the file's bytes; "-" is standard input. Fails, naming the limit, past `limit` bytes. */
 bool file_read(const char *path, size_t limit, struct buf *out, struct error *error);
-/* Reads a file within FILE_INPUT_LIMIT and decodes it as DECODE_TEXT. */
+/* Reads a file within FILE_INPUT_LIMIT and decodes it: as Python if its name ends in ".py". */
 bool file_read_text(const char *path, struct buf *out, struct error *error);
 
 /* Each goes on after short transfers and signals. False sets errno (EPIPE at an early end). */

@@ -110,6 +110,12 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, line_end):
         "title": "Caf\u00e9", "class": "sandbox-escape", "severity": "critical", "code": CODE}
 
 
+def test_a_python_file_is_read_in_the_encoding_that_it_names(tmp_path):
+    code = "# coding: latin-1\n" + CODE
+    (tmp_path / "old.py").write_text(code, encoding="latin-1")
+    assert json.loads(gauntlet("import", "--json", tmp_path / "old.py").stdout)["code"] == code
+
+
 TRANSCRIPT = ">>> for n in 1, 2:\n...     print(n)\n...\n1\n2\n>>> print('...')\n...x\n>>>\n"
 
 
