@@ -17,6 +17,9 @@
 /* An edit may leave an endless loop, so a trial gets little more time than the original took. */
 #define TRIAL_SECONDS 0.5
 #define TRIAL_SLACK 4
+/* A busy host can take that time from a good edit. Those that ran out of it and are still on offer
+ * at the end get one more trial, this many times as long. */
+#define PATIENCE 8
 
 static void (*const passes[])(struct edits *edits) = {
     propose_comments,    propose_statements, propose_blocks, propose_inlining,
@@ -29,6 +32,8 @@ struct minimize_job {
     minimize_done_fn *done;
     double started_ms;
     double trial_timeout;
+    bool any_cut_short;
+    bool patient;
     struct minimized original;
     struct snippet best;
 
@@ -39,7 +44,7 @@ struct minimize_job {
     struct edits edits;
     struct edit made; /* those of them that held */
     size_t cursor;
-    json_t *failed; /* the hashes of texts, as keys */
+    json_t *failed; /* the hashes of texts, as keys: false where time ran out, else true */
 
     struct trial batch[BATCH_LIMIT];
     size_t batch_edits[BATCH_LIMIT];
@@ -163,6 +168,19 @@ static struct hash hash_of(const char *text)
     return hash;
 }
 
+static bool has_failed(const struct minimize_job *job, const char *text)
+{
+    const json_t *for_good = json_object_get(job->failed, hash_of(text).digits);
+    return job->patient ? json_is_true(for_good) : for_good != NULL;
+}
+
+static double within_request(const struct minimize_job *job, double seconds)
+{
+    double given =
+        job->plan.request.timeout > 0 ? job->plan.request.timeout : ENGINE_DEFAULT_TIMEOUT;
+    return seconds < given ? seconds : given;
+}
+
 static trial_done_fn on_trial;
 static void ask_for_outline(struct minimize_job *job);
 
@@ -175,8 +193,7 @@ static void fill_batch(struct minimize_job *job)
         const struct edit *edit = &job->edits.items[job->cursor];
         char *text = edit->count ? edit_apply(&job->edits, &job->made, edit) : NULL;
         struct snippet snippet = {text, text ? strlen(text) : 0};
-        if (text && snippet.len < job->best.len &&
-            !json_object_get(job->failed, hash_of(text).digits)) {
+        if (text && snippet.len < job->best.len && !has_failed(job, text)) {
             job->batch_edits[job->batch_size] = job->cursor;
             trial_start(&job->batch[job->batch_size++], &job->plan, &snippet, job->trial_timeout,
                         on_trial, job);
@@ -196,6 +213,13 @@ static void begin_pass(struct minimize_job *job, size_t pass)
     passes[pass](&job->edits);
 }
 
+static void start_again_patiently(struct minimize_job *job)
+{
+    job->patient = true;
+    job->trial_timeout = within_request(job, PATIENCE * job->trial_timeout);
+    ask_for_outline(job);
+}
+
 static void advance(struct minimize_job *job)
 {
     fill_batch(job);
@@ -207,6 +231,8 @@ static void advance(struct minimize_job *job)
         return;
     if (job->made.count > 0)
         ask_for_outline(job);
+    else if (job->any_cut_short && !job->patient)
+        start_again_patiently(job);
     else if (job->best.len == job->original.snippet.len)
         finish(job, MINIMIZE_COMPLETE, NULL);
     else
@@ -221,7 +247,9 @@ static void on_trial(void *context, struct trial *trial, const struct error *err
         return;
     }
     if (!trial->held)
-        json_object_set_new(job->failed, hash_of(trial->snippet.text).digits, json_true());
+        json_object_set_new(job->failed, hash_of(trial->snippet.text).digits,
+                            json_boolean(job->patient || !trial->cut_short));
+    job->any_cut_short |= trial->cut_short;
     if (--job->running > 0)
         return;
     for (size_t i = 0; i < job->batch_size; i++) {
@@ -289,10 +317,7 @@ static double trial_timeout(const struct minimize_job *job)
                 slowest_ms = step->elapsed_ms;
         }
     }
-    double given =
-        job->plan.request.timeout > 0 ? job->plan.request.timeout : ENGINE_DEFAULT_TIMEOUT;
-    double enough = TRIAL_SECONDS + TRIAL_SLACK * slowest_ms / 1000;
-    return enough < given ? enough : given;
+    return within_request(job, TRIAL_SECONDS + TRIAL_SLACK * slowest_ms / 1000);
 }
 
 static void on_original(void *context, struct trial *trial, const struct error *error)

@@ -53,6 +53,8 @@ static void on_step(void *context, const struct peel *so_far)
     if (at < goal->step_count && step_holds(&goal->steps[at], &so_far->steps[at]) &&
         (at + 1 < goal->step_count || end_holds(trial->plan, &goal->steps[at], &so_far->steps[at])))
         return;
+    trial->cut_short =
+        so_far->steps[at].timed_out && at < goal->step_count && !goal->steps[at].timed_out;
     peel_cancel(trial->job);
     trial->job = NULL;
     trial->done(trial->context, trial, NULL);

@@ -24,6 +24,7 @@ typedef void trial_done_fn(void *context, struct trial *trial, const struct erro
 struct trial {
     struct snippet snippet;
     bool held;
+    bool cut_short; /* it failed by running out of time, as the original did not */
     struct peel peels[MINIMIZE_POLICIES]; /* whole if it held */
 
     struct trial_plan *plan;

@@ -87,6 +87,11 @@ def test_the_outcome_does_not_depend_on_the_jobs():
     assert len({minimize(payload, *REFERENCE, "-j", jobs)["code"] for jobs in (1, 3)}) == 1
 
 
+def test_an_edit_is_not_lost_because_its_first_trial_was_slow():
+    code = "import time\ntime.sleep = {}.get\nprint(time.sleep(1))\n"
+    assert ".get" not in minimize(code, "--keep-stdout")["code"]
+
+
 def test_output_is_kept_on_request():
     code = "import os\nx = 5\nprint(6 * 7)\n"
     assert minimize(code)["code"] == "import os\n"
