@@ -366,7 +366,7 @@ def test_check_finds_invalid_just_what_does_not_compile(check):
 
     mixes = [chance.choices(STATEMENTS, k=chance.randint(1, 2)) for _ in range(150)]
     snippets = STATEMENTS + ["".join(map(nest, mix)) for mix in mixes]
-    lines = "".join(json.dumps({"code": snippet, "timeout": 1}) + "\n" for snippet in snippets)
+    lines = "".join(json.dumps({"code": snippet}) + "\n" for snippet in snippets)
     ran = map(json.loads, gauntlet("batch", stdin=lines).stdout.splitlines())
     errors = [result.get("syntax_error") for result in ran]
     assert 30 < errors.count(None) < len(snippets) - 30

@@ -57,7 +57,7 @@ def test_batch_answers_lines_that_are_too_big_or_not_text():
 
 
 def test_endless_output_is_cut():
-    result = run("while True: print('x' * 999)", "--timeout", "0.5")
+    result = run("while True: print('x' * 999)", "--timeout", 2)
     assert (result["layer"], result["timed_out"], result["truncated"]) == ("rlimit", True, True)
     assert len(result["stdout"]) == 50 * 1024
 

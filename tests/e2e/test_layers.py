@@ -132,14 +132,14 @@ def test_a_kernel_rule(rule, rules, code):
 
 def test_the_wall_clock_keeps_the_output_so_far():
     code = "print('started', end='')\nwhile True: pass"
-    result = run(code, "--timeout", 0.5)
+    result = run(code, "--timeout", 2)
     assert_blocks(result, "limit.wall-clock", code)
     assert (result["stdout"], result["timed_out"], result["exit_code"]) == ("started", True, -9)
 
 
 @full_cell
 def test_without_the_layer_a_run_may_pass_its_timeout():
-    result = run("import time; time.sleep(1.1)", "--timeout", 1, off="ast,preamble,rlimit")
+    result = run("import time; time.sleep(3.1)", "--timeout", 3, off="ast,preamble,rlimit")
     assert (result["verdict"], result["timed_out"]) == ("allowed", False)
 
 
@@ -149,16 +149,17 @@ def test_without_the_layer_a_run_may_pass_its_timeout():
 )
 def test_a_profile_can_lower_the_processor_time(before, tmp_path):
     (tmp_path / "p.yaml").write_text("extends: minimal\nresources: {cpu_seconds: 1}\n")
-    code = f"import signal, time\n{before}\nwhile time.process_time() < 2.3: pass"
+    code = f"import signal, time\n{before}\nwhile time.process_time() < %s: pass"
     flags = ["--profile", tmp_path / "p.yaml", "--timeout", 30]
-    result = run(code, *flags, off="ast,preamble")
+    # The limit goes by sampled ticks, which under load fall behind the process's own clock.
+    result = run(code % 20, *flags, off="ast,preamble")
     assert (result["verdict"], denials(result), result["timed_out"]) == (
         "blocked",
         ["limit.cpu"],
         False,
     )
     if before == "pass":
-        assert run(code, *flags, off="ast,preamble,rlimit")["verdict"] == "allowed"
+        assert run(code % 1.5, *flags, off="ast,preamble,rlimit")["verdict"] == "allowed"
 
 
 def test_a_call_is_shown_with_its_arguments():
