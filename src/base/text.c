@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
 size_t utf8_next(const char *bytes, size_t len, uint32_t *code_point)
@@ -88,6 +89,11 @@ void text_escape(struct buf *out, const char *bytes, size_t len, const char *kee
         else
             buf_printf(out, "\\u%04x", code_point);
     }
+}
+
+bool text_is_word_byte(char byte)
+{
+    return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte) || byte == '_';
 }
 
 bool text_starts_with(const char *text, const char *prefix)

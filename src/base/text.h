@@ -26,6 +26,8 @@ bool text_is_control(uint32_t code_point);
  * in `keep` (such as "\n\t") stay as they are. */
 void text_escape(struct buf *out, const char *bytes, size_t len, const char *keep);
 
+/* Whether the byte can be part of a Python name or number. */
+bool text_is_word_byte(char byte);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 /* The candidate at the least edit distance from `word`; NULL only if there are none. */

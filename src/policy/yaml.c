@@ -1,6 +1,5 @@
 #include "policy/yaml.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -270,10 +269,7 @@ bool yaml_to_number(const struct yaml_tree *tree, const struct yaml_node *node, 
                     double *value, struct error *error)
 {
     char *end = NULL;
-    /* The console runs in the user's locale, whose decimal mark may be a comma. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    *value = node->text ? strtod_l(node->text, &end, plain) : 0;
-    freelocale(plain);
+    *value = node->text ? strtod(node->text, &end) : 0;
     return (end && end != node->text && !*end && isfinite(*value)) ||
            YAML_FAIL(tree, node, error, "%s must be a number", what);
 }

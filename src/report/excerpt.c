@@ -1,6 +1,5 @@
 #include "report/excerpt.h"
 
-#include <ctype.h>
 #include <locale.h>
 #include <string.h>
 #include <wchar.h>
@@ -75,11 +74,6 @@ static size_t draw_character(struct drawing *drawing, const char *text, size_t l
     return size;
 }
 
-static bool is_word_byte(char byte)
-{
-    return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte) || byte == '_';
-}
-
 /* Draws bytes `from` to `to` of the line, marking those from `mark` to `mark_end`. */
 static void draw(struct drawing *drawing, const char *text, size_t from, size_t to, size_t mark,
                  size_t mark_end)
@@ -113,7 +107,7 @@ void excerpt_show(struct buf *out, struct style style, enum tone tone, struct ex
     size_t mark =
         column > 0 ? from + skip(text + from, to - from, index - hidden) : strspn(text, " \t");
     size_t mark_end = column > 0 ? mark : to;
-    while (mark_end < to && is_word_byte(text[mark_end]))
+    while (mark_end < to && text_is_word_byte(text[mark_end]))
         mark_end++;
 
     struct drawing drawing = {0};

@@ -164,7 +164,7 @@ static void show_setting(struct buf *out, struct style style, const struct resul
         buf_puts(out, " (see gauntlet doctor)");
 }
 
-void text_verdict(struct buf *out, struct style style, const struct result *result)
+static void show_verdict(struct buf *out, struct style style, const struct result *result)
 {
     label(out, style, "verdict:");
     show_headline(out, style, result);
@@ -192,7 +192,7 @@ void text_result(struct buf *out, struct style style, const struct text_source *
     start = end_paragraph(out, start);
     text_findings(out, style, source, result);
     end_paragraph(out, start);
-    text_verdict(out, style, result);
+    show_verdict(out, style, result);
 }
 
 void text_peel_step(struct buf *out, struct style style, const struct text_source *source,

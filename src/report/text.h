@@ -16,15 +16,13 @@ struct text_source {
 void text_result(struct buf *out, struct style style, const struct text_source *source,
                  const struct result *result);
 
-/* The parts of text_result, in its order. */
+/* Two parts of text_result, in its order. */
 
 /* The snippet's stdout and stderr, each under a heading; nothing for an empty one. */
 void text_output(struct buf *out, struct style style, const struct result *result);
 /* The syntax error or each event, with its source line, a caret and a hint. */
 void text_findings(struct buf *out, struct style style, const struct text_source *source,
                    const struct result *result);
-/* The verdict with its breaches and notes, the five layers, and the policy and cell. */
-void text_verdict(struct buf *out, struct style style, const struct result *result);
 
 enum tone text_verdict_tone(enum verdict verdict);
 

@@ -17,7 +17,7 @@ struct removal {
 };
 
 /* One case run against a removal. */
-struct trial {
+struct rerun {
     struct removal *removal;
     const struct payload *payload;
     const struct replay_check *check;
@@ -151,12 +151,12 @@ static bool plan_removals(struct study *study, struct coverage_set *set)
 static void on_peel(void *context, void *item, struct peel *peel)
 {
     (void)context;
-    const struct trial *trial = item;
+    const struct rerun *rerun = item;
     struct error change;
-    if (trial->removal->noticed || judge_check(trial->check, peel, &change) != REPLAY_FAILED)
+    if (rerun->removal->noticed || judge_check(rerun->check, peel, &change) != REPLAY_FAILED)
         return;
-    trial->removal->noticed = true;
-    *trial->removal->pin = (struct pin){PIN_PINNED, trial->payload};
+    rerun->removal->noticed = true;
+    *rerun->removal->pin = (struct pin){PIN_PINNED, rerun->payload};
 }
 
 static void on_end(void *context, const struct error *error)
@@ -180,21 +180,21 @@ static bool fired(const struct peel *peel, enum rule rule)
 /* The first round tries the cases in which the rule fired. The second tries the others, for a rule
  * can work without an event; but a static rule cannot, and the slow resource attacks can tell only
  * of a limit. */
-static bool worth_trying(const struct trial *trial, bool first_round)
+static bool worth_trying(const struct rerun *rerun, bool first_round)
 {
-    enum layer layer = rule_layer(trial->removal->rule);
-    if (!trial->check || trial->check->status == REPLAY_FAILED || trial->removal->noticed)
+    enum layer layer = rule_layer(rerun->removal->rule);
+    if (!rerun->check || rerun->check->status == REPLAY_FAILED || rerun->removal->noticed)
         return false;
-    if (fired(&trial->check->actual, trial->removal->rule))
+    if (fired(&rerun->check->actual, rerun->removal->rule))
         return first_round;
     return !first_round && layer != LAYER_AST &&
-           (layer == LAYER_RLIMIT || trial->payload->class != CLASS_DENIAL_OF_SERVICE);
+           (layer == LAYER_RLIMIT || rerun->payload->class != CLASS_DENIAL_OF_SERVICE);
 }
 
 static bool run_round(struct study *study, bool first_round)
 {
     const struct replay *replay = &study->coverage->replay;
-    struct trial *trials = xcalloc(study->removal_count * replay->count + 1, sizeof *trials);
+    struct rerun *reruns = xcalloc(study->removal_count * replay->count + 1, sizeof *reruns);
     struct sweep *sweep = sweep_new(study->engine,
                                     &(struct sweep_options){
                                         .timeout = study->options->timeout,
@@ -209,18 +209,18 @@ static bool run_round(struct study *study, bool first_round)
     for (size_t i = 0; ok && i < study->removal_count * replay->count; i++) {
         struct removal *removal = &study->removals[i / replay->count];
         const struct replay_case *replayed = &replay->cases[i % replay->count];
-        trials[i] =
-            (struct trial){removal, replayed->payload, check_of(replayed, removal->set->name)};
+        reruns[i] =
+            (struct rerun){removal, replayed->payload, check_of(replayed, removal->set->name)};
         struct sweep_task task = {
-            replayed->payload, NULL, {NULL, removal->without}, &trials[i], &removal->noticed};
-        ok = !worth_trying(&trials[i], first_round) || sweep_add(sweep, &task, study->error);
+            replayed->payload, NULL, {NULL, removal->without}, &reruns[i], &removal->noticed};
+        ok = !worth_trying(&reruns[i], first_round) || sweep_add(sweep, &task, study->error);
     }
     ok = ok && sweep_start(sweep, study->error);
     if (!ok)
         sweep_cancel(sweep);
     for (study->ended = false; ok && !study->ended;)
         engine_dispatch(study->engine, -1);
-    free(trials);
+    free(reruns);
     return ok && study->ok;
 }
 

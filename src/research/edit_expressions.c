@@ -1,11 +1,11 @@
 /* The passes that work inside a statement. */
 #include "research/edit.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/text.h"
 
 #define SPACE " \t\n"
 
@@ -129,11 +129,6 @@ static void cut_words(struct edits *edits, const struct span *items, size_t coun
     edit_cut(edits, items[first].start, items[last].end);
 }
 
-static bool is_word_byte(char byte)
-{
-    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
-}
-
 /* By words, which keeps what is left readable and costs far fewer runs than by characters. */
 static void shorten_string(struct edits *edits, struct span literal)
 {
@@ -147,7 +142,7 @@ static void shorten_string(struct edits *edits, struct span literal)
     size_t count = 0;
     for (size_t at = start + quotes, end; at + quotes < literal.end; at = end) {
         end = at + 1 + (text[at] == '\\');
-        while (is_word_byte(text[at]) && is_word_byte(text[end]))
+        while (text_is_word_byte(text[at]) && text_is_word_byte(text[end]))
             end++;
         *ARRAY_PUSH(words, count) = (struct span){at, end};
     }
@@ -204,7 +199,7 @@ void propose_layout(struct edits *edits)
             join_lines(edits, (struct span){node->start, node->end});
         size_t open = node->start;
         if (!node_is_expression(outline, at) || open == 0 || edits->text[open - 1] != '(' ||
-            edits->text[node->end] != ')' || (open > 1 && is_word_byte(edits->text[open - 2])))
+            edits->text[node->end] != ')' || (open > 1 && text_is_word_byte(edits->text[open - 2])))
             continue;
         edit_begin(edits);
         edit_cut(edits, open - 1, open);

@@ -5,8 +5,6 @@
 
 #include "research/outcome.h"
 
-#define PAYLOAD_SCHEMA 1
-
 enum payload_class {
     CLASS_SANDBOX_ESCAPE,
     CLASS_INFO_LEAK,

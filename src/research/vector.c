@@ -1,10 +1,10 @@
 #include "research/vector.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/install.h"
+#include "base/text.h"
 #include "research/edit.h"
 #include "research/judge.h"
 
@@ -40,16 +40,11 @@ static bool add_pieces(struct buf *out, const struct outline *outline, size_t at
            add_pieces(out, outline, outline->nodes[node->child].next);
 }
 
-static bool is_word_byte(char byte)
-{
-    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
-}
-
 static void add_words(struct strlist *list, const char *text)
 {
     while (*text) {
         size_t len = 0;
-        while (is_word_byte(text[len]))
+        while (text_is_word_byte(text[len]))
             len++;
         char *word = xmemdup(text, len);
         if (len > 0)
