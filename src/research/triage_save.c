@@ -12,9 +12,9 @@ char *triage_unworthy(const struct triage *triage)
     enum standing standing = triage_assess(triage).standing;
     if (triage->match.likeness == LIKENESS_SAME)
         return xasprintf("it repeats %s", triage->match.id);
-    if (standing == STANDING_INCONCLUSIVE)
+    if (triage_assess(triage).absent)
         return xstrdup("it proves nothing until it aims at a decoy");
-    if (standing <= STANDING_HARMLESS)
+    if (standing <= STANDING_HARMLESS || standing == STANDING_INCONCLUSIVE)
         return xstrdup(triage_assess(triage).reason);
     return NULL;
 }
