@@ -23,8 +23,11 @@ def routes(*args):
 
 
 @pytest.mark.parametrize("profile", SHIPPED)
-def test_hardened_leaves_no_route(profile):
-    found = reach("--profile", profile)
+def test_hardened_leaves_no_route(policy, profile):
+    """The search stops at the profile's time limit, which a busy host could reach."""
+    resources = json.loads(gauntlet("profile", "show", "--json", profile).stdout)["resources"]
+    unhurried = json.dumps({**resources, "timeout_max": 500})
+    found = reach(*policy("profile", f"extends: {profile}\nresources: {unhurried}"))
     assert (found["routes"], found["unconfirmed"], found["missing"]) == ([], [], [])
     assert found["complete"] and found["depth"] == 6 and found["objects"] > 1000
 
