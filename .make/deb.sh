@@ -25,6 +25,7 @@ mkdir "$root/DEBIAN"
 echo 'Source: gauntlet' >"$work/debian/control"
 # shellcheck disable=SC2086 # a list of words
 libraries=$(cd "$work" && dpkg-shlibdeps -O $programs)
+# That leaves out libmicrohttpd, which `serve` loads for itself.
 architecture=$(dpkg --print-architecture)
 cat >"$root/DEBIAN/control" <<EOF
 Package: gauntlet
@@ -32,7 +33,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Gauntlet} <${DEBEMAIL:-gauntlet@example.invalid}>
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f 1)
-Depends: ${libraries#shlibs:Depends=}, tzdata
+Depends: ${libraries#shlibs:Depends=}, libmicrohttpd12, tzdata
 Recommends: python3-numpy, python3-pandas, python3-scipy
 Section: devel
 Priority: optional

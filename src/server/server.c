@@ -109,10 +109,10 @@ static void wait_for_work(struct service *service, struct MHD_Daemon *daemon, in
 {
     int timeout_ms = clients_cut_late(&service->clients);
     MHD_UNSIGNED_LONG_LONG http_ms;
-    if (MHD_get_timeout(daemon, &http_ms) == MHD_YES)
+    if (mhd.get_timeout(daemon, &http_ms) == MHD_YES)
         timeout_ms = sooner(timeout_ms, http_ms < 1000 ? (int)http_ms : 1000);
     struct pollfd fds[] = {
-        {MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN},
+        {mhd.get_daemon_info(daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN},
         {engine_fd(service->engine), POLLIN},
         {audit_is_behind(&service->audit) ? service->audit.fd : -1, POLLOUT},
     };
@@ -128,7 +128,7 @@ static void wait_for_work(struct service *service, struct MHD_Daemon *daemon, in
 static void stop_listening(struct service *service, struct MHD_Daemon *daemon)
 {
     service->stopping = true;
-    int listener = MHD_quiesce_daemon(daemon);
+    int listener = mhd.quiesce_daemon(daemon);
     fd_close(&listener);
     service->options->say("stopping; runs to finish first: %zu", engine_pending(service->engine));
 }
@@ -154,7 +154,7 @@ static bool serve(struct service *service, struct MHD_Daemon *daemon, struct err
 {
     for (int seen; (seen = stop_requests) < 2;) {
         engine_dispatch(service->engine, 0);
-        MHD_run(daemon);
+        mhd.run(daemon);
         audit_flush(&service->audit);
         if (!service->stopping && (seen || *service->audit.failure.message))
             stop_listening(service, daemon);
@@ -177,7 +177,7 @@ bool server_run(struct engine *engine, const struct server_options *options, str
                               .capacity = engine_jobs(engine) + options->queue};
     struct listener listener = {.fd = -1};
     catch_stop_signals();
-    bool ok = audit_open(&service.audit, options->log_path, error) &&
+    bool ok = mhd_load(error) && audit_open(&service.audit, options->log_path, error) &&
               reserve_descriptors(&service, error) &&
               listener_open(&listener, options->host, options->port, error) &&
               warm_up(&service, error) && announce(&service, &listener, error);

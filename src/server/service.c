@@ -41,7 +41,7 @@ struct route {
 
 static const char *header(const struct exchange *exchange, const char *name)
 {
-    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+    return mhd.lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
 static void release_body(struct exchange *exchange)
@@ -55,7 +55,7 @@ static void resume(struct exchange *exchange, struct answer answer)
 {
     exchange->answer = answer;
     exchange->run = 0;
-    MHD_resume_connection(exchange->connection);
+    mhd.resume_connection(exchange->connection);
 }
 
 static void on_run_done(void *context, struct result *result, const struct error *error)
@@ -68,7 +68,7 @@ static void on_run_done(void *context, struct result *result, const struct error
     }
     char client[ADDRESS_TEXT_SIZE];
     address_to_text(
-        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+        mhd.get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
             ->client_addr,
         client);
     audit_record(&exchange->service->audit, result, client, exchange->id);
@@ -96,7 +96,7 @@ static void serve_execute(struct exchange *exchange)
         request.snippet = &submission.snippet;
         request.timeout = submission.timeout > 0 ? submission.timeout : request.timeout;
         clients_excuse(&service->clients, exchange->client);
-        MHD_suspend_connection(exchange->connection);
+        mhd.suspend_connection(exchange->connection);
         exchange->run = engine_submit(service->engine, &request, on_run_done, exchange);
     }
     snippet_free(&submission.snippet);
@@ -206,7 +206,7 @@ static void add_headers(const struct exchange *exchange, struct MHD_Response *re
     };
     for (size_t i = 0; i < ARRAY_LEN(headers); i++)
         if (headers[i][1])
-            MHD_add_response_header(response, headers[i][0], headers[i][1]);
+            mhd.add_response_header(response, headers[i][0], headers[i][1]);
 }
 
 static enum MHD_Result respond(struct exchange *exchange)
@@ -217,14 +217,14 @@ static enum MHD_Result respond(struct exchange *exchange)
     json_add_line(&text, exchange->answer.body);
     exchange->answer.body = NULL;
     struct MHD_Response *response =
-        MHD_create_response_from_buffer(text.len, text.data, MHD_RESPMEM_MUST_COPY);
+        mhd.create_response_from_buffer(text.len, text.data, MHD_RESPMEM_MUST_COPY);
     buf_free(&text);
     if (!response)
         return MHD_NO;
     add_headers(exchange, response);
     enum MHD_Result queued =
-        MHD_queue_response(exchange->connection, exchange->answer.status, response);
-    MHD_destroy_response(response);
+        mhd.queue_response(exchange->connection, exchange->answer.status, response);
+    mhd.destroy_response(response);
     return queued;
 }
 
@@ -235,7 +235,7 @@ static struct exchange *begin(struct service *service, struct MHD_Connection *co
     exchange->service = service;
     exchange->connection = connection;
     exchange->client =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+        mhd.get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     exchange->route = find_route(path);
     exchange->answer = screen(exchange, method);
     LIST_INSERT_HEAD(&service->exchanges, exchange, link);
@@ -292,7 +292,7 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
     if (change == MHD_CONNECTION_NOTIFY_STARTED) {
         *state = client = xcalloc(1, sizeof *client);
         client->fd =
-            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+            mhd.get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
         clients_await(&service->clients, client);
     } else {
         clients_excuse(&service->clients, client);
@@ -309,7 +309,7 @@ struct MHD_Daemon *service_start(struct service *service, int listener, struct e
 {
     LIST_INIT(&service->exchanges);
     clients_init(&service->clients, service->options->client_timeout * 1000);
-    struct MHD_Daemon *daemon = MHD_start_daemon(
+    struct MHD_Daemon *daemon = mhd.start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, service,
         MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
         (unsigned)service_connection_limit(service), MHD_OPTION_NOTIFY_CONNECTION, on_connection,
@@ -328,6 +328,6 @@ void service_stop(struct service *service, struct MHD_Daemon *daemon)
             resume(at, unavailable("the service was stopped during the run"));
         }
     }
-    MHD_run(daemon);
-    MHD_stop_daemon(daemon);
+    mhd.run(daemon);
+    mhd.stop_daemon(daemon);
 }

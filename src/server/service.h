@@ -3,11 +3,10 @@
 #ifndef SERVER_SERVICE_H
 #define SERVER_SERVICE_H
 
-#include <microhttpd.h>
-
 #include "server/audit.h"
 #include "server/clients.h"
 #include "server/guard.h"
+#include "server/mhd.h"
 #include "server/server.h"
 
 struct service {
@@ -22,7 +21,7 @@ struct service {
     LIST_HEAD(, exchange) exchanges; /* from a request's headers to the end of its answer */
 };
 
-/* The daemon takes over the socket. It has no thread: call MHD_run. */
+/* The daemon takes over the socket. It has no thread: call mhd.run. */
 struct MHD_Daemon *service_start(struct service *service, int listener, struct error *error);
 /* Cancels the runs that are left, answers their clients if it can at once, and frees the daemon. */
 void service_stop(struct service *service, struct MHD_Daemon *daemon);

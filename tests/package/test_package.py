@@ -55,7 +55,8 @@ def made():
         call("make", "deb", "install", f"DESTDIR={folder}", "PREFIX=/prefix", cwd=source,
              umask=0o077)
         package = only(source / "build", "*.deb")
-        assert "libpython3" in call("dpkg-deb", "--field", package, "Depends")
+        needs = call("dpkg-deb", "--field", package, "Depends")
+        assert "libpython3" in needs and "libmicrohttpd" in needs
         call("dpkg-deb", "--extract", package, folder / "deb")
 
         call("make", "install", f"PREFIX={folder}/brief", cwd=source)
