@@ -62,6 +62,7 @@ static int run(struct cli *cli)
     struct adding adding = {cli, STATUS_PENDING};
     cli_flag_list(cli, "tag", &tags);
     request.tags = &tags;
+    request.origin = cli->snippet_name;
     if (!add_start(cli->engine, &request, on_done, &adding, &cli->error))
         adding.status = cli_fail(cli);
     while (adding.status == STATUS_PENDING)

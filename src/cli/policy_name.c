@@ -9,15 +9,6 @@
 
 const char *const policy_nouns[] = {[POLICY_PROFILE] = "profile", [POLICY_RULES] = "rule set"};
 
-bool policy_name_is_shipped(enum policy_kind kind, const char *name)
-{
-    struct strlist names = {0};
-    struct error ignored;
-    bool found = name && policy_list_shipped(kind, &names, &ignored) && strlist_has(&names, name);
-    strlist_free(&names);
-    return found;
-}
-
 static size_t known_keys(const struct schema *schema, const struct yaml_node *root)
 {
     size_t known = 0;
@@ -48,7 +39,7 @@ static enum policy_kind kind_of_file(const char *path)
         rules = as_rules > as_profile;
         if (as_rules == as_profile && extends) {
             struct policy *trial = policy_load(POLICY_DEFAULT_PROFILE, path, &ignored);
-            rules = trial || policy_name_is_shipped(POLICY_RULES, extends->text);
+            rules = trial || policy_is_shipped(POLICY_RULES, extends->text);
             policy_release(trial);
         }
     }
@@ -75,9 +66,9 @@ struct policy *policy_name_load(struct cli *cli, const char *name, enum policy_k
     struct stat status;
     bool exists = stat(name, &status) == 0;
     *kind = POLICY_PROFILE;
-    if (policy_name_is_shipped(POLICY_RULES, name)) {
+    if (policy_is_shipped(POLICY_RULES, name)) {
         *kind = POLICY_RULES;
-    } else if (!policy_name_is_shipped(POLICY_PROFILE, name)) {
+    } else if (!policy_is_shipped(POLICY_PROFILE, name)) {
         if (!exists && !strpbrk(name, "./")) {
             no_such_name(name, &cli->error);
             return NULL;

@@ -6,9 +6,6 @@
 
 extern const char *const policy_nouns[]; /* by enum policy_kind */
 
-/* False for NULL. */
-bool policy_name_is_shipped(enum policy_kind kind, const char *name);
-
 /* Loads a shipped name or a file of either kind, and says which it was. The policy's other half
  * comes from the shared flags. The caller releases it. */
 struct policy *policy_name_load(struct cli *cli, const char *name, enum policy_kind *kind);

@@ -12,7 +12,7 @@ json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
         name = kind == POLICY_RULES ? cli->rules_name
                : cli->profile_name  ? cli->profile_name
                                     : getenv("SANDBOX_PROFILE");
-    if (!name || !*name || policy_name_is_shipped(kind, name))
+    if (!name || !*name || policy_is_shipped(kind, name))
         return json_null();
     struct reach reach;
     cli->engine_options.jobs = 1;

@@ -73,6 +73,15 @@ bool policy_list_shipped(enum policy_kind kind, struct strlist *names, struct er
     return ok;
 }
 
+bool policy_is_shipped(enum policy_kind kind, const char *name)
+{
+    struct strlist names = {0};
+    struct error ignored;
+    bool found = name && policy_list_shipped(kind, &names, &ignored) && strlist_has(&names, name);
+    strlist_free(&names);
+    return found;
+}
+
 static char *find_shipped(struct loader *loader, const char *name)
 {
     char *path =

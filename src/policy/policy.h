@@ -40,6 +40,8 @@ struct policy *policy_decode(const char *encoded, struct error *error);
 
 /* Adds the names of the shipped profiles or rule sets, sorted. */
 bool policy_list_shipped(enum policy_kind kind, struct strlist *names, struct error *error);
+/* False for NULL. */
+bool policy_is_shipped(enum policy_kind kind, const char *name);
 
 /* Whether a snippet may import this module, going by its first dotted part. */
 bool policy_allows_import(const struct policy *policy, const char *module);

@@ -62,13 +62,19 @@ static char *title_from(const char *id)
 }
 
 /* Starts from the snippet's own header, if it has one, without what that expects. */
-static bool take_snippet(struct payload *draft, const struct snippet *snippet, struct error *error)
+static bool take_snippet(struct payload *draft, const struct add_request *request,
+                         struct error *error)
 {
+    const struct snippet *snippet = request->snippet;
     if (snippet->problem)
         return FAIL(error, "the snippet is not text: %s", snippet->problem);
     size_t body_at = payload_body_offset(snippet->text);
-    if (body_at && !payload_parse(draft, "the snippet's header", snippet, error))
+    const char *origin = request->origin ? request->origin : "the snippet's header";
+    if (body_at && !payload_parse(draft, origin, snippet, error))
         return false;
+    char *profile = payload_profile(draft);
+    free(draft->profile);
+    draft->profile = profile;
     payload_forget_expectations(draft);
     snippet_free(&draft->snippet);
     draft->body_at = 0;
@@ -77,28 +83,24 @@ static bool take_snippet(struct payload *draft, const struct snippet *snippet, s
 }
 
 /* Until the case is saved, a profile's file goes by its absolute path. */
-static bool take_profile(struct payload *draft, const char *profile, struct error *error)
+static void take_profile(struct payload *draft, const char *profile)
 {
     override(&draft->profile, profile);
     if (draft->profile && strcmp(draft->profile, POLICY_DEFAULT_PROFILE) == 0) {
         free(draft->profile);
         draft->profile = NULL;
     }
-    struct strlist shipped = {0};
-    bool ok = policy_list_shipped(POLICY_PROFILE, &shipped, error);
-    if (ok && draft->profile && !strlist_has(&shipped, draft->profile)) {
+    if (draft->profile && !policy_is_shipped(POLICY_PROFILE, draft->profile)) {
         char *real = realpath(draft->profile, NULL);
         override(&draft->profile, real);
         free(real);
     }
-    strlist_free(&shipped);
-    return ok;
 }
 
 static bool make_draft(struct payload *draft, const struct add_request *request,
                        struct error *error)
 {
-    if (!take_snippet(draft, request->snippet, error))
+    if (!take_snippet(draft, request, error))
         return false;
     size_t len = strlen(request->name) - (text_ends_with(request->name, ".py") ? 3 : 0);
     free(draft->id);
@@ -119,9 +121,9 @@ static bool make_draft(struct payload *draft, const struct add_request *request,
     draft->cold = draft->cold || request->cold;
     for (size_t i = 0; request->tags && i < request->tags->count; i++)
         strlist_add_new(&draft->tags, request->tags->items[i]);
+    take_profile(draft, request->profile);
     return (*request->folder || FAIL(error, "the corpus's folder has an empty name")) &&
-           check_name(draft->id, error) && check_free(draft->path, error) &&
-           take_profile(draft, request->profile, error);
+           check_name(draft->id, error) && check_free(draft->path, error);
 }
 
 /* Names a profile's file from the case's folder, so that the two can move together. */

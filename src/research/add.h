@@ -9,6 +9,7 @@ struct add_request {
     const struct snippet *snippet; /* a header of its own gives the defaults for the rest */
     const char *folder;            /* made if it is missing */
     const char *name;              /* such as "frames/generator"; ".py" is added */
+    const char *origin;            /* the snippet's file, from which its header names a profile */
     const char *title;             /* by default made from the name */
     enum payload_class class;
     bool class_given; /* false: a header's own class wins over CLASS_SANDBOX_ESCAPE */

@@ -51,13 +51,9 @@ static void set_severity(struct issue *issue, const char *value)
 /* A stranger's report must not make us read a file. */
 static void set_profile(struct issue *issue, const char *value)
 {
-    struct strlist shipped = {0};
-    struct error ignored;
     char *name = xmemdup(value, strcspn(value, " \t\n,;("));
-    if (!issue->profile && policy_list_shipped(POLICY_PROFILE, &shipped, &ignored) &&
-        strlist_has(&shipped, name))
+    if (!issue->profile && policy_is_shipped(POLICY_PROFILE, name))
         issue->profile = xstrdup(name);
-    strlist_free(&shipped);
     free(name);
 }
 

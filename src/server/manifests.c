@@ -50,18 +50,10 @@ static char *resource_name(const char *profile)
     return buf_take(&name);
 }
 
-static bool lists(enum policy_kind kind, const char *name)
-{
-    struct error ignored;
-    struct strlist names = {0};
-    bool found = policy_list_shipped(kind, &names, &ignored) && strlist_has(&names, name);
-    strlist_free(&names);
-    return found;
-}
-
 static bool is_shipped(const struct policy *policy)
 {
-    if (!lists(POLICY_PROFILE, policy->profile.name) || !lists(POLICY_RULES, policy->rules.name))
+    if (!policy_is_shipped(POLICY_PROFILE, policy->profile.name) ||
+        !policy_is_shipped(POLICY_RULES, policy->rules.name))
         return false;
     struct error ignored;
     struct policy *shipped = policy_load(policy->profile.name, policy->rules.name, &ignored);

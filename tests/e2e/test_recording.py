@@ -121,6 +121,8 @@ def test_a_case_and_its_profile_move_together(tmp_path):
     assert done.returncode == 0, done.stderr
     moved = old.rename(tmp_path / "moved")
     assert report("replay", moved)["cases"][0]["actual"]["hardened"]["chain"] == []
+    copy = report("add", moved / "cases/a/b.py", "--corpus", moved, "--name", "copy")
+    assert copy["header"]["profile"] == "./p.yaml"
 
 
 @pytest.mark.parametrize("code, flags, status, message", [

@@ -121,6 +121,7 @@ bool act_add(struct call *call)
         .snippet = &snippet,
         .folder = folder,
         .name = call_word(call, 0),
+        .origin = session->document.path,
         .title = *title ? title : NULL,
         .class = class < 0 ? CLASS_SANDBOX_ESCAPE : (enum payload_class) class,
         .class_given = class >= 0,
