@@ -8,7 +8,7 @@
 #include "console/edit/syntax.h"
 #include "console/signals.h"
 #include "report/text.h"
-#include "research/tier.h"
+#include "research/assess.h"
 
 #define PROMPT ">>> "
 #define PROMPT_MORE "... "
@@ -67,7 +67,7 @@ static void print_peel(struct repl *repl)
 {
     const struct peel *peel = &repl->session->run.peel;
     struct style style = repl->session->front.style;
-    struct tier tier = tier_of_peel(&peel->steps[0], peel_last(peel));
+    struct tier tier = assess(peel).tier;
     struct buf text = {0};
     if (peel->chain_length) {
         style_printf(&text, style, TONE_STRONG, "peel:    ");
