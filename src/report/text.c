@@ -254,6 +254,7 @@ void text_explain_rule(struct buf *out, struct style style, const struct policy 
 void text_explain_layer(struct buf *out, struct style style, const struct policy *policy,
                         enum layer layer)
 {
+    static const char indent[] = "                        ";
     style_printf(out, style, TONE_STRONG, "%s: ", layer_names[layer]);
     buf_printf(out, "%s\n", explain_layer(layer));
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
@@ -262,7 +263,9 @@ void text_explain_layer(struct buf *out, struct style style, const struct policy
         bool in_force = rule_in_force(policy, rule);
         style_printf(out, style, in_force ? TONE_INFO : TONE_FAINT, "%c %-22s",
                      in_force ? ' ' : '-', rule_ids[rule]);
-        style_printf(out, style, in_force ? TONE_PLAIN : TONE_FAINT, "%s\n",
-                     explain_rule(rule)->summary);
+        struct buf summary = {0};
+        style_wrap(&summary, indent, explain_rule(rule)->summary);
+        buf_puts(out, buf_text(&summary) + strlen(indent));
+        buf_free(&summary);
     }
 }

@@ -21,7 +21,7 @@ def command_names():
 
 def test_every_help_page_fits_80_columns():
     pages = [gauntlet("--help"), *(gauntlet(name, "--help") for name in command_names()),
-             gauntlet("repl", stdin=":help")]
+             gauntlet("repl", stdin=":help"), *(gauntlet("explain", layer) for layer in LAYERS)]
     assert not [line for page in pages for line in page.stdout.splitlines() if len(line) > 80]
 
 
