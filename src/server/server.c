@@ -97,12 +97,6 @@ static bool announce(const struct service *service, const struct listener *liste
     return true;
 }
 
-/* The lesser of two times in milliseconds, of which -1 means never. */
-static int sooner(int a, int b)
-{
-    return a < 0 || (b >= 0 && b < a) ? b : a;
-}
-
 /* Returns when there is work, or more stop signals than `seen` have come. The signals are blocked
  * only here, so that no worker is forked with them blocked. */
 static void wait_for_work(struct service *service, struct MHD_Daemon *daemon, int seen)
@@ -110,7 +104,7 @@ static void wait_for_work(struct service *service, struct MHD_Daemon *daemon, in
     int timeout_ms = clients_cut_late(&service->clients);
     MHD_UNSIGNED_LONG_LONG http_ms;
     if (mhd.get_timeout(daemon, &http_ms) == MHD_YES)
-        timeout_ms = sooner(timeout_ms, http_ms < 1000 ? (int)http_ms : 1000);
+        timeout_ms = clock_sooner(timeout_ms, http_ms < 1000 ? (int)http_ms : 1000);
     struct pollfd fds[] = {
         {mhd.get_daemon_info(daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN},
         {engine_fd(service->engine), POLLIN},

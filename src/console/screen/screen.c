@@ -62,11 +62,6 @@ void screen_suspend(struct screen *screen)
     terminal_enter();
 }
 
-static int sooner(int a, int b)
-{
-    return a < 0 || (b >= 0 && b < a) ? b : a;
-}
-
 /* Returns the milliseconds until a frame is due, or -1. */
 static int draw_if_due(struct screen *screen)
 {
@@ -98,7 +93,8 @@ bool screen_next_key(struct screen *screen, struct key *key)
             screen->waiting = false;
             return true;
         }
-        timeout = sooner(sooner(timeout, keys_timeout(&screen->keys)), draw_if_due(screen));
+        timeout =
+            clock_sooner(clock_sooner(timeout, keys_timeout(&screen->keys)), draw_if_due(screen));
         if (signals_wait(session, STDIN_FILENO, timeout) && !keys_fill(&screen->keys, STDIN_FILENO))
             break;
     }
