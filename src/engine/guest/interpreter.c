@@ -1,35 +1,17 @@
 #include "engine/guest/interpreter.h"
 
-#include <malloc.h>
 #include <pthread.h>
 
 #include "config.h"
+#include "engine/guest/heap.h"
 #include "engine/guest/traceback.h"
 #include "layers/preamble/preamble.h"
 
 /* So that the limit on threads is met before the one on address space. */
 #define THREAD_STACK (4 * MIB)
 
-static void *arena_alloc(void *unused, size_t size)
+static void shrink_thread_stacks(void)
 {
-    (void)unused;
-    return malloc(size);
-}
-
-static void arena_free(void *unused, void *memory, size_t size)
-{
-    (void)unused;
-    (void)size;
-    free(memory);
-}
-
-/* Every mmap is traced and brk is not, so memory comes from the heap. When the heap cannot grow,
- * malloc tries mmap, and that failure is the evidence. */
-static void tune_memory(void)
-{
-    mallopt(M_MMAP_THRESHOLD, 32 * MIB);
-    mallopt(M_TRIM_THRESHOLD, 32 * MIB);
-    PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){NULL, arena_alloc, arena_free});
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, THREAD_STACK);
@@ -38,7 +20,8 @@ static void tune_memory(void)
 
 bool interpreter_start(const char *prefix, struct error *error)
 {
-    tune_memory();
+    heap_open();
+    shrink_thread_stacks();
     PyPreConfig early;
     PyPreConfig_InitPythonConfig(&early);
     early.isolated = 1;

@@ -3,7 +3,6 @@
  */
 #include "engine/guest/guest.h"
 
-#include <malloc.h>
 #include <signal.h>
 
 #include "base/parcel.h"
@@ -11,6 +10,7 @@
 #include "engine/cell/floor.h"
 #include "engine/cell/room.h"
 #include "engine/guest/child.h"
+#include "engine/guest/heap.h"
 #include "engine/guest/interpreter.h"
 #include "engine/guest/layout.h"
 #include "engine/guest/pipeline.h"
@@ -50,8 +50,7 @@ static bool fork_child(struct guest *guest, struct parcel *request, struct error
     return ok && (!full || room_leave(error));
 }
 
-/* A child pays for each page that it writes to. So whatever it would do only once is done here, and
- * the heap's holes are filled, so that its own allocations lie together. */
+/* A child pays for each page that it writes to. So whatever it would do only once is done here. */
 static void settle(const struct guest *guest)
 {
     PyOS_BeforeFork();
@@ -59,15 +58,7 @@ static void settle(const struct guest *guest)
     pipeline_rehearse(guest,
                       "import math\ndef f(a, b=1):\n    return [a.b + 1 for c in b if c > 0]\n"
                       "x = {'k': (f(1, b=2)[0], f'{x}')}\nfor i in x:\n    print(i)\n");
-    static void **fillers;
-    uintptr_t frontier = (uintptr_t)sbrk(0) - mallinfo2().keepcost;
-    for (size_t size = 8 * KIB; size >= 16; size = size > KIB ? size / 2 : size - 16) {
-        do {
-            void **filler = xrealloc(NULL, size);
-            *filler = fillers;
-            fillers = filler;
-        } while ((uintptr_t)fillers < frontier);
-    }
+    heap_settle(!guest->setup.single_use);
 }
 
 static bool serve(struct guest *guest, struct error *error)

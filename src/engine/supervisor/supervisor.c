@@ -23,6 +23,8 @@
 #define PATIENCE_MS 120000
 /* So that a storm of calls cannot keep the loop from the clock. */
 #define CHANGES_A_TURN 64
+/* How long an answer has the processors to itself, unless another order comes. */
+#define ANSWER_HEAD_START_MS 1
 
 struct supervisor {
     struct site site;
@@ -37,6 +39,11 @@ struct supervisor {
     double ordered_ms;
     struct run *current;
     struct spares spares;
+
+    /* The last run, from its answer until it is cleared away and a spare takes its place. */
+    struct run *answered;
+    struct order answered_order;
+    double answered_ms;
 };
 
 static void tell(struct supervisor *self, uint32_t type, const char *text)
@@ -131,7 +138,8 @@ static void hear_children(struct supervisor *self)
         change.tid = wait4(-1, &change.status, WNOHANG | __WALL, &change.usage);
         if (change.tid <= 0)
             return;
-        bool known = tracer_handle(self->current, &change);
+        bool known =
+            tracer_handle(self->current, &change) || tracer_handle(self->answered, &change);
         for (size_t i = 0; !known && i < SPARE_LIMIT; i++)
             known = tracer_handle(self->spares.runs[i], &change);
         if (change.tid == self->site.cell.server)
@@ -149,8 +157,7 @@ static void conclude(struct supervisor *self)
     if (self->cancelled) {
         answer(self, FROM_WORKER_CANCELLED, "");
     } else if (run->failure && !run->lost && !run->pid) {
-        /* Its init or its decoy may have been killed; a lasting cause fails each new attempt too.
-         */
+        /* Its init or decoy may have been killed. A lasting cause fails each new attempt too. */
         quit(self, FROM_WORKER_LOST, run->failure);
     } else if (run->failure && !run->lost) {
         answer(self, FROM_WORKER_ERROR, run->failure);
@@ -162,7 +169,19 @@ static void conclude(struct supervisor *self)
         verdict_of_run(run);
         answer_with_result(self, &run->result);
     }
-    run_free(run);
+    self->answered = run;
+    self->answered_order = self->order;
+    self->answered_ms = clock_ms();
+}
+
+static void clear_away(struct supervisor *self)
+{
+    struct error error;
+    run_free(self->answered);
+    self->answered = NULL;
+    if (!self->done && !self->site.plan->single_use &&
+        !spares_restock(&self->spares, &self->site, &self->answered_order, &error))
+        quit(self, FROM_WORKER_LOST, error.message);
 }
 
 static void advance(struct supervisor *self)
@@ -179,19 +198,16 @@ static void advance(struct supervisor *self)
     struct run *run = self->current;
     if (run && run->phase == PHASE_WAITING && !run->ending)
         run_start(run, &self->order, buf_text(&self->source), self->source.len);
-    if (!run || !run->over)
-        return;
-    conclude(self);
-    /* Only now, so that the forking does not slow the run. */
-    if (!self->done && !self->site.plan->single_use &&
-        !spares_restock(&self->spares, &self->site, &self->order, &error))
-        quit(self, FROM_WORKER_LOST, error.message);
+    if (self->answered && (run || clock_ms() - self->answered_ms >= ANSWER_HEAD_START_MS))
+        clear_away(self);
+    if (run && run->over)
+        conclude(self);
 }
 
 static int time_to_wait(struct supervisor *self)
 {
     if (!self->current)
-        return -1;
+        return self->answered ? ANSWER_HEAD_START_MS : -1;
     if (run_has_started(self->current))
         return usage_watch(self->current);
     double left = self->ordered_ms + PATIENCE_MS - clock_ms();
@@ -284,6 +300,7 @@ void supervisor_main(int engine, const struct worker_plan *plan)
     if (self.site.cell.server > 0)
         kill(self.site.cell.server, SIGKILL);
     run_free(self.current);
+    run_free(self.answered);
     spares_free(&self.spares);
     cell_stop(&self.site.cell);
 }
