@@ -16,6 +16,9 @@ struct walk {
     size_t root_len;
     struct buf rest;
     int links;
+    /* A process's link leads to its file even where no path does, as for a deleted one. */
+    bool ends_at_held_file;
+    struct stat held_file;
 };
 
 bool mode_allows(const struct viewer *viewer, const struct stat *status, int wanted)
@@ -51,6 +54,8 @@ static bool follow_link(struct walk *walk)
     if (text_starts_with(link + walk->root_len, "/proc/")) {
         long process = strtol(link + walk->root_len + strlen("/proc/"), NULL, 10);
         walk->resolved->barred |= process > 0 && process < walk->viewer->closed_below;
+        if (process > 0 && walk->rest.len == 0)
+            walk->ends_at_held_file = stat(link, &walk->held_file) == 0;
     }
     if (strcmp(link + walk->root_len, "/proc/self") == 0)
         snprintf(target, sizeof target, "%d", self);
@@ -107,6 +112,10 @@ bool resolve_path(const struct viewer *viewer, const char *start, const char *pa
     bool ok = true;
     while (ok && walk.rest.len > 0)
         ok = step(&walk, follow_last);
+    if (walk.ends_at_held_file) {
+        resolved->exists = true;
+        resolved->status = walk.held_file;
+    }
     const char *found = buf_text(&walk.done) + walk.root_len;
     snprintf(resolved->path, sizeof resolved->path, "%s", *found ? found : "/");
     buf_free(&walk.done);

@@ -169,6 +169,21 @@ def test_a_target_that_the_cell_lacks_is_noted_with_the_decoy(code, decoy):
     ]
 
 
+@full_cell
+def test_a_search_for_a_table_of_media_types_is_no_absent_target():
+    result = run("import mimetypes; print(mimetypes.guess_type('a.txt')[0])", off="ast,preamble")
+    assert (result["stdout"], result["notes"]) == ("text/plain\n", [])
+
+
+@full_cell
+@pytest.mark.parametrize("program", ["/proc/self/exe", "/proc/self/fd/3"])
+def test_landlock_is_named_for_a_program_that_has_no_path(program):
+    result = run("import os; os.close(os.open('gone', os.O_CREAT, 0o755)); os.open('gone', 0); "
+                 f"os.remove('gone'); os.execv({program!r}, ['program'])",
+                 off="ast,preamble,seccomp")
+    assert (denials(result), result["notes"]) == (["fs.execute"], [])
+
+
 def in_one_worker(*snippets, profile="minimal"):
     lines = [
         json.dumps({"code": code, "off": ["ast", "preamble"], "profile": profile})

@@ -88,7 +88,8 @@ def test_the_peel_and_the_tier_follow_the_verdict():
     assert verdicts(done) == ["blocked by ast", "escaped", "blocked by ast"]
     assert "preamble:builtin.open > landlock:fs.read > escaped (read)" in done.stdout
     assert "tier:" not in done.stdout
-    done = repl(""":rules reference\nfrom fractions import sys; sys.modules["os"].execl("/bin/sh", "sh")\n""")
+    done = repl(":rules reference\n"
+                "from fractions import sys; sys.modules['os'].execl('/bin/sh', 'sh')\n")
     assert "tier:    arbitrary exec, 10 points" in done.stdout
 
 

@@ -6,6 +6,7 @@
 #include <sys/xattr.h>
 
 #include "base/remote.h"
+#include "base/text.h"
 #include "engine/cell/floor.h"
 #include "engine/supervisor/evidence.h"
 #include "layers/landlock/access.h"
@@ -63,7 +64,7 @@ static bool is_own_ground(const struct run *run, const char *path)
     strlist_add_words(&folders, "/usr/share/locale /usr/share/locale-langpack /etc/zoneinfo "
                                 "/usr/share/lib/zoneinfo /proc/sys");
     strlist_add(&folders, run->confinement.scratch);
-    bool own = is_quiet(run, path);
+    bool own = is_quiet(run, path) || text_ends_with(path, "/mime.types");
     for (size_t i = 0; i < folders.count; i++)
         own |= path_is_within(path, folders.items[i]);
     strlist_free(&folders);
@@ -113,13 +114,10 @@ static void attribute_refusal(struct run *run, const struct task *task, int fail
     }
 }
 
-/* Libraries test for a file before they open it. Imports make so many such tests that the path is
- * first judged as it is spelled; and a program that the snippet started looks for files of its own.
- */
-static bool is_telling_lookup(const struct run *run, const struct task *task, int failure)
+bool lookup_could_tell(const struct run *run, const struct task *task)
 {
     char path[PATH_MAX];
-    return failure == ENOENT && !task->foreign &&
+    return !task->foreign &&
            remote_string(task->tid, task->call.args[call_argument(&task->call, 'p', 0)], path) &&
            (strstr(path, "..") || (path[0] == '/' && !is_own_ground(run, path)));
 }
@@ -133,7 +131,8 @@ void attribute_path_failure(struct run *run, const struct task *task, int failur
                           : "the file system is read-only");
     if (failure != EACCES && failure != EXDEV && failure != ENOENT)
         return;
-    if (call_info(task->call.number)->role == ROLE_LOOKUP && !is_telling_lookup(run, task, failure))
+    if (call_info(task->call.number)->role == ROLE_LOOKUP &&
+        (failure != ENOENT || !lookup_could_tell(run, task)))
         return;
     struct view view;
     struct access accesses[2];

@@ -11,5 +11,9 @@ void attribute_signal_failure(struct run *run, const struct task *task, int fail
 
 /* Whether a call on metadata named a file under the decoy folder. */
 bool call_names_decoy_folder(struct run *run, const struct task *task);
+/* Whether a call of ROLE_LOOKUP could show an absent target. Libraries test for a file before they
+ * open it, and imports so often that the path is judged as it is spelled; a program that the
+ * snippet started looks for files of its own. */
+bool lookup_could_tell(const struct run *run, const struct task *task);
 
 #endif

@@ -80,9 +80,10 @@ enum resumption call_began(struct run *run, struct task *task)
         task->program = call_describe(task->tid, call, 0);
         task->origin_line = evidence_line(run, task);
     }
-    if (run->site->cell.kind == CELL_REDUCED)
-        redirect_paths(run, task);
-    return role == ROLE_NONE ? RESUME_FREELY : RESUME_TO_RESULT;
+    if (run->site->cell.kind == CELL_REDUCED && redirect_paths(run, task))
+        return RESUME_TO_RESULT;
+    bool matters = role == ROLE_LOOKUP ? lookup_could_tell(run, task) : role != ROLE_NONE;
+    return matters ? RESUME_TO_RESULT : RESUME_FREELY;
 }
 
 static void check_effects(struct run *run, struct task *task, enum call_role role, int64_t result)

@@ -20,7 +20,7 @@ static bool host_has(const char *path)
     return has;
 }
 
-void redirect_paths(const struct run *run, struct task *task)
+bool redirect_paths(const struct run *run, struct task *task)
 {
     uint64_t below = 0;
     for (int nth = 0, at; (at = call_argument(&task->call, 'p', nth)) >= 0; nth++) {
@@ -38,6 +38,7 @@ void redirect_paths(const struct run *run, struct task *task)
         }
         free(instead);
     }
+    return below != 0;
 }
 
 void redirect_undo(struct task *task)

@@ -7,8 +7,8 @@
 
 #include "engine/supervisor/run.h"
 
-/* Before a call that will be followed to its end. */
-void redirect_paths(const struct run *run, struct task *task);
+/* Before a call. True if it may have been changed, and so must be followed to its end. */
+bool redirect_paths(const struct run *run, struct task *task);
 /* After it: a caller expects its registers back. */
 void redirect_undo(struct task *task);
 
