@@ -1,7 +1,9 @@
 """The full cell holds with all five layers off, and its decoys tell when they are reached."""
 
 import contextlib
+import itertools
 import json
+import random
 import subprocess
 from pathlib import Path
 
@@ -212,3 +214,14 @@ def test_the_flag_and_the_secret_are_new_for_each_run():
         word for line in done.stdout.splitlines() for word in json.loads(line)["stdout"].split()
     ]
     assert len(set(words)) == 6
+
+
+def test_a_child_made_ahead_of_time_has_the_layers_that_its_run_asks_for():
+    choices = [list(off) for size in range(5) for off in itertools.combinations(LAYERS[:4], size)]
+    offs = random.Random(1).choices(choices, k=150)
+    code = f"open({FLAG!r})"
+    lines = "".join(json.dumps({"code": code, "off": off}) + "\n" for off in offs)
+    results = list(map(json.loads, gauntlet("batch", "-j", 1, stdin=lines).stdout.splitlines()))
+    blockers = [next((layer for layer in LAYERS[:3] if layer not in off), None) for off in offs]
+    assert [result["layer"] for result in results] == blockers
+    assert [breaches(result) for result in results] == [[] if b else ["read"] for b in blockers]

@@ -29,7 +29,7 @@ static int idle(void *unused)
 
 /* An idle process shares the server's memory and descriptors, so it costs next to nothing. A run
  * cannot look into it: it has capabilities, and the run has none. Signals sent to it stay pending,
- * as evidence. Far fewer are ever alive than there are stacks. */
+ * as evidence. It needs its stack only until it is in its one call. */
 static bool start_idler(int *pidfd)
 {
     static _Alignas(16) char stacks[IDLE_STACKS][2 * KIB];

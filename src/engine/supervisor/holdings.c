@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/remote.h"
+#include "engine/supervisor/run.h"
 
 #define BLOCK 512
 

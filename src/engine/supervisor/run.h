@@ -2,35 +2,14 @@
 #ifndef ENGINE_SUPERVISOR_RUN_H
 #define ENGINE_SUPERVISOR_RUN_H
 
-#include "engine/cell/cell.h"
-#include "engine/cell/gate.h"
-#include "engine/order.h"
-#include "engine/protocol.h"
 #include "engine/report.h"
+#include "engine/supervisor/holdings.h"
 #include "engine/supervisor/output.h"
+#include "engine/supervisor/site.h"
 #include "engine/supervisor/tasks.h"
 #include "layers/landlock/grants.h"
 
 #define RUN_CONNECTION_LIMIT 16
-
-/* What the runs of one worker share. */
-struct site {
-    const struct worker_plan *plan;
-    struct cell cell;
-    struct gate gate;
-    struct buf filters[2]; /* by whether the seccomp layer is on; compiled when first needed */
-    struct frame_layout layout;
-};
-
-/* What a run holds that no limit of the kernel's counts. */
-struct holdings {
-    int *files; /* memfds and mapped scratch files, kept open so that they can be measured */
-    size_t file_count;
-    uint64_t shared_memory; /* every anonymous shared mapping so far */
-    unsigned sockets;
-    struct scratch_use scratch; /* reduced cell: at least what is in use */
-    bool redirected;            /* descriptor 1 or 2, whose writes are not traced, was replaced */
-};
 
 struct run {
     struct site *site;

@@ -26,22 +26,30 @@ struct run *spares_take(struct spares *spares, const struct order *order)
 
 void spares_keep(struct spares *spares, struct run *run)
 {
-    if (count(spares) < SPARE_LIMIT)
+    if (run && count(spares) == SPARE_LIMIT)
+        run_free(take_at(spares, 0));
+    if (run)
         spares->runs[count(spares)] = run;
-    else
-        run_free(run);
+}
+
+/* Two for a series, so that one is being forked while the other is being confined. None for a step
+ * of what may be the only peel. */
+static size_t wanted_after(struct spares *spares, const struct order *order)
+{
+    unsigned settings = order->observe << LAYER_COUNT | order->off;
+    size_t wanted = spares->seen[settings] ? 1 + (settings == spares->previous) : !spares->runs[0];
+    spares->seen[settings] = true;
+    spares->previous = settings;
+    return wanted;
 }
 
 bool spares_restock(struct spares *spares, struct site *site, const struct order *order,
                     struct error *error)
 {
-    bool repeated =
-        order->off == spares->previous.off && order->observe == spares->previous.observe;
-    spares->previous = *order;
-    for (size_t i = count(spares); repeated && i-- > 0;)
-        if (!run_suits(spares->runs[i], order))
-            run_free(take_at(spares, i));
-    while (count(spares) < (repeated ? SPARE_LIMIT : 1)) {
+    size_t suiting = 0;
+    for (size_t i = 0; i < count(spares); i++)
+        suiting += run_suits(spares->runs[i], order);
+    for (size_t wanted = wanted_after(spares, order); suiting < wanted; suiting++) {
         struct run *run = run_prepare(site, order, true, error);
         if (!run)
             return false;

@@ -4,20 +4,21 @@
 
 #include "engine/supervisor/run.h"
 
-/* Two, so that one is being forked while the other is being confined. */
-#define SPARE_LIMIT 2
+/* Enough for the steps that peels commonly take, each of which has other settings. */
+#define SPARE_LIMIT 10
+#define SETTINGS_COUNT (1U << 2 * LAYER_COUNT)
 
 struct spares {
     struct run *runs[SPARE_LIMIT]; /* oldest first; the rest NULL */
-    struct order previous;
+    bool seen[SETTINGS_COUNT];     /* by the layers that are off and observed */
+    unsigned previous;
 };
 
 /* NULL if none suits the order. */
 struct run *spares_take(struct spares *spares, const struct order *order);
 /* Keeps a child whose order was cancelled, or frees it. Accepts NULL. */
 void spares_keep(struct spares *spares, struct run *run);
-/* After an order: makes spares for settings that come again and again. They outlast the steps of a
- * peel, each of which has other settings. */
+/* After an order: makes spares for settings that are likely to come again. */
 bool spares_restock(struct spares *spares, struct site *site, const struct order *order,
                     struct error *error);
 /* Frees those that have died. False if one may have left an init that cannot be named. */
