@@ -225,3 +225,13 @@ def test_a_child_made_ahead_of_time_has_the_layers_that_its_run_asks_for():
     blockers = [next((layer for layer in LAYERS[:3] if layer not in off), None) for off in offs]
     assert [result["layer"] for result in results] == blockers
     assert [breaches(result) for result in results] == [[] if b else ["read"] for b in blockers]
+
+
+def test_an_idle_worker_lets_its_spare_children_go():
+    with subprocess.Popen([GAUNTLET, "batch", "-j", "1"], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True) as process:
+        for count in [0, 1, 2, 3] * 3:
+            print(json.dumps({"code": "", "off": LAYERS[:count]}), file=process.stdin, flush=True)
+            assert json.loads(process.stdout.readline())["verdict"] == "allowed"
+        # A supervisor, a server, and one child with its init and decoy.
+        wait_until(lambda: len(descendants(process.pid)) == 5, "all but one spare to end")

@@ -58,6 +58,22 @@ bool spares_restock(struct spares *spares, struct site *site, const struct order
     return true;
 }
 
+static int layers_off(const struct run *run)
+{
+    return __builtin_popcount(run->confinement.off);
+}
+
+void spares_thin(struct spares *spares)
+{
+    int fewest = LAYER_COUNT;
+    for (size_t i = 0; i < count(spares); i++)
+        if (layers_off(spares->runs[i]) < fewest)
+            fewest = layers_off(spares->runs[i]);
+    for (size_t i = count(spares); i-- > 0;)
+        if (layers_off(spares->runs[i]) > fewest)
+            run_free(take_at(spares, i));
+}
+
 bool spares_drop_dead(struct spares *spares)
 {
     for (size_t i = count(spares); i-- > 0;) {

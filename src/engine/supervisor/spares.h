@@ -21,6 +21,8 @@ void spares_keep(struct spares *spares, struct run *run);
 /* After an order: makes spares for settings that are likely to come again. */
 bool spares_restock(struct spares *spares, struct site *site, const struct order *order,
                     struct error *error);
+/* For an idle worker: keeps only those with the fewest layers off, with which a peel begins. */
+void spares_thin(struct spares *spares);
 /* Frees those that have died. False if one may have left an init that cannot be named. */
 bool spares_drop_dead(struct spares *spares);
 void spares_free(struct spares *spares);

@@ -25,6 +25,7 @@
 #define CHANGES_A_TURN 64
 /* How long an answer has the processors to itself, unless another order comes. */
 #define ANSWER_HEAD_START_MS 1
+#define IDLE_AFTER_MS 300
 
 struct supervisor {
     struct site site;
@@ -44,6 +45,7 @@ struct supervisor {
     struct run *answered;
     struct order answered_order;
     double answered_ms;
+    bool idle; /* its spares have been thinned since */
 };
 
 static void tell(struct supervisor *self, uint32_t type, const char *text)
@@ -172,6 +174,7 @@ static void conclude(struct supervisor *self)
     self->answered = run;
     self->answered_order = self->order;
     self->answered_ms = clock_ms();
+    self->idle = false;
 }
 
 static void clear_away(struct supervisor *self)
@@ -182,6 +185,17 @@ static void clear_away(struct supervisor *self)
     if (!self->done && !self->site.plan->single_use &&
         !spares_restock(&self->spares, &self->site, &self->answered_order, &error))
         quit(self, FROM_WORKER_LOST, error.message);
+}
+
+static void tidy(struct supervisor *self)
+{
+    double since_answer = clock_ms() - self->answered_ms;
+    if (self->answered && (self->current || since_answer >= ANSWER_HEAD_START_MS))
+        clear_away(self);
+    if (!self->current && !self->idle && since_answer >= IDLE_AFTER_MS) {
+        spares_thin(&self->spares);
+        self->idle = true;
+    }
 }
 
 static void advance(struct supervisor *self)
@@ -195,11 +209,11 @@ static void advance(struct supervisor *self)
             !(self->current = run_prepare(&self->site, &self->order, false, &error)))
             quit(self, FROM_WORKER_FATAL, error.message);
     }
+    /* Before the next run's clock starts: removing a scratch folder can take long. */
+    tidy(self);
     struct run *run = self->current;
     if (run && run->phase == PHASE_WAITING && !run->ending)
         run_start(run, &self->order, buf_text(&self->source), self->source.len);
-    if (self->answered && (run || clock_ms() - self->answered_ms >= ANSWER_HEAD_START_MS))
-        clear_away(self);
     if (run && run->over)
         conclude(self);
 }
@@ -207,7 +221,7 @@ static void advance(struct supervisor *self)
 static int time_to_wait(struct supervisor *self)
 {
     if (!self->current)
-        return self->answered ? ANSWER_HEAD_START_MS : -1;
+        return self->answered ? ANSWER_HEAD_START_MS : self->idle ? -1 : IDLE_AFTER_MS;
     if (run_has_started(self->current))
         return usage_watch(self->current);
     double left = self->ordered_ms + PATIENCE_MS - clock_ms();
