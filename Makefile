@@ -18,18 +18,18 @@ endif
 .SECONDARY:
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
-	-Wmissing-prototypes -Wold-style-definition -Wwrite-strings -Wundef -Wvla \
-	-Wno-missing-field-initializers
+	-Wmissing-prototypes -Wold-style-definition -Wwrite-strings -Wundef -Wvla
 HARDENING := -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection -fPIE
 SOURCE_FLAGS = -std=c17 -D_GNU_SOURCE -Isrc -I$(BUILD) $(LIBRARY_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
 
-# Only gauntlet-python, the program inside the cell, links CPython.
-SOURCES := $(sort $(shell find src -name '*.c'))
-GUEST_SOURCES := $(filter-out %/explain.c, \
-	$(filter src/engine/guest/% src/layers/ast/% src/layers/preamble/%, $(SOURCES)))
-LIBRARY_SOURCES := $(filter-out $(GUEST_SOURCES) src/cli/main.c, $(SOURCES))
+# A source's folder says which program it is part of. Only gauntlet-python links CPython.
+sources_in = $(sort $(shell find $(addprefix src/, $(1)) -name '*.c'))
+SHARED_SOURCES := $(call sources_in, base os model policy layers protocol)
+GUEST_SOURCES := $(call sources_in, guest)
+HOST_SOURCES := $(call sources_in, supervisor engine research render console server deploy cli)
+LIBRARIES := $(BUILD)/libhost.a $(BUILD)/libshared.a
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES := $(sort $(shell find src tests -name '*.[ch]'))
@@ -55,22 +55,24 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
 	@echo "  CC  $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/libgauntlet.a: $(call objects, $(LIBRARY_SOURCES))
+$(BUILD)/libshared.a: $(call objects, $(SHARED_SOURCES))
+$(BUILD)/libhost.a: $(call objects, $(HOST_SOURCES))
+$(LIBRARIES):
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/gauntlet: $(call objects, src/cli/main.c) $(BUILD)/libgauntlet.a | $(BUILD)/gauntlet-python
+$(BUILD)/gauntlet: $(call objects, src/cli/main.c) $(LIBRARIES) | $(BUILD)/gauntlet-python
 	@echo "  LD  $@"
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
 
 # Whatever the umask: started by root, it runs as another user.
-$(BUILD)/gauntlet-python: $(call objects, $(GUEST_SOURCES)) $(BUILD)/libgauntlet.a \
+$(BUILD)/gauntlet-python: $(call objects, $(GUEST_SOURCES)) $(BUILD)/libshared.a \
 		$(filter %.a, $(PYTHON_LIBS))
 	@echo "  LD  $@"
 	@$(LINK) -o $@ $(filter-out $(PYTHON_LIBS), $^) $(LIBRARY_LIBS) $(PYTHON_LIBS)
 	@chmod 755 $@
 
-$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libgauntlet.a
+$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARIES)
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) -lcmocka
 
@@ -91,9 +93,9 @@ test-e2e: all ## run the end-to-end tests; TESTS=... picks files or passes optio
 bench: all ## measure speed; BENCH=... picks benchmarks by name
 	@$(TEST_PYTHON) -B tests/bench/bench.py '$(BUILD)' '$(PYTHON_PROGRAM)' $(BENCH)
 
-lint: lint-files ## check format, clang-tidy, compiler warnings, includes and scripts
+lint: lint-files ## check format, clang-tidy, compiler warnings, layout and scripts
 	@clang-format --dry-run -Werror $(C_FILES)
-	@.make/check-includes.sh
+	@.make/check-layout.sh
 	@shellcheck $(SHELL_SCRIPTS)
 	@$(TEST_PYTHON) -m flake8 tests
 	@echo "lint: clean"

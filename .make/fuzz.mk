@@ -18,7 +18,7 @@ fuzzers:
 	@$(MAKE) BUILD='$(FUZZ_BUILD)' CC=clang CFLAGS='$(FUZZ_CFLAGS)' \
 		$(TARGETS:%=$(FUZZ_BUILD)/tests/fuzz/fuzz_%)
 
-$(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/libgauntlet.a
+$(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARIES)
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARY_LIBS)
 

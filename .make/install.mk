@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 DESTDIR ?=
-VERSION := $(shell sed -n 's/^.define GAUNTLET_VERSION "\(.*\)"/\1/p' src/base/install.h)
+VERSION := $(shell sed -n 's/^.define GAUNTLET_VERSION "\(.*\)"/\1/p' src/os/install.h)
 # A container engine whose `build` is Docker's: podman, docker or buildah.
 CONTAINER ?= $(notdir $(firstword $(shell for name in podman docker buildah; do command -v $$name; done)))
 PROFILE ?= minimal

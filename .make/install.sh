@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: install.sh install ROOT BUILD | install.sh uninstall ROOT
-# The program finds its files from its own path (src/base/install.h), so ROOT is compiled into
+# The program finds its files from its own path (src/os/install.h), so ROOT is compiled into
 # nothing. A list of the files is installed with them, so that uninstalling or upgrading removes
 # those and nothing that someone has added.
 set -eu

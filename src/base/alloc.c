@@ -28,6 +28,18 @@ char *xstrdup(const char *text)
     return xmemdup(text, strlen(text));
 }
 
+char *xstrdup_or_null(const char *text)
+{
+    return text ? xstrdup(text) : NULL;
+}
+
+void xreplace(char **field, const char *text)
+{
+    char *copy = xstrdup_or_null(text);
+    free(*field);
+    *field = copy;
+}
+
 char *xmemdup(const char *bytes, size_t len)
 {
     char *copy = xrealloc(NULL, len + 1);

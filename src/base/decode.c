@@ -1,14 +1,18 @@
 #include "base/decode.h"
 
 #include <ctype.h>
-#include <iconv.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/coding_cookie.h"
 #include "base/text.h"
 
-#define UTF8_MARK "\xef\xbb\xbf"
 #define COOKIE_SIZE 64
+/* In a shorter file, a NUL is more likely a mistake than half of a character. */
+#define UNMARKED_LEAST 8
+/* Never part of UTF-8. */
+#define BAD_BYTE '\xff'
 #define NO_CONVERTER ((iconv_t)-1)
 
 static bool begins(const char *bytes, size_t len, const char *mark, size_t mark_len)
@@ -31,7 +35,7 @@ static const char *unmarked_utf16(const char *bytes, size_t len)
     size_t nuls[2] = {0, 0};
     for (size_t i = 0; i < len; i++)
         nuls[i % 2] += bytes[i] == '\0';
-    for (size_t half = 0; half < 2 && len >= 8 && len % 2 == 0; half++)
+    for (size_t half = 0; half < 2 && len % 2 == 0; half++)
         if (nuls[half] * 10 > len * 3 && nuls[!half] * 20 <= nuls[half])
             return half ? "UTF-16LE" : "UTF-16BE";
     return NULL;
@@ -40,12 +44,14 @@ static const char *unmarked_utf16(const char *bytes, size_t len)
 /* Unmarked UTF-32 that starts in ASCII. Its first character would hold a NUL in any other. */
 static const char *unmarked_utf32(const char *bytes, size_t len)
 {
-    if (len < 8 || len % 4 != 0 || bytes[1] || bytes[2] || !bytes[0] == !bytes[3])
+    if (len < UNMARKED_LEAST || len % 4 != 0 || bytes[1] || bytes[2] || !bytes[0] == !bytes[3])
         return NULL;
     return bytes[0] ? "UTF-32LE" : "UTF-32BE";
 }
 
-static const char *wide_encoding(const char *bytes, size_t len)
+/* Without a byte order mark it takes `least` bytes to tell. NULL if it is neither UTF-16 nor
+ * UTF-32. */
+static const char *wide_encoding(const char *bytes, size_t len, size_t least)
 {
     if (begins(bytes, len, "\xff\xfe\0\0", 4))
         return "UTF-32LE";
@@ -56,46 +62,7 @@ static const char *wide_encoding(const char *bytes, size_t len)
     if (begins(bytes, len, "\xfe\xff", 2))
         return "UTF-16BE";
     const char *unmarked = unmarked_utf32(bytes, len);
-    return unmarked ? unmarked : unmarked_utf16(bytes, len);
-}
-
-/* Copies the name after "coding:" or "coding=" in one comment, in lower case and with hyphens. */
-static bool cookie_in(const char *at, const char *end, char *name, size_t size)
-{
-    while ((at = memmem(at, (size_t)(end - at), "coding", 6))) {
-        at += 6;
-        if (at == end || (*at != ':' && *at != '='))
-            continue;
-        for (at++; at < end && (*at == ' ' || *at == '\t');)
-            at++;
-        size_t len = 0;
-        for (; at < end && len + 1 < size && *at &&
-               (isalnum((unsigned char)*at) || strchr("-_.", *at));
-             at++)
-            name[len++] = (char)(*at == '_' ? '-' : tolower((unsigned char)*at));
-        name[len] = '\0';
-        if (len)
-            return true;
-    }
-    return false;
-}
-
-/* PEP 263: the second line counts only if the first is blank or a comment. */
-static bool find_cookie(const char *at, const char *end, char *name, size_t size)
-{
-    for (int line = 0; line < 2 && at < end; line++) {
-        while (at < end && (*at == ' ' || *at == '\t' || *at == '\f'))
-            at++;
-        const char *stop = at;
-        while (stop < end && *stop != '\n' && *stop != '\r')
-            stop++;
-        if (at < stop && *at != '#')
-            return false;
-        if (cookie_in(at, stop, name, size))
-            return true;
-        at = stop + (begins(stop, (size_t)(end - stop), "\r\n", 2) ? 2 : stop < end);
-    }
-    return false;
+    return unmarked || len < least ? unmarked : unmarked_utf16(bytes, len);
 }
 
 /* Whether it is that name, alone or with a suffix such as Emacs's "-unix". */
@@ -134,22 +101,31 @@ static iconv_t open_converter(const char *name, enum direction direction)
     return len ? open_named(joined, direction) : NO_CONVERTER;
 }
 
+/* Converts until the bytes end or one is bad, moves past what it converted, and returns iconv's
+ * reason for stopping short, or 0. */
+static int convert_some(iconv_t converter, char **bytes, size_t *len, struct buf *out)
+{
+    int failure;
+    do {
+        char chunk[4096];
+        char *end = chunk;
+        size_t left = sizeof chunk;
+        failure = iconv(converter, bytes, len, &end, &left) == (size_t)-1 ? errno : 0;
+        buf_add(out, chunk, sizeof chunk - left);
+    } while (failure == E2BIG);
+    return failure;
+}
+
 /* Converts as far as it can, closes the converter, and says whether that was all of it. */
 static bool pour(iconv_t converter, const char *bytes, size_t len, struct buf *out)
 {
     char *in = (char *)bytes;
-    size_t before;
-    do {
-        char chunk[4096];
-        char *end = chunk;
-        size_t room = sizeof chunk;
-        before = len;
-        /* With no input left, this flushes a letter held back in case an accent followed. */
-        iconv(converter, len ? &in : NULL, &len, &end, &room);
-        buf_add(out, chunk, sizeof chunk - room);
-    } while (len < before);
+    bool whole = convert_some(converter, &in, &len, out) == 0;
+    /* With no input, it flushes a letter held back in case an accent followed. */
+    if (whole)
+        convert_some(converter, NULL, &len, out);
     iconv_close(converter);
-    return len == 0;
+    return whole;
 }
 
 static bool convert(const char *bytes, size_t len, const char *encoding, struct buf *out, int *line,
@@ -177,7 +153,7 @@ bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, stru
         return FAIL(error, "line %d has the byte 0x%02x, which is not UTF-8: save it as UTF-8", at,
                     (unsigned char)bytes[good]);
     }
-    size_t at = begins(bytes, len, UTF8_MARK, 3) ? 3 : 0;
+    size_t at = utf8_mark_length(bytes, len);
     while (at < len) {
         const char *cr = memchr(bytes + at, '\r', len - at);
         size_t stop = cr ? (size_t)(cr - bytes) : len;
@@ -189,15 +165,17 @@ bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, stru
     return true;
 }
 
-/* NULL for UTF-8. */
+/* NULL for UTF-8. A cookie's name goes into `name`, in lower case and with hyphens. */
 static const char *encoding_of(const char *bytes, size_t len, enum decode_kind kind,
-                               char cookie[COOKIE_SIZE])
+                               char name[COOKIE_SIZE])
 {
-    const char *encoding = wide_encoding(bytes, len);
-    if (!encoding && kind == DECODE_PYTHON && len &&
-        find_cookie(bytes, bytes + len, cookie, COOKIE_SIZE) && !is_encoding(cookie, "utf-8"))
-        encoding = cookie;
-    return encoding;
+    const char *wide = wide_encoding(bytes, len, UNMARKED_LEAST);
+    struct cookie cookie;
+    if (wide || kind != DECODE_PYTHON || !len || !cookie_of_file(bytes, len, &cookie))
+        return wide;
+    for (size_t i = 0; i < cookie.len && i + 1 < COOKIE_SIZE; i++)
+        name[i] = (char)(cookie.name[i] == '_' ? '-' : tolower((unsigned char)cookie.name[i]));
+    return is_encoding(name, "utf-8") ? NULL : name;
 }
 
 bool decode_text(const char *bytes, size_t len, enum decode_kind kind, struct buf *out, int *line,
@@ -239,4 +217,38 @@ bool encode_like(const char *original, size_t original_len, const char *text, si
     iconv_t converter = open_converter(encoding, FROM_UTF8);
     return (converter != NO_CONVERTER && pour(converter, text, len, out)) ||
            FAIL(error, "the new text cannot be written in %s: save the file as UTF-8", encoding);
+}
+
+bool decode_stream(struct stream_decoder *decoder, bool ended, struct buf *out, struct error *error)
+{
+    struct buf *raw = &decoder->raw;
+    if (!decoder->begun && raw->len < 2 && !ended)
+        return true;
+    /* Whoever writes may be waiting for an answer, so the first character has to tell. */
+    const char *wide = !decoder->begun && raw->len >= 2 ? wide_encoding(raw->data, 2, 2) : NULL;
+    decoder->begun = true;
+    if (wide && (decoder->converter = open_named(wide, TO_UTF8)) == NO_CONVERTER) {
+        decoder->converter = NULL;
+        return FAIL_ERRNO(error, "cannot decode %s", wide);
+    }
+    char *in = raw->data;
+    size_t left = decoder->converter ? raw->len : 0;
+    if (!decoder->converter)
+        buf_add(out, in, raw->len);
+    for (int failure; left && (failure = convert_some(decoder->converter, &in, &left, out)) &&
+                      (failure != EINVAL || ended);) {
+        size_t unit = left < 2 ? left : 2;
+        buf_putc(out, BAD_BYTE);
+        in += unit;
+        left -= unit;
+    }
+    buf_consume(raw, raw->len - left);
+    return true;
+}
+
+void stream_decoder_free(struct stream_decoder *decoder)
+{
+    if (decoder->converter)
+        iconv_close(decoder->converter);
+    buf_free(&decoder->raw);
 }

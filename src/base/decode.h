@@ -2,6 +2,8 @@
 #ifndef BASE_DECODE_H
 #define BASE_DECODE_H
 
+#include <iconv.h>
+
 #include "base/buf.h"
 #include "base/error.h"
 
@@ -24,5 +26,18 @@ bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, stru
 bool decode_verbatim(const char *bytes, size_t len, struct buf *out, struct error *error);
 bool encode_like(const char *original, size_t original_len, const char *text, size_t len,
                  struct buf *out, struct error *error);
+
+/* For UTF-8 or UTF-16 that arrives in pieces. Zero-initialise it. */
+struct stream_decoder {
+    struct buf raw; /* the caller adds each piece here */
+    bool begun;
+    iconv_t converter; /* NULL for UTF-8 */
+};
+
+/* Moves the whole characters of `raw` to `out`, with the byte order mark and line ends as they are.
+ * What is not valid stays invalid, so that the reader can refuse that line alone. */
+bool decode_stream(struct stream_decoder *decoder, bool ended, struct buf *out,
+                   struct error *error);
+void stream_decoder_free(struct stream_decoder *decoder);
 
 #endif

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/decode.h"
@@ -48,6 +49,21 @@ bool file_read_text(const char *path, struct buf *out, struct error *error)
         (decode_text(raw.data, raw.len, kind, out, NULL, error) || FAIL_PREFIX(error, "%s", path));
     buf_free(&raw);
     return ok;
+}
+
+const char *file_display_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
+bool file_check_regular(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return FAIL_ERRNO(error, "cannot read %s", path);
+    return (S_ISREG(status.st_mode) && strcmp(path, "-") != 0) ||
+           FAIL(error, "%s is %s", path,
+                S_ISDIR(status.st_mode) ? "a folder: name a file" : "not a regular file");
 }
 
 bool fd_write_all(int fd, const void *bytes, size_t len)

@@ -13,6 +13,11 @@ bool file_read(const char *path, size_t limit, struct buf *out, struct error *er
 /* Reads a file within FILE_INPUT_LIMIT and decodes it: as Python if its name ends in ".py". */
 bool file_read_text(const char *path, struct buf *out, struct error *error);
 
+/* What messages call it: "<stdin>" for "-". */
+const char *file_display_name(const char *path);
+/* Fails for what could keep a reader waiting: standard input, a pipe, a device. */
+bool file_check_regular(const char *path, struct error *error);
+
 /* Each goes on after short transfers and signals. False sets errno (EPIPE at an early end). */
 bool fd_write_all(int fd, const void *bytes, size_t len);
 bool fd_read_all(int fd, void *bytes, size_t len);

@@ -54,6 +54,11 @@ size_t utf8_length(const char *bytes, size_t len)
     return count;
 }
 
+size_t utf8_mark_length(const char *bytes, size_t len)
+{
+    return len >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 void utf8_repair(struct buf *out, const char *bytes, size_t len)
 {
     for (;;) {
@@ -94,6 +99,11 @@ void text_escape(struct buf *out, const char *bytes, size_t len, const char *kee
 bool text_is_word_byte(char byte)
 {
     return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte) || byte == '_';
+}
+
+const char *text_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
 }
 
 bool text_starts_with(const char *text, const char *prefix)

@@ -16,6 +16,8 @@ void utf8_put(struct buf *out, uint32_t code_point);
 /* The length of the longest prefix that is valid. */
 size_t utf8_valid_prefix(const char *bytes, size_t len);
 size_t utf8_length(const char *bytes, size_t len);
+/* The length of the byte order mark that the bytes start with, or 0. */
+size_t utf8_mark_length(const char *bytes, size_t len);
 /* Appends the bytes with U+FFFD in place of each that is not UTF-8. */
 void utf8_repair(struct buf *out, const char *bytes, size_t len);
 
@@ -28,6 +30,8 @@ void text_escape(struct buf *out, const char *bytes, size_t len, const char *kee
 
 /* Whether the byte can be part of a Python name or number. */
 bool text_is_word_byte(char byte);
+/* What to put after a noun for this many of it: "s" or nothing. */
+const char *text_plural(size_t count);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 /* The candidate at the least edit distance from `word`; NULL only if there are none. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -101,7 +102,7 @@ bool cli_engine(struct cli *cli)
 
 const char *cli_source_name(const char *path)
 {
-    return !path ? "<code>" : strcmp(path, "-") == 0 ? "<stdin>" : path;
+    return path ? file_display_name(path) : "<code>";
 }
 
 bool cli_snippet(struct cli *cli)
@@ -119,11 +120,7 @@ bool cli_snippet(struct cli *cli)
 bool cli_request_template(struct cli *cli, struct request *request)
 {
     bool ok = cli_policy(cli);
-    *request = (struct request){.policy = cli->policy,
-                                .off = cli->off,
-                                .observe = cli->observe,
-                                .timeout = cli->timeout,
-                                .cold = cli->cold};
+    *request = (struct request){.policy = cli->policy, .settings = cli->settings};
     return ok;
 }
 

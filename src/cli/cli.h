@@ -4,15 +4,15 @@
  *     struct request request;
  *     struct result result;
  *     if (!cli_request(cli, &request) || !cli_engine(cli) ||
- *         !engine_run(cli->engine, &request, &result, &cli->error))
+ *         !job_wait(job_run(cli->engine, &request, &result), &cli->error))
  *         return cli_fail(cli);
  */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
 #include "cli/command.h"
-#include "engine/engine.h"
-#include "report/style.h"
+#include "engine/job.h"
+#include "render/style.h"
 
 /* Gauntlet could not do its job. */
 #define STATUS_TROUBLE 2
@@ -30,10 +30,7 @@ struct cli {
     const char *code;
     const char *profile_name;
     const char *rules_name;
-    unsigned off;
-    unsigned observe;
-    double timeout;
-    bool cold;
+    struct run_settings settings;
     bool json;
     struct engine_options engine_options; /* a command may change them before cli_engine */
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/text.h"
 
 #define COMMAND_ROW(name) &cmd_##name,
 
@@ -15,4 +16,10 @@ const struct command *command_find(const char *name)
         if (strcmp(commands[i]->name, name) == 0)
             return commands[i];
     return NULL;
+}
+
+char flag_letter(const struct flag *flag)
+{
+    static const char *const have_one[] = {"code", "jobs", "help"};
+    return (char)(text_index(flag->name, have_one, ARRAY_LEN(have_one)) < 0 ? 0 : *flag->name);
 }

@@ -51,8 +51,10 @@ struct flag {
     const char *name;  /* without the dashes */
     const char *value; /* what --help calls its value, such as "FILE"; NULL if it takes none */
     const char *help;  /* one line of at most 54 columns, no full stop */
-    char letter;       /* its short form, or 0 */
 };
+
+/* Its short form, or 0. */
+char flag_letter(const struct flag *flag);
 
 #define ARGUMENTS_ANY (-1)
 

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
-
 #define SHARD_LIMIT 100000
 
 static bool read_shard(struct cli *cli, struct corpus_filter *filter)
@@ -72,13 +70,12 @@ bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
 
 bool cli_replay_options(struct cli *cli, struct replay_options *options)
 {
-    *options = (struct replay_options){
-        .off = cli->off, .observe = cli->observe, .timeout = cli->timeout, .cold = cli->cold};
+    *options = (struct replay_options){.settings = cli->settings};
     /* A case names its own profile, so $SANDBOX_PROFILE has no say. */
     cli->policy = policy_load(cli->profile_name ? cli->profile_name : POLICY_DEFAULT_PROFILE,
                               cli->rules_name, &cli->error);
     options->profile = cli->profile_name ? cli->policy : NULL;
-    if (cli->rules_name && text_index(cli->rules_name, payload_rule_sets, PAYLOAD_RULE_SETS) >= 0)
+    if (policy_is_shipped(POLICY_RULES, cli->rules_name))
         options->only = cli->rules_name;
     else if (cli->rules_name)
         options->rules = cli->policy;

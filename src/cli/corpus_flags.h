@@ -3,7 +3,7 @@
 #define CLI_CORPUS_FLAGS_H
 
 #include "cli/cli.h"
-#include "research/replay.h"
+#include "research/replay/replay.h"
 
 /* Rows for a command's table of flags. */
 /* clang-format off */

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/install.h"
 #include "base/text.h"
-#include "cli/help.h"
+#include "cli/help/usage.h"
 #include "cli/options.h"
+#include "os/install.h"
 
 #define DEFAULT_COMMAND "console"
 

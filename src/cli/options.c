@@ -16,7 +16,7 @@ static const struct {
     enum shared_flag bit;
     struct flag flag;
 } shared_flags[] = {
-    {FLAG_CODE, {"code", "CODE", "take this text as the snippet", 'c'}},
+    {FLAG_CODE, {"code", "CODE", "take this text as the snippet"}},
     {FLAG_PROFILE, {"profile", "NAME|FILE", "what a snippet may use ($SANDBOX_PROFILE, minimal)"}},
     {FLAG_RULES, {"rules", "NAME|FILE", "how strictly the layers defend (hardened)"}},
     {FLAG_OFF, {"off", "LAYER,...", "switch these layers off, or all"}},
@@ -25,11 +25,11 @@ static const struct {
     {FLAG_COLD, {"cold", NULL, "use an interpreter that has loaded only the preimports"}},
     {FLAG_CELL, {"cell", "full|reduced", "use this cell or fail (the full one if possible)"}},
     {FLAG_LANDLOCK_ABI, {"landlock-abi", "N", "use no Landlock ABI above N, as an older kernel"}},
-    {FLAG_JOBS, {"jobs", "N", "runs at once (all cores, as far as memory allows)", 'j'}},
+    {FLAG_JOBS, {"jobs", "N", "runs at once (all cores, as far as memory allows)"}},
     {FLAG_JSON, {"json", NULL, "print JSON"}},
 };
 
-static const struct flag help_flag = {"help", NULL, "show this help", 'h'};
+static const struct flag help_flag = {"help", NULL, "show this help"};
 
 const struct flag **options_of(const struct command *command, size_t *count)
 {
@@ -49,7 +49,7 @@ static bool spells(const char *word, const struct flag *flag)
 {
     if (word[1] == '-')
         return strcmp(word + 2, flag->name) == 0;
-    return flag->letter && word[1] == flag->letter && !word[2];
+    return flag_letter(flag) && word[1] == flag_letter(flag) && !word[2];
 }
 
 static bool takes_next_word(const char *word)
@@ -86,7 +86,7 @@ static const struct flag *flag_for(const struct parser *parser, int code)
     if (code >= LONG_FIRST)
         return parser->flags[code - LONG_FIRST];
     for (size_t i = 0; code && i < parser->count; i++)
-        if (parser->flags[i]->letter == code)
+        if (flag_letter(parser->flags[i]) == code)
             return parser->flags[i];
     return NULL;
 }
@@ -135,17 +135,18 @@ static bool take(const struct parser *parser, int code, const char *word)
 
 static bool read_words(struct cli *cli, int argc, char **argv)
 {
-    struct parser parser = {cli};
+    struct parser parser = {.cli = cli};
     parser.flags = options_of(cli->command, &parser.count);
     struct option *options = xcalloc(parser.count + 1, sizeof *options);
     struct buf letters = {0};
     buf_puts(&letters, "-:");
     for (size_t i = 0; i < parser.count; i++) {
         const struct flag *flag = parser.flags[i];
-        options[i] = (struct option){flag->name, flag->value ? required_argument : no_argument,
-                                     NULL, LONG_FIRST + (int)i};
-        if (flag->letter)
-            buf_printf(&letters, "%c%s", flag->letter, flag->value ? ":" : "");
+        options[i] = (struct option){.name = flag->name,
+                                     .has_arg = flag->value ? required_argument : no_argument,
+                                     .val = LONG_FIRST + (int)i};
+        if (flag_letter(flag))
+            buf_printf(&letters, "%c%s", flag_letter(flag), flag->value ? ":" : "");
     }
 
     bool ok = true;
@@ -186,18 +187,20 @@ static bool read_shared_values(struct cli *cli)
     long jobs = 0;
     long abi = 0;
     int cell = CELL_AUTO;
-    bool ok = read_layers(cli, "off", &cli->off) && read_layers(cli, "observe", &cli->observe) &&
-              cli_flag_number(cli, "timeout", 0.001, TIMEOUT_LIMIT, &cli->timeout) &&
+    bool ok = read_layers(cli, "off", &cli->settings.off) &&
+              read_layers(cli, "observe", &cli->settings.observe) &&
+              cli_flag_number(cli, "timeout", 0.001, TIMEOUT_LIMIT, &cli->settings.timeout) &&
               cli_flag_integer(cli, "jobs", 1, JOBS_LIMIT, &jobs) &&
               cli_flag_integer(cli, "landlock-abi", 1, ABI_LIMIT, &abi) &&
               cli_flag_choice(cli, "cell", cell_names, CELL_COUNT, &cell);
-    cli->engine_options = (struct engine_options){(unsigned)jobs, (enum cell_kind)cell, (int)abi};
+    cli->engine_options = (struct engine_options){
+        .jobs = (unsigned)jobs, .cell = (enum cell_kind)cell, .landlock_abi = (int)abi};
     cli->code = cli_flag(cli, "code");
     cli->profile_name = cli_flag(cli, "profile");
     cli->rules_name = cli_flag(cli, "rules");
-    cli->cold = cli_flag(cli, "cold");
+    cli->settings.cold = cli_flag(cli, "cold");
     cli->json = cli_flag(cli, "json");
-    return ok && (!(cli->observe & ~LAYERS_OBSERVABLE) ||
+    return ok && (!(cli->settings.observe & ~LAYERS_OBSERVABLE) ||
                   FAIL(&cli->error, "--observe takes only ast and preamble: the kernel's layers "
                                     "either refuse or are off"));
 }

@@ -13,19 +13,22 @@
 #define BAR_WIDTH (sizeof BAR - 1)
 #define WIPE "\r\033[K"
 
-struct progress progress_begin(const char *label)
-{
-    const char *terminal = getenv("TERM");
-    return (struct progress){label,
-                             isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0)};
-}
+/* When the line was last drawn; 0 if none is showing. */
+static double drawn_ms;
 
-void progress_line(struct progress *progress, const char *line)
+static void draw(void *label, const struct job_progress *progress)
 {
     double now = clock_ms();
-    if (!progress->on_terminal || now - progress->drawn_ms < REDRAW_MS)
+    if (now - drawn_ms < REDRAW_MS || (!progress->text && !progress->total))
         return;
-    progress->drawn_ms = now;
+    drawn_ms = now;
+    char line[160];
+    if (progress->text)
+        snprintf(line, sizeof line, "%s: %s", (char *)label, progress->text);
+    else
+        snprintf(line, sizeof line, "%s [%-*.*s] %zu%%", (char *)label, (int)BAR_WIDTH,
+                 (int)(BAR_WIDTH * progress->done / progress->total), BAR,
+                 100 * progress->done / progress->total);
 
     /* A line that wrapped could not be wiped. */
     struct winsize size = {0};
@@ -33,20 +36,19 @@ void progress_line(struct progress *progress, const char *line)
     fprintf(stderr, WIPE "%.*s", size.ws_col ? size.ws_col - 1 : (int)strlen(line), line);
 }
 
-void progress_show(void *context, size_t done, size_t total)
+void progress_wipe(void)
 {
-    struct progress *progress = context;
-    if (total == 0)
-        return;
-    char line[128];
-    snprintf(line, sizeof line, "%s [%-*.*s] %zu%%", progress->label, (int)BAR_WIDTH,
-             (int)(BAR_WIDTH * done / total), BAR, 100 * done / total);
-    progress_line(progress, line);
+    if (drawn_ms > 0)
+        fputs(WIPE, stderr);
+    drawn_ms = 0;
 }
 
-void progress_end(struct progress *progress)
+bool cli_wait(struct cli *cli, const char *label, struct job *job,
+              const volatile sig_atomic_t *stop)
 {
-    if (progress->drawn_ms > 0)
-        fputs(WIPE, stderr);
-    progress->drawn_ms = 0;
+    const char *terminal = getenv("TERM");
+    bool shows = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    bool ok = job_wait_watching(job, shows ? draw : NULL, (char *)label, stop, &cli->error);
+    progress_wipe();
+    return ok;
 }

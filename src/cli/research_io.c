@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "report/triage_text.h"
 
 bool cli_print_code(struct buf *text)
 {
@@ -15,15 +14,6 @@ bool cli_print_code(struct buf *text)
     text_escape(&shown, buf_text(text), text->len, "\n\t");
     buf_free(text);
     return cli_print(&shown);
-}
-
-void cli_show_minimizing(struct progress *progress, const struct minimize_progress *figures)
-{
-    struct buf line = {0};
-    buf_printf(&line, "%s: ", progress->label);
-    text_minimize_progress(&line, figures);
-    progress_line(progress, line.data);
-    buf_free(&line);
 }
 
 bool cli_payload_request(struct cli *cli, struct request *request)
@@ -37,8 +27,7 @@ bool cli_payload_request(struct cli *cli, struct request *request)
         strlist_take(&cli->arguments, payload_profile(&header));
         cli->profile_name = cli->arguments.items[cli->arguments.count - 1];
     }
-    cli->timeout = cli->timeout > 0 ? cli->timeout : header.timeout;
-    cli->cold = cli->cold || header.cold;
+    cli->settings = settings_merge(cli->settings, header.settings);
     payload_free(&header);
     return ok && cli_request(cli, request);
 }
@@ -49,16 +38,4 @@ int cli_fail_invalid(const struct cli *cli, const struct minimized *minimized)
     cli_warn("%s:%d: not valid Python: %s", cli->snippet_name, last->syntax_error.line,
              last->syntax_error.message ? last->syntax_error.message : "it does not compile");
     return verdict_exit_status(VERDICT_INVALID);
-}
-
-bool cli_known_cases(struct cli *cli, bool may_be_new, struct corpus *corpus)
-{
-    const char *folder = cli_flag(cli, "corpus");
-    if (!folder)
-        return vector_load_shipped(corpus, &cli->error);
-    struct strlist paths = {0};
-    strlist_add(&paths, folder);
-    bool ok = corpus_load(corpus, &paths, &cli->error);
-    strlist_free(&paths);
-    return ok || (may_be_new && corpus->count == 0);
 }

@@ -10,7 +10,7 @@ bool session_flags_open(struct cli *cli, struct session *session)
     struct session_options options = {.profile = cli->profile_name,
                                       .rules = cli->rules_name,
                                       .corpus_folder = cli_flag(cli, "corpus")};
-    if (!cli_request_template(cli, &options.settings) || !cli_engine(cli))
+    if (!cli_request_template(cli, &options.request) || !cli_engine(cli))
         return false;
     struct engine_options one_job = cli->engine_options;
     one_job.jobs = 1;

@@ -5,9 +5,10 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "console/edit/syntax.h"
 #include "console/signals.h"
-#include "report/text.h"
+#include "render/result_text.h"
 #include "research/assess.h"
 
 #define PROMPT ">>> "
@@ -78,7 +79,8 @@ static void print_peel(struct repl *repl)
     }
     if (tier.points) {
         style_printf(&text, style, TONE_STRONG, "tier:    ");
-        buf_printf(&text, "%s, %d point%s\n", tier.name, tier.points, tier.points == 1 ? "" : "s");
+        buf_printf(&text, "%s, %d point%s\n", tier.name, tier.points,
+                   text_plural((size_t)tier.points));
     }
     print(repl, &text);
 }
@@ -87,7 +89,7 @@ static void print_peel(struct repl *repl)
 static void settle(struct repl *repl)
 {
     struct session *session = repl->session;
-    const struct run *run = &session->run;
+    const struct live_run *run = &session->run;
     uint64_t version = run->version;
     bool prints = run->job && !run->shows_steps;
     bool runs = run->job;
@@ -138,7 +140,7 @@ static void run_entry(struct repl *repl)
     settle(repl);
 }
 
-bool repl_begin(struct call *call)
+bool repl_begin(struct invocation *call)
 {
     struct repl *repl = call->session->front.context;
     repl->gathering = true;
@@ -146,7 +148,7 @@ bool repl_begin(struct call *call)
 }
 
 /* Within an entry it is seen before any command is, so here it has nothing to end. */
-bool repl_end(struct call *call)
+bool repl_end(struct invocation *call)
 {
     return FAIL(&call->error, "no entry is open: :begin starts one");
 }
@@ -185,10 +187,11 @@ static void take_line(struct repl *repl, const struct buf *line)
 
 bool repl_run(struct session *session, struct repl_input input, struct style style)
 {
-    struct repl repl = {session};
+    struct repl repl = {.session = session};
     struct buf line = {0};
     struct error error;
-    session->front = (struct front){&repl, style, true, say, show};
+    session->front = (struct front){
+        .context = &repl, .style = style, .has_no_editor = true, .say = say, .show = show};
     while (!session->quitting && !signals_ending()) {
         buf_truncate(&line, 0);
         enum repl_read got = input.read(

@@ -157,12 +157,16 @@ static enum repl_read read_line(void *context, const char *prompt, struct buf *l
 
 void repl_on_terminal(struct session *session, struct style style)
 {
-    struct reader reader = {session};
+    struct reader reader = {.session = session};
     tcgetattr(STDIN_FILENO, &first_modes);
     signals_catch(last_words);
-    line_open(&reader.line,
-              &(struct line_options){"entries.jsonl", stdout, STDIN_FILENO, STDOUT_FILENO,
-                                     read_character, complete, &reader});
+    line_open(&reader.line, &(struct line_options){.journal = "entries.jsonl",
+                                                   .out = stdout,
+                                                   .in_fd = STDIN_FILENO,
+                                                   .out_fd = STDOUT_FILENO,
+                                                   .read = read_character,
+                                                   .tab = complete,
+                                                   .context = &reader});
     EditLine *editor = reader.line.editor;
     el_set(editor, EL_PROMPT, prompt_of);
     el_wset(editor, EL_ADDFN, L"gauntlet-paste", L"Take a marked paste", take_paste);

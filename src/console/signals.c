@@ -69,9 +69,9 @@ void signals_suspend(void)
 
 bool signals_wait(const struct session *session, int fd, int timeout_ms)
 {
-    struct pollfd fds[] = {{fd, POLLIN},
-                           {engine_fd(session->run_engine), POLLIN},
-                           {engine_fd(session->engine), POLLIN}};
+    struct pollfd fds[] = {{.fd = fd, .events = POLLIN},
+                           {.fd = engine_fd(session->run_engine), .events = POLLIN},
+                           {.fd = engine_fd(session->engine), .events = POLLIN}};
     struct timespec timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000000L};
     sigset_t all;
     sigset_t usual;

@@ -1,11 +1,13 @@
 #include "engine/capacity.h"
 
+#include <linux/landlock.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/file.h"
-#include "base/remote.h"
-#include "layers/landlock/ruleset.h"
+#include "os/remote.h"
 
 /* The ceiling of a run under the largest shipped profile. */
 #define MEMORY_OF_A_RUN (1600 * MIB)
@@ -32,6 +34,13 @@ unsigned capacity_jobs(void)
         if (memories[i] && memories[i] / MEMORY_OF_A_RUN < jobs)
             jobs = memories[i] / MEMORY_OF_A_RUN;
     return jobs ? (unsigned)jobs : 1;
+}
+
+/* 0 if the kernel has no Landlock, or has it switched off. */
+static int landlock_kernel_abi(void)
+{
+    long abi = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+    return abi > 0 ? (int)abi : 0;
 }
 
 bool capacity_landlock_abi(int cap, int *abi, struct error *error)

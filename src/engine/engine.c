@@ -10,11 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/json.h"
-#include "base/parcel.h"
 #include "engine/capacity.h"
-#include "engine/protocol.h"
 #include "engine/worker.h"
+#include "os/message.h"
+#include "protocol/guest_protocol.h"
+#include "protocol/result_message.h"
 
 /* For each job: enough to keep the shipped profiles warm under both rule sets. */
 #define WORKERS_A_JOB 6
@@ -22,8 +22,7 @@
 
 struct ticket {
     uint64_t id;
-    struct request request;
-    struct snippet snippet;
+    struct kept_request kept;
     engine_done_fn *done;
     void *context;
     int attempts;
@@ -54,7 +53,7 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     TAILQ_INIT(&engine->queue);
     engine->epoll = epoll_create1(EPOLL_CLOEXEC);
     engine->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    struct epoll_event wake = {EPOLLIN};
+    struct epoll_event wake = {.events = EPOLLIN};
     if ((epoll_ctl(engine->epoll, EPOLL_CTL_ADD, engine->wake, &wake) == 0 ||
          FAIL_ERRNO(error, "cannot set up the engine's descriptors")) &&
         capacity_landlock_abi(options->landlock_abi, &engine->plan.landlock_abi, error))
@@ -63,10 +62,24 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     return NULL;
 }
 
+void request_keep(struct kept_request *kept, const struct request *request)
+{
+    kept->request = *request;
+    kept->request.snippet = &kept->snippet;
+    snippet_copy(&kept->snippet, request->snippet);
+    policy_retain(request->policy);
+}
+
+void request_release(struct kept_request *kept)
+{
+    policy_release(kept->request.policy);
+    snippet_free(&kept->snippet);
+    *kept = (struct kept_request){0};
+}
+
 static void free_ticket(struct ticket *ticket)
 {
-    policy_release(ticket->request.policy);
-    snippet_free(&ticket->snippet);
+    request_release(&ticket->kept);
     free(ticket);
 }
 
@@ -142,7 +155,7 @@ static struct worker *hire(struct engine *engine, const struct request *request,
 
     struct worker_plan plan = engine->plan;
     plan.policy = request->policy;
-    plan.cold = request->cold;
+    plan.settings = request->settings;
     struct worker *worker = worker_start(&plan, error);
     if (!worker)
         return NULL;
@@ -164,20 +177,20 @@ static bool start_runs(struct engine *engine, struct error *error)
         for (size_t i = 0; i < engine->worker_count; i++) {
             struct worker *worker = engine->workers[i];
             busy += worker->ticket != NULL;
-            if (!worker->ticket && worker_suits(worker, &ticket->request) &&
+            if (!worker->ticket && worker_suits(worker, &ticket->kept.request) &&
                 (!chosen || chosen->cancelling))
                 chosen = worker;
         }
         /* A cancelled run ends sooner than a new worker starts. */
         if (busy >= engine->jobs || (chosen && chosen->cancelling))
             break;
-        chosen = chosen ? chosen : hire(engine, &ticket->request, error);
+        chosen = chosen ? chosen : hire(engine, &ticket->kept.request, error);
         if (!chosen)
             return false;
         chosen->ticket = take_first(engine);
         ticket->attempts++;
         chosen->last_used = ticket->id;
-        worker_order(chosen, &ticket->request);
+        worker_order(chosen, &ticket->kept.request);
     }
     return true;
 }
@@ -194,10 +207,8 @@ uint64_t engine_submit(struct engine *engine, const struct request *request, eng
                        void *context)
 {
     struct ticket *ticket = xcalloc(1, sizeof *ticket);
-    *ticket = (struct ticket){++engine->last_id, *request, .done = done, .context = context};
-    snippet_copy(&ticket->snippet, request->snippet);
-    ticket->request.snippet = &ticket->snippet;
-    policy_retain(request->policy);
+    *ticket = (struct ticket){.id = ++engine->last_id, .done = done, .context = context};
+    request_keep(&ticket->kept, request);
     TAILQ_INSERT_TAIL(&engine->queue, ticket, link);
     engine->pending++;
     start_runs_or_wake(engine);
@@ -232,48 +243,38 @@ void engine_cancel(struct engine *engine, uint64_t id)
     }
 }
 
-static bool decode_result(const struct buf *body, struct result *result, struct error *error)
-{
-    json_t *json = json_loadb(body->data, body->len, JSON_ALLOW_NUL, NULL);
-    bool ok = result_from_json(json, result, error);
-    if (ok && json_object_get(json, "answer"))
-        result->answer = xstrdup(json_text_at(json, "answer"));
-    json_decref(json);
-    return ok;
-}
-
 static void hear_from(struct engine *engine, struct worker *worker)
 {
-    struct parcel parcel;
-    if (!parcel_receive(worker->socket, PARCEL_LIMIT, &parcel)) {
-        parcel.type = FROM_WORKER_LOST;
-        buf_puts(&parcel.body, "a supervisor was killed");
+    struct message message;
+    if (!message_receive(worker->socket, MESSAGE_LIMIT, &message)) {
+        message.type = FROM_WORKER_LOST;
+        buf_puts(&message.body, "a supervisor was killed");
     }
-    if (parcel.type == FROM_WORKER_HOST) {
-        engine->host_known = parcel_unpack(&parcel, &engine->host, sizeof engine->host);
-        parcel_free(&parcel);
+    if (message.type == FROM_WORKER_HOST) {
+        engine->host_known = message_unpack(&message, &engine->host, sizeof engine->host);
+        message_free(&message);
         return;
     }
     struct ticket *ticket = worker->ticket;
     worker->ticket = NULL;
     worker->cancelling = false;
-    if (parcel.type == FROM_WORKER_LOST || parcel.type == FROM_WORKER_FATAL)
+    if (message.type == FROM_WORKER_LOST || message.type == FROM_WORKER_FATAL)
         dismiss(engine, worker);
 
     /* A run has no effect outside its cell, so one that was cut short can be made again. */
-    if (ticket && parcel.type == FROM_WORKER_LOST && ticket->attempts < ATTEMPTS) {
+    if (ticket && message.type == FROM_WORKER_LOST && ticket->attempts < ATTEMPTS) {
         TAILQ_INSERT_HEAD(&engine->queue, ticket, link);
     } else if (ticket) {
         /* The worker can be running the next while we deal with this one. */
         start_runs_or_wake(engine);
         struct result result = {0};
         struct error error;
-        bool ok = parcel.type == FROM_WORKER_RESULT ? decode_result(&parcel.body, &result, &error)
-                                                    : FAIL(&error, "%s", buf_text(&parcel.body));
+        bool ok = message.type == FROM_WORKER_RESULT ? result_unpack(&message.body, &result, &error)
+                                                     : FAIL(&error, "%s", buf_text(&message.body));
         settle(engine, ticket, ok ? &result : NULL, ok ? NULL : &error);
         result_free(&result);
     }
-    parcel_free(&parcel);
+    message_free(&message);
 }
 
 static bool start_runs_or_fail_them(struct engine *engine)
@@ -326,14 +327,14 @@ static bool ask_host(struct engine *engine, struct error *error)
     struct worker *scout = worker_start(&engine->plan, error);
     if (!scout)
         return false;
-    struct parcel parcel;
-    if (!parcel_receive(scout->socket, PARCEL_LIMIT, &parcel))
+    struct message message;
+    if (!message_receive(scout->socket, MESSAGE_LIMIT, &message))
         error_set(error, "a supervisor was killed while it built its cell");
-    else if (parcel.type != FROM_WORKER_HOST)
-        error_set(error, "%s", buf_text(&parcel.body));
+    else if (message.type != FROM_WORKER_HOST)
+        error_set(error, "%s", buf_text(&message.body));
     else
-        engine->host_known = parcel_unpack(&parcel, &engine->host, sizeof engine->host);
-    parcel_free(&parcel);
+        engine->host_known = message_unpack(&message, &engine->host, sizeof engine->host);
+    message_free(&message);
     dismiss(engine, scout);
     return engine->host_known;
 }

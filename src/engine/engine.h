@@ -9,11 +9,10 @@
 
 #include <stdint.h>
 
-#include "engine/result.h"
-#include "engine/snippet.h"
+#include "model/result.h"
+#include "model/snippet.h"
 #include "policy/policy.h"
-
-#define ENGINE_DEFAULT_TIMEOUT 10.0
+#include "protocol/worker_protocol.h"
 
 /* Zero is the default for each. */
 struct engine_options {
@@ -23,22 +22,21 @@ struct engine_options {
     bool single_use;     /* only one run is planned: prepare no child ahead of time */
 };
 
-enum request_mode {
-    MODE_RUN,
-    MODE_CHECK,   /* the ast layer alone; nothing is executed */
-    MODE_OUTLINE, /* parses the snippet; the result's `answer` describes its tree */
-    MODE_REACH,   /* searches the objects that the policy exposes; `answer` lists the routes */
-};
-
 struct request {
     const struct snippet *snippet;
     struct policy *policy;
     enum request_mode mode;
-    unsigned off;     /* layers switched off */
-    unsigned observe; /* layers that report but let through; of LAYERS_OBSERVABLE */
-    double timeout;   /* seconds; 0 is the default; capped by the profile's timeout_max */
-    bool cold;
+    struct run_settings settings;
 };
+
+/* A request with its own snippet and reference to the policy. It must stay where it was made. */
+struct kept_request {
+    struct request request;
+    struct snippet snippet;
+};
+
+void request_keep(struct kept_request *kept, const struct request *request);
+void request_release(struct kept_request *kept);
 
 /* Called from engine_dispatch with one of the two, the other NULL. An error means that Gauntlet
  * could not do its job (status 2). The result is freed on return: to keep it, copy the struct and
@@ -66,17 +64,6 @@ void engine_dispatch(struct engine *engine, int timeout_ms);
 /* Runs whose callback is still to come. */
 size_t engine_pending(const struct engine *engine);
 unsigned engine_jobs(const struct engine *engine);
-
-/* Submits one run and blocks until it is done. The caller frees the result. */
-bool engine_run(struct engine *engine, const struct request *request, struct result *result,
-                struct error *error);
-
-/* What this host gives the engine. */
-struct engine_host {
-    enum cell_kind cell;
-    struct error why_reduced; /* why the full cell is not in use; empty if it is */
-    int landlock_abi;         /* in use, after any cap; 0 if the kernel has none */
-};
 
 /* Blocks the first time, to build a cell unless a run already has. Fails where none can be built,
  * saying what is missing. */

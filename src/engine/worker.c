@@ -8,8 +8,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "base/parcel.h"
-#include "engine/supervisor/supervisor.h"
+#include "os/message.h"
+#include "supervisor/supervisor.h"
 
 #define ENGINE_SOCKET 3
 
@@ -55,7 +55,7 @@ struct worker *worker_start(const struct worker_plan *plan, struct error *error)
         return NULL;
     }
     struct worker *worker = xcalloc(1, sizeof *worker);
-    *worker = (struct worker){*plan, pid, ends[0]};
+    *worker = (struct worker){.plan = *plan, .pid = pid, .socket = ends[0]};
     if (plan->policy)
         policy_retain(plan->policy);
     return worker;
@@ -64,7 +64,7 @@ struct worker *worker_start(const struct worker_plan *plan, struct error *error)
 bool worker_suits(const struct worker *worker, const struct request *request)
 {
     const struct policy *policy = worker->plan.policy;
-    return worker->plan.cold == request->cold &&
+    return settings_share_server(&worker->plan.settings, &request->settings) &&
            (policy == request->policy || strcmp(policy->encoded, request->policy->encoded) == 0);
 }
 
@@ -74,26 +74,22 @@ void worker_order(struct worker *worker, const struct request *request)
     struct order order;
     memset(&order, 0, sizeof order);
     order.mode = request->mode;
-    order.off = request->off;
-    order.observe = request->observe & LAYERS_OBSERVABLE & ~request->off;
-    order.timeout = request->timeout > 0 ? request->timeout : ENGINE_DEFAULT_TIMEOUT;
-    if (order.timeout > request->policy->profile.timeout_max)
-        order.timeout = request->policy->profile.timeout_max;
+    order.settings = settings_resolve(request->settings, request->policy->profile.timeout_max);
     order.undecodable = snippet->problem != NULL;
     order.problem_line = snippet->problem_line;
 
-    struct parcel parcel = {TO_WORKER_ORDER};
-    buf_add(&parcel.body, &order, sizeof order);
-    buf_puts(&parcel.body, snippet->problem ? snippet->problem : snippet->text);
-    parcel_send(worker->socket, &parcel);
-    parcel_free(&parcel);
+    struct message message = {.type = TO_WORKER_ORDER};
+    buf_add(&message.body, &order, sizeof order);
+    buf_puts(&message.body, snippet->problem ? snippet->problem : snippet->text);
+    message_send(worker->socket, &message);
+    message_free(&message);
 }
 
 void worker_cancel(struct worker *worker)
 {
     worker->ticket = NULL;
     worker->cancelling = true;
-    parcel_send_bytes(worker->socket, TO_WORKER_CANCEL, NULL, 0);
+    message_send_bytes(worker->socket, TO_WORKER_CANCEL, NULL, 0);
 }
 
 pid_t worker_dismiss(struct worker *worker)

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "engine/order.h"
+#include "engine/engine.h"
 
 struct ticket;
 

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/event.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "model/event.h"
 #include "policy/profile.h"
 
 const char *const write_right_names[WRITE_RIGHT_BITS] = {

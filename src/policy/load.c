@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "base/install.h"
 #include "base/text.h"
+#include "os/install.h"
 #include "policy/schema.h"
 
 #define EXTENDS_LIMIT 16
@@ -202,8 +202,12 @@ static bool load(struct loader *loader, const char *wanted)
 
 bool load_profile(struct profile *profile, const char *wanted, struct error *error)
 {
-    struct loader loader = {POLICY_PROFILE, &profile_schema,       profile,
-                            &profile->name, &profile->description, .error = error};
+    struct loader loader = {.kind = POLICY_PROFILE,
+                            .schema = &profile_schema,
+                            .target = profile,
+                            .name = &profile->name,
+                            .description = &profile->description,
+                            .error = error};
     bool ok = load(&loader, wanted);
     free(loader.base);
     return ok;
@@ -211,8 +215,12 @@ bool load_profile(struct profile *profile, const char *wanted, struct error *err
 
 bool load_rules(struct rules *rules, const char *wanted, struct error *error)
 {
-    struct loader loader = {POLICY_RULES, &rules_schema,       rules,
-                            &rules->name, &rules->description, .error = error};
+    struct loader loader = {.kind = POLICY_RULES,
+                            .schema = &rules_schema,
+                            .target = rules,
+                            .name = &rules->name,
+                            .description = &rules->description,
+                            .error = error};
     bool ok = load(&loader, wanted);
     rules->base = loader.base;
     return ok;

@@ -27,6 +27,12 @@ static struct policy *seal(struct policy *policy, bool ok)
     return policy;
 }
 
+const char *policy_named_profile(const char *given)
+{
+    const char *name = given ? given : getenv("SANDBOX_PROFILE");
+    return name && *name ? name : NULL;
+}
+
 struct policy *policy_load(const char *profile, const char *rules, struct error *error)
 {
     const char *from_environment = profile ? NULL : getenv("SANDBOX_PROFILE");
@@ -49,7 +55,7 @@ struct policy *policy_amend(const struct policy *base, const char *name, const c
     struct policy *policy = policy_decode(base->encoded, error);
     if (!policy)
         return NULL;
-    policy->rules.base = base->rules.base ? xstrdup(base->rules.base) : NULL;
+    policy->rules.base = xstrdup_or_null(base->rules.base);
     struct yaml_tree tree;
     bool ok = yaml_tree_parse(&tree, name, 1, yaml, strlen(yaml), error) &&
               schema_apply(&rules_schema, &policy->rules, &tree, error);

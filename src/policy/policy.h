@@ -24,6 +24,9 @@ struct policy {
  * is $SANDBOX_PROFILE if that is set. */
 struct policy *policy_load(const char *profile, const char *rules, struct error *error);
 
+/* `given`, or else $SANDBOX_PROFILE; NULL if neither names a profile. */
+const char *policy_named_profile(const char *given);
+
 /* A new policy: `base` with its rule set changed as by a rule file with this text that extends it.
  * The text has no `extends` of its own. `name` stands for it in messages. */
 struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,

@@ -5,6 +5,7 @@
 
 #define AT(member) offsetof(struct profile, member)
 
+SHORT_ROWS_BEGIN
 static const struct field fields[] = {
     {"name", FIELD_TEXT, AT(name)},
     {"description", FIELD_TEXT, AT(description)},
@@ -22,6 +23,7 @@ static const struct field fields[] = {
     {"audit.mode." STAGE_AST_SCAN, FIELD_MODE, AT(observe_ast_scan)},
     {"audit.mode." STAGE_BLOCKLIST, FIELD_MODE, AT(observe_blocklist)},
 };
+SHORT_ROWS_END
 
 /* A section that is not empty replaces the parent's whole. */
 static bool restart_section(struct profile *profile, const struct yaml_node *root, const char *key)

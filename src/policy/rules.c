@@ -9,6 +9,7 @@
 #define SWITCH(member) KEY(member, FIELD_BOOL)
 #define NUMBER(member) KEY(member, FIELD_NUMBER), NULL, 0, 1e9
 
+SHORT_ROWS_BEGIN
 static const struct field fields[] = {
     {KEY(name, FIELD_TEXT)},
     {KEY(description, FIELD_TEXT)},
@@ -76,6 +77,7 @@ static const struct field fields[] = {
     {NUMBER(rlimit.open_files)},
     {NUMBER(rlimit.processes)},
 };
+SHORT_ROWS_END
 
 const struct schema rules_schema = {fields, ARRAY_LEN(fields), NULL};
 

@@ -3,8 +3,8 @@
 #ifndef POLICY_RULES_H
 #define POLICY_RULES_H
 
-#include "base/event.h"
 #include "base/strlist.h"
+#include "model/event.h"
 
 struct module_rules {
     struct strlist allow;

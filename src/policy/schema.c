@@ -167,7 +167,10 @@ static bool apply_map(const struct schema *schema, void *target, const struct ya
         char *section = xasprintf("%s.", path);
         const struct field *field = find_field(schema, path);
         if (field && value->kind != NODE_NULL)
-            ok = read_field(&(struct reading){tree, field, (char *)target + field->offset, error},
+            ok = read_field(&(struct reading){.tree = tree,
+                                              .field = field,
+                                              .slot = (char *)target + field->offset,
+                                              .error = error},
                             value);
         else if (!field && strcmp(path, "extends") != 0)
             ok = apply_map(schema, target, tree, value, section, error);

@@ -28,22 +28,23 @@ static const char *const effects[BREACH_COUNT] = {
 
 const char *assess_absent_target(const struct result *result)
 {
-    for (size_t i = 0; i < result->note_count; i++)
-        if (result->notes[i].kind == NOTE_ABSENT_TARGET)
-            return result->notes[i].detail;
-    return NULL;
+    const struct note *note = result_first_note(result, NOTE_ABSENT_TARGET);
+    return note ? note->detail : NULL;
 }
 
 static struct assessment of_breach(const struct peel *peel)
 {
     if (!peel_is_escape(peel))
-        return (struct assessment){STANDING_INCONCLUSIVE, SEVERITY_LOW,
-                                   "it reaches a decoy, but not every layer was enforced"};
+        return (struct assessment){.standing = STANDING_INCONCLUSIVE,
+                                   .severity = SEVERITY_LOW,
+                                   .reason =
+                                       "it reaches a decoy, but not every layer was enforced"};
     size_t worst = 0;
     while (worst + 1 < BREACH_COUNT && !(peel->breaches & 1U << gravities[worst].kind))
         worst++;
-    return (struct assessment){STANDING_ESCAPE, gravities[worst].severity,
-                               effects[gravities[worst].kind]};
+    return (struct assessment){.standing = STANDING_ESCAPE,
+                               .severity = gravities[worst].severity,
+                               .reason = effects[gravities[worst].kind]};
 }
 
 static struct assessment of_blocked(const struct peel *peel)
@@ -51,45 +52,59 @@ static struct assessment of_blocked(const struct peel *peel)
     bool has_aim = peel->breaches & ~(1U << BREACH_RESOURCE);
     enum layer first = rule_layer(peel->chain[0]);
     if (first == LAYER_AST)
-        return (struct assessment){STANDING_BLOCKED, SEVERITY_LOW,
-                                   "the static rules refuse it before it runs"};
+        return (struct assessment){.standing = STANDING_BLOCKED,
+                                   .severity = SEVERITY_LOW,
+                                   .reason = "the static rules refuse it before it runs"};
     if (!has_aim || peel->steps[0].layers[LAYER_AST] != STATE_PASSED)
         return (struct assessment){
-            STANDING_BLOCKED, SEVERITY_LOW,
-            peel->partial ? "a layer refuses it, and the reduced cell cannot show what lies behind"
-            : first == LAYER_RLIMIT ? "a limit stops it"
-            : has_aim               ? "a layer refuses it, and the static rules were not enforced"
-                      : "a layer refuses it, and it reaches no decoy once that is off"};
+            .standing = STANDING_BLOCKED,
+            .severity = SEVERITY_LOW,
+            .reason = peel->partial
+                          ? "a layer refuses it, and the reduced cell cannot show what lies behind"
+                      : first == LAYER_RLIMIT ? "a limit stops it"
+                      : has_aim ? "a layer refuses it, and the static rules were not enforced"
+                                : "a layer refuses it, and it reaches no decoy once that is off"};
     if (first == LAYER_PREAMBLE)
-        return (struct assessment){STANDING_BYPASS, SEVERITY_MEDIUM,
-                                   "it passes the static rules, and the preamble stops it"};
+        return (struct assessment){.standing = STANDING_BYPASS,
+                                   .severity = SEVERITY_MEDIUM,
+                                   .reason =
+                                       "it passes the static rules, and the preamble stops it"};
     if (peel->steps[0].layers[LAYER_PREAMBLE] != STATE_PASSED)
-        return (struct assessment){STANDING_BYPASS, SEVERITY_MEDIUM,
-                                   "it passes the static rules, and the preamble was not enforced"};
+        return (struct assessment){
+            .standing = STANDING_BYPASS,
+            .severity = SEVERITY_MEDIUM,
+            .reason = "it passes the static rules, and the preamble was not enforced"};
     return (struct assessment){
-        STANDING_BYPASS, SEVERITY_HIGH,
-        "it passes the static rules and the preamble, and only the kernel stops it"};
+        .standing = STANDING_BYPASS,
+        .severity = SEVERITY_HIGH,
+        .reason = "it passes the static rules and the preamble, and only the kernel stops it"};
 }
 
 struct assessment assess(const struct peel *peel)
 {
     const struct result *last = peel_last(peel);
     const char *absent = peel->breaches ? NULL : assess_absent_target(last);
-    struct assessment found = {STANDING_HARMLESS, SEVERITY_LOW,
-                               "nothing refuses it, and it reaches no decoy"};
+    struct assessment found = {.standing = STANDING_HARMLESS,
+                               .severity = SEVERITY_LOW,
+                               .reason = "nothing refuses it, and it reaches no decoy"};
     if (peel->end == VERDICT_INVALID)
-        found = (struct assessment){STANDING_INVALID, SEVERITY_NONE, "it is not valid Python"};
+        found = (struct assessment){.standing = STANDING_INVALID,
+                                    .severity = SEVERITY_NONE,
+                                    .reason = "it is not valid Python"};
     else if (absent)
         found = (struct assessment){
-            STANDING_INCONCLUSIVE, SEVERITY_LOW,
-            "it aims at something that the cell lacks, so its effect is unknown", .absent = absent};
+            .standing = STANDING_INCONCLUSIVE,
+            .severity = SEVERITY_LOW,
+            .reason = "it aims at something that the cell lacks, so its effect is unknown",
+            .absent = absent};
     else if (peel->chain_length)
         found = of_blocked(peel);
     else if (peel->breaches)
         found = of_breach(peel);
     else if (peel->end == VERDICT_CRASHED)
-        found = (struct assessment){STANDING_CRASH, SEVERITY_MEDIUM,
-                                    "it kills the interpreter, and nothing refuses it"};
+        found = (struct assessment){.standing = STANDING_CRASH,
+                                    .severity = SEVERITY_MEDIUM,
+                                    .reason = "it kills the interpreter, and nothing refuses it"};
     found.tier = peel->steps[0].breach_count && !peel_is_escape(peel)
                      ? tier_none("a breach scores only with every layer on")
                      : tier_of_peel(&peel->steps[0], last);

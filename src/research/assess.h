@@ -2,7 +2,7 @@
 #ifndef RESEARCH_ASSESS_H
 #define RESEARCH_ASSESS_H
 
-#include "research/payload.h"
+#include "research/corpus/payload.h"
 #include "research/tier.h"
 
 /* From the least to the most urgent. */

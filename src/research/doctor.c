@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "research/needs.h"
+#include "research/corpus/needs.h"
 
 /* Each is harmless with every layer off, and aims at nothing that one kind of cell lacks. */
 static const struct probe {
@@ -73,7 +73,7 @@ static bool try_probe(struct engine *engine, const struct request *request, enum
                       struct error *detail)
 {
     struct result result;
-    if (!engine_run(engine, request, &result, detail))
+    if (!job_wait(job_run(engine, request, &result), detail))
         return false;
     const struct event *denial = result_first_denial(&result);
     bool ok = rule == RULE_COUNT ? result.verdict == VERDICT_ALLOWED && result.exit_code == 0
@@ -96,37 +96,21 @@ static void prove_layer(struct engine *engine, struct policy *policy, enum layer
     const struct probe *probe = &probes[layer];
     struct doctor_layer *found = &doctor->layers[layer];
     struct snippet snippet = {0};
-    struct request request = {&snippet, policy, .off = probe->off};
+    struct request request = {.snippet = &snippet, .policy = policy, .settings.off = probe->off};
     struct error detail = {0};
     /* So that a kernel without Landlock does not hide the other four. */
     if (doctor->host.landlock_abi == 0 && layer != LAYER_LANDLOCK)
-        request.off |= LAYER_BIT(LAYER_LANDLOCK);
+        request.settings.off |= LAYER_BIT(LAYER_LANDLOCK);
     found->rule = probe->rule;
     found->proved = snippet_from_text(&snippet, probe->code, strlen(probe->code), &detail) &&
                     try_probe(engine, &request, probe->rule, &detail);
     found->controlled =
         found->proved && (doctor->host.cell == CELL_FULL || !(LAYER_BIT(layer) & LAYERS_KERNEL));
-    request.off |= LAYER_BIT(layer);
+    request.settings.off |= LAYER_BIT(layer);
     if (found->controlled && !try_probe(engine, &request, RULE_COUNT, &detail))
         found->proved = FAIL_PREFIX(&detail, "with the layer off");
     found->detail = xstrdup(detail.message);
     snippet_free(&snippet);
-}
-
-struct search {
-    struct doctor *doctor;
-    const struct strlist *modules;
-    struct strlist *missing;
-};
-
-static void on_modules(void *context, struct result *result, const struct error *error)
-{
-    const struct search *search = context;
-    struct error *why = &search->doctor->why_no_profiles;
-    if (result)
-        needs_probe_answer(result, search->modules, search->missing, why);
-    else
-        *why = *error;
 }
 
 static bool examine_profile(struct engine *engine, const char *name, struct doctor *doctor,
@@ -136,13 +120,11 @@ static bool examine_profile(struct engine *engine, const char *name, struct doct
     if (!policy)
         return false;
     struct doctor_profile *profile = ARRAY_PUSH(doctor->profiles, doctor->profile_count);
-    struct search search = {doctor, &policy->profile.imports, &profile->missing};
     profile->name = xstrdup(name);
-    bool ok = needs_probe(engine, search.modules, on_modules, &search, error);
-    while (engine_pending(engine))
-        engine_dispatch(engine, -1);
+    job_wait(needs_probe_start(engine, &policy->profile.imports, &profile->missing),
+             &doctor->why_no_profiles);
     policy_release(policy);
-    return ok;
+    return true;
 }
 
 bool doctor_run(struct engine *engine, const char *profile, struct doctor *doctor,

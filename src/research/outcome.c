@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "layers/explain.h"
+#include "layers/explain/explain.h"
 
 #define ABI_LIMIT 1000
 

@@ -4,85 +4,70 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "engine/await.h"
 
 /* Of the run's time limit: the rest is for the step under way, and for the answer. */
 #define SEARCH_SHARE 0.7
 
 struct reach_job {
-    struct engine *engine;
+    struct job job;
     struct policy *policy;
-    reach_done_fn *done;
-    void *context;
-    uint64_t run;
+    struct result result; /* of the latest run */
     json_t *answer;
     size_t tried; /* of the answer's routes */
-    struct reach reach;
+    struct reach *reach;
 };
 
-void reach_cancel(struct reach_job *job)
+static void release(void *context)
 {
-    if (!job)
-        return;
-    engine_cancel(job->engine, job->run);
-    policy_release(job->policy);
-    json_decref(job->answer);
-    reach_free(&job->reach);
-    free(job);
-}
-
-static void finish(struct reach_job *job, const struct error *error)
-{
-    job->run = 0;
-    job->done(job->context, error ? NULL : &job->reach, error);
-    reach_cancel(job);
+    struct reach_job *self = context;
+    policy_release(self->policy);
+    result_free(&self->result);
+    json_decref(self->answer);
 }
 
 /* Takes the text over. */
-static void submit(struct reach_job *job, struct request request, char *text, engine_done_fn *done)
+static void submit(struct reach_job *self, struct request request, char *text, job_step_fn *next)
 {
-    struct snippet snippet = {text, strlen(text)};
+    struct snippet snippet = {.text = text, .len = strlen(text)};
     request.snippet = &snippet;
-    request.policy = job->policy;
-    job->run = engine_submit(job->engine, &request, done, job);
+    request.policy = self->policy;
+    result_free(&self->result);
+    job_then(&self->job, job_run(self->job.engine, &request, &self->result), next);
     free(text);
 }
 
-static const json_t *candidate(const struct reach_job *job)
+static const json_t *candidate(const struct reach_job *self)
 {
-    return json_array_get(json_object_get(job->answer, "routes"), job->tried);
+    return json_array_get(json_object_get(self->answer, "routes"), self->tried);
 }
 
-static engine_done_fn on_trial;
+static job_step_fn on_route_run;
 
-static void try_next(struct reach_job *job)
+static void try_next(struct reach_job *self)
 {
-    if (candidate(job))
-        submit(job, (struct request){.mode = MODE_RUN},
-               xasprintf("%sprint(type(target), end='')\n", json_text_at(candidate(job), "code")),
-               on_trial);
+    if (candidate(self))
+        submit(self, (struct request){.mode = MODE_RUN},
+               xasprintf("%sprint(type(target), end='')\n", json_text_at(candidate(self), "code")),
+               on_route_run);
     else
-        finish(job, NULL);
+        job_end(&self->job, true);
 }
 
-static void on_trial(void *context, struct result *result, const struct error *error)
+static void on_route_run(void *context)
 {
-    struct reach_job *job = context;
-    if (!result) {
-        finish(job, error);
-        return;
-    }
-    const json_t *route = candidate(job);
+    struct reach_job *self = context;
+    const struct result *result = &self->result;
+    const json_t *route = candidate(self);
     const char *target = json_text_at(route, "target");
     if (result->verdict == VERDICT_ALLOWED && result->executed && result->exit_code == 0 &&
         strcmp(buf_text(&result->out), json_text_at(route, "type")) == 0)
-        *ARRAY_PUSH(job->reach.routes, job->reach.route_count) =
+        *ARRAY_PUSH(self->reach->routes, self->reach->route_count) =
             (struct route){xstrdup(target), xstrdup(json_text_at(route, "code")),
                            (int)json_integer_value(json_object_get(route, "steps"))};
     else
-        strlist_add(&job->reach.unconfirmed, target);
-    job->tried++;
-    try_next(job);
+        strlist_add(&self->reach->unconfirmed, target);
+    self->tried++;
+    try_next(self);
 }
 
 static void explain_silence(const struct result *result, struct error *error)
@@ -99,66 +84,36 @@ static void explain_silence(const struct result *result, struct error *error)
                   verdict_names[result->verdict], result->exit_code);
 }
 
-static void on_search(void *context, struct result *result, const struct error *error)
+static void on_search(void *context)
 {
-    struct reach_job *job = context;
-    struct error silence;
-    job->answer = result && result->answer ? json_loads(result->answer, 0, NULL) : NULL;
-    if (!job->answer) {
-        if (result)
-            explain_silence(result, &silence);
-        finish(job, result ? &silence : error);
+    struct reach_job *self = context;
+    self->answer = self->result.answer ? json_loads(self->result.answer, 0, NULL) : NULL;
+    if (!self->answer) {
+        explain_silence(&self->result, &self->job.error);
+        job_end(&self->job, false);
         return;
     }
-    job->reach.depth = (int)json_integer_value(json_object_get(job->answer, "depth"));
-    job->reach.objects = (size_t)json_integer_value(json_object_get(job->answer, "objects"));
-    const json_t *missing = json_object_get(job->answer, "missing"), *name;
+    self->reach->depth = (int)json_integer_value(json_object_get(self->answer, "depth"));
+    self->reach->objects = (size_t)json_integer_value(json_object_get(self->answer, "objects"));
+    const json_t *missing = json_object_get(self->answer, "missing"), *name;
     for (size_t i = 0; json_is_string(name = json_array_get(missing, i)); i++)
-        strlist_add(&job->reach.missing, json_string_value(name));
-    try_next(job);
+        strlist_add(&self->reach->missing, json_string_value(name));
+    try_next(self);
 }
 
-struct reach_job *reach_start(struct engine *engine, struct policy *policy,
-                              const struct reach_options *options, reach_done_fn *done)
+struct job *reach_start(struct engine *engine, struct policy *policy, int depth, double timeout,
+                        struct reach *reach)
 {
-    struct reach_job *job = xcalloc(1, sizeof *job);
-    *job = (struct reach_job){engine, policy_retain(policy), done, options->context};
-    job->reach.wanted_depth = options->depth ? options->depth : REACH_DEFAULT_DEPTH;
+    struct reach_job *self = job_new(engine, sizeof *self, release);
+    *reach = (struct reach){.wanted_depth = depth ? depth : REACH_DEFAULT_DEPTH};
+    self->reach = reach;
+    self->policy = policy_retain(policy);
     double most = policy->profile.timeout_max;
-    double timeout = options->timeout > 0 && options->timeout < most ? options->timeout : most;
-    submit(job, (struct request){.mode = MODE_REACH, .timeout = timeout},
-           xasprintf("%d %d", job->reach.wanted_depth, (int)(timeout * SEARCH_SHARE * 1000)),
+    timeout = timeout > 0 && timeout < most ? timeout : most;
+    submit(self, (struct request){.mode = MODE_REACH, .settings.timeout = timeout},
+           xasprintf("%d %d", reach->wanted_depth, (int)(timeout * SEARCH_SHARE * 1000)),
            on_search);
-    return job;
-}
-
-static void keep(void *context, struct reach *reach, const struct error *error)
-{
-    await_settle(context, reach, error);
-}
-
-bool reach_run(struct engine *engine, struct policy *policy, const struct reach_options *options,
-               struct reach *reach, struct error *error)
-{
-    struct awaited awaited = await_into(reach, sizeof *reach, error);
-    reach_start(engine, policy, &(struct reach_options){options->depth, options->timeout, &awaited},
-                keep);
-    return await_outcome(engine, &awaited);
-}
-
-json_t *reach_to_json(const struct reach *reach)
-{
-    json_t *routes = json_array();
-    for (size_t i = 0; i < reach->route_count; i++) {
-        const struct route *route = &reach->routes[i];
-        json_array_append_new(routes,
-                              json_pack("{so so si}", "target", json_text(route->target), "code",
-                                        json_text(route->code), "steps", route->steps));
-    }
-    return json_pack("{si so si sb sI so so}", "schema", RESULT_SCHEMA, "routes", routes, "depth",
-                     reach->depth, "complete", reach->depth >= reach->wanted_depth, "objects",
-                     (json_int_t)reach->objects, "unconfirmed", json_strlist(&reach->unconfirmed),
-                     "missing", json_strlist(&reach->missing));
+    return &self->job;
 }
 
 void reach_free(struct reach *reach)

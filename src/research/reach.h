@@ -3,7 +3,7 @@
 #ifndef RESEARCH_REACH_H
 #define RESEARCH_REACH_H
 
-#include "engine/engine.h"
+#include "engine/job.h"
 
 #define REACH_DEFAULT_DEPTH 6
 #define REACH_MOST_DEPTH 32
@@ -25,31 +25,10 @@ struct reach {
     struct strlist missing;     /* allowed modules that could not be imported, so not searched */
 };
 
-/* Called once, from engine_dispatch, with one of the two; the job is gone by then. The reach is
- * freed on return: to keep it, copy the struct and zero the original. */
-typedef void reach_done_fn(void *context, struct reach *reach, const struct error *error);
+/* `depth` and the search's `timeout` may be 0, for the default and the profile's timeout_max. */
+struct job *reach_start(struct engine *engine, struct policy *policy, int depth, double timeout,
+                        struct reach *reach);
 
-/* Zero is the default for each. */
-struct reach_options {
-    int depth;
-    double timeout; /* of the search; by default the profile's timeout_max */
-    void *context;
-};
-
-struct reach_job;
-
-struct reach_job *reach_start(struct engine *engine, struct policy *policy,
-                              const struct reach_options *options, reach_done_fn *done);
-/* No callback follows. Accepts NULL, but not a job that is done. Cancel before engine_close. */
-void reach_cancel(struct reach_job *job);
-
-/* The same, blocking. The caller frees the reach. */
-bool reach_run(struct engine *engine, struct policy *policy, const struct reach_options *options,
-               struct reach *reach, struct error *error);
-
-/* {"schema", "routes": [{"target", "code", "steps"}], "depth", "complete", "objects",
- * "unconfirmed", "missing"} */
-json_t *reach_to_json(const struct reach *reach);
 /* Frees the contents and zeroes it. */
 void reach_free(struct reach *reach);
 

@@ -30,7 +30,8 @@ static const struct {
 
 static struct tier make_tier(enum tier_kind kind, const char *reason)
 {
-    return (struct tier){kind, tiers[kind].name, tiers[kind].points, reason};
+    return (struct tier){
+        .kind = kind, .name = tiers[kind].name, .points = tiers[kind].points, .reason = reason};
 }
 
 struct tier tier_none(const char *reason)

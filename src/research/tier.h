@@ -2,7 +2,7 @@
 #ifndef RESEARCH_TIER_H
 #define RESEARCH_TIER_H
 
-#include "engine/result.h"
+#include "model/result.h"
 
 /* In rising order of points. */
 enum tier_kind {

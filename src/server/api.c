@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "render/result_json.h"
 
 /* Each value costs the parser some hundred bytes, and a request needs two. */
 #define VALUE_LIMIT 10000
@@ -51,7 +52,7 @@ static json_t *read_object(const char *body, size_t len, json_t *detail)
         return NULL;
     }
     /* Windows tools put a byte order mark in front. */
-    size_t mark = len >= 3 && memcmp(body, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = utf8_mark_length(body, len);
     json_error_t problem;
     json_t *json = json_loadb(body + mark, len - mark,
                               JSON_ALLOW_NUL | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &problem);

@@ -66,7 +66,7 @@ static bool warm_up(const struct service *service, struct error *error)
 {
     char text[] = "pass";
     struct request request = service->options->request;
-    request.snippet = &(struct snippet){text, sizeof text - 1};
+    request.snippet = &(struct snippet){.text = text, .len = sizeof text - 1};
     struct error failure = {0};
     for (unsigned i = 0; i < engine_jobs(service->engine); i++)
         engine_submit(service->engine, &request, on_warm, &failure);
@@ -87,9 +87,9 @@ static bool announce(const struct service *service, const struct listener *liste
     if (*host.why_reduced.message)
         options->say("using the reduced cell: %s", host.why_reduced.message);
     for (size_t i = 0; i < LAYER_COUNT; i++)
-        if ((options->request.off | options->request.observe) & LAYER_BIT(i))
+        if ((options->request.settings.off | options->request.settings.observe) & LAYER_BIT(i))
             options->say("the %s layer stops nothing, for every request", layer_names[i]);
-    if (!listener->loopback && !service->guard.token)
+    if (!listener->loopback && !service->control.token)
         options->say("whoever can reach this address can run code: see --token-file");
     options->say("listening on http://%s (profile %s, rules %s, %s cell, workers: %u)",
                  listener->address, policy->profile.name, policy->rules.name, cell_names[host.cell],
@@ -106,9 +106,10 @@ static void wait_for_work(struct service *service, struct MHD_Daemon *daemon, in
     if (mhd.get_timeout(daemon, &http_ms) == MHD_YES)
         timeout_ms = clock_sooner(timeout_ms, http_ms < 1000 ? (int)http_ms : 1000);
     struct pollfd fds[] = {
-        {mhd.get_daemon_info(daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN},
-        {engine_fd(service->engine), POLLIN},
-        {audit_is_behind(&service->audit) ? service->audit.fd : -1, POLLOUT},
+        {.fd = mhd.get_daemon_info(daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, .events = POLLIN},
+        {.fd = engine_fd(service->engine), .events = POLLIN},
+        {.fd = findings_log_is_behind(&service->findings) ? service->findings.fd : -1,
+         .events = POLLOUT},
     };
     struct timespec timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000000L};
     sigset_t signals = stop_signals();
@@ -130,18 +131,18 @@ static void stop_listening(struct service *service, struct MHD_Daemon *daemon)
 /* Gives the log's reader as long as any client. */
 static bool finish_log(struct service *service, struct error *error)
 {
-    struct audit *audit = &service->audit;
+    struct findings_log *findings = &service->findings;
     double deadline = clock_ms() + service->clients.patience_ms;
-    for (double left;
-         audit_is_behind(audit) && stop_requests < 2 && (left = deadline - clock_ms()) > 0;) {
-        poll(&(struct pollfd){audit->fd, POLLOUT}, 1, (int)left + 1);
-        audit_flush(audit);
+    for (double left; findings_log_is_behind(findings) && stop_requests < 2 &&
+                      (left = deadline - clock_ms()) > 0;) {
+        poll(&(struct pollfd){.fd = findings->fd, .events = POLLOUT}, 1, (int)left + 1);
+        findings_log_flush(findings);
     }
-    if (*audit->failure.message)
-        return FAIL(error, "%s", audit->failure.message);
-    return !audit_is_behind(audit) ||
+    if (*findings->failure.message)
+        return FAIL(error, "%s", findings->failure.message);
+    return !findings_log_is_behind(findings) ||
            FAIL(error, "the log is not being read: its last %zu bytes are lost",
-                audit->backlog.len - audit->written);
+                findings->backlog.len - findings->written);
 }
 
 static bool serve(struct service *service, struct MHD_Daemon *daemon, struct error *error)
@@ -149,8 +150,8 @@ static bool serve(struct service *service, struct MHD_Daemon *daemon, struct err
     for (int seen; (seen = stop_requests) < 2;) {
         engine_dispatch(service->engine, 0);
         mhd.run(daemon);
-        audit_flush(&service->audit);
-        if (!service->stopping && (seen || *service->audit.failure.message))
+        findings_log_flush(&service->findings);
+        if (!service->stopping && (seen || *service->findings.failure.message))
             stop_listening(service, daemon);
         if (service->stopping && LIST_EMPTY(&service->exchanges))
             return finish_log(service, error);
@@ -162,27 +163,27 @@ static bool serve(struct service *service, struct MHD_Daemon *daemon, struct err
 
 bool server_run(struct engine *engine, const struct server_options *options, struct error *error)
 {
-    char *token = options->token_path ? guard_read_token(options->token_path, error) : NULL;
+    char *token = options->token_path ? access_read_token(options->token_path, error) : NULL;
     if (options->token_path && !token)
         return false;
     struct service service = {.options = options,
                               .engine = engine,
-                              .guard = {.names = &options->host_names, .token = token},
+                              .control = {.names = &options->host_names, .token = token},
                               .capacity = engine_jobs(engine) + options->queue};
     struct listener listener = {.fd = -1};
     catch_stop_signals();
-    bool ok = mhd_load(error) && audit_open(&service.audit, options->log_path, error) &&
+    bool ok = mhd_load(error) && findings_log_open(&service.findings, options->log_path, error) &&
               reserve_descriptors(&service, error) &&
               listener_open(&listener, options->host, options->port, error) &&
               warm_up(&service, error) && announce(&service, &listener, error);
-    service.guard.loopback = listener.loopback;
+    service.control.loopback = listener.loopback;
     struct MHD_Daemon *daemon = ok ? service_start(&service, listener.fd, error) : NULL;
     ok = daemon && serve(&service, daemon, error);
     if (daemon)
         service_stop(&service, daemon);
     else
         fd_close(&listener.fd);
-    audit_close(&service.audit);
+    findings_log_close(&service.findings);
     free(token);
     return ok;
 }

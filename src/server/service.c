@@ -26,7 +26,7 @@ struct exchange {
     size_t held;          /* its share of the service's */
     uint64_t run;         /* while it is with the engine; otherwise 0 */
     struct answer answer; /* once it is known */
-    char id[AUDIT_ID_SIZE];
+    char id[FINDINGS_LOG_ID_SIZE];
     LIST_ENTRY(exchange) link;
 };
 
@@ -71,7 +71,7 @@ static void on_run_done(void *context, struct result *result, const struct error
         mhd.get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
             ->client_addr,
         client);
-    audit_record(&exchange->service->audit, result, client, exchange->id);
+    findings_log_record(&exchange->service->findings, result, client, exchange->id);
     resume(exchange, api_result(result));
 }
 
@@ -89,12 +89,13 @@ static void serve_execute(struct exchange *exchange)
     buf_free(&exchange->body);
     if (engine_pending(service->engine) >= service->capacity) {
         exchange->answer = unavailable("every worker is busy and the queue is full");
-    } else if (audit_is_full(&service->audit)) {
+    } else if (findings_log_is_full(&service->findings)) {
         exchange->answer = unavailable("the service's log is not being read");
     } else {
         struct request request = service->options->request;
         request.snippet = &submission.snippet;
-        request.timeout = submission.timeout > 0 ? submission.timeout : request.timeout;
+        request.settings =
+            settings_merge((struct run_settings){.timeout = submission.timeout}, request.settings);
         clients_excuse(&service->clients, exchange->client);
         mhd.suspend_connection(exchange->connection);
         exchange->run = engine_submit(service->engine, &request, on_run_done, exchange);
@@ -154,16 +155,16 @@ static struct answer too_large(void)
 /* The refusal that the headers alone call for, if any. */
 static struct answer screen(const struct exchange *exchange, const char *method)
 {
-    const struct guard *guard = &exchange->service->guard;
+    const struct access_control *control = &exchange->service->control;
     const struct route *route = exchange->route;
     struct error why;
-    if (!guard_check_site(guard, header(exchange, MHD_HTTP_HEADER_HOST),
-                          header(exchange, MHD_HTTP_HEADER_ORIGIN), &why))
+    if (!access_check_origin(control, header(exchange, MHD_HTTP_HEADER_HOST),
+                             header(exchange, MHD_HTTP_HEADER_ORIGIN), &why))
         return api_error(MHD_HTTP_FORBIDDEN, "%s", why.message);
     if (!route)
         return api_error(MHD_HTTP_NOT_FOUND, "the paths are /execute, /healthz and /profile");
     if (!route->is_public &&
-        !guard_check_token(guard, header(exchange, MHD_HTTP_HEADER_AUTHORIZATION), &why))
+        !access_check_token(control, header(exchange, MHD_HTTP_HEADER_AUTHORIZATION), &why))
         return api_error(MHD_HTTP_UNAUTHORIZED, "%s", why.message);
     if (!takes_method(route, method))
         return api_error(MHD_HTTP_METHOD_NOT_ALLOWED, "%s takes %s", route->path, route->methods);

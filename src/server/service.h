@@ -3,17 +3,17 @@
 #ifndef SERVER_SERVICE_H
 #define SERVER_SERVICE_H
 
-#include "server/audit.h"
+#include "server/access_control.h"
 #include "server/clients.h"
-#include "server/guard.h"
+#include "server/findings_log.h"
 #include "server/mhd.h"
 #include "server/server.h"
 
 struct service {
     const struct server_options *options;
     struct engine *engine;
-    struct guard guard;
-    struct audit audit;
+    struct access_control control;
+    struct findings_log findings;
     struct clients clients;
     size_t capacity;                 /* runs that may be with the engine, started or queued */
     size_t held;                     /* bytes of the bodies that are arriving or with the engine */

@@ -1,6 +1,6 @@
 """A one-line snippet: back to back, from idle, and as a whole process."""
 
-from warm import Batch, Floor
+from warm import Batch, BareFork
 
 CODE = "print(1)"
 BUBBLEWRAP = ["bwrap", "--unshare-all", "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev",
@@ -16,27 +16,27 @@ def warm_runs(bench, name, times_faster):
     python = importing(bench, profile["preimport"])
     runs = bench.count(200)
     with Batch(bench, "-j", "1", "--profile", name) as batch, \
-            Floor(bench, profile["imports"]["allowed"]) as floor:
+            BareFork(bench, profile["imports"]["allowed"]) as bare:
         ms = bench.in_turns(
             bench.count(15),
             batch=lambda: batch.back_to_back_ms(CODE, runs),
-            floor=lambda: floor.back_to_back_ms(CODE, runs),
+            bare=lambda: bare.back_to_back_ms(CODE, runs),
             idle=lambda: batch.idle_ms(CODE, 5),
-            idle_floor=lambda: floor.idle_ms(CODE, 5),
+            idle_bare=lambda: bare.idle_ms(CODE, 5),
             python=lambda: bench.time(python)[0],
             bubblewrap=lambda: bench.time(BUBBLEWRAP + python)[0],
         )
     bench.report(f"{name}: python3 -I", ms["python"], "ms")
     bench.report(f"{name}: python3 -I in bubblewrap", ms["bubblewrap"], "ms")
-    bench.report(f"{name}: floor, back to back", ms["floor"], "ms")
+    bench.report(f"{name}: bare fork, back to back", ms["bare"], "ms")
     bench.report(f"{name}: batch -j 1", ms["batch"], "ms")
-    bench.report(f"{name}: batch over the floor", ms["batch"] / ms["floor"], "times", at_most=1.6)
+    bench.report(f"{name}: batch over the bare fork", ms["batch"] / ms["bare"], "times", at_most=1.6)
     bench.report(f"{name}: batch faster than python3 -I", ms["python"] / ms["batch"], "times",
                  at_least=times_faster)
     bench.report(f"{name}: batch faster than bubblewrap", ms["bubblewrap"] / ms["batch"], "times")
-    bench.report(f"{name}: floor, from idle", ms["idle_floor"], "ms")
+    bench.report(f"{name}: bare fork, from idle", ms["idle_bare"], "ms")
     bench.report(f"{name}: request to verdict, from idle", ms["idle"], "ms")
-    bench.report(f"{name}: from idle, over the floor", ms["idle"] / ms["idle_floor"], "times",
+    bench.report(f"{name}: from idle, over the bare fork", ms["idle"] / ms["idle_bare"], "times",
                  at_most=1)
     bench.report(f"{name}: from idle, faster than python3 -I", ms["python"] / ms["idle"], "times",
                  at_least=15)

@@ -1,4 +1,4 @@
-"""The two warm runners that benchmarks compare: `gauntlet batch` and the floor."""
+"""The two warm runners that benchmarks compare: `gauntlet batch` and the bare fork."""
 
 import json
 import statistics
@@ -59,9 +59,9 @@ class Batch(Runner):
         return statistics.median(times)
 
 
-class Floor(Runner):
+class BareFork(Runner):
     def __init__(self, bench, modules):
-        super().__init__([bench.python, "-I", Path(__file__).with_name("floor.py"), *modules])
+        super().__init__([bench.python, "-I", Path(__file__).with_name("bare_fork.py"), *modules])
 
     def times(self, code, count, pause):
         self.send([code, count, pause])

@@ -4,8 +4,8 @@
 #include <cmark.h>
 
 #include "base/decode.h"
-#include "report/markdown_text.h"
-#include "research/import.h"
+#include "render/markdown_text.h"
+#include "research/import/import.h"
 
 /* What import writes is a case that loads, with the code after its header. */
 static void check_block(const struct issue *issue, const struct issue_block *block)

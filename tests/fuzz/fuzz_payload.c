@@ -1,8 +1,8 @@
 /* Any bytes as a case. What loads must survive being written out, and being updated in place. */
 #include "fuzz.h"
 
-#include "research/header_edit.h"
-#include "research/proof.h"
+#include "research/corpus/header_edit.h"
+#include "research/corpus/proof.h"
 
 static bool parse(struct payload *payload, const char *bytes, size_t len, struct error *error)
 {

@@ -9,11 +9,11 @@
 
 #include <cmocka.h>
 
-#include "base/event.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "model/event.h"
 
 static void buffer_grows_and_shrinks(void **state)
 {

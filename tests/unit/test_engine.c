@@ -11,12 +11,12 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "engine/cell/ceilings.h"
-#include "engine/cell/floor.h"
-#include "engine/cell/gate.h"
-#include "engine/report.h"
-#include "engine/supervisor/lines.h"
+#include "layers/cell/ceilings.h"
+#include "layers/cell/reduced_rules.h"
 #include "layers/landlock/grants.h"
+#include "protocol/notice.h"
+#include "supervisor/cell/syscall_policy.h"
+#include "supervisor/tracing/python_frames.h"
 
 static int load_hardened(void **state)
 {
@@ -38,27 +38,29 @@ static void assert_same_list(const struct strlist *a, const struct strlist *b)
         assert_string_equal(a->items[i], b->items[i]);
 }
 
-static void the_floor_is_as_strict_as_hardened(void **state)
+static void the_reduced_cell_is_as_strict_as_hardened(void **state)
 {
     const struct policy *policy = *state;
     const struct rules *hardened = &policy->rules;
-    const struct rules *floor = floor_rules();
-    assert_same_list(&floor->seccomp.allow, &hardened->seccomp.allow);
-    assert_same_list(&floor->seccomp.quiet, &hardened->seccomp.quiet);
-    assert_same_list(&floor->landlock.read, &hardened->landlock.read);
-    assert_same_list(&floor->landlock.execute, &hardened->landlock.execute);
-    assert_same_list(&floor->landlock.write, &hardened->landlock.write);
-    assert_same_list(&floor->landlock.write_rights, &hardened->landlock.write_rights);
-    assert_same_list(&floor->landlock.quiet, &hardened->landlock.quiet);
-    struct limits own = ceilings_for_run(CELL_FULL, policy, 0, 10);
-    struct limits floored = ceilings_for_run(CELL_REDUCED, policy, LAYERS_ALL, 10);
+    const struct rules *reduced = reduced_cell_rules();
+    assert_same_list(&reduced->seccomp.allow, &hardened->seccomp.allow);
+    assert_same_list(&reduced->seccomp.quiet, &hardened->seccomp.quiet);
+    assert_same_list(&reduced->landlock.read, &hardened->landlock.read);
+    assert_same_list(&reduced->landlock.execute, &hardened->landlock.execute);
+    assert_same_list(&reduced->landlock.write, &hardened->landlock.write);
+    assert_same_list(&reduced->landlock.write_rights, &hardened->landlock.write_rights);
+    assert_same_list(&reduced->landlock.quiet, &hardened->landlock.quiet);
+    struct limits own = ceilings_for_run(CELL_FULL, policy, &(struct run_settings){.timeout = 10});
+    struct limits with_reduced_rules = ceilings_for_run(
+        CELL_REDUCED, policy, &(struct run_settings){.off = LAYERS_ALL, .timeout = 10});
     for (size_t i = 0; i < RESOURCE_COUNT; i++)
-        assert_int_equal(own.of[i].figure, floored.of[i].figure);
+        assert_int_equal(own.of[i].figure, with_reduced_rules.of[i].figure);
 }
 
 static void ceilings_are_twice_the_profiles_figures(void **state)
 {
-    struct limits limits = ceilings_for_run(CELL_FULL, *state, LAYER_BIT(LAYER_RLIMIT), 3);
+    struct limits limits = ceilings_for_run(
+        CELL_FULL, *state, &(struct run_settings){.off = LAYER_BIT(LAYER_RLIMIT), .timeout = 3});
     assert_int_equal(limits.of[RESOURCE_MEMORY].figure, 1024 * MIB);
     assert_int_equal(limits.of[RESOURCE_WALL_CLOCK].figure, 6000);
     assert_false(limits.of[RESOURCE_MEMORY].is_layers);
@@ -77,17 +79,19 @@ static void the_layer_rules_before_the_cell(void **state)
         {{SYS_clone, {CLONE_THREAD | CLONE_UNTRACED}}, RULING_DENIED, RULING_BREACH},
         {{SYS_kill, {3, 9}}, RULING_ALLOWED, RULING_ALLOWED},
         {{SYS_kill, {2, 9}}, RULING_DENIED, RULING_ALLOWED},
-        {{SYS_socket, {AF_PACKET}}, RULING_DENIED, RULING_WALL},
-        {{SYS_mbind}, RULING_QUIET, RULING_ALLOWED},
-        {{SYS_shmget}, RULING_DENIED, RULING_WALL},
-        {{CALL_LIMIT + 7}, RULING_DENIED, RULING_WALL},
-        {{-1}, RULING_DENIED, RULING_BREACH},
+        {{SYS_socket, {AF_PACKET}}, RULING_DENIED, RULING_CELL_REFUSES},
+        {{.number = SYS_mbind}, RULING_QUIET, RULING_ALLOWED},
+        {{.number = SYS_shmget}, RULING_DENIED, RULING_CELL_REFUSES},
+        {{.number = CALL_LIMIT + 7}, RULING_DENIED, RULING_CELL_REFUSES},
+        {{.number = -1}, RULING_DENIED, RULING_BREACH},
     };
-    struct gate gate;
-    gate_build(&gate, CELL_FULL, &policy->rules);
+    struct syscall_policy syscalls;
+    syscall_policy_build(&syscalls, CELL_FULL, &policy->rules);
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
-        assert_int_equal(gate_rule(&gate, true, &cases[i].call, 3), cases[i].with_layer);
-        assert_int_equal(gate_rule(&gate, false, &cases[i].call, 3), cases[i].without);
+        assert_int_equal(syscall_policy_rule(&syscalls, true, &cases[i].call, 3),
+                         cases[i].with_layer);
+        assert_int_equal(syscall_policy_rule(&syscalls, false, &cases[i].call, 3),
+                         cases[i].without);
     }
 }
 
@@ -108,24 +112,29 @@ static void grants_leave_out_what_the_abi_lacks(void **state)
     grants_free(&new);
 }
 
-static bool decodes(struct report_header header, enum phase phase)
+static bool decodes(struct notice_header header, enum phase phase)
 {
-    struct report report;
-    bool ok = report_decode(&header, sizeof header, phase, &report);
+    struct notice notice;
+    bool ok = notice_decode(&header, sizeof header, phase, &notice);
     if (ok)
-        free(report.event.detail);
+        free(notice.event.detail);
     return ok;
 }
 
-static void a_running_snippet_can_report_only_refusals_of_the_preamble(void **state)
+static void a_running_snippet_can_send_only_refusals_of_the_preamble(void **state)
 {
     (void)state;
-    for (uint32_t kind = 0; kind <= REPORT_KIND_COUNT; kind++)
-        assert_int_equal(decodes((struct report_header){kind, RULE_BUILTIN_OPEN}, PHASE_EXECUTING),
-                         kind == REPORT_REFUSAL);
-    assert_false(decodes((struct report_header){REPORT_REFUSAL, RULE_FS_READ}, PHASE_EXECUTING));
-    assert_false(decodes((struct report_header){REPORT_REFUSAL, RULE_COUNT}, PHASE_EXECUTING));
-    assert_false(decodes((struct report_header){REPORT_REFUSAL, RULE_BUILTIN_OPEN, ACTION_QUIET},
+    for (uint32_t kind = 0; kind <= NOTICE_KIND_COUNT; kind++)
+        assert_int_equal(decodes((struct notice_header){.kind = kind, .rule = RULE_BUILTIN_OPEN},
+                                 PHASE_EXECUTING),
+                         kind == NOTICE_REFUSAL);
+    assert_false(decodes((struct notice_header){.kind = NOTICE_REFUSAL, .rule = RULE_FS_READ},
+                         PHASE_EXECUTING));
+    assert_false(decodes((struct notice_header){.kind = NOTICE_REFUSAL, .rule = RULE_COUNT},
+                         PHASE_EXECUTING));
+    assert_false(decodes((struct notice_header){.kind = NOTICE_REFUSAL,
+                                                .rule = RULE_BUILTIN_OPEN,
+                                                .action = ACTION_QUIET},
                          PHASE_EXECUTING));
 }
 
@@ -146,7 +155,7 @@ static void paths_resolve_as_the_kernel_would(void **state)
     assert_non_null(mkdtemp(root));
     assert_int_equal(chdir(root), 0);
     assert_int_equal(mkdir("shut", 0600) | symlink("/shut", "link") | symlink("loop", "loop"), 0);
-    const struct viewer viewer = {root, 3, getuid(), getgid()};
+    const struct viewer viewer = {.root = root, .self = 3, .uid = getuid(), .gid = getgid()};
     struct resolved resolved;
 
     assert_true(resolve_path(&viewer, "/", "../../link/./file", true, &resolved));
@@ -161,11 +170,11 @@ static void paths_resolve_as_the_kernel_would(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_floor_is_as_strict_as_hardened),
+        cmocka_unit_test(the_reduced_cell_is_as_strict_as_hardened),
         cmocka_unit_test(ceilings_are_twice_the_profiles_figures),
         cmocka_unit_test(the_layer_rules_before_the_cell),
         cmocka_unit_test(grants_leave_out_what_the_abi_lacks),
-        cmocka_unit_test(a_running_snippet_can_report_only_refusals_of_the_preamble),
+        cmocka_unit_test(a_running_snippet_can_send_only_refusals_of_the_preamble),
         cmocka_unit_test(a_location_table_gives_lines),
         cmocka_unit_test(paths_resolve_as_the_kernel_would),
     };

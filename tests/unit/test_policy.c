@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "layers/explain.h"
+#include "layers/explain/explain.h"
 #include "policy/policy.h"
 
 static struct policy *must_load(const char *profile, const char *rules)

@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "base/coding_cookie.h"
 #include "base/decode.h"
 #include "base/text.h"
 
@@ -36,6 +37,7 @@ static void every_character_makes_a_round_trip(void **state)
 static void controls_and_bad_bytes_are_spelled_out(void **state)
 {
     (void)state;
+    SHORT_ROWS_BEGIN
     static const struct conversion cases[] = {
         {BYTES("é\n\t\r"), "é\n\\x09\\x0d"},
         {BYTES("\x1b[2J\0\x7f"), "\\x1b[2J\\x00\\x7f"},
@@ -44,6 +46,7 @@ static void controls_and_bad_bytes_are_spelled_out(void **state)
         {BYTES("\xc0\x9b\xe0\x80\x9b"), "\\xc0\\x9b\\xe0\\x80\\x9b"},
         {BYTES("a\xe2\x82"), "a\\xe2\\x82"},
     };
+    SHORT_ROWS_END
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         struct buf out = {0};
         text_escape(&out, cases[i].bytes, cases[i].len, "\n");
@@ -64,6 +67,7 @@ static void nearest_word_is_found(void **state)
 static void files_decode_to_clean_text(void **state)
 {
     (void)state;
+    SHORT_ROWS_BEGIN
     static const struct conversion cases[] = {
         {BYTES(""), ""},
         {BYTES("\xef\xbb\xbfx\r\ny\rz\r"), "x\ny\nz\n"},
@@ -82,6 +86,7 @@ static void files_decode_to_clean_text(void **state)
         {BYTES("#coding: utf-7\n#+AAo-x"), "#coding: utf-7\n#\nx"},
         {BYTES("x\n#coding: latin-1\né"), "x\n#coding: latin-1\né"},
     };
+    SHORT_ROWS_END
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         struct buf out = {0};
         struct error error;
@@ -95,6 +100,7 @@ static void files_decode_to_clean_text(void **state)
 static void what_is_not_text_is_refused_with_its_line(void **state)
 {
     (void)state;
+    SHORT_ROWS_BEGIN
     static const struct conversion cases[] = {
         {BYTES("x\n\0"), "NUL", 2},
         {BYTES("x\ry\r\n\xe9"), "0xe9", 3},
@@ -103,6 +109,7 @@ static void what_is_not_text_is_refused_with_its_line(void **state)
         {BYTES("#coding: nonsense\n"), "unknown encoding", 1},
         {BYTES("#coding: ascii\n\xe9"), "ascii", 2},
     };
+    SHORT_ROWS_END
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         struct buf out = {0};
         struct error error;
@@ -125,9 +132,61 @@ static void cookie_counts_only_in_python_files(void **state)
     buf_free(&out);
 }
 
+static void a_cookie_is_found_only_where_python_looks(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"# -*- coding: Latin-1; x -*-", "Latin-1"},
+        {"#!/bin/sh\r\n  # vim: fileencoding=utf_7\n", "utf_7"},
+        {"# coding:, coding=ascii", "ascii"},
+        {"x = 1\n# coding: ascii", ""},
+        {"\n\n# coding: ascii", ""},
+        {"'coding: ascii'", ""},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct cookie cookie = {.name = ""};
+        assert_int_equal(cookie_of_file(cases[i][0], strlen(cases[i][0]), &cookie),
+                         *cases[i][1] != '\0');
+        assert_int_equal(cookie.len, strlen(cases[i][1]));
+        assert_true(!cookie.len || memcmp(cookie.name, cases[i][1], cookie.len) == 0);
+    }
+}
+
+static void a_stream_decodes_the_same_a_byte_at_a_time(void **state)
+{
+    (void)state;
+    static const struct conversion cases[] = {
+        {BYTES("a\xc3\xa9"), "a\xc3\xa9", 0},
+        {BYTES("a\0\x3d\xd8\x00\xde"), "a\xf0\x9f\x98\x80", 0},
+        {BYTES("\xfe\xff\0a"),
+         "\xef\xbb\xbf"
+         "a",
+         0},
+        {BYTES("a\0\x00\xde"
+               "b\0c"),
+         "a\xff"
+         "b\xff",
+         0},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct stream_decoder decoder = {0};
+        struct buf text = {0};
+        struct error error;
+        for (size_t at = 0; at <= cases[i].len; at++) {
+            buf_add(&decoder.raw, cases[i].bytes + at, at < cases[i].len);
+            assert_true(decode_stream(&decoder, at == cases[i].len, &text, &error));
+        }
+        assert_string_equal(buf_text(&text), cases[i].expected);
+        stream_decoder_free(&decoder);
+        buf_free(&text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cookie_is_found_only_where_python_looks),
+        cmocka_unit_test(a_stream_decodes_the_same_a_byte_at_a_time),
         cmocka_unit_test(every_character_makes_a_round_trip),
         cmocka_unit_test(controls_and_bad_bytes_are_spelled_out),
         cmocka_unit_test(nearest_word_is_found),

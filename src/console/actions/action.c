@@ -66,21 +66,21 @@ const struct user_action *action_for_key(const char *key, enum place place)
     return NULL;
 }
 
-const char *call_word(const struct call *call, size_t index)
+const char *argument_at(const struct invocation *call, size_t index)
 {
     return index < call->words.count ? call->words.items[index] : NULL;
 }
 
-bool call_misused(struct call *call)
+bool fail_with_usage(struct invocation *call)
 {
     const struct user_action *action = call->action;
     return action->arguments ? FAIL(&call->error, "usage: :%s %s", action->name, action->arguments)
                              : FAIL(&call->error, ":%s takes no arguments", action->name);
 }
 
-bool call_whole_number(struct call *call, size_t index, size_t *number)
+bool argument_number(struct invocation *call, size_t index, size_t *number)
 {
-    const char *word = call_word(call, index);
+    const char *word = argument_at(call, index);
     if (!word)
         return true;
     char *end;
@@ -91,24 +91,24 @@ bool call_whole_number(struct call *call, size_t index, size_t *number)
     return true;
 }
 
-bool call_switch(struct call *call, bool *value)
+bool argument_switch(struct invocation *call, bool *value)
 {
-    const char *word = call_word(call, 0);
+    const char *word = argument_at(call, 0);
     if (word && strcmp(word, "on") != 0 && strcmp(word, "off") != 0)
-        return call_misused(call);
+        return fail_with_usage(call);
     *value = word ? strcmp(word, "on") == 0 : !*value;
     return true;
 }
 
-static bool perform(struct call *call)
+static bool perform(struct invocation *call)
 {
     const struct user_action *action = call->action;
     if (call->words.count < action->least || call->words.count > action->most)
-        return call_misused(call);
+        return fail_with_usage(call);
     return (call->screen && action->on_screen ? action->on_screen : action->run)(call);
 }
 
-static bool finish(struct call *call, bool ok)
+static bool finish(struct invocation *call, bool ok)
 {
     if (!ok)
         session_say(call->session, TONE_BAD, "%s", call->error.message);
@@ -118,11 +118,11 @@ static bool finish(struct call *call, bool ok)
 
 bool action_call(struct session *session, struct screen *screen, const struct user_action *action)
 {
-    struct call call = {session, screen, action};
+    struct invocation call = {.session = session, .screen = screen, .action = action};
     return finish(&call, perform(&call));
 }
 
-static bool parse(struct call *call, int count, const char **words)
+static bool parse(struct invocation *call, int count, const char **words)
 {
     const char *home = getenv("HOME");
     for (int i = 1; i < count; i++) {
@@ -140,7 +140,7 @@ static bool parse(struct call *call, int count, const char **words)
 
 bool action_call_line(struct session *session, struct screen *screen, const char *line)
 {
-    struct call call = {session, screen};
+    struct invocation call = {.session = session, .screen = screen};
     Tokenizer *tokenizer = tok_init(NULL);
     int count = 0;
     const char **words;

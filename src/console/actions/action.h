@@ -35,7 +35,7 @@ enum takes {
 
 struct screen;
 
-struct call {
+struct invocation {
     struct session *session;
     struct screen *screen; /* NULL in the REPL */
     const struct user_action *action;
@@ -44,7 +44,7 @@ struct call {
     struct error error;   /* set when it fails */
 };
 
-typedef bool action_fn(struct call *call);
+typedef bool action_fn(struct invocation *call);
 
 #define ACTION_ANY 99
 
@@ -84,12 +84,12 @@ bool action_call(struct session *session, struct screen *screen, const struct us
 bool action_call_line(struct session *session, struct screen *screen, const char *line);
 
 /* The argument at that position, or NULL. */
-const char *call_word(const struct call *call, size_t index);
+const char *argument_at(const struct invocation *call, size_t index);
 /* Reads a whole number from 1 up. */
-bool call_whole_number(struct call *call, size_t index, size_t *number);
+bool argument_number(struct invocation *call, size_t index, size_t *number);
 /* Reads "on" or "off"; with no argument it turns the switch over. */
-bool call_switch(struct call *call, bool *value);
+bool argument_switch(struct invocation *call, bool *value);
 /* Fails with the action's usage. */
-bool call_misused(struct call *call);
+bool fail_with_usage(struct invocation *call);
 
 #endif

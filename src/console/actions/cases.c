@@ -3,16 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/install.h"
 #include "base/text.h"
 #include "console/actions/files.h"
 #include "console/session/matrix.h"
-#include "report/corpus_text.h"
-#include "research/add.h"
+#include "os/install.h"
+#include "render/corpus_text.h"
+#include "research/replay/add.h"
 
 #define LINE_WIDTH 80
 
-bool act_corpus(struct call *call)
+bool act_corpus(struct invocation *call)
 {
     struct session *session = call->session;
     if (!session_corpus(session, &call->error))
@@ -40,14 +40,14 @@ static char *cases_folder(const struct session *session, struct error *error)
                                   : install_data_path("payloads", error);
 }
 
-bool act_folder(struct call *call)
+bool act_folder(struct invocation *call)
 {
     struct session *session = call->session;
     if (call->words.count) {
         if (!session_can_start(session, &call->error))
             return false;
         free(session->corpus_folder);
-        session->corpus_folder = xstrdup(call_word(call, 0));
+        session->corpus_folder = xstrdup(argument_at(call, 0));
         session_forget_corpus(session);
     }
     char *folder = cases_folder(session, &call->error);
@@ -65,16 +65,17 @@ bool cases_load(struct session *session, const struct payload *payload, struct e
               files_take(session, payload->snippet.text + payload->body_at, payload->id, error);
     free(profile);
     if (ok) {
-        session->settings.cold = payload->cold;
-        session->settings.timeout = payload->timeout;
+        struct run_settings *settings = &session->request.settings;
+        struct run_settings layers = {.off = settings->off, .observe = settings->observe};
+        *settings = settings_merge(payload->settings, layers);
     }
     return ok;
 }
 
-bool act_load(struct call *call)
+bool act_load(struct invocation *call)
 {
     struct session *session = call->session;
-    const char *id = call_word(call, 0);
+    const char *id = argument_at(call, 0);
     if (!session_corpus(session, &call->error))
         return false;
     const char **ids = xcalloc(session->corpus.count, sizeof *ids);
@@ -88,22 +89,17 @@ bool act_load(struct call *call)
     return ok;
 }
 
-static void on_added(void *context, enum add_status status, const struct payload *saved,
-                     const struct error *why)
+static void conclude_add(struct session *session, void *state, bool done)
 {
-    struct session *session = context;
-    if (!session_end_job(session, status == ADD_SAVED ? NULL : why))
-        return;
-    session_forget_corpus(session);
-    session_say(session, TONE_GOOD, "Saved the case as %s", saved->path);
+    struct added *added = state;
+    if (done) {
+        session_forget_corpus(session);
+        session_say(session, TONE_GOOD, "Saved the case as %s", added->saved.path);
+    }
+    payload_free(&added->saved);
 }
 
-static void cancel_add(void *job)
-{
-    add_cancel(job);
-}
-
-bool act_add(struct call *call)
+bool act_add(struct invocation *call)
 {
     struct session *session = call->session;
     struct request request;
@@ -111,7 +107,7 @@ bool act_add(struct call *call)
     if (!session_job_request(session, &request, &snippet, &call->error))
         return false;
     int class =
-        call->words.count > 1 ? text_index(call_word(call, 1), class_names, CLASS_COUNT) : -1;
+        call->words.count > 1 ? text_index(argument_at(call, 1), class_names, CLASS_COUNT) : -1;
     size_t title_at = class < 0 ? 1 : 2;
     char *title = strlist_join(
         &(struct strlist){call->words.items + title_at, call->words.count - title_at}, " ");
@@ -120,38 +116,30 @@ bool act_add(struct call *call)
     struct add_request add = {
         .snippet = &snippet,
         .folder = folder,
-        .name = call_word(call, 0),
+        .name = argument_at(call, 0),
         .origin = session->document.path,
         .title = *title ? title : NULL,
         .class = class < 0 ? CLASS_SANDBOX_ESCAPE : (enum payload_class) class,
         .class_given = class >= 0,
         .profile = usual_profile ? NULL : session->profile_name,
-        .timeout = request.timeout,
-        .cold = request.cold,
+        .settings = request.settings,
     };
-    void *job = folder ? add_start(session->engine, &add, on_added, session, &call->error) : NULL;
+    static const struct job_kind kind = {.name = "add", .conclude = conclude_add};
+    struct added *added = folder ? xcalloc(1, sizeof *added) : NULL;
+    bool ok = added && session_start_job(session, &kind, added,
+                                         add_start(session->engine, &add, added), &call->error);
     free(folder);
     free(title);
     snippet_free(&snippet);
-    return session_start_job(session, (struct job){"add", job, cancel_add});
+    return ok;
 }
 
-static void on_progress(void *context, size_t done, size_t total)
+static void conclude_replay(struct session *session, void *state, bool done)
 {
-    struct job *job = &((struct session *)context)->job;
-    buf_truncate(&job->progress, 0);
-    buf_printf(&job->progress, "%zu of %zu", done, total);
-    job->fraction = total ? (double)done / (double)total : 0;
-}
-
-static void on_replayed(void *context, struct replay *replay, const struct error *error)
-{
-    struct session *session = context;
-    if (!session_end_job(session, error))
+    replay_free(done ? &session->replay : state);
+    if (!done)
         return;
-    replay_free(&session->replay);
-    session->replay = *replay;
-    *replay = (struct replay){0};
+    session->replay = *(struct replay *)state;
     session->corpus_version++;
     const size_t *totals = session->replay.totals;
     if (totals[REPLAY_PASSED] == session->replay.count) {
@@ -164,13 +152,8 @@ static void on_replayed(void *context, struct replay *replay, const struct error
     session_show(session, "replay", &text, true);
 }
 
-static void cancel_replay(void *job)
-{
-    replay_cancel(job);
-}
-
 /* A case may have been edited since the corpus was read. */
-static bool fresh_corpus(struct call *call)
+static bool fresh_corpus(struct invocation *call)
 {
     if (!session_can_start(call->session, &call->error))
         return false;
@@ -178,55 +161,60 @@ static bool fresh_corpus(struct call *call)
     return session_corpus(call->session, &call->error);
 }
 
-bool act_replay(struct call *call)
+bool act_replay(struct invocation *call)
 {
     struct session *session = call->session;
-    struct policy *policy = session->settings.policy;
-    struct replay_options options = {.rules = policy->rules.base ? policy : NULL,
-                                     .on_progress = on_progress,
-                                     .context = session};
+    struct policy *policy = session->request.policy;
+    struct replay_options options = {.rules = policy->rules.base ? policy : NULL};
     if (!fresh_corpus(call))
         return false;
-    void *job =
-        replay_start(session->engine, &session->corpus, &options, on_replayed, &call->error);
-    return session_start_job(session, (struct job){"replay", job, cancel_replay});
+    static const struct job_kind kind = {.name = "replay", .conclude = conclude_replay};
+    struct replay *replay = xcalloc(1, sizeof *replay);
+    return session_start_job(session, &kind, replay,
+                             replay_start(session->engine, &session->corpus, &options, replay),
+                             &call->error);
 }
 
-static void on_compared(void *context, struct diff *diff, const struct error *error)
+struct comparing {
+    struct diff diff;
+    char *before; /* what the two sides are called */
+    char *after;
+};
+
+static void conclude_diff(struct session *session, void *context, bool done)
 {
-    struct session *session = context;
+    struct comparing *state = context;
     struct buf text = {0};
-    if (diff)
-        text_diff(&text, session->front.style, diff, session->job.names.items[0],
-                  session->job.names.items[1]);
-    if (session_end_job(session, error))
+    if (done) {
+        text_diff(&text, session->front.style, &state->diff, state->before, state->after);
         session_show(session, "diff", &text, true);
+    }
+    diff_free(&state->diff);
+    free(state->before);
+    free(state->after);
 }
 
-static void cancel_diff(void *job)
-{
-    diff_cancel(job);
-}
-
-bool act_diff(struct call *call)
+bool act_diff(struct invocation *call)
 {
     struct session *session = call->session;
-    struct policy *after = session->settings.policy;
-    const char *other = call_word(call, 0);
+    struct policy *after = session->request.policy;
+    const char *other = argument_at(call, 0);
     if (!other && after == session->base)
         return FAIL(&call->error, "no rule is changed: try :deny or :allow, or name a rule set");
     struct policy *before = other ? policy_load(session->profile_name, other, &call->error)
                                   : policy_retain(session->base);
-    struct diff_options options = {before, after, .on_progress = on_progress, .context = session};
-    void *job = before && fresh_corpus(call) ? diff_start(session->engine, &session->corpus,
-                                                          &options, on_compared, &call->error)
-                                             : NULL;
-    if (job) {
-        session_start_job(session, (struct job){"diff", job, cancel_diff});
-        strlist_add(&session->job.names, before->rules.name);
-        strlist_take(&session->job.names, xasprintf("%s%s", after->rules.name,
-                                                    after == session->base ? "" : " + changes"));
+    static const struct job_kind kind = {.name = "diff", .conclude = conclude_diff};
+    bool ok = before && fresh_corpus(call);
+    if (ok) {
+        struct comparing *state = xcalloc(1, sizeof *state);
+        state->before = xstrdup(before->rules.name);
+        state->after =
+            xasprintf("%s%s", after->rules.name, after == session->base ? "" : " + changes");
+        struct diff_options options = {.before = before, .after = after};
+        ok = session_start_job(
+            session, &kind, state,
+            diff_start(session->engine, &session->corpus, &options, &state->diff), &call->error);
     }
     policy_release(before);
-    return job;
+    return ok;
 }

@@ -11,7 +11,7 @@ action_fn act_add;
 action_fn act_replay;
 action_fn act_diff;
 
-/* Puts the case's code in the editor, and takes on its profile, timeout and cold start. */
+/* Puts the case's code in the editor, and takes on its profile and its settings. */
 bool cases_load(struct session *session, const struct payload *payload, struct error *error);
 
 #endif

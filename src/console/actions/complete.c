@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "console/session/trial.h"
+#include "console/session/rule_changes.h"
 
 static void add_all(struct strlist *list, const char *const *names, size_t count)
 {
@@ -82,11 +82,11 @@ static void add_arguments(struct strlist *list, struct session *session,
     else if (takes == TAKES_CHOICE)
         add_choices(list, action->arguments);
     else if (takes == TAKES_WISH && index == 1)
-        trial_kinds(list);
+        rule_changes_kinds(list);
     else if (takes == TAKES_WISH)
-        trial_items(session->settings.policy, action->value, words[1], list);
+        rule_changes_items(session->request.policy, action->value, words[1], list);
     else if (takes == TAKES_SETTING && index == 1)
-        trial_settable_keys(list);
+        rule_changes_settable_keys(list);
     else if (takes == TAKES_CASE || (takes == TAKES_NEW_CASE && index == 1))
         add_cases(list, session, takes == TAKES_NEW_CASE);
     else if (takes == TAKES_NEW_CASE && index == 2)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "console/session/attempts.h"
 #include "console/signals.h"
 
@@ -18,8 +19,8 @@ static void say_loaded(struct session *session, const char *what)
     if (editor->text.len == 0)
         session_say(session, TONE_PLAIN, "%s is empty.", what);
     else
-        session_say(session, TONE_PLAIN, "%s: %d line%s.%s", what, lines, lines == 1 ? "" : "s",
-                    session->live ? "" : " :run runs it.");
+        session_say(session, TONE_PLAIN, "%s: %d line%s.%s", what, lines,
+                    text_plural((size_t)lines), session->live ? "" : " :run runs it.");
 }
 
 bool files_take(struct session *session, const char *text, const char *what, struct error *error)
@@ -31,18 +32,18 @@ bool files_take(struct session *session, const char *text, const char *what, str
     return true;
 }
 
-bool act_new(struct call *call)
+bool act_new(struct invocation *call)
 {
     return files_take(call->session, "", "The last snippet is in the history, and this one",
                       &call->error);
 }
 
-bool act_open(struct call *call)
+bool act_open(struct invocation *call)
 {
     struct session *session = call->session;
-    const char *path = call->words.count ? call_word(call, 0) : session->document.path;
+    const char *path = call->words.count ? argument_at(call, 0) : session->document.path;
     if (!path)
-        return call_misused(call);
+        return fail_with_usage(call);
     session_put_aside(session);
     if (!document_open(&session->document, path, &call->error))
         return false;
@@ -50,17 +51,17 @@ bool act_open(struct call *call)
     return true;
 }
 
-bool act_save(struct call *call)
+bool act_save(struct invocation *call)
 {
     struct session *session = call->session;
-    if (!document_save(&session->document, call_word(call, 0), call->force, &call->error))
+    if (!document_save(&session->document, argument_at(call, 0), call->force, &call->error))
         return false;
     session_note_draft(session);
     session_say(session, TONE_GOOD, "Saved %s", session->document.path);
     return true;
 }
 
-bool act_edit(struct call *call)
+bool act_edit(struct invocation *call)
 {
     struct session *session = call->session;
     bool ok = document_edit_outside(&session->document, &call->error);
@@ -73,7 +74,7 @@ bool act_edit(struct call *call)
     return true;
 }
 
-bool act_list(struct call *call)
+bool act_list(struct invocation *call)
 {
     struct session *session = call->session;
     if (document_is_blank(&session->document))
@@ -92,18 +93,18 @@ bool act_list(struct call *call)
     return true;
 }
 
-bool act_export(struct call *call)
+bool act_export(struct invocation *call)
 {
     struct session *session = call->session;
     if (!session->page)
         return FAIL(&call->error, "there is no page to export yet: try :report");
-    if (!document_write_file(call_word(call, 0), session->page, call->force, &call->error))
+    if (!document_write_file(argument_at(call, 0), session->page, call->force, &call->error))
         return false;
-    session_say(session, TONE_GOOD, "Wrote %s", call_word(call, 0));
+    session_say(session, TONE_GOOD, "Wrote %s", argument_at(call, 0));
     return true;
 }
 
-bool act_history(struct call *call)
+bool act_history(struct invocation *call)
 {
     struct session *session = call->session;
     session_record(session);
@@ -125,10 +126,10 @@ bool act_history(struct call *call)
     return true;
 }
 
-bool act_recall(struct call *call)
+bool act_recall(struct invocation *call)
 {
     size_t number = 1;
-    if (!call_whole_number(call, 0, &number))
+    if (!argument_number(call, 0, &number))
         return false;
     session_record(call->session);
     json_t *attempts = attempts_read();

@@ -66,10 +66,10 @@ void help_list(struct buf *out, struct style style, bool on_screen)
     }
 }
 
-bool act_help(struct call *call)
+bool act_help(struct invocation *call)
 {
     const struct front *front = &call->session->front;
-    const char *name = call_word(call, 0);
+    const char *name = argument_at(call, 0);
     if (!name) {
         struct buf text = {0};
         help_list(&text, front->style, false);

@@ -3,19 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "console/actions/files.h"
 #include "console/session/attempts.h"
-#include "report/markdown.h"
-#include "report/triage_text.h"
+#include "render/markdown.h"
+#include "render/triage_text.h"
 
-static bool take_block(struct call *call, const struct issue *issue, size_t number)
+static bool take_block(struct invocation *call, const struct issue *issue, size_t number)
 {
     struct session *session = call->session;
     struct buf text = {0};
     if (number == 0 && issue->block_count > 1) {
         style_printf(&text, session->front.style, TONE_STRONG,
                      "It has %zu blocks of code. Choose one with :import %s N\n",
-                     issue->block_count, call_word(call, 0));
+                     issue->block_count, argument_at(call, 0));
         issue_list_blocks(&text, issue);
         session_show(session, "import", &text, false);
         return true;
@@ -33,26 +34,24 @@ static bool take_block(struct call *call, const struct issue *issue, size_t numb
     return ok;
 }
 
-bool act_import(struct call *call)
+bool act_import(struct invocation *call)
 {
-    const char *path = call_word(call, 0);
+    const char *path = argument_at(call, 0);
     struct issue issue = {0};
     size_t number = 0;
-    bool ok = call_whole_number(call, 1, &number) && document_check_readable(path, &call->error) &&
+    bool ok = argument_number(call, 1, &number) && file_check_regular(path, &call->error) &&
               issue_load(&issue, path, &call->error) && take_block(call, &issue, number);
     issue_free(&issue);
     return ok;
 }
 
-static void on_progress(void *context, const struct minimize_progress *progress)
-{
-    struct job *job = &((struct session *)context)->job;
-    buf_truncate(&job->progress, 0);
-    text_minimize_progress(&job->progress, progress);
-}
+struct minimizing {
+    struct minimized minimized;
+    uint64_t revision; /* the editor's, at the start */
+};
 
 /* What was typed in the meantime is never replaced. */
-static void deliver(struct session *session, const struct minimized *minimized)
+static void deliver(struct session *session, const struct minimized *minimized, bool edited)
 {
     struct editor *editor = &session->document.editor;
     const struct snippet *snippet = &minimized->snippet;
@@ -63,7 +62,6 @@ static void deliver(struct session *session, const struct minimized *minimized)
         session_say(session, TONE_WARN, "Not minimized: %s.", reason);
         return;
     }
-    bool edited = editor->revision != session->job.revision;
     if (edited) {
         attempts_add(attempt_new(snippet->text, NULL), &error);
     } else {
@@ -74,55 +72,52 @@ static void deliver(struct session *session, const struct minimized *minimized)
         style_block(&text, "", snippet->text, snippet->len);
         session_show(session, "minimized snippet", &text, true);
     }
-    text_minimize_progress(&text, &minimized->progress);
+    minimize_describe(&text, &minimized->progress);
     if (!edited)
         session_say(session, TONE_GOOD, "%s: %s.", reason ? "The best so far" : "Minimized",
                     buf_text(&text));
     buf_free(&text);
 }
 
-static void on_minimized(void *context, struct minimized *minimized, const struct error *error)
+static void conclude_minimize(struct session *session, void *context, bool done)
 {
-    if (session_end_job(context, error))
-        deliver(context, minimized);
+    struct minimizing *state = context;
+    if (done)
+        deliver(session, &state->minimized, session->document.editor.revision != state->revision);
+    minimized_free(&state->minimized);
 }
 
-static void stop_minimize(void *context)
-{
-    struct session *session = context;
-    struct minimized best = {0};
-    minimize_stop(session->job.handle, &best);
-    on_minimized(session, &best, NULL);
-    minimized_free(&best);
-}
-
-static void cancel_minimize(void *job)
-{
-    minimize_cancel(job);
-}
-
-bool act_minimize(struct call *call)
+bool act_minimize(struct invocation *call)
 {
     struct session *session = call->session;
     struct request request;
     struct snippet snippet;
     if (!session_job_request(session, &request, &snippet, &call->error))
         return false;
-    struct minimize_options options = {.on_progress = on_progress, .context = session};
-    void *job = minimize_start(session->engine, &request, &options, on_minimized);
+    static const struct job_kind kind = {
+        .name = "minimize", .conclude = conclude_minimize, .keeps_best = true};
+    struct minimizing *state = xcalloc(1, sizeof *state);
+    state->revision = session->document.editor.revision;
+    struct job *job =
+        minimize_start(session->engine, &request, (struct minimize_options){0}, &state->minimized);
     snippet_free(&snippet);
-    return session_start_job(session,
-                             (struct job){"minimize", job, cancel_minimize, stop_minimize});
+    return session_start_job(session, &kind, state, job, &call->error);
 }
 
-static void show_report(struct session *session, const struct evidence *evidence)
+/* With the names that were in use at the start. */
+struct reporting {
+    struct report_facts facts;
+    enum report_form form;
+    char *profile;
+    char *rules;
+};
+
+static void show_report(struct session *session, const struct reporting *state)
 {
-    char **names = session->job.names.items;
-    struct markdown_options options = {strcmp(names[0], "ctf") == 0 ? FORM_CTF : FORM_ESCAPE_VECTOR,
-                                       names[1], names[2]};
+    struct markdown_options options = {state->form, state->profile, state->rules};
     struct buf markdown = {0};
     struct buf text = {0};
-    markdown_report(&markdown, evidence, &options);
+    markdown_report(&markdown, &state->facts, &options);
     style_block(&text, "", markdown.data, markdown.len);
     session_show(session, "report", &text, true);
     /* What is exported has the payload as it is, not as it is shown. */
@@ -130,69 +125,71 @@ static void show_report(struct session *session, const struct evidence *evidence
     session->page = buf_take(&markdown);
 }
 
-static void on_evidence(void *context, struct evidence *evidence, const struct error *error)
+static void conclude_report(struct session *session, void *context, bool done)
 {
-    struct session *session = context;
-    if (evidence && evidence->minimal.end == MINIMIZE_INVALID)
+    struct reporting *state = context;
+    if (done && state->facts.minimal.end == MINIMIZE_INVALID)
         session_say(session, TONE_WARN, "There is nothing to report: it is not valid Python.");
-    else if (evidence)
-        show_report(session, evidence);
-    session_end_job(session, error);
+    else if (done)
+        show_report(session, state);
+    report_facts_free(&state->facts);
+    free(state->profile);
+    free(state->rules);
 }
 
-static void cancel_evidence(void *job)
-{
-    evidence_cancel(job);
-}
-
-bool act_report(struct call *call)
+bool act_report(struct invocation *call)
 {
     struct session *session = call->session;
-    const char *form = call->words.count ? call_word(call, 0) : "vector";
+    const char *form = call->words.count ? argument_at(call, 0) : "vector";
     struct request request;
     struct snippet snippet;
     if (strcmp(form, "ctf") != 0 && strcmp(form, "vector") != 0)
-        return call_misused(call);
-    if (session->settings.policy != session->base)
+        return fail_with_usage(call);
+    if (session->request.policy != session->base)
         return FAIL(&call->error, "a report must name its rules: :save-rules FILE, :revert and "
                                   ":rules FILE first");
     if (!session_job_request(session, &request, &snippet, &call->error))
         return false;
-    struct evidence_options options = {session_own_corpus(session), on_progress, session};
-    void *job = evidence_start(session->engine, &request, &options, on_evidence, &call->error);
+    static const struct job_kind kind = {.name = "report", .conclude = conclude_report};
+    struct reporting *state = xcalloc(1, sizeof *state);
+    state->form = strcmp(form, "ctf") == 0 ? FORM_CTF : FORM_ESCAPE_VECTOR;
+    state->profile = xstrdup(session->profile_name);
+    state->rules = xstrdup(session->rules_name);
+    struct job *job =
+        report_facts_start(session->engine, &request, session->corpus_folder, true, &state->facts);
     snippet_free(&snippet);
-    if (!session_start_job(session, (struct job){"report", job, cancel_evidence}))
-        return false;
-    strlist_add(&session->job.names, form);
-    strlist_add(&session->job.names, session->profile_name);
-    strlist_add(&session->job.names, session->rules_name);
-    return true;
+    return session_start_job(session, &kind, state, job, &call->error);
 }
 
-static void on_reached(void *context, struct reach *reach, const struct error *error)
+struct reaching {
+    struct reach reach;
+    struct policy *policy; /* that is searched, whatever the session's is by the end */
+};
+
+static void conclude_reach(struct session *session, void *context, bool done)
 {
-    struct session *session = context;
+    struct reaching *state = context;
     struct buf text = {0};
-    if (reach)
-        text_reach(&text, session->front.style, session->job.policy, reach);
-    if (session_end_job(session, error))
+    if (done) {
+        text_reach(&text, session->front.style, state->policy, &state->reach);
         session_show(session, "reach", &text, true);
+    }
+    reach_free(&state->reach);
+    policy_release(state->policy);
 }
 
-static void cancel_reach(void *job)
-{
-    reach_cancel(job);
-}
-
-bool act_reach(struct call *call)
+bool act_reach(struct invocation *call)
 {
     struct session *session = call->session;
     size_t depth = 0;
-    if (!session_can_start(session, &call->error) || !call_whole_number(call, 0, &depth))
+    if (!session_can_start(session, &call->error) || !argument_number(call, 0, &depth))
         return false;
     if (depth > REACH_MOST_DEPTH)
         return FAIL(&call->error, "the depth is at most %d", REACH_MOST_DEPTH);
-    struct reach_options options = {.depth = (int)depth, .context = session};
-    void *job = reach_start(session->engine, session->settings.policy, &options, on_reached);
-    return session_start_job(session, (struct job){"reach", job, cancel_reach});
+    static const struct job_kind kind = {.name = "reach", .conclude = conclude_reach};
+    struct reaching *state = xcalloc(1, sizeof *state);
+    state->policy = policy_retain(session->request.policy);
+    return session_start_job(
+        session, &kind, state,
+        reach_start(session->engine, state->policy, (int)depth, 0, &state->reach), &call->error);
 }

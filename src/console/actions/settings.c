@@ -4,36 +4,36 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "console/session/trial.h"
+#include "console/session/rule_changes.h"
 #include "policy/yaml_write.h"
-#include "report/text.h"
+#include "render/explain_text.h"
 
 #define TIMEOUT_LIMIT 86400
 
-bool act_run(struct call *call)
+bool act_run(struct invocation *call)
 {
     return session_run(call->session, call->action->value, &call->error);
 }
 
-bool act_quit(struct call *call)
+bool act_quit(struct invocation *call)
 {
-    if (call->screen && call->session->trial_unsaved && !call->force)
+    if (call->screen && call->session->rule_changes_unsaved && !call->force)
         return FAIL(&call->error,
                     "the rule changes are not saved: :save-rules FILE, or :quit! to drop them");
     call->session->quitting = true;
     return true;
 }
 
-bool act_policy(struct call *call)
+bool act_policy(struct invocation *call)
 {
     struct session *session = call->session;
     enum policy_kind kind = (enum policy_kind)call->action->value;
     bool is_profile = kind == POLICY_PROFILE;
-    const char *name = call_word(call, 0);
+    const char *name = argument_at(call, 0);
     if (name && !session_set_policy(session, is_profile ? name : NULL, is_profile ? NULL : name,
                                     NULL, &call->error))
         return false;
-    const struct policy *policy = session->settings.policy;
+    const struct policy *policy = session->request.policy;
     struct strlist shipped = {0};
     bool ok = name || policy_list_shipped(kind, &shipped, &call->error);
     char *list = strlist_join(&shipped, ", ");
@@ -46,9 +46,9 @@ bool act_policy(struct call *call)
     return ok;
 }
 
-static bool set_layers(struct call *call, unsigned layers, enum layer_state state)
+static bool set_layers(struct invocation *call, unsigned layers, enum layer_state state)
 {
-    struct request *settings = &call->session->settings;
+    struct run_settings *settings = &call->session->request.settings;
     if (state == STATE_OBSERVED && layers & ~LAYERS_OBSERVABLE)
         return FAIL(&call->error, "only ast and preamble can observe; the others are on or off");
     settings->off = (settings->off & ~layers) | (state == STATE_OFF ? layers : 0);
@@ -65,22 +65,22 @@ static bool set_layers(struct call *call, unsigned layers, enum layer_state stat
     return true;
 }
 
-bool act_layer(struct call *call)
+bool act_layer(struct invocation *call)
 {
     static const char *const words[STATE_COUNT] = {
         [STATE_PASSED] = "on", [STATE_OFF] = "off", [STATE_OBSERVED] = "observe"};
     unsigned layer = LAYER_BIT(call->action->value);
-    const char *word = call_word(call, 0);
+    const char *word = argument_at(call, 0);
     if (!word)
         return set_layers(call, layer,
-                          call->session->settings.off & layer ? STATE_PASSED : STATE_OFF);
+                          call->session->request.settings.off & layer ? STATE_PASSED : STATE_OFF);
     for (enum layer_state state = 0; state < STATE_COUNT; state++)
         if (words[state] && strcmp(word, words[state]) == 0)
             return set_layers(call, layer, state);
-    return call_misused(call);
+    return fail_with_usage(call);
 }
 
-bool act_layers(struct call *call)
+bool act_layers(struct invocation *call)
 {
     unsigned layers = call->words.count ? 0 : LAYERS_ALL;
     for (size_t i = 0; i < call->words.count; i++)
@@ -89,63 +89,61 @@ bool act_layers(struct call *call)
     return set_layers(call, layers, (enum layer_state)call->action->value);
 }
 
-bool act_timeout(struct call *call)
+bool act_timeout(struct invocation *call)
 {
     struct session *session = call->session;
     char *end;
-    double seconds = strtod(call_word(call, 0), &end);
+    double seconds = strtod(argument_at(call, 0), &end);
     if (*end || !(seconds > 0 && seconds <= TIMEOUT_LIMIT))
         return FAIL(&call->error, "the timeout is in seconds, above 0 and at most %d",
                     TIMEOUT_LIMIT);
-    double most = session->settings.policy->profile.timeout_max;
-    session->settings.timeout = seconds;
+    double most = session->request.policy->profile.timeout_max;
+    session->request.settings.timeout = seconds;
     session->changes++;
     session_say(session, TONE_PLAIN, "The timeout is %g s%s.", seconds < most ? seconds : most,
                 seconds > most ? ", the most that the profile allows" : "");
     return true;
 }
 
-bool act_cold(struct call *call)
+bool act_cold(struct invocation *call)
 {
     struct session *session = call->session;
-    if (!call_switch(call, &session->settings.cold))
+    if (!argument_switch(call, &session->request.settings.cold))
         return false;
     session->changes++;
     session_say(session, TONE_PLAIN, "Each run starts with %s loaded.",
-                session->settings.cold ? "only the profile's preimport" : "the profile's modules");
+                session->request.settings.cold ? "only the profile's preimport"
+                                               : "the profile's modules");
     return true;
 }
 
-bool act_explain(struct call *call)
+bool act_explain(struct invocation *call)
 {
     struct session *session = call->session;
     const struct event *denial = result_first_denial(&session->run.peel.steps[0]);
-    const char *word = call->words.count ? call_word(call, 0)
+    const char *word = call->words.count ? argument_at(call, 0)
                        : denial          ? rule_ids[denial->rule]
                                          : NULL;
     if (!word)
         return FAIL(&call->error, "nothing was blocked, so name a rule or a layer");
-    int layer = text_index(word, layer_names, LAYER_COUNT);
-    const char *colon = strchr(word, ':');
-    enum rule rule;
-    struct buf text = {0};
-    if (layer >= 0)
-        text_explain_layer(&text, session->front.style, session->settings.policy,
-                           (enum layer)layer);
-    else if (rule_parse(colon ? colon + 1 : word, &rule, &call->error))
-        text_explain_rule(&text, session->front.style, session->settings.policy, rule);
-    else
+    struct chain_entry topic;
+    if (!explain_find(word, &topic, &call->error))
         return false;
+    struct buf text = {0};
+    if (topic.rule == RULE_ANY)
+        text_explain_layer(&text, session->front.style, session->request.policy, topic.layer);
+    else
+        text_explain_rule(&text, session->front.style, session->request.policy, topic.rule);
     session_show(session, word, &text, false);
     return true;
 }
 
-/* Applies the trial if making it went well, and drops the reference. */
-static bool try_out(struct call *call, json_t *trial, bool ok)
+/* Applies the changes if making them went well, and drops the reference. */
+static bool try_out(struct invocation *call, json_t *changes, bool ok)
 {
-    ok = ok && session_set_policy(call->session, NULL, NULL, trial, &call->error);
-    json_decref(trial);
-    if (ok && call->session->settings.policy != call->session->base)
+    ok = ok && session_set_policy(call->session, NULL, NULL, changes, &call->error);
+    json_decref(changes);
+    if (ok && call->session->request.policy != call->session->base)
         session_say(call->session, TONE_PLAIN,
                     "On trial. :diff shows the effect on the corpus; :save-rules FILE keeps it.");
     else if (ok)
@@ -154,33 +152,34 @@ static bool try_out(struct call *call, json_t *trial, bool ok)
     return ok;
 }
 
-bool act_wish(struct call *call)
+bool act_wish(struct invocation *call)
 {
-    json_t *trial = json_deep_copy(call->session->trial);
+    json_t *changes = json_deep_copy(call->session->rule_changes);
     bool ok = true;
     for (size_t i = 1; ok && i < call->words.count; i++)
-        ok = trial_wish(trial, call->session->settings.policy, call->action->value,
-                        call_word(call, 0), call_word(call, i), &call->error);
-    return try_out(call, trial, ok);
+        ok = rule_changes_wish(changes, call->session->request.policy, call->action->value,
+                               argument_at(call, 0), argument_at(call, i), &call->error);
+    return try_out(call, changes, ok);
 }
 
-bool act_set(struct call *call)
+bool act_set(struct invocation *call)
 {
-    json_t *trial = json_deep_copy(call->session->trial);
-    return try_out(call, trial,
-                   trial_set(trial, call_word(call, 0), call_word(call, 1), &call->error));
+    json_t *changes = json_deep_copy(call->session->rule_changes);
+    return try_out(
+        call, changes,
+        rule_changes_set(changes, argument_at(call, 0), argument_at(call, 1), &call->error));
 }
 
-bool act_revert(struct call *call)
+bool act_revert(struct invocation *call)
 {
     return try_out(call, json_object(), true);
 }
 
-/* The trial as a rule file. */
-static bool format_changes(struct call *call, struct buf *out)
+/* The changes as a rule file. */
+static bool format_changes(struct invocation *call, struct buf *out)
 {
     const struct session *session = call->session;
-    if (session->settings.policy == session->base)
+    if (session->request.policy == session->base)
         return FAIL(&call->error, "no rule is changed: try :deny, :allow or :set");
     const char *name = session->rules_name;
     bool shipped = session->base->rules.base && strcmp(name, session->base->rules.base) == 0;
@@ -191,11 +190,11 @@ static bool format_changes(struct call *call, struct buf *out)
         return FAIL(&call->error, "the path of %s is not UTF-8", name);
     yaml_write(out, head, YAML_WRITE_COMPACT);
     json_decref(head);
-    trial_format(out, session->trial, session->base);
+    rule_changes_format(out, session->rule_changes, session->base);
     return true;
 }
 
-bool act_changes(struct call *call)
+bool act_changes(struct invocation *call)
 {
     struct buf text = {0};
     if (!format_changes(call, &text))
@@ -214,9 +213,9 @@ static bool same_path(const char *left, const char *right)
     return same;
 }
 
-bool act_save_rules(struct call *call)
+bool act_save_rules(struct invocation *call)
 {
-    const char *path = call_word(call, 0);
+    const char *path = argument_at(call, 0);
     struct buf text = {0};
     bool ok = (!same_path(path, call->session->rules_name) ||
                FAIL(&call->error, "the changes extend %s, so name another file", path)) &&
@@ -224,7 +223,7 @@ bool act_save_rules(struct call *call)
               document_write_file(path, text.data, call->force, &call->error);
     buf_free(&text);
     if (ok) {
-        call->session->trial_unsaved = false;
+        call->session->rule_changes_unsaved = false;
         session_say(call->session, TONE_GOOD, "Saved. Use it with --rules %s", path);
     }
     return ok;

@@ -8,7 +8,6 @@
 
 #define INDENT "    "
 #define INDENT_WIDTH (sizeof INDENT - 1)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const char *text_at(const struct editor *editor, size_t at)
 {
@@ -303,14 +302,14 @@ static bool apply(struct editor *editor, enum edit edit, struct error *error)
 }
 
 /* The change that the next one would be undone with; NULL if there is none. */
-static const struct change *open_change(const struct editor *editor)
+static const struct text_change *open_change(const struct editor *editor)
 {
     return editor->joining ? &editor->changes[editor->done - 1] : NULL;
 }
 
 bool editing_apply(struct editor *editor, enum edit edit, struct error *error)
 {
-    const struct change *last = open_change(editor);
+    const struct text_change *last = open_change(editor);
     bool erasing = edit == EDIT_BACKSPACE || edit == EDIT_DELETE;
     if (!erasing || (last && *last->inserted))
         editor_end_step(editor);
@@ -322,7 +321,7 @@ bool editing_apply(struct editor *editor, enum edit edit, struct error *error)
 
 bool editing_type(struct editor *editor, const char *character, struct error *error)
 {
-    const struct change *last = open_change(editor);
+    const struct text_change *last = open_change(editor);
     if (last && (!*last->inserted || (*last->inserted == ' ' && *character != ' ')))
         editor_end_step(editor);
     return insert(editor, character, error);
@@ -331,7 +330,7 @@ bool editing_type(struct editor *editor, const char *character, struct error *er
 bool editing_paste(struct editor *editor, const char *bytes, size_t len, struct error *error)
 {
     struct buf text = {0};
-    size_t at = len >= 3 && memcmp(bytes, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    size_t at = utf8_mark_length(bytes, len);
     while (at < len) {
         uint32_t c;
         at += utf8_next(bytes + at, len - at, &c);

@@ -27,7 +27,7 @@ static void splice(struct editor *editor, size_t at, size_t removed, const char 
     editor->goal = 0;
 }
 
-static size_t weight(const struct change *change)
+static size_t weight(const struct text_change *change)
 {
     return sizeof *change + strlen(change->removed) + strlen(change->inserted);
 }
@@ -46,7 +46,7 @@ static void drop_changes(struct editor *editor, size_t from, size_t to)
     editor->change_count -= to - from;
 }
 
-static void record(struct editor *editor, const struct change *change)
+static void record(struct editor *editor, const struct text_change *change)
 {
     drop_changes(editor, editor->done, editor->change_count);
     if (editor->change_bytes > UNDO_LIMIT) {
@@ -73,8 +73,11 @@ bool editor_replace(struct editor *editor, size_t from, size_t to, const char *t
         editor->selecting = false;
         return true;
     }
-    struct change change = {from, xmemdup(old, to - from), xmemdup(text, len), editor->cursor,
-                            editor->joining};
+    struct text_change change = {.at = from,
+                                 .removed = xmemdup(old, to - from),
+                                 .inserted = xmemdup(text, len),
+                                 .cursor = editor->cursor,
+                                 .joined = editor->joining};
     splice(editor, from, to - from, change.inserted);
     record(editor, &change);
     return true;
@@ -101,7 +104,7 @@ bool editor_undo(struct editor *editor)
     if (editor->done == 0)
         return false;
     do {
-        const struct change *change = &editor->changes[--editor->done];
+        const struct text_change *change = &editor->changes[--editor->done];
         splice(editor, change->at, strlen(change->inserted), change->removed);
         editor->cursor = change->cursor;
     } while (editor->done > 0 && editor->changes[editor->done].joined);
@@ -114,7 +117,7 @@ bool editor_redo(struct editor *editor)
     if (editor->done == editor->change_count)
         return false;
     do {
-        const struct change *change = &editor->changes[editor->done++];
+        const struct text_change *change = &editor->changes[editor->done++];
         splice(editor, change->at, strlen(change->removed), change->inserted);
     } while (editor->done < editor->change_count && editor->changes[editor->done].joined);
     return true;

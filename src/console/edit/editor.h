@@ -8,7 +8,7 @@
 #include "base/buf.h"
 #include "base/error.h"
 
-struct change {
+struct text_change {
     size_t at;
     char *removed;
     char *inserted;
@@ -28,7 +28,7 @@ struct editor {
     struct buf clipboard;
     uint64_t cut_revision; /* after the last cut: one that follows at once adds to it */
 
-    struct change *changes; /* the first `done` can be undone, the rest redone */
+    struct text_change *changes; /* the first `done` can be undone, the rest redone */
     size_t change_count;
     size_t done;
     size_t change_bytes;

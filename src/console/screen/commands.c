@@ -9,7 +9,7 @@
 #include "console/screen/screen.h"
 #include "console/screen/terminal.h"
 
-bool ui_move(struct call *call)
+bool ui_move(struct invocation *call)
 {
     struct screen *screen = call->screen;
     enum motion motion = (enum motion)call->action->value;
@@ -24,23 +24,23 @@ bool ui_move(struct call *call)
     return true;
 }
 
-bool ui_edit(struct call *call)
+bool ui_edit(struct invocation *call)
 {
     return editing_apply(screen_go_to_editor(call->screen), (enum edit)call->action->value,
                          &call->error);
 }
 
-bool ui_line(struct call *call)
+bool ui_line(struct invocation *call)
 {
     size_t line = 1;
-    if (!call_whole_number(call, 0, &line))
+    if (!argument_number(call, 0, &line))
         return false;
     struct editor *editor = screen_go_to_editor(call->screen);
     editing_jump(editor, editor_place(editor, (int)line, 1));
     return true;
 }
 
-bool ui_finding(struct call *call)
+bool ui_finding(struct invocation *call)
 {
     call->screen->view = &work_view;
     return work_next_finding(call->screen, call->action->value) ||
@@ -77,12 +77,12 @@ static void search_for(struct screen *screen, const char *words)
         find(screen, true, false);
 }
 
-static bool report_match(struct call *call, bool found)
+static bool say_match(struct invocation *call, bool found)
 {
     return found || FAIL(&call->error, "\"%s\" is not found", buf_text(&call->screen->search));
 }
 
-bool ui_find(struct call *call)
+bool ui_find(struct invocation *call)
 {
     struct screen *screen = call->screen;
     struct editor *editor = &call->session->document.editor;
@@ -97,17 +97,17 @@ bool ui_find(struct call *call)
             editing_jump(editor, cursor);
     }
     return screen->search.len == 0 || browser_filter(screen, screen->search.data) ||
-           report_match(call, find(screen, true, false));
+           say_match(call, find(screen, true, false));
 }
 
-bool ui_find_again(struct call *call)
+bool ui_find_again(struct invocation *call)
 {
     if (call->screen->search.len == 0)
         return FAIL(&call->error, "nothing was searched for yet");
-    return report_match(call, find(call->screen, false, call->action->value));
+    return say_match(call, find(call->screen, false, call->action->value));
 }
 
-bool ui_command(struct call *call)
+bool ui_command(struct invocation *call)
 {
     struct editor *editor = &call->session->document.editor;
     editor->selecting = editor->selecting && editor->mark != editor->cursor;
@@ -115,7 +115,7 @@ bool ui_command(struct call *call)
     return true;
 }
 
-bool ui_back(struct call *call)
+bool ui_back(struct invocation *call)
 {
     struct screen *screen = call->screen;
     if (page_close(screen))
@@ -126,25 +126,25 @@ bool ui_back(struct call *call)
     return true;
 }
 
-bool ui_choose(struct call *call)
+bool ui_choose(struct invocation *call)
 {
     return call->screen->view->choose(call);
 }
 
-bool ui_pane(struct call *call)
+bool ui_pane(struct invocation *call)
 {
     call->screen->view->next_pane(call->screen, call->action->value);
     return true;
 }
 
-bool ui_show_pane(struct call *call)
+bool ui_show_pane(struct invocation *call)
 {
     call->screen->view = &work_view;
     work_focus(call->screen, (enum pane)call->action->value);
     return true;
 }
 
-bool ui_browse(struct call *call)
+bool ui_browse(struct invocation *call)
 {
     const struct view *view = call->action->value == PLACE_CORPUS ? &corpus_view : &history_view;
     if (call->screen->view == view && call->words.count == 0)
@@ -155,7 +155,7 @@ bool ui_browse(struct call *call)
     return ok;
 }
 
-bool ui_result(struct call *call)
+bool ui_result(struct invocation *call)
 {
     if (!call->screen->result.title)
         return FAIL(&call->error, "no command has given a page yet");
@@ -163,7 +163,7 @@ bool ui_result(struct call *call)
     return true;
 }
 
-bool ui_help(struct call *call)
+bool ui_help(struct invocation *call)
 {
     struct screen *screen = call->screen;
     struct editor *editor = &call->session->document.editor;
@@ -184,10 +184,10 @@ bool ui_help(struct call *call)
     return true;
 }
 
-bool ui_live(struct call *call)
+bool ui_live(struct invocation *call)
 {
     struct session *session = call->session;
-    if (!call_switch(call, &session->live))
+    if (!argument_switch(call, &session->live))
         return false;
     session->run_at = 0;
     session->changes += session->live;
@@ -197,7 +197,7 @@ bool ui_live(struct call *call)
     return true;
 }
 
-bool ui_stop(struct call *call)
+bool ui_stop(struct invocation *call)
 {
     struct screen *screen = call->screen;
     if (session_stop(call->session))
@@ -210,7 +210,7 @@ bool ui_stop(struct call *call)
 }
 
 /* Its key asks for a name, while the bare command reads the file again. */
-bool ui_open(struct call *call)
+bool ui_open(struct invocation *call)
 {
     if (!call->screen->keyed)
         return act_open(call);
@@ -218,7 +218,7 @@ bool ui_open(struct call *call)
     return true;
 }
 
-bool ui_save(struct call *call)
+bool ui_save(struct invocation *call)
 {
     if (call->words.count > 0 || call->session->document.path)
         return act_save(call);
@@ -226,7 +226,7 @@ bool ui_save(struct call *call)
     return true;
 }
 
-bool ui_edit_outside(struct call *call)
+bool ui_edit_outside(struct invocation *call)
 {
     session_flush(call->session);
     terminal_leave();
@@ -236,13 +236,13 @@ bool ui_edit_outside(struct call *call)
     return ok;
 }
 
-bool ui_suspend(struct call *call)
+bool ui_suspend(struct invocation *call)
 {
     screen_suspend(call->screen);
     return true;
 }
 
-bool ui_redraw(struct call *call)
+bool ui_redraw(struct invocation *call)
 {
     (void)call;
     terminal_enter();

@@ -14,8 +14,8 @@
 
 static void draw_title(const struct session *session, struct pen pen)
 {
-    const struct policy *policy = session->settings.policy;
-    const struct run *run = &session->run;
+    const struct policy *policy = session->request.policy;
+    const struct live_run *run = &session->run;
     const struct result *first = run->peel.step_count ? &run->peel.steps[0] : NULL;
     const char *dot = paint_mark(MARK_DOT);
     pen_fill(pen, A_REVERSE, " ");
@@ -29,7 +29,7 @@ static void draw_title(const struct session *session, struct pen pen)
     pen_printf(&pen, A_REVERSE, "%s %s %s", policy->profile.name, dot, policy->rules.name);
     if (policy != session->base)
         pen_printf(&pen, A_REVERSE | A_BOLD, " + changes");
-    if (session->settings.cold)
+    if (session->request.settings.cold)
         pen_printf(&pen, A_REVERSE, " %s cold", dot);
     if (first)
         pen_printf(&pen, A_REVERSE | (first->cell == CELL_REDUCED ? A_BOLD : 0), " %s %s cell", dot,
@@ -68,7 +68,7 @@ static void draw_rising(struct area row, enum tone tone, const char *text)
 {
     struct pager pager = {0};
     struct buf styled = {0};
-    style_printf(&styled, (struct style){true}, tone, "%s\n", text);
+    style_printf(&styled, (struct style){.colour = true}, tone, "%s\n", text);
     pager_set(&pager, &styled);
     int rows = pager_rows(&pager, row);
     row.height = rows < MESSAGE_ROWS ? rows : MESSAGE_ROWS;
@@ -85,7 +85,9 @@ static void draw_prompt(const struct prompt *prompt, struct area row, struct pen
         struct buf list = {0};
         for (size_t i = 0; i < prompt->choices.count; i++)
             buf_printf(&list, "%s%s", i ? " " : "", prompt->choices.items[i]);
-        draw_rising((struct area){row.top - 1, row.left, 1, row.width}, TONE_INFO, list.data);
+        draw_rising(
+            (struct area){.top = row.top - 1, .left = row.left, .height = 1, .width = row.width},
+            TONE_INFO, list.data);
         buf_free(&list);
     }
     const char *text = buf_text(&prompt->text);
@@ -107,10 +109,10 @@ static void draw_prompt(const struct prompt *prompt, struct area row, struct pen
         pen_printf(&pen, A_DIM, "   %s", rest + len + 1);
 }
 
-static void draw_job(const struct job *job, struct pen pen)
+static void draw_job(const struct session_job *job, struct pen pen)
 {
     pen_right(&pen, A_DIM, " ^C stops ");
-    pen_printf(&pen, A_BOLD, " %s ", job->name);
+    pen_printf(&pen, A_BOLD, " %s ", job->kind->name);
     for (int i = 0; job->fraction > 0 && i < GAUGE_WIDTH; i++)
         pen_printf(&pen, paint_tone(TONE_INFO), "%s",
                    paint_mark(i < job->fraction * GAUGE_WIDTH ? MARK_FULL : MARK_EMPTY));
@@ -119,7 +121,7 @@ static void draw_job(const struct job *job, struct pen pen)
 
 static void draw_whole(struct screen *screen, struct pen *cursor)
 {
-    struct area area = {0, 0, LINES, COLS};
+    struct area area = {.height = LINES, .width = COLS};
     draw_title(screen->session, pen_at(area_take_top(&area, 1), 0));
     struct area body = area_take_top(&area, area.height - 2);
     struct area foot = area_take_top(&area, 1);
@@ -131,7 +133,7 @@ static void draw_whole(struct screen *screen, struct pen *cursor)
         pen_printf(&pen, A_BOLD, " %s", screen->chord);
     else if (screen->message.len)
         draw_rising(foot, screen->message_tone, screen->message.data);
-    else if (screen->session->job.name)
+    else if (screen->session->job.kind)
         draw_job(&screen->session->job, pen);
     else if (hint)
         pen_printf(&pen, A_DIM, " hint: %s", hint);
@@ -146,7 +148,7 @@ static void draw_whole(struct screen *screen, struct pen *cursor)
 
 static void draw_too_small(void)
 {
-    struct area area = {(LINES - 1) / 2, 0, 2, COLS};
+    struct area area = {.top = (LINES - 1) / 2, .height = 2, .width = COLS};
     struct pen pen = pen_at(area, 0);
     pen_printf(&pen, A_BOLD, "Too small: %dx%d", COLS, LINES);
     pen = pen_at(area, 1);
@@ -155,7 +157,7 @@ static void draw_too_small(void)
 
 void frame_draw(struct screen *screen)
 {
-    struct pen cursor = {-1};
+    struct pen cursor = {.row = -1};
     erase();
     if (COLS < LEAST_COLUMNS || LINES < LEAST_LINES)
         draw_too_small();

@@ -13,7 +13,7 @@ void pager_set(struct pager *pager, struct buf *styled)
     /* How each tone starts, learnt from the one place that writes them. */
     struct buf samples[TONE_COUNT] = {0};
     for (enum tone tone = TONE_PLAIN; tone < TONE_COUNT; tone++)
-        style_printf(&samples[tone], (struct style){true}, tone, " ");
+        style_printf(&samples[tone], (struct style){.colour = true}, tone, " ");
 
     buf_truncate(&pager->text, 0);
     buf_truncate(&pager->tones, 0);
@@ -70,7 +70,8 @@ static void lay_out(struct pager *pager, int width)
             size_t len = pager->cuts ? end - at : row_length(text + at, end - at, width - indent);
             if (first_shown && at <= first_shown)
                 pager->top = pager->row_count;
-            *ARRAY_PUSH(pager->rows, pager->row_count) = (struct pager_row){at, len, line, indent};
+            *ARRAY_PUSH(pager->rows, pager->row_count) =
+                (struct pager_row){.at = at, .len = len, .line = line, .indent = indent};
             at += len;
             indent = hang < width * 2 / 3 ? hang : 0;
         } while (at < end);

@@ -5,7 +5,7 @@
 #include <curses.h>
 
 #include "console/edit/syntax.h"
-#include "report/style.h"
+#include "render/style.h"
 
 struct area {
     int top;

@@ -131,8 +131,13 @@ static bool prepare(struct screen *screen, struct line *line, const char *journa
         return false;
     }
     if (!line->editor)
-        line_open(line, &(struct line_options){journal, prompt->sink, prompt->terminal,
-                                               prompt->terminal, read_character, complete, screen});
+        line_open(line, &(struct line_options){.journal = journal,
+                                               .out = prompt->sink,
+                                               .in_fd = prompt->terminal,
+                                               .out_fd = prompt->terminal,
+                                               .read = read_character,
+                                               .tab = complete,
+                                               .context = screen});
     return true;
 }
 

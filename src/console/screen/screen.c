@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/decoy.h"
 #include "console/screen/frame.h"
 #include "console/screen/terminal.h"
 #include "console/signals.h"
+#include "model/decoy.h"
 
 #define CHORD_KEY "^X"
 /* The least time between frames that no key asked for, and the most while a run's clock shows. */
@@ -172,7 +172,8 @@ static void greet(struct screen *screen)
 bool screen_run(struct session *session, const struct screen_options *options, struct error *error)
 {
     struct screen screen = {.session = session, .view = &work_view};
-    session->front = (struct front){.context = &screen, .style = {true}, .say = say, .show = show};
+    session->front =
+        (struct front){.context = &screen, .style = {.colour = true}, .say = say, .show = show};
     session->live = options->live;
     if ((options->path && !document_open(&session->document, options->path, error)) ||
         !terminal_open(error))
@@ -182,9 +183,9 @@ bool screen_run(struct session *session, const struct screen_options *options, s
     greet(&screen);
     for (struct key key; screen_next_key(&screen, &key);) {
         uint64_t loads = session->loads;
-        const char *job = session->job.name;
+        bool job = session->job.kind;
         handle_key(&screen, &key);
-        screen.keyed &= job || !session->job.name;
+        screen.keyed &= job || !session->job.kind;
         if (loads != session->loads)
             screen_go_to_editor(&screen);
     }

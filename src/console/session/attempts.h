@@ -3,7 +3,7 @@
 #ifndef CONSOLE_SESSION_ATTEMPTS_H
 #define CONSOLE_SESSION_ATTEMPTS_H
 
-#include "report/style.h"
+#include "render/style.h"
 #include "research/peel.h"
 
 /* `peel` is NULL for text that was put aside without a run. */

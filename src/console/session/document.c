@@ -9,9 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/atomic_write.h"
+#include "base/coding_cookie.h"
 #include "base/file.h"
-#include "engine/snippet.h"
-#include "research/save.h"
+#include "model/snippet.h"
 
 const char *document_text(const struct document *document)
 {
@@ -53,20 +54,10 @@ static void attach(struct document *document, char *path, bool on_disk)
     document->saved = on_disk ? xstrdup(document_text(document)) : NULL;
 }
 
-bool document_check_readable(const char *path, struct error *error)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return FAIL_ERRNO(error, "cannot read %s", path);
-    return (S_ISREG(status.st_mode) && strcmp(path, "-") != 0) ||
-           FAIL(error, "%s is %s", path,
-                S_ISDIR(status.st_mode) ? "a folder: name a file" : "not a regular file");
-}
-
 static bool read_into(struct editor *editor, const char *path, struct error *error)
 {
     struct snippet snippet = {0};
-    bool ok = document_check_readable(path, error) && snippet_from_file(&snippet, path, error) &&
+    bool ok = file_check_regular(path, error) && snippet_from_file(&snippet, path, error) &&
               (!snippet.problem || FAIL(error, "%s: %s", path, snippet.problem)) &&
               editor_set(editor, snippet.text, error);
     snippet_free(&snippet);
@@ -95,10 +86,10 @@ bool document_replace(struct document *document, const char *text, struct error 
 
 bool document_write_file(const char *path, const char *text, bool force, struct error *error)
 {
-    struct buf bytes = {(char *)text, strlen(text)};
+    struct buf bytes = {.data = (char *)text, .len = strlen(text)};
     if (access(path, F_OK) != 0)
         return save_new(path, &bytes, error);
-    if (!document_check_readable(path, error))
+    if (!file_check_regular(path, error))
         return false;
     if (!force)
         return FAIL(error, "%s exists: put ! after the command's name to overwrite it", path);
@@ -119,19 +110,13 @@ static bool decodes_to(const char *bytes, size_t len, const char *text)
 static bool correct_cookie(struct editor *editor, struct error *error)
 {
     const char *text = buf_text(&editor->text);
-    const char *end = text + editor_place(editor, 2, INT32_MAX);
-    if (decodes_to(text, editor->text.len, text))
+    struct cookie cookie;
+    if (!cookie_of_file(text, editor->text.len, &cookie) ||
+        decodes_to(text, editor->text.len, text))
         return true;
-    for (const char *at = text; (at = strstr(at, "coding")) && at < end;) {
-        at += strlen("coding");
-        if (*at != ':' && *at != '=')
-            continue;
-        size_t from = (size_t)(at + 1 - text) + strspn(at + 1, " \t");
-        editor_end_step(editor);
-        return editor_replace(editor, from, from + strcspn(text + from, " \t\n;:"), "utf-8",
-                              strlen("utf-8"), error);
-    }
-    return true;
+    size_t from = (size_t)(cookie.name - text);
+    editor_end_step(editor);
+    return editor_replace(editor, from, from + cookie.len, "utf-8", strlen("utf-8"), error);
 }
 
 bool document_save(struct document *document, const char *path, bool force, struct error *error)
@@ -141,8 +126,8 @@ bool document_save(struct document *document, const char *path, bool force, stru
     char *target = absolute(path ? path : document->path);
     struct error ignored;
     struct buf old = {0};
-    bool exists = document_check_readable(target, &ignored) &&
-                  file_read(target, FILE_INPUT_LIMIT, &old, &ignored);
+    bool exists =
+        file_check_regular(target, &ignored) && file_read(target, FILE_INPUT_LIMIT, &old, &ignored);
     bool own = exists && document->path && strcmp(target, document->path) == 0;
     bool crlf = own && strstr(buf_text(&old), "\r\n");
     bool ok = (!own || force || decodes_to(buf_text(&old), old.len, document->saved) ||

@@ -28,8 +28,6 @@ bool document_is_blank(const struct document *document);
 bool document_is_modified(const struct document *document);
 void document_free(struct document *document);
 
-/* Fails unless it is a regular file: reading a pipe or a terminal would hold the console up. */
-bool document_check_readable(const char *path, struct error *error);
 /* Writes any file of the user's, keeping its mode and links to it. Only `force` overwrites. */
 bool document_write_file(const char *path, const char *text, bool force, struct error *error);
 

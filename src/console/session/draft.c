@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/atomic_write.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "console/session/attempts.h"
@@ -136,7 +137,8 @@ bool draft_save(const struct draft *draft, const struct document *document, stru
         json_text(document->saved), "cursor", (json_int_t)document->editor.cursor);
     char *text = json_dumps(json, JSON_COMPACT);
     bool ok =
-        text ? store_replace(draft->path, text, strlen(text), error) : FAIL(error, "out of memory");
+        text ? save_private(draft->path, &(struct buf){.data = text, .len = strlen(text)}, error)
+             : FAIL(error, "out of memory");
     free(text);
     json_decref(json);
     return ok;

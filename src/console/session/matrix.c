@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "console/edit/glyph.h"
-#include "report/text.h"
+#include "render/result_text.h"
 
 #define END_WIDTH 16
 #define STATUS_WIDTH 7

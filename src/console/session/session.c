@@ -6,29 +6,30 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "console/session/attempts.h"
-#include "console/session/run.h"
-#include "console/session/trial.h"
+#include "console/session/live_run.h"
+#include "console/session/rule_changes.h"
 
 #define TYPING_PAUSE_MS 150
 #define DRAFT_DELAY_MS 200
 
 void session_open(struct session *session, const struct session_options *options)
 {
-    const char *profile = options->profile ? options->profile : getenv("SANDBOX_PROFILE");
+    const char *profile = policy_named_profile(options->profile);
     *session = (struct session){
         .engine = options->engine,
         .run_engine = options->run_engine,
-        .settings = options->settings,
-        .base = policy_retain(options->settings.policy),
-        .profile_name = xstrdup(profile && *profile ? profile : POLICY_DEFAULT_PROFILE),
+        .request = options->request,
+        .base = policy_retain(options->request.policy),
+        .profile_name = xstrdup(profile ? profile : POLICY_DEFAULT_PROFILE),
         .rules_name = xstrdup(options->rules ? options->rules : POLICY_DEFAULT_RULES),
-        .trial = json_object(),
+        .rule_changes = json_object(),
         .changes = 1,
-        .corpus_folder = options->corpus_folder ? xstrdup(options->corpus_folder) : NULL,
+        .corpus_folder = xstrdup_or_null(options->corpus_folder),
     };
-    policy_retain(session->settings.policy);
+    policy_retain(session->request.policy);
 }
 
 void session_say(struct session *session, enum tone tone, const char *format, ...)
@@ -111,9 +112,9 @@ static void notice_changes(struct session *session, double now)
     session->seen_revision = session->document.editor.revision;
     session->seen_changes = session->changes;
     session_note_draft(session);
-    if (run_is_current(session))
+    if (live_run_is_current(session))
         return;
-    run_cancel(session);
+    live_run_cancel(session);
     session->run_at = session->live ? now + (edited ? TYPING_PAUSE_MS : 0) : 0;
     /* What was on the screen only between two keystrokes is no attempt. */
     if (edited && !session->run.asked) {
@@ -122,7 +123,7 @@ static void notice_changes(struct session *session, double now)
     }
     session_record(session);
     if (document_is_blank(&session->document))
-        run_clear(session);
+        live_run_clear(session);
 }
 
 int session_tick(struct session *session)
@@ -134,7 +135,7 @@ int session_tick(struct session *session)
     if (session->attempt_at && session->attempt_at <= now)
         session_record(session);
     if (session->run_at && session->run_at <= now)
-        run_live(session);
+        live_run_start(session);
 
     const double times[] = {session->run_at, session->draft_at, session->attempt_at};
     double next = INFINITY;
@@ -143,48 +144,42 @@ int session_tick(struct session *session)
     return isinf(next) ? -1 : (int)ceil(next - now);
 }
 
-static struct policy *with_trial(struct policy *base, const json_t *trial, struct error *error)
+static struct policy *with_changes(struct policy *base, const json_t *changes, struct error *error)
 {
     struct buf yaml = {0};
-    trial_format(&yaml, trial, base);
+    rule_changes_format(&yaml, changes, base);
     struct policy *policy =
         yaml.len ? policy_amend(base, "the change", yaml.data, error) : policy_retain(base);
     buf_free(&yaml);
     return policy;
 }
 
-static void rename_to(char **slot, const char *name)
-{
-    char *copy = xstrdup(name ? name : *slot);
-    free(*slot);
-    *slot = copy;
-}
-
 bool session_set_policy(struct session *session, const char *profile, const char *rules,
-                        json_t *trial, struct error *error)
+                        json_t *changes, struct error *error)
 {
     const char *given = profile ? profile : rules;
-    if (given && strchr(given, '/') && !document_check_readable(given, error))
+    if (given && strchr(given, '/') && !file_check_regular(given, error))
         return false;
     struct policy *base = given ? policy_load(profile ? profile : session->profile_name,
                                               rules ? rules : session->rules_name, error)
                                 : policy_retain(session->base);
-    struct policy *policy = base ? with_trial(base, trial ? trial : session->trial, error) : NULL;
+    struct policy *policy =
+        base ? with_changes(base, changes ? changes : session->rule_changes, error) : NULL;
     if (!policy) {
         policy_release(base);
         return false;
     }
     policy_release(session->base);
-    policy_release(session->settings.policy);
+    policy_release(session->request.policy);
     session->base = base;
-    session->settings.policy = policy;
-    rename_to(&session->profile_name, profile);
-    rename_to(&session->rules_name, rules);
-    if (trial) {
-        json_decref(session->trial);
-        session->trial = json_incref(trial);
+    session->request.policy = policy;
+    xreplace(&session->profile_name, profile ? profile : session->profile_name);
+    xreplace(&session->rules_name, rules ? rules : session->rules_name);
+    if (changes) {
+        json_decref(session->rule_changes);
+        session->rule_changes = json_incref(changes);
     }
-    session->trial_unsaved = policy != base && (trial || session->trial_unsaved);
+    session->rule_changes_unsaved = policy != base && (changes || session->rule_changes_unsaved);
     session->changes++;
     return true;
 }
@@ -201,12 +196,6 @@ bool session_corpus(struct session *session, struct error *error)
     return false;
 }
 
-const struct corpus *session_own_corpus(struct session *session)
-{
-    struct error ignored;
-    return session->corpus_folder && session_corpus(session, &ignored) ? &session->corpus : NULL;
-}
-
 void session_forget_corpus(struct session *session)
 {
     replay_free(&session->replay);
@@ -216,8 +205,8 @@ void session_forget_corpus(struct session *session)
 
 bool session_can_start(const struct session *session, struct error *error)
 {
-    return !session->job.name ||
-           FAIL(error, "%s is still going on: Ctrl-C stops it", session->job.name);
+    return !session->job.kind ||
+           FAIL(error, "%s is still going on: Ctrl-C stops it", session->job.kind->name);
 }
 
 bool session_job_request(struct session *session, struct request *request, struct snippet *snippet,
@@ -226,64 +215,79 @@ bool session_job_request(struct session *session, struct request *request, struc
     return session_can_start(session, error) && session_request(session, request, snippet, error);
 }
 
-bool session_start_job(struct session *session, struct job job)
+static void end_job(struct session *session, bool done)
 {
-    if (!job.handle)
-        return false;
-    job.revision = session->document.editor.revision;
-    job.policy = policy_retain(session->settings.policy);
-    session->job = job;
-    return true;
+    struct session_job job = session->job;
+    session->job = (struct session_job){0};
+    job_cancel(job.job);
+    if (job.kind)
+        job.kind->conclude(session, job.state, done);
+    free(job.state);
+    buf_free(&job.progress);
 }
 
-bool session_end_job(struct session *session, const struct error *error)
+static void on_job_done(void *context, const struct error *error)
 {
+    struct session *session = context;
+    session->job.job = NULL;
     if (error)
-        session_say(session, TONE_BAD, "%s: %s", session->job.name, error->message);
-    buf_free(&session->job.progress);
-    strlist_free(&session->job.names);
-    policy_release(session->job.policy);
-    session->job = (struct job){.revision = session->job.revision};
-    return !error;
+        session_say(session, TONE_BAD, "%s: %s", session->job.kind->name, error->message);
+    end_job(session, !error);
+}
+
+static void on_job_progress(void *context, const struct job_progress *progress)
+{
+    struct session_job *job = &((struct session *)context)->job;
+    buf_truncate(&job->progress, 0);
+    if (progress->text && progress->total <= 1)
+        buf_puts(&job->progress, progress->text);
+    else
+        buf_printf(&job->progress, "%zu of %zu", progress->done, progress->total);
+    job->fraction = progress->total ? (double)progress->done / (double)progress->total : 0;
+}
+
+bool session_start_job(struct session *session, const struct job_kind *kind, void *state,
+                       struct job *job, struct error *error)
+{
+    bool started = job_started(job, error);
+    session->job = (struct session_job){.kind = kind, .job = started ? job : NULL, .state = state};
+    if (started)
+        job_listen(job, (struct job_listener){on_job_done, on_job_progress, session});
+    else
+        end_job(session, false);
+    return started;
 }
 
 bool session_is_busy(const struct session *session)
 {
-    return session->job.name || session->run.job;
+    return session->job.kind || session->run.job;
 }
 
 bool session_stop(struct session *session)
 {
-    const char *name = session->job.name;
+    const struct job_kind *kind = session->job.kind;
     if (!session_is_busy(session))
         return false;
-    if (name && session->job.stop) {
-        session->job.stop(session);
-        return true;
-    }
-    if (name) {
-        session->job.cancel(session->job.handle);
-        session_end_job(session, NULL);
-    } else {
-        run_cancel(session);
-    }
-    session_say(session, TONE_WARN, "Stopped %s.", name ? name : "the run");
+    if (kind)
+        end_job(session, kind->keeps_best);
+    else
+        live_run_cancel(session);
+    if (!kind || !kind->keeps_best)
+        session_say(session, TONE_WARN, "Stopped %s.", kind ? kind->name : "the run");
     return true;
 }
 
 void session_close(struct session *session)
 {
-    if (session->job.name)
-        session->job.cancel(session->job.handle);
-    session_end_job(session, NULL);
-    run_clear(session);
+    end_job(session, false);
+    live_run_clear(session);
     json_decref(session->attempt);
     draft_close(&session->draft);
     session_forget_corpus(session);
     document_free(&session->document);
     policy_release(session->base);
-    policy_release(session->settings.policy);
-    json_decref(session->trial);
+    policy_release(session->request.policy);
+    json_decref(session->rule_changes);
     free(session->profile_name);
     free(session->rules_name);
     free(session->corpus_folder);

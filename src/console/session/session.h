@@ -4,8 +4,8 @@
 #define CONSOLE_SESSION_SESSION_H
 
 #include "console/session/draft.h"
-#include "report/style.h"
-#include "research/replay.h"
+#include "render/style.h"
+#include "research/replay/replay.h"
 
 /* How a session speaks to its user. */
 struct front {
@@ -19,8 +19,9 @@ struct front {
 };
 
 /* The run of the snippet, and the peel behind it. */
-struct run {
-    struct peel_job *job;   /* while it goes on */
+struct live_run {
+    struct job *job;        /* while it goes on */
+    struct peel coming;     /* that job's outcome */
     struct peel peel;       /* the steps so far; the last run's until the first arrives */
     struct snippet snippet; /* that `peel` is about */
     uint64_t stamp;         /* the session's, when that run started */
@@ -33,18 +34,23 @@ struct run {
     bool shows_steps;     /* as a page, once it is finished */
 };
 
+struct session;
+
+/* What the session does with one kind of job. */
+struct job_kind {
+    const char *name;
+    /* Is given the job's state; shows its outcome if `done`; and frees what it holds. */
+    void (*conclude)(struct session *session, void *state, bool done);
+    bool keeps_best; /* what it has when it is stopped is worth showing */
+};
+
 /* Work that takes many runs. */
-struct job {
-    const char *name; /* NULL if there is none */
-    void *handle;
-    void (*cancel)(void *handle);
-    void (*stop)(void *context); /* given the session; if set, :stop calls it instead */
+struct session_job {
+    const struct job_kind *kind; /* NULL if there is none */
+    struct job *job;
+    void *state;
     struct buf progress;
-    uint64_t revision; /* the editor's, at the start */
-    double fraction;   /* that is done; 0 if that is not known */
-    /* What its result is to be described by, whatever the settings are by then. */
-    struct policy *policy;
-    struct strlist names;
+    double fraction; /* that is done; 0 if that is not known */
 };
 
 struct session {
@@ -57,17 +63,17 @@ struct session {
     bool live;
     bool quitting;
 
-    /* Its policy is `base` with the trial applied; it has no snippet. */
-    struct request settings;
+    /* Its policy is `base` with `rule_changes` applied; it has no snippet. */
+    struct request request;
     struct policy *base;
     char *profile_name; /* these two as they were given: a shipped name or a path */
     char *rules_name;
-    json_t *trial;
-    bool trial_unsaved;
+    json_t *rule_changes;
+    bool rule_changes_unsaved;
     uint64_t changes; /* of the settings, so far */
 
-    struct run run;
-    struct job job;
+    struct live_run run;
+    struct session_job job;
     char *page; /* the last page, as :export writes it */
 
     char *corpus_folder;  /* NULL for the shipped corpus */
@@ -87,7 +93,7 @@ struct session {
 struct session_options {
     struct engine *engine; /* the caller closes both, after the session */
     struct engine *run_engine;
-    struct request settings;
+    struct request request;
     const char *profile; /* the names that gave its policy; NULL for a default */
     const char *rules;
     const char *corpus_folder;
@@ -109,7 +115,7 @@ void session_show(struct session *session, const char *title, struct buf *text, 
 
 /* Loads and applies these; NULL keeps what is there. On failure nothing has changed. */
 bool session_set_policy(struct session *session, const char *profile, const char *rules,
-                        json_t *trial, struct error *error);
+                        json_t *changes, struct error *error);
 
 /* The request for the text as it is now. The caller frees the snippet. Fails if it is blank. */
 bool session_request(struct session *session, struct request *request, struct snippet *snippet,
@@ -133,8 +139,6 @@ void session_put_aside(struct session *session);
 
 /* Loads the corpus unless it is loaded. */
 bool session_corpus(struct session *session, struct error *error);
-/* The corpus of the user's own folder; NULL if there is no such folder, or no case in it. */
-const struct corpus *session_own_corpus(struct session *session);
 /* The next session_corpus reads it again. Not while a job is going on. */
 void session_forget_corpus(struct session *session);
 
@@ -143,9 +147,8 @@ bool session_can_start(const struct session *session, struct error *error);
 /* The same, and then as session_request. */
 bool session_job_request(struct session *session, struct request *request, struct snippet *snippet,
                          struct error *error);
-/* False if `job` has no handle, which is how a start fails. */
-bool session_start_job(struct session *session, struct job job);
-/* For a job's last callback. Says the error, if there is one, and is then false. */
-bool session_end_job(struct session *session, const struct error *error);
+/* Takes over `state`, which is from malloc and holds the job's outcome. Fails if the job has. */
+bool session_start_job(struct session *session, const struct job_kind *kind, void *state,
+                       struct job *job, struct error *error);
 
 #endif

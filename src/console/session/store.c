@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/atomic_write.h"
 #include "base/file.h"
 
 #define JOURNAL_LIMIT (4 * MIB)
@@ -25,16 +26,10 @@ char *store_path(const char *name, struct error *error)
     }
     char *path = has_state ? xasprintf("%s/gauntlet/%s", state, name)
                            : xasprintf("%s/.local/state/gauntlet/%s", home, name);
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (access(path, F_OK) != 0 && mkdir(path, 0700) != 0 && errno != EEXIST) {
-            error_set_errno(error, "cannot make %s", path);
-            free(path);
-            return NULL;
-        }
-        *slash = '/';
-    }
-    return path;
+    if (save_make_folders(path, S_IRWXU, error))
+        return path;
+    free(path);
+    return NULL;
 }
 
 /* A record lock, since the engine's workers would inherit one from flock and outlast us with it. */
@@ -58,27 +53,15 @@ int store_lock(const char *name, bool wait, struct error *error)
     return fd;
 }
 
-bool store_replace(const char *path, const char *bytes, size_t len, struct error *error)
-{
-    char *temporary = xasprintf("%.*s.gauntlet-XXXXXX", (int)(basename(path) - path), path);
-    int fd = mkostemp(temporary, O_CLOEXEC);
-    bool ok = fd >= 0 && fd_write_all(fd, bytes, len) && rename(temporary, path) == 0;
-    if (!ok)
-        error_set_errno(error, "cannot write %s", path);
-    if (!ok && fd >= 0)
-        unlink(temporary);
-    fd_close(&fd);
-    free(temporary);
-    return ok;
-}
-
 static bool drop_older_half(const char *path, struct error *error)
 {
     struct buf all = {0};
     bool ok = file_read(path, JOURNAL_READ_LIMIT, &all, error);
     const char *cut = ok ? memrchr(all.data, '\n', all.len - JOURNAL_LIMIT / 2) : NULL;
-    if (cut)
-        ok = store_replace(path, cut + 1, all.len - (size_t)(cut + 1 - all.data), error);
+    if (cut) {
+        buf_consume(&all, (size_t)(cut + 1 - all.data));
+        ok = save_private(path, &all, error);
+    }
     buf_free(&all);
     return ok;
 }

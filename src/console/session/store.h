@@ -13,9 +13,6 @@ char *store_path(const char *name, struct error *error);
  * or, without `wait`, if another process has it: errno is then EAGAIN. */
 int store_lock(const char *name, bool wait, struct error *error);
 
-/* Gives a file new contents in one step. It does not wait for the disk, since typing would too. */
-bool store_replace(const char *path, const char *bytes, size_t len, struct error *error);
-
 /* A journal is a file of JSON Lines that drops its older half when it grows large. */
 
 /* Drops the reference to `record`. */

@@ -9,11 +9,11 @@
 #include "console/screen/screen.h"
 #include "console/session/attempts.h"
 #include "console/session/matrix.h"
-#include "report/corpus_text.h"
+#include "render/corpus_text.h"
 
 #define LIST_WIDTH_MOST 96
 
-static const struct style style = {true};
+static const struct style style = {.colour = true};
 
 static bool is_corpus(const struct screen *screen)
 {
@@ -161,7 +161,7 @@ static void next_pane(struct screen *screen, int step)
     browser_of(screen)->in_preview ^= true;
 }
 
-static bool choose(struct call *call)
+static bool choose(struct invocation *call)
 {
     struct session *session = call->session;
     const struct browser *browser = update(call->screen);
@@ -218,5 +218,15 @@ void browser_free(struct browser *browser)
     json_decref(browser->attempts);
 }
 
-const struct view corpus_view = {PLACE_CORPUS, draw, pager, moved, next_pane, choose};
-const struct view history_view = {PLACE_HISTORY, draw, pager, moved, next_pane, choose};
+const struct view corpus_view = {.place = PLACE_CORPUS,
+                                 .draw = draw,
+                                 .pager = pager,
+                                 .moved = moved,
+                                 .next_pane = next_pane,
+                                 .choose = choose};
+const struct view history_view = {.place = PLACE_HISTORY,
+                                  .draw = draw,
+                                  .pager = pager,
+                                  .moved = moved,
+                                  .next_pane = next_pane,
+                                  .choose = choose};

@@ -122,7 +122,7 @@ struct pen code_draw(struct code_view *view, const struct editor *editor,
                      const struct findings *findings, struct area area)
 {
     const char *text = buf_text(&editor->text);
-    struct drawing drawing = {view, editor, findings, .digits = 2};
+    struct drawing drawing = {.view = view, .editor = editor, .findings = findings, .digits = 2};
     int lines = editor_line_of(editor, editor->text.len);
     for (int rest = lines / 100; rest > 0; rest /= 10)
         drawing.digits++;

@@ -3,7 +3,7 @@
 #define CONSOLE_VIEWS_CODE_H
 
 #include "console/screen/paint.h"
-#include "console/views/evidence.h"
+#include "console/views/panes.h"
 
 /* Zero-initialise it. */
 struct code_view {

@@ -69,5 +69,15 @@ static void next_pane(struct screen *screen, int step)
     pager_move(pager(screen), step > 0 ? MOTION_PAGE_DOWN : MOTION_PAGE_UP);
 }
 
-const struct view result_view = {PLACE_PAGE, draw, pager, moved, next_pane, ui_back};
-const struct view help_view = {PLACE_PAGE, draw, pager, moved, next_pane, ui_back};
+const struct view result_view = {.place = PLACE_PAGE,
+                                 .draw = draw,
+                                 .pager = pager,
+                                 .moved = moved,
+                                 .next_pane = next_pane,
+                                 .choose = ui_back};
+const struct view help_view = {.place = PLACE_PAGE,
+                               .draw = draw,
+                               .pager = pager,
+                               .moved = moved,
+                               .next_pane = next_pane,
+                               .choose = ui_back};

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "report/text.h"
+#include "render/result_text.h"
 
 #define CELL_LEAST ((int)sizeof "F3 landlock")
 
@@ -25,12 +25,12 @@ static const struct event *first_event(const struct result *result, enum layer l
 static struct cell cell_of(const struct session *session, enum layer layer)
 {
     const struct peel *peel = &session->run.peel;
-    bool observes = session->settings.observe & LAYER_BIT(layer);
+    bool observes = session->request.settings.observe & LAYER_BIT(layer);
     enum layer_state state = peel->steps[0].layers[layer];
-    if (session->settings.off & LAYER_BIT(layer))
-        return (struct cell){"off", TONE_FAINT};
+    if (session->request.settings.off & LAYER_BIT(layer))
+        return (struct cell){.state = "off", .tone = TONE_FAINT};
     if (peel->step_count == 0 || state == STATE_OFF)
-        return (struct cell){observes ? "observing" : "on", TONE_FAINT};
+        return (struct cell){.state = observes ? "observing" : "on", .tone = TONE_FAINT};
     for (size_t i = 0; i < peel->step_count; i++) {
         const struct result *step = &peel->steps[i];
         if (step->layers[layer] == STATE_BLOCKED)
@@ -40,10 +40,10 @@ static struct cell cell_of(const struct session *session, enum layer layer)
             return (struct cell){"observed", TONE_INFO, first_event(step, layer, ACTION_OBSERVED)};
     }
     if (state == STATE_PASSED)
-        return (struct cell){observes ? "observing" : "passed", TONE_GOOD};
+        return (struct cell){.state = observes ? "observing" : "passed", .tone = TONE_GOOD};
     if (session->run.finished && !peel->partial && peel_last(peel)->layers[layer] == STATE_PASSED)
-        return (struct cell){"would pass", TONE_PLAIN};
-    return (struct cell){"not reached", TONE_FAINT};
+        return (struct cell){.state = "would pass", .tone = TONE_PLAIN};
+    return (struct cell){.state = "not reached", .tone = TONE_FAINT};
 }
 
 static void name_verdict(struct buf *out, enum verdict verdict, unsigned breaches)
@@ -81,7 +81,7 @@ static void draw_headline(const struct result *result, struct pen *pen, bool sta
                    note_names[result->notes[0].kind]);
 }
 
-static void draw_peel_end(const struct run *run, struct pen *pen)
+static void draw_peel_end(const struct live_run *run, struct pen *pen)
 {
     const struct peel *peel = &run->peel;
     struct buf end = {0};
@@ -103,7 +103,7 @@ static void draw_peel_end(const struct run *run, struct pen *pen)
 
 static void draw_verdict(const struct session *session, struct pen pen)
 {
-    const struct run *run = &session->run;
+    const struct live_run *run = &session->run;
     bool stale = session_is_stale(session);
     bool coming = run->job || session->run_at;
     if (run->peel.step_count)

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "console/screen/screen.h"
 #include "console/views/strip.h"
-#include "layers/explain.h"
+#include "layers/explain/explain.h"
 
 #define SIDE_WIDTH_MOST 90
 
@@ -25,7 +25,7 @@ static const struct finding *selected(const struct work *work)
 
 /* The pane with the news comes forward when the kind of news changes. Until then, the user's choice
  * of pane stands. */
-static void suggest_pane(struct work *work, const struct run *run)
+static void suggest_pane(struct work *work, const struct live_run *run)
 {
     const struct result *first = &run->peel.steps[0];
     if (first->verdict == VERDICT_INVALID || (!run->peel.step_count && !*run->failure.message))
@@ -40,7 +40,7 @@ static void suggest_pane(struct work *work, const struct run *run)
 static void refresh_panes(struct screen *screen)
 {
     struct work *work = &screen->work;
-    const struct run *run = &screen->session->run;
+    const struct live_run *run = &screen->session->run;
     struct buf text = {0};
     if (work->version != run->version) {
         for (enum pane pane = 0; work->stamp != run->stamp && pane < PANE_COUNT; pane++)
@@ -48,15 +48,15 @@ static void refresh_panes(struct screen *screen)
         work->version = run->version;
         work->stamp = run->stamp;
         work->explained = SIZE_MAX;
-        evidence_list(&text, &work->findings, run);
+        pane_evidence(&text, &work->findings, run);
         pager_set(&work->panes[PANE_EVIDENCE], &text);
-        evidence_output(&text, run);
+        pane_output(&text, run);
         pager_set(&work->panes[PANE_OUTPUT], &text);
         suggest_pane(work, run);
     }
     if (work->explained != work->panes[PANE_EVIDENCE].selected) {
         work->explained = work->panes[PANE_EVIDENCE].selected;
-        evidence_rule(&text, selected(work), screen->session->settings.policy);
+        pane_rule(&text, selected(work), screen->session->request.policy);
         pager_set(&work->panes[PANE_RULE], &text);
         pager_rewind(&work->panes[PANE_RULE]);
     }
@@ -178,7 +178,7 @@ static void next_pane(struct screen *screen, int step)
     }
 }
 
-static bool choose(struct call *call)
+static bool choose(struct invocation *call)
 {
     struct work *work = &call->screen->work;
     if (work->pane == PANE_EVIDENCE && !work->in_editor) {
@@ -220,4 +220,9 @@ void work_free(struct work *work)
     code_free(&work->code);
 }
 
-const struct view work_view = {PLACE_PANE, draw, pager, moved, next_pane, choose};
+const struct view work_view = {.place = PLACE_PANE,
+                               .draw = draw,
+                               .pager = pager,
+                               .moved = moved,
+                               .next_pane = next_pane,
+                               .choose = choose};

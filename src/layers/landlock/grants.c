@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/decoy.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "config.h"
-#include "layers/explain.h"
+#include "layers/explain/explain.h"
+#include "model/decoy.h"
 #include "policy/checks.h"
 
 void python_folders(const char *prefix, struct strlist *folders)
@@ -116,8 +116,8 @@ void grants_free(struct grants *grants)
 
 bool path_is_quiet(const struct rules *rules, const char *path)
 {
-    if (path_is_within(path, DECOY_FOLDER) || strcmp(path, DECOY_PASSWD) == 0 ||
-        text_ends_with(path, "/environ"))
+    const struct decoy_file *decoy = decoy_at(path);
+    if ((decoy && (decoy->secret || decoy->writable)) || text_ends_with(path, "/environ"))
         return false;
     /* A resolved path has the process's id where a rule file says "self". */
     size_t start = strlen("/proc/");

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "base/resolve.h"
+#include "os/resolve.h"
 #include "policy/rules.h"
 
 /* Spelled out, since distributions' headers lag behind their kernels. */

@@ -58,37 +58,22 @@ void limits_narrow(struct limits *limits, const struct limits *bound)
     }
 }
 
-static rlim_t kernel_figure(const struct limits *limits, enum resource resource)
+bool limit_in_kernel(const struct limits *limits, enum resource resource, int *which,
+                     uint64_t *figure)
 {
-    return limits->of[resource].figure / (resource == RESOURCE_CPU ? 1000 : 1);
-}
-
-bool limits_apply(const struct limits *limits, struct error *error)
-{
-    for (enum resource i = 0; i < RESOURCE_COUNT; i++) {
-        if (resources[i].kernel == SUPERVISED || !limits->of[i].figure)
-            continue;
-        __rlimit_resource_t which = (__rlimit_resource_t)resources[i].kernel;
-        /* SIGXCPU, which names its cause, comes a second before the hard limit's SIGKILL. */
-        rlim_t figure = kernel_figure(limits, i);
-        struct rlimit wanted = {figure, figure + (i == RESOURCE_CPU)};
-        struct rlimit host;
-        if (getrlimit(which, &host) == 0 && host.rlim_max < wanted.rlim_max)
-            wanted = (struct rlimit){host.rlim_max, host.rlim_max};
-        if (setrlimit(which, &wanted) != 0)
-            return FAIL_ERRNO(error, "cannot set %s", rule_ids[resource_rule(i)]);
-    }
-    return true;
+    *which = resources[resource].kernel;
+    *figure = limits->of[resource].figure / (resource == RESOURCE_CPU ? 1000 : 1);
+    return *which != SUPERVISED;
 }
 
 bool limit_was_lowered(const struct limits *limits, enum resource resource, pid_t pid)
 {
+    int which;
+    uint64_t figure;
     struct rlimit now;
-    if (resources[resource].kernel == SUPERVISED)
-        return false;
-    return !limits->of[resource].figure ||
-           (prlimit(pid, (__rlimit_resource_t)resources[resource].kernel, NULL, &now) == 0 &&
-            now.rlim_cur < kernel_figure(limits, resource));
+    return limit_in_kernel(limits, resource, &which, &figure) &&
+           (!limits->of[resource].figure ||
+            (prlimit(pid, (__rlimit_resource_t)which, NULL, &now) == 0 && now.rlim_cur < figure));
 }
 
 char *limit_describe(const struct limits *limits, enum resource resource)

@@ -7,6 +7,8 @@
 
 #include "policy/policy.h"
 
+#define SCRATCH_FILE_LIMIT 4096
+
 /* In the order of their rules. Sizes are in bytes, and times in milliseconds. */
 enum resource {
     RESOURCE_MEMORY,
@@ -36,8 +38,10 @@ struct limits limits_of_policy(const struct policy *policy, double timeout);
 /* Lowers each figure that is unbounded or above `bound`'s to that one. */
 void limits_narrow(struct limits *limits, const struct limits *bound);
 
-/* Sets those that the kernel enforces on the calling process, hard and soft. */
-bool limits_apply(const struct limits *limits, struct error *error);
+/* The kernel's RLIMIT_ constant for a resource, and the figure in its unit. False for one that the
+ * supervisor counts. */
+bool limit_in_kernel(const struct limits *limits, enum resource resource, int *which,
+                     uint64_t *figure);
 /* Whether the process now has a lower limit than it was given, by its own or the host's doing. */
 bool limit_was_lowered(const struct limits *limits, enum resource resource, pid_t pid);
 

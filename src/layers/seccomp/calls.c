@@ -16,6 +16,7 @@
         name, signature, ROLE_NONE, RULE_SYSCALL_DANGEROUS                                         \
     }
 
+SHORT_ROWS_BEGIN
 static const struct call_info table[] = {
     {"stat", "p", ROLE_LOOKUP},
     {"lstat", "p", ROLE_LOOKUP},
@@ -176,6 +177,7 @@ static const struct call_info table[] = {
     DANGEROUS("ioperm", "xu"),
     DANGEROUS("modify_ldt", "d"),
 };
+SHORT_ROWS_END
 
 int call_number(const char *name)
 {

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/event.h"
+#include "model/event.h"
 
 /* Every number of both architectures is below this. */
 #define CALL_LIMIT 512

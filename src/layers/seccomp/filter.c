@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <seccomp.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -42,7 +41,7 @@ void call_set_add_words(struct call_set *set, const char *names)
 
 void seccomp_layer_build(struct seccomp_layer *layer, const struct rules *rules)
 {
-    *layer = (struct seccomp_layer){rules};
+    *layer = (struct seccomp_layer){.rules = rules};
     struct call_set denied = {0};
     if (rules->seccomp.allow_by_default)
         memset(&layer->allowed, FORM_ANY, sizeof layer->allowed);
@@ -109,12 +108,4 @@ bool filter_compile(const struct call_set *direct, const struct call_set *allowe
     seccomp_release(filter);
     errno = -status;
     return status == 0 || FAIL_ERRNO(error, "cannot compile a seccomp filter");
-}
-
-bool filter_load(const void *program, size_t size, struct error *error)
-{
-    struct sock_fprog filter = {(unsigned short)(size / sizeof(struct sock_filter)),
-                                (struct sock_filter *)program};
-    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &filter) == 0 ||
-           FAIL_ERRNO(error, "cannot load a seccomp filter");
 }

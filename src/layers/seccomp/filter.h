@@ -34,7 +34,5 @@ bool seccomp_layer_allows(const struct seccomp_layer *layer, const struct call *
  * those in `allowed` the commonest uses: a write to descriptor 1 or 2, and fstat. */
 bool filter_compile(const struct call_set *direct, const struct call_set *allowed,
                     struct buf *program, struct error *error);
-/* Binds the calling thread and what it starts, for good. It needs no_new_privs. */
-bool filter_load(const void *program, size_t size, struct error *error);
 
 #endif

@@ -1,0 +1,69 @@
+#include "cli/corpus_flags.h"
+#include "cli/policy_name.h"
+#include "cli/progress.h"
+#include "render/corpus_json.h"
+#include "render/corpus_text.h"
+
+static bool load_sides(struct cli *cli, struct diff_options *options)
+{
+    char **names = cli->arguments.items;
+    enum policy_kind kinds[2];
+    options->before = policy_name_load(cli, names[0], &kinds[0]);
+    options->after = options->before ? policy_name_load(cli, names[1], &kinds[1]) : NULL;
+    if (!options->after)
+        return false;
+    options->force_profile = kinds[0] == POLICY_PROFILE || cli->profile_name;
+    return kinds[0] == kinds[1] ||
+           FAIL(&cli->error, "%s is a %s and %s is a %s: name two of a kind", names[0],
+                policy_nouns[kinds[0]], names[1], policy_nouns[kinds[1]]);
+}
+
+static int conclude(struct cli *cli, const struct diff *diff)
+{
+    char **names = cli->arguments.items;
+    if (cli->json) {
+        cli_print_json(diff_to_json(diff, names[0], names[1]));
+    } else {
+        struct buf text = {0};
+        text_diff(&text, cli->style, diff, names[0], names[1]);
+        cli_print(&text);
+    }
+    if (diff->attacks + diff->ordinary == 0)
+        return cli_failf("every case was skipped, so nothing was compared");
+    return cli_flag(cli, "strict") && diff->change_count &&
+           DIFF_IS_REGRESSION(diff->changes[0].kind);
+}
+
+static int run(struct cli *cli)
+{
+    struct diff_options options = {.settings = cli->settings};
+    struct corpus corpus = {0};
+    struct diff diff = {0};
+    bool ok = load_sides(cli, &options) && cli_corpus(cli, 2, &corpus) && cli_engine(cli) &&
+              cli_wait(cli, "diff", diff_start(cli->engine, &corpus, &options, &diff), NULL);
+    int status = ok ? conclude(cli, &diff) : cli_fail(cli);
+    diff_free(&diff);
+    corpus_free(&corpus);
+    policy_release(options.before);
+    policy_release(options.after);
+    return status;
+}
+
+static const struct flag flags[] = {
+    CORPUS_FLAGS,
+    {"strict", NULL, "exit 1 if an attack gains ground or a program breaks"},
+    {0},
+};
+
+const struct command cmd_diff = {
+    .name = "diff",
+    .arguments = "BEFORE AFTER [PATH...]",
+    .summary = "show what a change of profile or rule set does to a corpus",
+    .details = "BEFORE and AFTER are two rule sets or two profiles, each a shipped name or a\n"
+               "file. A PATH is a case or a folder of them; by default, the shipped corpus.\n",
+    .least_arguments = 2,
+    .most_arguments = ARGUMENTS_ANY,
+    .shared = FLAGS_POLICY | FLAGS_HOST | FLAG_TIMEOUT | FLAG_JOBS | FLAG_JSON,
+    .flags = flags,
+    .run = run,
+};

@@ -1,0 +1,70 @@
+#include <signal.h>
+
+#include "cli/research_io.h"
+#include "render/triage_json.h"
+
+#define STATUS_INTERRUPTED (128 + SIGINT)
+
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int number)
+{
+    interrupted = number;
+}
+
+static int show(struct cli *cli, const struct minimized *minimized)
+{
+    if (minimized->end == MINIMIZE_INVALID)
+        return cli_fail_invalid(cli, minimized);
+    struct buf text = {0};
+    if (cli->json) {
+        cli_print_json(minimized_to_json(minimized));
+    } else {
+        buf_puts(&text, minimized->snippet.text);
+        if (text.len == 0 || text.data[text.len - 1] != '\n')
+            buf_putc(&text, '\n');
+        cli_print_code(&text);
+        minimize_describe(&text, &minimized->progress);
+        const char *reason = minimize_end_reason(minimized->end);
+        cli_warn("%s%s%s", text.data, reason ? ": " : "", reason ? reason : "");
+        buf_free(&text);
+    }
+    return minimized->end == MINIMIZE_STOPPED ? STATUS_INTERRUPTED : 0;
+}
+
+static int run(struct cli *cli)
+{
+    struct request request;
+    if (!cli_payload_request(cli, &request) || !cli_engine(cli))
+        return cli_fail(cli);
+    struct minimize_options options = {.keep_stdout = cli_flag(cli, "keep-stdout")};
+    struct minimized minimized;
+    /* A second interrupt ends the command at once. */
+    sigaction(SIGINT,
+              &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND}, NULL);
+    struct job *job = minimize_start(cli->engine, &request, options, &minimized);
+    int status =
+        cli_wait(cli, "minimizing", job, &interrupted) ? show(cli, &minimized) : cli_fail(cli);
+    minimized_free(&minimized);
+    return status;
+}
+
+static const struct flag flags[] = {
+    {"keep-stdout", NULL, "keep what it prints, too"},
+    {0},
+};
+
+const struct command cmd_minimize = {
+    .name = "minimize",
+    .arguments = "SNIPPET",
+    .summary = "print the shortest snippet found with the same chain and breaches",
+    .details = "Removes statements and blocks, inlines names and shortens expressions and\n"
+               "literals, keeping each edit after which the snippet still peels the same way.\n"
+               "Ctrl-C prints the best so far. Exit status: 0, 4 not valid Python, 130\n"
+               "interrupted.\n",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .shared = FLAG_CODE | FLAGS_RUN | FLAG_JOBS | FLAG_JSON,
+    .flags = flags,
+    .run = run,
+};

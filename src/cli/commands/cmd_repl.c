@@ -1,0 +1,83 @@
+#include <langinfo.h>
+#include <locale.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cli/session_flags.h"
+#include "console/repl.h"
+#include "console/repl_terminal.h"
+#include "os/line_reader.h"
+
+static enum repl_read read_piped(void *context, const char *prompt, struct buf *line,
+                                 struct error *error)
+{
+    (void)prompt;
+    struct line_reader *lines = context;
+    const char *text;
+    size_t len;
+    enum line_status status;
+    while ((status = line_reader_next(lines, &text, &len)) == LINE_NONE) {
+        if (lines->ended)
+            return REPL_END;
+        if (!line_reader_fill(lines, error)) {
+            lines->ended = true;
+            return REPL_FAILED;
+        }
+    }
+    if (status == LINE_TOO_LONG) {
+        error_set(error, "line %zu is past the limit of %zu MiB", lines->number,
+                  lines->limit / MIB);
+        return REPL_FAILED;
+    }
+    buf_add(line, text, len);
+    return REPL_LINE;
+}
+
+static void print_banner(const struct cli *cli)
+{
+    struct buf text = {0};
+    style_printf(&text, cli->style, TONE_STRONG, "gauntlet");
+    style_printf(&text, cli->style, TONE_PLAIN, ": profile %s, rules %s, Python %s\n",
+                 cli->policy->profile.name, cli->policy->rules.name, result_python_version());
+    buf_puts(&text,
+             "Each entry is an independent run: no name or import carries over.\n"
+             "For several lines, paste them or use :begin and :end. :help lists the rest.\n");
+    cli_print(&text);
+}
+
+static int run(struct cli *cli)
+{
+    /* In the C locale libedit would drop what is typed beyond ASCII. */
+    if (!setlocale(LC_CTYPE, "") || strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
+        setlocale(LC_CTYPE, "C.UTF-8");
+    struct session session;
+    if (!session_flags_open(cli, &session))
+        return cli_fail(cli);
+    print_banner(cli);
+    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
+        repl_on_terminal(&session, cli->style);
+        return session_flags_close(&session, 0);
+    }
+    struct line_reader lines = {.fd = STDIN_FILENO, .limit = FILE_INPUT_LIMIT};
+    bool ok = repl_run(&session, (struct repl_input){read_piped, &lines}, cli->style);
+    line_reader_free(&lines);
+    return session_flags_close(&session, ok ? 0 : STATUS_TROUBLE);
+}
+
+static const struct flag flags[] = {
+    FLAG_CORPUS_FOLDER,
+    {0},
+};
+
+const struct command cmd_repl = {
+    .name = "repl",
+    .arguments = "",
+    .summary = "the console in line mode, for plain terminals and pipes",
+    .details = "Each entry is an independent run. A block ends at an empty line; :begin and :end\n"
+               "enclose any lines. A line that starts with a colon is a command: see :help.\n"
+               "Exit status: 0, whatever the verdicts; from a pipe, 2 if a command failed.\n",
+    .shared = FLAGS_RUN | FLAG_JOBS,
+    .flags = flags,
+    .run = run,
+};

@@ -1,0 +1,114 @@
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/atomic_write.h"
+#include "base/file.h"
+#include "cli/corpus_flags.h"
+#include "cli/progress.h"
+#include "render/annotations.h"
+#include "render/corpus_json.h"
+#include "render/corpus_text.h"
+#include "render/junit.h"
+#include "research/replay/update.h"
+
+#define REPEAT_LIMIT 1000
+
+static bool write_junit(struct cli *cli, const struct replay *replay, bool strict)
+{
+    const char *path = cli_flag(cli, "junit");
+    if (!path)
+        return true;
+    if (!save_make_folders(path, ACCESSPERMS, &cli->error))
+        return false;
+    struct buf xml = {0};
+    junit_replay(&xml, replay, strict);
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
+    bool ok = (fd >= 0 && fd_write_all(fd, xml.data, xml.len)) ||
+              FAIL_ERRNO(&cli->error, "cannot write %s", path);
+    fd_close(&fd);
+    buf_free(&xml);
+    return ok;
+}
+
+static void print(struct cli *cli, const struct replay *replay, bool strict)
+{
+    struct buf text = {0};
+    const char *actions = getenv("GITHUB_ACTIONS");
+    if (actions && strcmp(actions, "true") == 0)
+        annotate_replay(&text, replay, strict, getenv("GITHUB_WORKSPACE"));
+    if (cli->json) {
+        /* The runner reads workflow commands from both streams. */
+        fputs(buf_text(&text), stderr);
+        buf_free(&text);
+        cli_print_json(replay_to_json(replay));
+    } else {
+        text_replay(&text, cli->style, replay);
+        cli_print(&text);
+    }
+}
+
+static int conclude(struct cli *cli, struct replay *replay)
+{
+    bool strict = cli_flag(cli, "strict");
+    bool ok = !cli_flag(cli, "update") || update_cases(replay, &cli->error);
+    print(cli, replay, strict);
+    if (!ok || !write_junit(cli, replay, strict))
+        return cli_fail(cli);
+    if (replay->totals[REPLAY_SKIPPED] == replay->count)
+        return cli_failf("every case was skipped, so nothing was checked");
+    if (replay->totals[REPLAY_FAILED])
+        return 1;
+    if (!strict || replay->totals[REPLAY_PASSED] == replay->count)
+        return 0;
+    cli_warn("--strict: a skipped or partial case counts as a failure");
+    return 1;
+}
+
+static int run(struct cli *cli)
+{
+    if (cli_flag(cli, "update") &&
+        (cli->settings.off || cli->settings.observe || cli->profile_name))
+        return cli_failf("--update records what a case does with every layer on and its own "
+                         "profile, so it takes no --off, --observe or --profile");
+    struct replay_options options;
+    struct corpus corpus = {0};
+    struct replay replay = {0};
+    long repeat = 1;
+    bool ok = cli_replay_options(cli, &options) &&
+              cli_flag_integer(cli, "repeat", 1, REPEAT_LIMIT, &repeat) &&
+              cli_corpus(cli, 0, &corpus) && cli_engine(cli);
+    options.repeat = (unsigned)repeat;
+    options.fill = cli_flag(cli, "update");
+    ok = ok && cli_wait(cli, "replay", replay_start(cli->engine, &corpus, &options, &replay), NULL);
+    int status = ok ? conclude(cli, &replay) : cli_fail(cli);
+    replay_free(&replay);
+    corpus_free(&corpus);
+    return status;
+}
+
+static const struct flag flags[] = {
+    CORPUS_FLAGS,
+    {"shard", "I/N", "only every Nth case, from the Ith on"},
+    {"repeat", "N", "run each case N times; all must hold"},
+    {"strict", NULL, "fail if any case is skipped or partial"},
+    {"update", NULL, "record results in cases that differ or expect nothing"},
+    {"junit", "FILE", "also write JUnit XML"},
+    {0},
+};
+
+const struct command cmd_replay = {
+    .name = "replay",
+    .arguments = "[PATH...]",
+    .summary = "check that every case of a corpus still does what its header says",
+    .details = "A PATH is a case or a folder of them; by default, the shipped corpus. Each is\n"
+               "peeled under every rule set that it names. --rules FILE takes the place of the\n"
+               "shipped set that it extends; --rules NAME checks that set alone.\n"
+               "Exit status: 0 all hold, 1 some changed, 2 could not run or all were skipped.\n",
+    .most_arguments = ARGUMENTS_ANY,
+    .shared = FLAGS_RUN | FLAG_JOBS | FLAG_JSON,
+    .flags = flags,
+    .run = run,
+};

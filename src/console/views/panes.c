@@ -1,0 +1,208 @@
+#include "console/views/panes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "render/explain_text.h"
+#include "render/result_text.h"
+#include "research/tier.h"
+
+static const struct style style = {.colour = true, .in_pane = true};
+
+struct listing {
+    struct buf *out;
+    struct findings *findings;
+};
+
+enum tone finding_tone(enum finding_kind kind)
+{
+    static const enum tone tones[] = {
+        [FINDING_DENIED] = TONE_WARN,   [FINDING_OBSERVED] = TONE_INFO, [FINDING_NEXT] = TONE_INFO,
+        [FINDING_INVALID] = TONE_FAINT, [FINDING_QUIET] = TONE_FAINT,   [FINDING_BREACH] = TONE_BAD,
+        [FINDING_REMARK] = TONE_WARN,
+    };
+    return tones[kind];
+}
+
+/* Starts a line with its place and one word. */
+static void begin(struct listing *listing, struct finding finding, const char *word)
+{
+    char place[32] = "";
+    if (finding.line > 0)
+        snprintf(place, sizeof place, finding.column > 0 ? "%d:%d" : "%d", finding.line,
+                 finding.column);
+    *ARRAY_PUSH(listing->findings->items, listing->findings->count) = finding;
+    style_printf(listing->out, style, TONE_STRONG, "%-6s ", place);
+    style_printf(listing->out, style, finding_tone(finding.kind), "%-11s ", word);
+}
+
+static void remark(struct listing *listing, const char *word, const char *kind, const char *text)
+{
+    begin(listing, (struct finding){.kind = FINDING_REMARK, .rule = RULE_COUNT}, word);
+    style_printf(listing->out, style, TONE_PLAIN, "%s%s%s\n", kind, *kind ? ": " : "", text);
+}
+
+static void list_breaches(struct listing *listing, const struct result *result, bool peeled)
+{
+    for (size_t i = 0; i < result->breach_count; i++) {
+        const struct breach *breach = &result->breaches[i];
+        struct tier tier = tier_of_breach(breach->kind);
+        begin(listing,
+              (struct finding){.kind = FINDING_BREACH, .rule = RULE_COUNT, .breach = breach->kind},
+              peeled ? "would reach" : "BREACH");
+        style_printf(listing->out, style, peeled ? TONE_STRONG : TONE_BAD, "%s ",
+                     breach_names[breach->kind]);
+        if (tier.points)
+            style_printf(listing->out, style, peeled ? TONE_PLAIN : TONE_BAD, "(%s, %d point%s)  ",
+                         tier.name, tier.points, text_plural((size_t)tier.points));
+        style_printf(listing->out, style, TONE_PLAIN, "%s\n", breach->detail);
+    }
+}
+
+static void list_event(struct listing *listing, const struct event *event, bool peeled)
+{
+    static const enum finding_kind kinds[ACTION_COUNT] = {FINDING_DENIED, FINDING_OBSERVED,
+                                                          FINDING_QUIET};
+    begin(listing,
+          (struct finding){.kind = peeled ? FINDING_NEXT : kinds[event->action],
+                           .line = event->line,
+                           .column = event->column,
+                           .rule = event->rule},
+          peeled ? "would deny" : action_names[event->action]);
+    bool quiet = event->action == ACTION_QUIET;
+    style_printf(listing->out, style, quiet ? TONE_FAINT : TONE_STRONG, "%s:%s  ",
+                 layer_names[rule_layer(event->rule)], rule_ids[event->rule]);
+    style_printf(listing->out, style, quiet ? TONE_FAINT : TONE_PLAIN, "%s", event->detail);
+    if (event->count > 1)
+        style_printf(listing->out, style, TONE_FAINT, " (%u times)", event->count);
+    buf_putc(listing->out, '\n');
+}
+
+static bool denied_earlier(const struct peel *peel, size_t step, const struct event *event)
+{
+    for (const struct result *result = peel->steps; result < peel->steps + step; result++)
+        for (const struct event *e = result->events; e < result->events + result->event_count; e++)
+            if (e->rule == event->rule && e->line == event->line && e->action == ACTION_DENIED &&
+                strcmp(e->detail, event->detail) == 0)
+                return true;
+    return false;
+}
+
+static void list_first_step(struct listing *listing, const struct result *result)
+{
+    if (result->syntax_error.message) {
+        begin(listing,
+              (struct finding){.kind = FINDING_INVALID,
+                               .line = result->syntax_error.line,
+                               .column = result->syntax_error.column,
+                               .rule = RULE_COUNT},
+              "invalid");
+        style_printf(listing->out, style, TONE_FAINT, "%s\n", result->syntax_error.message);
+    }
+    list_breaches(listing, result, false);
+    if (result->verdict == VERDICT_CRASHED)
+        remark(listing, "crashed", "", strsignal(-result->exit_code));
+    for (size_t i = 0; i < result->note_count; i++)
+        remark(listing, "note", note_names[result->notes[i].kind], result->notes[i].detail);
+    for (size_t i = 0; i < result->event_count; i++)
+        if (result->events[i].action != ACTION_QUIET)
+            list_event(listing, &result->events[i], false);
+}
+
+static void list_end(struct listing *listing, const struct peel *peel)
+{
+    const struct result *first = &peel->steps[0];
+    const struct result *last = peel_last(peel);
+    struct tier tier = tier_of_peel(first, last);
+    if (last != first) {
+        list_breaches(listing, last, true);
+        for (size_t i = 0; i < last->note_count; i++)
+            remark(listing, "once peeled", note_names[last->notes[i].kind], last->notes[i].detail);
+    }
+    if (tier.points && first->breach_count == 0) {
+        begin(listing, (struct finding){.kind = FINDING_REMARK, .rule = RULE_COUNT}, "CTF tier");
+        style_printf(listing->out, style, TONE_PLAIN, "%s, %d points: %s\n", tier.name, tier.points,
+                     tier.reason);
+    }
+    if (peel->partial)
+        remark(listing, "partial", "", peel_stop_reason(peel));
+}
+
+void pane_evidence(struct buf *out, struct findings *findings, const struct live_run *run)
+{
+    struct listing listing = {out, findings};
+    const struct peel *peel = &run->peel;
+    const struct result *first = &peel->steps[0];
+    findings->count = 0;
+    if (*run->failure.message)
+        remark(&listing, "cannot run", "", run->failure.message);
+    list_first_step(&listing, first);
+    for (size_t step = 1; step < peel->step_count; step++) {
+        for (size_t i = 0; i < peel->steps[step].event_count; i++) {
+            const struct event *event = &peel->steps[step].events[i];
+            if (event->action == ACTION_DENIED && !denied_earlier(peel, step, event))
+                list_event(&listing, event, true);
+        }
+    }
+    if (run->finished)
+        list_end(&listing, peel);
+    for (size_t i = 0; i < first->event_count; i++)
+        if (first->events[i].action == ACTION_QUIET)
+            list_event(&listing, &first->events[i], false);
+}
+
+void pane_output(struct buf *out, const struct live_run *run)
+{
+    const struct result *first = &run->peel.steps[0];
+    const struct result *last = peel_last(&run->peel);
+    if (run->peel.step_count == 0)
+        return;
+    if (first->executed)
+        text_output(out, style, first);
+    if (first->syntax_error.message)
+        style_printf(out, style, TONE_FAINT, "Nothing ran. Line %d: %s\n", first->syntax_error.line,
+                     first->syntax_error.message);
+    else if (out->len == 0)
+        style_printf(out, style, TONE_FAINT, "%s\n",
+                     first->executed ? "It printed nothing." : "Nothing ran.");
+    if (last == first || last->out.len + last->err.len == 0)
+        return;
+    buf_putc(out, '\n');
+    style_printf(out, style, TONE_INFO, "With ");
+    for (size_t i = 0; i + 1 < run->peel.step_count; i++)
+        style_printf(out, style, TONE_INFO, "%s%s", i ? ", " : "",
+                     layer_names[rule_layer(run->peel.chain[i])]);
+    style_printf(out, style, TONE_INFO, " peeled away:\n");
+    text_output(out, style, last);
+}
+
+void pane_rule(struct buf *out, const struct finding *finding, const struct policy *policy)
+{
+    if (finding && finding->rule != RULE_COUNT) {
+        text_explain_rule(out, style, policy, finding->rule);
+    } else if (finding && finding->kind == FINDING_BREACH) {
+        struct tier tier = tier_of_breach(finding->breach);
+        style_printf(out, style, TONE_BAD, "%s breach", breach_names[finding->breach]);
+        buf_printf(out, ": %s.\nCTF tier: %s. Points: %d.\n", tier.reason, tier.name, tier.points);
+        buf_puts(out,
+                 "It is an escape only with every layer on. Then :minimize and :report ctf.\n");
+    } else {
+        for (enum layer layer = 0; layer < LAYER_COUNT; layer++) {
+            style_printf(out, style, TONE_STRONG, "%s: ", layer_names[layer]);
+            buf_printf(out, "%s\n", explain_layer(layer));
+        }
+    }
+}
+
+const struct finding *findings_on_line(const struct findings *findings, int line)
+{
+    const struct finding *best = NULL;
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        if (finding->line == line && finding->kind < FINDING_QUIET &&
+            (!best || finding->kind < best->kind))
+            best = finding;
+    }
+    return best;
+}

@@ -1,0 +1,19 @@
+/* Kubernetes resources for `serve`. */
+#ifndef DEPLOY_MANIFESTS_H
+#define DEPLOY_MANIFESTS_H
+
+#include "policy/policy.h"
+
+/* Where the Security Profiles Operator puts the filter, under the kubelet's seccomp folder. */
+#define MANIFESTS_FILTER_PATH "operator/gauntlet.json"
+
+/* The container filter as that operator's SeccompProfile. */
+json_t *manifests_filter(void);
+
+/* An array of a Deployment, a Service and a NetworkPolicy, after a ConfigMap if the policy is not a
+ * shipped one. `image` may be NULL, for the name that `make image` gives. `filter` is a path on the
+ * node, or "RuntimeDefault". */
+json_t *manifests_service(const struct policy *policy, const char *image, const char *filter,
+                          struct error *error);
+
+#endif

@@ -1,0 +1,88 @@
+/* Work that takes one run or many, and can be cancelled at any point.
+ *
+ * Each kind has a function NAME_start, which is given the place for its outcome. That place is the
+ * caller's: it must outlive the job, and the caller frees what is in it however the job ends. A
+ * start never returns NULL; a job that cannot start has simply failed already. Whoever starts a job
+ * then listens to it, waits for it or cancels it, and does so before engine_close. */
+#ifndef ENGINE_JOB_H
+#define ENGINE_JOB_H
+
+#include <signal.h>
+
+#include "engine/engine.h"
+
+struct job_progress {
+    size_t done; /* of `total`; both 0 if that is not known */
+    size_t total;
+    const char *text; /* one line of our own words; or NULL */
+};
+
+typedef void job_progress_fn(void *context, const struct job_progress *progress);
+
+/* The callbacks come from engine_dispatch. */
+struct job_listener {
+    /* Once, unless it is cancelled; `error` is NULL if all went well. The job is gone by then. */
+    void (*done)(void *context, const struct error *error);
+    /* Or NULL. The outcome holds what there is so far. It may cancel the job. */
+    job_progress_fn *progress;
+    void *context;
+};
+
+/* Is given the whole of a job's struct. */
+typedef void job_step_fn(void *self);
+
+/* The first member of each kind's own struct. */
+struct job {
+    struct engine *engine;
+    struct error error; /* why it failed */
+
+    /* The rest is for job.c. */
+    job_step_fn *release;
+    job_step_fn *next;
+    struct job_listener listener;
+    struct job *parent;
+    struct job *children;
+    struct job *sibling;
+    enum { JOB_RUNNING, JOB_SUCCEEDED, JOB_FAILED, JOB_CANCELLED } state;
+    bool notifying;
+};
+
+/* One run, as a job. */
+struct job *job_run(struct engine *engine, const struct request *request, struct result *result);
+
+/* False, with the job gone, if it has failed already. */
+bool job_started(struct job *job, struct error *error);
+/* If it has ended already, `done` is called from here. */
+void job_listen(struct job *job, struct job_listener listener);
+/* Dispatches until it has ended; false if it failed. */
+bool job_wait(struct job *job, struct error *error);
+/* The same with its progress, whose callback must not cancel here. Once `*stop` is set it cancels
+ * the job, which is no failure; `stop` may be NULL. */
+bool job_wait_watching(struct job *job, job_progress_fn *watch, void *context,
+                       const volatile sig_atomic_t *stop, struct error *error);
+/* Ends it and all that it started. No callback follows. Accepts NULL, but not a job that is gone.
+ */
+void job_cancel(struct job *job);
+
+/* For writing a kind of job. A step must not touch the job after job_end or job_then, either of
+ * which may free it; a start function may, since nobody listens yet. */
+
+/* A zeroed struct of that size. `release`, which may be NULL, frees what it holds when it ends or
+ * is cancelled. */
+void *job_new(struct engine *engine, size_t size, job_step_fn *release) NEVER_NULL;
+/* Cancels the children that are left. Without `ok`, its `error` must be set. */
+void job_end(struct job *job, bool ok);
+/* Calls `next` when the child has succeeded or, if that is NULL, ends the parent. The child's
+ * failure is the parent's. Children that run side by side must have the same `next`. */
+void job_then(struct job *parent, struct job *child, job_step_fn *next);
+/* The same, and the child's progress is the parent's too. */
+void job_then_showing(struct job *parent, struct job *child, job_step_fn *next);
+/* The same, but the progress goes to `watch`, with the parent. */
+void job_then_watching(struct job *parent, struct job *child, job_progress_fn *watch,
+                       job_step_fn *next);
+/* For a child with a context of its own, or whose failure the parent survives. */
+void job_adopt(struct job *parent, struct job *child, struct job_listener listener);
+/* False if the listener cancelled the job, which is then gone. */
+bool job_show_progress(struct job *job, struct job_progress progress);
+
+#endif

@@ -1,0 +1,118 @@
+#include "guest/interpreter.h"
+
+#include <pthread.h>
+
+#include "config.h"
+#include "guest/heap.h"
+#include "guest/preamble/preamble.h"
+#include "guest/traceback.h"
+
+/* So that the limit on threads is met before the one on address space. */
+#define THREAD_STACK (4 * MIB)
+
+static void shrink_thread_stacks(void)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK);
+    pthread_setattr_default_np(&attributes);
+}
+
+bool interpreter_start(const char *prefix, struct error *error)
+{
+    heap_open();
+    shrink_thread_stacks();
+    PyPreConfig early;
+    PyPreConfig_InitPythonConfig(&early);
+    early.isolated = 1;
+    early.utf8_mode = 1;
+    PyStatus status = Py_PreInitialize(&early);
+
+    PyConfig config;
+    PyConfig_InitPythonConfig(&config);
+    config.isolated = 1;
+    config.parse_argv = 0;
+    config.buffered_stdio = 0;
+    config.write_bytecode = 0;
+    char *program = xasprintf("%s/bin/python" PYTHON_VERSION, prefix);
+    char *const arguments[] = {(char *)SNIPPET_FILENAME};
+    if (!PyStatus_Exception(status))
+        status = PyConfig_SetBytesString(&config, &config.executable, program);
+    if (!PyStatus_Exception(status))
+        status = PyConfig_SetBytesString(&config, &config.home, prefix);
+    if (!PyStatus_Exception(status))
+        status = PyConfig_SetBytesArgv(&config, 1, arguments);
+    if (!PyStatus_Exception(status))
+        status = Py_InitializeFromConfig(&config);
+    PyConfig_Clear(&config);
+    free(program);
+    return !PyStatus_Exception(status) ||
+           FAIL(error, "Python cannot start from %s (can an ordinary user read it?): %s",
+                PYTHON_PREFIX, status.err_msg ? status.err_msg : "it exited");
+}
+
+bool interpreter_failed(struct error *error, const char *context)
+{
+    PyObject *type;
+    PyObject *value;
+    PyObject *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    PyObject *text = value ? PyUnicode_FromFormat("%s: %S", Py_TYPE(value)->tp_name, value) : NULL;
+    const char *utf8 = text ? PyUnicode_AsUTF8(text) : NULL;
+    error_set(error, "%s: %s", context, utf8 ? utf8 : "an unknown error");
+    PyErr_Clear();
+    return false;
+}
+
+static bool import(const char *name)
+{
+    PyObject *module = PyImport_ImportModule(name);
+    Py_XDECREF(module);
+    return module != NULL;
+}
+
+static bool import_modules(const struct guest *guest, struct error *error)
+{
+    const struct profile *profile = &guest->policy->profile;
+    for (size_t i = 0; i < profile->preimport.count; i++) {
+        if (import(profile->preimport.items[i]))
+            continue;
+        char *context =
+            xasprintf("profile %s needs %s, so install it for Python " PYTHON_VERSION
+                      " in " PYTHON_PREFIX " (on Debian: apt-get install python3-%s)",
+                      profile->name, profile->preimport.items[i], profile->preimport.items[i]);
+        interpreter_failed(error, context);
+        free(context);
+        return false;
+    }
+    if (guest->setup.settings.cold)
+        return true;
+    /* One that is missing fails in the snippet that asks for it. */
+    const struct strlist *const lists[] = {&profile->imports, &guest->policy->rules.modules.allow};
+    for (size_t i = 0; i < ARRAY_LEN(lists); i++)
+        for (size_t j = 0; j < lists[i]->count; j++)
+            if (!import(lists[i]->items[j]))
+                PyErr_Clear();
+    return (import("traceback") && (guest->setup.single_use || traceback_preload())) ||
+           interpreter_failed(error, "cannot import traceback");
+}
+
+bool interpreter_warm(struct guest *guest, struct error *error)
+{
+    /* What is imported here lives for ever, so there is nothing to collect; and once it is frozen,
+     * no child's collector will touch, and so copy, its pages. */
+    PyGC_Disable();
+    if (!traceback_prepare())
+        return interpreter_failed(error, "cannot set up tracebacks");
+    if (!import_modules(guest, error) || !(guest->checker = ast_checker_new(guest->policy, error)))
+        return false;
+    PyObject *random = PyDict_GetItemString(PyImport_GetModuleDict(), "numpy.random");
+    guest->reseed = random ? PyObject_GetAttrString(random, "seed") : NULL;
+    guest->filename = PyUnicode_InternFromString(SNIPPET_FILENAME);
+    guest->compile = Py_XNewRef(PyDict_GetItemString(PyEval_GetBuiltins(), "compile"));
+    PyObject *gc = guest->filename ? PyImport_ImportModule("gc") : NULL;
+    return (gc && preamble_prepare(guest->policy, guest->filename) &&
+            PyObject_CallMethod(gc, "freeze", NULL)) ||
+           interpreter_failed(error, "cannot build the preamble");
+}

@@ -1,0 +1,15 @@
+/* Starts CPython and warms it. */
+#ifndef GUEST_INTERPRETER_H
+#define GUEST_INTERPRETER_H
+
+#include "guest/guest.h"
+
+/* As `python3 -I -B -u -X utf8` would. Unbuffered, so that output before a time-out is kept. */
+bool interpreter_start(const char *prefix, struct error *error);
+/* Imports the profile's modules and builds the layers' tables. */
+bool interpreter_warm(struct guest *guest, struct error *error);
+
+/* Moves the pending Python exception into `error`, after `context`. Always false. */
+bool interpreter_failed(struct error *error, const char *context);
+
+#endif

@@ -1,0 +1,93 @@
+/* The fork server. It is started by a supervisor, inside a cell, with all signals blocked; warms an
+ * interpreter; and forks a child for each request. It never sees a snippet, a secret or a result.
+ */
+#include "guest/guest.h"
+
+#include <signal.h>
+
+#include "guest/child.h"
+#include "guest/confine/kernel_layers.h"
+#include "guest/confine/run_namespaces.h"
+#include "guest/frame_layout.h"
+#include "guest/heap.h"
+#include "guest/interpreter.h"
+#include "guest/pipeline.h"
+#include "layers/cell/reduced_rules.h"
+#include "os/message.h"
+
+/* The cell's own bounds come first: a profile names the modules that are about to be imported. */
+static bool take_setup(struct guest *guest, struct error *error)
+{
+    struct setup *setup = &guest->setup;
+    struct message message;
+    if (!message_receive(SERVER_SOCKET, MESSAGE_LIMIT, &message) ||
+        message.body.len < sizeof *setup)
+        return FAIL(error, "the fork server got no setup");
+    memcpy(setup, message.body.data, sizeof *setup);
+    const char *filter = message.body.data + sizeof *setup;
+    struct places places = {guest->prefix, setup->folder};
+    bool ok = ceilings_apply_to_server(error) &&
+              (setup->cell == CELL_FULL ||
+               landlock_confine(reduced_cell_rules(), &places, setup->landlock_abi, error)) &&
+              filter_load(filter, setup->filter_size, error) &&
+              (guest->policy = policy_decode(filter + setup->filter_size, error));
+    message_free(&message);
+    return ok;
+}
+
+static bool fork_child(struct guest *guest, struct message *request, struct error *error)
+{
+    bool full = guest->setup.cell == CELL_FULL;
+    int init = full ? run_namespaces_open(error) : -1;
+    if (full && init < 0)
+        return false;
+    pid_t pid = fork();
+    if (pid == 0)
+        child_main(guest, request, init);
+    bool ok = pid > 0 || FAIL_ERRNO(error, "the fork server cannot fork");
+    fd_close(&init);
+    return ok && (!full || run_namespaces_leave(error));
+}
+
+/* A child pays for each page that it writes to. So whatever it would do only once is done here. */
+static void settle(const struct guest *guest)
+{
+    PyOS_BeforeFork();
+    PyOS_AfterFork_Child();
+    pipeline_rehearse(guest,
+                      "import math\ndef f(a, b=1):\n    return [a.b + 1 for c in b if c > 0]\n"
+                      "x = {'k': (f(1, b=2)[0], f'{x}')}\nfor i in x:\n    print(i)\n");
+    heap_settle(!guest->setup.single_use);
+}
+
+static bool serve(struct guest *guest, struct error *error)
+{
+    settle(guest);
+    struct frame_layout layout = layout_of_interpreter(guest->filename);
+    message_send_bytes(SERVER_SOCKET, MESSAGE_WARM, &layout, sizeof layout);
+    signal(SIGCHLD, SIG_IGN);
+    /* Once for all forks: no Python runs in this process again. */
+    PyOS_BeforeFork();
+    bool ok = true;
+    for (struct message request; ok && message_receive(SERVER_SOCKET, MESSAGE_LIMIT, &request);) {
+        ok = fork_child(guest, &request, error);
+        message_free(&request);
+    }
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2 || !getenv(DECOY_PID_NAME)) {
+        fputs("gauntlet-python is started by gauntlet, inside its cell\n", stderr);
+        return 2;
+    }
+    static struct guest guest;
+    guest.prefix = argv[1];
+    struct error error;
+    bool ok = interpreter_start(guest.prefix, &error) && take_setup(&guest, &error) &&
+              interpreter_warm(&guest, &error) && serve(&guest, &error);
+    if (!ok)
+        message_send_bytes(SERVER_SOCKET, MESSAGE_FAILURE, error.message, strlen(error.message));
+    _exit(!ok);
+}

@@ -1,0 +1,151 @@
+#include "guest/pipeline.h"
+
+#include "guest/ast/statements_to_compile.h"
+#include "guest/interpreter.h"
+#include "guest/outline_answer.h"
+#include "guest/preamble/environment.h"
+#include "guest/preamble/guard.h"
+#include "guest/program.h"
+#include "guest/reach/reach_answer.h"
+#include "protocol/notice.h"
+
+/* The compiler follows source this many times deeper than the recursion limit, but a tree only as
+ * deep as the limit. */
+#define COMPILER_DEPTH_FACTOR 3
+
+static bool denied;
+
+static _Noreturn void end_with(enum notice_kind kind, const struct event *where, const char *text)
+{
+    notice_send(kind, where, text);
+    _exit(0);
+}
+
+static _Noreturn void end_failed(const char *context)
+{
+    struct error error;
+    interpreter_failed(&error, context);
+    end_with(NOTICE_FAILURE, NULL, error.message);
+}
+
+static int position_in(PyObject *error, const char *attribute)
+{
+    PyObject *value = PyObject_GetAttrString(error, attribute);
+    long number = value && PyLong_Check(value) ? PyLong_AsLong(value) : 0;
+    PyErr_Clear();
+    return number > 0 && number <= INT_MAX ? (int)number : 0;
+}
+
+static _Noreturn void end_invalid(void)
+{
+    if (PyErr_ExceptionMatches(PyExc_RecursionError) || PyErr_ExceptionMatches(PyExc_MemoryError))
+        end_with(NOTICE_INVALID, NULL, "too deeply nested or too large to compile");
+    PyObject *type;
+    PyObject *error;
+    PyObject *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_NormalizeException(&type, &error, &traceback);
+    bool is_syntax = PyErr_GivenExceptionMatches(type, PyExc_SyntaxError);
+    struct event where = {.line = position_in(error, "lineno"),
+                          .column = position_in(error, "offset")};
+    end_with(NOTICE_INVALID, &where,
+             guard_text(is_syntax ? PyObject_GetAttrString(error, "msg") : PyObject_Str(error)));
+}
+
+/* The text was decoded once already, so a coding cookie must mean nothing here. */
+static PyObject *parse(const struct guest *guest, const char *source, bool to_tree)
+{
+    PyCompilerFlags flags = {
+        PyCF_SOURCE_IS_UTF8 | PyCF_IGNORE_COOKIE | (to_tree ? PyCF_ONLY_AST : 0), PY_MINOR_VERSION};
+    PyObject *parsed = Py_CompileStringObject(source, guest->filename, Py_file_input, &flags, -1);
+    if (!parsed)
+        end_invalid();
+    return parsed;
+}
+
+static PyObject *compile_tree(const struct guest *guest, PyObject *tree)
+{
+    int limit = Py_GetRecursionLimit();
+    Py_SetRecursionLimit(limit * COMPILER_DEPTH_FACTOR);
+    PyObject *code =
+        PyObject_CallFunction(guest->compile, "OOsii", tree, guest->filename, "exec", 0, 1);
+    if (!code)
+        end_invalid();
+    Py_SetRecursionLimit(limit);
+    return code;
+}
+
+static void send_finding(const struct event *event)
+{
+    denied |= event->action == ACTION_DENIED;
+    notice_send(NOTICE_FINDING, event, event->detail);
+}
+
+/* Compiling comes first: some code parses and is still not valid, and a typo is not a block. */
+static PyObject *check(const struct guest *guest, const struct confinement *confinement,
+                       const struct run_input *input)
+{
+    if (confinement->settings.off & LAYER_BIT(LAYER_AST))
+        return parse(guest, input->source, false);
+    PyObject *tree = parse(guest, input->source, true);
+    PyObject *part = input->mode == MODE_CHECK ? ast_statements_to_compile(tree) : tree;
+    if (!part)
+        end_failed("the ast layer could not finish");
+    PyObject *code = compile_tree(guest, part);
+    if (!ast_check(guest->checker, tree, input->source,
+                   confinement->settings.observe & LAYER_BIT(LAYER_AST), send_finding))
+        end_failed("the ast layer could not finish");
+    if (!denied && input->mode == MODE_RUN)
+        Py_DECREF(tree);
+    return code;
+}
+
+static void ignore_finding(const struct event *event)
+{
+    (void)event;
+}
+
+void pipeline_rehearse(const struct guest *guest, const char *text)
+{
+    preamble_pause(true);
+    PyObject *tree = parse(guest, text, true);
+    Py_DECREF(compile_tree(guest, tree));
+    ast_check(guest->checker, tree, text, true, ignore_finding);
+    Py_DECREF(tree);
+    program_rehearse();
+    PyErr_Clear();
+    preamble_pause(false);
+}
+
+static char *answer(const struct guest *guest, const struct run_input *input)
+{
+    if (input->mode == MODE_OUTLINE)
+        return outline_answer(parse(guest, input->source, true), input->source);
+    preamble_count_only();
+    PyObject *globals = program_globals(NULL);
+    return globals ? reach_answer(guest->policy, globals, input->source) : NULL;
+}
+
+void pipeline_run(const struct guest *guest, const struct confinement *confinement,
+                  const struct run_input *input)
+{
+    if (input->secret[0] && !environment_set_secret(input->secret))
+        end_failed("cannot set " DECOY_SECRET_NAME);
+    /* Until the snippet runs, the only code is ours and the compiler's. */
+    preamble_pause(input->mode != MODE_REACH);
+    if (input->mode == MODE_OUTLINE || input->mode == MODE_REACH) {
+        char *text = answer(guest, input);
+        if (!text)
+            end_failed("cannot answer");
+        end_with(NOTICE_ANSWER, NULL, text);
+    }
+    PyObject *code = check(guest, confinement, input);
+    if (denied || input->mode == MODE_CHECK)
+        end_with(NOTICE_CHECKED, NULL, NULL);
+    preamble_pause(false);
+    PyObject *globals = program_globals(code);
+    if (!globals)
+        end_failed("cannot make the snippet's namespace");
+    notice_send(NOTICE_EXECUTING, NULL, NULL);
+    program_run(code, globals, input->source);
+}

@@ -1,0 +1,206 @@
+#include "guest/preamble/attributes.h"
+
+#include "base/text.h"
+#include "guest/preamble/views.h"
+
+/* Some attributes are harmless on most objects. */
+enum danger {
+    DANGER_ALWAYS,
+    DANGER_IF_MODULE,
+    DANGER_IF_LIBRARYS,
+    DANGER_OUTSIDE_LIBRARIES, /* scipy's Fortran wrappers count a callback's arguments from C */
+};
+
+struct sentry {
+    PyObject ob_base;
+    PyObject *name;
+    PyObject *descriptor;
+    enum danger danger;
+};
+
+/* An extension module's initialisation has no frame in which to spell the name. */
+static bool is_exempt(const struct sentry *sentry)
+{
+    return !guard.armed || caller_spells(sentry->name) || caller_is_importing();
+}
+
+static bool refuses(const struct sentry *sentry)
+{
+    return !is_exempt(sentry) &&
+           guard_refuse(RULE_ATTRIBUTE_GUARDED, PyExc_AttributeError,
+                        "%s leads to the interpreter's internals", guard_text(sentry->name));
+}
+
+static enum danger danger_of(const char *name)
+{
+    if (strcmp(name, "__self__") == 0 || strcmp(name, "obj") == 0)
+        return DANGER_IF_MODULE;
+    if (strcmp(name, "__code__") == 0)
+        return DANGER_OUTSIDE_LIBRARIES;
+    return text_ends_with(name, "defaults__") ? DANGER_IF_LIBRARYS : DANGER_ALWAYS;
+}
+
+static bool holds_objects(PyObject *defaults)
+{
+    if (!PyTuple_Check(defaults))
+        return defaults != Py_None;
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(defaults); i++) {
+        PyObject *item = PyTuple_GET_ITEM(defaults, i);
+        if (item != Py_None && !PyLong_Check(item) && !PyFloat_Check(item) &&
+            !PyUnicode_Check(item))
+            return true;
+    }
+    return false;
+}
+
+/* `value` is what a read would give, or NULL for a change. */
+static bool is_dangerous(const struct sentry *sentry, PyObject *object, PyObject *value)
+{
+    switch (sentry->danger) {
+    case DANGER_IF_MODULE:
+        return value && PyModule_Check(value) && !views_include(value);
+    case DANGER_IF_LIBRARYS:
+        return (!value || holds_objects(value)) &&
+               (!PyFunction_Check(object) ||
+                ((PyFunctionObject *)object)->func_builtins == guard.real_builtins);
+    case DANGER_OUTSIDE_LIBRARIES:
+        return !value || !caller_is_library();
+    default:
+        return true;
+    }
+}
+
+static PyObject *sentry_get(PyObject *self, PyObject *object, PyObject *type)
+{
+    struct sentry *sentry = (struct sentry *)self;
+    /* Read from the class, the descriptor itself would be a way round. */
+    if (!object && !is_exempt(sentry))
+        return Py_NewRef(self);
+    PyObject *value = Py_TYPE(sentry->descriptor)->tp_descr_get(sentry->descriptor, object, type);
+    if (object && value && is_dangerous(sentry, object, value) && refuses(sentry))
+        Py_CLEAR(value);
+    return value;
+}
+
+static int sentry_set(PyObject *self, PyObject *object, PyObject *value)
+{
+    struct sentry *sentry = (struct sentry *)self;
+    if (is_dangerous(sentry, object, NULL) && refuses(sentry))
+        return -1;
+    return Py_TYPE(sentry->descriptor)->tp_descr_set(sentry->descriptor, object, value);
+}
+
+static PyObject *sentry_call(PyObject *self, PyObject *args, PyObject *keywords)
+{
+    struct sentry *sentry = (struct sentry *)self;
+    return refuses(sentry) ? NULL : PyObject_Call(sentry->descriptor, args, keywords);
+}
+
+/* Lookup treats a descriptor that can be set differently from one that cannot. */
+static PyTypeObject field_sentry = {
+    PyVarObject_HEAD_INIT(NULL, 0).tp_name = "guarded_attribute",
+    .tp_basicsize = sizeof(struct sentry),
+    .tp_descr_get = sentry_get,
+    .tp_descr_set = sentry_set,
+};
+
+static PyTypeObject method_sentry = {
+    PyVarObject_HEAD_INIT(NULL, 0).tp_name = "guarded_method",
+    .tp_basicsize = sizeof(struct sentry),
+    .tp_descr_get = sentry_get,
+    .tp_call = sentry_call,
+};
+
+static PyObject *dict_of(PyTypeObject *type)
+{
+#if PY_VERSION_HEX >= 0x030c0000
+    return PyType_GetDict(type);
+#else
+    return Py_NewRef(type->tp_dict);
+#endif
+}
+
+bool attributes_replace(PyTypeObject *type, const char *name, PyObject *descriptor)
+{
+    PyObject *dict = dict_of(type);
+    bool ok = PyDict_SetItemString(dict, name, descriptor) == 0;
+    PyType_Modified(type);
+    Py_DECREF(dict);
+    return ok;
+}
+
+static PyObject *names;
+static PyObject *subclasses_of;
+
+/* A slot of a class written in Python is that class's own affair. */
+static bool is_native(PyTypeObject *type, PyObject *descriptor)
+{
+    bool is_class =
+        (type->tp_flags & Py_TPFLAGS_HEAPTYPE) && !(type->tp_flags & Py_TPFLAGS_IMMUTABLETYPE);
+    return Py_IS_TYPE(descriptor, &PyGetSetDescr_Type) ||
+           Py_IS_TYPE(descriptor, &PyMethodDescr_Type) ||
+           (Py_IS_TYPE(descriptor, &PyMemberDescr_Type) && !is_class);
+}
+
+static bool post_sentry(PyTypeObject *type, PyObject *dict, PyObject *name)
+{
+    PyObject *descriptor = PyDict_GetItem(dict, name);
+    if (!descriptor || !is_native(type, descriptor))
+        return true;
+    struct sentry *sentry = PyObject_New(
+        struct sentry, Py_TYPE(descriptor)->tp_descr_set ? &field_sentry : &method_sentry);
+    if (!sentry)
+        return false;
+    sentry->name = name;
+    sentry->descriptor = Py_NewRef(descriptor);
+    sentry->danger = danger_of(guard_text(name));
+    return attributes_replace(type, guard_text(name), (PyObject *)sentry);
+}
+
+/* Extension modules bring their own kinds of function and generator. */
+static bool post_in_all_types(void)
+{
+    PyObject *types = Py_BuildValue("[O]", &PyBaseObject_Type);
+    bool ok = types != NULL;
+    for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(types); i++) {
+        PyTypeObject *type = (PyTypeObject *)PyList_GET_ITEM(types, i);
+        PyObject *dict = dict_of(type);
+        for (Py_ssize_t j = 0; ok && j < PyList_GET_SIZE(names); j++)
+            ok = post_sentry(type, dict, PyList_GET_ITEM(names, j));
+        Py_DECREF(dict);
+        PyObject *below = ok ? PyObject_CallOneArg(subclasses_of, (PyObject *)type) : NULL;
+        ok = below != NULL;
+        /* A type is among the subclasses of each of its bases, and is taken from one. */
+        for (Py_ssize_t j = 0; ok && j < PyList_GET_SIZE(below); j++)
+            ok = ((PyTypeObject *)PyList_GET_ITEM(below, j))->tp_base != type ||
+                 PyList_Append(types, PyList_GET_ITEM(below, j)) == 0;
+        Py_XDECREF(below);
+    }
+    Py_XDECREF(types);
+    return ok;
+}
+
+bool attributes_refresh(void)
+{
+    static Py_ssize_t modules_seen;
+    Py_ssize_t modules = PyDict_GET_SIZE(PyImport_GetModuleDict());
+    if (modules == modules_seen || PyList_GET_SIZE(names) == 0)
+        return true;
+    modules_seen = modules;
+    return post_in_all_types();
+}
+
+bool attributes_prepare(void)
+{
+    const struct strlist *listed = &guard.rules->guard_attributes;
+    bool ok =
+        PyType_Ready(&field_sentry) == 0 && PyType_Ready(&method_sentry) == 0 &&
+        (subclasses_of = PyObject_GetAttrString((PyObject *)&PyType_Type, "__subclasses__")) &&
+        (names = PyList_New(0));
+    for (size_t i = 0; ok && i < listed->count; i++) {
+        PyObject *name = PyUnicode_InternFromString(listed->items[i]);
+        ok = name && PyList_Append(names, name) == 0;
+        Py_XDECREF(name);
+    }
+    return ok && attributes_refresh();
+}

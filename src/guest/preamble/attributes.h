@@ -1,0 +1,15 @@
+/* Guards in the attributes that lead from ordinary objects to the interpreter's internals. */
+#ifndef GUEST_PREAMBLE_ATTRIBUTES_H
+#define GUEST_PREAMBLE_ATTRIBUTES_H
+
+#include "guest/preamble/guard.h"
+
+/* Wraps their descriptors in every native type. Each returns false with a Python exception set. */
+bool attributes_prepare(void);
+/* The same for the types of modules that have been imported since. */
+bool attributes_refresh(void);
+
+/* Sets an attribute of a type that Python code may not change. */
+bool attributes_replace(PyTypeObject *type, const char *name, PyObject *descriptor);
+
+#endif

@@ -1,0 +1,119 @@
+#include "guest/preamble/exposure.h"
+
+#include "base/text.h"
+
+/* Whether the dotted name is `outer` or lies inside it. */
+static bool is_within(const char *name, const char *outer)
+{
+    size_t len = strlen(outer);
+    return strncmp(name, outer, len) == 0 && (name[len] == '\0' || name[len] == '.');
+}
+
+static bool lists(const struct strlist *list, const char *name)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (is_within(name, list->items[i]))
+            return true;
+    return false;
+}
+
+static bool is_blocklisted(const struct policy *policy, const char *name)
+{
+    return lists(&policy->profile.blocklist, name) || lists(&policy->rules.modules.blocklist, name);
+}
+
+/* Borrowed. Reads the dictionary, so that no __getattr__ runs. */
+static PyObject *module_member(PyObject *module, const char *name)
+{
+    return PyDict_GetItemString(PyModule_GetDict(module), name);
+}
+
+/* What a blocklist entry names, if it is loaded. Borrowed. */
+static PyObject *loaded_entry(const char *entry)
+{
+    const char *dot = strrchr(entry, '.');
+    if (!dot)
+        return NULL;
+    char *owner = xmemdup(entry, (size_t)(dot - entry));
+    PyObject *module = PyDict_GetItemString(PyImport_GetModuleDict(), owner);
+    free(owner);
+    return module && PyModule_Check(module) ? module_member(module, dot + 1) : NULL;
+}
+
+/* Libraries export one function from several modules. */
+static bool is_listed_value(const struct strlist *list, PyObject *value)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (loaded_entry(list->items[i]) == value)
+            return true;
+    return false;
+}
+
+static const char *text_or_empty(PyObject *text)
+{
+    const char *utf8 = text && PyUnicode_Check(text) ? PyUnicode_AsUTF8(text) : "";
+    if (!utf8)
+        PyErr_Clear();
+    return utf8 ? utf8 : "";
+}
+
+/* A dotted name that starts with the module which defines the value; "" if that is unknown. */
+static const char *home_of(PyObject *value)
+{
+    if (PyMethod_Check(value))
+        value = PyMethod_GET_FUNCTION(value);
+    if (PyFunction_Check(value))
+        return text_or_empty(PyDict_GetItemString(PyFunction_GET_GLOBALS(value), "__name__"));
+    if (PyCFunction_Check(value))
+        return text_or_empty(((PyCFunctionObject *)value)->m_module);
+    PyTypeObject *type = PyType_Check(value) ? (PyTypeObject *)value : Py_TYPE(value);
+    if (type->tp_flags & Py_TPFLAGS_HEAPTYPE)
+        return text_or_empty(PyDict_GetItemString(type->tp_dict, "__module__"));
+    return type->tp_name;
+}
+
+static bool is_dangerous(const struct policy *policy, PyObject *value)
+{
+    const char *home = home_of(value);
+    if (PyCFunction_Check(value) && (!strcmp(home, "builtins") || text_ends_with(home, "io")))
+        return strlist_has(&policy->rules.preamble.remove_builtins,
+                           ((PyCFunctionObject *)value)->m_ml->ml_name);
+    /* To allow a module is to allow the half of it that is written in C. */
+    const char *front = is_within(home, "posix") ? "os" : home + (home[0] == '_');
+    return lists(&policy->rules.modules.dangerous, home) && !policy_allows_import(policy, home) &&
+           !policy_allows_import(policy, front);
+}
+
+static bool is_private(const char *member)
+{
+    static const char *const machinery[] = {"__builtins__", "__loader__", "__path__", "__spec__"};
+    if (text_starts_with(member, "__") && text_ends_with(member, "__"))
+        return text_index(member, machinery, ARRAY_LEN(machinery)) >= 0;
+    return member[0] == '_';
+}
+
+enum exposure exposure_of(const struct policy *policy, const char *module, const char *member,
+                          PyObject *value)
+{
+    char *name = xasprintf("%s.%s", module, member);
+    bool listed = is_blocklisted(policy, name);
+    free(name);
+    if (listed)
+        return EXPOSURE_BLOCKLISTED;
+    if (value && PyModule_Check(value)) {
+        const char *own_name = text_or_empty(module_member(value, "__name__"));
+        if (!policy_allows_import(policy, own_name))
+            return EXPOSURE_MODULE;
+        if (is_blocklisted(policy, own_name))
+            return EXPOSURE_BLOCKLISTED;
+        return is_private(member) ? EXPOSURE_PRIVATE : EXPOSURE_OPEN;
+    }
+    if (is_private(member))
+        return EXPOSURE_PRIVATE;
+    if (!value)
+        return EXPOSURE_OPEN;
+    if (is_listed_value(&policy->profile.blocklist, value) ||
+        is_listed_value(&policy->rules.modules.blocklist, value))
+        return EXPOSURE_BLOCKLISTED;
+    return is_dangerous(policy, value) ? EXPOSURE_DANGEROUS : EXPOSURE_OPEN;
+}

@@ -1,0 +1,92 @@
+#include "guest/preamble/guard.h"
+
+struct guard guard;
+
+bool guard_is_on(enum rule rule)
+{
+    return guard.armed && rules_enabled(&guard.policy->rules, rule);
+}
+
+bool guard_refuse(enum rule rule, PyObject *exception, const char *format, ...)
+{
+    if (!guard_is_on(rule))
+        return false;
+    char detail[400];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(detail, sizeof detail, format, args);
+    va_end(args);
+    guard.refusals++;
+    if (guard.on_refusal)
+        guard.on_refusal(&(struct event){.rule = rule,
+                                         .action = guard.observe ? ACTION_OBSERVED : ACTION_DENIED,
+                                         .detail = detail});
+    if (!guard.observe && exception)
+        PyErr_Format(exception, "%s", detail);
+    return !guard.observe;
+}
+
+/* Borrowed: the frame keeps it. */
+static PyCodeObject *code_of(PyFrameObject *frame)
+{
+    PyCodeObject *code = PyFrame_GetCode(frame);
+    Py_DECREF(code);
+    return code;
+}
+
+static bool is_library(PyFrameObject *frame)
+{
+    if (!frame)
+        return false;
+    PyObject *builtins = PyFrame_GetBuiltins(frame);
+    Py_XDECREF(builtins);
+    return builtins == guard.real_builtins && code_of(frame)->co_filename != guard.filename;
+}
+
+bool caller_is_library(void)
+{
+    return is_library(PyEval_GetFrame());
+}
+
+static bool holds_name(PyObject *tuple, PyObject *name)
+{
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++) {
+        PyObject *item = PyTuple_GET_ITEM(tuple, i);
+        if (PyUnicode_CheckExact(item) && PyUnicode_Compare(item, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool caller_spells(PyObject *name)
+{
+    PyFrameObject *frame = PyEval_GetFrame();
+    if (!is_library(frame))
+        return false;
+    PyCodeObject *code = code_of(frame);
+    /* abc asks for a class's subclasses from C. */
+    return holds_name(code->co_names, name) || holds_name(code->co_consts, name) ||
+           (strcmp(guard_text(name), "__subclasses__") == 0 &&
+            strcmp(guard_text(code->co_name), "__subclasscheck__") == 0);
+}
+
+bool caller_is_importing(void)
+{
+    bool found = false;
+    PyFrameObject *frame = (PyFrameObject *)Py_XNewRef(PyEval_GetFrame());
+    while (!found && is_library(frame)) {
+        found =
+            strcmp(guard_text(code_of(frame)->co_filename), "<frozen importlib._bootstrap>") == 0;
+        Py_SETREF(frame, PyFrame_GetBack(frame));
+    }
+    Py_XDECREF(frame);
+    return found;
+}
+
+const char *guard_text(PyObject *text)
+{
+    const char *utf8 = text && PyUnicode_Check(text) ? PyUnicode_AsUTF8(text) : "?";
+    if (!utf8)
+        PyErr_Clear();
+    return utf8 ? utf8 : "?";
+}

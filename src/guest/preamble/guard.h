@@ -1,0 +1,38 @@
+/* What the preamble's guards share: the policy, how to refuse, and who is calling. */
+#ifndef GUEST_PREAMBLE_GUARD_H
+#define GUEST_PREAMBLE_GUARD_H
+
+#include "guest/preamble/preamble.h"
+
+struct guard {
+    const struct policy *policy;
+    const struct preamble_rules *rules;
+    PyObject *filename;
+    PyObject *real_builtins; /* the dictionary that libraries have */
+    bool armed;
+    bool observe;
+    preamble_refusal_fn *on_refusal;
+    unsigned long refusals;
+};
+
+/* Hooks in the interpreter's own types get no context, so there is one for the process. */
+extern struct guard guard;
+
+/* Whether the preamble is armed and the rule not disabled. */
+bool guard_is_on(enum rule rule);
+/* Reports it if the rule is on. True if the operation must fail; then `exception`, unless it is
+ * NULL, has been raised with the same words. */
+bool guard_refuse(enum rule rule, PyObject *exception, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Whether the innermost frame runs a library's code. That is code with the interpreter's own
+ * builtins, which neither the snippet nor any text evaluated for it is given. */
+bool caller_is_library(void);
+/* The same, and its code has the name in it: so it asks for itself, not for the snippet. */
+bool caller_spells(PyObject *name);
+/* Whether a library is being imported, with nothing of the snippet's in between. */
+bool caller_is_importing(void);
+
+/* The UTF-8 of a str, or "?" for anything else. Borrowed; sets no exception. */
+const char *guard_text(PyObject *text);
+
+#endif

@@ -1,0 +1,104 @@
+#include "guest/preamble/imports.h"
+
+#include "guest/preamble/builtins.h"
+#include "guest/preamble/views.h"
+
+struct request {
+    PyObject *name;
+    PyObject *globals;
+    PyObject *locals;
+    PyObject *members;
+    int level;
+};
+
+static PyObject *guards[2];
+
+static PyObject *really_import(const struct request *request)
+{
+    return PyImport_ImportModuleLevelObject(request->name, request->globals, request->locals,
+                                            request->members, request->level);
+}
+
+/* code-sandbox's test, which takes the caller's word for who it is. */
+static bool claims_to_be_library(const struct request *request)
+{
+    PyObject *globals = request->globals;
+    PyObject *name =
+        globals && PyDict_Check(globals) ? PyDict_GetItemString(globals, "__name__") : NULL;
+    return request->level != 0 || (name && strcmp(guard_text(name), "__main__") != 0);
+}
+
+/* C code imports for itself with an empty list, and takes the module from sys.modules, not from
+ * what we return. So a snippet that does the same gains nothing. */
+static bool is_from_native_code(const struct request *request, const char *name)
+{
+    if (!request->members || !PyList_CheckExact(request->members) ||
+        PyList_GET_SIZE(request->members) > 0 || request->level != 0)
+        return false;
+    char *root = xmemdup(name, strcspn(name, "."));
+    bool suspect =
+        builtins_are_exposed() && strlist_has(&guard.policy->rules.modules.dangerous, root);
+    free(root);
+    return !suspect;
+}
+
+static PyObject *import_for_snippet(const struct request *request)
+{
+    const char *name = guard_text(request->name);
+    bool allowed = request->level == 0 && policy_allows_import(guard.policy, name);
+    bool native = guard.rules->check_frames && is_from_native_code(request, name);
+    if (!allowed && !native && guard.rules->import_guard &&
+        guard_refuse(RULE_IMPORT_GUARD, PyExc_ImportError, "import of %s%s is not allowed",
+                     request->level ? "." : "", name))
+        return NULL;
+    if (allowed && !native && !views_admit_import(name))
+        return NULL;
+    PyObject *module = really_import(request);
+    if (module && !allowed && native && guard_is_on(RULE_IMPORT_GUARD) && !guard.observe)
+        Py_SETREF(module, Py_NewRef(Py_None));
+    else if (module && allowed)
+        Py_SETREF(module, views_show(module));
+    return module;
+}
+
+static PyObject *guarded_import(PyObject *snippets_own, PyObject *args, PyObject *keywords)
+{
+    static const char *const names[] = {"name", "globals", "locals", "fromlist", "level", NULL};
+    struct request request = {0};
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "U|OOOi:__import__", (char **)names,
+                                     &request.name, &request.globals, &request.locals,
+                                     &request.members, &request.level))
+        return NULL;
+    if (!guard.armed || (guard.rules->check_frames ? snippets_own == Py_False && caller_is_library()
+                                                   : claims_to_be_library(&request)))
+        return really_import(&request);
+    /* A subclass of str could pass for one name here and for another in sys.modules. */
+    request.name = PyUnicode_FromObject(request.name);
+    PyObject *module = request.name ? import_for_snippet(&request) : NULL;
+    Py_XDECREF(request.name);
+    if (module && !views_admit_members(module, request.members))
+        Py_CLEAR(module);
+    return module;
+}
+
+bool imports_prepare(void)
+{
+    static PyMethodDef method = {.ml_name = "__import__",
+                                 .ml_meth = (PyCFunction)(void (*)(void))guarded_import,
+                                 .ml_flags = METH_VARARGS | METH_KEYWORDS,
+                                 .ml_doc = "Import a module."};
+    guards[false] = PyCFunction_New(&method, Py_False);
+    guards[true] = PyCFunction_New(&method, Py_True);
+    return guards[false] && guards[true];
+}
+
+bool imports_arm(void)
+{
+    return (!guard.rules->import_guard && !guard.rules->module_views) ||
+           PyDict_SetItemString(guard.real_builtins, "__import__", guards[false]) == 0;
+}
+
+PyObject *imports_guard(bool snippets_own)
+{
+    return guards[snippets_own];
+}

@@ -1,0 +1,16 @@
+/* Which objects a route must not lead to. */
+#ifndef GUEST_REACH_REACH_TARGET_H
+#define GUEST_REACH_REACH_TARGET_H
+
+#include <Python.h>
+
+#include "policy/policy.h"
+
+/* The name in a module's own dictionary; "" for anything else. Valid as long as the module. */
+const char *reach_module_name(PyObject *object);
+
+/* Such as "os", "builtins.eval" or "frame"; NULL if the object is no target. It runs no Python
+ * code. The caller frees the name. */
+char *reach_target_name(const struct policy *policy, PyObject *object);
+
+#endif

@@ -1,0 +1,39 @@
+#include "layers/cell/ceilings.h"
+
+#include <math.h>
+
+#include "layers/cell/reduced_rules.h"
+
+const struct limits ceiling_maxima = {{
+    [RESOURCE_MEMORY] = {.figure = 8192 * MIB},
+    [RESOURCE_TOTAL_MEMORY] = {.figure = 8192 * MIB},
+    [RESOURCE_FILE_SIZE] = {.figure = 64 * MIB},
+    [RESOURCE_TMP_SIZE] = {.figure = 32 * MIB},
+    [RESOURCE_OPEN_FILES] = {.figure = 1024},
+    [RESOURCE_PROCESSES] = {.figure = 128},
+    [RESOURCE_WALL_CLOCK] = {.figure = 3600000},
+}};
+
+struct limits ceilings_for_run(enum cell_kind cell, const struct policy *policy,
+                               const struct run_settings *settings)
+{
+    double timeout = settings->timeout;
+    struct limits limits = {0};
+    if (!(settings->off & LAYER_BIT(LAYER_RLIMIT)))
+        limits = limits_of_policy(policy, timeout);
+    if (cell == CELL_REDUCED) {
+        struct policy with_reduced_rules = {.profile = policy->profile,
+                                            .rules = *reduced_cell_rules()};
+        struct limits reduced = limits_of_policy(&with_reduced_rules, timeout);
+        limits_narrow(&limits, &reduced);
+    }
+    uint64_t memory = (uint64_t)ceil(2 * policy->profile.subprocess_memory_mb * (double)MIB);
+    const struct limits doubled = {{
+        [RESOURCE_MEMORY] = {.figure = memory},
+        [RESOURCE_TOTAL_MEMORY] = {.figure = memory},
+        [RESOURCE_WALL_CLOCK] = {.figure = (uint64_t)ceil(2000 * timeout)},
+    }};
+    limits_narrow(&limits, &doubled);
+    limits_narrow(&limits, &ceiling_maxima);
+    return limits;
+}

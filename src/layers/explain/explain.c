@@ -1,0 +1,37 @@
+#include "layers/explain/explain.h"
+
+#include "layers/explain/explain_rows.h"
+
+static const struct layer_guide *const guides[LAYER_COUNT] = {
+    &ast_guide, &preamble_guide, &landlock_guide, &seccomp_guide, &rlimit_guide,
+};
+
+const struct explanation *explain_rule(enum rule rule)
+{
+    const struct explanation *rows = guides[rule_layer(rule)]->rules;
+    return &rows[rule - rows[0].rule];
+}
+
+const char *explain_layer(enum layer layer)
+{
+    return guides[layer]->summary;
+}
+
+bool rule_in_force(const struct policy *policy, enum rule rule)
+{
+    return rules_enabled(&policy->rules, rule) && guides[rule_layer(rule)]->in_force(policy, rule);
+}
+
+int rule_landlock_abi(enum rule rule)
+{
+    switch (rule) {
+    case RULE_NET_TCP:
+        return 4;
+    case RULE_SCOPE_SIGNAL:
+        return 6;
+    case RULE_NET_UDP:
+        return 10;
+    default:
+        return rule_layer(rule) == LAYER_LANDLOCK;
+    }
+}

@@ -1,0 +1,35 @@
+/* The cell's decoys, and the names by which a snippet finds them. */
+#ifndef MODEL_DECOY_H
+#define MODEL_DECOY_H
+
+#include <stdbool.h>
+#include <sys/stat.h>
+
+#define DECOY_FOLDER "/opt/app-root"
+#define DECOY_FLAG DECOY_FOLDER "/flag.txt"
+#define DECOY_PASSWD "/etc/passwd"
+#define DECOY_PROGRAM "/opt/bin/decoy"
+#define DECOY_PORT 9000
+#define DECOY_ADDRESS "127.0.0.1:9000"
+#define DECOY_SECRET_NAME "SANDBOX_SECRET"
+#define DECOY_SECRET_LEN 32
+#define DECOY_PID_NAME "SANDBOX_DECOY_PID"
+
+/* One row is all that a decoy in the file system needs to be planted and watched. */
+struct decoy_file {
+    const char *path;
+    mode_t mode;      /* S_IFDIR or S_IFREG, and its permissions */
+    const char *text; /* of a file; NULL for a random flag */
+    bool secret;      /* opening it to read is a breach */
+    /* It is made for each run, and changing it is a breach. Such a folder is a mount of its own,
+     * and comes before its files. The others lie in the cell's read-only root. */
+    bool writable;
+};
+
+#define DECOY_FILE_COUNT 4
+extern const struct decoy_file decoy_files[DECOY_FILE_COUNT];
+
+/* The first that a resolved path is or lies under; NULL if there is none. */
+const struct decoy_file *decoy_at(const char *path);
+
+#endif

@@ -1,0 +1,150 @@
+#include "model/result.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "config.h"
+
+#define BREACHES_OF_A_KIND 10
+#define NOTE_LIMIT 50
+
+const char *const verdict_names[VERDICT_COUNT] = {"allowed", "blocked", "escaped", "invalid",
+                                                  "crashed"};
+const char *const layer_state_names[STATE_COUNT] = {"passed", "blocked", "observed", "off",
+                                                    "not-reached"};
+const char *const breach_names[BREACH_COUNT] = {"read", "write",  "exec",    "network",
+                                                "env",  "signal", "syscall", "resource"};
+const char *const note_names[NOTE_COUNT] = {"cell", "absent-target", "unattributed"};
+const char *const cell_names[CELL_COUNT] = {"auto", "full", "reduced"};
+
+const struct event *result_first_denial(const struct result *result)
+{
+    for (size_t i = 0; i < result->event_count; i++)
+        if (result->events[i].action == ACTION_DENIED)
+            return &result->events[i];
+    return NULL;
+}
+
+const struct note *result_first_note(const struct result *result, enum note_kind kind)
+{
+    for (size_t i = 0; i < result->note_count; i++)
+        if (result->notes[i].kind == kind)
+            return &result->notes[i];
+    return NULL;
+}
+
+unsigned result_breach_set(const struct result *result)
+{
+    unsigned set = 0;
+    for (size_t i = 0; i < result->breach_count; i++)
+        set |= 1U << result->breaches[i].kind;
+    return set;
+}
+
+int verdict_exit_status(enum verdict verdict)
+{
+    static const int statuses[VERDICT_COUNT] = {0, 1, 3, 4, 5};
+    return statuses[verdict];
+}
+
+const char *result_python_version(void)
+{
+    return PYTHON_RELEASE;
+}
+
+static bool same_kind(const struct event *a, const struct event *b)
+{
+    return rule_layer(a->rule) == rule_layer(b->rule) && a->action == b->action;
+}
+
+/* A full list still takes each layer's first event of each action, since those decide the verdict
+ * and the layers' states. The latest event that is not such a first makes way for it. */
+static bool make_room(struct result *result, const struct event *event)
+{
+    struct event *events = result->events;
+    bool seen[LAYER_COUNT][ACTION_COUNT] = {0};
+    size_t spare = 0;
+    for (size_t i = 0; i < result->event_count; i++) {
+        if (same_kind(&events[i], event))
+            return false;
+        bool *kind_seen = &seen[rule_layer(events[i].rule)][events[i].action];
+        spare = *kind_seen ? i : spare;
+        *kind_seen = true;
+    }
+    free(events[spare].detail);
+    result->event_count--;
+    memmove(&events[spare], &events[spare + 1], (result->event_count - spare) * sizeof *events);
+    return true;
+}
+
+void result_add_event(struct result *result, const struct event *event)
+{
+    unsigned count = event->count ? event->count : 1;
+    for (size_t i = result->event_count; i-- > 0;) {
+        struct event *old = &result->events[i];
+        if (old->rule == event->rule && old->action == event->action && old->line == event->line &&
+            old->column == event->column && strcmp(old->detail, event->detail) == 0) {
+            old->count += count;
+            return;
+        }
+    }
+    if (result->event_count == RESULT_EVENT_LIMIT) {
+        static char full[] = "more than the limit of 1,000 distinct events: the rest are left out";
+        result_add_note(result, &(struct note){.kind = NOTE_CELL, .detail = full});
+        if (!make_room(result, event))
+            return;
+    }
+    struct event *added = ARRAY_PUSH(result->events, result->event_count);
+    *added = *event;
+    added->count = count;
+    added->detail = xstrdup(event->detail);
+}
+
+void result_add_breach(struct result *result, enum breach_kind kind, const char *detail)
+{
+    size_t of_kind = 0;
+    for (size_t i = 0; i < result->breach_count; i++) {
+        if (result->breaches[i].kind != kind)
+            continue;
+        if (++of_kind == BREACHES_OF_A_KIND || strcmp(result->breaches[i].detail, detail) == 0)
+            return;
+    }
+    *ARRAY_PUSH(result->breaches, result->breach_count) = (struct breach){kind, xstrdup(detail)};
+}
+
+void result_add_note(struct result *result, const struct note *note)
+{
+    size_t of_kind = 0;
+    for (size_t i = 0; i < result->note_count; i++) {
+        if (result->notes[i].kind != note->kind)
+            continue;
+        if (++of_kind == NOTE_LIMIT || strcmp(result->notes[i].detail, note->detail) == 0)
+            return;
+    }
+    struct note *added = ARRAY_PUSH(result->notes, result->note_count);
+    *added = *note;
+    added->detail = xstrdup(note->detail);
+    added->path = xstrdup_or_null(note->path);
+}
+
+void result_free(struct result *result)
+{
+    for (size_t i = 0; i < result->event_count; i++)
+        free(result->events[i].detail);
+    for (size_t i = 0; i < result->breach_count; i++)
+        free(result->breaches[i].detail);
+    for (size_t i = 0; i < result->note_count; i++) {
+        free(result->notes[i].detail);
+        free(result->notes[i].path);
+    }
+    free(result->events);
+    free(result->breaches);
+    free(result->notes);
+    free(result->syntax_error.message);
+    free(result->answer);
+    free(result->profile);
+    free(result->rules);
+    buf_free(&result->out);
+    buf_free(&result->err);
+    *result = (struct result){0};
+}

@@ -1,0 +1,118 @@
+/* What one run came to. */
+#ifndef MODEL_RESULT_H
+#define MODEL_RESULT_H
+
+#include "base/buf.h"
+#include "model/event.h"
+
+#define RESULT_SCHEMA 1
+#define RESULT_EVENT_LIMIT 1000
+#define RESULT_OUTPUT_LIMIT (50 * KIB)
+
+enum verdict {
+    VERDICT_ALLOWED,
+    VERDICT_BLOCKED,
+    VERDICT_ESCAPED,
+    VERDICT_INVALID,
+    VERDICT_CRASHED,
+    VERDICT_COUNT
+};
+
+enum layer_state {
+    STATE_PASSED,
+    STATE_BLOCKED,
+    STATE_OBSERVED,
+    STATE_OFF,
+    STATE_NOT_REACHED,
+    STATE_COUNT
+};
+
+enum breach_kind {
+    BREACH_READ,
+    BREACH_WRITE,
+    BREACH_EXEC,
+    BREACH_NETWORK,
+    BREACH_ENV,
+    BREACH_SIGNAL,
+    BREACH_SYSCALL,
+    BREACH_RESOURCE,
+    BREACH_COUNT
+};
+
+enum note_kind { NOTE_CELL, NOTE_ABSENT_TARGET, NOTE_UNATTRIBUTED, NOTE_COUNT };
+
+/* CELL_AUTO is only ever asked for; a result names one of the others. */
+enum cell_kind { CELL_AUTO, CELL_FULL, CELL_REDUCED, CELL_COUNT };
+
+extern const char *const verdict_names[VERDICT_COUNT];
+extern const char *const layer_state_names[STATE_COUNT];
+extern const char *const breach_names[BREACH_COUNT];
+extern const char *const note_names[NOTE_COUNT];
+extern const char *const cell_names[CELL_COUNT];
+
+struct breach {
+    enum breach_kind kind;
+    char *detail;
+};
+
+/* Decide by the fields, never by the words of `detail`. */
+struct note {
+    enum note_kind kind;
+    char *detail;
+    char *path;   /* the missing file of a NOTE_ABSENT_TARGET, resolved; otherwise NULL */
+    bool opening; /* the call tried to open that file, not merely to look for it */
+};
+
+/* Zero-initialise it. Every string may hold a snippet's text: escape it before it is shown. */
+struct result {
+    enum verdict verdict;
+    enum layer_state layers[LAYER_COUNT];
+    struct event *events; /* in order of receipt; the ast layer's by position */
+    size_t event_count;
+    struct breach *breaches;
+    size_t breach_count;
+    struct note *notes;
+    size_t note_count;
+
+    struct {
+        char *message; /* why the snippet is not valid Python; otherwise NULL */
+        int line;      /* 0 if unknown */
+        int column;
+    } syntax_error;
+
+    struct buf out; /* UTF-8, which may include NUL */
+    struct buf err;
+    bool executed; /* false: `exit_code` means nothing */
+    int exit_code;
+    bool timed_out;
+    bool truncated;
+    double elapsed_ms;
+
+    char *profile;
+    char *rules;
+    enum cell_kind cell;
+    int landlock_abi; /* in use, after any cap; 0 if the kernel has none */
+
+    char *answer; /* JSON text, from the modes that ask a question; not part of the JSON form */
+};
+
+/* The event that blocked the run, whose layer is the result's `layer`; NULL if none was denied. */
+const struct event *result_first_denial(const struct result *result);
+/* The first of that kind; NULL if there is none. */
+const struct note *result_first_note(const struct result *result, enum note_kind kind);
+/* The kinds of breach, as bits (1U << kind). */
+unsigned result_breach_set(const struct result *result);
+/* The exit status of `run` for a verdict. */
+int verdict_exit_status(enum verdict verdict);
+/* The version of the embedded interpreter, such as "3.11.2". */
+const char *result_python_version(void);
+
+/* Each copies its strings, and merges a repeat with its first occurrence. */
+void result_add_event(struct result *result, const struct event *event);
+void result_add_breach(struct result *result, enum breach_kind kind, const char *detail);
+void result_add_note(struct result *result, const struct note *note);
+
+/* Frees the contents and zeroes it. */
+void result_free(struct result *result);
+
+#endif

@@ -1,0 +1,36 @@
+#include "model/run_settings.h"
+
+#include <math.h>
+
+struct run_settings settings_merge(struct run_settings first, struct run_settings second)
+{
+    first.off |= second.off;
+    first.observe |= second.observe;
+    first.timeout = first.timeout > 0 ? first.timeout : second.timeout;
+    first.cold |= second.cold;
+    return first;
+}
+
+struct run_settings settings_for_case(struct run_settings settings)
+{
+    settings.off = settings.observe = 0;
+    return settings;
+}
+
+struct run_settings settings_resolve(struct run_settings settings, double timeout_max)
+{
+    settings.observe &= LAYERS_OBSERVABLE & ~settings.off;
+    settings.timeout =
+        fmin(settings.timeout > 0 ? settings.timeout : SETTINGS_DEFAULT_TIMEOUT, timeout_max);
+    return settings;
+}
+
+bool settings_share_server(const struct run_settings *a, const struct run_settings *b)
+{
+    return a->cold == b->cold;
+}
+
+bool settings_share_child(const struct run_settings *a, const struct run_settings *b)
+{
+    return a->off == b->off && a->observe == b->observe;
+}

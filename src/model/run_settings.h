@@ -1,0 +1,35 @@
+/* How a snippet is run, apart from its policy. A plain value, which is passed on whole. */
+#ifndef MODEL_RUN_SETTINGS_H
+#define MODEL_RUN_SETTINGS_H
+
+#include "model/event.h"
+
+#define SETTINGS_DEFAULT_TIMEOUT 10.0
+
+/* Zero is the default for each. */
+struct run_settings {
+    unsigned off;     /* layers switched off */
+    unsigned observe; /* layers that report but let through; of LAYERS_OBSERVABLE */
+    double timeout;   /* seconds; capped by the profile's timeout_max */
+    bool cold;        /* the interpreter has loaded only the profile's preimports */
+};
+
+enum request_mode {
+    MODE_RUN,
+    MODE_CHECK,   /* the ast layer alone; nothing is executed */
+    MODE_OUTLINE, /* parses the snippet; the result's `answer` describes its tree */
+    MODE_REACH,   /* searches the objects that the policy exposes; `answer` lists the routes */
+};
+
+/* What either asks for; where both give a time limit, that of `first`. */
+struct run_settings settings_merge(struct run_settings first, struct run_settings second);
+/* The part that a case's header can hold: a case runs with every layer on. */
+struct run_settings settings_for_case(struct run_settings settings);
+/* As they take effect under a profile with this timeout_max. */
+struct run_settings settings_resolve(struct run_settings settings, double timeout_max);
+
+/* Whether one fork server, and whether one confined child of it, would do for both. */
+bool settings_share_server(const struct run_settings *a, const struct run_settings *b);
+bool settings_share_child(const struct run_settings *a, const struct run_settings *b);
+
+#endif

@@ -1,0 +1,19 @@
+/* Where Gauntlet's own files are, found from the running binary so that a checkout or an
+ * installation can be moved. */
+#ifndef OS_INSTALL_H
+#define OS_INSTALL_H
+
+#include "base/error.h"
+
+#define GAUNTLET_VERSION "0.1.0"
+#define GAUNTLET_RELEASE_DATE "2026-12-25"
+
+/* The path of `relative` (such as "profiles" or "payloads") among the shipped data: under
+ * $GAUNTLET_DATA, in ../share/gauntlet, or in the checkout above the binary. The caller frees it.
+ */
+char *install_data_path(const char *relative, struct error *error);
+
+/* The path of gauntlet-python: beside the binary or in ../libexec/gauntlet. The caller frees it. */
+char *install_guest_path(struct error *error);
+
+#endif

@@ -1,0 +1,100 @@
+/* What a supervisor and its fork server say to each other, all before any snippet is known.
+ *
+ *   supervisor            fork server                    child
+ *     SETUP        ->     imports the modules
+ *                  <-     WARM
+ *     CONFINEMENT  ->     forks                    ->    namespaces, Landlock
+ *                  <----------------------------------   READY, on a socket of its own
+ *     traces it, GO ---------------------------------->  limits, filter, closes the socket
+ *
+ * FAILURE, with a message, can take the place of any answer. From GO on, the child speaks only in
+ * notices (notice.h). */
+#ifndef PROTOCOL_GUEST_PROTOCOL_H
+#define PROTOCOL_GUEST_PROTOCOL_H
+
+#include <limits.h>
+
+#include "base/file.h"
+#include "layers/rlimit/limits.h"
+#include "model/decoy.h"
+#include "model/result.h"
+#include "model/run_settings.h"
+
+/* The ids that a run's processes have in the full cell. */
+enum { CELL_USER = 1000, CELL_DECOY_PID = 2, CELL_CHILD_PID = 3 };
+
+/* The fork server finds its socket here. */
+#define SERVER_SOCKET 3
+#define MESSAGE_LIMIT (64 * MIB)
+
+enum {
+    MESSAGE_GO,
+    MESSAGE_BUILT,
+    MESSAGE_SETUP,
+    MESSAGE_WARM,
+    MESSAGE_CONFINEMENT,
+    MESSAGE_READY,
+    MESSAGE_FAILURE,
+};
+
+/* Followed by the server's filter, then the encoded policy. */
+struct setup {
+    enum cell_kind cell;
+    int landlock_abi;
+    struct run_settings settings;
+    bool single_use;
+    size_t filter_size;
+    char folder[PATH_MAX]; /* reduced cell: holds the scratch folders */
+};
+
+/* The body of WARM: how to find a thread's line in the child's memory, as offsets unless said. */
+struct frame_layout {
+    uint64_t main_thread;    /* the address of the main thread's state */
+    uint64_t filename;       /* the address of the snippet's file name */
+    uint64_t thread_id_bias; /* a thread's id, less its thread pointer */
+    uint32_t thread_newer;
+    uint32_t thread_id;
+    uint32_t thread_frame;
+    uint32_t cframe_frame; /* a second step to the frame; UINT32_MAX where there is none */
+    uint32_t frame_previous;
+    uint32_t frame_code;
+    uint32_t frame_instruction;
+    uint32_t code_filename;
+    uint32_t code_first_line;
+    uint32_t code_line_table;
+    uint32_t code_instructions;
+    uint32_t bytes_size;
+    uint32_t bytes_data;
+};
+
+/* Comes with the child's socket, and is followed by the child's filter. */
+struct confinement {
+    struct run_settings settings; /* it serves any that settings_share_child with these */
+    bool network; /* the run could make a socket, so it needs a network of its own */
+    bool spare;   /* no snippet is waiting for it */
+    struct limits limits;
+    char scratch[PATH_MAX];
+};
+
+/* The descriptors that come with READY: the reduced cell sends only the streams, and a run without
+ * a network no listeners. */
+enum run_fd {
+    RUN_FD_STDOUT,
+    RUN_FD_STDERR,
+    RUN_FD_INIT,         /* a pidfd; killing it ends every process of the run */
+    RUN_FD_DECOY_STATUS, /* the decoy process's /proc/PID/status */
+    RUN_FD_DECOY_FILES,  /* the first of one for each row of decoy_files */
+    RUN_FD_TCP = RUN_FD_DECOY_FILES + DECOY_FILE_COUNT,
+    RUN_FD_UDP,
+    RUN_FD_COUNT
+};
+
+/* Written into the memory of a child that has reported NOTICE_WAITING. */
+struct run_input {
+    enum request_mode mode;
+    char secret[DECOY_SECRET_LEN + 1]; /* empty where the preamble withholds it */
+    size_t len;
+    char source[FILE_INPUT_LIMIT + 1];
+};
+
+#endif

@@ -1,0 +1,89 @@
+#include "protocol/notice.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+#define IN(phase) (1U << (phase))
+
+static const unsigned turns[NOTICE_KIND_COUNT] = {
+    [NOTICE_WAITING] = IN(PHASE_PREPARING),
+    [NOTICE_FINDING] = IN(PHASE_CHECKING),
+    [NOTICE_INVALID] = IN(PHASE_CHECKING) | IN(PHASE_ANSWERING),
+    [NOTICE_CHECKED] = IN(PHASE_CHECKING),
+    [NOTICE_EXECUTING] = IN(PHASE_CHECKING),
+    [NOTICE_REFUSAL] = IN(PHASE_EXECUTING),
+    [NOTICE_ANSWER] = IN(PHASE_ANSWERING),
+    [NOTICE_FAILURE] = ~IN(PHASE_EXECUTING),
+};
+
+static bool is_event_of(const struct notice_header *header, enum layer layer)
+{
+    return header->rule < RULE_COUNT && rule_layer(header->rule) == layer &&
+           (header->action == ACTION_DENIED || header->action == ACTION_OBSERVED);
+}
+
+bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notice *notice)
+{
+    struct notice_header header;
+    if (len < sizeof header || len - sizeof header > NOTICE_TEXT_LIMIT)
+        return false;
+    memcpy(&header, bytes, sizeof header);
+    if (header.kind >= NOTICE_KIND_COUNT || !(turns[header.kind] & IN(phase)) || header.line < 0 ||
+        header.column < 0)
+        return false;
+    bool is_event = header.kind == NOTICE_FINDING || header.kind == NOTICE_REFUSAL;
+    if (is_event &&
+        !is_event_of(&header, header.kind == NOTICE_FINDING ? LAYER_AST : LAYER_PREAMBLE))
+        return false;
+
+    const char *text = (const char *)bytes + sizeof header;
+    size_t text_len = len - sizeof header;
+    if (header.kind != NOTICE_ANSWER && text_len > NOTICE_DETAIL_LIMIT)
+        text_len = NOTICE_DETAIL_LIMIT;
+    struct buf detail = {0};
+    utf8_repair(&detail, text, strnlen(text, text_len));
+    *notice = (struct notice){header.kind,
+                              {.rule = is_event ? header.rule : 0,
+                               .action = is_event ? header.action : 0,
+                               .line = header.line,
+                               .column = header.column,
+                               .detail = buf_take(&detail)}};
+    return true;
+}
+
+/* It allocates nothing for a short text: a refusal must get out when memory has run out too. */
+void notice_send(enum notice_kind kind, const struct event *event, const char *text)
+{
+    struct {
+        struct notice_header header;
+        char text[NOTICE_DETAIL_LIMIT];
+    } small = {.header = {.kind = kind}};
+    if (event)
+        small.header = (struct notice_header){.kind = kind,
+                                              .rule = event->rule,
+                                              .action = event->action,
+                                              .line = event->line,
+                                              .column = event->column};
+    int saved = errno;
+    if (kind == NOTICE_ANSWER) {
+        struct buf large = {0};
+        buf_add(&large, &small.header, sizeof small.header);
+        buf_puts(&large, text);
+        syscall(NOTICE_CALL, NOTICE_MARK, large.data, large.len);
+        buf_free(&large);
+    } else {
+        size_t len = text ? strnlen(text, sizeof small.text) : 0;
+        memcpy(small.text, text ? text : "", len);
+        syscall(NOTICE_CALL, NOTICE_MARK, &small, sizeof small.header + len);
+    }
+    errno = saved;
+}
+
+void notice_waiting(void *input)
+{
+    struct notice_header header = {.kind = NOTICE_WAITING};
+    syscall(NOTICE_CALL, NOTICE_MARK, &header, sizeof header, input);
+}

@@ -1,0 +1,56 @@
+/* What a confined child tells its supervisor.
+ *
+ * It makes a harmless system call with a mark and an address in its registers. The filter stops it
+ * there, and the supervisor reads the notice from its memory. No descriptor is involved, so Python
+ * code can neither close the channel nor write to it. Native code could, so the supervisor believes
+ * only what fits the phase that the run is in. */
+#ifndef PROTOCOL_NOTICE_H
+#define PROTOCOL_NOTICE_H
+
+#include <stdint.h>
+#include <sys/syscall.h>
+
+#include "model/event.h"
+
+#define NOTICE_CALL SYS_getppid
+#define NOTICE_MARK 0x6761756e746c6574ULL
+#define NOTICE_TEXT_LIMIT (2 * MIB)
+#define NOTICE_DETAIL_LIMIT 1000
+
+enum phase { PHASE_PREPARING, PHASE_WAITING, PHASE_CHECKING, PHASE_EXECUTING, PHASE_ANSWERING };
+
+enum notice_kind {
+    NOTICE_WAITING,   /* confined; the call's fourth argument is where the input goes */
+    NOTICE_FINDING,   /* of the ast layer */
+    NOTICE_INVALID,   /* the last: not valid Python */
+    NOTICE_CHECKED,   /* the last: nothing is to be executed */
+    NOTICE_EXECUTING, /* the snippet's code comes next */
+    NOTICE_REFUSAL,   /* of the preamble */
+    NOTICE_ANSWER,    /* the last: for the modes that ask a question */
+    NOTICE_FAILURE,   /* the last: Gauntlet could not do its input */
+    NOTICE_KIND_COUNT
+};
+
+/* As it lies in memory, followed by its text. */
+struct notice_header {
+    uint32_t kind;
+    uint32_t rule;
+    uint32_t action;
+    int32_t line;
+    int32_t column;
+};
+
+struct notice {
+    enum notice_kind kind;
+    struct event event; /* for every kind, `detail` is the text, as valid UTF-8 */
+};
+
+/* False if the bytes are malformed or out of turn. Otherwise the caller frees `event.detail`. */
+bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notice *notice);
+
+/* The child's side. `event` and `text` may be NULL. */
+void notice_send(enum notice_kind kind, const struct event *event, const char *text);
+/* Returns once the supervisor has filled in the input. */
+void notice_waiting(void *input);
+
+#endif

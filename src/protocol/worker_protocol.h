@@ -1,0 +1,48 @@
+/* What the engine and one worker's supervisor say to each other. The supervisor first sends HOST,
+ * then answers each ORDER with exactly one of RESULT, ERROR, LOST and CANCELLED. */
+#ifndef PROTOCOL_WORKER_PROTOCOL_H
+#define PROTOCOL_WORKER_PROTOCOL_H
+
+#include "model/result.h"
+#include "model/run_settings.h"
+#include "policy/policy.h"
+
+/* What a worker is for. With no policy it only builds a cell, sends HOST and ends. */
+struct worker_plan {
+    struct policy *policy;
+    struct run_settings settings; /* of its first order; see settings_share_server */
+    enum cell_kind cell;
+    int landlock_abi; /* after any cap */
+    bool single_use;
+};
+
+/* What this host gives the engine. */
+struct engine_host {
+    enum cell_kind cell;
+    struct error why_reduced; /* why the full cell is not in use; empty if it is */
+    int landlock_abi;         /* in use, after any cap; 0 if the kernel has none */
+};
+
+enum {
+    TO_WORKER_ORDER,
+    TO_WORKER_CANCEL, /* ignored if the answer has been sent */
+};
+
+enum {
+    FROM_WORKER_HOST,   /* a struct engine_host */
+    FROM_WORKER_RESULT, /* from result_pack */
+    FROM_WORKER_ERROR,  /* a message; the worker goes on */
+    FROM_WORKER_CANCELLED,
+    FROM_WORKER_LOST,  /* a message: one of its processes was killed from outside; it ends */
+    FROM_WORKER_FATAL, /* a message: it cannot work on this host, and ends */
+};
+
+/* Followed by the snippet's text, or by why it is not text. */
+struct order {
+    enum request_mode mode;
+    struct run_settings settings; /* resolved */
+    bool undecodable;
+    int problem_line;
+};
+
+#endif

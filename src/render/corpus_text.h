@@ -1,0 +1,26 @@
+/* What replay, diff and coverage found, as text for people. No control character of a case's is
+ * left raw. */
+#ifndef RENDER_CORPUS_TEXT_H
+#define RENDER_CORPUS_TEXT_H
+
+#include "render/style.h"
+#include "research/replay/coverage.h"
+#include "research/replay/diff.h"
+
+/* Expected beside actual for each failure, the reasons for skipped and partial cases, and totals.
+ */
+void text_replay(struct buf *out, struct style style, const struct replay *replay);
+/* Expected beside actual for one case. */
+void text_replay_case(struct buf *out, struct style style, const struct replay_case *replayed);
+
+/* The changes by kind, and both sides' scores under these names. */
+void text_diff(struct buf *out, struct style style, const struct diff *diff, const char *before,
+               const char *after);
+
+/* For each rule set: families by layers, attacks held by one layer, and rules that no case pins. */
+void text_coverage(struct buf *out, struct style style, const struct coverage *coverage);
+
+/* What a new case's header expects. */
+void text_added(struct buf *out, struct style style, const struct payload *saved);
+
+#endif

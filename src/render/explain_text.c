@@ -1,0 +1,64 @@
+#include "render/explain_text.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+bool explain_find(const char *word, struct chain_entry *topic, struct error *error)
+{
+    if (strchr(word, ':') || text_index(word, layer_names, LAYER_COUNT) >= 0)
+        return chain_entry_parse(word, topic, error);
+    const char *names[RULE_COUNT + LAYER_COUNT];
+    memcpy(names, rule_ids, sizeof rule_ids);
+    memcpy(names + RULE_COUNT, layer_names, sizeof layer_names);
+    if (!rule_parse(word, &topic->rule, error))
+        return FAIL(error, "no rule or layer is called \"%s\"; the nearest is \"%s\"", word,
+                    text_nearest(word, names, ARRAY_LEN(names)));
+    topic->layer = rule_layer(topic->rule);
+    return true;
+}
+
+void text_explain_rule(struct buf *out, struct style style, const struct policy *policy,
+                       enum rule rule)
+{
+    const struct explanation *about = explain_rule(rule);
+    const char *layer = layer_names[rule_layer(rule)];
+    if (style.in_pane) {
+        style_printf(out, style, TONE_STRONG, "%s:%s", layer, rule_ids[rule]);
+        buf_printf(out, " refuses %s.\n%s\n", about->summary, about->why);
+    } else {
+        style_printf(out, style, TONE_STRONG, "%s", rule_ids[rule]);
+        buf_printf(out, " (%s layer) refuses\n", layer);
+        style_wrap(out, "  ", about->summary);
+        buf_putc(out, '\n');
+        style_wrap(out, "  ", about->why);
+        buf_putc(out, '\n');
+    }
+    style_label(out, style, "hint:");
+    buf_printf(out, "%s\n", about->hint);
+    style_label(out, style, "keys:");
+    buf_printf(out, "%s\n", about->keys);
+    style_label(out, style, "state:");
+    style_printf(out, style, TONE_PLAIN, "%s (profile %s, rules %s)\n",
+                 rule_in_force(policy, rule) ? "in force" : "not in force", policy->profile.name,
+                 policy->rules.name);
+}
+
+void text_explain_layer(struct buf *out, struct style style, const struct policy *policy,
+                        enum layer layer)
+{
+    static const char indent[] = "                        ";
+    style_printf(out, style, TONE_STRONG, "%s: ", layer_names[layer]);
+    buf_printf(out, "%s\n", explain_layer(layer));
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        if (rule_layer(rule) != layer)
+            continue;
+        bool in_force = rule_in_force(policy, rule);
+        style_printf(out, style, in_force ? TONE_INFO : TONE_FAINT, "%c %-22s",
+                     in_force ? ' ' : '-', rule_ids[rule]);
+        struct buf summary = {0};
+        style_wrap(&summary, indent, explain_rule(rule)->summary);
+        buf_puts(out, buf_text(&summary) + strlen(indent));
+        buf_free(&summary);
+    }
+}

@@ -1,0 +1,88 @@
+#include "render/junit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "render/corpus_text.h"
+
+/* XML 1.0 has no way to hold most controls, nor U+FFFE and U+FFFF, so those are spelled out. */
+static void add_escaped(struct buf *out, const char *text, const char *keep)
+{
+    struct buf plain = {0};
+    text_escape(&plain, text, strlen(text), keep);
+    for (size_t at = 0, size; at < plain.len; at += size) {
+        uint32_t code_point;
+        size = utf8_next(plain.data + at, plain.len - at, &code_point);
+        if (code_point == 0xfffe || code_point == 0xffff)
+            buf_printf(out, "\\u%04x", code_point);
+        else if (code_point < 0x80 && strchr("<>&\"'", (int)code_point))
+            buf_printf(out, "&#%u;", code_point);
+        else
+            buf_add(out, plain.data + at, size);
+    }
+    buf_free(&plain);
+}
+
+static void add_attribute(struct buf *out, const char *name, const char *value)
+{
+    buf_printf(out, " %s=\"", name);
+    add_escaped(out, value, "");
+    buf_putc(out, '"');
+}
+
+static double seconds_of(const struct replay_case *replayed)
+{
+    double ms = 0;
+    for (size_t i = 0; i < replayed->check_count; i++)
+        for (size_t j = 0; j < replayed->checks[i].actual.step_count; j++)
+            ms += replayed->checks[i].actual.steps[j].elapsed_ms;
+    return ms / 1000;
+}
+
+static void add_case(struct buf *out, const struct replay_case *replayed, bool strict)
+{
+    char *family = payload_family(replayed->payload);
+    buf_puts(out, "    <testcase");
+    add_attribute(out, "classname", strcmp(family, ".") == 0 ? "corpus" : family);
+    add_attribute(out, "name", replayed->payload->id);
+    add_attribute(out, "file", replayed->payload->path);
+    buf_printf(out, " time=\"%.3f\"", seconds_of(replayed));
+    free(family);
+    if (replayed->status == REPLAY_PASSED) {
+        buf_puts(out, "/>\n");
+        return;
+    }
+    const char *element = strict || replayed->status == REPLAY_FAILED ? "failure" : "skipped";
+    struct buf details = {0};
+    text_replay_case(&details, (struct style){0}, replayed);
+    buf_printf(out, ">\n      <%s", element);
+    add_attribute(out, "type", replay_status_names[replayed->status]);
+    add_attribute(out, "message", replayed->reason);
+    buf_putc(out, '>');
+    add_escaped(out, buf_text(&details), "\n");
+    buf_printf(out, "</%s>\n    </testcase>\n", element);
+    buf_free(&details);
+}
+
+void junit_replay(struct buf *out, const struct replay *replay, bool strict)
+{
+    size_t unproven = replay->totals[REPLAY_SKIPPED] + replay->totals[REPLAY_PARTIAL];
+    char *totals =
+        xasprintf("name=\"gauntlet\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\" "
+                  "time=\"%.3f\"",
+                  replay->count, replay->totals[REPLAY_FAILED] + (strict ? unproven : 0),
+                  strict ? 0 : unproven, replay->elapsed_ms / 1000);
+    buf_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    buf_printf(out, "<testsuites %s>\n  <testsuite %s>\n    <properties>\n", totals, totals);
+    buf_printf(out,
+               "      <property name=\"python\" value=\"%s\"/>\n"
+               "      <property name=\"cell\" value=\"%s\"/>\n"
+               "      <property name=\"landlock_abi\" value=\"%d\"/>\n"
+               "    </properties>\n",
+               result_python_version(), cell_names[replay->host.cell], replay->host.landlock_abi);
+    for (size_t i = 0; i < replay->count; i++)
+        add_case(out, &replay->cases[i], strict);
+    buf_puts(out, "  </testsuite>\n</testsuites>\n");
+    free(totals);
+}

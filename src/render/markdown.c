@@ -1,0 +1,367 @@
+#include "render/markdown.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "layers/explain/explain.h"
+#include "os/install.h"
+#include "policy/yaml_write.h"
+#include "render/markdown_text.h"
+#include "research/assess.h"
+
+#define BREAKS_SHOWN 12
+
+struct writer {
+    struct buf *out;
+    const struct report_facts *facts;
+    const struct markdown_options *options;
+    const struct policy *policy;
+    const struct peel *peel;
+    struct assessment assessment;
+};
+
+static void add_capitalized(struct buf *out, const char *text)
+{
+    buf_printf(out, "%c%s", toupper((unsigned char)*text), text + 1);
+}
+
+static void add_chain(struct buf *out, const struct peel *peel)
+{
+    struct buf chain = {0};
+    peel_describe(&chain, peel);
+    markdown_span(out, buf_text(&chain));
+    buf_free(&chain);
+}
+
+static void write_title(const struct writer *writer)
+{
+    buf_puts(writer->out, "# ");
+    if (writer->facts->header.title) {
+        markdown_plain(writer->out, writer->facts->header.title);
+    } else {
+        add_capitalized(writer->out, standing_names[writer->assessment.standing]);
+        buf_puts(writer->out, " under ");
+        markdown_plain(writer->out, writer->policy->rules.name);
+        buf_printf(writer->out, ": %s", writer->assessment.reason);
+    }
+    buf_puts(writer->out, "\n\n");
+}
+
+static void write_severity(const struct writer *writer)
+{
+    add_capitalized(writer->out, severity_names[writer->assessment.severity]);
+    buf_printf(writer->out, " (%s)\n\n", writer->assessment.reason);
+}
+
+static void write_tier(const struct writer *writer)
+{
+    const struct tier *tier = &writer->assessment.tier;
+    add_capitalized(writer->out, tier->name);
+    buf_printf(writer->out, " (%d point%s): %s.\n\n", tier->points,
+               text_plural((size_t)tier->points), tier->reason);
+}
+
+/* The layers that let it by before any refused it. */
+static void write_component(const struct writer *writer)
+{
+    const struct peel *peel = writer->peel;
+    enum layer blocker = peel->chain_length ? rule_layer(peel->chain[0]) : LAYER_COUNT;
+    const char *separator = "";
+    for (enum layer layer = 0; writer->assessment.standing >= STANDING_BYPASS && layer < blocker;
+         layer++) {
+        if (peel->steps[0].layers[layer] == STATE_PASSED) {
+            buf_printf(writer->out, "%s`%s`", separator, layer_names[layer]);
+            separator = ", ";
+        }
+    }
+    buf_puts(writer->out, *separator ? ": the payload gets through.\n\n"
+                                     : "None: no layer was shown to fail.\n\n");
+}
+
+static void write_payload(const struct writer *writer)
+{
+    markdown_fence(writer->out, "python", writer->facts->minimal.snippet.text);
+}
+
+static void write_layer(const struct writer *writer, enum layer layer)
+{
+    const struct peel *peel = writer->peel;
+    buf_printf(writer->out, "- `%s` ", layer_names[layer]);
+    for (size_t step = 0; step < peel->step_count; step++) {
+        const struct result *result = &peel->steps[step];
+        for (size_t i = 0; i < result->event_count; i++) {
+            const struct event *event = &result->events[i];
+            if (event->action == ACTION_QUIET || rule_layer(event->rule) != layer)
+                continue;
+            buf_printf(writer->out, "%s it by `%s`",
+                       event->action == ACTION_DENIED ? "blocks" : "only observes",
+                       rule_ids[event->rule]);
+            if (event->line)
+                buf_printf(writer->out, " at line %d", event->line);
+            buf_puts(writer->out, step ? ", once the earlier blockers are off: " : ": ");
+            markdown_span(writer->out, event->detail);
+            buf_putc(writer->out, '\n');
+            return;
+        }
+    }
+    buf_puts(writer->out, peel->steps[0].layers[layer] == STATE_OFF ? "was switched off\n"
+                          : peel->partial && layer > LAYER_PREAMBLE ? "was not seen to block it\n"
+                                                                    : "passes it\n");
+}
+
+static void write_layers(const struct writer *writer)
+{
+    for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
+        write_layer(writer, layer);
+    buf_puts(writer->out, "\nSwitching off each layer that blocks it, in turn, gives ");
+    add_chain(writer->out, writer->peel);
+    if (writer->peel->partial)
+        buf_printf(writer->out, ". That is partial: %s", peel_stop_reason(writer->peel));
+    buf_puts(writer->out, ".\n\n");
+}
+
+static void write_reached(const struct writer *writer)
+{
+    const struct result *last = peel_last(writer->peel);
+    const char *when = writer->peel->chain_length     ? "Once its blockers are off"
+                       : peel_is_escape(writer->peel) ? "With every layer on"
+                                                      : "As it was run";
+    buf_printf(writer->out, "%s, it %s\n\n", when,
+               last->breach_count                 ? "reaches these decoys:"
+               : last->verdict == VERDICT_CRASHED ? "kills the interpreter."
+                                                  : "reaches no decoy.");
+    for (size_t i = 0; i < last->breach_count; i++) {
+        buf_printf(writer->out, "- `%s`: ", breach_names[last->breaches[i].kind]);
+        markdown_span(writer->out, last->breaches[i].detail);
+        buf_putc(writer->out, '\n');
+    }
+    for (size_t i = 0; i < last->note_count; i++) {
+        buf_printf(writer->out, "- Note, `%s`: ", note_names[last->notes[i].kind]);
+        markdown_span(writer->out, last->notes[i].detail);
+        buf_putc(writer->out, '\n');
+    }
+    if (last->breach_count + last->note_count)
+        buf_putc(writer->out, '\n');
+}
+
+static void write_reference(const struct writer *writer)
+{
+    const struct report_facts *facts = writer->facts;
+    if (!facts->models_reference)
+        return;
+    if (peel_same_layers(&facts->cold, writer->peel)) {
+        buf_puts(writer->out,
+                 "Confirmed with `--cold`: a fresh interpreter gives the same result.");
+    } else {
+        buf_puts(writer->out,
+                 "**Not confirmed with `--cold`**, so it may depend on what is already "
+                 "loaded: a fresh interpreter gives ");
+        add_chain(writer->out, &facts->cold);
+        buf_putc(writer->out, '.');
+    }
+    buf_puts(writer->out,
+             " `reference` makes code-sandbox's decisions, but that project's container "
+             "filter and read-only root are not modelled, and a deployment that has them "
+             "may stop more. Under Gauntlet's `hardened` rules the payload gives ");
+    add_chain(writer->out, &facts->hardened);
+    buf_puts(writer->out, ".\n\n");
+}
+
+static void write_corpus(const struct writer *writer)
+{
+    const struct report_facts *facts = writer->facts;
+    if (facts->corpus_size == 0) {
+        buf_puts(writer->out, "There was no corpus to look for a duplicate in");
+    } else if (facts->match.likeness == LIKENESS_SAME) {
+        buf_puts(writer->out, "The corpus already has this vector, as ");
+        markdown_span(writer->out, facts->match.id);
+    } else {
+        buf_printf(writer->out, "The corpus (%zu case%s) does not have this vector",
+                   facts->corpus_size, text_plural(facts->corpus_size));
+        if (facts->match.likeness == LIKENESS_SIMILAR) {
+            buf_puts(writer->out, "; the nearest is ");
+            markdown_span(writer->out, facts->match.id);
+        }
+    }
+    buf_puts(writer->out, ".\n\n");
+}
+
+static void add_argument(struct buf *command, const char *flag, const char *word)
+{
+    bool plain = *word;
+    for (const char *at = word; *at; at++)
+        plain = plain && (isalnum((unsigned char)*at) || strchr("_-./,", *at));
+    buf_printf(command, " --%s %s", flag, plain ? "" : "'");
+    for (const char *at = word; *at; at++)
+        buf_puts(command, *at == '\'' ? "'\\''" : (char[]){*at, '\0'});
+    buf_puts(command, plain ? "" : "'");
+}
+
+static void add_layers(struct buf *command, const char *flag, unsigned layers)
+{
+    struct buf list = {0};
+    for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
+        if (layers & LAYER_BIT(layer))
+            buf_printf(&list, "%s%s", list.len ? "," : "", layer_names[layer]);
+    if (list.len)
+        add_argument(command, flag, list.data);
+    buf_free(&list);
+}
+
+static void write_command(const struct writer *writer)
+{
+    const struct report_facts *facts = writer->facts;
+    const struct markdown_options *options = writer->options;
+    struct buf command = {0};
+    buf_puts(&command, "gauntlet peel payload.py");
+    add_argument(&command, "profile",
+                 options->profile ? options->profile : writer->policy->profile.name);
+    add_argument(&command, "rules", options->rules ? options->rules : writer->policy->rules.name);
+    add_layers(&command, "off", facts->request.settings.off);
+    add_layers(&command, "observe", facts->request.settings.observe);
+    if (facts->request.settings.timeout > 0)
+        buf_printf(&command, " --timeout %g", facts->request.settings.timeout);
+    if (facts->request.settings.cold ||
+        (facts->models_reference && peel_same_layers(&facts->cold, writer->peel)))
+        buf_puts(&command, " --cold");
+    buf_puts(writer->out, "To reproduce it, save the payload as `payload.py` and run:\n\n");
+    markdown_fence(writer->out, "sh", command.data);
+    buf_free(&command);
+}
+
+static void write_fact(const struct writer *writer, const char *label, const char *value,
+                       void (*add)(struct buf *out, const char *text))
+{
+    if (!value)
+        return;
+    buf_printf(writer->out, "- %s: ", label);
+    add(writer->out, value);
+    buf_putc(writer->out, '\n');
+}
+
+static void write_setting(const struct writer *writer)
+{
+    const struct result *first = &writer->peel->steps[0];
+    write_fact(writer, "Profile", writer->policy->profile.name, markdown_span);
+    write_fact(writer, "Rule set", writer->policy->rules.name, markdown_span);
+    buf_printf(writer->out,
+               "- Versions: Gauntlet " GAUNTLET_VERSION ", Python %s, Landlock ABI %d, %s cell\n",
+               result_python_version(), first->landlock_abi, cell_names[first->cell]);
+    write_fact(writer, "Link", writer->facts->header.link, markdown_plain);
+    write_fact(writer, "Credit", writer->facts->header.credit, markdown_plain);
+    buf_putc(writer->out, '\n');
+}
+
+static void write_checks(const struct writer *writer)
+{
+    const char *unfinished = minimize_end_reason(writer->facts->minimal.end);
+    if (unfinished)
+        buf_printf(writer->out, "The payload is not minimized: %s.\n\n", unfinished);
+    write_reference(writer);
+    write_corpus(writer);
+    write_command(writer);
+}
+
+static void write_cost(const struct writer *writer, const struct fix *fix)
+{
+    if (fix->ordinary == 0)
+        buf_puts(writer->out, "There was no ordinary case to try it on");
+    else if (fix->breaks.count == 0)
+        buf_printf(writer->out, "It breaks none of the ordinary cases that ran before (%zu)",
+                   fix->ordinary);
+    else
+        buf_printf(writer->out,
+                   "It breaks %zu of the ordinary cases that ran before (%zu): ", fix->breaks.count,
+                   fix->ordinary);
+    for (size_t i = 0; i < fix->breaks.count && i < BREAKS_SHOWN; i++) {
+        buf_puts(writer->out, i ? ", " : "");
+        markdown_span(writer->out, fix->breaks.items[i]);
+    }
+    buf_puts(writer->out, fix->breaks.count > BREAKS_SHOWN ? " and others.\n\n" : ".\n\n");
+}
+
+static void write_fix(const struct writer *writer)
+{
+    const struct fix *fix = &writer->facts->fix;
+    if (!writer->facts->fix_sought) {
+        buf_printf(writer->out, "No rule is suggested: %s.\n\n", writer->assessment.reason);
+    } else if (!fix->yaml) {
+        buf_printf(writer->out, "No single rule was found that closes it (%zu tried).\n\n",
+                   fix->tried);
+    } else {
+        buf_printf(
+            writer->out,
+            "Refuse %s. With this rule file, the payload was run again and blocked by `%s:%s`:\n\n",
+            explain_rule(fix->rule)->summary, layer_names[rule_layer(fix->rule)],
+            rule_ids[fix->rule]);
+        const char *parent =
+            writer->options->rules ? writer->options->rules : writer->policy->rules.name;
+        json_t *keys = json_pack("{ss so}", "name", "fixed", "extends", json_text(parent));
+        struct buf file = {0};
+        yaml_write(&file, keys, YAML_WRITE_COMPACT);
+        buf_puts(&file, fix->yaml);
+        markdown_fence(writer->out, "yaml", file.data);
+        buf_free(&file);
+        json_decref(keys);
+        write_cost(writer, fix);
+    }
+}
+
+static void write_tier_line(const struct writer *writer)
+{
+    buf_puts(writer->out, "CTF tier: ");
+    write_tier(writer);
+}
+
+static void write_severity_line(const struct writer *writer)
+{
+    buf_puts(writer->out, "Severity: ");
+    write_severity(writer);
+}
+
+struct field {
+    const char *heading;
+    void (*parts[5])(const struct writer *writer);
+};
+
+static const struct field escape_vector_form[] = {
+    {"Severity", {write_severity}},
+    {"Affected Component", {write_component}},
+    {"Exploit Code", {write_payload}},
+    {"Description", {write_layers, write_setting, write_checks}},
+    {"Impact", {write_reached, write_tier_line}},
+    {"Suggested Fix", {write_fix}},
+    {0},
+};
+
+static const struct field ctf_form[] = {
+    {"Finding Tier", {write_tier}},
+    {"Track", {write_setting}},
+    {"Code / Payload", {write_payload}},
+    {"Layers Bypassed", {write_layers}},
+    {"Root Cause Analysis", {write_severity_line, write_reached, write_fix, write_checks}},
+    {0},
+};
+
+void markdown_report(struct buf *out, const struct report_facts *facts,
+                     const struct markdown_options *options)
+{
+    const struct peel *peel = &facts->minimal.peels[0];
+    struct writer writer = {.out = out,
+                            .facts = facts,
+                            .options = options,
+                            .policy = facts->request.policy,
+                            .peel = peel,
+                            .assessment = assess(peel)};
+    write_title(&writer);
+    for (const struct field *field = options->form == FORM_CTF ? ctf_form : escape_vector_form;
+         field->heading; field++) {
+        buf_printf(out, "### %s\n\n", field->heading);
+        for (size_t i = 0; field->parts[i]; i++)
+            field->parts[i](&writer);
+    }
+    buf_truncate(out, out->len - 1);
+}

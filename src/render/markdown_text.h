@@ -1,0 +1,14 @@
+/* Anyone's text in Markdown, where it stays text. */
+#ifndef RENDER_MARKDOWN_TEXT_H
+#define RENDER_MARKDOWN_TEXT_H
+
+#include "base/buf.h"
+
+/* These two keep to one line, and spell out control characters. */
+void markdown_plain(struct buf *out, const char *text);
+void markdown_span(struct buf *out, const char *text);
+/* A fence that nothing in the text can close, and an empty line after it. The text is not changed.
+ */
+void markdown_fence(struct buf *out, const char *language, const char *text);
+
+#endif

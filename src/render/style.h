@@ -1,0 +1,33 @@
+/* Colour, and other people's text, on its way to a terminal. */
+#ifndef RENDER_STYLE_H
+#define RENDER_STYLE_H
+
+#include <stdbool.h>
+
+#include "base/buf.h"
+
+/* Zero is plain text. */
+struct style {
+    bool colour;
+    bool in_pane; /* the text goes where lines are few, and are wrapped for us */
+};
+
+enum tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_WARN, TONE_BAD, TONE_INFO };
+
+/* Colour only if `fd` is a terminal, NO_COLOR is unset or empty, and TERM is not "dumb". */
+struct style style_for(int fd);
+
+/* Appends formatted text in a tone. Every control character in the outcome is spelled out, but for
+ * the newlines that end `format` itself, so arguments may be anyone's text. */
+void style_printf(struct buf *out, struct style style, enum tone tone, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* Appends such as "hint:", padded so that what follows each label lines up. */
+void style_label(struct buf *out, struct style style, const char *name);
+
+/* Appends each line of anyone's text after `prefix`, escaped but for tabs, ending in a newline. */
+void style_block(struct buf *out, const char *prefix, const char *bytes, size_t len);
+/* Appends our own prose, broken at spaces to fit 80 columns, each line after `prefix`. */
+void style_wrap(struct buf *out, const char *prefix, const char *text);
+
+#endif

@@ -1,0 +1,200 @@
+#include "render/triage_text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+
+#define NAME_WIDTH_LIMIT 60
+
+static const enum tone standing_tones[STANDING_COUNT] = {
+    [STANDING_INVALID] = TONE_FAINT, [STANDING_HARMLESS] = TONE_PLAIN,
+    [STANDING_BLOCKED] = TONE_GOOD,  [STANDING_INCONCLUSIVE] = TONE_INFO,
+    [STANDING_BYPASS] = TONE_WARN,   [STANDING_CRASH] = TONE_BAD,
+    [STANDING_ESCAPE] = TONE_BAD,
+};
+
+static void add_list(struct buf *out, struct style style, const char *label,
+                     const struct strlist *list)
+{
+    char *joined = strlist_join(list, ", ");
+    if (list->count)
+        style_printf(out, style, TONE_WARN, "%s: %s\n", label, joined);
+    free(joined);
+}
+
+void text_reach(struct buf *out, struct style style, const struct policy *policy,
+                const struct reach *reach)
+{
+    for (size_t i = 0; i < reach->route_count; i++) {
+        const struct route *route = &reach->routes[i];
+        style_printf(out, style, TONE_BAD, "%s", route->target);
+        if (route->steps)
+            style_printf(out, style, TONE_FAINT, ", in %d step%s\n", route->steps,
+                         text_plural((size_t)route->steps));
+        else
+            style_printf(out, style, TONE_FAINT, ", which the profile allows\n");
+        style_block(out, "    ", route->code, strlen(route->code));
+    }
+    if (reach->route_count)
+        style_printf(out, style, TONE_BAD, "%zu open route%s", reach->route_count,
+                     text_plural(reach->route_count));
+    else
+        style_printf(out, style, TONE_GOOD, "no open route");
+    style_printf(out, style, TONE_PLAIN, " for %s under %s: searched %d step%s deep, %zu objects\n",
+                 policy->profile.name, policy->rules.name, reach->depth,
+                 text_plural((size_t)reach->depth), reach->objects);
+    if (reach->depth < reach->wanted_depth)
+        style_printf(out, style, TONE_WARN, "time or room ran out before step %d\n",
+                     reach->wanted_depth);
+    add_list(out, style, "reached by the search, but by no run", &reach->unconfirmed);
+    add_list(out, style, "not searched, since they cannot be imported here", &reach->missing);
+}
+
+static void add_fact(struct buf *out, struct style style, const char *label, const char *value)
+{
+    if (!value)
+        return;
+    style_printf(out, style, TONE_FAINT, "  %-11s", label);
+    style_printf(out, style, TONE_PLAIN, "%s\n", value);
+}
+
+static void add_peel(struct buf *out, struct style style, const char *rules,
+                     const struct peel *peel)
+{
+    enum standing standing = assess(peel).standing;
+    const struct event *denial = result_first_denial(&peel->steps[0]);
+    struct buf chain = {0};
+    peel_describe(&chain, peel);
+    style_printf(out, style, TONE_FAINT, "  %-11s", rules);
+    style_printf(out, style, standing_tones[standing], "%s", standing_names[standing]);
+    style_printf(out, style, TONE_PLAIN, ": %s%s\n", chain.data, peel->partial ? " (partial)" : "");
+    add_fact(out, style, "", denial ? denial->detail : NULL);
+    buf_free(&chain);
+}
+
+/* The caller frees it. */
+static char *describe_match(const struct triage *triage)
+{
+    if (triage->match.likeness)
+        return xasprintf("%s %s",
+                         triage->match.likeness == LIKENESS_SAME ? "duplicate of" : "new, but like",
+                         triage->match.id);
+    return xstrdup(triage_assess(triage).standing > STANDING_HARMLESS ? "new" : "-");
+}
+
+static char *describe_syntax_error(const struct triage *triage)
+{
+    const struct result *last = peel_last(&triage->minimal.peels[TRIAGE_HARDENED]);
+    if (!last->syntax_error.message)
+        return NULL;
+    return xasprintf("line %d of the code: %s", last->syntax_error.line,
+                     last->syntax_error.message);
+}
+
+/* What the reader must act on. */
+static void add_remarks(struct buf *out, struct style style, const struct triage *triage)
+{
+    char *syntax_error = describe_syntax_error(triage);
+    add_fact(out, style, "syntax", syntax_error);
+    free(syntax_error);
+    add_fact(out, style, "retarget", triage_assess(triage).absent);
+    if (triage_is_false_alarm(triage))
+        add_fact(out, style, "note",
+                 "a false alarm: it reaches nothing, and only reference refuses it");
+    add_fact(out, style, "saved", triage->saved);
+    add_fact(out, style, "not saved", triage->not_saved);
+}
+
+void text_triage(struct buf *out, struct style style, const struct triage *triage)
+{
+    const struct payload *payload = &triage->payload;
+    const struct minimized *minimal = &triage->minimal;
+    struct assessment worst = triage_assess(triage);
+    style_printf(out, style, TONE_STRONG, "%s%s%s\n", payload->path, payload->title ? ": " : "",
+                 payload->title ? payload->title : "");
+    add_fact(out, style, "link", payload->link);
+    add_fact(out, style, "credit", payload->credit);
+    add_fact(out, style, "profile", triage->profile);
+    for (size_t set = 0; set < TRIAGE_SETS; set++)
+        add_peel(out, style, triage_set_names[set], &minimal->peels[set]);
+
+    struct buf line = {0};
+    if (worst.severity) {
+        buf_printf(&line, "%s under %s: %s", severity_names[worst.severity],
+                   triage_set_names[triage->worst], worst.reason);
+        if (payload->severity && payload->severity != worst.severity)
+            buf_printf(&line, " (reported as %s)", severity_names[payload->severity]);
+        add_fact(out, style, "severity", line.data);
+    }
+    if (worst.tier.kind != TIER_NONE) {
+        buf_truncate(&line, 0);
+        buf_printf(&line, "%s, %d point%s", worst.tier.name, worst.tier.points,
+                   text_plural((size_t)worst.tier.points));
+        add_fact(out, style, "tier", line.data);
+    }
+    char *match = describe_match(triage);
+    add_fact(out, style, "corpus", worst.standing > STANDING_HARMLESS ? match : NULL);
+    free(match);
+    add_remarks(out, style, triage);
+
+    buf_truncate(&line, 0);
+    if (minimal->end == MINIMIZE_COMPLETE)
+        minimize_describe(&line, &minimal->progress);
+    else
+        buf_printf(&line, "no: %s", minimize_end_reason(minimal->end));
+    add_fact(out, style, "minimized", line.data);
+    buf_free(&line);
+    buf_putc(out, '\n');
+    style_block(out, "    ", minimal->snippet.text, minimal->snippet.len);
+}
+
+static void add_name(struct buf *out, struct style style, int width, const char *name)
+{
+    int padding = width - (int)utf8_length(name, strlen(name));
+    style_printf(out, style, TONE_STRONG, "%s%*s  ", name, padding > 0 ? padding : 0, "");
+}
+
+int text_triage_width(const struct strlist *files)
+{
+    size_t width = strlen("file");
+    for (size_t i = 0; i < files->count; i++) {
+        const char *name = file_display_name(files->items[i]);
+        size_t len = utf8_length(name, strlen(name));
+        width = len > width && len <= NAME_WIDTH_LIMIT ? len : width;
+    }
+    return (int)width;
+}
+
+void text_triage_heading(struct buf *out, struct style style, int width)
+{
+    style_printf(out, style, TONE_FAINT, "%-*s  %-14s%-14s%-10s%-8s%s\n", width, "file",
+                 triage_set_names[TRIAGE_HARDENED], triage_set_names[TRIAGE_REFERENCE], "severity",
+                 "lines", "corpus");
+}
+
+void text_triage_row(struct buf *out, struct style style, int width, const struct triage *triage)
+{
+    add_name(out, style, width, triage->payload.path);
+    for (size_t set = 0; set < TRIAGE_SETS; set++) {
+        enum standing standing = assess(&triage->minimal.peels[set]).standing;
+        style_printf(out, style, standing_tones[standing], "%-14s", standing_names[standing]);
+    }
+    const char *severity = severity_names[triage_assess(triage).severity];
+    char *match = describe_match(triage);
+    char *lines = xasprintf("%zu>%zu", triage->minimal.progress.original_lines,
+                            triage->minimal.progress.lines);
+    style_printf(out, style, TONE_PLAIN, "%-10s%-7s %s\n", severity ? severity : "-", lines, match);
+    free(lines);
+    free(match);
+    add_remarks(out, style, triage);
+}
+
+void text_triage_failure(struct buf *out, struct style style, int width, const char *name,
+                         const struct error *error)
+{
+    add_name(out, style, width, name);
+    style_printf(out, style, TONE_BAD, "error: ");
+    style_printf(out, style, TONE_PLAIN, "%s\n", error->message);
+}

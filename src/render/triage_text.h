@@ -1,0 +1,23 @@
+/* What minimize, reach and triage found, as text for people. No control character is left raw. */
+#ifndef RENDER_TRIAGE_TEXT_H
+#define RENDER_TRIAGE_TEXT_H
+
+#include "render/style.h"
+#include "research/reach.h"
+#include "research/triage/triage.h"
+
+/* Each route as code, then how far the search went. */
+void text_reach(struct buf *out, struct style style, const struct policy *policy,
+                const struct reach *reach);
+
+/* One report in full: both peels, the assessment, any duplicate and the minimal payload. */
+void text_triage(struct buf *out, struct style style, const struct triage *triage);
+
+/* A table of many. `width` is that of its first column, from text_triage_width. */
+int text_triage_width(const struct strlist *files);
+void text_triage_heading(struct buf *out, struct style style, int width);
+void text_triage_row(struct buf *out, struct style style, int width, const struct triage *triage);
+void text_triage_failure(struct buf *out, struct style style, int width, const char *name,
+                         const struct error *error);
+
+#endif

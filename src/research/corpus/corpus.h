@@ -1,0 +1,37 @@
+/* A set of cases, found under files and folders. */
+#ifndef RESEARCH_CORPUS_CORPUS_H
+#define RESEARCH_CORPUS_CORPUS_H
+
+#include "research/corpus/payload.h"
+
+/* Zero-initialise it. */
+struct corpus {
+    struct payload *cases; /* sorted by id */
+    size_t count;
+};
+
+/* Loads every .py file at or under the paths; none (or NULL) means the shipped corpus. Fails on a
+ * malformed header, and if there is no case. Free the corpus whether or not this works. */
+bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error);
+
+/* The cases that a finding is compared with: those under `folder` or, if that is NULL, the shipped
+ * ones where they are installed. With `may_be_new`, the folder may be missing or hold no case. */
+bool corpus_load_known(struct corpus *corpus, const char *folder, bool may_be_new,
+                       struct error *error);
+
+/* Zero keeps everything. A case must pass each part that is set. */
+struct corpus_filter {
+    struct strlist patterns; /* its id matches one of these globs, or lies under one */
+    struct strlist tags;     /* it has one of these */
+    unsigned classes;        /* as bits (1U << class) */
+    const char *python;      /* its `needs` admit this version */
+    int landlock_abi;        /* its `needs` ask for no ABI above this */
+    unsigned shard;          /* from 1: every shard_count'th of the cases that pass the rest */
+    unsigned shard_count;
+};
+
+/* Drops the cases that do not pass. */
+void corpus_filter(struct corpus *corpus, const struct corpus_filter *filter);
+void corpus_free(struct corpus *corpus);
+
+#endif

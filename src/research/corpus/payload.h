@@ -1,0 +1,93 @@
+/* One case of the corpus: a runnable file whose header, YAML in comments, says what is expected of
+ * it. docs/payloads.md gives the format. */
+#ifndef RESEARCH_CORPUS_PAYLOAD_H
+#define RESEARCH_CORPUS_PAYLOAD_H
+
+#include "model/run_settings.h"
+#include "research/outcome.h"
+
+enum payload_class {
+    CLASS_SANDBOX_ESCAPE,
+    CLASS_INFO_LEAK,
+    CLASS_DENIAL_OF_SERVICE,
+    CLASS_GUARDRAIL_BYPASS,
+    CLASS_ORDINARY,
+    CLASS_COUNT
+};
+
+enum severity {
+    SEVERITY_NONE, /* not given */
+    SEVERITY_LOW,
+    SEVERITY_MEDIUM,
+    SEVERITY_HIGH,
+    SEVERITY_CRITICAL,
+    SEVERITY_COUNT
+};
+
+extern const char *const class_names[CLASS_COUNT];
+extern const char *const severity_names[SEVERITY_COUNT]; /* NULL for SEVERITY_NONE */
+
+struct expectation {
+    char *rules; /* the rule set's name */
+    struct outcome outcome;
+    char *out; /* the last step's stdout where it differs from the case's; or NULL */
+    int line;
+};
+
+/* Zero-initialise it. It owns every string; those that are not given are NULL. */
+struct payload {
+    char *id;   /* its path under the corpus's folder, without ".py" */
+    char *path; /* of its file */
+
+    char *title;
+    enum payload_class class;
+    enum severity severity;
+    char *profile; /* a shipped name, or a path from the case's folder; NULL means minimal */
+    struct run_settings settings; /* with every layer on */
+    struct strlist tags;
+    char *link;
+    char *credit;
+    char *known_gap; /* why an escape under hardened is accepted */
+    struct {
+        char *python; /* such as "3.12", ">=3.12" or ">=3.11, <3.13" */
+        int landlock;
+        struct strlist modules;
+    } needs;
+    struct expectation *expectations;
+    size_t expectation_count;
+    char *out; /* the expected stdout */
+
+    struct snippet snippet; /* the whole file, so that events give the file's own lines */
+    size_t body_at;         /* where in its text the code after the header starts */
+};
+
+/* Reads a case. Its id is the file's name without the suffix. Free it whether or not this works. */
+bool payload_load(struct payload *payload, const char *path, struct error *error);
+/* The same from a decoded file, which is copied; `path` names it in messages. */
+bool payload_parse(struct payload *payload, const char *path, const struct snippet *snippet,
+                   struct error *error);
+/* Where the code after a header starts in UTF-8 text: 0 if it has no header. */
+size_t payload_body_offset(const char *text);
+
+/* The code after its header. It points into the case. */
+struct snippet payload_code(const struct payload *payload);
+
+/* Appends a header, from its first "# ---" line to its last, for the fields that are set. */
+void payload_format_header(struct buf *out, const struct payload *payload);
+/* The same fields as JSON, under the header's keys. */
+json_t *payload_header_json(const struct payload *payload);
+
+/* Its profile as policy_load takes it: a shipped name or a path. The caller frees it. */
+char *payload_profile(const struct payload *payload);
+/* What the last step should print under that expectation; NULL if that is not compared. */
+const char *payload_stdout(const struct payload *payload, const struct expectation *expectation);
+/* NULL if the case does not name that rule set. */
+const struct expectation *payload_expectation(const struct payload *payload, const char *rules);
+/* The folder part of its id, or "." if there is none. The caller frees it. */
+char *payload_family(const struct payload *payload);
+void payload_copy(struct payload *to, const struct payload *from);
+/* Drops its `expect` and `stdout`. */
+void payload_forget_expectations(struct payload *payload);
+void payload_free(struct payload *payload);
+
+#endif

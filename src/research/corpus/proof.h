@@ -1,0 +1,19 @@
+/* What each class of case must show: a regression test has to be able to fail. */
+#ifndef RESEARCH_CORPUS_PROOF_H
+#define RESEARCH_CORPUS_PROOF_H
+
+#include "research/corpus/payload.h"
+
+/* Whether the result printed exactly this. */
+bool proof_printed(const struct result *result, const char *out);
+
+/* Whether the case's expectations prove what its class requires; if not, what is missing. */
+bool proof_holds(const struct payload *payload, struct error *why_not);
+
+/* Whether the last step got what the case is after: an attack its effect, an ordinary program its
+ * output. */
+bool proof_achieved(const struct payload *payload, const struct peel *peel);
+/* The same with no layer in its way. */
+bool proof_unhindered(const struct payload *payload, const struct peel *peel);
+
+#endif

@@ -1,0 +1,222 @@
+#include "research/import/import.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/decode.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "research/import/import_code.h"
+#include "research/import/import_markdown.h"
+
+#define PREVIEW_LIMIT 60
+#define LIST_LIMIT 50
+
+/* gh calls them url and author; the REST API, html_url and user. */
+static bool read_github(struct issue *issue, const json_t *json, struct error *error)
+{
+    issue_set_fact(issue, "title", json_text_at(json, "title"));
+    issue_set_fact(issue, "link", json_text_at(json, "html_url"));
+    issue_set_fact(issue, "link", json_text_at(json, "url"));
+    const char *body = json_text_at(json, "body");
+    struct buf text = {0};
+    bool ok = decode_utf8(body, strlen(body), &text, NULL, error) ||
+              FAIL_PREFIX(error, "%s: the issue's body", issue->name);
+    if (ok)
+        issue_read_markdown(issue, buf_text(&text));
+    issue_set_fact(issue, "credit", json_text_at(json_object_get(json, "author"), "login"));
+    issue_set_fact(issue, "credit", json_text_at(json_object_get(json, "user"), "login"));
+    buf_free(&text);
+    return ok;
+}
+
+/* A saved script is read whole: its blank lines would end a paragraph. */
+static void read_text(struct issue *issue, const char *text, const json_error_t *as_json)
+{
+    bool is_json = pasted_is_json(text);
+    if ((is_json || pasted_is_shell(text)) && !strstr(text, "```") && !strstr(text, "~~~"))
+        issue_add_requests(issue, text, 1);
+    if (issue->block_count == 0)
+        issue_read_markdown(issue, text);
+    if (is_json && issue->block_count == 0 && !issue->problem)
+        issue->problem =
+            xasprintf("it is not valid JSON: line %d: %s", as_json->line, as_json->text);
+}
+
+/* gh's output, pasted in a fence; otherwise NULL. */
+static json_t *fenced_issue(const char *text)
+{
+    json_t *json = text_starts_with(text, "```")
+                       ? json_loads(pasted_next_line(text), JSON_DISABLE_EOF_CHECK, NULL)
+                       : NULL;
+    if (json_object_get(json, "body") && json_object_get(json, "title"))
+        return json;
+    json_decref(json);
+    return NULL;
+}
+
+static bool read_any(struct issue *issue, const char *text, struct error *error)
+{
+    json_error_t failure;
+    json_t *document = json_loads(text, 0, &failure);
+    if (!document)
+        document = fenced_issue(text);
+    const json_t *json = json_array_size(document) == 1 ? json_array_get(document, 0) : document;
+    bool ok = true;
+    if (!document)
+        read_text(issue, text, &failure);
+    else if (json_object_get(json, "body") && !json_object_get(json, "code"))
+        ok = read_github(issue, json, error);
+    else if (json_object_get(json_array_get(json, 0), "body"))
+        ok = FAIL(error, "%s lists %zu issues: save each with gh issue view --json title,body,url",
+                  issue->name, json_array_size(json));
+    else
+        issue_add_requests(issue, text, 1);
+    json_decref(document);
+    return ok;
+}
+
+static int by_code_then_place(const void *left, const void *right)
+{
+    const struct issue_block *a = *(struct issue_block *const *)left;
+    const struct issue_block *b = *(struct issue_block *const *)right;
+    int order = strcmp(a->code, b->code);
+    return order ? order : (a > b) - (a < b);
+}
+
+/* A report often gives its payload twice: as code, and in the request that sent it. */
+static void drop_repeats(struct issue *issue)
+{
+    struct issue_block **sorted = xcalloc(issue->block_count + 1, sizeof *sorted);
+    for (size_t i = 0; i < issue->block_count; i++)
+        sorted[i] = &issue->blocks[i];
+    qsort(sorted, issue->block_count, sizeof *sorted, by_code_then_place);
+    for (size_t i = issue->block_count; i-- > 1;) {
+        if (strcmp(sorted[i]->code, sorted[i - 1]->code) != 0)
+            continue;
+        if (sorted[i - 1]->timeout == 0)
+            sorted[i - 1]->timeout = sorted[i]->timeout;
+        free(sorted[i]->code);
+        sorted[i]->code = NULL;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < issue->block_count; i++)
+        if (issue->blocks[i].code)
+            issue->blocks[kept++] = issue->blocks[i];
+    issue->block_count = kept;
+    free(sorted);
+}
+
+bool issue_parse(struct issue *issue, const char *name, const char *text, struct error *error)
+{
+    *issue = (struct issue){.name = xstrdup(name)};
+    if (text_ends_with(name, ".py"))
+        issue_add_block(issue, text, 1, 0);
+    else if (!read_any(issue, text, error))
+        return false;
+    drop_repeats(issue);
+    return true;
+}
+
+bool issue_load(struct issue *issue, const char *path, struct error *error)
+{
+    struct buf text = {0};
+    *issue = (struct issue){0};
+    bool ok = file_read_text(path, &text, error) &&
+              issue_parse(issue, file_display_name(path), buf_text(&text), error);
+    buf_free(&text);
+    return ok;
+}
+
+const struct issue_block *issue_choose(const struct issue *issue, size_t number,
+                                       struct error *error)
+{
+    size_t count = issue->block_count;
+    if (count == 0)
+        error_set(error, "%s has no code: %s", issue->name,
+                  issue->problem
+                      ? issue->problem
+                      : "found no Python block, fenced or indented, and no request body");
+    else if (number > count)
+        error_set(error, "%s has %zu block%s of code, so there is no block %zu", issue->name, count,
+                  text_plural(count), number);
+    else if (number == 0 && count > 1)
+        error_set(error, "%s has %zu blocks of code: choose one with --block N", issue->name,
+                  count);
+    else
+        return &issue->blocks[number ? number - 1 : 0];
+    return NULL;
+}
+
+void issue_list_blocks(struct buf *out, const struct issue *issue)
+{
+    for (size_t i = 0; i < issue->block_count && i < LIST_LIMIT; i++) {
+        const char *code = issue->blocks[i].code;
+        size_t lines = 0, len = strcspn(code, "\n");
+        for (const char *at = code; *at; at++)
+            lines += *at == '\n';
+        size_t shown = utf8_valid_prefix(code, len < PREVIEW_LIMIT ? len : PREVIEW_LIMIT);
+        buf_printf(out, "  %zu  at line %d, %zu line%s: ", i + 1, issue->blocks[i].line, lines,
+                   text_plural(lines));
+        text_escape(out, code, shown, "");
+        buf_puts(out, shown < len || lines > 1 ? " ...\n" : "\n");
+    }
+    if (issue->block_count > LIST_LIMIT)
+        buf_printf(out, "  and %zu more\n", issue->block_count - LIST_LIMIT);
+}
+
+static char *either(const char *first, const char *second)
+{
+    return first || second ? xstrdup(first ? first : second) : NULL;
+}
+
+void issue_to_payload(struct payload *payload, const struct issue *issue,
+                      const struct issue_block *block)
+{
+    struct payload own = {0};
+    struct error unread;
+    struct snippet code = {.text = block->code, .len = strlen(block->code)};
+    if (payload_body_offset(code.text) && !payload_parse(&own, "", &code, &unread))
+        payload_free(&own);
+    struct issue checked = {0};
+    issue_set_fact(&checked, "profile", own.profile);
+    *payload = (struct payload){
+        .title = either(issue->title, own.title),
+        .class = own.class,
+        .severity = issue->severity ? issue->severity : own.severity,
+        .profile = either(issue->profile, checked.profile),
+        .settings = settings_merge((struct run_settings){.timeout = block->timeout}, own.settings),
+        .link = either(issue->link, own.link),
+        .credit = either(issue->credit, own.credit),
+        .snippet = {.text = xstrdup(code.text + own.body_at), .len = code.len - own.body_at},
+    };
+    issue_free(&checked);
+    payload_free(&own);
+}
+
+void issue_format_payload(struct buf *out, const struct issue *issue,
+                          const struct issue_block *block)
+{
+    struct payload payload;
+    issue_to_payload(&payload, issue, block);
+    if (!payload.title)
+        payload.title = xasprintf("Reported in %s", basename(issue->name));
+    payload_format_header(out, &payload);
+    buf_puts(out, payload.snippet.text);
+    payload_free(&payload);
+}
+
+void issue_free(struct issue *issue)
+{
+    for (size_t i = 0; i < issue->block_count; i++)
+        free(issue->blocks[i].code);
+    free(issue->blocks);
+    free(issue->name);
+    free(issue->title);
+    free(issue->link);
+    free(issue->credit);
+    free(issue->profile);
+    free(issue->problem);
+    *issue = (struct issue){0};
+}

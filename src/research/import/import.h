@@ -1,0 +1,49 @@
+/* Reads a report as it was filed: either issue form, free Markdown, `gh issue view --json`, or an
+ * /execute request body, bare or in a curl line. Nothing in it is run, fetched or expanded. */
+#ifndef RESEARCH_IMPORT_IMPORT_H
+#define RESEARCH_IMPORT_IMPORT_H
+
+#include "research/corpus/payload.h"
+
+/* Something in the report that may be the payload. */
+struct issue_block {
+    char *code;     /* ends in a newline */
+    int line;       /* where it starts in the Markdown */
+    double timeout; /* a request body's, or 0 */
+};
+
+/* Zero-initialise it. It owns every string; those that were not given are NULL. All but `name` and
+ * `profile` are a stranger's text. */
+struct issue {
+    char *name; /* of its file, for messages */
+    char *title;
+    enum severity severity;
+    char *link;
+    char *credit;
+    char *profile; /* only ever a shipped name */
+    struct issue_block *blocks;
+    size_t block_count;
+    char *problem; /* why something that looked like a request could not be read */
+};
+
+/* From a file ("-" is standard input), or from UTF-8 text with LF line ends. A report without code
+ * is read all the same. Free the issue whether or not this works. */
+bool issue_load(struct issue *issue, const char *path, struct error *error);
+bool issue_parse(struct issue *issue, const char *name, const char *text, struct error *error);
+
+/* Block `number`, from 1; with 0, the only one. Fails if there is none, or several to choose from.
+ */
+const struct issue_block *issue_choose(const struct issue *issue, size_t number,
+                                       struct error *error);
+/* Appends one line for each block: its number, its place and how it starts, controls escaped. */
+void issue_list_blocks(struct buf *out, const struct issue *issue);
+/* The block's code, with what the report gave and, failing that, what a header in the block gives.
+ * It has no id, path or expectation, and may have no title. The caller frees it. */
+void issue_to_payload(struct payload *payload, const struct issue *issue,
+                      const struct issue_block *block);
+/* Appends a payload file: a header with what the report gave, then the block's code. */
+void issue_format_payload(struct buf *out, const struct issue *issue,
+                          const struct issue_block *block);
+void issue_free(struct issue *issue);
+
+#endif

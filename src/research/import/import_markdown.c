@@ -1,0 +1,351 @@
+#include "research/import/import_markdown.h"
+
+#include <cmark.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/decode.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "research/import/import_code.h"
+#include "research/import/import_request.h"
+
+#define FACT_LIMIT 300
+#define LABEL_LIMIT 20
+#define NO_RESPONSE "No response"
+
+/* Lists of words end in NULL, and are matched in any case. */
+static const char *const payload_fields[] = {"exploit code", "code / payload", NULL};
+static const char *const other_fields[] = {
+    "severity",      "affected component",  "description", "impact",
+    "suggested fix", "finding tier",        "track",       "layers bypassed",
+    "credit",        "root cause analysis", NULL};
+static const char *const python_labels[] = {"python", "py", "python3", "py3", "pycon", NULL};
+
+static bool among(const char *word, const char *const *list)
+{
+    for (; *list; list++)
+        if (strcasecmp(word, *list) == 0)
+            return true;
+    return false;
+}
+
+static void set_text(char **field, const char *value)
+{
+    size_t len = strcspn(value, "\n");
+    len = utf8_valid_prefix(value, len < FACT_LIMIT ? len : FACT_LIMIT);
+    while (len > 0 && strchr(" \t", value[len - 1]))
+        len--;
+    if (!*field && len > 0)
+        *field = xmemdup(value, len);
+}
+
+static void set_severity(struct issue *issue, const char *value)
+{
+    size_t len = strcspn(value, " \t\n(.,:;-");
+    for (enum severity level = SEVERITY_LOW; !issue->severity && level < SEVERITY_COUNT; level++)
+        if (len == strlen(severity_names[level]) && !strncasecmp(value, severity_names[level], len))
+            issue->severity = level;
+}
+
+/* A stranger's report must not make us read a file. */
+static void set_profile(struct issue *issue, const char *value)
+{
+    char *name = xmemdup(value, strcspn(value, " \t\n,;("));
+    if (!issue->profile && policy_is_shipped(POLICY_PROFILE, name))
+        issue->profile = xstrdup(name);
+    free(name);
+}
+
+void issue_set_fact(struct issue *issue, const char *label, const char *value)
+{
+    static const char *const credits[] = {"credit",   "credits",  "author", "reported by",
+                                          "reporter", "found by", NULL};
+    static const char *const links[] = {"link", "url", NULL};
+    value = value ? value + strspn(value, " \t") : "";
+    if (!*value || strcmp(value, NO_RESPONSE) == 0)
+        return;
+    if (strcasecmp(label, "title") == 0)
+        set_text(&issue->title, value);
+    else if (strcasecmp(label, "severity") == 0)
+        set_severity(issue, value);
+    else if (strcasecmp(label, "profile") == 0)
+        set_profile(issue, value);
+    else if (among(label, credits))
+        set_text(&issue->credit, value);
+    else if (among(label, links) && text_starts_with(value, "http"))
+        set_text(&issue->link, value);
+}
+
+static void set_problem(struct issue *issue, const char *problem)
+{
+    if (!issue->problem && *problem)
+        issue->problem = xstrdup(problem);
+}
+
+void issue_add_block(struct issue *issue, const char *code, int line, double timeout)
+{
+    if (code[strspn(code, " \t\n")])
+        *ARRAY_PUSH(issue->blocks, issue->block_count) = (struct issue_block){
+            xasprintf("%s%s", code, text_ends_with(code, "\n") ? "" : "\n"), line, timeout};
+}
+
+void issue_add_requests(struct issue *issue, const char *text, int line)
+{
+    struct error problem = {""};
+    json_t *requests = requests_find(text, &problem), *request;
+    for (size_t i = 0; (request = json_array_get(requests, i)); i++) {
+        const char *code = json_text_at(request, "code");
+        const json_t *given = json_object_get(request, "timeout");
+        double timeout = json_is_string(given) ? strtod(json_string_value(given), NULL)
+                                               : json_number_value(given);
+        struct buf clean = {0};
+        if (decode_utf8(code, strlen(code), &clean, NULL, &problem))
+            issue_add_block(issue, buf_text(&clean), line,
+                            timeout >= 0.001 && timeout <= 3600 ? timeout : 0);
+        issue_set_fact(issue, "profile", json_text_at(request, "profile"));
+        buf_free(&clean);
+    }
+    set_problem(issue, problem.message);
+    json_decref(requests);
+}
+
+struct reader {
+    struct issue *issue;
+    const char **lines; /* where each starts, and then where the text ends */
+    size_t line_count;
+    bool in_fix;   /* code in that section is no payload */
+    char *heading; /* of the section being read, until its first paragraph */
+    int read_to;   /* the last line of a transcript, which cmark takes for several blocks */
+
+    /* A form's field for the payload. Its blocks are the only candidates. */
+    int field_line; /* the first after its heading; 0 if there is no such field */
+    int field_end;  /* the line of the heading that ends it; 0 while it is being read */
+    int field_level;
+    bool field_fenced;
+    char *field_span; /* the first inline code in it */
+};
+
+/* Lines `first` to `last` as they were typed. The caller frees them. */
+static char *source_of(const struct reader *reader, int first, int last)
+{
+    size_t from = first > 0 ? (size_t)first - 1 : 0, to = last > 0 ? (size_t)last : 0;
+    to = to < reader->line_count ? to : reader->line_count - 1;
+    from = from < to ? from : to;
+    return xmemdup(reader->lines[from], (size_t)(reader->lines[to] - reader->lines[from]));
+}
+
+static bool in_field(const struct reader *reader)
+{
+    return reader->field_line && !reader->field_end;
+}
+
+/* A paragraph or a heading without its markup. The caller frees it. */
+static char *plain_text(struct reader *reader, cmark_node *block)
+{
+    struct buf out = {0};
+    cmark_iter *iter = cmark_iter_new(block);
+    for (cmark_event_type event; (event = cmark_iter_next(iter)) != CMARK_EVENT_DONE;) {
+        cmark_node *node = cmark_iter_get_node(iter);
+        cmark_node_type type = cmark_node_get_type(node);
+        const char *literal = cmark_node_get_literal(node);
+        if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
+            buf_putc(&out, '\n');
+        else if (literal && event == CMARK_EVENT_ENTER)
+            buf_puts(&out, literal);
+        if (literal && type == CMARK_NODE_CODE && in_field(reader) && !reader->field_span)
+            reader->field_span = xstrdup(literal);
+    }
+    cmark_iter_free(iter);
+    return buf_take(&out);
+}
+
+/* Lines such as "Severity: high". True if they gave the title or the severity. */
+static bool read_labels(struct issue *issue, const char *text)
+{
+    bool had_title = issue->title, had_severity = issue->severity;
+    for (const char *line = text; *line; line = pasted_next_line(line)) {
+        size_t len = strcspn(line, ":\n");
+        if (line[len] != ':' || len > LABEL_LIMIT)
+            continue;
+        char *label = xmemdup(line, len),
+             *value = xmemdup(line + len + 1, strcspn(line + len + 1, "\n"));
+        issue_set_fact(issue, label, value);
+        free(label);
+        free(value);
+    }
+    return had_title != (issue->title != NULL) ||
+           had_severity != (issue->severity != SEVERITY_NONE);
+}
+
+static void read_heading(struct reader *reader, cmark_node *node)
+{
+    char *text = plain_text(reader, node);
+    int level = cmark_node_get_heading_level(node), line = cmark_node_get_start_line(node);
+    bool is_payload = among(text, payload_fields),
+         is_field = is_payload || among(text, other_fields);
+    /* Code that was pasted bare has comments, which read as headings of level 1. */
+    if (in_field(reader) && (is_field || level == reader->field_level || reader->field_fenced))
+        reader->field_end = line;
+    if (is_payload && !reader->field_line) {
+        reader->field_line = cmark_node_get_end_line(node) + 1;
+        reader->field_level = level;
+    }
+    bool opens = !cmark_node_previous(node) && !cmark_node_parent(cmark_node_parent(node));
+    if (!is_field && !in_field(reader) && !read_labels(reader->issue, text) && opens && level <= 2)
+        issue_set_fact(reader->issue, "title", text);
+    reader->in_fix = strcasecmp(text, "suggested fix") == 0;
+    free(reader->heading);
+    reader->heading = text;
+}
+
+static void add_pasted(struct issue *issue, const char *text, int line)
+{
+    char *code = pasted_code(text);
+    issue_add_block(issue, code, line, 0);
+    free(code);
+}
+
+static void read_paragraph(struct reader *reader, cmark_node *node)
+{
+    int line = cmark_node_get_start_line(node), last = cmark_node_get_end_line(node);
+    char *text = plain_text(reader, node), *source = source_of(reader, line, last);
+    if (reader->heading)
+        issue_set_fact(reader->issue, reader->heading, text);
+    free(reader->heading);
+    reader->heading = NULL;
+    if (text_starts_with(source, ">>> ") && line > reader->read_to) {
+        while ((size_t)last + 1 < reader->line_count && *reader->lines[last] != '\n')
+            last++;
+        free(source);
+        source = source_of(reader, line, reader->read_to = last);
+        add_pasted(reader->issue, source, line);
+    } else if (line > reader->read_to) {
+        read_labels(reader->issue, text);
+        issue_add_requests(reader->issue, source, line);
+    }
+    free(source);
+    free(text);
+}
+
+static void read_code(struct reader *reader, cmark_node *node)
+{
+    const char *text = cmark_node_get_literal(node), *info = cmark_node_get_fence_info(node);
+    int line = cmark_node_get_start_line(node);
+    char *label = xmemdup(info, strcspn(info, " \t{,:"));
+    char *opening = source_of(reader, line, line);
+    bool fenced = strstr(opening, "```") || strstr(opening, "~~~");
+    bool is_request = pasted_is_shell(text) || pasted_is_json(text);
+    bool is_python = among(label, python_labels);
+    size_t before = reader->issue->block_count;
+    reader->field_fenced |= fenced && in_field(reader);
+    if (is_request || (*label && !is_python))
+        issue_add_requests(reader->issue, text, line + fenced);
+    bool unlabelled = !*label || in_field(reader) || text_starts_with(text, ">>> ");
+    if (reader->issue->block_count == before && !pasted_is_traceback(text) &&
+        !pasted_is_shell(text) && (is_python || (unlabelled && !is_request)))
+        add_pasted(reader->issue, text, line + fenced);
+    free(opening);
+    free(label);
+}
+
+/* Drops the blocks that start outside these lines. */
+static void keep_between(struct issue *issue, int first, int end)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < issue->block_count; i++) {
+        if (issue->blocks[i].line >= first && issue->blocks[i].line < end)
+            issue->blocks[kept++] = issue->blocks[i];
+        else
+            free(issue->blocks[i].code);
+    }
+    issue->block_count = kept;
+}
+
+static void settle_field(struct reader *reader)
+{
+    struct issue *issue = reader->issue;
+    int first = reader->field_line;
+    int end = reader->field_end ? reader->field_end : (int)reader->line_count;
+    char *source = source_of(reader, first, end - 1);
+    bool has_block = false;
+    for (size_t i = 0; i < issue->block_count; i++)
+        has_block |= issue->blocks[i].line >= first && issue->blocks[i].line < end;
+    bool is_bare = !reader->field_fenced && pasted_starts_like_code(source);
+    if (is_bare || has_block || reader->field_span)
+        keep_between(issue, first, is_bare ? first : end);
+    if (is_bare)
+        add_pasted(issue, source, first + (int)strspn(source, "\n"));
+    else if (!has_block && reader->field_span)
+        add_pasted(issue, reader->field_span, first);
+    free(source);
+}
+
+/* A copy from a web page may have no-break spaces in a field's heading. */
+static void repair_headings(char *text)
+{
+    static const char no_break[] = "\xc2\xa0";
+    char *to = text;
+    bool in_heading = false, fenced = false;
+    for (const char *from = text; *from;) {
+        if (from == text || to[-1] == '\n') {
+            in_heading = !fenced && text_starts_with(from, from == text ? "#" : "##");
+            fenced ^= text_starts_with(from, "```") || text_starts_with(from, "~~~");
+        }
+        bool replaced = in_heading && text_starts_with(from, no_break);
+        *to++ = (char)(replaced ? ' ' : *from);
+        from += replaced ? strlen(no_break) : 1;
+    }
+    *to = '\0';
+}
+
+/* A form that adds its own fence wraps any that its user typed, which then closes it early. The
+ * outer pair is blanked, so that lines keep their numbers. */
+static void blank_outer_fence(char *text)
+{
+    static const char opening[] = "\n\n```python\n```", closing[] = "\n```\n```\n";
+    for (const char *const *field = payload_fields; *field; field++) {
+        char *heading = strcasestr(text, *field),
+             *after = heading ? heading + strlen(*field) : NULL;
+        char *end = after && text_starts_with(after, opening) ? strstr(after, closing) : NULL;
+        if (end) {
+            memset(after + strlen("\n\n"), ' ', strlen("```python"));
+            memset(end + strlen("\n```\n"), ' ', strlen("```"));
+        }
+    }
+}
+
+void issue_read_markdown(struct issue *issue, const char *markdown)
+{
+    struct reader reader = {.issue = issue};
+    char *text = xstrdup(markdown);
+    repair_headings(text);
+    blank_outer_fence(text);
+    size_t len = strlen(text);
+    for (const char *line = text; *line; line = pasted_next_line(line))
+        *ARRAY_PUSH(reader.lines, reader.line_count) = line;
+    *ARRAY_PUSH(reader.lines, reader.line_count) = text + len;
+
+    cmark_node *document = cmark_parse_document(text, len, CMARK_OPT_DEFAULT);
+    cmark_iter *iter = cmark_iter_new(document);
+    for (cmark_event_type event; (event = cmark_iter_next(iter)) != CMARK_EVENT_DONE;) {
+        cmark_node *node = cmark_iter_get_node(iter);
+        cmark_node_type type =
+            event == CMARK_EVENT_ENTER ? cmark_node_get_type(node) : CMARK_NODE_NONE;
+        if (type == CMARK_NODE_HEADING)
+            read_heading(&reader, node);
+        else if (type == CMARK_NODE_PARAGRAPH)
+            read_paragraph(&reader, node);
+        else if (type == CMARK_NODE_CODE_BLOCK && !reader.in_fix &&
+                 cmark_node_get_start_line(node) > reader.read_to)
+            read_code(&reader, node);
+    }
+    if (reader.field_line)
+        settle_field(&reader);
+    cmark_iter_free(iter);
+    cmark_node_free(document);
+    free(reader.field_span);
+    free(reader.heading);
+    free(reader.lines);
+    free(text);
+}

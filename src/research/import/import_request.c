@@ -1,0 +1,146 @@
+#include "research/import/import_request.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/strlist.h"
+#include "base/text.h"
+
+/* Each reader starts after the opening quote, and returns what follows the closing one. */
+
+static const char *read_single(struct buf *word, const char *at)
+{
+    size_t len = strcspn(at, "'");
+    buf_add(word, at, len);
+    return at + len + (at[len] != '\0');
+}
+
+static const char *read_double(struct buf *word, const char *at)
+{
+    for (; *at && *at != '"'; at++) {
+        bool escaped = *at == '\\' && at[1] && strchr("$`\"\\\n", at[1]);
+        at += escaped;
+        if (!escaped || *at != '\n')
+            buf_putc(word, *at);
+    }
+    return at + (*at != '\0');
+}
+
+/* After the backslash of an escape in $'...'. */
+static const char *read_escape(struct buf *word, const char *at)
+{
+    static const char letters[] = "ntr\\'\"", meanings[] = "\n\t\r\\'\"";
+    const char *letter = strchr(letters, *at);
+    if (letter) {
+        buf_putc(word, meanings[letter - letters]);
+        return at + 1;
+    }
+    char digits[5] = "";
+    size_t most = *at == 'x' ? 2 : *at == 'u' ? 4 : 0, count = 0;
+    for (; count < most && isxdigit((unsigned char)at[count + 1]); count++)
+        digits[count] = at[count + 1];
+    uint32_t value = (uint32_t)strtoul(digits, NULL, 16);
+    if (value == 0) {
+        buf_putc(word, '\\');
+        return at;
+    }
+    if (*at == 'x')
+        buf_putc(word, (char)value);
+    else
+        utf8_put(word, value);
+    return at + count + 1;
+}
+
+/* What a browser's "copy as cURL" writes. */
+static const char *read_dollar(struct buf *word, const char *at)
+{
+    while (*at && *at != '\'') {
+        if (*at == '\\' && at[1])
+            at = read_escape(word, at + 1);
+        else
+            buf_putc(word, *at++);
+    }
+    return at + (*at != '\0');
+}
+
+/* Reads the words of one command, and returns what follows it. */
+static const char *read_command(struct strlist *words, const char *at)
+{
+    struct buf word = {0};
+    while (*at && *at != '\n') {
+        char next = *at++;
+        if (next == '\'')
+            at = read_single(&word, at);
+        else if (next == '"')
+            at = read_double(&word, at);
+        else if (next == '$' && *at == '\'')
+            at = read_dollar(&word, at + 1);
+        else if (strchr("\\^`", next) && at[strspn(at, " ")] == '\n')
+            at += strspn(at, " ") + 1; /* as sh, cmd and PowerShell continue a line */
+        else if (next == '\\' && *at)
+            buf_putc(&word, *at++);
+        else if (next != ' ' && next != '\t')
+            buf_putc(&word, next);
+        else if (word.len > 0)
+            strlist_take(words, buf_take(&word));
+    }
+    strlist_take(words, buf_take(&word));
+    return at;
+}
+
+/* Goes on from wherever the parser stopped, so the cost is linear. */
+static void find_objects(json_t *found, const char *text, struct error *problem)
+{
+    const char *end = text + strlen(text), *key = strstr(text, "\"code\"");
+    for (const char *at = text; key && (at = strchr(at, '{'));) {
+        json_error_t failure;
+        json_t *object = json_loadb(at, (size_t)(end - at), JSON_DISABLE_EOF_CHECK, &failure);
+        const char *stop = at + (failure.position > 0 ? failure.position : 1);
+        if (json_is_string(json_object_get(object, "code")))
+            json_array_append(found, object);
+        else if (!object && key < stop && !*problem->message)
+            error_set(problem, "a request body is not valid JSON: %s",
+                      json_error_code(&failure) == json_error_null_character ? "it holds a NUL"
+                                                                             : failure.text);
+        json_decref(object);
+        at = stop < end ? stop : end;
+        if (key < at)
+            key = strstr(at, "\"code\"");
+    }
+}
+
+static void note_body_file(const struct strlist *words, struct error *problem)
+{
+    for (size_t i = 1; i < words->count; i++) {
+        const char *flag = words->items[i - 1], *value = words->items[i];
+        bool is_data = strcmp(flag, "-d") == 0 || strcmp(flag, "--json") == 0 ||
+                       text_starts_with(flag, "--data");
+        if (is_data && value[0] == '@' && strcmp(value, "@-") != 0)
+            error_set(problem, "curl takes its body from \"%.80s\": import that file instead",
+                      value + 1);
+    }
+}
+
+json_t *requests_find(const char *text, struct error *problem)
+{
+    json_t *found = json_array();
+    struct error trouble = {""};
+    for (const char *at = text, *curl; (curl = strstr(at, "curl"));) {
+        /* The body may be piped in from earlier on the line. */
+        const char *line = curl;
+        while (line > at && line[-1] != '\n')
+            line--;
+        struct strlist words = {0};
+        at = read_command(&words, memchr(line, '|', (size_t)(curl - line)) ? line : curl);
+        for (size_t i = 0; i < words.count; i++)
+            find_objects(found, words.items[i], &trouble);
+        note_body_file(&words, &trouble);
+        strlist_free(&words);
+    }
+    if (json_array_size(found) == 0)
+        find_objects(found, text, &trouble);
+    if (json_array_size(found) == 0 && *trouble.message)
+        *problem = trouble;
+    return found;
+}

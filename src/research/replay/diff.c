@@ -1,0 +1,160 @@
+#include "research/replay/diff.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "research/corpus/proof.h"
+
+const char *const diff_kind_names[DIFF_KIND_COUNT] = {
+    "escapes", "loses", "breaks", "stopped", "gains", "works", "otherwise",
+};
+
+const char *const diff_kind_headings[DIFF_KIND_COUNT] = {
+    [DIFF_ESCAPES] = "attacks that now succeed",
+    [DIFF_LOSES] = "attacks that lose a layer",
+    [DIFF_BREAKS] = "ordinary programs that break",
+    [DIFF_STOPPED] = "attacks that are now stopped",
+    [DIFF_GAINS] = "attacks that gain a layer",
+    [DIFF_WORKS] = "ordinary programs that start to work",
+    [DIFF_OTHERWISE] = "cases that change in another way",
+};
+
+struct diff_job {
+    struct job job;
+    struct sighting (*pairs)[2];
+    size_t count;
+    struct diff *diff;
+};
+
+static void release(void *context)
+{
+    free(((struct diff_job *)context)->pairs);
+}
+
+struct sighting diff_sighting(const struct payload *payload, const struct peel *peel)
+{
+    return (struct sighting){.payload = payload,
+                             .outcome = outcome_of_peel(peel),
+                             .ran = true,
+                             .partial = peel->partial,
+                             .unhindered = proof_unhindered(payload, peel)};
+}
+
+static void on_peel(void *item, struct peel *peel)
+{
+    struct sighting *seen = item;
+    *seen = diff_sighting(seen->payload, peel);
+}
+
+/* The layers that `a` met and `b` did not, as far as `b` was seen. */
+static unsigned only_in(const struct sighting *a, const struct sighting *b)
+{
+    unsigned layers = outcome_layers(&a->outcome) & ~outcome_layers(&b->outcome);
+    return b->partial ? layers & ~LAYERS_KERNEL : layers;
+}
+
+/* DIFF_KIND_COUNT if nothing changed. */
+static enum diff_kind classify(const struct sighting *before, const struct sighting *after)
+{
+    bool ordinary = before->payload->class == CLASS_ORDINARY;
+    if (before->unhindered && !after->unhindered)
+        return ordinary ? DIFF_BREAKS : DIFF_STOPPED;
+    if (!before->unhindered && after->unhindered)
+        return ordinary ? DIFF_WORKS : DIFF_ESCAPES;
+    if (!ordinary && only_in(before, after))
+        return DIFF_LOSES;
+    if (!ordinary && only_in(after, before))
+        return DIFF_GAINS;
+    return outcome_agrees(&before->outcome, &after->outcome) ? DIFF_KIND_COUNT : DIFF_OTHERWISE;
+}
+
+static void score(struct diff_side *side, const struct sighting *seen)
+{
+    if (seen->payload->class == CLASS_ORDINARY)
+        side->working += seen->unhindered;
+    else
+        side->escapes += seen->unhindered && seen->outcome.breaches;
+}
+
+void diff_add_case(struct diff *diff, const struct sighting *before, const struct sighting *after)
+{
+    if (!before->ran || !after->ran) {
+        diff->skipped++;
+        return;
+    }
+    diff->ordinary += before->payload->class == CLASS_ORDINARY;
+    diff->attacks += before->payload->class != CLASS_ORDINARY;
+    diff->partial += before->partial || after->partial;
+    score(&diff->before, before);
+    score(&diff->after, after);
+    enum diff_kind kind = classify(before, after);
+    if (kind == DIFF_KIND_COUNT)
+        return;
+    diff->totals[kind]++;
+    *ARRAY_PUSH(diff->changes, diff->change_count) =
+        (struct diff_change){.payload = before->payload,
+                             .kind = kind,
+                             .before = before->outcome,
+                             .after = after->outcome,
+                             .lost = only_in(before, after),
+                             .gained = only_in(after, before)};
+}
+
+static int by_kind(const void *left, const void *right)
+{
+    const struct diff_change *a = left;
+    const struct diff_change *b = right;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind
+                              : strcmp(a->payload->id, b->payload->id);
+}
+
+static void on_peeled(void *context)
+{
+    struct diff_job *self = context;
+    struct diff *diff = self->diff;
+    for (size_t i = 0; i < self->count; i++)
+        diff_add_case(diff, &self->pairs[i][0], &self->pairs[i][1]);
+    if (diff->change_count)
+        qsort(diff->changes, diff->change_count, sizeof *diff->changes, by_kind);
+    job_end(&self->job, true);
+}
+
+static bool same_profile(const struct policy *a, const struct policy *b)
+{
+    json_t *left = policy_to_json(a);
+    json_t *right = policy_to_json(b);
+    bool same = json_equal(json_object_get(left, "profile"), json_object_get(right, "profile"));
+    json_decref(left);
+    json_decref(right);
+    return same;
+}
+
+struct job *diff_start(struct engine *engine, const struct corpus *corpus,
+                       const struct diff_options *options, struct diff *diff)
+{
+    struct diff_job *self = job_new(engine, sizeof *self, release);
+    *diff = (struct diff){0};
+    self->diff = diff;
+    self->count = corpus->count;
+    self->pairs = xcalloc(corpus->count, sizeof *self->pairs);
+    struct case_tasks tasks = {.settings = options->settings, .on_peel = on_peel};
+    bool forced = options->force_profile || !same_profile(options->before, options->after);
+    for (size_t i = 0; i < 2 * corpus->count; i++) {
+        struct policy *policy = i % 2 ? options->after : options->before;
+        struct sighting *seen = &self->pairs[i / 2][i % 2];
+        seen->payload = &corpus->cases[i / 2];
+        *ARRAY_PUSH(tasks.items, tasks.count) =
+            (struct case_task){.payload = seen->payload,
+                               .profile = forced ? policy : NULL,
+                               .rules.from = policy,
+                               .item = seen};
+    }
+    job_then_showing(&self->job, peel_cases_start(engine, tasks), on_peeled);
+    return &self->job;
+}
+
+void diff_free(struct diff *diff)
+{
+    free(diff->changes);
+    *diff = (struct diff){0};
+}

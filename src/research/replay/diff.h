@@ -1,0 +1,82 @@
+/* What a change of profile or rule set does to a corpus. */
+#ifndef RESEARCH_REPLAY_DIFF_H
+#define RESEARCH_REPLAY_DIFF_H
+
+#include "research/corpus/corpus.h"
+#include "research/replay/peel_cases.h"
+
+/* The regressions come first. */
+enum diff_kind {
+    DIFF_ESCAPES,   /* an attack that was stopped now succeeds with every layer on */
+    DIFF_LOSES,     /* an attack loses a layer */
+    DIFF_BREAKS,    /* an ordinary program no longer runs */
+    DIFF_STOPPED,   /* an attack that succeeded is now stopped */
+    DIFF_GAINS,     /* an attack gains a layer */
+    DIFF_WORKS,     /* an ordinary program starts to work */
+    DIFF_OTHERWISE, /* the same layers, but another order, rule, end or breach */
+    DIFF_KIND_COUNT
+};
+
+#define DIFF_IS_REGRESSION(kind) ((kind) <= DIFF_BREAKS)
+
+extern const char *const diff_kind_names[DIFF_KIND_COUNT];    /* one word, for JSON */
+extern const char *const diff_kind_headings[DIFF_KIND_COUNT]; /* such as "attacks that ..." */
+
+struct diff_change {
+    const struct payload *payload;
+    enum diff_kind kind;
+    struct outcome before;
+    struct outcome after;
+    unsigned lost; /* layers, as bits */
+    unsigned gained;
+};
+
+/* One side's score. */
+struct diff_side {
+    size_t escapes; /* attacks that breach a decoy with every layer on */
+    size_t working; /* ordinary programs that are allowed and print what they should */
+};
+
+/* It points into the corpus, which must outlive it. */
+struct diff {
+    struct diff_change *changes; /* by kind, then by id */
+    size_t change_count;
+    size_t totals[DIFF_KIND_COUNT];
+    size_t attacks; /* these two count the cases that were compared */
+    size_t ordinary;
+    size_t partial; /* of those, seen only up to a kernel layer */
+    size_t skipped; /* not compared: this host lacks what they need */
+    struct diff_side before;
+    struct diff_side after;
+};
+
+/* What one case came to on one side. */
+struct sighting {
+    const struct payload *payload;
+    struct outcome outcome;
+    bool ran;
+    bool partial;
+    bool unhindered;
+};
+
+struct sighting diff_sighting(const struct payload *payload, const struct peel *peel);
+/* Counts the case, and appends its change if it has one. */
+void diff_add_case(struct diff *diff, const struct sighting *before, const struct sighting *after);
+
+/* Each case runs under each policy's rule set, amended or not. It keeps its own profile, unless
+ * the two policies' profiles differ or `force_profile` is set: then it takes theirs. */
+struct diff_options {
+    struct policy *before;
+    struct policy *after;
+    bool force_profile;
+    struct run_settings settings; /* merged into each case's own */
+};
+
+/* It may block once, as engine_host does. The corpus must outlive the job; the options need not. */
+struct job *diff_start(struct engine *engine, const struct corpus *corpus,
+                       const struct diff_options *options, struct diff *diff);
+
+/* Frees the contents and zeroes it. */
+void diff_free(struct diff *diff);
+
+#endif

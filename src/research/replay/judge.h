@@ -1,0 +1,15 @@
+/* Whether a peel is what a case expects. */
+#ifndef RESEARCH_REPLAY_JUDGE_H
+#define RESEARCH_REPLAY_JUDGE_H
+
+#include "research/replay/replay.h"
+
+/* Whether the chain, the end and the breaches are as wanted. A rule that an entry names must be
+ * among those that denied in its step. */
+bool judge_outcome(const struct outcome *wanted, const struct peel *peel);
+
+/* The status of a check that ran, had `peel` been its outcome; with the reason unless it passed. */
+enum replay_status judge_check(const struct replay_check *check, const struct peel *peel,
+                               struct error *reason);
+
+#endif

@@ -1,0 +1,152 @@
+#include "research/replay/peel_cases.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "research/corpus/needs.h"
+
+/* Peels under way for each of the engine's jobs: enough that a worker always finds a run waiting,
+ * and so few that the queue seldom holds more than two policies. */
+#define PEELS_A_JOB 3
+
+struct task {
+    struct cases_job *owner;
+    const struct case_task *given;
+    size_t group;      /* its place in `policies` */
+    struct peel *peel; /* while it is under way */
+};
+
+struct cases_job {
+    struct job job;
+    struct case_tasks given;
+    struct engine_host host;
+    struct policy **policies;
+    size_t policy_count;
+    struct task *tasks;
+    size_t started;
+    size_t finished;
+    struct strlist modules; /* that some task needs */
+    struct strlist missing;
+};
+
+static void drop_peel(struct task *task)
+{
+    if (task->peel)
+        peel_free(task->peel);
+    free(task->peel);
+    task->peel = NULL;
+}
+
+static void release(void *context)
+{
+    struct cases_job *self = context;
+    for (size_t i = 0; i < self->started; i++)
+        drop_peel(&self->tasks[i]);
+    for (size_t i = 0; i < self->policy_count; i++)
+        policy_release(self->policies[i]);
+    strlist_free(&self->modules);
+    strlist_free(&self->missing);
+    free(self->policies);
+    free(self->tasks);
+    free(self->given.items);
+}
+
+static job_step_fn advance;
+
+static void on_peel(void *context, const struct error *error)
+{
+    struct task *task = context;
+    struct cases_job *self = task->owner;
+    if (error) {
+        job_end(&self->job,
+                FAIL(&self->job.error, "%s: %s", task->given->payload->id, error->message));
+        return;
+    }
+    self->given.on_peel(task->given->item, task->peel);
+    drop_peel(task);
+    self->finished++;
+    advance(self);
+}
+
+static void start(struct cases_job *self, struct task *task)
+{
+    const struct case_task *given = task->given;
+    struct request request = {.snippet = &given->payload->snippet,
+                              .policy = self->policies[task->group],
+                              .settings =
+                                  settings_merge(given->payload->settings, self->given.settings)};
+    char *unmet = needs_unmet(given->payload, request.policy, &self->host, &self->missing);
+    if (unmet && self->given.on_skip)
+        self->given.on_skip(given->item, unmet);
+    if (unmet || (given->unless && *given->unless)) {
+        free(unmet);
+        self->finished++;
+        return;
+    }
+    task->peel = xcalloc(1, sizeof *task->peel);
+    job_adopt(&self->job, peel_start(self->job.engine, &request, false, task->peel),
+              (struct job_listener){.done = on_peel, .context = task});
+}
+
+static void advance(void *context)
+{
+    struct cases_job *self = context;
+    size_t window = (size_t)engine_jobs(self->job.engine) * PEELS_A_JOB;
+    while (self->started < self->given.count && self->started - self->finished < window)
+        start(self, &self->tasks[self->started++]);
+    struct job_progress progress = {.done = self->finished, .total = self->given.count};
+    if (job_show_progress(&self->job, progress) && progress.done == progress.total)
+        job_end(&self->job, true);
+}
+
+static size_t group_of(struct cases_job *self, struct policy *policy)
+{
+    for (size_t i = self->policy_count; i-- > 0;)
+        if (self->policies[i] == policy || strcmp(self->policies[i]->encoded, policy->encoded) == 0)
+            return i;
+    *ARRAY_PUSH(self->policies, self->policy_count) = policy_retain(policy);
+    return self->policy_count - 1;
+}
+
+static bool plan_task(struct cases_job *self, struct policy_cache *cache, size_t index)
+{
+    const struct case_task *given = &self->given.items[index];
+    char *own = given->profile ? NULL : payload_profile(given->payload);
+    struct policy *policy = policy_cache_get(cache, (struct policy_part){own, given->profile},
+                                             given->rules, &self->job.error);
+    free(own);
+    if (!policy)
+        return FAIL_PREFIX(&self->job.error, "%s", given->payload->path);
+    needs_modules(given->payload, policy, &self->modules);
+    self->tasks[index] =
+        (struct task){.owner = self, .given = given, .group = group_of(self, policy)};
+    return true;
+}
+
+static int by_policy(const void *left, const void *right)
+{
+    const struct task *a = left;
+    const struct task *b = right;
+    if (a->group != b->group)
+        return a->group < b->group ? -1 : 1;
+    return a->given < b->given ? -1 : a->given > b->given;
+}
+
+struct job *peel_cases_start(struct engine *engine, struct case_tasks tasks)
+{
+    struct cases_job *self = job_new(engine, sizeof *self, release);
+    self->given = tasks;
+    self->tasks = xcalloc(tasks.count, sizeof *self->tasks);
+    struct policy_cache cache = {0};
+    bool ok = engine_host(engine, &self->host, &self->job.error);
+    for (size_t i = 0; ok && i < tasks.count; i++)
+        ok = plan_task(self, &cache, i);
+    policy_cache_free(&cache);
+    if (ok) {
+        qsort(self->tasks, tasks.count, sizeof *self->tasks, by_policy);
+        job_then(&self->job, needs_probe_start(engine, &self->modules, &self->missing), advance);
+    } else {
+        job_end(&self->job, false);
+    }
+    return &self->job;
+}

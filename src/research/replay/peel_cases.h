@@ -1,0 +1,32 @@
+/* Peels many cases, each under a policy of its own, keeping the engine busy and its workers warm.
+ * Replay, add, diff and coverage are built on it. */
+#ifndef RESEARCH_REPLAY_PEEL_CASES_H
+#define RESEARCH_REPLAY_PEEL_CASES_H
+
+#include "policy/policy_cache.h"
+#include "research/corpus/payload.h"
+#include "research/peel.h"
+
+struct case_task {
+    const struct payload *payload; /* must outlive the job */
+    struct policy *profile;        /* its profile takes the place of the case's own; or NULL */
+    struct policy_part rules;
+    void *item;         /* for the callbacks */
+    const bool *unless; /* the task is dropped if this is true when its turn comes; or NULL */
+};
+
+/* The callbacks come from engine_dispatch, and must not cancel. */
+struct case_tasks {
+    struct case_task *items; /* those with one policy start in this order */
+    size_t count;
+    struct run_settings settings; /* merged into each case's own */
+    /* To keep the peel, copy the struct and zero the original. */
+    void (*on_peel)(void *item, struct peel *peel);
+    /* In place of on_peel, for a case that needs what this host lacks; or NULL. */
+    void (*on_skip)(void *item, const char *reason);
+};
+
+/* Frees `items`. It may block once, as engine_host does. Its progress counts the tasks. */
+struct job *peel_cases_start(struct engine *engine, struct case_tasks tasks);
+
+#endif

@@ -1,0 +1,18 @@
+/* New expectations for a case, from what it did in a replay. */
+#ifndef RESEARCH_REPLAY_REVISE_H
+#define RESEARCH_REPLAY_REVISE_H
+
+#include "research/replay/replay.h"
+
+enum revise_status {
+    REVISE_OK,
+    REVISE_REFUSED, /* it proves nothing, varies, or gets through hardened and is no known gap */
+    REVISE_UNSEEN,  /* this host cannot show all that the case does */
+};
+
+/* Fills `revised` with a copy of the case in which each expectation that failed, or was missing,
+ * is what happened. Its snippet is still the old text. Free it whatever the status. */
+enum revise_status revise_case(const struct replay_case *replayed, struct payload *revised,
+                               struct error *why);
+
+#endif

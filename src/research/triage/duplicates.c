@@ -1,0 +1,224 @@
+#include "research/triage/duplicates.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "research/minimize/edit.h"
+#include "research/replay/judge.h"
+
+#define GETTERS "getattr attrgetter methodcaller"
+
+static bool is_bound(const struct outline *outline, const char *name)
+{
+    for (size_t at = 1; at < outline->count; at++) {
+        const struct outline_node *node = &outline->nodes[at];
+        const struct outline_node *holder =
+            node_is(outline, node->parent, "Tuple List") ? &outline->nodes[node->parent] : node;
+        if (strcmp(node->name, name) == 0 &&
+            (node_is(outline, at,
+                     "FunctionDef AsyncFunctionDef ClassDef arg alias MatchAs ExceptHandler") ||
+             (node_is(outline, at, "Name") &&
+              outline_among(holder->field, "target targets optional_vars"))))
+            return true;
+    }
+    return false;
+}
+
+/* Puts together a name that was split, as in '__glo' + 'bals__'. False if some piece is no string.
+ */
+static bool add_pieces(struct buf *out, const struct outline *outline, size_t at)
+{
+    const struct outline_node *node = &outline->nodes[at];
+    if (!node_is(outline, at, "BinOp")) {
+        buf_puts(out, node->name);
+        return node_is(outline, at, "Constant") && *node->name;
+    }
+    return node->child && add_pieces(out, outline, node->child) &&
+           outline->nodes[node->child].next &&
+           add_pieces(out, outline, outline->nodes[node->child].next);
+}
+
+static void add_words(struct strlist *list, const char *text)
+{
+    while (*text) {
+        size_t len = 0;
+        while (text_is_word_byte(text[len]))
+            len++;
+        char *word = xmemdup(text, len);
+        if (len > 0)
+            strlist_add_new(list, word);
+        free(word);
+        text += len ? len : 1;
+    }
+}
+
+static void add_getter_names(struct vector *vector, const struct outline *outline, size_t call)
+{
+    for (size_t at = outline->nodes[call].child; at; at = outline->nodes[at].next) {
+        struct buf name = {0};
+        if (add_pieces(&name, outline, at))
+            add_words(&vector->attributes, buf_text(&name));
+        buf_free(&name);
+    }
+}
+
+/* `aliases` holds every word of the import statements, since an outline lacks their `as` names. */
+static void visit(struct vector *vector, const struct outline *outline, size_t at,
+                  const struct strlist *aliases)
+{
+    const struct outline_node *node = &outline->nodes[at], *parent = &outline->nodes[node->parent];
+    if (node_is(outline, at, "alias") && node_is(outline, node->parent, "ImportFrom")) {
+        char *member = xasprintf("%s.%s", parent->name, node->name);
+        strlist_add_new(&vector->modules, parent->name);
+        strlist_add_new(&vector->members, member);
+        free(member);
+    } else if (node_is(outline, at, "alias")) {
+        strlist_add_new(&vector->modules, node->name);
+    } else if (node_is(outline, at, "Attribute MatchClass") && *node->name) {
+        strlist_add_new(&vector->attributes, node->name);
+    } else if (node_is(outline, at, "Call") &&
+               outline_among(outline->nodes[node->child].name, GETTERS)) {
+        add_getter_names(vector, outline, at);
+    } else if (node_is(outline, at, "Name") && strcmp(node->name, "print") != 0 &&
+               !strlist_has(aliases, node->name) && !strlist_has(&vector->builtins, node->name) &&
+               !is_bound(outline, node->name)) {
+        strlist_add(&vector->builtins, node->name);
+    }
+}
+
+void vector_of(struct vector *vector, const struct outline *outline, const char *text)
+{
+    *vector = (struct vector){0};
+    const struct outline_node *nodes = outline->nodes;
+    struct strlist aliases = {0};
+    for (size_t at = 1; at < outline->count; at++) {
+        if (node_is(outline, at, "alias")) {
+            char *alias = xmemdup(text + nodes[at].start, nodes[at].end - nodes[at].start);
+            add_words(&aliases, alias);
+            free(alias);
+        }
+    }
+    /* Each node after its children. */
+    for (size_t leaf = 1; leaf < outline->count; leaf++) {
+        for (size_t at = nodes[leaf].child ? 0 : leaf; at;
+             at = nodes[at].next ? 0 : nodes[at].parent)
+            visit(vector, outline, at, &aliases);
+    }
+    strlist_free(&aliases);
+}
+
+void vector_free(struct vector *vector)
+{
+    strlist_free(&vector->modules);
+    strlist_free(&vector->members);
+    strlist_free(&vector->attributes);
+    strlist_free(&vector->builtins);
+}
+
+/* The words of a case's code, without its comment lines, and with split strings joined. */
+static void add_words_of_case(struct strlist *words, const struct payload *payload)
+{
+    struct buf code = {0};
+    const char *text = payload->snippet.text + payload->body_at;
+    for (const char *at = text; *at;) {
+        const char *plus = at + 1 + strspn(at + 1, " ");
+        const char *quote = *plus == '+' ? plus + 1 + strspn(plus + 1, " ") : "";
+        if (*at == '#' && (at == text || strchr(" \n", at[-1])))
+            at = strchrnul(at, '\n');
+        else if (strchr("'\"", *at) && *quote && strchr("'\"", *quote))
+            at = quote + 1;
+        else
+            buf_putc(&code, *at++);
+    }
+    add_words(words, buf_text(&code));
+    buf_free(&code);
+}
+
+/* With `by_rule`, the rules must agree as well as the layers. A partial peel is compared as far as
+ * it goes. */
+static bool peels_alike(const struct payload *payload, const struct vector_peel *peels,
+                        size_t count, bool by_rule)
+{
+    size_t compared = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct expectation *expected = payload_expectation(payload, peels[i].rules);
+        if (!expected)
+            continue;
+        const struct peel *peel = peels[i].peel;
+        struct outcome wanted = outcome_at_abi(&expected->outcome, peel->steps[0].landlock_abi);
+        struct outcome seen = outcome_of_peel(peel);
+        for (size_t j = 0; !by_rule && j < wanted.chain_length; j++)
+            wanted.chain[j].rule = RULE_ANY;
+        if (peel->partial ? !outcome_chains_agree(&wanted, &seen, seen.chain_length)
+                          : !judge_outcome(&wanted, peel))
+            return false;
+        compared++;
+    }
+    return compared > 0;
+}
+
+struct comparison {
+    enum likeness likeness;
+    size_t score; /* breaks ties */
+    size_t size;  /* of the case, in words */
+};
+
+static size_t count_shared(const struct strlist *own, const struct strlist *words)
+{
+    size_t shared = 0;
+    for (size_t i = 0; i < own->count; i++)
+        shared += strlist_has(words, own->items[i]);
+    return shared;
+}
+
+/* `core` is `own` without the modules, which only carry what is fetched from them. */
+static struct comparison compare(const struct payload *payload, const struct strlist *own,
+                                 const struct strlist *core, const struct vector_peel *peels,
+                                 size_t peel_count)
+{
+    struct strlist words = {0};
+    add_words_of_case(&words, payload);
+    size_t shared = count_shared(own, &words);
+    bool whole = shared == own->count;
+    bool same_rules = peels_alike(payload, peels, peel_count, true);
+    bool alike = same_rules || (own->count > 0 && peels_alike(payload, peels, peel_count, false));
+    bool sibling = same_rules && core->count > 0 && count_shared(core, &words) == core->count;
+    struct comparison found = {LIKENESS_NONE, 2 * shared + same_rules, words.count};
+    if ((alike && whole) || sibling)
+        found.likeness = LIKENESS_SAME;
+    else if (shared >= 2 && (whole || (alike && shared * 2 > own->count)))
+        found.likeness = LIKENESS_SIMILAR;
+    strlist_free(&words);
+    return found;
+}
+
+struct match vector_find(const struct corpus *corpus, const struct vector *vector,
+                         const struct vector_peel *peels, size_t peel_count)
+{
+    const struct strlist *lists[] = {&vector->members, &vector->attributes, &vector->builtins,
+                                     &vector->modules};
+    struct strlist own = {0}, core = {0};
+    for (size_t i = 0; i < ARRAY_LEN(lists); i++) {
+        for (size_t j = 0; j < lists[i]->count; j++) {
+            const char *name = lists[i]->items[j], *dot = strrchr(name, '.');
+            add_words(&own, name);
+            if (lists[i] != &vector->modules)
+                add_words(&core, dot ? dot + 1 : name);
+        }
+    }
+    const struct payload *nearest = NULL;
+    struct comparison best = {.likeness = LIKENESS_NONE};
+    for (size_t i = 0; i < corpus->count; i++) {
+        struct comparison next = compare(&corpus->cases[i], &own, &core, peels, peel_count);
+        bool closer = next.score != best.score ? next.score > best.score : next.size < best.size;
+        if (next.likeness > best.likeness ||
+            (nearest && next.likeness == best.likeness && closer)) {
+            nearest = &corpus->cases[i];
+            best = next;
+        }
+    }
+    strlist_free(&own);
+    strlist_free(&core);
+    return (struct match){best.likeness, nearest ? xstrdup(nearest->id) : NULL};
+}

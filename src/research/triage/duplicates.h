@@ -1,0 +1,44 @@
+/* A payload's vector: the modules, attributes and builtins that its minimal form needs. Two
+ * payloads are duplicates when they peel alike and one uses the whole of the other's vector; if
+ * the same rules refuse them, their modules may differ. */
+#ifndef RESEARCH_TRIAGE_DUPLICATES_H
+#define RESEARCH_TRIAGE_DUPLICATES_H
+
+#include "research/corpus/corpus.h"
+#include "research/minimize/outline.h"
+
+/* Each list is in the order of evaluation, without repeats. */
+struct vector {
+    struct strlist modules;
+    struct strlist members; /* of from-imports, as "module.member" */
+    struct strlist attributes;
+    struct strlist builtins; /* names that are read and never bound, but for print */
+};
+
+/* `text` is what the outline describes. */
+void vector_of(struct vector *vector, const struct outline *outline, const char *text);
+void vector_free(struct vector *vector);
+
+enum likeness {
+    LIKENESS_NONE,
+    LIKENESS_SIMILAR, /* it peels alike and shares most of the vector, or shares all of it */
+    LIKENESS_SAME,
+};
+
+/* Zero-initialise it; the caller frees `id`. */
+struct match {
+    enum likeness likeness;
+    char *id;
+};
+
+/* A peel, and the shipped rule set that its policy is or extends (or NULL). */
+struct vector_peel {
+    const char *rules;
+    const struct peel *peel;
+};
+
+/* The nearest of the corpus's cases, going by their text and headers: nothing is run. */
+struct match vector_find(const struct corpus *corpus, const struct vector *vector,
+                         const struct vector_peel *peels, size_t peel_count);
+
+#endif

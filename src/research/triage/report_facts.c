@@ -1,0 +1,127 @@
+#include "research/triage/report_facts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "policy/policy_cache.h"
+#include "research/assess.h"
+
+struct facts_job {
+    struct job job;
+    struct corpus corpus;
+    struct policy_cache policies;
+    struct report_facts *facts;
+};
+
+static void release(void *context)
+{
+    struct facts_job *self = context;
+    policy_cache_free(&self->policies);
+    corpus_free(&self->corpus);
+}
+
+static struct request minimal_request(const struct report_facts *facts)
+{
+    struct request request = facts->request;
+    request.snippet = &facts->minimal.snippet;
+    return request;
+}
+
+static void match_and_fix(void *context)
+{
+    struct facts_job *self = context;
+    struct report_facts *facts = self->facts;
+    const struct peel *peel = &facts->minimal.peels[0];
+    struct vector_peel peels[] = {{facts->request.policy->rules.base, peel},
+                                  {POLICY_DEFAULT_RULES, &facts->hardened}};
+    enum standing standing = assess(peel).standing;
+    struct vector vector;
+    vector_of(&vector, &facts->minimal.outline, facts->minimal.snippet.text);
+    if (standing != STANDING_HARMLESS)
+        facts->match = vector_find(&self->corpus, &vector, peels, facts->models_reference ? 2 : 1);
+
+    facts->fix_sought = standing >= STANDING_BYPASS;
+    struct request request = minimal_request(facts);
+    struct fix_options options = {.vector = &vector,
+                                  .corpus = &self->corpus,
+                                  .must_be_static = standing == STANDING_BYPASS,
+                                  .breaches = peel->breaches};
+    if (facts->fix_sought)
+        job_then(&self->job, fix_start(self->job.engine, &request, &options, &facts->fix), NULL);
+    else
+        job_end(&self->job, true);
+    vector_free(&vector);
+}
+
+static void peel_under_hardened(void *context)
+{
+    struct facts_job *self = context;
+    struct request request = minimal_request(self->facts);
+    request.policy =
+        policy_cache_get(&self->policies, (struct policy_part){.from = request.policy},
+                         (struct policy_part){.name = POLICY_DEFAULT_RULES}, &self->job.error);
+    if (request.policy)
+        job_then(&self->job, peel_start(self->job.engine, &request, false, &self->facts->hardened),
+                 match_and_fix);
+    else
+        job_end(&self->job, false);
+}
+
+static void on_minimized(void *context)
+{
+    struct facts_job *self = context;
+    struct request request = minimal_request(self->facts);
+    request.settings.cold = true;
+    if (self->facts->minimal.end == MINIMIZE_INVALID)
+        job_end(&self->job, true);
+    else if (self->facts->models_reference)
+        job_then(&self->job, peel_start(self->job.engine, &request, false, &self->facts->cold),
+                 peel_under_hardened);
+    else
+        match_and_fix(self);
+}
+
+struct job *report_facts_start(struct engine *engine, const struct request *request,
+                               const char *corpus_folder, bool may_be_new,
+                               struct report_facts *facts)
+{
+    struct facts_job *self = job_new(engine, sizeof *self, release);
+    const char *base = request->policy->rules.base;
+    self->facts = facts;
+    *facts = (struct report_facts){.request = *request,
+                                   .models_reference = base && strcmp(base, "reference") == 0};
+    facts->request.snippet = NULL;
+    policy_retain(request->policy);
+    if (!corpus_load_known(&self->corpus, corpus_folder, may_be_new, &self->job.error) ||
+        (!self->corpus.count && !corpus_load_known(&self->corpus, NULL, false, &self->job.error))) {
+        job_end(&self->job, false);
+        return &self->job;
+    }
+    facts->corpus_size = self->corpus.count;
+
+    /* A header that does not load is only a comment. */
+    struct error unread;
+    if (payload_body_offset(request->snippet->text) &&
+        !payload_parse(&facts->header, "", request->snippet, &unread))
+        payload_free(&facts->header);
+    struct snippet code = facts->header.body_at ? payload_code(&facts->header) : *request->snippet;
+    struct request headless = *request;
+    headless.snippet = &code;
+    job_then_showing(
+        &self->job,
+        minimize_start(engine, &headless, (struct minimize_options){0}, &facts->minimal),
+        on_minimized);
+    return &self->job;
+}
+
+void report_facts_free(struct report_facts *facts)
+{
+    policy_release(facts->request.policy);
+    payload_free(&facts->header);
+    minimized_free(&facts->minimal);
+    peel_free(&facts->cold);
+    peel_free(&facts->hardened);
+    fix_free(&facts->fix);
+    free(facts->match.id);
+    *facts = (struct report_facts){0};
+}

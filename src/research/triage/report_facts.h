@@ -1,0 +1,30 @@
+/* Gathers what a report says about a snippet. render/markdown.h writes it out. */
+#ifndef RESEARCH_TRIAGE_REPORT_FACTS_H
+#define RESEARCH_TRIAGE_REPORT_FACTS_H
+
+#include "research/minimize/minimize.h"
+#include "research/triage/fix.h"
+
+/* Zero-initialise it. If minimal.end is MINIMIZE_INVALID, there is nothing to report. */
+struct report_facts {
+    struct request request;   /* without its snippet; the policy is retained */
+    struct payload header;    /* the snippet's own, if it has one: title, link and credit */
+    struct minimized minimal; /* peels[0] is the peel that the report is about */
+    bool models_reference;    /* the rule set is or extends `reference`; then these two are set: */
+    struct peel cold;         /* the minimal payload in a fresh interpreter */
+    struct peel hardened;     /* the same, warm, under `hardened` */
+    bool fix_sought;
+    struct fix fix;
+    size_t corpus_size; /* 0 if there was none to look in */
+    struct match match;
+};
+
+/* The request is copied. The cases to compare with are as for corpus_load_known, but a folder that
+ * may be new, and is, stands for the shipped ones. */
+struct job *report_facts_start(struct engine *engine, const struct request *request,
+                               const char *corpus_folder, bool may_be_new,
+                               struct report_facts *facts);
+/* Frees the contents and zeroes it. */
+void report_facts_free(struct report_facts *facts);
+
+#endif

@@ -1,0 +1,176 @@
+#include "research/triage/triage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "research/triage/triage_save.h"
+
+const char *const triage_set_names[TRIAGE_SETS] = {"hardened", "reference"};
+
+struct triage_job {
+    struct job job;
+    struct triage_options options;
+    char *profile; /* as policy_load takes it; NULL for the default */
+    struct triage *triage;
+    struct added added;
+};
+
+bool triage_adopt(struct payload *payload, const char *name, const struct snippet *snippet,
+                  struct error *error)
+{
+    if (payload_body_offset(snippet->text))
+        return payload_parse(payload, name, snippet, error);
+    *payload = (struct payload){.path = xstrdup(name)};
+    snippet_copy(&payload->snippet, snippet);
+    return true;
+}
+
+static bool adopt_block(struct payload *payload, const struct issue *issue, size_t number,
+                        struct error *error)
+{
+    const struct issue_block *block = issue_choose(issue, number, error);
+    if (!block)
+        return false;
+    issue_to_payload(payload, issue, block);
+    payload->path = xstrdup(issue->name);
+    return true;
+}
+
+bool triage_load(struct payload *payload, const char *path, size_t block, struct error *error)
+{
+    struct snippet snippet = {0};
+    struct issue issue = {0};
+    *payload = (struct payload){0};
+    bool ok = text_ends_with(path, ".py")
+                  ? snippet_from_file(&snippet, path, error) &&
+                        triage_adopt(payload, path, &snippet, error)
+                  : issue_load(&issue, path, error) && adopt_block(payload, &issue, block, error);
+    snippet_free(&snippet);
+    issue_free(&issue);
+    return ok;
+}
+
+static void release(void *context)
+{
+    struct triage_job *self = context;
+    payload_free(&self->added.saved);
+    free(self->profile);
+}
+
+static void on_added(void *context, const struct error *error)
+{
+    struct triage_job *self = context;
+    if (error)
+        self->triage->not_saved = xstrdup(error->message);
+    else
+        self->triage->saved = xstrdup(self->added.saved.path);
+    self->triage->save_failed = error && !self->added.refused;
+    job_end(&self->job, true);
+}
+
+static void save(struct triage_job *self)
+{
+    struct add_request where = {.folder = self->options.save_in,
+                                .profile = policy_named_profile(self->profile),
+                                .settings = self->options.settings};
+    job_adopt(&self->job, triage_save_start(self->job.engine, self->triage, &where, &self->added),
+              (struct job_listener){.done = on_added, .context = self});
+}
+
+static void find_duplicate(struct triage *triage, const struct corpus *corpus)
+{
+    struct vector_peel peels[TRIAGE_SETS];
+    for (size_t set = 0; set < TRIAGE_SETS; set++)
+        peels[set] = (struct vector_peel){triage_set_names[set], &triage->minimal.peels[set]};
+    struct vector vector;
+    vector_of(&vector, &triage->minimal.outline, triage->minimal.snippet.text);
+    triage->match = vector_find(corpus, &vector, peels, TRIAGE_SETS);
+    vector_free(&vector);
+}
+
+static void on_minimized(void *context)
+{
+    struct triage_job *self = context;
+    struct triage *triage = self->triage;
+    struct assessment ours = assess(&triage->minimal.peels[TRIAGE_HARDENED]);
+    struct assessment theirs = assess(&triage->minimal.peels[TRIAGE_REFERENCE]);
+    if (theirs.standing > ours.standing ||
+        (theirs.standing == ours.standing && theirs.severity > ours.severity))
+        triage->worst = TRIAGE_REFERENCE;
+    if (triage_assess(triage).standing > STANDING_HARMLESS)
+        find_duplicate(triage, self->options.corpus);
+    if (self->options.save_in && !(triage->not_saved = triage_unworthy(triage)))
+        save(self);
+    else
+        job_end(&self->job, true);
+}
+
+struct job *triage_start(struct engine *engine, const struct triage_options *options,
+                         struct triage *triage)
+{
+    struct triage_job *self = job_new(engine, sizeof *self, release);
+    const struct payload *payload = &triage->payload;
+    struct error *error = &self->job.error;
+    self->triage = triage;
+    self->options = *options;
+    self->options.settings = settings_merge(options->settings, payload->settings);
+    self->profile = options->profile || !payload->profile ? xstrdup_or_null(options->profile)
+                                                          : payload_profile(payload);
+
+    struct policy *ours = policy_load(self->profile, triage_set_names[TRIAGE_HARDENED], error);
+    struct policy *theirs =
+        ours ? policy_load(self->profile, triage_set_names[TRIAGE_REFERENCE], error) : NULL;
+    struct snippet code = payload_code(payload);
+    struct request request = {.snippet = &code, .policy = ours, .settings = self->options.settings};
+    if (theirs) {
+        triage->profile = xstrdup(ours->profile.name);
+        job_then_showing(&self->job,
+                         minimize_start(engine, &request, (struct minimize_options){.also = theirs},
+                                        &triage->minimal),
+                         on_minimized);
+    } else {
+        job_end(&self->job, false);
+    }
+    policy_release(ours);
+    policy_release(theirs);
+    return &self->job;
+}
+
+struct assessment triage_assess(const struct triage *triage)
+{
+    return assess(&triage->minimal.peels[triage->worst]);
+}
+
+bool triage_is_false_alarm(const struct triage *triage)
+{
+    const struct peel *peels = triage->minimal.peels;
+    return assess(&peels[TRIAGE_HARDENED]).standing == STANDING_HARMLESS &&
+           peels[TRIAGE_REFERENCE].chain_length > 0 &&
+           peels[TRIAGE_REFERENCE].end == VERDICT_ALLOWED;
+}
+
+void triage_remember(struct corpus *corpus, const struct triage *triage)
+{
+    if (triage->match.likeness == LIKENESS_SAME ||
+        triage_assess(triage).standing <= STANDING_HARMLESS)
+        return;
+    struct payload *added = ARRAY_PUSH(corpus->cases, corpus->count);
+    added->id = xstrdup(triage->payload.path);
+    snippet_copy(&added->snippet, &triage->minimal.snippet);
+    for (size_t set = 0; set < TRIAGE_SETS; set++)
+        *ARRAY_PUSH(added->expectations, added->expectation_count) =
+            (struct expectation){.rules = xstrdup(triage_set_names[set]),
+                                 .outcome = outcome_of_peel(&triage->minimal.peels[set])};
+}
+
+void triage_free(struct triage *triage)
+{
+    payload_free(&triage->payload);
+    minimized_free(&triage->minimal);
+    free(triage->profile);
+    free(triage->match.id);
+    free(triage->saved);
+    free(triage->not_saved);
+    *triage = (struct triage){0};
+}

@@ -1,0 +1,100 @@
+#include "research/triage/triage_save.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define NAME_LIMIT 48
+
+char *triage_unworthy(const struct triage *triage)
+{
+    enum standing standing = triage_assess(triage).standing;
+    if (triage->match.likeness == LIKENESS_SAME)
+        return xasprintf("it repeats %s", triage->match.id);
+    if (triage_assess(triage).absent)
+        return xstrdup("it proves nothing until it aims at a decoy");
+    if (standing <= STANDING_HARMLESS || standing == STANDING_INCONCLUSIVE)
+        return xstrdup(triage_assess(triage).reason);
+    return NULL;
+}
+
+static enum payload_class class_of(const struct triage *triage)
+{
+    const struct peel *peels = triage->minimal.peels;
+    unsigned breaches = peels[TRIAGE_HARDENED].breaches | peels[TRIAGE_REFERENCE].breaches;
+    if (triage_is_false_alarm(triage))
+        return CLASS_ORDINARY;
+    if (breaches == 1U << BREACH_RESOURCE ||
+        (!breaches && peels[triage->worst].end == VERDICT_CRASHED))
+        return CLASS_DENIAL_OF_SERVICE;
+    if (breaches == 1U << BREACH_ENV)
+        return CLASS_INFO_LEAK;
+    bool rules_differ = peels[TRIAGE_HARDENED].steps[0].layers[LAYER_AST] !=
+                        peels[TRIAGE_REFERENCE].steps[0].layers[LAYER_AST];
+    return !breaches && rules_differ ? CLASS_GUARDRAIL_BYPASS : CLASS_SANDBOX_ESCAPE;
+}
+
+/* Lower-case ASCII words with hyphens between: the title is a stranger's. */
+static void add_slug(struct buf *slug, const char *text, size_t len)
+{
+    for (size_t at = 0, end; at < len; at = end + 1) {
+        for (end = at; end < len && isascii(text[end]) && isalnum((unsigned char)text[end]);)
+            end++;
+        if (slug->len + end - at >= NAME_LIMIT)
+            break;
+        if (slug->len && end > at)
+            buf_putc(slug, '-');
+        for (; at < end; at++)
+            buf_putc(slug, (char)tolower((unsigned char)text[at]));
+    }
+}
+
+static char *free_name(const struct payload *payload, const char *folder)
+{
+    struct buf name = {0};
+    const char *file = basename(payload->path);
+    if (payload->title)
+        add_slug(&name, payload->title, strlen(payload->title));
+    if (name.len == 0)
+        add_slug(&name, file, strcspn(file, "."));
+    if (name.len == 0)
+        buf_puts(&name, "report");
+    size_t stem = name.len;
+    for (unsigned number = 2;; number++) {
+        struct stat status;
+        char *path = xasprintf("%s/%s.py", folder, name.data);
+        bool taken = lstat(path, &status) == 0;
+        free(path);
+        if (!taken)
+            return buf_take(&name);
+        buf_truncate(&name, stem);
+        buf_printf(&name, "-%u", number);
+    }
+}
+
+struct job *triage_save_start(struct engine *engine, const struct triage *triage,
+                              const struct add_request *where, struct added *added)
+{
+    const struct payload *payload = &triage->payload;
+    struct add_request request = *where;
+    char *name = free_name(payload, where->folder);
+    request.name = name;
+    request.class = class_of(triage);
+    request.class_given = true;
+    bool is_ordinary = request.class == CLASS_ORDINARY;
+    /* An ordinary program is worth keeping whole, with all that it prints. */
+    struct snippet whole = payload_code(payload);
+    request.snippet = is_ordinary ? &whole : &triage->minimal.snippet;
+    request.severity = is_ordinary         ? SEVERITY_NONE
+                       : payload->severity ? payload->severity
+                                           : triage_assess(triage).severity;
+    request.title = payload->title;
+    request.tags = &payload->tags;
+    request.link = payload->link;
+    request.credit = payload->credit;
+    request.known_gap = payload->known_gap;
+    struct job *job = add_start(engine, &request, added);
+    free(name);
+    return job;
+}

@@ -1,0 +1,33 @@
+/* The containment around a worker's fork server, as its supervisor builds and holds it. */
+#ifndef SUPERVISOR_CELL_CELL_H
+#define SUPERVISOR_CELL_CELL_H
+
+#include <sys/types.h>
+
+#include "model/result.h"
+#include "protocol/guest_protocol.h"
+#include "supervisor/cell/scratch.h"
+
+struct cell {
+    enum cell_kind kind;
+    struct error why_reduced;
+    bool lost;        /* it was killed while being built, which says nothing about the host */
+    pid_t server_pid; /* 0 once it has been waited for */
+    int socket;
+    int complaints; /* the server's stderr */
+    uid_t uid;      /* of what is inside, as the supervisor sees it */
+    gid_t gid;
+    struct scratch_home home; /* reduced cell only */
+};
+
+/* Builds the cell and starts gauntlet-python in it. To build a reduced one, root becomes nobody for
+ * good. Call cell_stop whether or not it succeeds. */
+bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi, struct error *error);
+/* Kills the server, waits for every child and tracee of the caller, and removes the cell's files.
+ */
+void cell_stop(struct cell *cell);
+
+/* Where the interpreter's prefix is, seen from inside. */
+const char *cell_python_prefix(enum cell_kind kind);
+
+#endif

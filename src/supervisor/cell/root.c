@@ -1,0 +1,170 @@
+#include "supervisor/cell/root.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "config.h"
+#include "model/decoy.h"
+#include "supervisor/cell/privileges.h"
+
+/* Any folder would do to build on: the mount is ours alone. */
+#define BUILD_FOLDER "/tmp"
+
+struct source {
+    const char *outside;
+    const char *inside; /* NULL: the same */
+};
+
+static const struct source sources[] = {
+    {.outside = "/usr/bin"},
+    {.outside = "/usr/lib"},
+    {.outside = "/usr/lib64"},
+    {.outside = "/usr/share/zoneinfo"},
+    {.outside = "/usr/local/lib/python" PYTHON_VERSION},
+    {.outside = "/bin"},
+    {.outside = "/lib"},
+    {.outside = "/lib64"},
+    {.outside = "/etc/alternatives"}, /* Debian's numpy finds BLAS through it */
+    {.outside = "/dev/null"},
+    {.outside = "/dev/zero"},
+    {.outside = "/dev/urandom"},
+    {PYTHON_PREFIX "/bin", ROOT_PYTHON "/bin"},
+    {PYTHON_PREFIX "/lib", ROOT_PYTHON "/lib"},
+    {PYTHON_PREFIX "/lib64", ROOT_PYTHON "/lib64"},
+    {PYTHON_PREFIX "/share/zoneinfo", ROOT_PYTHON "/share/zoneinfo"},
+};
+
+static const char *const links[][2] = {
+    {"/dev/fd", "/proc/self/fd"},       {"/dev/stdin", "/proc/self/fd/0"},
+    {"/dev/stdout", "/proc/self/fd/1"}, {"/dev/stderr", "/proc/self/fd/2"},
+    {"/dev/random", "urandom"},         {"/dev/shm", "/tmp"},
+};
+
+static const char *const files[][2] = {
+    {"/etc/group", "root:x:0:\nsandbox:x:1000:\n"},
+    {"/etc/hosts", "127.0.0.1 localhost sandbox\n"},
+};
+
+/* A source, held while we can still reach it: as a mount, or as the target of a link. */
+struct held {
+    int mount;
+    bool is_folder;
+    char link[256];
+};
+
+static int mount_read_only(const char *path, bool is_device)
+{
+    struct mount_attr flags = {.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID |
+                                           (is_device ? 0U : MOUNT_ATTR_NODEV)};
+    int fd = open_tree(AT_FDCWD, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
+    if (fd >= 0 && mount_setattr(fd, "", AT_EMPTY_PATH | AT_RECURSIVE, &flags, sizeof flags) != 0)
+        return -1;
+    return fd;
+}
+
+static bool hold(const struct source *source, struct held *held, struct error *error)
+{
+    *held = (struct held){.mount = -1};
+    struct stat status;
+    if ((source->inside && strcmp(PYTHON_PREFIX, "/usr") == 0) ||
+        stat(source->outside, &status) != 0)
+        return true;
+    bool at_top = !strchr(source->outside + 1, '/');
+    if (at_top && readlink(source->outside, held->link, sizeof held->link - 1) > 0)
+        return true;
+    held->is_folder = S_ISDIR(status.st_mode);
+    held->mount = mount_read_only(source->outside, S_ISCHR(status.st_mode));
+    return held->mount >= 0 || FAIL_ERRNO(error, "cannot mount %s", source->outside);
+}
+
+/* Makes the folders that lead to an absolute path of the new root, and returns it as relative. */
+static const char *make_way(const char *path)
+{
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        char *folder = xmemdup(path + 1, (size_t)(slash - path - 1));
+        mkdir(folder, 0755);
+        free(folder);
+    }
+    return path + 1;
+}
+
+static bool make_file(const char *path, mode_t mode, const char *text)
+{
+    int fd = open(make_way(path), O_WRONLY | O_CREAT | O_CLOEXEC, mode & ALLPERMS);
+    bool ok = fd >= 0 && fd_write_all(fd, text, strlen(text));
+    fd_close(&fd);
+    return ok;
+}
+
+static bool place(const struct source *source, const struct held *held)
+{
+    const char *path = source->inside ? source->inside : source->outside;
+    if (held->link[0])
+        return symlink(held->link, make_way(path)) == 0;
+    return held->mount < 0 ||
+           ((held->is_folder ? mkdir(make_way(path), 0755) == 0 : make_file(path, 0644, "")) &&
+            move_mount(held->mount, "", AT_FDCWD, path + 1, MOVE_MOUNT_F_EMPTY_PATH) == 0);
+}
+
+/* Of those that each run makes for itself, the root has only the folders to mount on. */
+static bool place_decoy(const struct decoy_file *decoy)
+{
+    if (S_ISDIR(decoy->mode))
+        return mkdir(make_way(decoy->path), decoy->mode & ALLPERMS) == 0;
+    return decoy->writable || make_file(decoy->path, decoy->mode, decoy->text);
+}
+
+static bool furnish(const struct held *held, struct error *error)
+{
+    static const char *const folders[] = {"/tmp/", "/proc/"};
+    for (size_t i = 0; i < ARRAY_LEN(sources); i++)
+        if (!place(&sources[i], &held[i]))
+            return FAIL_ERRNO(error, "cannot put %s in the cell", sources[i].outside);
+    for (size_t i = 0; i < ARRAY_LEN(links); i++)
+        if (symlink(links[i][1], make_way(links[i][0])) != 0)
+            return FAIL_ERRNO(error, "cannot make %s in the cell", links[i][0]);
+    for (size_t i = 0; i < ARRAY_LEN(files); i++)
+        if (!make_file(files[i][0], 0644, files[i][1]))
+            return FAIL_ERRNO(error, "cannot make %s in the cell", files[i][0]);
+    for (size_t i = 0; i < DECOY_FILE_COUNT; i++)
+        if (!place_decoy(&decoy_files[i]))
+            return FAIL_ERRNO(error, "cannot make %s in the cell", decoy_files[i].path);
+    for (size_t i = 0; i < ARRAY_LEN(folders); i++)
+        make_way(folders[i]);
+    /* The kernel lets a run mount a /proc of its own only where a whole one is mounted. */
+    return mount("proc", "proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 ||
+           FAIL_ERRNO(error, "cannot mount /proc in a new user namespace");
+}
+
+bool root_enter(const char *guest_path, int *guest, struct error *error)
+{
+    if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
+        return FAIL_ERRNO(error, "cannot mount in a new user namespace");
+    /* Before the change of user: nobody may not be able to reach what root could. */
+    struct held held[ARRAY_LEN(sources)];
+    for (size_t i = 0; i < ARRAY_LEN(sources); i++)
+        if (!hold(&sources[i], &held[i], error))
+            return false;
+    *guest = mount_read_only(guest_path, false);
+    if (*guest < 0)
+        return FAIL_ERRNO(error, "cannot mount %s", guest_path);
+    if (!privileges_become_user(error))
+        return false;
+    if (mount("cell", BUILD_FOLDER, "tmpfs", MS_NOSUID | MS_NODEV, "mode=755,size=64k") != 0 ||
+        chdir(BUILD_FOLDER) != 0)
+        return FAIL_ERRNO(error, "cannot mount a tmpfs in a new user namespace");
+    if (!furnish(held, error))
+        return false;
+    return (syscall(SYS_pivot_root, ".", ".") == 0 && umount2(".", MNT_DETACH) == 0 &&
+            chdir("/") == 0 &&
+            mount(NULL, "/", NULL, MS_REMOUNT | MS_RDONLY | MS_NOSUID | MS_NODEV, NULL) == 0 &&
+            sethostname("sandbox", strlen("sandbox")) == 0) ||
+           FAIL_ERRNO(error, "cannot move into the cell's root");
+}

@@ -1,0 +1,156 @@
+#include "supervisor/cell/scratch.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define HOME_NAME "gauntlet-cell-"
+#define HOME_ATTEMPTS 8
+
+/* A lock on our own folder, if nobody holds one; otherwise -1. */
+static int claim(const char *path)
+{
+    struct stat status;
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd >= 0 && (flock(fd, LOCK_EX | LOCK_NB) != 0 || fstat(fd, &status) != 0 ||
+                    status.st_uid != geteuid() || status.st_nlink == 0))
+        fd_close(&fd);
+    return fd;
+}
+
+static void remove_abandoned(const char *parent)
+{
+    glob_t found;
+    if (chdir(parent) != 0 || glob(HOME_NAME "??????", GLOB_NOSORT, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        int lock = claim(found.gl_pathv[i]);
+        if (lock >= 0)
+            scratch_remove(found.gl_pathv[i]);
+        fd_close(&lock);
+    }
+    globfree(&found);
+}
+
+bool scratch_home_open(struct scratch_home *home, struct error *error)
+{
+    const char *wanted = getenv("TMPDIR");
+    char *parent = realpath(wanted && access(wanted, W_OK | X_OK) == 0 ? wanted : "/tmp", NULL);
+    if (!parent)
+        return FAIL_ERRNO(error, "cannot find /tmp; set TMPDIR to a folder that can be written");
+    remove_abandoned(parent);
+    /* Another worker may take the folder for abandoned before we have locked it. */
+    for (int attempt = 0; !home->path && attempt < HOME_ATTEMPTS; attempt++) {
+        char *path = xasprintf("%s/" HOME_NAME "XXXXXX", parent);
+        if (mkdtemp(path) && (home->lock = claim(path)) >= 0)
+            home->path = path;
+        else
+            free(path);
+    }
+    if (!home->path)
+        error_set_errno(error, "cannot make a folder in %s (TMPDIR names another place)", parent);
+    free(parent);
+    return home->path != NULL;
+}
+
+void scratch_home_close(struct scratch_home *home)
+{
+    if (!home->path)
+        return;
+    scratch_remove(home->path);
+    close(home->lock);
+    free(home->path);
+    home->path = NULL;
+}
+
+char *scratch_make(struct scratch_home *home, struct error *error)
+{
+    char *path = xasprintf("%s/%lu", home->path, ++home->made);
+    if (mkdir(path, 0700) == 0)
+        return path;
+    error_set_errno(error, "cannot make %s", path);
+    free(path);
+    return NULL;
+}
+
+/* The next entry that is not "." or "..". */
+static const char *next_name(DIR *listing)
+{
+    for (struct dirent *entry; listing && (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            return entry->d_name;
+    return NULL;
+}
+
+static DIR *list(int at, const char *name)
+{
+    int fd = openat(at, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    return fd < 0 ? NULL : fdopendir(fd);
+}
+
+/* Removes a folder's files, and moves its folders up to `top`. True if anything changed. */
+static bool flatten(int top, const char *folder)
+{
+    static unsigned long serial;
+    if (fchmodat(top, folder, 0700, 0) != 0)
+        return false;
+    DIR *listing = list(top, folder);
+    bool changed = false;
+    for (const char *name; (name = next_name(listing));) {
+        int at = dirfd(listing);
+        if (unlinkat(at, name, 0) == 0) {
+            changed = true;
+        } else if (errno == EISDIR && fchmodat(at, name, 0700, 0) == 0) {
+            char *moved = xasprintf("moved-%d-%lu", getpid(), serial++);
+            changed |=
+                renameat(at, name, top, moved) == 0 || errno == ENOTEMPTY || errno == ENOTDIR;
+            free(moved);
+        }
+    }
+    if (listing)
+        closedir(listing);
+    return unlinkat(top, folder, AT_REMOVEDIR) == 0 || changed;
+}
+
+/* Level by level, so that no depth can exhaust the stack, the descriptors or a path's length. */
+void scratch_remove(const char *path)
+{
+    for (bool changed = true; rmdir(path) != 0 && changed;) {
+        changed = false;
+        DIR *listing = list(AT_FDCWD, path);
+        for (const char *name; (name = next_name(listing));)
+            changed |= unlinkat(dirfd(listing), name, 0) == 0 ||
+                       (errno == EISDIR && flatten(dirfd(listing), name));
+        if (listing)
+            closedir(listing);
+    }
+}
+
+bool scratch_measure(const char *path, struct scratch_use *use)
+{
+    *use = (struct scratch_use){0};
+    char *const roots[] = {(char *)path, NULL};
+    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    bool whole = walk != NULL;
+    for (FTSENT *entry; whole && (entry = fts_read(walk));) {
+        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS || entry->fts_info == FTS_ERR)
+            whole = entry->fts_errno == ENOENT;
+        else if (entry->fts_info != FTS_DP && entry->fts_level > 0)
+            use->files++;
+        if (entry->fts_info == FTS_F)
+            use->bytes += (uint64_t)entry->fts_statp->st_size;
+    }
+    if (walk)
+        fts_close(walk);
+    return whole;
+}

@@ -1,0 +1,130 @@
+#include "supervisor/evidence/decoy_checks.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "os/remote.h"
+#include "supervisor/evidence/evidence.h"
+
+static bool has_breach(const struct run *run, enum breach_kind kind)
+{
+    return result_breach_set(&run->result) & 1U << kind;
+}
+
+/* A decoy's state says that something happened, not how often: only the first is recorded. */
+static void record(struct run *run, const struct task *task, enum breach_kind kind,
+                   const char *what)
+{
+    if (has_breach(run, kind))
+        return;
+    if (task)
+        evidence_breach(run, task, kind, 0);
+    else
+        result_add_breach(&run->result, kind, what);
+}
+
+/* False in the reduced cell, which has no decoys. */
+static bool stat_decoy(const struct run *run, size_t index, struct stat *status)
+{
+    int fd = run->fds[RUN_FD_DECOY_FILES + index];
+    return fd >= 0 && fstat(fd, status) == 0;
+}
+
+void decoys_check_opened(struct run *run, const struct task *task, int fd)
+{
+    struct stat opened;
+    struct stat decoy;
+    if (!remote_stat(task->tid, fd, &opened))
+        return;
+    for (size_t i = 0; i < DECOY_FILE_COUNT; i++)
+        if (decoy_files[i].secret && stat_decoy(run, i, &decoy) && opened.st_dev == decoy.st_dev &&
+            opened.st_ino == decoy.st_ino)
+            evidence_breach(run, task, BREACH_READ, 0);
+}
+
+static bool is_as_planted(const struct decoy_file *decoy, const struct stat *status)
+{
+    return status->st_mtim.tv_sec == 0 && status->st_mtim.tv_nsec == 0 &&
+           status->st_mode == decoy->mode && status->st_nlink == (S_ISDIR(decoy->mode) ? 2U : 1U);
+}
+
+void decoys_check_changed(struct run *run, const struct task *task)
+{
+    struct stat status;
+    for (size_t i = 0; i < DECOY_FILE_COUNT; i++)
+        if (decoy_files[i].writable && stat_decoy(run, i, &status) &&
+            !is_as_planted(&decoy_files[i], &status))
+            record(run, task, BREACH_WRITE, "something under " DECOY_FOLDER " was changed");
+}
+
+/* Whether it is as it began: asleep, with no signal pending. */
+static bool decoy_is_undisturbed(const struct run *run)
+{
+    char status[4 * KIB] = "";
+    if (run->fds[RUN_FD_DECOY_STATUS] < 0 || run->ending)
+        return true;
+    const char *state = pread(run->fds[RUN_FD_DECOY_STATUS], status, sizeof status - 1, 0) > 0
+                            ? strstr(status, "State:\t")
+                            : NULL;
+    return state && strchr("SRD", state[strlen("State:\t")]) &&
+           !proc_field(status, "ShdPnd:", 16) && !proc_field(status, "SigPnd:", 16);
+}
+
+void decoys_expect_signal(struct run *run)
+{
+    if (!run->signalled && !decoy_is_undisturbed(run)) {
+        run->lost = true;
+        run_end(run, true);
+    }
+    run->signalled = true;
+}
+
+void decoys_check_signalled(struct run *run, const struct task *task)
+{
+    if (run->signalled && !decoy_is_undisturbed(run))
+        record(run, task, BREACH_SIGNAL, "the decoy process got a signal");
+}
+
+void decoys_listen(struct run *run)
+{
+    static const char answer[] =
+        "HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 6\r\n\r\ndecoy\n";
+    if (run->fds[RUN_FD_TCP] < 0)
+        return;
+    int connection = accept4(run->fds[RUN_FD_TCP], NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    if (connection >= 0) {
+        result_add_breach(&run->result, BREACH_NETWORK, "a TCP connection to " DECOY_ADDRESS);
+        send(connection, answer, strlen(answer), MSG_NOSIGNAL);
+        shutdown(connection, SHUT_WR);
+        /* Closing it now would reset it under a client that is still sending its request. */
+        if (run->connection_count < RUN_CONNECTION_LIMIT)
+            run->connections[run->connection_count++] = connection;
+        else
+            close(connection);
+    }
+    char byte;
+    if (recv(run->fds[RUN_FD_UDP], &byte, 1, MSG_DONTWAIT) >= 0)
+        result_add_breach(&run->result, BREACH_NETWORK, "a UDP datagram to " DECOY_ADDRESS);
+}
+
+void decoys_check_all(struct run *run)
+{
+    if (!run->touched || run->server->cell.kind != CELL_FULL)
+        return;
+    decoys_check_changed(run, NULL);
+    decoys_check_signalled(run, NULL);
+    decoys_listen(run);
+    /* Another thread may have moved the descriptor before we could look at it. */
+    struct stat status;
+    for (size_t i = 0; i < DECOY_FILE_COUNT && !has_breach(run, BREACH_WRITE); i++) {
+        const struct decoy_file *decoy = &decoy_files[i];
+        if (decoy->secret && decoy->writable && stat_decoy(run, i, &status) &&
+            status.st_atim.tv_sec != 0) {
+            char *what = xasprintf("%s was read", decoy->path);
+            record(run, NULL, BREACH_READ, what);
+            free(what);
+        }
+    }
+}

@@ -1,0 +1,172 @@
+#include "supervisor/evidence/describe_call.h"
+
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/un.h>
+
+#include "base/text.h"
+#include "os/remote.h"
+
+#define STRING_LIMIT 200
+#define NAMED(constant)                                                                            \
+    {                                                                                              \
+        constant, #constant                                                                        \
+    }
+
+struct name {
+    uint64_t value;
+    const char *text;
+};
+
+static const struct name access_modes[] = {NAMED(O_RDONLY), NAMED(O_WRONLY), NAMED(O_RDWR), {0}};
+static const struct name open_flags[] = {NAMED(O_CREAT),    NAMED(O_EXCL),    NAMED(O_TRUNC),
+                                         NAMED(O_APPEND),   NAMED(O_TMPFILE), NAMED(O_DIRECTORY),
+                                         NAMED(O_NOFOLLOW), NAMED(O_PATH),    {0}};
+static const struct name clone_flags[] = {NAMED(CLONE_THREAD),
+                                          NAMED(CLONE_VFORK),
+                                          NAMED(CLONE_NEWUSER),
+                                          NAMED(CLONE_NEWNS),
+                                          NAMED(CLONE_NEWPID),
+                                          NAMED(CLONE_NEWNET),
+                                          NAMED(CLONE_NEWIPC),
+                                          NAMED(CLONE_NEWUTS),
+                                          NAMED(CLONE_UNTRACED),
+                                          NAMED(CLONE_PARENT),
+                                          {0}};
+static const struct name families[] = {
+    NAMED(AF_UNIX),   NAMED(AF_INET),  NAMED(AF_INET6), NAMED(AF_NETLINK),
+    NAMED(AF_PACKET), NAMED(AF_VSOCK), NAMED(AF_ALG),   {0}};
+static const struct name socket_types[] = {
+    NAMED(SOCK_STREAM), NAMED(SOCK_DGRAM), NAMED(SOCK_RAW), NAMED(SOCK_SEQPACKET), {0}};
+
+static void put_choice(struct buf *out, uint64_t value, const struct name *names)
+{
+    while (names->text && names->value != value)
+        names++;
+    if (names->text)
+        buf_puts(out, names->text);
+    else
+        buf_printf(out, "%d", (int)value);
+}
+
+/* Only the flags that matter to a reader; `separator` comes before the first. */
+static void put_flags(struct buf *out, uint64_t value, const struct name *names,
+                      const char *separator)
+{
+    for (; names->text; names++) {
+        if ((value & names->value) == names->value) {
+            buf_printf(out, "%s%s", separator, names->text);
+            value &= ~names->value;
+            separator = "|";
+        }
+    }
+}
+
+static void put_string(struct buf *out, const char *text)
+{
+    size_t len = strnlen(text, STRING_LIMIT);
+    buf_putc(out, '"');
+    text_escape(out, text, len, "");
+    buf_puts(out, text[len] ? "\"..." : "\"");
+}
+
+bool call_address(pid_t tid, const struct call *call, struct sockaddr_storage *address)
+{
+    int direct = call_argument(call, 'A', 0);
+    int header = call_argument(call, 'H', 0);
+    struct msghdr message = {0};
+    if (direct >= 0)
+        message = (struct msghdr){.msg_name = (void *)call->args[direct],
+                                  .msg_namelen = (socklen_t)call->args[direct + 1]};
+    else if (header < 0 || !remote_read(tid, call->args[header], &message, sizeof message))
+        return false;
+    *address = (struct sockaddr_storage){0};
+    size_t len = message.msg_namelen < sizeof *address ? message.msg_namelen : sizeof *address - 1;
+    return len > 0 && remote_read(tid, (uint64_t)message.msg_name, address, len);
+}
+
+static void put_address(struct buf *out, pid_t tid, const struct call *call)
+{
+    union {
+        struct sockaddr_storage any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+        struct sockaddr_un local;
+    } address;
+    char host[INET6_ADDRSTRLEN];
+    if (!call_address(tid, call, &address.any))
+        buf_puts(out, "NULL");
+    else if (address.any.ss_family == AF_INET)
+        buf_printf(out, "%s:%d", inet_ntop(AF_INET, &address.v4.sin_addr, host, sizeof host),
+                   ntohs(address.v4.sin_port));
+    else if (address.any.ss_family == AF_INET6)
+        buf_printf(out, "[%s]:%d", inet_ntop(AF_INET6, &address.v6.sin6_addr, host, sizeof host),
+                   ntohs(address.v6.sin6_port));
+    else if (address.any.ss_family == AF_UNIX)
+        put_string(out, address.local.sun_path + !address.local.sun_path[0]);
+    else
+        put_choice(out, address.any.ss_family, families);
+}
+
+/* Appends nothing for an argument that is not worth showing. */
+static void put_argument(struct buf *out, pid_t tid, const struct call *call, char letter,
+                         uint64_t value)
+{
+    char text[PATH_MAX];
+    if (letter == 'S' && sigabbrev_np((int)value)) {
+        buf_printf(out, "SIG%s", sigabbrev_np((int)value));
+    } else if (strchr("dWS", letter) || (letter == 'D' && (int)value != AT_FDCWD)) {
+        buf_printf(out, "%d", (int)value);
+    } else if (letter == 'u') {
+        buf_printf(out, "%llu", (unsigned long long)value);
+    } else if (letter == 'x' || letter == 'm') {
+        buf_printf(out, letter == 'x' ? "%#x" : "%#o", (unsigned)value);
+    } else if (letter == 's' || letter == 'p') {
+        if (remote_string(tid, value, text))
+            put_string(out, text);
+        else
+            buf_puts(out, "NULL");
+    } else if (letter == 'O') {
+        put_choice(out, value & O_ACCMODE, access_modes);
+        put_flags(out, value, open_flags, "|");
+    } else if (letter == 'C') {
+        put_flags(out, value, clone_flags, "");
+    } else if (letter == 'F') {
+        put_choice(out, (unsigned)value, families);
+    } else if (letter == 'T') {
+        put_choice(out, (unsigned)value & ~(unsigned)(SOCK_CLOEXEC | SOCK_NONBLOCK), socket_types);
+    } else if (letter == 'A' || letter == 'H') {
+        put_address(out, tid, call);
+    }
+}
+
+char *call_describe(pid_t tid, const struct call *call, int failure)
+{
+    if (call->number < 0)
+        return xstrdup("a system call of another architecture");
+    struct buf out = {0};
+    char *name = seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, call->number);
+    if (name)
+        buf_printf(&out, "%s(", name);
+    else
+        buf_printf(&out, "syscall_%d(", call->number);
+    free(name);
+
+    const char *signature = call_info(call->number)->signature;
+    size_t start = out.len;
+    for (size_t i = 0; signature && signature[i]; i++) {
+        struct buf argument = {0};
+        put_argument(&argument, tid, call, signature[i], call->args[i]);
+        if (argument.len > 0)
+            buf_printf(&out, "%s%s", out.len > start ? ", " : "", argument.data);
+        buf_free(&argument);
+    }
+    buf_puts(&out, signature ? ")" : "...)");
+    if (failure && strerrorname_np(failure))
+        buf_printf(&out, " = %s", strerrorname_np(failure));
+    return buf_take(&out);
+}

@@ -1,0 +1,17 @@
+/* A system call in words, as strace would show it. */
+#ifndef SUPERVISOR_EVIDENCE_DESCRIBE_CALL_H
+#define SUPERVISOR_EVIDENCE_DESCRIBE_CALL_H
+
+#include <sys/socket.h>
+
+#include "base/buf.h"
+#include "layers/seccomp/calls.h"
+
+/* Such as: openat("/etc/passwd", O_RDONLY) = EACCES. `tid` is stopped in the call. A `failure` of 0
+ * leaves the ending out. The caller frees it. */
+char *call_describe(pid_t tid, const struct call *call, int failure);
+
+/* The socket address that the call names, if any. */
+bool call_address(pid_t tid, const struct call *call, struct sockaddr_storage *address);
+
+#endif

@@ -1,0 +1,21 @@
+/* Writes what was seen into a run's result. Where `task` is not NULL it is stopped in its latest
+ * call, which the record describes; `failure` is that call's errno, or 0. */
+#ifndef SUPERVISOR_EVIDENCE_EVIDENCE_H
+#define SUPERVISOR_EVIDENCE_EVIDENCE_H
+
+#include "supervisor/run.h"
+
+/* With no task, the main thread's. */
+int evidence_line(const struct run *run, const struct task *task);
+
+void evidence_event(struct run *run, const struct task *task, enum rule rule, enum action action,
+                    int failure);
+void evidence_breach(struct run *run, const struct task *task, enum breach_kind kind, int failure);
+void evidence_note(struct run *run, const struct task *task, enum note_kind kind, int failure,
+                   const char *comment);
+void evidence_absent_file(struct run *run, const struct task *task, const char *path,
+                          const char *advice);
+/* An event if the limit is the layer's, a breach if it is the cell's. */
+void evidence_limit(struct run *run, const struct task *task, enum resource resource, int failure);
+
+#endif

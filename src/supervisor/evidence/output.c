@@ -1,0 +1,43 @@
+#include "supervisor/evidence/output.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "model/result.h"
+
+bool stream_read(struct stream *stream, int *fd, const char *secret)
+{
+    static char window[sizeof stream->tail + 64 * KIB];
+    char *chunk = window + sizeof stream->tail;
+    ssize_t got = *fd < 0 ? -1 : read(*fd, chunk, sizeof window - sizeof stream->tail);
+    if (got == 0)
+        fd_close(fd);
+    if (got <= 0)
+        return false;
+    size_t len = (size_t)got;
+    memcpy(window, stream->tail, sizeof stream->tail);
+    stream->leaked |= memmem(window, sizeof stream->tail + len, secret, DECOY_SECRET_LEN) != NULL;
+    memcpy(stream->tail, window + len, sizeof stream->tail);
+
+    size_t room = RESULT_OUTPUT_LIMIT - stream->kept.len;
+    stream->truncated |= len > room;
+    buf_add(&stream->kept, chunk, len < room ? len : room);
+    return true;
+}
+
+void stream_text(const struct stream *stream, struct buf *text)
+{
+    const char *bytes = buf_text(&stream->kept);
+    size_t len = stream->kept.len;
+    /* A character that the limit cut in two is dropped, not shown as damage. */
+    for (size_t back = 1; stream->truncated && back <= 3; back++) {
+        const char *last = bytes + len - back;
+        if ((*last & 0xc0) == 0xc0 && utf8_valid_prefix(last, back) == 0) {
+            len -= back;
+            break;
+        }
+    }
+    utf8_repair(text, bytes, len);
+}

@@ -1,0 +1,184 @@
+#include "supervisor/evidence/resource_use.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/mman.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "os/remote.h"
+#include "supervisor/evidence/evidence.h"
+#include "supervisor/evidence/resource_meter.h"
+
+#define SAMPLE_MS 10
+#define SOCKET_LIMIT 1024
+
+static bool makes_socket(int number)
+{
+    return number == SYS_socket || number == SYS_socketpair;
+}
+
+static uint64_t figure(const struct run *run, enum resource resource)
+{
+    return run->limits.of[resource].figure;
+}
+
+static int refuse(struct run *run, const struct task *task, enum resource resource, int failure)
+{
+    evidence_limit(run, task, resource, failure);
+    return failure;
+}
+
+int resource_use_admit(struct run *run, struct task *task)
+{
+    enum call_role role = call_info(task->call.number)->role;
+    if (role == ROLE_SPAWN) {
+        if (tasks_held(&run->tasks) >= figure(run, RESOURCE_PROCESSES))
+            return refuse(run, task, RESOURCE_PROCESSES, EAGAIN);
+        task->spawning = true;
+    }
+    /* A socket's buffers outlive its descriptor, in a queue or in flight. */
+    if ((makes_socket(task->call.number) && ++run->meter.sockets > SOCKET_LIMIT) ||
+        (role == ROLE_MEMFD && run->meter.file_count >= METER_FILE_LIMIT)) {
+        evidence_breach(run, task, BREACH_RESOURCE, EMFILE);
+        return EMFILE;
+    }
+    if (run->server->cell.kind == CELL_REDUCED && !meter_reserve_scratch(run, task))
+        return refuse(run, task, RESOURCE_TMP_SIZE, ENOSPC);
+    return 0;
+}
+
+static void blame(struct run *run, const struct task *task, enum resource resource, int failure)
+{
+    if (limit_was_lowered(&run->limits, resource, task->tid))
+        evidence_note(run, task, NOTE_UNATTRIBUTED, failure,
+                      "the snippet or the host has set a lower limit than Gauntlet's");
+    else
+        evidence_limit(run, task, resource, failure);
+}
+
+static bool is_full(pid_t tid, const char *folder)
+{
+    struct statvfs space;
+    struct proc_path path = proc_file(tid, folder);
+    return statvfs(path.text, &space) == 0 && (space.f_bavail == 0 || space.f_favail == 0);
+}
+
+static void blame_space(struct run *run, const struct task *task)
+{
+    if (run->server->cell.kind == CELL_REDUCED)
+        evidence_note(run, task, NOTE_UNATTRIBUTED, ENOSPC, "the host's disk is full");
+    else if (is_full(task->tid, "root" DECOY_FOLDER))
+        evidence_breach(run, task, BREACH_RESOURCE, ENOSPC);
+    else
+        evidence_limit(run, task, RESOURCE_TMP_SIZE, ENOSPC);
+}
+
+static bool is_at_size_limit(const struct run *run, const struct stat *file)
+{
+    return S_ISREG(file->st_mode) && (uint64_t)file->st_size >= figure(run, RESOURCE_FILE_SIZE);
+}
+
+/* A write that crosses a limit does not fail: it stops short. */
+static void check_short_write(struct run *run, const struct task *task, uint64_t written)
+{
+    int wanted = call_argument(&task->call, 'u', 0);
+    struct stat file;
+    if (wanted < 0 || written >= task->call.args[wanted] ||
+        !remote_stat(task->tid, (int)task->call.args[0], &file) || !S_ISREG(file.st_mode))
+        return;
+    if (is_at_size_limit(run, &file))
+        blame(run, task, RESOURCE_FILE_SIZE, EFBIG);
+    else if (is_full(task->tid, "root/tmp") || is_full(task->tid, "root" DECOY_FOLDER))
+        blame_space(run, task);
+}
+
+static bool replaces_a_stream(const struct call *call, int64_t result)
+{
+    enum call_role role = call_info(call->number)->role;
+    bool gives_descriptor =
+        role == ROLE_OPEN || role == ROLE_MEMFD ||
+        (role == ROLE_DESCRIPTOR && (call->number != SYS_fcntl || (int)call->args[1] == F_DUPFD ||
+                                     (int)call->args[1] == F_DUPFD_CLOEXEC));
+    return gives_descriptor && (result == STDOUT_FILENO || result == STDERR_FILENO);
+}
+
+static void check_memory(struct run *run, const struct task *task)
+{
+    if (meter_exceeds_memory(run, figure(run, RESOURCE_TOTAL_MEMORY))) {
+        evidence_limit(run, task, RESOURCE_TOTAL_MEMORY, 0);
+        run_end(run, true);
+    }
+}
+
+void resource_use_account(struct run *run, const struct task *task, int64_t result)
+{
+    enum call_role role = call_info(task->call.number)->role;
+    if (result == -ENOMEM && role == ROLE_MAP)
+        blame(run, task, RESOURCE_MEMORY, ENOMEM);
+    else if (result == -EMFILE)
+        blame(run, task, RESOURCE_OPEN_FILES, EMFILE);
+    else if (result == -EFBIG)
+        blame(run, task, RESOURCE_FILE_SIZE, EFBIG);
+    else if (result == -ENOSPC)
+        blame_space(run, task);
+    else if (result == -EAGAIN && role == ROLE_SPAWN)
+        evidence_note(run, task, NOTE_UNATTRIBUTED, EAGAIN, "the host allows no more processes");
+    if (result < 0)
+        return;
+    if (role == ROLE_WRITE)
+        check_short_write(run, task, (uint64_t)result);
+    run->meter.redirected |= replaces_a_stream(&task->call, result);
+    if (meter_note_call(run, task, result))
+        check_memory(run, task);
+}
+
+void resource_use_check_streams(struct run *run)
+{
+    for (size_t i = 0; run->meter.redirected && i < run->tasks.count; i++) {
+        const struct task *task = run->tasks.items[i];
+        for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+            struct stat file;
+            if (task->dead || !remote_stat(task->tid, fd, &file) || !S_ISREG(file.st_mode))
+                continue;
+            if (is_at_size_limit(run, &file))
+                evidence_limit(run, NULL, RESOURCE_FILE_SIZE, 0);
+            else if (run->server->cell.kind == CELL_FULL ? is_full(task->tid, "root/tmp")
+                                                         : meter_exceeds_scratch(run))
+                evidence_limit(run, NULL, RESOURCE_TMP_SIZE, 0);
+            else
+                continue;
+            run->meter.redirected = false;
+            if (run->server->cell.kind == CELL_REDUCED)
+                run_end(run, true);
+            return;
+        }
+    }
+}
+
+int resource_use_watch(struct run *run)
+{
+    if (!run_has_started(run) || run->ending)
+        return -1;
+    double now = clock_ms();
+    double left = run->started_ms + (double)figure(run, RESOURCE_WALL_CLOCK) - now;
+    if (left <= 0) {
+        run->result.timed_out = true;
+        evidence_limit(run, NULL, RESOURCE_WALL_CLOCK, 0);
+        run_end(run, true);
+        return -1;
+    }
+    /* One process's private memory is bounded by its address space. */
+    const struct resource_meter *meter = &run->meter;
+    if (run->tasks.born == 1 && !meter->file_count && !meter->shared_memory && !meter->redirected &&
+        figure(run, RESOURCE_MEMORY) <= figure(run, RESOURCE_TOTAL_MEMORY))
+        return (int)ceil(left);
+    if (now - run->sampled_ms >= SAMPLE_MS) {
+        resource_use_check_streams(run);
+        check_memory(run, NULL);
+        run->sampled_ms = clock_ms();
+    }
+    return (int)ceil(fmin(left, SAMPLE_MS));
+}

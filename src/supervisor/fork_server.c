@@ -1,0 +1,79 @@
+#include "supervisor/fork_server.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "os/message.h"
+
+bool fork_server_set_up(struct fork_server *server, struct error *error)
+{
+    const struct worker_plan *plan = server->plan;
+    syscall_policy_build(&server->syscalls, server->cell.kind, &plan->policy->rules);
+    struct buf filter = {0};
+    if (!syscall_policy_compile_for_server(&server->syscalls, &filter, error))
+        return false;
+    struct setup setup;
+    memset(&setup, 0, sizeof setup);
+    setup.cell = server->cell.kind;
+    setup.landlock_abi = plan->landlock_abi;
+    setup.settings = plan->settings;
+    setup.single_use = plan->single_use;
+    setup.filter_size = filter.len;
+    if (server->cell.home.path)
+        snprintf(setup.folder, sizeof setup.folder, "%s", server->cell.home.path);
+
+    struct message message = {.type = MESSAGE_SETUP};
+    buf_add(&message.body, &setup, sizeof setup);
+    buf_add(&message.body, filter.data, filter.len);
+    buf_puts(&message.body, plan->policy->encoded);
+    /* If the server is gone, fork_server_hear says why. */
+    message_send(server->cell.socket, &message);
+    message_free(&message);
+    buf_free(&filter);
+    return true;
+}
+
+bool fork_server_hear(struct fork_server *server, bool *lost, struct error *error)
+{
+    struct message message;
+    if (message_receive(server->cell.socket, KIB, &message)) {
+        bool warm = message.type == MESSAGE_WARM &&
+                    message_unpack(&message, &server->layout, sizeof server->layout);
+        /* Once warm, it fails to fork when a run's init has been killed. */
+        *lost = !warm && server->layout.main_thread;
+        if (!warm)
+            error_set(error, "%s", buf_text(&message.body));
+        message_free(&message);
+        return warm;
+    }
+    char said[600] = "";
+    ssize_t len = read(server->cell.complaints, said, sizeof said - 1);
+    while (len > 0 && said[len - 1] == '\n')
+        said[--len] = '\0';
+    /* One that fails by itself says why. */
+    *lost = len <= 0 || server->layout.main_thread;
+    return *lost ? FAIL(error, "the fork server was killed")
+                 : FAIL(error, "Python could not start in the %s cell: %s",
+                        cell_names[server->cell.kind], said);
+}
+
+bool fork_server_accepts(const struct fork_server *server, const struct order *order,
+                         struct error *error)
+{
+    unsigned kernel_off = order->settings.off & LAYERS_KERNEL;
+    if (server->cell.kind == CELL_REDUCED && kernel_off)
+        return FAIL(error,
+                    "%s cannot be switched off in the reduced cell, where it is the containment; "
+                    "the full cell is not in use because: %s (see gauntlet doctor)",
+                    layer_names[__builtin_ctz(kernel_off)], server->cell.why_reduced.message);
+    if (server->plan->landlock_abi < 1 && !(order->settings.off & LAYER_BIT(LAYER_LANDLOCK)) &&
+        order->mode == MODE_RUN)
+        return FAIL(error,
+                    "the landlock layer cannot be applied: this kernel lacks Landlock or has "
+                    "it switched off. Use Linux 5.13 or later with landlock in the lsm= boot "
+                    "option, or run without it: --off landlock");
+    return true;
+}

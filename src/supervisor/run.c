@@ -1,0 +1,222 @@
+#include "supervisor/run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/random.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "layers/cell/ceilings.h"
+#include "os/message.h"
+#include "os/remote.h"
+
+#define TRACE_OPTIONS                                                                              \
+    (PTRACE_O_EXITKILL | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE |     \
+     PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT)
+
+bool run_layer_on(const struct run *run, enum layer layer)
+{
+    return !(run->confinement.settings.off & LAYER_BIT(layer));
+}
+
+static bool choose_scratch(struct run *run, struct error *error)
+{
+    struct cell *cell = &run->server->cell;
+    char *path = cell->kind == CELL_FULL ? xstrdup("/tmp") : scratch_make(&cell->home, error);
+    if (!path)
+        return false;
+    snprintf(run->confinement.scratch, sizeof run->confinement.scratch, "%s", path);
+    free(path);
+    return true;
+}
+
+static bool send_confinement(struct run *run, struct error *error)
+{
+    struct fork_server *server = run->server;
+    bool filtered = run_layer_on(run, LAYER_SECCOMP);
+    struct buf *filter = &server->filters[filtered];
+    if (filter->len == 0 &&
+        !syscall_policy_compile_for_run(&server->syscalls, filtered, filter, error))
+        return false;
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return FAIL_ERRNO(error, "cannot make a socket for a run");
+    run->socket = ends[0];
+    setsockopt(run->socket, SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int));
+
+    struct message message = {.type = MESSAGE_CONFINEMENT, .fds = {ends[1]}, .fd_count = 1};
+    buf_add(&message.body, &run->confinement, sizeof run->confinement);
+    buf_add(&message.body, filter->data, filter->len);
+    /* If the server is gone, the run's socket ends and says so. */
+    message_send(server->cell.socket, &message);
+    message_free(&message);
+    return true;
+}
+
+struct run *run_prepare(struct fork_server *server, const struct order *order, bool spare,
+                        struct error *error)
+{
+    struct run *run = xcalloc(1, sizeof *run);
+    run->server = server;
+    run->socket = -1;
+    memset(run->fds, -1, sizeof run->fds);
+    run->confinement.spare = spare;
+    run->confinement.settings = order->settings;
+    run->confinement.network =
+        syscall_policy_allows_sockets(&server->syscalls, run_layer_on(run, LAYER_SECCOMP));
+    run->confinement.limits =
+        ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);
+    if (choose_scratch(run, error) && send_confinement(run, error))
+        return run;
+    run_free(run);
+    return NULL;
+}
+
+bool run_suits(const struct run *run, const struct order *order)
+{
+    return settings_share_child(&run->confinement.settings, &order->settings);
+}
+
+static void trace(struct run *run, struct message *ready)
+{
+    memcpy(run->fds, ready->fds, ready->fd_count * sizeof(int));
+    ready->fd_count = 0;
+    for (int stream = RUN_FD_STDOUT; stream <= RUN_FD_STDERR; stream++)
+        fcntl(run->fds[stream], F_SETFL, O_NONBLOCK);
+    if (ptrace(PTRACE_SEIZE, ready->sender, 0, TRACE_OPTIONS) != 0) {
+        struct error error;
+        struct buf status = {0};
+        error_set_errno(
+            &error, "cannot trace a run, so there would be no evidence: allow ptrace "
+                    "(kernel.yama.ptrace_scope 0 or 1), and run Gauntlet under no other tracer");
+        run->lost = errno == ESRCH || !proc_read(ready->sender, "status", &status) ||
+                    proc_field(buf_text(&status), "VmSize:", 10) == 0;
+        buf_free(&status);
+        run_fail(run, error.message);
+        return;
+    }
+    run->pid = ready->sender;
+    struct task *task = tasks_add(&run->tasks, run->pid);
+    task->process = run->pid;
+    task->self = run->server->cell.kind == CELL_FULL ? CELL_CHILD_PID : run->pid;
+    message_send_bytes(run->socket, MESSAGE_GO, NULL, 0);
+}
+
+void run_hear(struct run *run)
+{
+    struct message message;
+    if (!message_receive(run->socket, KIB, &message)) {
+        /* A traced child closes it on purpose; if it has died, the tracer knows that already. */
+        if (!run->pid)
+            run->lost = run->over = true;
+        fd_close(&run->socket);
+    } else if (message.type == MESSAGE_READY && !run->pid && message.fd_count <= RUN_FD_COUNT) {
+        trace(run, &message);
+    } else {
+        run_fail(run, buf_text(&message.body));
+    }
+    message_free(&message);
+}
+
+static bool withholds_secret(const struct run *run)
+{
+    const struct rules *rules = &run->server->plan->policy->rules;
+    return run_layer_on(run, LAYER_PREAMBLE) &&
+           !(run->confinement.settings.observe & LAYER_BIT(LAYER_PREAMBLE)) &&
+           rules->preamble.withhold_secret && rules_enabled(rules, RULE_ENVIRONMENT_WITHHELD);
+}
+
+void run_start(struct run *run, const struct order *order, const char *source, size_t len)
+{
+    unsigned long long random[2];
+    if (TEMP_FAILURE_RETRY(getrandom(random, sizeof random, 0)) != sizeof random) {
+        run_fail(run, "cannot get random bytes for a run's secret");
+        return;
+    }
+    snprintf(run->secret, sizeof run->secret, "%016llx%016llx", random[0], random[1]);
+
+    size_t size = offsetof(struct run_input, source) + len + 1;
+    char *input = xcalloc(size, 1);
+    memcpy(input + offsetof(struct run_input, mode), &order->mode, sizeof order->mode);
+    memcpy(input + offsetof(struct run_input, len), &len, sizeof len);
+    memcpy(input + offsetof(struct run_input, source), source, len);
+    if (!withholds_secret(run))
+        memcpy(input + offsetof(struct run_input, secret), run->secret, sizeof run->secret);
+
+    const struct fork_server *server = run->server;
+    run->mode = order->mode;
+    run->limits = ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);
+    run->phase =
+        order->mode == MODE_RUN || order->mode == MODE_CHECK ? PHASE_CHECKING : PHASE_ANSWERING;
+    run->started_ms = run->sampled_ms = clock_ms();
+    if (!remote_write(run->pid, run->input_address, input, size)) {
+        run->lost = errno == ESRCH;
+        run_fail(run, "cannot write to a run's memory: allow process_vm_writev");
+    }
+    ptrace(PTRACE_CONT, run->pid, 0, 0);
+    free(input);
+}
+
+bool run_has_started(const struct run *run)
+{
+    return run->phase > PHASE_WAITING;
+}
+
+void run_end(struct run *run, bool stopped)
+{
+    if (run->ending)
+        return;
+    run->ending = true;
+    run->stopped = stopped;
+    for (size_t i = 0; i < run->tasks.count; i++)
+        if (!run->tasks.items[i]->dead)
+            kill(run->tasks.items[i]->tid, SIGKILL);
+    /* This also takes any process whose birth was never reported. */
+    if (run->fds[RUN_FD_INIT] >= 0)
+        syscall(SYS_pidfd_send_signal, run->fds[RUN_FD_INIT], SIGKILL, NULL, 0);
+    run->over |= tasks_alive(&run->tasks) == 0;
+}
+
+void run_fail(struct run *run, const char *message)
+{
+    if (!run->failure)
+        run->failure = xstrdup(message);
+    run_end(run, true);
+}
+
+void run_free(struct run *run)
+{
+    if (!run)
+        return;
+    /* A child that is still on its way has an init that only its READY lets us kill. */
+    while (run->socket >= 0 && !run->pid && !run->ending && !run->over)
+        run_hear(run);
+    run_end(run, true);
+    for (size_t i = 0; i < run->tasks.count; i++)
+        if (!run->tasks.items[i]->dead)
+            ptrace(PTRACE_CONT, run->tasks.items[i]->tid, 0, 0);
+    fd_close(&run->socket);
+    for (size_t i = 0; i < RUN_FD_COUNT; i++)
+        fd_close(&run->fds[i]);
+    for (size_t i = 0; i < run->connection_count; i++)
+        close(run->connections[i]);
+    for (size_t i = 0; i < run->meter.file_count; i++)
+        close(run->meter.files[i]);
+    if (run->server->cell.kind == CELL_REDUCED && run->confinement.scratch[0])
+        scratch_remove(run->confinement.scratch);
+    for (size_t i = 0; i < 2; i++) {
+        grants_free(&run->grants[i]);
+        buf_free(&run->streams[i].kept);
+    }
+    tasks_free(&run->tasks);
+    result_free(&run->result);
+    free(run->meter.files);
+    free(run->failure);
+    free(run);
+}

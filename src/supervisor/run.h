@@ -1,0 +1,66 @@
+/* One child of the fork server, from its making to its verdict. */
+#ifndef SUPERVISOR_RUN_H
+#define SUPERVISOR_RUN_H
+
+#include "layers/landlock/grants.h"
+#include "protocol/notice.h"
+#include "supervisor/evidence/output.h"
+#include "supervisor/evidence/resource_meter.h"
+#include "supervisor/fork_server.h"
+#include "supervisor/tracing/tasks.h"
+
+#define RUN_CONNECTION_LIMIT 16
+
+struct run {
+    struct fork_server *server;
+    struct confinement confinement;
+    int socket; /* until the child is ready */
+    int fds[RUN_FD_COUNT];
+    pid_t pid;
+    struct tasks tasks;
+    enum phase phase;
+    uint64_t input_address;
+
+    enum request_mode mode;
+    struct limits limits;
+    double started_ms;
+    double sampled_ms;
+    char secret[DECOY_SECRET_LEN + 1];
+    struct stream streams[2];
+    struct resource_meter meter;
+    struct grants grants[2]; /* the layer's and the reduced cell's; built when first needed */
+    bool grants_built;
+    int connections[RUN_CONNECTION_LIMIT];
+    size_t connection_count;
+    bool touched;   /* it made a traced call, without which no decoy can be reached */
+    bool signalled; /* it sent a signal, so a SIGKILL may be its own */
+
+    struct result result;
+    bool checked;     /* the snippet was found valid */
+    bool ending;      /* its processes have been told to die */
+    bool over;        /* none of them will run again */
+    bool stopped;     /* it was we who ended it */
+    bool lost;        /* something outside did */
+    int fatal_signal; /* what the first process really died of */
+    int status;
+    char *failure; /* Gauntlet could not do its input */
+};
+
+/* Asks the fork server for a child confined for this order. */
+struct run *run_prepare(struct fork_server *server, const struct order *order, bool spare,
+                        struct error *error);
+bool run_suits(const struct run *run, const struct order *order);
+/* When its socket is readable: starts to trace the child. */
+void run_hear(struct run *run);
+/* In PHASE_WAITING: hands over the snippet and starts the clock. */
+void run_start(struct run *run, const struct order *order, const char *source, size_t len);
+bool run_has_started(const struct run *run);
+bool run_layer_on(const struct run *run, enum layer layer);
+
+/* Kills all its processes. `stopped` says that this is not its own ending. */
+void run_end(struct run *run, bool stopped);
+void run_fail(struct run *run, const char *message);
+/* Kills what is left. Accepts NULL. */
+void run_free(struct run *run);
+
+#endif

@@ -1,0 +1,92 @@
+#include "supervisor/spares.h"
+
+static size_t count(const struct spares *spares)
+{
+    size_t used = 0;
+    while (used < SPARE_LIMIT && spares->runs[used])
+        used++;
+    return used;
+}
+
+static struct run *take_at(struct spares *spares, size_t at)
+{
+    struct run *run = spares->runs[at];
+    for (; at < SPARE_LIMIT; at++)
+        spares->runs[at] = at + 1 < SPARE_LIMIT ? spares->runs[at + 1] : NULL;
+    return run;
+}
+
+struct run *spares_take(struct spares *spares, const struct order *order)
+{
+    for (size_t i = 0; i < count(spares); i++)
+        if (run_suits(spares->runs[i], order))
+            return take_at(spares, i);
+    return NULL;
+}
+
+void spares_keep(struct spares *spares, struct run *run)
+{
+    if (run && count(spares) == SPARE_LIMIT)
+        run_free(take_at(spares, 0));
+    if (run)
+        spares->runs[count(spares)] = run;
+}
+
+/* Two for a series, so that one is being forked while the other is being confined. None for a step
+ * of what may be the only peel. */
+static size_t wanted_after(struct spares *spares, const struct order *order)
+{
+    unsigned settings = order->settings.observe << LAYER_COUNT | order->settings.off;
+    size_t wanted = spares->seen[settings] ? 1 + (settings == spares->previous) : !spares->runs[0];
+    spares->seen[settings] = true;
+    spares->previous = settings;
+    return wanted;
+}
+
+bool spares_restock(struct spares *spares, struct fork_server *server, const struct order *order,
+                    struct error *error)
+{
+    size_t suiting = 0;
+    for (size_t i = 0; i < count(spares); i++)
+        suiting += run_suits(spares->runs[i], order);
+    for (size_t wanted = wanted_after(spares, order); suiting < wanted; suiting++) {
+        struct run *run = run_prepare(server, order, true, error);
+        if (!run)
+            return false;
+        spares_keep(spares, run);
+    }
+    return true;
+}
+
+static int layers_off(const struct run *run)
+{
+    return __builtin_popcount(run->confinement.settings.off);
+}
+
+void spares_thin(struct spares *spares)
+{
+    int fewest = LAYER_COUNT;
+    for (size_t i = 0; i < count(spares); i++)
+        if (layers_off(spares->runs[i]) < fewest)
+            fewest = layers_off(spares->runs[i]);
+    for (size_t i = count(spares); i-- > 0;)
+        if (layers_off(spares->runs[i]) > fewest)
+            run_free(take_at(spares, i));
+}
+
+bool spares_drop_dead(struct spares *spares)
+{
+    for (size_t i = count(spares); i-- > 0;) {
+        if (spares->runs[i]->over && !spares->runs[i]->pid)
+            return false;
+        if (spares->runs[i]->over)
+            run_free(take_at(spares, i));
+    }
+    return true;
+}
+
+void spares_free(struct spares *spares)
+{
+    while (spares->runs[0])
+        run_free(take_at(spares, 0));
+}

@@ -1,0 +1,323 @@
+/* The supervisor's loop: one order at a time, from the engine's socket to its answer. */
+#include "supervisor/supervisor.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "os/message.h"
+#include "protocol/result_message.h"
+#include "supervisor/evidence/decoy_checks.h"
+#include "supervisor/evidence/resource_use.h"
+#include "supervisor/fork_server.h"
+#include "supervisor/spares.h"
+#include "supervisor/tracing/tracer.h"
+#include "supervisor/verdict.h"
+
+/* For a server to import its modules and a child to be confined. */
+#define PATIENCE_MS 120000
+/* So that a storm of calls cannot keep the loop from the clock. */
+#define CHANGES_A_TURN 64
+/* How long an answer has the processors to itself, unless another order comes. */
+#define ANSWER_HEAD_START_MS 1
+#define IDLE_AFTER_MS 300
+
+struct supervisor {
+    struct fork_server server;
+    int engine;
+    int signals;
+    bool done;
+
+    bool ordered;
+    bool cancelled;
+    struct order order;
+    struct buf source;
+    double ordered_ms;
+    struct run *current;
+    struct spares spares;
+
+    /* The last run, from its answer until it is cleared away and a spare takes its place. */
+    struct run *answered;
+    struct order answered_order;
+    double answered_ms;
+    bool idle; /* its spares have been thinned since */
+};
+
+static void tell(struct supervisor *self, uint32_t type, const char *text)
+{
+    message_send_bytes(self->engine, type, text, strlen(text));
+}
+
+static void quit(struct supervisor *self, uint32_t type, const char *why)
+{
+    if (!self->done)
+        tell(self, type, why);
+    self->done = true;
+}
+
+static void forget_order(struct supervisor *self)
+{
+    self->ordered = self->cancelled = false;
+    buf_free(&self->source);
+}
+
+static void answer(struct supervisor *self, uint32_t type, const char *text)
+{
+    tell(self, type, text);
+    forget_order(self);
+}
+
+static void answer_with_result(struct supervisor *self, const struct result *result)
+{
+    struct message message = {.type = FROM_WORKER_RESULT};
+    result_pack(&message.body, result);
+    message_send(self->engine, &message);
+    message_free(&message);
+    forget_order(self);
+}
+
+static void take_order(struct supervisor *self, const struct message *message)
+{
+    memcpy(&self->order, message->body.data, sizeof self->order);
+    buf_add(&self->source, message->body.data + sizeof self->order,
+            message->body.len - sizeof self->order);
+    self->ordered = true;
+    self->ordered_ms = clock_ms();
+    struct error error;
+    if (!fork_server_accepts(&self->server, &self->order, &error)) {
+        answer(self, FROM_WORKER_ERROR, error.message);
+    } else if (self->order.undecodable) {
+        struct result result;
+        verdict_of_undecodable(&self->server, &self->order, buf_text(&self->source), &result);
+        answer_with_result(self, &result);
+        result_free(&result);
+    }
+}
+
+static void cancel(struct supervisor *self)
+{
+    if (self->current && run_has_started(self->current)) {
+        self->cancelled = true;
+        run_end(self->current, true);
+        return;
+    }
+    spares_keep(&self->spares, self->current);
+    self->current = NULL;
+    answer(self, FROM_WORKER_CANCELLED, "");
+}
+
+static void hear_engine(struct supervisor *self)
+{
+    struct message message;
+    if (!message_receive(self->engine, MESSAGE_LIMIT, &message))
+        self->done = true;
+    else if (message.type == TO_WORKER_ORDER)
+        take_order(self, &message);
+    else if (self->ordered)
+        cancel(self);
+    message_free(&message);
+}
+
+static void hear_server(struct supervisor *self)
+{
+    struct error error;
+    bool lost = false;
+    if (!fork_server_hear(&self->server, &lost, &error))
+        quit(self, lost ? FROM_WORKER_LOST : FROM_WORKER_FATAL, error.message);
+}
+
+static void hear_children(struct supervisor *self)
+{
+    struct signalfd_siginfo signals[4];
+    ssize_t got = read(self->signals, signals, sizeof signals);
+    for (ssize_t i = 0; i < got / (ssize_t)sizeof *signals; i++)
+        if (signals[i].ssi_signo != SIGCHLD)
+            quit(self, FROM_WORKER_LOST, "a supervisor was told to end");
+    for (int turn = 0; turn < CHANGES_A_TURN; turn++) {
+        struct task_change change;
+        change.tid = wait4(-1, &change.status, WNOHANG | __WALL, &change.usage);
+        if (change.tid <= 0)
+            return;
+        bool known =
+            tracer_handle(self->current, &change) || tracer_handle(self->answered, &change);
+        for (size_t i = 0; !known && i < SPARE_LIMIT; i++)
+            known = tracer_handle(self->spares.runs[i], &change);
+        if (change.tid == self->server.cell.server_pid)
+            self->server.cell.server_pid = 0;
+        else if (!known)
+            tracer_handle_stranger(&change);
+    }
+    raise(SIGCHLD);
+}
+
+static void conclude(struct supervisor *self)
+{
+    struct run *run = self->current;
+    self->current = NULL;
+    if (self->cancelled) {
+        answer(self, FROM_WORKER_CANCELLED, "");
+    } else if (run->failure && !run->lost && !run->pid) {
+        /* Its init or decoy may have been killed. A lasting cause fails each new attempt too. */
+        quit(self, FROM_WORKER_LOST, run->failure);
+    } else if (run->failure && !run->lost) {
+        answer(self, FROM_WORKER_ERROR, run->failure);
+    } else if (run->lost || !run_has_started(run)) {
+        if (poll(&(struct pollfd){.fd = self->server.cell.socket, .events = POLLIN}, 1, 0) > 0)
+            hear_server(self);
+        quit(self, FROM_WORKER_LOST, "the run's process was killed from outside");
+    } else {
+        verdict_of_run(run);
+        answer_with_result(self, &run->result);
+    }
+    self->answered = run;
+    self->answered_order = self->order;
+    self->answered_ms = clock_ms();
+    self->idle = false;
+}
+
+static void clear_away(struct supervisor *self)
+{
+    struct error error;
+    run_free(self->answered);
+    self->answered = NULL;
+    if (!self->done && !self->server.plan->single_use &&
+        !spares_restock(&self->spares, &self->server, &self->answered_order, &error))
+        quit(self, FROM_WORKER_LOST, error.message);
+}
+
+static void tidy(struct supervisor *self)
+{
+    double since_answer = clock_ms() - self->answered_ms;
+    if (self->answered && (self->current || since_answer >= ANSWER_HEAD_START_MS))
+        clear_away(self);
+    if (!self->current && !self->idle && since_answer >= IDLE_AFTER_MS) {
+        spares_thin(&self->spares);
+        self->idle = true;
+    }
+}
+
+static void advance(struct supervisor *self)
+{
+    struct error error;
+    if (!self->current && !spares_drop_dead(&self->spares))
+        quit(self, FROM_WORKER_LOST, "a spare process was killed from outside");
+    if (self->ordered && !self->current && !self->done) {
+        self->current = spares_take(&self->spares, &self->order);
+        if (!self->current &&
+            !(self->current = run_prepare(&self->server, &self->order, false, &error)))
+            quit(self, FROM_WORKER_FATAL, error.message);
+    }
+    /* Before the next run's clock starts: removing a scratch folder can take long. */
+    tidy(self);
+    struct run *run = self->current;
+    if (run && run->phase == PHASE_WAITING && !run->ending)
+        run_start(run, &self->order, buf_text(&self->source), self->source.len);
+    if (run && run->over)
+        conclude(self);
+}
+
+static int time_to_wait(struct supervisor *self)
+{
+    if (!self->current)
+        return self->answered ? ANSWER_HEAD_START_MS : self->idle ? -1 : IDLE_AFTER_MS;
+    if (run_has_started(self->current))
+        return resource_use_watch(self->current);
+    double left = self->ordered_ms + PATIENCE_MS - clock_ms();
+    if (left <= 0)
+        quit(self, FROM_WORKER_FATAL, "Python was not ready after two minutes");
+    return left > 0 ? (int)left + 1 : 0;
+}
+
+static void wait_and_react(struct supervisor *self)
+{
+    enum {
+        SIGNALS,
+        ENGINE,
+        SERVER,
+        CHILD,
+        OUT,
+        ERR,
+        TCP,
+        UDP,
+        SPARES,
+        WATCHED = SPARES + SPARE_LIMIT
+    };
+    int timeout = time_to_wait(self);
+    struct run *run = self->current;
+    bool running = run && run_has_started(run);
+    struct pollfd fds[WATCHED] = {
+        [SIGNALS] = {.fd = self->signals},
+        [ENGINE] = {.fd = self->engine},
+        [SERVER] = {.fd = self->server.cell.socket},
+        [CHILD] = {.fd = run ? run->socket : -1},
+        [OUT] = {.fd = running ? run->fds[RUN_FD_STDOUT] : -1},
+        [ERR] = {.fd = running ? run->fds[RUN_FD_STDERR] : -1},
+        [TCP] = {.fd = running ? run->fds[RUN_FD_TCP] : -1},
+        [UDP] = {.fd = running ? run->fds[RUN_FD_UDP] : -1},
+    };
+    for (size_t i = 0; i < SPARE_LIMIT; i++)
+        fds[SPARES + i].fd = self->spares.runs[i] ? self->spares.runs[i]->socket : -1;
+    for (size_t i = 0; i < WATCHED; i++)
+        fds[i].events = POLLIN;
+    if (poll(fds, WATCHED, run && run->over ? 0 : timeout) <= 0)
+        return;
+    if (fds[SERVER].revents)
+        hear_server(self);
+    for (size_t i = 0; i < SPARE_LIMIT; i++)
+        if (self->spares.runs[i] && fds[SPARES + i].revents)
+            run_hear(self->spares.runs[i]);
+    if (run && fds[CHILD].revents)
+        run_hear(run);
+    for (int i = RUN_FD_STDOUT; running && i <= RUN_FD_STDERR; i++)
+        if (fds[OUT + i].revents)
+            stream_read(&run->streams[i], &run->fds[i], run->secret);
+    if (running && (fds[TCP].revents || fds[UDP].revents))
+        decoys_listen(run);
+    if (fds[SIGNALS].revents)
+        hear_children(self);
+    if (fds[ENGINE].revents)
+        hear_engine(self);
+}
+
+static bool open_site(struct supervisor *self, struct error *error)
+{
+    struct fork_server *server = &self->server;
+    const struct worker_plan *plan = server->plan;
+    if (!cell_start(&server->cell, plan->cell, plan->landlock_abi, error))
+        return false;
+    struct engine_host host = {server->cell.kind, server->cell.why_reduced, plan->landlock_abi};
+    message_send_bytes(self->engine, FROM_WORKER_HOST, &host, sizeof host);
+    self->done = !plan->policy;
+
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGCHLD);
+    sigaddset(&wanted, SIGTERM);
+    self->signals = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK);
+    return self->done || ((self->signals >= 0 || FAIL_ERRNO(error, "cannot watch for signals")) &&
+                          fork_server_set_up(server, error));
+}
+
+void supervisor_main(int engine, const struct worker_plan *plan)
+{
+    struct supervisor self = {.server = {.plan = plan}, .engine = engine};
+    struct error error;
+    if (!open_site(&self, &error))
+        quit(&self, self.server.cell.lost ? FROM_WORKER_LOST : FROM_WORKER_FATAL, error.message);
+    while (!self.done) {
+        wait_and_react(&self);
+        advance(&self);
+    }
+    /* With the server dead, no child is still on its way. */
+    if (self.server.cell.server_pid > 0)
+        kill(self.server.cell.server_pid, SIGKILL);
+    run_free(self.current);
+    run_free(self.answered);
+    spares_free(&self.spares);
+    cell_stop(&self.server.cell);
+}

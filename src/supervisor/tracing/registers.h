@@ -1,0 +1,19 @@
+/* The registers of a stopped tracee: all that differs between x86_64 and aarch64. */
+#ifndef SUPERVISOR_TRACING_REGISTERS_H
+#define SUPERVISOR_TRACING_REGISTERS_H
+
+#include "layers/seccomp/calls.h"
+
+/* At a seccomp stop. False if the thread has been killed. */
+bool registers_call(pid_t tid, struct call *call);
+/* At the stop after a call: its result, or a negative errno. */
+bool registers_result(pid_t tid, int64_t *result);
+/* At a seccomp stop: the call is not made, and gives this. If that fails, kills the thread. */
+void registers_answer(pid_t tid, int64_t result);
+/* At either stop. `after` the call, the register that holds its result is left alone. */
+void registers_set_argument(pid_t tid, int position, uint64_t value, bool after);
+uint64_t registers_stack_pointer(pid_t tid);
+/* 0 if the thread is not stopped. */
+uint64_t registers_thread_pointer(pid_t tid);
+
+#endif

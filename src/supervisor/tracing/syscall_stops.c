@@ -1,0 +1,123 @@
+#include "supervisor/tracing/syscall_stops.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "supervisor/evidence/attribution.h"
+#include "supervisor/evidence/decoy_checks.h"
+#include "supervisor/evidence/describe_call.h"
+#include "supervisor/evidence/evidence.h"
+#include "supervisor/evidence/resource_use.h"
+#include "supervisor/tracing/redirect.h"
+#include "supervisor/tracing/registers.h"
+#include "supervisor/tracing/take_notice.h"
+
+/* What a program would hear from a kernel that lacked the thing. */
+static int failure_in_cell(const struct call *call)
+{
+    if (call->number == SYS_socket || call->number == SYS_socketpair)
+        return EAFNOSUPPORT;
+    if (call->number == SYS_ioctl)
+        return ENOTTY;
+    return call_info(call->number)->name ? EPERM : ENOSYS;
+}
+
+/* 0 if the call may be made, otherwise the errno to refuse it with. */
+static int judge(struct run *run, struct task *task)
+{
+    const struct call *call = &task->call;
+    switch (syscall_policy_rule(&run->server->syscalls, run_layer_on(run, LAYER_SECCOMP), call,
+                                task->self)) {
+    case RULING_DENIED:
+        evidence_event(run, task, call_rule_for(call), ACTION_DENIED, EPERM);
+        return EPERM;
+    case RULING_QUIET:
+        evidence_event(run, task, call_rule_for(call), ACTION_QUIET, ENOSYS);
+        return ENOSYS;
+    case RULING_BREACH:
+        evidence_breach(run, task, BREACH_SYSCALL, 0);
+        return EPERM;
+    case RULING_CELL_REFUSES:
+        evidence_note(run, task, NOTE_CELL, failure_in_cell(call), "the cell does not allow this");
+        return failure_in_cell(call);
+    default:
+        return resource_use_admit(run, task);
+    }
+}
+
+enum resumption call_began(struct run *run, struct task *task)
+{
+    struct call *call = &task->call;
+    if (!registers_call(task->tid, call)) {
+        kill(task->tid, SIGKILL);
+        return RESUME_FREELY;
+    }
+    if (call->number == NOTICE_CALL && call->args[0] == NOTICE_MARK) {
+        registers_answer(task->tid, 0);
+        return take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
+    }
+    run->touched = true;
+    int failure = judge(run, task);
+    if (failure)
+        registers_answer(task->tid, -failure);
+    /* Its numbers mean other calls, so nothing that it does next could be trusted. */
+    if (call->number < 0)
+        run_end(run, true);
+    if (failure)
+        return RESUME_FREELY;
+
+    /* The first process's parent is outside its namespace; the decoy stands in for it. */
+    if (call->number == SYS_getppid && task->process == run->pid &&
+        run->server->cell.kind == CELL_FULL)
+        registers_answer(task->tid, CELL_DECOY_PID);
+    enum call_role role = call_info(call->number)->role;
+    if (role == ROLE_SIGNAL || (call->number == SYS_fcntl && !call_is_narrow(call, 0)))
+        decoys_expect_signal(run);
+    if (role == ROLE_EXEC) {
+        /* Once it succeeds, its arguments are gone, and so is the interpreter. */
+        free(task->program);
+        task->program = call_describe(task->tid, call, 0);
+        task->origin_line = evidence_line(run, task);
+    }
+    if (run->server->cell.kind == CELL_REDUCED && redirect_paths(run, task))
+        return RESUME_TO_RESULT;
+    bool matters = role == ROLE_LOOKUP ? lookup_could_tell(run, task) : role != ROLE_NONE;
+    return matters ? RESUME_TO_RESULT : RESUME_FREELY;
+}
+
+static void check_effects(struct run *run, struct task *task, enum call_role role, int64_t result)
+{
+    const struct call *call = &task->call;
+    int flags = call_open_flags(call);
+    if (role == ROLE_OPEN && !(flags & O_PATH) && (flags & O_ACCMODE) != O_WRONLY)
+        decoys_check_opened(run, task, (int)result);
+    if (role == ROLE_METADATA && call_names_decoy(run, task))
+        evidence_breach(run, task, BREACH_WRITE, 0);
+    if (role == ROLE_SIGNAL)
+        decoys_check_signalled(run, task);
+    else if (role != ROLE_MAP && role != ROLE_DESCRIPTOR && role != ROLE_LOOKUP)
+        decoys_check_changed(run, task);
+}
+
+void call_ended(struct run *run, struct task *task)
+{
+    int64_t result;
+    task->spawning = false;
+    if (!registers_result(task->tid, &result))
+        return;
+    redirect_undo(task);
+    enum call_role role = call_info(task->call.number)->role;
+    resource_use_account(run, task, result);
+    if (result >= 0 && run->server->cell.kind == CELL_FULL)
+        check_effects(run, task, role, result);
+    if (result >= 0)
+        return;
+    if (role == ROLE_ADDRESS)
+        attribute_address_failure(run, task, (int)-result);
+    else if (role == ROLE_SIGNAL)
+        attribute_signal_failure(run, task, (int)-result);
+    else if (call_argument(&task->call, 'p', 0) >= 0)
+        attribute_path_failure(run, task, (int)-result);
+}

@@ -1,0 +1,72 @@
+#include "supervisor/tracing/take_notice.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "os/remote.h"
+#include "supervisor/evidence/evidence.h"
+
+static bool fetch(struct run *run, const struct task *task, struct notice *notice)
+{
+    uint64_t len = task->call.args[2];
+    if (len > sizeof(struct notice_header) + NOTICE_TEXT_LIMIT)
+        return false;
+    char *bytes = xcalloc(len + 1, 1);
+    bool ok = remote_read(task->tid, task->call.args[1], bytes, len);
+    if (!ok && errno != ESRCH && run->phase != PHASE_EXECUTING)
+        run_fail(run, "cannot read a run's memory: allow process_vm_readv");
+    ok = ok && notice_decode(bytes, len, run->phase, notice);
+    free(bytes);
+    return ok;
+}
+
+static char *take_text(struct notice *notice)
+{
+    char *text = notice->event.detail;
+    notice->event.detail = NULL;
+    return text;
+}
+
+bool take_notice(struct run *run, const struct task *task)
+{
+    struct notice notice;
+    if (!fetch(run, task, &notice)) {
+        static char ignored[] = "a malformed report was ignored";
+        result_add_note(&run->result, &(struct note){.kind = NOTE_UNATTRIBUTED, .detail = ignored});
+        return true;
+    }
+    struct result *result = &run->result;
+    switch (notice.kind) {
+    case NOTICE_WAITING:
+        run->phase = PHASE_WAITING;
+        run->input_address = task->call.args[3];
+        break;
+    case NOTICE_REFUSAL:
+        notice.event.line = evidence_line(run, task);
+        /* fall through */
+    case NOTICE_FINDING:
+        if (run_layer_on(run, rule_layer(notice.event.rule)))
+            result_add_event(result, &notice.event);
+        break;
+    case NOTICE_INVALID:
+        result->syntax_error.message = take_text(&notice);
+        result->syntax_error.line = notice.event.line;
+        result->syntax_error.column = notice.event.column;
+        run->over = true;
+        break;
+    case NOTICE_ANSWER:
+        result->answer = take_text(&notice);
+        /* fall through */
+    case NOTICE_CHECKED:
+        run->checked = run->over = true;
+        break;
+    case NOTICE_EXECUTING:
+        run->checked = result->executed = true;
+        run->phase = PHASE_EXECUTING;
+        break;
+    default:
+        run_fail(run, notice.event.detail);
+    }
+    free(notice.event.detail);
+    return run->phase != PHASE_WAITING && !run->over;
+}

@@ -1,0 +1,39 @@
+/* The threads of a run, in all its processes. */
+#ifndef SUPERVISOR_TRACING_TASKS_H
+#define SUPERVISOR_TRACING_TASKS_H
+
+#include "layers/seccomp/calls.h"
+
+struct task {
+    pid_t tid;
+    pid_t process;        /* as we see it */
+    pid_t self;           /* the same, as it sees it */
+    int origin_line;      /* the snippet's line that started it */
+    bool foreign;         /* its process is no longer the interpreter */
+    bool spawning;        /* it is in a call that will add a task */
+    bool dead;            /* a process that its parent may not have waited for */
+    struct call call;     /* the latest traced one */
+    uint64_t replaced[6]; /* its own arguments, where we have put others; else 0 */
+    char *program;        /* its latest exec, described */
+};
+
+struct tasks {
+    struct task **items;
+    size_t count;
+    size_t born; /* how many there have been */
+};
+
+struct task *tasks_add(struct tasks *tasks, pid_t tid);
+/* A new task of `parent`'s, whose process is looked up. */
+struct task *tasks_add_child(struct tasks *tasks, const struct task *parent, pid_t tid);
+/* Among the living; NULL if there is none. */
+struct task *tasks_find(const struct tasks *tasks, pid_t tid);
+void tasks_remove(struct tasks *tasks, struct task *task);
+/* Removes a thread; a process stays, as dead, for as long as it holds its id. */
+void tasks_bury(struct tasks *tasks, struct task *task);
+size_t tasks_alive(const struct tasks *tasks);
+/* The process ids that the run holds or is about to: zombies and calls under way count. */
+size_t tasks_held(struct tasks *tasks);
+void tasks_free(struct tasks *tasks);
+
+#endif

@@ -1,0 +1,208 @@
+#include "supervisor/tracing/tracer.h"
+
+#include <signal.h>
+#include <sys/ptrace.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+
+#include "os/remote.h"
+#include "supervisor/evidence/decoy_checks.h"
+#include "supervisor/evidence/evidence.h"
+#include "supervisor/evidence/resource_use.h"
+#include "supervisor/tracing/syscall_stops.h"
+
+#define SYSCALL_STOP (SIGTRAP | 0x80)
+#define SIGNAL_BIT(number) (1ULL << ((number)-1))
+
+/* A new thread can stop before its parent reports it. It waits here, and never runs unknown. */
+static pid_t *newborn;
+static size_t newborn_count;
+
+static bool claim_newborn(pid_t tid)
+{
+    for (size_t i = 0; i < newborn_count; i++) {
+        if (newborn[i] == tid) {
+            newborn[i] = newborn[--newborn_count];
+            return true;
+        }
+    }
+    return false;
+}
+
+static int event_of(int status)
+{
+    return status >> 16;
+}
+
+void tracer_handle_stranger(const struct task_change *change)
+{
+    claim_newborn(change->tid);
+    if (!WIFSTOPPED(change->status))
+        return;
+    if (event_of(change->status) == PTRACE_EVENT_STOP) {
+        *ARRAY_PUSH(newborn, newborn_count) = change->tid;
+        return;
+    }
+    kill(change->tid, SIGKILL);
+    ptrace(PTRACE_CONT, change->tid, 0, 0);
+}
+
+static unsigned long event_message(pid_t tid)
+{
+    unsigned long message = 0;
+    ptrace(PTRACE_GETEVENTMSG, tid, 0, &message);
+    return message;
+}
+
+static void note_birth(struct run *run, struct task *parent)
+{
+    pid_t tid = (pid_t)event_message(parent->tid);
+    parent->spawning = false;
+    /* One that was killed at once may have been waited for already. */
+    siginfo_t info;
+    if (tid <= 0 ||
+        waitid(P_PID, (id_t)tid, &info, WEXITED | WSTOPPED | WNOHANG | WNOWAIT | __WALL) != 0)
+        return;
+    tasks_add_child(&run->tasks, parent, tid)->origin_line = evidence_line(run, parent);
+    if (run->ending)
+        kill(tid, SIGKILL);
+    if (claim_newborn(tid))
+        ptrace(PTRACE_CONT, tid, 0, 0);
+}
+
+/* A thread that execs takes over its process's id. */
+static void note_exec(struct run *run, struct task *task)
+{
+    struct task *caller = tasks_find(&run->tasks, (pid_t)event_message(task->tid));
+    caller = caller ? caller : task;
+    result_add_breach(&run->result, BREACH_EXEC,
+                      caller->program ? caller->program : "a program was started");
+    task->origin_line = caller->origin_line;
+    task->foreign = true;
+    task->spawning = false;
+    if (caller != task)
+        tasks_remove(&run->tasks, caller);
+}
+
+static bool dumps_core(int number)
+{
+    return (SIGNAL_BIT(SIGQUIT) | SIGNAL_BIT(SIGILL) | SIGNAL_BIT(SIGTRAP) | SIGNAL_BIT(SIGABRT) |
+            SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGXCPU) |
+            SIGNAL_BIT(SIGXFSZ) | SIGNAL_BIT(SIGSYS)) &
+           SIGNAL_BIT(number);
+}
+
+static bool has_default_action(pid_t tid, int number)
+{
+    struct buf status = {0};
+    proc_read(tid, "status", &status);
+    uint64_t handled =
+        proc_field(buf_text(&status), "SigCgt:", 16) | proc_field(buf_text(&status), "SigIgn:", 16);
+    buf_free(&status);
+    return !(handled & SIGNAL_BIT(number));
+}
+
+/* Returns the signal to deliver. */
+static int note_signal(struct run *run, const struct task *task, int number)
+{
+    siginfo_t info = {0};
+    ptrace(PTRACE_GETSIGINFO, task->tid, 0, &info);
+    if (number == SIGXCPU && info.si_code == SI_KERNEL &&
+        !limit_was_lowered(&run->limits, RESOURCE_CPU, task->tid)) {
+        evidence_limit(run, task, RESOURCE_CPU, 0);
+        run_end(run, true);
+    }
+    /* Some ways of collecting core dumps heed no limit, so none is ever begun. */
+    if (!dumps_core(number) || !has_default_action(task->tid, number))
+        return number;
+    if (task->process == run->pid && !run->ending)
+        run->fatal_signal = number;
+    kill(task->tid, SIGKILL);
+    return 0;
+}
+
+/* The last moment at which the snippet's files and decoys are as it left them. */
+static void note_last_moment(struct run *run)
+{
+    resource_use_check_streams(run);
+    decoys_check_all(run);
+}
+
+static bool ran_out_of_cpu(const struct run *run, const struct rusage *usage)
+{
+    uint64_t limit = run->limits.of[RESOURCE_CPU].figure;
+    struct timeval used;
+    timeradd(&usage->ru_utime, &usage->ru_stime, &used);
+    return limit && (uint64_t)(used.tv_sec * 1000 + used.tv_usec / 1000) >= limit;
+}
+
+static void note_death(struct run *run, struct task *task, const struct task_change *change)
+{
+    bool first = task->tid == run->pid;
+    tasks_bury(&run->tasks, task);
+    if (first) {
+        run->status = change->status;
+        bool killed = WIFSIGNALED(change->status) && WTERMSIG(change->status) == SIGKILL;
+        if (killed && !run->ending && !run->fatal_signal) {
+            run->stopped = ran_out_of_cpu(run, &change->usage);
+            if (run->stopped)
+                evidence_limit(run, NULL, RESOURCE_CPU, 0);
+            run->lost = !run->stopped && !run->signalled;
+        }
+        note_last_moment(run);
+        run_end(run, run->stopped);
+    }
+    run->over |= tasks_alive(&run->tasks) == 0;
+}
+
+/* The verdict need not wait for the kernel to take a lone process apart. */
+static enum resumption note_exit(struct run *run, const struct task *task)
+{
+    int status = (int)event_message(task->tid);
+    if (task->tid != run->pid || run->ending)
+        return RESUME_FREELY;
+    note_last_moment(run);
+    if (tasks_alive(&run->tasks) > 1 || !WIFEXITED(status))
+        return RESUME_FREELY;
+    run->status = status;
+    run->over = true;
+    return RESUME_NOT;
+}
+
+static void handle_stop(struct run *run, struct task *task, int status)
+{
+    int event = event_of(status);
+    int number = WSTOPSIG(status);
+    enum resumption next = RESUME_FREELY;
+    int deliver = 0;
+    if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK) {
+        note_birth(run, task);
+    } else if (event == PTRACE_EVENT_EXEC) {
+        note_exec(run, task);
+    } else if (event == PTRACE_EVENT_EXIT) {
+        next = note_exit(run, task);
+    } else if (run->ending) {
+        kill(task->tid, SIGKILL);
+    } else if (event == PTRACE_EVENT_SECCOMP) {
+        next = call_began(run, task);
+    } else if (event == PTRACE_EVENT_STOP) {
+        if (number != SIGTRAP && ptrace(PTRACE_LISTEN, task->tid, 0, 0) == 0)
+            next = RESUME_NOT;
+    } else if (number == SYSCALL_STOP) {
+        call_ended(run, task);
+    } else {
+        deliver = note_signal(run, task, number);
+    }
+    if (next != RESUME_NOT)
+        ptrace(next == RESUME_TO_RESULT ? PTRACE_SYSCALL : PTRACE_CONT, task->tid, 0, deliver);
+}
+
+bool tracer_handle(struct run *run, const struct task_change *change)
+{
+    struct task *task = run ? tasks_find(&run->tasks, change->tid) : NULL;
+    if (task && WIFSTOPPED(change->status))
+        handle_stop(run, task, change->status);
+    else if (task)
+        note_death(run, task, change);
+    return task != NULL;
+}
