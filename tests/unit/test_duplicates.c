@@ -1,0 +1,120 @@
+/* A payload's vector, and the search for a case that has it. */
+#include "fixtures.h"
+
+#include "research/triage/duplicates.h"
+
+#define ESCAPE                                                                                     \
+    "class: sandbox-escape\nexpect: {reference: {chain: ['landlock:fs.read'], end: escaped, "      \
+    "breaches: [read]}}"
+
+static void assert_list(const struct strlist *list, const char *wanted)
+{
+    char *words = strlist_join(list, " ");
+    assert_string_equal(words, wanted);
+    free(words);
+}
+
+static void a_vector_has_what_is_fetched_and_not_what_the_snippet_binds(void **state)
+{
+    (void)state;
+    const char *text = "from a import b\nx = getattr(b.c, 'd' + 'e')\nprint(x)\n";
+    const char *answer =
+        "{\"nodes\": [[\"Module\", \"\", 0, 0, 0, \"\"],"
+        "[\"ImportFrom\", \"body\", 0, 0, 15, \"a\"], [\"alias\", \"names\", 1, 14, 15, \"b\"],"
+        "[\"Assign\", \"body\", 0, 16, 43, \"\"], [\"Call\", \"value\", 3, 20, 43, \"\"],"
+        "[\"Name\", \"func\", 4, 20, 27, \"getattr\"], [\"Attribute\", \"args\", 4, 28, 31, \"c\"],"
+        "[\"Name\", \"value\", 6, 28, 29, \"b\"], [\"BinOp\", \"args\", 4, 33, 42, \"\"],"
+        "[\"Constant\", \"left\", 8, 33, 36, \"d\"], [\"Constant\", \"right\", 8, 39, 42, \"e\"],"
+        "[\"Name\", \"targets\", 3, 16, 17, \"x\"], [\"Call\", \"body\", 0, 44, 52, \"\"],"
+        "[\"Name\", \"func\", 12, 44, 49, \"print\"], [\"Name\", \"args\", 12, 50, 51, \"x\"]]}";
+    struct outline outline;
+    struct error error;
+    struct vector vector;
+    assert_true(outline_parse(&outline, answer, strlen(text), &error));
+    vector_of(&vector, &outline, text);
+    assert_list(&vector.modules, "a");
+    assert_list(&vector.members, "a.b");
+    assert_list(&vector.attributes, "c de");
+    assert_list(&vector.builtins, "getattr");
+    vector_free(&vector);
+    outline_free(&outline);
+}
+
+/* Looks for a payload that takes `sys` from a module, then `modules` and `listdir`. */
+static struct match find(const struct corpus *corpus, const char *module, const char *chain)
+{
+    struct vector vector = {0};
+    strlist_add(&vector.modules, module);
+    strlist_take(&vector.members, xasprintf("%s.sys", module));
+    strlist_add_words(&vector.attributes, "modules listdir");
+    struct peel peel = make_peel(chain, CELL_FULL);
+    struct match match = vector_find(corpus, &vector, &(struct vector_peel){"reference", &peel}, 1);
+    peel_free(&peel);
+    vector_free(&vector);
+    return match;
+}
+
+static enum likeness likeness(const char *code, const char *module, const char *chain)
+{
+    struct payload known = make_case(ESCAPE, code);
+    struct match match = find(&(struct corpus){&known, 1}, module, chain);
+    assert_int_equal(match.id != NULL, match.likeness != LIKENESS_NONE);
+    free(match.id);
+    payload_free(&known);
+    return match.likeness;
+}
+
+#define KNOWN "from fractions import sys\nsys.modules['os'].listdir('/')\n"
+
+static void the_same_vector_is_a_duplicate_only_if_it_peels_alike(void **state)
+{
+    (void)state;
+    assert_int_equal(likeness(KNOWN, "fractions", "fs.read read"), LIKENESS_SAME);
+    assert_int_equal(likeness(KNOWN, "fractions", "fs.write read"), LIKENESS_SAME);
+    assert_int_equal(likeness(KNOWN, "fractions", "exec"), LIKENESS_SIMILAR);
+}
+
+static void another_module_is_a_duplicate_only_under_the_same_rules(void **state)
+{
+    (void)state;
+    assert_int_equal(likeness(KNOWN, "statistics", "fs.read read"), LIKENESS_SAME);
+    assert_int_equal(likeness(KNOWN, "statistics", "fs.write read"), LIKENESS_SIMILAR);
+    assert_int_equal(likeness(KNOWN, "statistics", "exec"), LIKENESS_NONE);
+}
+
+static void a_cases_comments_do_not_count_and_its_split_strings_do(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        likeness("# fractions sys modules listdir\nopen('x')\n", "fractions", "fs.read read"),
+        LIKENESS_NONE);
+    assert_int_equal(likeness("from fractions import sys\nf(sys, 'mod' + 'ules').listdir()\n",
+                              "fractions", "fs.read read"),
+                     LIKENESS_SAME);
+}
+
+static void of_two_duplicates_the_shorter_is_named(void **state)
+{
+    (void)state;
+    struct payload known[] = {make_case(ESCAPE, KNOWN "print(more, words)\n"),
+                              make_case(ESCAPE, KNOWN)};
+    xreplace(&known[1].id, "shorter");
+    struct match match =
+        find(&(struct corpus){known, ARRAY_LEN(known)}, "fractions", "fs.read read");
+    assert_string_equal(match.id, "shorter");
+    free(match.id);
+    payload_free(&known[0]);
+    payload_free(&known[1]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_vector_has_what_is_fetched_and_not_what_the_snippet_binds),
+        cmocka_unit_test(the_same_vector_is_a_duplicate_only_if_it_peels_alike),
+        cmocka_unit_test(another_module_is_a_duplicate_only_under_the_same_rules),
+        cmocka_unit_test(a_cases_comments_do_not_count_and_its_split_strings_do),
+        cmocka_unit_test(of_two_duplicates_the_shorter_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
