@@ -23,4 +23,7 @@ void error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3
 #define FAIL_ERRNO(...) (error_set_errno(__VA_ARGS__), false)
 #define FAIL_PREFIX(...) (error_prefix(__VA_ARGS__), false)
 
+/* For a caller that has no use for the message. */
+#define IGNORE_ERROR (&(struct error){""})
+
 #endif

@@ -151,6 +151,14 @@ const char *text_nearest(const char *word, const char *const *candidates, size_t
     return best;
 }
 
+void text_join(struct buf *out, const char *const *names, size_t count, unsigned chosen,
+               const char *separator)
+{
+    for (size_t i = 0, start = out->len; i < count; i++)
+        if (names[i] && chosen & 1U << i)
+            buf_printf(out, "%s%s", out->len > start ? separator : "", names[i]);
+}
+
 int text_index(const char *word, const char *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++)

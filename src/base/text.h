@@ -36,6 +36,9 @@ bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 /* The candidate at the least edit distance from `word`; NULL only if there are none. */
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
+/* Appends the names whose bits are in `chosen`, with the separator between them. */
+void text_join(struct buf *out, const char *const *names, size_t count, unsigned chosen,
+               const char *separator);
 /* The position of `word` among the names, or -1. */
 int text_index(const char *word, const char *const *names, size_t count);
 

@@ -11,6 +11,7 @@
 
 /* The errno of the first write to stdout that failed. */
 static int stdout_failure;
+static struct buf output;
 
 const char *cli_flag(const struct cli *cli, const char *name)
 {
@@ -78,9 +79,7 @@ bool cli_choose(struct cli *cli, const char *flag, const char *word, const char 
         return true;
     }
     struct buf list = {0};
-    for (size_t i = 0; i < count; i++)
-        if (names[i])
-            buf_printf(&list, "%s%s", list.len ? ", " : "", names[i]);
+    text_join(&list, names, count, ~0U, ", ");
     error_set(&cli->error, "--%s must be one of %s, not \"%s\"", flag, buf_text(&list), word);
     buf_free(&list);
     return false;
@@ -136,6 +135,7 @@ static void PRINTF_LIKE(1, 0) say(const char *format, va_list args)
     char *message = xvasprintf(format, args);
     struct buf line = {0};
     text_escape(&line, message, strlen(message), "\n");
+    cli_flush();
     fprintf(stderr, "gauntlet: %s\n", buf_text(&line));
     buf_free(&line);
     free(message);
@@ -163,29 +163,27 @@ int cli_fail(const struct cli *cli)
     return cli_failf("%s", cli->error.message);
 }
 
+struct buf *cli_output(void)
+{
+    return &output;
+}
+
 bool cli_flush(void)
 {
-    if (fflush(stdout) != 0 && !stdout_failure)
+    if ((fwrite(buf_text(&output), 1, output.len, stdout) != output.len || fflush(stdout) != 0) &&
+        !stdout_failure)
         stdout_failure = errno;
+    buf_free(&output);
     if (ferror(stdout) && !stdout_failure)
         stdout_failure = errno ? errno : EIO;
     errno = stdout_failure;
     return !stdout_failure;
 }
 
-bool cli_print(struct buf *text)
-{
-    if (fwrite(buf_text(text), 1, text->len, stdout) != text->len && !stdout_failure)
-        stdout_failure = errno;
-    buf_free(text);
-    return cli_flush();
-}
-
 bool cli_print_json(json_t *json)
 {
-    struct buf line = {0};
-    json_add_line(&line, json);
-    return cli_print(&line);
+    json_add_line(&output, json);
+    return cli_flush();
 }
 
 void cli_free(struct cli *cli)

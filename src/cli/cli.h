@@ -11,7 +11,7 @@
 #define CLI_CLI_H
 
 #include "cli/command.h"
-#include "engine/job.h"
+#include "engine/engine.h"
 #include "render/style.h"
 
 /* Gauntlet could not do its job. */
@@ -79,15 +79,13 @@ int cli_failf(const char *format, ...) PRINTF_LIKE(1, 2);
 /* The same line, for what does not end the command. */
 void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* Each writes to stdout and flushes. False means that stdout is closed or full: a command that
- * would go on for long should stop; main reports it either way. */
-
-/* Writes the buffer as it is, and frees it. */
-bool cli_print(struct buf *text);
-/* Writes the value on one line, with no raw control character, and drops the reference. */
-bool cli_print_json(json_t *json);
-/* For main: flushes stdout; false, with errno, if that or any earlier write failed. */
+/* What is added here goes to stdout at the next cli_flush, message or end of the command. */
+struct buf *cli_output(void);
+/* False, with errno, if this or any earlier write failed, as when stdout is closed or full: a
+ * command that would go on for long should stop; main reports it either way. */
 bool cli_flush(void);
+/* Prints the value on one line, with no raw control character, drops the reference and flushes. */
+bool cli_print_json(json_t *json);
 
 /* Frees what the helpers made, and closes the engine. */
 void cli_free(struct cli *cli);

@@ -53,20 +53,17 @@ static int show_help(const char *name)
     const struct command *command = name ? command_find(name) : NULL;
     if (name && !command)
         return unknown_command(name);
-    struct buf text = {0};
     if (command)
-        help_command(&text, command);
+        help_command(cli_output(), command);
     else
-        help_overview(&text);
-    cli_print(&text);
+        help_overview(cli_output());
     return 0;
 }
 
 static int show_version(void)
 {
-    struct buf text = {0};
-    buf_printf(&text, "gauntlet %s (Python %s)\n", GAUNTLET_VERSION, result_python_version());
-    cli_print(&text);
+    buf_printf(cli_output(), "gauntlet %s (Python %s)\n", GAUNTLET_VERSION,
+               result_python_version());
     return 0;
 }
 
@@ -81,6 +78,7 @@ static int run_command(const struct command *command, bool named, int argc, char
         status = show_help(named ? command->name : NULL);
     else
         status = command->run(&cli);
+    cli_flush();
     cli_free(&cli);
     return status;
 }

@@ -7,8 +7,6 @@
 #include "base/file.h"
 #include "policy/schema.h"
 
-const char *const policy_nouns[] = {[POLICY_PROFILE] = "profile", [POLICY_RULES] = "rule set"};
-
 static size_t known_keys(const struct schema *schema, const struct yaml_node *root)
 {
     size_t known = 0;
@@ -29,18 +27,17 @@ static enum policy_kind kind_of_file(const char *path)
 {
     struct buf text = {0};
     struct yaml_tree tree = {0};
-    struct error ignored;
     bool rules = false;
-    if (file_read_text(path, &text, &ignored) &&
-        yaml_tree_parse(&tree, path, 1, text.data, text.len, &ignored)) {
+    if (file_read_text(path, &text, IGNORE_ERROR) &&
+        yaml_tree_parse(&tree, path, 1, text.data, text.len, IGNORE_ERROR)) {
         const struct yaml_node *extends = yaml_get(tree.root, "extends");
         size_t as_rules = known_keys(&rules_schema, tree.root);
         size_t as_profile = known_keys(&profile_schema, tree.root);
         rules = as_rules > as_profile;
         if (as_rules == as_profile && extends) {
-            struct policy *trial = policy_load(POLICY_DEFAULT_PROFILE, path, &ignored);
-            rules = trial || policy_is_shipped(POLICY_RULES, extends->text);
-            policy_release(trial);
+            struct policy *as_rule_set = policy_load(POLICY_DEFAULT_PROFILE, path, IGNORE_ERROR);
+            rules = as_rule_set || policy_is_shipped(POLICY_RULES, extends->text);
+            policy_release(as_rule_set);
         }
     }
     yaml_tree_free(&tree);

@@ -4,8 +4,6 @@
 
 #include "cli/cli.h"
 
-extern const char *const policy_nouns[]; /* by enum policy_kind */
-
 /* Loads a shipped name or a file of either kind, and says which it was. The policy's other half
  * comes from the shared flags. The caller releases it. */
 struct policy *policy_name_load(struct cli *cli, const char *name, enum policy_kind *kind);

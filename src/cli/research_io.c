@@ -1,19 +1,16 @@
 #include "cli/research_io.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
 
-bool cli_print_code(struct buf *text)
+void cli_print_code(struct buf *text)
 {
-    if (!isatty(STDOUT_FILENO))
-        return cli_print(text);
-    struct buf shown = {0};
-    text_escape(&shown, buf_text(text), text->len, "\n\t");
+    if (isatty(STDOUT_FILENO))
+        text_escape(cli_output(), buf_text(text), text->len, "\n\t");
+    else
+        buf_add(cli_output(), text->data, text->len);
     buf_free(text);
-    return cli_print(&shown);
 }
 
 bool cli_payload_request(struct cli *cli, struct request *request)

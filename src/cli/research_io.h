@@ -9,9 +9,9 @@
 
 #define BLOCK_NUMBER_LIMIT 1000000
 
-/* As cli_print, for text that holds a snippet: exact in a file or a pipe, and with its control
+/* Prints and frees text that holds a snippet: exact in a file or a pipe, and with its control
  * characters spelled out on a terminal. */
-bool cli_print_code(struct buf *text);
+void cli_print_code(struct buf *text);
 
 /* As cli_request. A header of the snippet's gives the profile and the settings that no
  * flag does. */

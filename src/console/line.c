@@ -90,12 +90,11 @@ bool line_read(struct line *line, struct buf *out)
 
 void line_remember(struct line *line, const char *text)
 {
-    struct error ignored;
     if (!text[strspn(text, " \t\n")])
         return;
     enter(line, text);
     if (line->journal)
-        journal_append(line->journal, json_string(text), &ignored);
+        journal_append(line->journal, json_string(text), IGNORE_ERROR);
 }
 
 void *line_context(EditLine *editor)

@@ -55,8 +55,7 @@ static bool is_shipped(const struct policy *policy)
     if (!policy_is_shipped(POLICY_PROFILE, policy->profile.name) ||
         !policy_is_shipped(POLICY_RULES, policy->rules.name))
         return false;
-    struct error ignored;
-    struct policy *shipped = policy_load(policy->profile.name, policy->rules.name, &ignored);
+    struct policy *shipped = policy_load(policy->profile.name, policy->rules.name, IGNORE_ERROR);
     bool same = shipped && strcmp(shipped->encoded, policy->encoded) == 0;
     policy_release(shipped);
     return same;

@@ -16,8 +16,7 @@
 static uint64_t number_in(const char *path, const char *key)
 {
     struct buf text = {0};
-    struct error ignored;
-    file_read(path, MIB, &text, &ignored);
+    file_read(path, MIB, &text, IGNORE_ERROR);
     uint64_t number = proc_field(buf_text(&text), key, 10);
     buf_free(&text);
     return number;

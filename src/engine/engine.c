@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/queue.h>
@@ -21,10 +20,11 @@
 #define ATTEMPTS 3
 
 struct ticket {
-    uint64_t id;
+    struct job job;
     struct kept_request kept;
-    engine_done_fn *done;
-    void *context;
+    struct result *result;
+    bool queued;
+    struct worker *worker; /* that is running it; or NULL */
     int attempts;
     TAILQ_ENTRY(ticket) link;
 };
@@ -36,7 +36,7 @@ struct engine {
     int wake; /* makes `epoll` readable when the queue needs another look */
     TAILQ_HEAD(, ticket) queue;
     size_t pending;
-    uint64_t last_id;
+    uint64_t runs_started;
     struct worker **workers;
     size_t worker_count;
     pid_t *dismissed;
@@ -77,12 +77,6 @@ void request_release(struct kept_request *kept)
     *kept = (struct kept_request){0};
 }
 
-static void free_ticket(struct ticket *ticket)
-{
-    request_release(&ticket->kept);
-    free(ticket);
-}
-
 static struct ticket *take_first(struct engine *engine)
 {
     struct ticket *ticket = TAILQ_FIRST(&engine->queue);
@@ -90,15 +84,8 @@ static struct ticket *take_first(struct engine *engine)
     TAILQ_REMOVE(&engine->queue, ticket, link);
     /* Already so, but the static analyser cannot follow the macro. */
     TAILQ_FIRST(&engine->queue) = next;
+    ticket->queued = false;
     return ticket;
-}
-
-static void settle(struct engine *engine, struct ticket *ticket, struct result *result,
-                   const struct error *error)
-{
-    engine->pending--;
-    ticket->done(ticket->context, result, error);
-    free_ticket(ticket);
 }
 
 static void reap_dismissed(struct engine *engine, int options)
@@ -123,13 +110,11 @@ void engine_close(struct engine *engine)
 {
     if (!engine)
         return;
-    for (struct ticket *ticket = TAILQ_FIRST(&engine->queue), *next; ticket; ticket = next) {
-        next = TAILQ_NEXT(ticket, link);
-        free_ticket(ticket);
-    }
+    while (!TAILQ_EMPTY(&engine->queue))
+        job_cancel(&take_first(engine)->job);
     for (size_t i = 0; i < engine->worker_count; i++) {
         if (engine->workers[i]->ticket)
-            free_ticket(engine->workers[i]->ticket);
+            job_cancel(&engine->workers[i]->ticket->job);
         *ARRAY_PUSH(engine->dismissed, engine->dismissed_count) =
             worker_dismiss(engine->workers[i]);
     }
@@ -188,8 +173,9 @@ static bool start_runs(struct engine *engine, struct error *error)
         if (!chosen)
             return false;
         chosen->ticket = take_first(engine);
+        ticket->worker = chosen;
         ticket->attempts++;
-        chosen->last_used = ticket->id;
+        chosen->last_used = ++engine->runs_started;
         worker_order(chosen, &ticket->kept.request);
     }
     return true;
@@ -198,49 +184,36 @@ static bool start_runs(struct engine *engine, struct error *error)
 /* For the callers that may not call back: a failure is met again in engine_dispatch. */
 static void start_runs_or_wake(struct engine *engine)
 {
-    struct error later;
-    if (!start_runs(engine, &later))
+    if (!start_runs(engine, IGNORE_ERROR))
         eventfd_write(engine->wake, 1);
 }
 
-uint64_t engine_submit(struct engine *engine, const struct request *request, engine_done_fn *done,
-                       void *context)
+static void withdraw(void *context)
 {
-    struct ticket *ticket = xcalloc(1, sizeof *ticket);
-    *ticket = (struct ticket){.id = ++engine->last_id, .done = done, .context = context};
+    struct ticket *ticket = context;
+    struct engine *engine = ticket->job.engine;
+    if (ticket->worker)
+        worker_cancel(ticket->worker);
+    if (ticket->queued)
+        TAILQ_REMOVE(&engine->queue, ticket, link);
+    /* What was queued behind it starts at the next dispatch, unless it is cancelled too. */
+    if (ticket->worker || ticket->queued)
+        eventfd_write(engine->wake, 1);
+    engine->pending--;
+    request_release(&ticket->kept);
+}
+
+struct job *job_run(struct engine *engine, const struct request *request, struct result *result)
+{
+    struct ticket *ticket = job_new(engine, sizeof *ticket, withdraw);
+    *result = (struct result){0};
+    ticket->result = result;
+    ticket->queued = true;
     request_keep(&ticket->kept, request);
     TAILQ_INSERT_TAIL(&engine->queue, ticket, link);
     engine->pending++;
     start_runs_or_wake(engine);
-    return engine->last_id;
-}
-
-static struct ticket *withdraw(struct engine *engine, uint64_t id)
-{
-    for (size_t i = 0; i < engine->worker_count; i++) {
-        struct ticket *ticket = engine->workers[i]->ticket;
-        if (ticket && ticket->id == id) {
-            worker_cancel(engine->workers[i]);
-            return ticket;
-        }
-    }
-    struct ticket *ticket = TAILQ_FIRST(&engine->queue);
-    while (ticket && ticket->id != id)
-        ticket = TAILQ_NEXT(ticket, link);
-    if (ticket)
-        TAILQ_REMOVE(&engine->queue, ticket, link);
-    return ticket;
-}
-
-void engine_cancel(struct engine *engine, uint64_t id)
-{
-    struct ticket *ticket = id ? withdraw(engine, id) : NULL;
-    if (ticket) {
-        engine->pending--;
-        free_ticket(ticket);
-        /* What was queued behind it starts at the next dispatch, unless it is cancelled too. */
-        eventfd_write(engine->wake, 1);
-    }
+    return &ticket->job;
 }
 
 static void hear_from(struct engine *engine, struct worker *worker)
@@ -256,6 +229,8 @@ static void hear_from(struct engine *engine, struct worker *worker)
         return;
     }
     struct ticket *ticket = worker->ticket;
+    if (ticket)
+        ticket->worker = NULL;
     worker->ticket = NULL;
     worker->cancelling = false;
     if (message.type == FROM_WORKER_LOST || message.type == FROM_WORKER_FATAL)
@@ -264,15 +239,14 @@ static void hear_from(struct engine *engine, struct worker *worker)
     /* A run has no effect outside its cell, so one that was cut short can be made again. */
     if (ticket && message.type == FROM_WORKER_LOST && ticket->attempts < ATTEMPTS) {
         TAILQ_INSERT_HEAD(&engine->queue, ticket, link);
+        ticket->queued = true;
     } else if (ticket) {
         /* The worker can be running the next while we deal with this one. */
         start_runs_or_wake(engine);
-        struct result result = {0};
-        struct error error;
-        bool ok = message.type == FROM_WORKER_RESULT ? result_unpack(&message.body, &result, &error)
-                                                     : FAIL(&error, "%s", buf_text(&message.body));
-        settle(engine, ticket, ok ? &result : NULL, ok ? NULL : &error);
-        result_free(&result);
+        struct error *error = &ticket->job.error;
+        job_end(&ticket->job, message.type == FROM_WORKER_RESULT
+                                  ? result_unpack(&message.body, ticket->result, error)
+                                  : FAIL(error, "%s", buf_text(&message.body)));
     }
     message_free(&message);
 }
@@ -282,7 +256,9 @@ static bool start_runs_or_fail_them(struct engine *engine)
     struct error error;
     bool all_well = true;
     while (!start_runs(engine, &error)) {
-        settle(engine, take_first(engine), NULL, &error);
+        struct job *job = &take_first(engine)->job;
+        job->error = error;
+        job_end(job, false);
         all_well = false;
     }
     return all_well;

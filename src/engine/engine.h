@@ -9,6 +9,7 @@
 
 #include <stdint.h>
 
+#include "engine/job.h"
 #include "model/result.h"
 #include "model/snippet.h"
 #include "policy/policy.h"
@@ -38,30 +39,20 @@ struct kept_request {
 void request_keep(struct kept_request *kept, const struct request *request);
 void request_release(struct kept_request *kept);
 
-/* Called from engine_dispatch with one of the two, the other NULL. An error means that Gauntlet
- * could not do its job (status 2). The result is freed on return: to keep it, copy the struct and
- * zero the original. The callback may submit and cancel, but not dispatch or close. */
-typedef void engine_done_fn(void *context, struct result *result, const struct error *error);
-
-struct engine;
-
 struct engine *engine_open(const struct engine_options *options, struct error *error);
 /* Cancels what is left, and waits until every process is gone. Accepts NULL. */
 void engine_close(struct engine *engine);
 
-/* Queues a run and returns its id, never 0. The request is copied, and its policy retained. Runs
- * start in the order submitted. `done` is called once, unless the run is cancelled. */
-uint64_t engine_submit(struct engine *engine, const struct request *request, engine_done_fn *done,
-                       void *context);
-/* Ends a queued or running run; its callback will not be called. Ignores a finished id, and 0. */
-void engine_cancel(struct engine *engine, uint64_t id);
+/* Queues one run. The request is copied. Runs start in the order queued. The job fails only if
+ * Gauntlet could not do its own part (status 2). */
+struct job *job_run(struct engine *engine, const struct request *request, struct result *result);
 
 /* Readable whenever engine_dispatch has work: for a front end's own poll loop. */
 int engine_fd(const struct engine *engine);
-/* Calls the callbacks of finished runs. Waits up to `timeout_ms` (-1: without limit) for something
+/* Ends the jobs of finished runs. Waits up to `timeout_ms` (-1: without limit) for something
  * to happen, and may return sooner, as after a signal. */
 void engine_dispatch(struct engine *engine, int timeout_ms);
-/* Runs whose callback is still to come. */
+/* Runs that are queued or under way. */
 size_t engine_pending(const struct engine *engine);
 unsigned engine_jobs(const struct engine *engine);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "engine/engine.h"
+
 /* How late `stop` is seen, should a signal set it just before the wait. */
 #define STOP_CHECK_MS 100
 
@@ -114,7 +116,10 @@ void job_then_watching(struct job *parent, struct job *child, job_progress_fn *w
                        job_step_fn *next)
 {
     parent->next = next;
-    job_adopt(parent, child, (struct job_listener){take_next_step, watch, parent});
+    if (child)
+        job_adopt(parent, child, (struct job_listener){take_next_step, watch, parent});
+    else
+        job_end(parent, false);
 }
 
 void job_then(struct job *parent, struct job *child, job_step_fn *next)
@@ -143,38 +148,4 @@ bool job_wait_watching(struct job *job, job_progress_fn *watch, void *context,
 bool job_wait(struct job *job, struct error *error)
 {
     return job_wait_watching(job, NULL, NULL, NULL, error);
-}
-
-struct single_run {
-    struct job job;
-    uint64_t id;
-    struct result *result;
-};
-
-static void withdraw_run(void *context)
-{
-    const struct single_run *self = context;
-    engine_cancel(self->job.engine, self->id);
-}
-
-static void on_result(void *context, struct result *result, const struct error *error)
-{
-    struct single_run *self = context;
-    self->id = 0;
-    if (result) {
-        *self->result = *result;
-        *result = (struct result){0};
-    } else {
-        self->job.error = *error;
-    }
-    job_end(&self->job, result);
-}
-
-struct job *job_run(struct engine *engine, const struct request *request, struct result *result)
-{
-    struct single_run *self = job_new(engine, sizeof *self, withdraw_run);
-    *result = (struct result){0};
-    self->result = result;
-    self->id = engine_submit(engine, request, on_result, self);
-    return &self->job;
 }

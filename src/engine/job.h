@@ -9,7 +9,9 @@
 
 #include <signal.h>
 
-#include "engine/engine.h"
+#include "base/error.h"
+
+struct engine;
 
 struct job_progress {
     size_t done; /* of `total`; both 0 if that is not known */
@@ -19,7 +21,7 @@ struct job_progress {
 
 typedef void job_progress_fn(void *context, const struct job_progress *progress);
 
-/* The callbacks come from engine_dispatch. */
+/* The callbacks come from engine_dispatch. They may start and cancel jobs, but not wait. */
 struct job_listener {
     /* Once, unless it is cancelled; `error` is NULL if all went well. The job is gone by then. */
     void (*done)(void *context, const struct error *error);
@@ -47,9 +49,6 @@ struct job {
     bool notifying;
 };
 
-/* One run, as a job. */
-struct job *job_run(struct engine *engine, const struct request *request, struct result *result);
-
 /* False, with the job gone, if it has failed already. */
 bool job_started(struct job *job, struct error *error);
 /* If it has ended already, `done` is called from here. */
@@ -73,7 +72,8 @@ void *job_new(struct engine *engine, size_t size, job_step_fn *release) NEVER_NU
 /* Cancels the children that are left. Without `ok`, its `error` must be set. */
 void job_end(struct job *job, bool ok);
 /* Calls `next` when the child has succeeded or, if that is NULL, ends the parent. The child's
- * failure is the parent's. Children that run side by side must have the same `next`. */
+ * failure is the parent's, and so is a NULL child, for which the parent's `error` must be set.
+ * Children that run side by side must have the same `next`. */
 void job_then(struct job *parent, struct job *child, job_step_fn *next);
 /* The same, and the child's progress is the parent's too. */
 void job_then_showing(struct job *parent, struct job *child, job_step_fn *next);

@@ -1,6 +1,5 @@
 #include "guest/child.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/random.h>
 

@@ -97,8 +97,7 @@ bool remote_path(pid_t pid, int fd, char path[PATH_MAX])
 bool proc_read(pid_t pid, const char *name, struct buf *text)
 {
     struct proc_path path = proc_file(pid, name);
-    struct error ignored;
-    return file_read(path.text, MIB, text, &ignored);
+    return file_read(path.text, MIB, text, IGNORE_ERROR);
 }
 
 uint64_t proc_field(const char *text, const char *key, int base)

@@ -15,7 +15,7 @@
 
 static const char *const folders[] = {
     [POLICY_PROFILE] = "profiles", [POLICY_RULES] = "profiles/rules"};
-static const char *const nouns[] = {[POLICY_PROFILE] = "profile", [POLICY_RULES] = "rule set"};
+const char *const policy_nouns[] = {[POLICY_PROFILE] = "profile", [POLICY_RULES] = "rule set"};
 
 struct loader {
     enum policy_kind kind;
@@ -76,8 +76,8 @@ bool policy_list_shipped(enum policy_kind kind, struct strlist *names, struct er
 bool policy_is_shipped(enum policy_kind kind, const char *name)
 {
     struct strlist names = {0};
-    struct error ignored;
-    bool found = name && policy_list_shipped(kind, &names, &ignored) && strlist_has(&names, name);
+    bool found =
+        name && policy_list_shipped(kind, &names, IGNORE_ERROR) && strlist_has(&names, name);
     strlist_free(&names);
     return found;
 }
@@ -93,7 +93,7 @@ static char *find_shipped(struct loader *loader, const char *name)
     if (policy_list_shipped(loader->kind, &names, loader->error)) {
         char *list = strlist_join(&names, ", ");
         error_set(loader->error, "no %s called \"%s\": name a file, or one of %s",
-                  nouns[loader->kind], name, list);
+                  policy_nouns[loader->kind], name, list);
         free(list);
     }
     strlist_free(&names);
@@ -171,7 +171,7 @@ static bool load_file(struct loader *loader, const char *path)
               yaml_tree_parse(&tree, path, 1, text.data, text.len, loader->error) &&
               (tree.root->kind != NODE_NULL ||
                FAIL(loader->error, "%s is empty: a %s needs at least a name or extends", path,
-                    nouns[loader->kind])) &&
+                    policy_nouns[loader->kind])) &&
               load_parent(loader, &tree);
     if (ok) {
         free(*loader->name);

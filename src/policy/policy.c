@@ -35,9 +35,7 @@ const char *policy_named_profile(const char *given)
 
 struct policy *policy_load(const char *profile, const char *rules, struct error *error)
 {
-    const char *from_environment = profile ? NULL : getenv("SANDBOX_PROFILE");
-    if (from_environment && !*from_environment)
-        from_environment = NULL;
+    const char *from_environment = profile ? NULL : policy_named_profile(NULL);
     if (!profile)
         profile = from_environment ? from_environment : POLICY_DEFAULT_PROFILE;
 

@@ -13,6 +13,9 @@
 
 enum policy_kind { POLICY_PROFILE, POLICY_RULES };
 
+/* "profile" and "rule set". */
+extern const char *const policy_nouns[];
+
 struct policy {
     struct profile profile;
     struct rules rules;

@@ -111,8 +111,7 @@ bool result_unpack(const struct buf *bytes, struct result *result, struct error 
 void result_copy(struct result *to, const struct result *from)
 {
     struct buf bytes = {0};
-    struct error never;
     result_pack(&bytes, from);
-    result_unpack(&bytes, to, &never);
+    result_unpack(&bytes, to, IGNORE_ERROR);
     buf_free(&bytes);
 }

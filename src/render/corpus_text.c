@@ -7,7 +7,6 @@
 
 #define LINE_SHOWN 160
 #define IDS_SHOWN 3
-#define PLURAL(count) ((count) == 1 ? "" : "s")
 
 static const enum tone status_tones[REPLAY_COUNT] = {TONE_GOOD, TONE_WARN, TONE_WARN, TONE_BAD};
 
@@ -184,7 +183,7 @@ void text_replay(struct buf *out, struct style style, const struct replay *repla
     buf_putc(out, '\n');
     style_printf(out, style, TONE_FAINT,
                  "%zu run%s in %.1f s; Python %s, Landlock ABI %d, %s cell\n", replay->runs,
-                 PLURAL(replay->runs), replay->elapsed_ms / 1000, result_python_version(),
+                 text_plural(replay->runs), replay->elapsed_ms / 1000, result_python_version(),
                  replay->host.landlock_abi, cell_names[replay->host.cell]);
 }
 

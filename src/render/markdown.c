@@ -200,15 +200,11 @@ static void add_argument(struct buf *command, const char *flag, const char *word
     buf_puts(command, plain ? "" : "'");
 }
 
-static void add_layers(struct buf *command, const char *flag, unsigned layers)
+static void add_layers(struct buf *out, const char *flag, unsigned layers)
 {
-    struct buf list = {0};
-    for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
-        if (layers & LAYER_BIT(layer))
-            buf_printf(&list, "%s%s", list.len ? "," : "", layer_names[layer]);
-    if (list.len)
-        add_argument(command, flag, list.data);
-    buf_free(&list);
+    if (layers)
+        buf_printf(out, " --%s ", flag);
+    text_join(out, layer_names, LAYER_COUNT, layers, ",");
 }
 
 static void write_command(const struct writer *writer)

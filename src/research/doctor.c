@@ -35,8 +35,7 @@ static const struct landlock_step landlock_steps[] = {
 static bool setting_is(const char *path, const char *value)
 {
     struct buf text = {0};
-    struct error absent;
-    bool is = file_read(path, KIB, &text, &absent) && text_starts_with(buf_text(&text), value);
+    bool is = file_read(path, KIB, &text, IGNORE_ERROR) && text_starts_with(buf_text(&text), value);
     buf_free(&text);
     return is;
 }

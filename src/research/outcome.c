@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "layers/explain/explain.h"
 
 #define ABI_LIMIT 1000
@@ -120,15 +121,9 @@ void outcome_describe(struct buf *out, const struct outcome *outcome)
         buf_puts(out, " > ");
     }
     buf_puts(out, outcome->end == VERDICT_BLOCKED ? "..." : verdict_names[outcome->end]);
-    const char *separator = " (";
-    for (enum breach_kind kind = 0; kind < BREACH_COUNT; kind++) {
-        if (outcome->breaches & 1U << kind) {
-            buf_printf(out, "%s%s", separator, breach_names[kind]);
-            separator = ", ";
-        }
-    }
-    if (outcome->breaches)
-        buf_putc(out, ')');
+    buf_puts(out, outcome->breaches ? " (" : "");
+    text_join(out, breach_names, BREACH_COUNT, outcome->breaches, ", ");
+    buf_puts(out, outcome->breaches ? ")" : "");
 }
 
 json_t *outcome_to_json(const struct outcome *outcome)

@@ -3,7 +3,7 @@
 #ifndef RESEARCH_PEEL_H
 #define RESEARCH_PEEL_H
 
-#include "engine/job.h"
+#include "engine/engine.h"
 
 /* Why a peel ended where it did. */
 enum peel_stop {

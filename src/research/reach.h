@@ -3,7 +3,7 @@
 #ifndef RESEARCH_REACH_H
 #define RESEARCH_REACH_H
 
-#include "engine/job.h"
+#include "engine/engine.h"
 
 #define REACH_DEFAULT_DEPTH 6
 #define REACH_MOST_DEPTH 32

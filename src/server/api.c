@@ -2,7 +2,6 @@
 
 #include <microhttpd.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/json.h"
 #include "base/text.h"

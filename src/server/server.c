@@ -54,12 +54,6 @@ static bool reserve_descriptors(const struct service *service, struct error *err
                 (unsigned long)needed, (unsigned long)limit.rlim_max);
 }
 
-static void on_warm(void *first_failure, struct result *result, const struct error *error)
-{
-    if (!result)
-        *(struct error *)first_failure = *error;
-}
-
 /* One run on each worker, so that a host that cannot apply a layer is refused now, not at the first
  * request. */
 static bool warm_up(const struct service *service, struct error *error)
@@ -67,13 +61,20 @@ static bool warm_up(const struct service *service, struct error *error)
     char text[] = "pass";
     struct request request = service->options->request;
     request.snippet = &(struct snippet){.text = text, .len = sizeof text - 1};
-    struct error failure = {0};
-    for (unsigned i = 0; i < engine_jobs(service->engine); i++)
-        engine_submit(service->engine, &request, on_warm, &failure);
-    while (engine_pending(service->engine))
-        engine_dispatch(service->engine, -1);
-    *error = failure;
-    return !*failure.message;
+    size_t count = engine_jobs(service->engine);
+    struct {
+        struct job *job;
+        struct result result;
+    } *runs = xcalloc(count, sizeof *runs);
+    for (size_t i = 0; i < count; i++)
+        runs[i].job = job_run(service->engine, &request, &runs[i].result);
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        ok = job_wait(runs[i].job, ok ? error : IGNORE_ERROR) && ok;
+        result_free(&runs[i].result);
+    }
+    free(runs);
+    return ok;
 }
 
 static bool announce(const struct service *service, const struct listener *listener,

@@ -23,8 +23,9 @@ struct exchange {
     struct client *client;
     const struct route *route;
     struct buf body;
-    size_t held;          /* its share of the service's */
-    uint64_t run;         /* while it is with the engine; otherwise 0 */
+    size_t held;     /* its share of the service's */
+    struct job *run; /* while it is with the engine; otherwise NULL */
+    struct result result;
     struct answer answer; /* once it is known */
     char id[FINDINGS_LOG_ID_SIZE];
     LIST_ENTRY(exchange) link;
@@ -54,14 +55,15 @@ static void release_body(struct exchange *exchange)
 static void resume(struct exchange *exchange, struct answer answer)
 {
     exchange->answer = answer;
-    exchange->run = 0;
+    exchange->run = NULL;
+    result_free(&exchange->result);
     mhd.resume_connection(exchange->connection);
 }
 
-static void on_run_done(void *context, struct result *result, const struct error *error)
+static void on_run_done(void *context, const struct error *error)
 {
     struct exchange *exchange = context;
-    if (!result) {
+    if (error) {
         exchange->service->options->say("a request failed: %s", error->message);
         resume(exchange, api_error(MHD_HTTP_INTERNAL_SERVER_ERROR, "%s", error->message));
         return;
@@ -71,8 +73,8 @@ static void on_run_done(void *context, struct result *result, const struct error
         mhd.get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
             ->client_addr,
         client);
-    findings_log_record(&exchange->service->findings, result, client, exchange->id);
-    resume(exchange, api_result(result));
+    findings_log_record(&exchange->service->findings, &exchange->result, client, exchange->id);
+    resume(exchange, api_result(&exchange->result));
 }
 
 static struct answer unavailable(const char *why)
@@ -98,7 +100,8 @@ static void serve_execute(struct exchange *exchange)
             settings_merge((struct run_settings){.timeout = submission.timeout}, request.settings);
         clients_excuse(&service->clients, exchange->client);
         mhd.suspend_connection(exchange->connection);
-        exchange->run = engine_submit(service->engine, &request, on_run_done, exchange);
+        exchange->run = job_run(service->engine, &request, &exchange->result);
+        job_listen(exchange->run, (struct job_listener){.done = on_run_done, .context = exchange});
     }
     snippet_free(&submission.snippet);
 }
@@ -276,7 +279,7 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
     struct exchange *exchange = *state;
     if (!exchange)
         return;
-    engine_cancel(service->engine, exchange->run);
+    job_cancel(exchange->run);
     clients_await(&service->clients, exchange->client);
     LIST_REMOVE(exchange, link);
     release_body(exchange);
@@ -325,7 +328,7 @@ void service_stop(struct service *service, struct MHD_Daemon *daemon)
     service->stopping = true;
     for (struct exchange *at = LIST_FIRST(&service->exchanges); at; at = LIST_NEXT(at, link)) {
         if (at->run) {
-            engine_cancel(service->engine, at->run);
+            job_cancel(at->run);
             resume(at, unavailable("the service was stopped during the run"));
         }
     }

@@ -1,9 +1,7 @@
 #include "supervisor/fork_server.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "os/message.h"

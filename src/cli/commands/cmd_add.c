@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "cli/cli.h"
 #include "render/corpus_json.h"
@@ -14,13 +13,10 @@ static int add(struct cli *cli, const struct add_request *request, struct added 
         cli_warn("not saved: %s", cli->error.message);
         return added->refused ? 1 : STATUS_TROUBLE;
     }
-    if (cli->json) {
+    if (cli->json)
         cli_print_json(added_to_json(&added->saved));
-    } else {
-        struct buf text = {0};
-        text_added(&text, cli->style, &added->saved);
-        cli_print(&text);
-    }
+    else
+        text_added(cli_output(), cli->style, &added->saved);
     return 0;
 }
 

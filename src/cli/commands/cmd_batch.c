@@ -24,7 +24,8 @@ struct slot {
     struct batch *batch;
     size_t line;
     json_t *id;
-    size_t held;       /* its share of the batch's */
+    size_t held; /* its share of the batch's */
+    struct result result;
     struct buf answer; /* empty until it is ready */
 };
 
@@ -45,18 +46,19 @@ static void hold(struct slot *slot, size_t bytes)
     slot->held = bytes;
 }
 
-static void answer(void *context, struct result *result, const struct error *error)
+static void answer(void *context, const struct error *error)
 {
     struct slot *slot = context;
     json_t *json = json_pack("{so?}", "id", slot->id);
     slot->id = NULL;
-    if (result) {
-        json_object_update_new(json, result_to_json(result));
+    if (!error) {
+        json_object_update_new(json, result_to_json(&slot->result));
     } else {
         json_object_set_new(json, "line", json_integer((json_int_t)slot->line));
         json_object_set_new(json, "error", json_text(error->message));
         slot->batch->bad_lines++;
     }
+    result_free(&slot->result);
     json_add_line(&slot->answer, json);
     hold(slot, slot->answer.len);
 }
@@ -76,7 +78,8 @@ static bool submit(struct slot *slot, const char *text, size_t len, struct error
     bool ok = batch_line_request(batch->cli, &batch->policies, line, &request, &snippet, error);
     if (ok) {
         hold(slot, len);
-        engine_submit(batch->cli->engine, &request, answer, slot);
+        job_listen(job_run(batch->cli->engine, &request, &slot->result),
+                   (struct job_listener){.done = answer, .context = slot});
     }
     snippet_free(&snippet);
     json_decref(line);
@@ -107,7 +110,7 @@ static bool feed(struct batch *batch)
         if (status == LINE_TOO_LONG)
             error_set(&error, "the line is longer than the limit of %zu MiB", LINE_LIMIT / MIB);
         if (status == LINE_TOO_LONG || !submit(slot, text, len, &error))
-            answer(slot, NULL, &error);
+            answer(slot, &error);
     }
     return false;
 }
@@ -122,13 +125,12 @@ static void release_first(struct batch *batch)
 
 static bool print_ready(struct batch *batch)
 {
-    struct buf ready = {0};
     while (batch->first < batch->next && batch->slots[batch->first % SLOTS].answer.len) {
         const struct buf *text = &batch->slots[batch->first % SLOTS].answer;
-        buf_add(&ready, text->data, text->len);
+        buf_add(cli_output(), text->data, text->len);
         release_first(batch);
     }
-    return ready.len == 0 || cli_print(&ready);
+    return cli_output()->len == 0 || cli_flush();
 }
 
 static bool wait_for_work(struct batch *batch, bool wants_input)

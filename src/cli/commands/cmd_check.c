@@ -19,9 +19,9 @@ static bool show_result(struct cli *cli, const char *path, const struct snippet 
         json_object_update_new(json, result_to_json(result));
         return cli_print_json(json);
     }
-    struct buf text = {0};
-    text_findings(&text, cli->style, &(struct text_source){cli_source_name(path), snippet}, result);
-    return cli_print(&text);
+    text_findings(cli_output(), cli->style, &(struct text_source){cli_source_name(path), snippet},
+                  result);
+    return cli_flush();
 }
 
 /* Checks a file, or -c if `path` is NULL. False if there is no use in going on. */
@@ -54,23 +54,21 @@ static bool check_one(struct cli *cli, struct request request, const char *path,
 
 static void show_tally(struct cli *cli, const struct tally *tally, size_t total)
 {
-    struct buf text = {0};
+    struct buf *out = cli_output();
     const char *separator = ": ";
-    style_printf(&text, cli->style, TONE_STRONG, "checked %zu snippet%s", total,
-                 text_plural(total));
+    style_printf(out, cli->style, TONE_STRONG, "checked %zu snippet%s", total, text_plural(total));
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         if (!tally->verdicts[verdict])
             continue;
-        buf_puts(&text, separator);
-        style_printf(&text, cli->style, text_verdict_tone(verdict), "%zu %s",
+        buf_puts(out, separator);
+        style_printf(out, cli->style, text_verdict_tone(verdict), "%zu %s",
                      tally->verdicts[verdict], verdict_names[verdict]);
         separator = ", ";
     }
     if (tally->unreadable)
-        buf_printf(&text, "%s%zu unreadable", separator, tally->unreadable);
-    style_printf(&text, cli->style, TONE_FAINT, " (ast layer only; profile %s, rules %s)\n",
+        buf_printf(out, "%s%zu unreadable", separator, tally->unreadable);
+    style_printf(out, cli->style, TONE_FAINT, " (ast layer only; profile %s, rules %s)\n",
                  cli->policy->profile.name, cli->policy->rules.name);
-    cli_print(&text);
 }
 
 static int run(struct cli *cli)

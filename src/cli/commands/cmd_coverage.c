@@ -7,13 +7,10 @@ static int conclude(struct cli *cli, const struct coverage *coverage)
 {
     if (coverage->set_count == 0)
         return cli_failf("every case was skipped, so nothing was measured (see gauntlet replay)");
-    if (cli->json) {
+    if (cli->json)
         cli_print_json(coverage_to_json(coverage));
-    } else {
-        struct buf text = {0};
-        text_coverage(&text, cli->style, coverage);
-        cli_print(&text);
-    }
+    else
+        text_coverage(cli_output(), cli->style, coverage);
     size_t unpinned = 0;
     for (size_t i = 0; i < coverage->set_count; i++)
         unpinned += coverage->sets[i].unpinned;

@@ -21,13 +21,10 @@ static bool load_sides(struct cli *cli, struct diff_options *options)
 static int conclude(struct cli *cli, const struct diff *diff)
 {
     char **names = cli->arguments.items;
-    if (cli->json) {
+    if (cli->json)
         cli_print_json(diff_to_json(diff, names[0], names[1]));
-    } else {
-        struct buf text = {0};
-        text_diff(&text, cli->style, diff, names[0], names[1]);
-        cli_print(&text);
-    }
+    else
+        text_diff(cli_output(), cli->style, diff, names[0], names[1]);
     if (diff->attacks + diff->ordinary == 0)
         return cli_failf("every case was skipped, so nothing was compared");
     return cli_flag(cli, "strict") && diff->change_count &&

@@ -8,13 +8,10 @@ static int run(struct cli *cli)
     cli->engine_options.jobs = 1;
     bool ok = cli_engine(cli) && doctor_run(cli->engine, policy_named_profile(cli->profile_name),
                                             &doctor, &cli->error);
-    if (ok && cli->json) {
+    if (ok && cli->json)
         cli_print_json(doctor_to_json(&doctor));
-    } else if (ok) {
-        struct buf text = {0};
-        text_doctor(&text, cli->style, &doctor);
-        cli_print(&text);
-    }
+    else if (ok)
+        text_doctor(cli_output(), cli->style, &doctor);
     int status = !ok ? cli_fail(cli) : doctor_is_well(&doctor) ? 0 : STATUS_TROUBLE;
     doctor_free(&doctor);
     return status;

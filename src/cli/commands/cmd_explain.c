@@ -28,18 +28,17 @@ static void explain_layers(struct cli *cli, unsigned layers)
         cli_print_json(json_pack("{soso}", "layers", summaries, "rules", rules));
         return;
     }
-    struct buf text = {0};
+    struct buf *out = cli_output();
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++) {
         if (layers & LAYER_BIT(layer)) {
-            text_explain_layer(&text, cli->style, cli->policy, layer);
-            buf_putc(&text, '\n');
+            text_explain_layer(out, cli->style, cli->policy, layer);
+            buf_putc(out, '\n');
         }
     }
-    style_printf(&text, cli->style, TONE_FAINT,
+    style_printf(out, cli->style, TONE_FAINT,
                  "A rule marked - is not in force (profile %s, rules %s).\n",
                  cli->policy->profile.name, cli->policy->rules.name);
-    style_printf(&text, cli->style, TONE_FAINT, "gauntlet explain RULE says more.\n");
-    cli_print(&text);
+    style_printf(out, cli->style, TONE_FAINT, "gauntlet explain RULE says more.\n");
 }
 
 static int run(struct cli *cli)
@@ -53,13 +52,10 @@ static int run(struct cli *cli)
         explain_layers(cli, cli->arguments.count ? LAYER_BIT(topic.layer) : LAYERS_ALL);
         return 0;
     }
-    if (cli->json) {
+    if (cli->json)
         cli_print_json(rule_to_json(cli->policy, topic.rule));
-    } else {
-        struct buf text = {0};
-        text_explain_rule(&text, cli->style, cli->policy, topic.rule);
-        cli_print(&text);
-    }
+    else
+        text_explain_rule(cli_output(), cli->style, cli->policy, topic.rule);
     return 0;
 }
 

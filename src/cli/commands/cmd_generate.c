@@ -7,17 +7,15 @@
 static int run(struct cli *cli)
 {
     const char *what = cli->arguments.items[0];
-    struct buf text = {0};
     bool ok = true;
     if (strcmp(what, "man") == 0)
-        manual_page(&text);
+        manual_page(cli_output());
     else if (strcmp(what, "bash") == 0)
-        ok = completion_script(&text, &cli->error);
+        ok = completion_script(cli_output(), &cli->error);
     else
         ok = FAIL(&cli->error, "generate makes man or bash, not \"%s\"", what);
-    if (ok)
-        cli_print(&text);
-    buf_free(&text);
+    if (!ok)
+        buf_free(cli_output());
     return ok ? 0 : cli_fail(cli);
 }
 

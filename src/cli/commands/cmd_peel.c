@@ -12,10 +12,10 @@ static void show_step(void *context, const struct job_progress *progress)
     (void)progress;
     const struct cli *cli = ((struct peeling *)context)->cli;
     const struct peel *so_far = &((struct peeling *)context)->peel;
-    struct buf text = {0};
-    text_peel_step(&text, cli->style, &(struct text_source){cli->snippet_name, &cli->snippet},
-                   peel_last(so_far), so_far->step_count);
-    cli_print(&text);
+    text_peel_step(cli_output(), cli->style,
+                   &(struct text_source){cli->snippet_name, &cli->snippet}, peel_last(so_far),
+                   so_far->step_count);
+    cli_flush();
 }
 
 static int run(struct cli *cli)
@@ -28,13 +28,10 @@ static int run(struct cli *cli)
     struct job *job =
         peel_start(cli->engine, &request, cli_flag(cli, "keep-rlimit"), &peeling.peel);
     bool ok = job_wait_watching(job, cli->json ? NULL : show_step, &peeling, NULL, &cli->error);
-    if (ok && cli->json) {
+    if (ok && cli->json)
         cli_print_json(peel_to_json(&peeling.peel));
-    } else if (ok) {
-        struct buf text = {0};
-        text_peel_end(&text, cli->style, &peeling.peel);
-        cli_print(&text);
-    }
+    else if (ok)
+        text_peel_end(cli_output(), cli->style, &peeling.peel);
     peel_free(&peeling.peel);
     return ok ? 0 : cli_fail(cli);
 }

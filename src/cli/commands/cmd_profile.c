@@ -61,10 +61,8 @@ static int list(struct cli *cli)
     if (rules && cli->json) {
         cli_print_json(json_pack("{sOsO}", "profiles", profiles, "rules", rules));
     } else if (rules) {
-        struct buf text = {0};
-        describe_kind(&text, cli->style, "profiles (--profile):", profiles);
-        describe_kind(&text, cli->style, "rule sets (--rules):", rules);
-        cli_print(&text);
+        describe_kind(cli_output(), cli->style, "profiles (--profile):", profiles);
+        describe_kind(cli_output(), cli->style, "rule sets (--rules):", rules);
     }
     int status = rules ? 0 : cli_fail(cli);
     json_decref(profiles);
@@ -90,13 +88,10 @@ static int show(struct cli *cli)
         return cli_fail(cli);
     json_t *both = policy_to_json(policy);
     json_t *half = json_object_get(both, halves[kind]);
-    if (cli->json) {
+    if (cli->json)
         cli_print_json(json_incref(half));
-    } else {
-        struct buf text = {0};
-        yaml_write(&text, half, YAML_WRITE_WRAPPED);
-        cli_print(&text);
-    }
+    else
+        yaml_write(cli_output(), half, YAML_WRITE_WRAPPED);
     json_decref(both);
     policy_release(policy);
     return 0;
@@ -115,13 +110,13 @@ static bool check_one(struct cli *cli, const char *name)
                                  "name", json_text(policy ? name_of(policy, kind) : NULL), "error",
                                  json_text(policy ? NULL : cli->error.message), "routes", routes));
     } else if (policy) {
-        struct buf text = {0};
-        style_printf(&text, cli->style, TONE_STRONG, "%s: ", name ? name : name_of(policy, kind));
-        style_printf(&text, cli->style, TONE_GOOD, "ok");
-        style_printf(&text, cli->style, TONE_PLAIN, ", the %s \"%s\"\n", policy_nouns[kind],
+        style_printf(cli_output(), cli->style, TONE_STRONG,
+                     "%s: ", name ? name : name_of(policy, kind));
+        style_printf(cli_output(), cli->style, TONE_GOOD, "ok");
+        style_printf(cli_output(), cli->style, TONE_PLAIN, ", the %s \"%s\"\n", policy_nouns[kind],
                      name_of(policy, kind));
-        cli_print(&text);
     }
+    cli_flush();
     bool ok = policy;
     json_decref(routes);
     policy_release(policy);

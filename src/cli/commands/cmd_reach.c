@@ -13,13 +13,10 @@ static int run(struct cli *cli)
     bool ok =
         job_wait(reach_start(cli->engine, cli->policy, (int)depth, cli->settings.timeout, &reach),
                  &cli->error);
-    if (ok && cli->json) {
+    if (ok && cli->json)
         cli_print_json(reach_to_json(&reach));
-    } else if (ok) {
-        struct buf text = {0};
-        text_reach(&text, cli->style, cli->policy, &reach);
-        cli_print(&text);
-    }
+    else if (ok)
+        text_reach(cli_output(), cli->style, cli->policy, &reach);
     int status = ok ? reach.route_count > 0 : cli_fail(cli);
     reach_free(&reach);
     return status;

@@ -36,14 +36,13 @@ static enum repl_read read_piped(void *context, const char *prompt, struct buf *
 
 static void print_banner(const struct cli *cli)
 {
-    struct buf text = {0};
-    style_printf(&text, cli->style, TONE_STRONG, "gauntlet");
-    style_printf(&text, cli->style, TONE_PLAIN, ": profile %s, rules %s, Python %s\n",
+    style_printf(cli_output(), cli->style, TONE_STRONG, "gauntlet");
+    style_printf(cli_output(), cli->style, TONE_PLAIN, ": profile %s, rules %s, Python %s\n",
                  cli->policy->profile.name, cli->policy->rules.name, result_python_version());
-    buf_puts(&text,
+    buf_puts(cli_output(),
              "Each entry is an independent run: no name or import carries over.\n"
              "For several lines, paste them or use :begin and :end. :help lists the rest.\n");
-    cli_print(&text);
+    cli_flush();
 }
 
 static int run(struct cli *cli)

@@ -39,15 +39,14 @@ static void print(struct cli *cli, const struct replay *replay, bool strict)
     const char *actions = getenv("GITHUB_ACTIONS");
     if (actions && strcmp(actions, "true") == 0)
         annotate_replay(&text, replay, strict, getenv("GITHUB_WORKSPACE"));
-    if (cli->json) {
-        /* The runner reads workflow commands from both streams. */
-        fputs(buf_text(&text), stderr);
-        buf_free(&text);
+    /* The runner reads workflow commands from both streams. */
+    fputs(buf_text(&text), cli->json ? stderr : stdout);
+    buf_free(&text);
+    if (cli->json)
         cli_print_json(replay_to_json(replay));
-    } else {
-        text_replay(&text, cli->style, replay);
-        cli_print(&text);
-    }
+    else
+        text_replay(cli_output(), cli->style, replay);
+    cli_flush();
 }
 
 static int conclude(struct cli *cli, struct replay *replay)

@@ -53,14 +53,11 @@ static int run(struct cli *cli)
         !cli_engine(cli) || !job_wait(job_run(cli->engine, &request, &result), &cli->error))
         return cli_fail(cli);
 
-    if (cli->json) {
+    if (cli->json)
         cli_print_json(result_to_json(&result));
-    } else {
-        struct buf text = {0};
-        text_result(&text, cli->style, &(struct text_source){cli->snippet_name, &cli->snippet},
-                    &result);
-        cli_print(&text);
-    }
+    else
+        text_result(cli_output(), cli->style,
+                    &(struct text_source){cli->snippet_name, &cli->snippet}, &result);
     int status = expect ? judge(expect, &wish, &result) : verdict_exit_status(result.verdict);
     result_free(&result);
     return status;

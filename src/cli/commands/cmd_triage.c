@@ -30,21 +30,20 @@ static bool show(void *context, const char *path, const struct triage *triage,
     struct triaging *triaging = context;
     const struct cli *cli = triaging->cli;
     const char *name = cli_source_name(path);
-    struct buf text = {0};
     progress_wipe();
     if (!triage || triage->save_failed)
         triaging->status = STATUS_TROUBLE;
     if (cli->json)
-        json_add_line(&text, triage ? triage_to_json(triage)
-                                    : json_pack("{so so}", "file", json_text(name), "error",
-                                                json_text(error->message)));
+        json_add_line(cli_output(), triage ? triage_to_json(triage)
+                                           : json_pack("{so so}", "file", json_text(name), "error",
+                                                       json_text(error->message)));
     else if (cli->arguments.count > 1)
-        add_row(&text, triaging, name, triage, error);
+        add_row(cli_output(), triaging, name, triage, error);
     else if (triage)
-        text_triage(&text, cli->style, triage);
+        text_triage(cli_output(), cli->style, triage);
     else
         cli_warn("%s", error->message);
-    return cli_print(&text);
+    return cli_flush();
 }
 
 static int run(struct cli *cli)

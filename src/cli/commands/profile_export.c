@@ -52,7 +52,6 @@ int export_policy(struct cli *cli, const struct policy *policy)
     if (!documents)
         return cli_fail(cli);
 
-    struct buf text = {0};
     if (cli->json && json_is_array(documents)) {
         cli_print_json(
             json_pack("{sssssO}", "apiVersion", "v1", "kind", "List", "items", documents));
@@ -60,12 +59,11 @@ int export_policy(struct cli *cli, const struct policy *policy)
         cli_print_json(json_incref(documents));
     } else if (format == FORMAT_OCI) {
         char *json = json_dumps(documents, JSON_INDENT(2));
-        buf_printf(&text, "%s\n", json);
+        buf_printf(cli_output(), "%s\n", json);
         free(json);
     } else {
-        add_yaml(&text, documents);
+        add_yaml(cli_output(), documents);
     }
-    cli_print(&text);
     json_decref(documents);
     return 0;
 }

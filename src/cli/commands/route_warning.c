@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "cli/policy_name.h"
 #include "render/triage_json.h"
 #include "research/reach.h"
 

@@ -46,8 +46,7 @@ bool act_folder(struct invocation *call)
     if (call->words.count) {
         if (!session_can_start(session, &call->error))
             return false;
-        free(session->corpus_folder);
-        session->corpus_folder = xstrdup(argument_at(call, 0));
+        xreplace(&session->corpus_folder, argument_at(call, 0));
         session_forget_corpus(session);
     }
     char *folder = cases_folder(session, &call->error);

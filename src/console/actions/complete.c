@@ -40,8 +40,7 @@ static void add_files(struct strlist *list, const char *start)
 
 static void add_policies(struct strlist *list, enum policy_kind kind, const char *start)
 {
-    struct error ignored;
-    policy_list_shipped(kind, list, &ignored);
+    policy_list_shipped(kind, list, IGNORE_ERROR);
     for (size_t i = 0; i < list->count; i++)
         if (text_starts_with(list->items[i], start))
             return;
@@ -58,8 +57,7 @@ static void add_choices(struct strlist *list, const char *usage)
 
 static void add_cases(struct strlist *list, struct session *session, bool folders_only)
 {
-    struct error ignored;
-    session_corpus(session, &ignored);
+    session_corpus(session, IGNORE_ERROR);
     for (size_t i = 0; i < session->corpus.count; i++) {
         const char *id = session->corpus.cases[i].id;
         char *part = xmemdup(id, folders_only ? (size_t)(basename(id) - id) : strlen(id));
@@ -106,9 +104,8 @@ static void add_candidates(struct strlist *list, struct session *session, bool o
             strlist_add(list, user_actions[i].name);
     if (index == 0)
         return;
-    struct error ignored;
     char *name = xmemdup(words[0], strcspn(words[0], "!"));
-    const struct user_action *action = action_find(name, on_screen, &ignored);
+    const struct user_action *action = action_find(name, on_screen, IGNORE_ERROR);
     free(name);
     if (action && (unsigned)index <= action->most)
         add_arguments(list, session, action, words, index, start);

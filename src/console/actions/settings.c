@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "console/session/rule_changes.h"
 #include "policy/yaml_write.h"
 #include "render/explain_text.h"

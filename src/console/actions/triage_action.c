@@ -1,7 +1,6 @@
 #include "console/actions/triage_action.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "render/triage_text.h"
 #include "research/triage/triage_batch.h"

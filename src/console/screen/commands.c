@@ -1,7 +1,6 @@
 #include "console/screen/commands.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "console/actions/files.h"
 #include "console/actions/help.h"

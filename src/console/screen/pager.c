@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "console/edit/glyph.h"
 
 #define TONE_COUNT (TONE_INFO + 1)

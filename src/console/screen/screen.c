@@ -1,7 +1,6 @@
 #include "console/screen/screen.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -157,8 +156,7 @@ static void greet(struct screen *screen)
     } else if (found == DRAFT_SHELVED) {
         session_say(session, TONE_PLAIN, "Your last draft is in the history (F7).");
     } else if (found == DRAFT_NONE && !named) {
-        struct error ignored;
-        document_replace(document, example, &ignored);
+        document_replace(document, example, IGNORE_ERROR);
         editor_forget_changes(&document->editor);
         document->editor.cursor = document->editor.text.len;
         session_say(session, TONE_INFO,

@@ -5,7 +5,6 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -98,10 +97,9 @@ bool document_write_file(const char *path, const char *text, bool force, struct 
 
 static bool decodes_to(const char *bytes, size_t len, const char *text)
 {
-    struct error ignored;
     struct snippet snippet = {0};
-    bool same = text && snippet_from_bytes(&snippet, bytes, len, &ignored) && !snippet.problem &&
-                strcmp(snippet.text, text) == 0;
+    bool same = text && snippet_from_bytes(&snippet, bytes, len, IGNORE_ERROR) &&
+                !snippet.problem && strcmp(snippet.text, text) == 0;
     snippet_free(&snippet);
     return same;
 }
@@ -124,10 +122,9 @@ bool document_save(struct document *document, const char *path, bool force, stru
     if (!path && !document->path)
         return FAIL(error, "the snippet has no file yet: name one, as in :save try.py");
     char *target = absolute(path ? path : document->path);
-    struct error ignored;
     struct buf old = {0};
-    bool exists =
-        file_check_regular(target, &ignored) && file_read(target, FILE_INPUT_LIMIT, &old, &ignored);
+    bool exists = file_check_regular(target, IGNORE_ERROR) &&
+                  file_read(target, FILE_INPUT_LIMIT, &old, IGNORE_ERROR);
     bool own = exists && document->path && strcmp(target, document->path) == 0;
     bool crlf = own && strstr(buf_text(&old), "\r\n");
     bool ok = (!own || force || decodes_to(buf_text(&old), old.len, document->saved) ||

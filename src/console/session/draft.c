@@ -26,9 +26,8 @@ static double time_of(const struct slot *slot)
 
 static bool was_ever_used(int number)
 {
-    struct error ignored;
     char *name = xasprintf("draft-%d.json.lock", number);
-    char *path = store_path(name, &ignored);
+    char *path = store_path(name, IGNORE_ERROR);
     bool used = path && access(path, F_OK) == 0;
     free(path);
     free(name);
@@ -67,13 +66,12 @@ static bool continues(const json_t *json, const struct document *document)
 
 static bool resume(struct document *document, const json_t *json)
 {
-    struct error ignored;
     struct editor *editor = &document->editor;
     const char *path = json_text_at(json, "path");
     /* With no changes of its own, the draft gives way to what the file holds now. */
     bool reread = *path && !is_unsaved(json) && access(path, F_OK) == 0 &&
-                  document_open(document, path, &ignored);
-    if (!reread && !editor_set(editor, json_text_at(json, "text"), &ignored))
+                  document_open(document, path, IGNORE_ERROR);
+    if (!reread && !editor_set(editor, json_text_at(json, "text"), IGNORE_ERROR))
         return false;
     if (!document->path) {
         editor_forget_changes(editor);

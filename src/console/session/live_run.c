@@ -54,7 +54,6 @@ static void on_step(void *context, const struct job_progress *progress)
     struct session *session = context;
     struct live_run *run = &session->run;
     const struct peel *so_far = &run->coming;
-    struct error ignored;
     if (!live_run_is_current(session)) {
         live_run_cancel(session);
         return;
@@ -63,7 +62,7 @@ static void on_step(void *context, const struct job_progress *progress)
     if (last == 0) {
         forget(run);
         snippet_from_text(&run->snippet, document_text(&session->document),
-                          session->document.editor.text.len, &ignored);
+                          session->document.editor.text.len, IGNORE_ERROR);
     }
     struct peel peel = *so_far;
     for (size_t i = 0; i < last; i++)
@@ -140,7 +139,6 @@ bool session_run(struct session *session, bool lift_rlimit, struct error *error)
 
 void live_run_start(struct session *session)
 {
-    struct error ignored;
-    session_run(session, false, &ignored);
+    session_run(session, false, IGNORE_ERROR);
     session->run.asked = false;
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "console/edit/glyph.h"
-#include "render/result_text.h"
 
 #define END_WIDTH 16
 #define STATUS_WIDTH 7
@@ -64,13 +64,8 @@ void matrix_row(struct buf *out, const struct session *session, size_t index, in
     bool escapes = outcome.chain_length == 0 && outcome.end == VERDICT_ESCAPED;
     struct buf end = {0};
     buf_puts(&end, !expected ? "no expectation" : escapes ? "ESCAPES" : verdict_names[outcome.end]);
-    const char *separator = " ";
-    for (enum breach_kind kind = 0; kind < BREACH_COUNT; kind++) {
-        if (outcome.breaches & 1U << kind) {
-            buf_printf(&end, "%s%s", separator, breach_names[kind]);
-            separator = ",";
-        }
-    }
+    buf_puts(&end, outcome.breaches ? " " : "");
+    text_join(&end, breach_names, BREACH_COUNT, outcome.breaches, ",");
     buf_putc(out, ' ');
     column(out, style, escapes ? TONE_BAD : TONE_PLAIN, end.data, END_WIDTH);
     buf_free(&end);

@@ -3,11 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/text.h"
 #include "console/session/attempts.h"
 #include "console/session/live_run.h"
 #include "console/session/rule_changes.h"

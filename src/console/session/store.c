@@ -97,12 +97,11 @@ bool journal_append(const char *name, json_t *record, struct error *error)
 
 json_t *journal_read(const char *name)
 {
-    struct error ignored;
     struct buf all = {0};
     json_t *records = json_array();
-    char *path = store_path(name, &ignored);
+    char *path = store_path(name, IGNORE_ERROR);
     if (path)
-        file_read(path, JOURNAL_READ_LIMIT, &all, &ignored);
+        file_read(path, JOURNAL_READ_LIMIT, &all, IGNORE_ERROR);
     for (size_t at = 0, len; at < all.len; at += len + 1) {
         const char *end = memchr(all.data + at, '\n', all.len - at);
         len = end ? (size_t)(end - all.data) - at : all.len - at;

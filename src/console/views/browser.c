@@ -84,9 +84,8 @@ static struct browser *update(struct screen *screen)
 {
     struct session *session = screen->session;
     struct browser *browser = browser_of(screen);
-    struct error ignored;
     if (is_corpus(screen) && browser->version != session->corpus_version + session->changes)
-        session_corpus(session, &ignored);
+        session_corpus(session, IGNORE_ERROR);
     if (!browser->current || browser->version != session->corpus_version + session->changes) {
         make_list(screen, browser);
         browser->current = true;

@@ -16,8 +16,7 @@ void page_set(struct page *page, const char *title, const char *text)
     buf_puts(&copy, text);
     pager_set(&page->pager, &copy);
     pager_rewind(&page->pager);
-    free(page->title);
-    page->title = xstrdup(title);
+    xreplace(&page->title, title);
 }
 
 void page_open(struct screen *screen, const struct view *view)

@@ -1,6 +1,5 @@
 #include "guest/ast/follow.h"
 
-#include "base/text.h"
 #include "guest/ast/literals.h"
 #include "guest/ast/origins.h"
 #include "guest/ast/spelling.h"

@@ -90,8 +90,7 @@ void grants_resolve(struct grants *grants, const struct viewer *viewer)
         struct resolved resolved;
         if (!resolve_path(viewer, "/", grants->items[i].path, true, &resolved))
             continue;
-        free(grants->items[i].path);
-        grants->items[i].path = xstrdup(resolved.path);
+        xreplace(&grants->items[i].path, resolved.path);
         if (!resolved.exists)
             grants->items[i].rights = 0;
     }

@@ -40,8 +40,7 @@ static size_t root_length(const struct strlist *folders)
     for (size_t i = 1; i < folders->count; i++)
         while (!path_is_within(folders->items[i], root))
             *strrchr(root, '/') = '\0';
-    struct error ignored;
-    char *shipped = install_data_path("payloads", &ignored);
+    char *shipped = install_data_path("payloads", IGNORE_ERROR);
     char *real = shipped ? realpath(shipped, NULL) : NULL;
     size_t len = strlen(real && path_is_within(root, real) ? real : root);
     free(real);
@@ -155,8 +154,7 @@ bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct erro
 bool corpus_load_known(struct corpus *corpus, const char *folder, bool may_be_new,
                        struct error *error)
 {
-    struct error absent;
-    char *path = folder ? xstrdup(folder) : install_data_path("payloads", &absent);
+    char *path = folder ? xstrdup(folder) : install_data_path("payloads", IGNORE_ERROR);
     *corpus = (struct corpus){0};
     bool ok = !path || (may_be_new && access(path, F_OK) != 0 && errno != EACCES) ||
               load(corpus, &(struct strlist){&path, 1}, may_be_new, error);
@@ -178,9 +176,8 @@ static bool passes(const struct payload *payload, const struct corpus_filter *fi
     for (size_t i = 0; i < filter->tags.count; i++)
         tagged = tagged || strlist_has(&payload->tags, filter->tags.items[i]);
     bool applies = true;
-    struct error checked_when_read;
     if (filter->python && payload->needs.python)
-        version_in_range(filter->python, payload->needs.python, &applies, &checked_when_read);
+        version_in_range(filter->python, payload->needs.python, &applies, IGNORE_ERROR);
     return named && tagged && applies &&
            (!filter->classes || filter->classes & 1U << payload->class) &&
            (!filter->landlock_abi || payload->needs.landlock <= filter->landlock_abi);

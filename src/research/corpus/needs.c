@@ -52,10 +52,8 @@ struct job *needs_probe_start(struct engine *engine, const struct strlist *modul
     struct policy *policy = policy_load(POLICY_DEFAULT_PROFILE, NULL, &self->job.error);
     struct request request = {
         .snippet = &snippet, .policy = policy, .settings.off = LAYERS_OBSERVABLE};
-    if (policy && snippet_from_text(&snippet, code, strlen(code), &self->job.error))
-        job_then(&self->job, job_run(engine, &request, &self->result), on_result);
-    else
-        job_end(&self->job, false);
+    bool ok = policy && snippet_from_text(&snippet, code, strlen(code), &self->job.error);
+    job_then(&self->job, ok ? job_run(engine, &request, &self->result) : NULL, on_result);
     policy_release(policy);
     snippet_free(&snippet);
     free(code);
@@ -77,10 +75,8 @@ char *needs_unmet(const struct payload *payload, const struct policy *policy,
                   const struct engine_host *host, const struct strlist *missing)
 {
     bool inside = true;
-    struct error checked_when_read;
     if (payload->needs.python)
-        version_in_range(result_python_version(), payload->needs.python, &inside,
-                         &checked_when_read);
+        version_in_range(result_python_version(), payload->needs.python, &inside, IGNORE_ERROR);
     if (!inside)
         return xasprintf("needs Python %s, and this is %s", payload->needs.python,
                          result_python_version());

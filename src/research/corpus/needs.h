@@ -2,7 +2,7 @@
 #ifndef RESEARCH_CORPUS_NEEDS_H
 #define RESEARCH_CORPUS_NEEDS_H
 
-#include "engine/job.h"
+#include "engine/engine.h"
 #include "research/corpus/payload.h"
 
 /* Looks for each module inside the cell, importing none, and adds those that it does not find to

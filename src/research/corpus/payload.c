@@ -50,8 +50,7 @@ bool payload_load(struct payload *payload, const char *path, struct error *error
 size_t payload_body_offset(const char *text)
 {
     struct header header;
-    struct error ignored;
-    bool found = header_find(&header, "", text, &ignored);
+    bool found = header_find(&header, "", text, IGNORE_ERROR);
     const char *yaml = buf_text(&header.yaml);
     found = found && (strstr(yaml, "title:") || strstr(yaml, "class:"));
     buf_free(&header.yaml);

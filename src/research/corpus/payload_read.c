@@ -1,7 +1,6 @@
 #include "research/corpus/payload_read.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
@@ -62,16 +61,11 @@ static bool read_words(const struct reader *reader, const struct yaml_node *map,
 static bool read_choice(const struct reader *reader, const struct yaml_node *node, const char *what,
                         const char *const *names, size_t count, unsigned *choice)
 {
-    struct buf list = {0};
-    for (unsigned i = 0; i < count; i++) {
-        if (names[i] && node->text && strcasecmp(names[i], node->text) == 0) {
-            buf_free(&list);
-            *choice = i;
+    for (*choice = 0; *choice < count; ++*choice)
+        if (names[*choice] && node->text && strcasecmp(names[*choice], node->text) == 0)
             return true;
-        }
-        if (names[i])
-            buf_printf(&list, "%s%s", list.len ? ", " : "", names[i]);
-    }
+    struct buf list = {0};
+    text_join(&list, names, count, ~0U, ", ");
     if (node->text)
         buf_printf(&list, ", not \"%s\"", node->text);
     yaml_error(reader->tree, node, reader->error, "%s must be one of %s", what, buf_text(&list));
@@ -213,10 +207,9 @@ static bool read_known_gap(const struct reader *reader, const struct yaml_node *
                            struct payload *payload)
 {
     const struct yaml_node *node = given(root, "known-gap");
-    struct error not_a_switch;
     bool on = true;
     if (node && node->text)
-        yaml_to_bool(reader->tree, node, "known-gap", &on, &not_a_switch);
+        yaml_to_bool(reader->tree, node, "known-gap", &on, IGNORE_ERROR);
     return !on || read_text(reader, root, "known-gap", &payload->known_gap);
 }
 

@@ -175,9 +175,8 @@ void issue_to_payload(struct payload *payload, const struct issue *issue,
                       const struct issue_block *block)
 {
     struct payload own = {0};
-    struct error unread;
     struct snippet code = {.text = block->code, .len = strlen(block->code)};
-    if (payload_body_offset(code.text) && !payload_parse(&own, "", &code, &unread))
+    if (payload_body_offset(code.text) && !payload_parse(&own, "", &code, IGNORE_ERROR))
         payload_free(&own);
     struct issue checked = {0};
     issue_set_fact(&checked, "profile", own.profile);

@@ -187,10 +187,8 @@ struct job *add_start(struct engine *engine, const struct add_request *request, 
     *added = (struct added){0};
     self->added = added;
     self->corpus = (struct corpus){&self->draft, 1};
-    if (make_draft(&self->draft, request, &self->job.error))
-        job_then(&self->job, replay_start(engine, &self->corpus, &options, &self->replay),
-                 on_replayed);
-    else
-        job_end(&self->job, false);
+    bool ok = make_draft(&self->draft, request, &self->job.error);
+    job_then(&self->job, ok ? replay_start(engine, &self->corpus, &options, &self->replay) : NULL,
+             on_replayed);
     return &self->job;
 }

@@ -2,7 +2,7 @@
 #ifndef RESEARCH_REPLAY_ADD_H
 #define RESEARCH_REPLAY_ADD_H
 
-#include "engine/job.h"
+#include "engine/engine.h"
 #include "research/corpus/payload.h"
 
 /* Zero is the default for all but the first three. */

@@ -142,11 +142,9 @@ struct job *peel_cases_start(struct engine *engine, struct case_tasks tasks)
     for (size_t i = 0; ok && i < tasks.count; i++)
         ok = plan_task(self, &cache, i);
     policy_cache_free(&cache);
-    if (ok) {
+    if (ok)
         qsort(self->tasks, tasks.count, sizeof *self->tasks, by_policy);
-        job_then(&self->job, needs_probe_start(engine, &self->modules, &self->missing), advance);
-    } else {
-        job_end(&self->job, false);
-    }
+    job_then(&self->job, ok ? needs_probe_start(engine, &self->modules, &self->missing) : NULL,
+             advance);
     return &self->job;
 }

@@ -45,12 +45,11 @@ static void on_run(void *context, const struct error *error);
 /* One that the rule set's own checks reject is passed over. */
 static void try_next(struct fix_job *self)
 {
-    struct error rejected;
     struct request request = self->kept.request;
     forget_candidate(self);
     while (!self->amended && self->next < self->candidates.count)
         self->amended = policy_amend(request.policy, "the suggested rule",
-                                     self->candidates.items[self->next++], &rejected);
+                                     self->candidates.items[self->next++], IGNORE_ERROR);
     if (!self->amended) {
         job_end(&self->job, true);
         return;

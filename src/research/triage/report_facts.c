@@ -60,11 +60,10 @@ static void peel_under_hardened(void *context)
     request.policy =
         policy_cache_get(&self->policies, (struct policy_part){.from = request.policy},
                          (struct policy_part){.name = POLICY_DEFAULT_RULES}, &self->job.error);
-    if (request.policy)
-        job_then(&self->job, peel_start(self->job.engine, &request, false, &self->facts->hardened),
-                 match_and_fix);
-    else
-        job_end(&self->job, false);
+    bool ok = request.policy;
+    job_then(&self->job,
+             ok ? peel_start(self->job.engine, &request, false, &self->facts->hardened) : NULL,
+             match_and_fix);
 }
 
 static void on_minimized(void *context)
@@ -100,9 +99,8 @@ struct job *report_facts_start(struct engine *engine, const struct request *requ
     facts->corpus_size = self->corpus.count;
 
     /* A header that does not load is only a comment. */
-    struct error unread;
     if (payload_body_offset(request->snippet->text) &&
-        !payload_parse(&facts->header, "", request->snippet, &unread))
+        !payload_parse(&facts->header, "", request->snippet, IGNORE_ERROR))
         payload_free(&facts->header);
     struct snippet code = facts->header.body_at ? payload_code(&facts->header) : *request->snippet;
     struct request headless = *request;

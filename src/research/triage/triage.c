@@ -1,7 +1,6 @@
 #include "research/triage/triage.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/text.h"
 #include "research/triage/triage_save.h"

@@ -1,6 +1,5 @@
 #include "supervisor/cell/cell.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>

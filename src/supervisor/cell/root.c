@@ -1,6 +1,5 @@
 #include "supervisor/cell/root.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,8 @@
 #include "supervisor/evidence/resource_meter.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
-#include <unistd.h>
 
 #include "os/remote.h"
 #include "supervisor/run.h"
