@@ -1,7 +1,6 @@
 /* Allocation that never returns NULL: running out of memory aborts. All sizes are bounded by the
  * limits on input, so that happens only on a host that is already failing. */
-#ifndef BASE_ALLOC_H
-#define BASE_ALLOC_H
+#pragma once
 
 #include <stdarg.h>
 #include <stddef.h>
@@ -38,5 +37,3 @@ void *array_grow(void *items, size_t count, size_t size) NEVER_NULL;
 /* Appends a zeroed element and yields its address. */
 #define ARRAY_PUSH(items, count)                                                                   \
     ((items) = array_grow((items), (count), sizeof(*(items))), &(items)[(count)++])
-
-#endif

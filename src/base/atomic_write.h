@@ -1,6 +1,5 @@
 /* Writing a file so that it is there whole or not at all, even if the disk fills. */
-#ifndef BASE_ATOMIC_WRITE_H
-#define BASE_ATOMIC_WRITE_H
+#pragma once
 
 #include <sys/stat.h>
 
@@ -17,5 +16,3 @@ bool save_private(const char *path, const struct buf *bytes, struct error *error
 
 /* Makes the folders that `path` lies in, where they are missing. */
 bool save_make_folders(const char *path, mode_t mode, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* A growing run of bytes. Zero-initialise it. Once anything was added, `data` ends in a NUL that
  * `len` does not count. */
-#ifndef BASE_BUF_H
-#define BASE_BUF_H
+#pragma once
 
 #include "base/alloc.h"
 
@@ -24,5 +23,3 @@ const char *buf_text(const struct buf *buf) NEVER_NULL;
 /* Hands the contents to the caller, who frees them, and leaves the buffer empty. */
 char *buf_take(struct buf *buf) NEVER_NULL;
 void buf_free(struct buf *buf);
-
-#endif

@@ -1,6 +1,5 @@
 /* Python's coding cookie (PEP 263): a comment such as "# coding: latin-1". */
-#ifndef BASE_CODING_COOKIE_H
-#define BASE_CODING_COOKIE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,5 +14,3 @@ struct cookie {
 bool cookie_in_line(const char *text, size_t len, struct cookie *cookie);
 /* The cookie that names a file's encoding, on its first or second line. */
 bool cookie_of_file(const char *text, size_t len, struct cookie *cookie);
-
-#endif

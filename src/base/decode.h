@@ -1,6 +1,5 @@
 /* Files as people save them, turned into clean UTF-8 with LF line ends. */
-#ifndef BASE_DECODE_H
-#define BASE_DECODE_H
+#pragma once
 
 #include <iconv.h>
 
@@ -39,5 +38,3 @@ struct stream_decoder {
 bool decode_stream(struct stream_decoder *decoder, bool ended, struct buf *out,
                    struct error *error);
 void stream_decoder_free(struct stream_decoder *decoder);
-
-#endif

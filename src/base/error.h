@@ -1,8 +1,7 @@
 /* Errors are values: a function that can fail returns false or NULL and fills one of these with a
  * message that names the cause and, where there is one, the cure. The message may quote a user's
  * text, so escape it before it reaches a terminal. */
-#ifndef BASE_ERROR_H
-#define BASE_ERROR_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -25,5 +24,3 @@ void error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3
 
 /* For a caller that has no use for the message. */
 #define IGNORE_ERROR (&(struct error){""})
-
-#endif

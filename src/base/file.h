@@ -1,6 +1,5 @@
 /* Reading and writing whole files. */
-#ifndef BASE_FILE_H
-#define BASE_FILE_H
+#pragma once
 
 #include "base/buf.h"
 #include "base/error.h"
@@ -26,5 +25,3 @@ void fd_close(int *fd);
 
 /* Whether `path` is `folder` or lies under it, going by the text alone. */
 bool path_is_within(const char *path, const char *folder);
-
-#endif

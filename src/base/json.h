@@ -1,6 +1,5 @@
 /* Small additions to Jansson. */
-#ifndef BASE_JSON_H
-#define BASE_JSON_H
+#pragma once
 
 #include <jansson.h>
 
@@ -16,5 +15,3 @@ json_t *json_strlist(const struct strlist *list);
 const char *json_text_at(const json_t *object, const char *key);
 /* Appends the value as one line, with no raw control character, and drops the reference. */
 void json_add_line(struct buf *out, json_t *json);
-
-#endif

@@ -1,6 +1,5 @@
 /* Regular expressions over UTF-8, by PCRE2, with Unicode's word characters as in Python. */
-#ifndef BASE_PATTERN_H
-#define BASE_PATTERN_H
+#pragma once
 
 #include "base/error.h"
 
@@ -12,5 +11,3 @@ struct pattern *pattern_compile(const char *source, struct error *error);
 bool pattern_finds(struct pattern *pattern, const char *text, size_t len);
 /* Accepts NULL. */
 void pattern_free(struct pattern *pattern);
-
-#endif

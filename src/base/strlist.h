@@ -1,6 +1,5 @@
 /* An ordered list of strings, which it owns. Zero-initialise it. */
-#ifndef BASE_STRLIST_H
-#define BASE_STRLIST_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,5 +23,3 @@ void strlist_sort(struct strlist *list);
 /* The caller frees the result. */
 char *strlist_join(const struct strlist *list, const char *separator);
 void strlist_free(struct strlist *list);
-
-#endif

@@ -1,6 +1,5 @@
 /* UTF-8, and making other people's text safe to show. */
-#ifndef BASE_TEXT_H
-#define BASE_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -41,5 +40,3 @@ void text_join(struct buf *out, const char *const *names, size_t count, unsigned
                const char *separator);
 /* The position of `word` among the names, or -1. */
 int text_index(const char *word, const char *const *names, size_t count);
-
-#endif

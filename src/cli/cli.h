@@ -7,8 +7,7 @@
  *         !job_wait(job_run(cli->engine, &request, &result), &cli->error))
  *         return cli_fail(cli);
  */
-#ifndef CLI_CLI_H
-#define CLI_CLI_H
+#pragma once
 
 #include "cli/command.h"
 #include "engine/engine.h"
@@ -89,5 +88,3 @@ bool cli_print_json(json_t *json);
 
 /* Frees what the helpers made, and closes the engine. */
 void cli_free(struct cli *cli);
-
-#endif

@@ -1,7 +1,6 @@
 /* The command table. A new command is one row of COMMANDS and one cmd_NAME.c that defines
  * `const struct command cmd_NAME`. Parsing, --help and the usage errors follow from that struct. */
-#ifndef CLI_COMMAND_H
-#define CLI_COMMAND_H
+#pragma once
 
 #include <stddef.h>
 
@@ -81,5 +80,3 @@ extern const size_t command_count;
 
 /* NULL if there is none of that name. */
 const struct command *command_find(const char *name);
-
-#endif

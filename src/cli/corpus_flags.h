@@ -1,6 +1,5 @@
 /* What replay, diff and coverage share: the flags that choose cases and rule sets. */
-#ifndef CLI_CORPUS_FLAGS_H
-#define CLI_CORPUS_FLAGS_H
+#pragma once
 
 #include "cli/cli.h"
 #include "research/replay/replay.h"
@@ -20,5 +19,3 @@ bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus);
 
 /* From the shared flags. The policies belong to the `cli`. */
 bool cli_replay_options(struct cli *cli, struct replay_options *options);
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns the words of a command line into a `struct cli`. */
-#ifndef CLI_OPTIONS_H
-#define CLI_OPTIONS_H
+#pragma once
 
 #include "cli/cli.h"
 
@@ -14,5 +13,3 @@ int options_first_word(int argc, char **argv);
 
 /* Parses the words after argv[0] for cli->command. With --help, it checks no further. */
 bool options_parse(struct cli *cli, int argc, char **argv);
-
-#endif

@@ -1,11 +1,8 @@
 /* An argument that names either a profile or a rule set. */
-#ifndef CLI_POLICY_NAME_H
-#define CLI_POLICY_NAME_H
+#pragma once
 
 #include "cli/cli.h"
 
 /* Loads a shipped name or a file of either kind, and says which it was. The policy's other half
  * comes from the shared flags. The caller releases it. */
 struct policy *policy_name_load(struct cli *cli, const char *name, enum policy_kind *kind);
-
-#endif

@@ -1,6 +1,5 @@
 /* Waits for a job, and shows its progress on standard error if that is a terminal. */
-#ifndef CLI_PROGRESS_H
-#define CLI_PROGRESS_H
+#pragma once
 
 #include "cli/cli.h"
 
@@ -9,5 +8,3 @@ bool cli_wait(struct cli *cli, const char *label, struct job *job,
               const volatile sig_atomic_t *stop);
 /* Before anything is printed meanwhile. */
 void progress_wipe(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What import, minimize, report and triage share at the terminal. */
-#ifndef CLI_RESEARCH_IO_H
-#define CLI_RESEARCH_IO_H
+#pragma once
 
 #include "cli/cli.h"
 #include "cli/progress.h"
@@ -18,5 +17,3 @@ void cli_print_code(struct buf *text);
 bool cli_payload_request(struct cli *cli, struct request *request);
 /* Says why the snippet is not valid Python, and returns the status for that. */
 int cli_fail_invalid(const struct cli *cli, const struct minimized *minimized);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the console and the REPL have in common as commands. */
-#ifndef CLI_SESSION_FLAGS_H
-#define CLI_SESSION_FLAGS_H
+#pragma once
 
 #include "cli/cli.h"
 #include "console/session/session.h"
@@ -14,5 +13,3 @@
 bool session_flags_open(struct cli *cli, struct session *session);
 /* Closes it, and gives the exit status: `status`, unless a signal asked for the end. */
 int session_flags_close(struct session *session, int status);
-
-#endif

@@ -1,7 +1,6 @@
 /* A line edited by libedit, with a history that is kept across starts. The console's prompt and the
  * REPL are both made of one. */
-#ifndef CONSOLE_LINE_H
-#define CONSOLE_LINE_H
+#pragma once
 
 #include <histedit.h>
 #include <stdbool.h>
@@ -37,5 +36,3 @@ void *line_context(EditLine *editor);
 /* Appends the text so far, and returns how much of it is before the cursor. */
 size_t line_text(EditLine *editor, struct buf *out);
 void line_insert(EditLine *editor, const char *text);
-
-#endif

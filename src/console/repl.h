@@ -1,6 +1,5 @@
 /* The session in line mode. Each entry is an independent run. */
-#ifndef CONSOLE_REPL_H
-#define CONSOLE_REPL_H
+#pragma once
 
 #include "console/actions/action.h"
 
@@ -24,5 +23,3 @@ bool repl_run(struct session *session, struct repl_input input, struct style sty
 
 action_fn repl_begin;
 action_fn repl_end;
-
-#endif

@@ -1,6 +1,5 @@
 /* Signals as things to be handled between keys, and the one place where a front end sleeps. */
-#ifndef CONSOLE_SIGNALS_H
-#define CONSOLE_SIGNALS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -19,5 +18,3 @@ void signals_suspend(void);
 /* Sleeps until a signal, an engine, `fd` (unless it is -1) or the timeout (unless it is -1) calls.
  * Does the engines' work, and says whether `fd` can be read. */
 bool signals_wait(const struct session *session, int fd, int timeout_ms);
-
-#endif

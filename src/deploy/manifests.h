@@ -1,6 +1,5 @@
 /* Kubernetes resources for `serve`. */
-#ifndef DEPLOY_MANIFESTS_H
-#define DEPLOY_MANIFESTS_H
+#pragma once
 
 #include "policy/policy.h"
 
@@ -15,5 +14,3 @@ json_t *manifests_filter(void);
  * node, or "RuntimeDefault". */
 json_t *manifests_service(const struct policy *policy, const char *image, const char *filter,
                           struct error *error);
-
-#endif

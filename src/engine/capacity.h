@@ -1,6 +1,5 @@
 /* What this host has room for. */
-#ifndef ENGINE_CAPACITY_H
-#define ENGINE_CAPACITY_H
+#pragma once
 
 #include "engine/engine.h"
 
@@ -10,5 +9,3 @@ unsigned capacity_jobs(void);
 
 /* The kernel's Landlock ABI, lowered to `cap` or, if that is 0, to $GAUNTLET_LANDLOCK_ABI. */
 bool capacity_landlock_abi(int cap, int *abi, struct error *error);
-
-#endif

@@ -4,8 +4,7 @@
  * policy, started when first needed and replaced when it dies. It is driven from one thread, in a
  * process that has no others (it forks), and it never blocks except where that is said. It waits
  * only for its own children and installs no signal handler. */
-#ifndef ENGINE_ENGINE_H
-#define ENGINE_ENGINE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -59,5 +58,3 @@ unsigned engine_jobs(const struct engine *engine);
 /* Blocks the first time, to build a cell unless a run already has. Fails where none can be built,
  * saying what is missing. */
 bool engine_host(struct engine *engine, struct engine_host *host, struct error *error);
-
-#endif

@@ -4,8 +4,7 @@
  * caller's: it must outlive the job, and the caller frees what is in it however the job ends. A
  * start never returns NULL; a job that cannot start has simply failed already. Whoever starts a job
  * then listens to it, waits for it or cancels it, and does so before engine_close. */
-#ifndef ENGINE_JOB_H
-#define ENGINE_JOB_H
+#pragma once
 
 #include <signal.h>
 
@@ -84,5 +83,3 @@ void job_then_watching(struct job *parent, struct job *child, job_progress_fn *w
 void job_adopt(struct job *parent, struct job *child, struct job_listener listener);
 /* False if the listener cancelled the job, which is then gone. */
 bool job_show_progress(struct job *job, struct job_progress progress);
-
-#endif

@@ -1,6 +1,5 @@
 /* The engine's handle on one supervisor process. */
-#ifndef ENGINE_WORKER_H
-#define ENGINE_WORKER_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -24,5 +23,3 @@ void worker_order(struct worker *worker, const struct request *request);
 void worker_cancel(struct worker *worker);
 /* Tells it to end and frees the handle. The caller waits for the process that it returns. */
 pid_t worker_dismiss(struct worker *worker);
-
-#endif

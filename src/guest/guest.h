@@ -1,6 +1,5 @@
 /* gauntlet-python, the program inside the cell: what its parts share. */
-#ifndef GUEST_GUEST_H
-#define GUEST_GUEST_H
+#pragma once
 
 #include <Python.h>
 
@@ -18,5 +17,3 @@ struct guest {
     PyObject *compile;
     PyObject *reseed; /* numpy.random.seed, where that is loaded */
 };
-
-#endif

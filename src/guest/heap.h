@@ -1,6 +1,5 @@
 /* The fork server's memory, laid out so that a fork and a run cost little. */
-#ifndef GUEST_HEAP_H
-#define GUEST_HEAP_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -8,5 +7,3 @@
 void heap_open(void);
 /* Once it is warm, before the first fork. */
 void heap_settle(bool many_forks);
-
-#endif

@@ -1,6 +1,5 @@
 /* Starts CPython and warms it. */
-#ifndef GUEST_INTERPRETER_H
-#define GUEST_INTERPRETER_H
+#pragma once
 
 #include "guest/guest.h"
 
@@ -11,5 +10,3 @@ bool interpreter_warm(struct guest *guest, struct error *error);
 
 /* Moves the pending Python exception into `error`, after `context`. Always false. */
 bool interpreter_failed(struct error *error, const char *context);
-
-#endif

@@ -1,6 +1,5 @@
 /* The answer of MODE_OUTLINE: a snippet's tree, for a front end that may not parse it. */
-#ifndef GUEST_OUTLINE_ANSWER_H
-#define GUEST_OUTLINE_ANSWER_H
+#pragma once
 
 #include <Python.h>
 
@@ -11,5 +10,3 @@
  *
  * The caller frees it. NULL with a Python exception set. */
 char *outline_answer(PyObject *tree, const char *source);
-
-#endif

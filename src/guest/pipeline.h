@@ -1,6 +1,5 @@
 /* In a confined child: parses the snippet, checks its tree, and executes that very tree. */
-#ifndef GUEST_PIPELINE_H
-#define GUEST_PIPELINE_H
+#pragma once
 
 #include "guest/guest.h"
 
@@ -11,5 +10,3 @@ void pipeline_rehearse(const struct guest *guest, const char *text);
 
 _Noreturn void pipeline_run(const struct guest *guest, const struct confinement *confinement,
                             const struct run_input *input);
-
-#endif

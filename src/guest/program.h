@@ -1,6 +1,5 @@
 /* Runs code as `python3 -I` would run a script, from __main__ to the exit status. */
-#ifndef GUEST_PROGRAM_H
-#define GUEST_PROGRAM_H
+#pragma once
 
 #include "guest/guest.h"
 
@@ -12,5 +11,3 @@ PyObject *program_globals(PyObject *code);
 void program_rehearse(void);
 
 _Noreturn void program_run(PyObject *code, PyObject *globals, const char *source);
-
-#endif

@@ -1,6 +1,5 @@
 /* Tracebacks that quote the snippet. The interpreter's own hooks look for source in a file. */
-#ifndef GUEST_TRACEBACK_H
-#define GUEST_TRACEBACK_H
+#pragma once
 
 #include "guest/guest.h"
 
@@ -13,5 +12,3 @@ bool traceback_preload(void);
 void traceback_set_source(const char *source);
 /* Writes it to sys.stderr. */
 void traceback_show(PyObject *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The cell's decoys, and the names by which a snippet finds them. */
-#ifndef MODEL_DECOY_H
-#define MODEL_DECOY_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/stat.h>
@@ -31,5 +30,3 @@ extern const struct decoy_file decoy_files[DECOY_FILE_COUNT];
 
 /* The first that a resolved path is or lies under; NULL if there is none. */
 const struct decoy_file *decoy_at(const char *path);
-
-#endif

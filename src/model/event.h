@@ -1,6 +1,5 @@
 /* The five layers, their rules, and the record of one thing that a layer refused. */
-#ifndef MODEL_EVENT_H
-#define MODEL_EVENT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -92,5 +91,3 @@ bool layer_parse(const char *name, enum layer *layer, struct error *error);
 bool rule_parse(const char *id, enum rule *rule, struct error *error);
 /* Adds the layers in a list such as "ast,preamble" to the set; "all" means all five. */
 bool layers_parse(const char *list, unsigned *set, struct error *error);
-
-#endif

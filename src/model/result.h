@@ -1,6 +1,5 @@
 /* What one run came to. */
-#ifndef MODEL_RESULT_H
-#define MODEL_RESULT_H
+#pragma once
 
 #include "base/buf.h"
 #include "model/event.h"
@@ -114,5 +113,3 @@ void result_add_note(struct result *result, const struct note *note);
 
 /* Frees the contents and zeroes it. */
 void result_free(struct result *result);
-
-#endif

@@ -1,6 +1,5 @@
 /* How a snippet is run, apart from its policy. A plain value, which is passed on whole. */
-#ifndef MODEL_RUN_SETTINGS_H
-#define MODEL_RUN_SETTINGS_H
+#pragma once
 
 #include "model/event.h"
 
@@ -31,5 +30,3 @@ struct run_settings settings_resolve(struct run_settings settings, double timeou
 /* Whether one fork server, and whether one confined child of it, would do for both. */
 bool settings_share_server(const struct run_settings *a, const struct run_settings *b);
 bool settings_share_child(const struct run_settings *a, const struct run_settings *b);
-
-#endif

@@ -1,6 +1,5 @@
 /* A snippet's text, decoded once so that what is checked is what runs. */
-#ifndef MODEL_SNIPPET_H
-#define MODEL_SNIPPET_H
+#pragma once
 
 #include "base/error.h"
 
@@ -22,5 +21,3 @@ bool snippet_from_text(struct snippet *snippet, const char *text, size_t len, st
 
 void snippet_copy(struct snippet *to, const struct snippet *from);
 void snippet_free(struct snippet *snippet);
-
-#endif

@@ -1,6 +1,5 @@
 /* The calling process's capabilities. */
-#ifndef OS_CAPABILITIES_H
-#define OS_CAPABILITIES_H
+#pragma once
 
 #include <stdint.h>
 
@@ -8,5 +7,3 @@
 
 /* Each mask has the bits (1U << CAP_...) to keep; all others are dropped. */
 bool capabilities_keep(uint32_t held, uint32_t inherited, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Where Gauntlet's own files are, found from the running binary so that a checkout or an
  * installation can be moved. */
-#ifndef OS_INSTALL_H
-#define OS_INSTALL_H
+#pragma once
 
 #include "base/error.h"
 
@@ -15,5 +14,3 @@ char *install_data_path(const char *relative, struct error *error);
 
 /* The path of gauntlet-python: beside the binary or in ../libexec/gauntlet. The caller frees it. */
 char *install_guest_path(struct error *error);
-
-#endif

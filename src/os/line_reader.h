@@ -1,7 +1,6 @@
 /* Splits a stream into lines as it arrives, in bounded memory. A line ends at LF, CR or CRLF.
  * UTF-16 becomes UTF-8, and a byte order mark is dropped. */
-#ifndef OS_LINE_READER_H
-#define OS_LINE_READER_H
+#pragma once
 
 #include "base/buf.h"
 #include "base/decode.h"
@@ -29,5 +28,3 @@ bool line_reader_fill(struct line_reader *lines, struct error *error);
 /* The next whole line, without its end; valid until the next call of either function. */
 enum line_status line_reader_next(struct line_reader *lines, const char **line, size_t *len);
 void line_reader_free(struct line_reader *lines);
-
-#endif

@@ -1,6 +1,5 @@
 /* Typed messages, with descriptors, over a UNIX stream socket. Both directions block. */
-#ifndef OS_MESSAGE_H
-#define OS_MESSAGE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,5 +27,3 @@ bool message_receive(int socket, size_t limit, struct message *message);
 bool message_unpack(const struct message *message, void *into, size_t size);
 /* Frees the body, and closes the descriptors that are not -1. */
 void message_free(struct message *message);
-
-#endif

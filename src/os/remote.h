@@ -1,7 +1,6 @@
 /* Looking into another process: its memory, and its files under /proc. What is read may be changed
  * by that process at any moment, so it may describe a call but never decide to allow one. */
-#ifndef OS_REMOTE_H
-#define OS_REMOTE_H
+#pragma once
 
 #include <limits.h>
 #include <stdbool.h>
@@ -33,5 +32,3 @@ bool remote_path(pid_t pid, int fd, char path[PATH_MAX]);
 bool proc_read(pid_t pid, const char *name, struct buf *text);
 /* The last number on the line that starts with `key`, in a file such as `status`; otherwise 0. */
 uint64_t proc_field(const char *text, const char *key, int base);
-
-#endif

@@ -1,6 +1,5 @@
 /* Follows a path as the kernel would for some process, to learn which file a call meant. */
-#ifndef OS_RESOLVE_H
-#define OS_RESOLVE_H
+#pragma once
 
 #include <limits.h>
 #include <stdbool.h>
@@ -31,5 +30,3 @@ bool resolve_path(const struct viewer *viewer, const char *start, const char *pa
 
 /* Whether the mode grants all of R_OK, W_OK and X_OK that are in `wanted`. */
 bool mode_allows(const struct viewer *viewer, const struct stat *status, int wanted);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the items of a policy's lists may be. Each is an item_check_fn. */
-#ifndef POLICY_CHECKS_H
-#define POLICY_CHECKS_H
+#pragma once
 
 #include "base/error.h"
 
@@ -31,5 +30,3 @@ double quantity_value(const char *text);
 /* The names for landlock.write_rights, each at the position of its bit in the kernel's mask. */
 #define WRITE_RIGHT_BITS 15
 extern const char *const write_right_names[WRITE_RIGHT_BITS];
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds policy files and follows their `extends`. */
-#ifndef POLICY_LOAD_H
-#define POLICY_LOAD_H
+#pragma once
 
 #include "policy/policy.h"
 
@@ -8,5 +7,3 @@
  */
 bool load_profile(struct profile *profile, const char *wanted, struct error *error);
 bool load_rules(struct rules *rules, const char *wanted, struct error *error);
-
-#endif

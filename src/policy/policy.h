@@ -1,7 +1,6 @@
 /* A profile and a rule set, loaded and checked: everything that the layers are told. A policy does
  * not change once made, and is shared by counting references. */
-#ifndef POLICY_POLICY_H
-#define POLICY_POLICY_H
+#pragma once
 
 #include <jansson.h>
 
@@ -51,5 +50,3 @@ bool policy_is_shipped(enum policy_kind kind, const char *name);
 
 /* Whether a snippet may import this module, going by its first dotted part. */
 bool policy_allows_import(const struct policy *policy, const char *module);
-
-#endif

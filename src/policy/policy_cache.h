@@ -1,6 +1,5 @@
 /* Policies put together from a profile and a rule set, each pair loaded once. */
-#ifndef POLICY_POLICY_CACHE_H
-#define POLICY_POLICY_CACHE_H
+#pragma once
 
 #include "policy/policy.h"
 
@@ -27,5 +26,3 @@ struct policy_cache {
 struct policy *policy_cache_get(struct policy_cache *cache, struct policy_part profile,
                                 struct policy_part rules, struct error *error);
 void policy_cache_free(struct policy_cache *cache);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a snippet may use, in code-sandbox's file format. */
-#ifndef POLICY_PROFILE_H
-#define POLICY_PROFILE_H
+#pragma once
 
 #include "base/error.h"
 #include "base/strlist.h"
@@ -28,5 +27,3 @@ struct profile {
 };
 
 extern const struct schema profile_schema;
-
-#endif

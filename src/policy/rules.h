@@ -1,7 +1,6 @@
 /* How strictly the layers defend: every table and switch of all five. docs/policy.md says what
  * each key means; the fields here have the keys' names. */
-#ifndef POLICY_RULES_H
-#define POLICY_RULES_H
+#pragma once
 
 #include "base/strlist.h"
 #include "model/event.h"
@@ -98,5 +97,3 @@ extern const struct schema rules_schema;
 
 /* False if the rule's id is under `disable`. */
 bool rules_enabled(const struct rules *rules, enum rule rule);
-
-#endif

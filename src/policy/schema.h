@@ -1,7 +1,6 @@
 /* A table that maps a policy file's keys to a struct's fields. It drives reading, checking,
  * inheritance, the JSON form and freeing, so that a new key is one row. */
-#ifndef POLICY_SCHEMA_H
-#define POLICY_SCHEMA_H
+#pragma once
 
 #include <jansson.h>
 
@@ -47,5 +46,3 @@ void schema_from_json(const struct schema *schema, void *target, const json_t *j
 
 /* Frees and zeroes the fields whose paths start with `prefix`. */
 void schema_clear(const struct schema *schema, void *target, const char *prefix);
-
-#endif

@@ -1,7 +1,6 @@
 /* A YAML document as a tree that remembers its lines, built from libyaml's events within the
  * limits on nesting and on alias expansion. */
-#ifndef POLICY_YAML_H
-#define POLICY_YAML_H
+#pragma once
 
 #include "base/error.h"
 
@@ -47,5 +46,3 @@ bool yaml_to_bool(const struct yaml_tree *tree, const struct yaml_node *node, co
                   bool *value, struct error *error);
 bool yaml_to_number(const struct yaml_tree *tree, const struct yaml_node *node, const char *what,
                     double *value, struct error *error);
-
-#endif

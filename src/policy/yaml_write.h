@@ -1,6 +1,5 @@
 /* YAML text from a JSON value, through libyaml's emitter. */
-#ifndef POLICY_YAML_WRITE_H
-#define POLICY_YAML_WRITE_H
+#pragma once
 
 #include <jansson.h>
 
@@ -14,5 +13,3 @@ enum yaml_layout {
 /* Appends one document, without markers. Lists go in brackets, and text of several lines in a block
  * where that keeps it exactly. No control character is left raw. */
 void yaml_write(struct buf *out, json_t *value, enum yaml_layout layout);
-
-#endif

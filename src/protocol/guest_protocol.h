@@ -9,8 +9,7 @@
  *
  * FAILURE, with a message, can take the place of any answer. From GO on, the child speaks only in
  * notices (notice.h). */
-#ifndef PROTOCOL_GUEST_PROTOCOL_H
-#define PROTOCOL_GUEST_PROTOCOL_H
+#pragma once
 
 #include <limits.h>
 
@@ -96,5 +95,3 @@ struct run_input {
     size_t len;
     char source[FILE_INPUT_LIMIT + 1];
 };
-
-#endif

@@ -4,8 +4,7 @@
  * there, and the supervisor reads the notice from its memory. No descriptor is involved, so Python
  * code can neither close the channel nor write to it. Native code could, so the supervisor believes
  * only what fits the phase that the run is in. */
-#ifndef PROTOCOL_NOTICE_H
-#define PROTOCOL_NOTICE_H
+#pragma once
 
 #include <stdint.h>
 #include <sys/syscall.h>
@@ -52,5 +51,3 @@ bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notic
 void notice_send(enum notice_kind kind, const struct event *event, const char *text);
 /* Returns once the supervisor has filled in the input. */
 void notice_waiting(void *input);
-
-#endif

@@ -1,6 +1,5 @@
 /* A result as a supervisor sends it to its front end, which is the same program. */
-#ifndef PROTOCOL_RESULT_MESSAGE_H
-#define PROTOCOL_RESULT_MESSAGE_H
+#pragma once
 
 #include "model/result.h"
 
@@ -9,5 +8,3 @@ void result_pack(struct buf *out, const struct result *result);
 bool result_unpack(const struct buf *bytes, struct result *result, struct error *error);
 /* The caller frees the copy. */
 void result_copy(struct result *to, const struct result *from);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the engine and one worker's supervisor say to each other. The supervisor first sends HOST,
  * then answers each ORDER with exactly one of RESULT, ERROR, LOST and CANCELLED. */
-#ifndef PROTOCOL_WORKER_PROTOCOL_H
-#define PROTOCOL_WORKER_PROTOCOL_H
+#pragma once
 
 #include "model/result.h"
 #include "model/run_settings.h"
@@ -44,5 +43,3 @@ struct order {
     bool undecodable;
     int problem_line;
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* A replay's failures as workflow commands, which GitHub Actions shows beside the files. */
-#ifndef RENDER_ANNOTATIONS_H
-#define RENDER_ANNOTATIONS_H
+#pragma once
 
 #include "research/replay/replay.h"
 
@@ -8,5 +7,3 @@
  * `strict`, an error each. Files under `workspace`, which may be NULL, are named from there. */
 void annotate_replay(struct buf *out, const struct replay *replay, bool strict,
                      const char *workspace);
-
-#endif

@@ -1,6 +1,5 @@
 /* What replay, add, diff and coverage found, as the JSON that docs/commands.md describes. */
-#ifndef RENDER_CORPUS_JSON_H
-#define RENDER_CORPUS_JSON_H
+#pragma once
 
 #include "research/replay/coverage.h"
 #include "research/replay/diff.h"
@@ -9,5 +8,3 @@ json_t *replay_to_json(const struct replay *replay);
 json_t *added_to_json(const struct payload *saved);
 json_t *diff_to_json(const struct diff *diff, const char *before, const char *after);
 json_t *coverage_to_json(const struct coverage *coverage);
-
-#endif

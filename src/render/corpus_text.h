@@ -1,7 +1,6 @@
 /* What replay, diff and coverage found, as text for people. No control character of a case's is
  * left raw. */
-#ifndef RENDER_CORPUS_TEXT_H
-#define RENDER_CORPUS_TEXT_H
+#pragma once
 
 #include "render/style.h"
 #include "research/replay/coverage.h"
@@ -22,5 +21,3 @@ void text_coverage(struct buf *out, struct style style, const struct coverage *c
 
 /* What a new case's header expects. */
 void text_added(struct buf *out, struct style style, const struct payload *saved);
-
-#endif

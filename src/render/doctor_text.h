@@ -1,11 +1,8 @@
 /* What doctor found, as text and as JSON. */
-#ifndef RENDER_DOCTOR_TEXT_H
-#define RENDER_DOCTOR_TEXT_H
+#pragma once
 
 #include "render/style.h"
 #include "research/doctor.h"
 
 void text_doctor(struct buf *out, struct style style, const struct doctor *doctor);
 json_t *doctor_to_json(const struct doctor *doctor);
-
-#endif

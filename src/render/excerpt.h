@@ -1,6 +1,5 @@
 /* A line of a snippet, with a caret under one column. */
-#ifndef RENDER_EXCERPT_H
-#define RENDER_EXCERPT_H
+#pragma once
 
 #include "model/snippet.h"
 #include "render/style.h"
@@ -17,5 +16,3 @@ struct excerpt {
  * 1) or, if that is 0, a mark under all of it. Appends nothing if there is no such line. */
 void excerpt_show(struct buf *out, struct style style, enum tone tone, struct excerpt *excerpt,
                   int line, int column);
-
-#endif

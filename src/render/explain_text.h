@@ -1,6 +1,5 @@
 /* What a rule or a layer is for, and whether a policy has it in force. */
-#ifndef RENDER_EXPLAIN_TEXT_H
-#define RENDER_EXPLAIN_TEXT_H
+#pragma once
 
 #include "layers/explain/explain.h"
 #include "render/style.h"
@@ -14,5 +13,3 @@ void text_explain_rule(struct buf *out, struct style style, const struct policy 
                        enum rule rule);
 void text_explain_layer(struct buf *out, struct style style, const struct policy *policy,
                         enum layer layer);
-
-#endif

@@ -1,7 +1,6 @@
 /* A report as Markdown, in the shape that GitHub gives a filled-in issue form. A snippet's text
  * stays inside its fence or code span whatever it holds, and `import` reads the report back. */
-#ifndef RENDER_MARKDOWN_H
-#define RENDER_MARKDOWN_H
+#pragma once
 
 #include "research/triage/report_facts.h"
 
@@ -17,5 +16,3 @@ struct markdown_options {
 /* The payload is copied as it is, control characters included: escape it for a terminal. */
 void markdown_report(struct buf *out, const struct report_facts *facts,
                      const struct markdown_options *options);
-
-#endif

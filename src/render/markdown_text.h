@@ -1,6 +1,5 @@
 /* Anyone's text in Markdown, where it stays text. */
-#ifndef RENDER_MARKDOWN_TEXT_H
-#define RENDER_MARKDOWN_TEXT_H
+#pragma once
 
 #include "base/buf.h"
 
@@ -10,5 +9,3 @@ void markdown_span(struct buf *out, const char *text);
 /* A fence that nothing in the text can close, and an empty line after it. The text is not changed.
  */
 void markdown_fence(struct buf *out, const char *language, const char *text);
-
-#endif

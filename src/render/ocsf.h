@@ -1,6 +1,5 @@
 /* A result as OCSF Security Findings (class 2001), for a SIEM. */
-#ifndef RENDER_OCSF_H
-#define RENDER_OCSF_H
+#pragma once
 
 #include <stdint.h>
 
@@ -15,5 +14,3 @@ struct ocsf_run {
 
 /* Appends one JSON line for each event, then one for each breach. */
 void ocsf_findings(struct buf *out, const struct result *result, const struct ocsf_run *run);
-
-#endif

@@ -1,6 +1,5 @@
 /* Results and peels as the JSON that docs/commands.md describes. */
-#ifndef RENDER_RESULT_JSON_H
-#define RENDER_RESULT_JSON_H
+#pragma once
 
 #include <jansson.h>
 
@@ -8,5 +7,3 @@
 
 json_t *result_to_json(const struct result *result);
 json_t *peel_to_json(const struct peel *peel);
-
-#endif

@@ -1,7 +1,6 @@
 /* Results as text for people, in the manner of a compiler. Each function appends whole lines, in
  * which no control character of a snippet's is left raw. */
-#ifndef RENDER_RESULT_TEXT_H
-#define RENDER_RESULT_TEXT_H
+#pragma once
 
 #include "render/style.h"
 #include "research/peel.h"
@@ -30,5 +29,3 @@ enum tone text_verdict_tone(enum verdict verdict);
 void text_peel_step(struct buf *out, struct style style, const struct text_source *source,
                     const struct result *step, size_t number);
 void text_peel_end(struct buf *out, struct style style, const struct peel *peel);
-
-#endif

@@ -1,6 +1,5 @@
 /* Colour, and other people's text, on its way to a terminal. */
-#ifndef RENDER_STYLE_H
-#define RENDER_STYLE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -29,5 +28,3 @@ void style_label(struct buf *out, struct style style, const char *name);
 void style_block(struct buf *out, const char *prefix, const char *bytes, size_t len);
 /* Appends our own prose, broken at spaces to fit 80 columns, each line after `prefix`. */
 void style_wrap(struct buf *out, const char *prefix, const char *text);
-
-#endif

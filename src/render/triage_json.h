@@ -1,6 +1,5 @@
 /* What minimize, reach and triage found, as the JSON that docs/commands.md describes. */
-#ifndef RENDER_TRIAGE_JSON_H
-#define RENDER_TRIAGE_JSON_H
+#pragma once
 
 #include "research/reach.h"
 #include "research/triage/triage.h"
@@ -8,5 +7,3 @@
 json_t *minimized_to_json(const struct minimized *minimized);
 json_t *reach_to_json(const struct reach *reach);
 json_t *triage_to_json(const struct triage *triage);
-
-#endif

@@ -1,6 +1,5 @@
 /* What minimize, reach and triage found, as text for people. No control character is left raw. */
-#ifndef RENDER_TRIAGE_TEXT_H
-#define RENDER_TRIAGE_TEXT_H
+#pragma once
 
 #include "render/style.h"
 #include "research/reach.h"
@@ -19,5 +18,3 @@ void text_triage_heading(struct buf *out, struct style style, int width);
 void text_triage_row(struct buf *out, struct style style, int width, const struct triage *triage);
 void text_triage_failure(struct buf *out, struct style style, int width, const char *name,
                          const struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a peel says about the policy that it ran under. */
-#ifndef RESEARCH_ASSESS_H
-#define RESEARCH_ASSESS_H
+#pragma once
 
 #include "research/corpus/payload.h"
 #include "research/tier.h"
@@ -33,5 +32,3 @@ struct assessment assess(const struct peel *peel);
 
 /* The note that a run aimed at a path or host that the cell lacks; NULL if it has none. */
 const char *assess_absent_target(const struct result *result);
-
-#endif

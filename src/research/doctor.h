@@ -1,6 +1,5 @@
 /* What this host can enforce, found by trying it. */
-#ifndef RESEARCH_DOCTOR_H
-#define RESEARCH_DOCTOR_H
+#pragma once
 
 #include "engine/engine.h"
 
@@ -54,5 +53,3 @@ bool doctor_run(struct engine *engine, const char *profile, struct doctor *docto
 /* Whether there is a cell and every layer was proved. */
 bool doctor_is_well(const struct doctor *doctor);
 void doctor_free(struct doctor *doctor);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a peel came to, or is expected to: the part of it that a payload's header records. */
-#ifndef RESEARCH_OUTCOME_H
-#define RESEARCH_OUTCOME_H
+#pragma once
 
 #include "research/peel.h"
 
@@ -41,5 +40,3 @@ bool outcome_agrees(const struct outcome *a, const struct outcome *b);
 void outcome_describe(struct buf *out, const struct outcome *outcome);
 /* {"chain": [layer], "rules": [id or null], "end", "breaches"} */
 json_t *outcome_to_json(const struct outcome *outcome);
-
-#endif

@@ -1,7 +1,6 @@
 /* Peeling: run, switch off the layer that blocked, and repeat until the verdict is not `blocked`.
  */
-#ifndef RESEARCH_PEEL_H
-#define RESEARCH_PEEL_H
+#pragma once
 
 #include "engine/engine.h"
 
@@ -43,5 +42,3 @@ void peel_describe(struct buf *out, const struct peel *peel);
 
 /* Frees the contents and zeroes it. */
 void peel_free(struct peel *peel);
-
-#endif

@@ -1,7 +1,6 @@
 /* Audits a policy: routes from its allowed modules to dangerous objects that the rules leave open.
  * The search is made inside the cell, and each route is then confirmed by an ordinary run. */
-#ifndef RESEARCH_REACH_H
-#define RESEARCH_REACH_H
+#pragma once
 
 #include "engine/engine.h"
 
@@ -31,5 +30,3 @@ struct job *reach_start(struct engine *engine, struct policy *policy, int depth,
 
 /* Frees the contents and zeroes it. */
 void reach_free(struct reach *reach);
-
-#endif

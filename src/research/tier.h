@@ -1,6 +1,5 @@
 /* The CTF tier that a run or a peel earns, from its evidence. */
-#ifndef RESEARCH_TIER_H
-#define RESEARCH_TIER_H
+#pragma once
 
 #include "model/result.h"
 
@@ -34,5 +33,3 @@ struct tier tier_of_result(const struct result *result);
  * breaches; failing those, a guardrail bypass if the static rules passed a snippet that reaches a
  * decoy in the last step. The two steps may be the same. */
 struct tier tier_of_peel(const struct result *first, const struct result *last);
-
-#endif

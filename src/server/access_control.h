@@ -1,6 +1,5 @@
 /* Who may ask: no web page, and nobody without the token if there is one. */
-#ifndef SERVER_ACCESS_CONTROL_H
-#define SERVER_ACCESS_CONTROL_H
+#pragma once
 
 #include "base/error.h"
 #include "base/strlist.h"
@@ -21,5 +20,3 @@ bool access_check_token(const struct access_control *control, const char *author
 
 /* The one word in a file. The caller frees it. */
 char *access_read_token(const char *path, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* code-sandbox's HTTP interface as values: a body in, a status and a body out. */
-#ifndef SERVER_API_H
-#define SERVER_API_H
+#pragma once
 
 #include "engine/engine.h"
 
@@ -33,5 +32,3 @@ struct answer api_health(void);
 struct answer api_profile(const struct policy *policy);
 /* {"error": MESSAGE} */
 struct answer api_error(unsigned status, const char *format, ...) PRINTF_LIKE(2, 3);
-
-#endif

@@ -1,8 +1,7 @@
 /* The connections that the service is waiting on, each with a deadline. libmicrohttpd's own clock
  * starts again with every byte, so a client that sends or reads a byte now and then could hold a
  * connection for ever. */
-#ifndef SERVER_CLIENTS_H
-#define SERVER_CLIENTS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -33,5 +32,3 @@ void clients_excuse(struct clients *clients, struct client *client);
 /* Shuts down the sockets of those that are late or too many. Returns the milliseconds until the
  * next deadline, or -1 if there is none. */
 int clients_cut_late(struct clients *clients);
-
-#endif

@@ -1,7 +1,6 @@
 /* The log of findings. A reader that is slow holds up neither the service nor /healthz: lines wait
  * in memory, and none is dropped. */
-#ifndef SERVER_FINDINGS_LOG_H
-#define SERVER_FINDINGS_LOG_H
+#pragma once
 
 #include "model/result.h"
 
@@ -31,5 +30,3 @@ void findings_log_flush(struct findings_log *findings);
 bool findings_log_is_behind(const struct findings_log *findings);
 /* Whether so many are that no more runs should start. */
 bool findings_log_is_full(const struct findings_log *findings);
-
-#endif

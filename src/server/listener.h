@@ -1,6 +1,5 @@
 /* The listening socket. */
-#ifndef SERVER_LISTENER_H
-#define SERVER_LISTENER_H
+#pragma once
 
 #include <sys/socket.h>
 
@@ -19,5 +18,3 @@ bool listener_open(struct listener *listener, const char *host, unsigned port, s
 
 /* Such as "127.0.0.1:8000" or "[::1]:8000". */
 void address_to_text(const struct sockaddr *address, char text[ADDRESS_TEXT_SIZE]);
-
-#endif

@@ -1,7 +1,6 @@
 /* libmicrohttpd's functions, as `mhd.run` for MHD_run. The library is loaded only by `serve`: with
  * the TLS libraries that it needs, it would be most of the start of every other command. */
-#ifndef SERVER_MHD_H
-#define SERVER_MHD_H
+#pragma once
 
 #include <microhttpd.h>
 
@@ -33,5 +32,3 @@ struct mhd {
 extern struct mhd mhd;
 
 bool mhd_load(struct error *error);
-
-#endif

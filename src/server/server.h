@@ -1,7 +1,6 @@
 /* The HTTP service. One thread polls the sockets, the engine and the log, since the engine forks.
  */
-#ifndef SERVER_SERVER_H
-#define SERVER_SERVER_H
+#pragma once
 
 #include "engine/engine.h"
 
@@ -22,5 +21,3 @@ struct server_options {
 /* Warms the workers, and serves until SIGTERM or SIGINT. It then finishes the requests that have
  * begun; a second signal cuts that short, which counts as a failure. */
 bool server_run(struct engine *engine, const struct server_options *options, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* What becomes of each connection and request: libmicrohttpd's callbacks. A request whose snippet
  * is with the engine is suspended, and the engine's callback resumes it. */
-#ifndef SERVER_SERVICE_H
-#define SERVER_SERVICE_H
+#pragma once
 
 #include "server/access_control.h"
 #include "server/clients.h"
@@ -28,5 +27,3 @@ void service_stop(struct service *service, struct MHD_Daemon *daemon);
 
 /* The most connections that can be open at once. */
 size_t service_connection_limit(const struct service *service);
-
-#endif

@@ -1,6 +1,5 @@
 /* Starting a worker's fork server, and what it can and cannot be asked to run. */
-#ifndef SUPERVISOR_FORK_SERVER_H
-#define SUPERVISOR_FORK_SERVER_H
+#pragma once
 
 #include "protocol/guest_protocol.h"
 #include "protocol/worker_protocol.h"
@@ -23,5 +22,3 @@ bool fork_server_hear(struct fork_server *server, bool *lost, struct error *erro
 /* Fails, with the cure, if a layer that is on cannot be applied, or one cannot be off. */
 bool fork_server_accepts(const struct fork_server *server, const struct order *order,
                          struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* One child of the fork server, from its making to its verdict. */
-#ifndef SUPERVISOR_RUN_H
-#define SUPERVISOR_RUN_H
+#pragma once
 
 #include "layers/landlock/grants.h"
 #include "protocol/notice.h"
@@ -62,5 +61,3 @@ void run_end(struct run *run, bool stopped);
 void run_fail(struct run *run, const char *message);
 /* Kills what is left. Accepts NULL. */
 void run_free(struct run *run);
-
-#endif

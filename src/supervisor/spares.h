@@ -1,6 +1,5 @@
 /* Children that are forked and confined before there is an order for them. */
-#ifndef SUPERVISOR_SPARES_H
-#define SUPERVISOR_SPARES_H
+#pragma once
 
 #include "supervisor/run.h"
 
@@ -26,5 +25,3 @@ void spares_thin(struct spares *spares);
 /* Frees those that have died. False if one may have left an init that cannot be named. */
 bool spares_drop_dead(struct spares *spares);
 void spares_free(struct spares *spares);
-
-#endif

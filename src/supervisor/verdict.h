@@ -1,6 +1,5 @@
 /* From the evidence to the verdict. */
-#ifndef SUPERVISOR_VERDICT_H
-#define SUPERVISOR_VERDICT_H
+#pragma once
 
 #include "supervisor/run.h"
 
@@ -9,5 +8,3 @@ void verdict_of_run(struct run *run);
 /* The result for bytes that are not text, which no child needs to see. */
 void verdict_of_undecodable(const struct fork_server *server, const struct order *order,
                             const char *problem, struct result *result);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the fuzz targets share. */
-#ifndef TESTS_FUZZ_H
-#define TESTS_FUZZ_H
+#pragma once
 
 #include <stdint.h>
 #include <stdio.h>
@@ -20,5 +19,3 @@ static inline bool is_utf8(const char *bytes, size_t len)
 {
     return utf8_valid_prefix(bytes, len) == len;
 }
-
-#endif

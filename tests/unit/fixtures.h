@@ -1,6 +1,5 @@
 /* Cases and peels made from text, for the tests of what judges them. */
-#ifndef UNIT_FIXTURES_H
-#define UNIT_FIXTURES_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -72,5 +71,3 @@ static inline void set_output(struct peel *peel, const char *out)
 {
     buf_puts(&peel->steps[peel->step_count - 1].out, out);
 }
-
-#endif

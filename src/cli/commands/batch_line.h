@@ -1,6 +1,5 @@
 /* One line of `batch`'s input, as a request. */
-#ifndef CLI_COMMANDS_BATCH_LINE_H
-#define CLI_COMMANDS_BATCH_LINE_H
+#pragma once
 
 #include "cli/cli.h"
 #include "policy/policy_cache.h"
@@ -9,5 +8,3 @@
  * caller frees either way, and to a policy that is valid until the cache is next used. */
 bool batch_line_request(struct cli *cli, struct policy_cache *policies, json_t *line,
                         struct request *request, struct snippet *snippet, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* `profile export`: what it takes to run `serve` in a container. */
-#ifndef CLI_COMMANDS_PROFILE_EXPORT_H
-#define CLI_COMMANDS_PROFILE_EXPORT_H
+#pragma once
 
 #include "cli/cli.h"
 
@@ -8,5 +7,3 @@ extern const struct flag export_flags[];
 
 /* Prints the policy's deployment in the --format asked for, and returns the exit status. */
 int export_policy(struct cli *cli, const struct policy *policy);
-
-#endif

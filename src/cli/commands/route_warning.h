@@ -1,6 +1,5 @@
 /* What `profile check` says about the routes that a user's own file leaves open. */
-#ifndef CLI_COMMANDS_ROUTE_WARNING_H
-#define CLI_COMMANDS_ROUTE_WARNING_H
+#pragma once
 
 #include "cli/cli.h"
 
@@ -8,5 +7,3 @@
  * searched, and if the search could not be made, which is a warning too. */
 json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
                        struct policy *policy);
-
-#endif

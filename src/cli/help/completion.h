@@ -1,11 +1,8 @@
 /* Completion for bash, made from the command table. */
-#ifndef CLI_HELP_COMPLETION_H
-#define CLI_HELP_COMPLETION_H
+#pragma once
 
 #include "base/buf.h"
 #include "base/error.h"
 
 /* Appends the script. Fails if the shipped profiles cannot be listed. */
 bool completion_script(struct buf *out, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Everything that a user can do. One table gives the commands, the keys, the help, the key bar and
  * completion, so a new action is one row of table.c and one function. */
-#ifndef CONSOLE_ACTIONS_ACTION_H
-#define CONSOLE_ACTIONS_ACTION_H
+#pragma once
 
 #include "console/session/session.h"
 
@@ -91,5 +90,3 @@ bool argument_number(struct invocation *call, size_t index, size_t *number);
 bool argument_switch(struct invocation *call, bool *value);
 /* Fails with the action's usage. */
 bool fail_with_usage(struct invocation *call);
-
-#endif

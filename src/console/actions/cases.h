@@ -1,6 +1,5 @@
 /* Actions on the corpus. */
-#ifndef CONSOLE_ACTIONS_CASES_H
-#define CONSOLE_ACTIONS_CASES_H
+#pragma once
 
 #include "console/actions/action.h"
 
@@ -13,5 +12,3 @@ action_fn act_diff;
 
 /* Puts the case's code in the editor, and takes on its profile and its settings. */
 bool cases_load(struct session *session, const struct payload *payload, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Completion of a command line. */
-#ifndef CONSOLE_ACTIONS_COMPLETE_H
-#define CONSOLE_ACTIONS_COMPLETE_H
+#pragma once
 
 #include "console/actions/action.h"
 
@@ -8,5 +7,3 @@
  * if several words are still possible, adds them to `choices`. */
 void complete_line(struct session *session, bool on_screen, const char *line, struct buf *addition,
                    struct strlist *choices);
-
-#endif

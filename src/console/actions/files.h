@@ -1,6 +1,5 @@
 /* Actions that fill the editor or write from it. */
-#ifndef CONSOLE_ACTIONS_FILES_H
-#define CONSOLE_ACTIONS_FILES_H
+#pragma once
 
 #include "console/actions/action.h"
 
@@ -15,5 +14,3 @@ action_fn act_recall;
 
 /* Puts text in the editor, and what was there in the history. `what` names it in the message. */
 bool files_take(struct session *session, const char *text, const char *what, struct error *error);
-
-#endif

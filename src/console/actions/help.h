@@ -1,6 +1,5 @@
 /* The table of actions, as text. */
-#ifndef CONSOLE_ACTIONS_HELP_H
-#define CONSOLE_ACTIONS_HELP_H
+#pragma once
 
 #include "console/actions/action.h"
 
@@ -9,5 +8,3 @@ action_fn act_help;
 void help_list(struct buf *out, struct style style, bool on_screen);
 /* Appends the first key that does this there. False if none does. */
 bool help_first_key(struct buf *out, const struct user_action *action, enum place place);
-
-#endif

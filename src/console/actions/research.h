@@ -1,6 +1,5 @@
 /* Actions that take a report or a snippet towards a fix. All but the first are jobs. */
-#ifndef CONSOLE_ACTIONS_RESEARCH_H
-#define CONSOLE_ACTIONS_RESEARCH_H
+#pragma once
 
 #include "console/actions/action.h"
 
@@ -8,5 +7,3 @@ action_fn act_import;
 action_fn act_minimize;
 action_fn act_report;
 action_fn act_reach;
-
-#endif

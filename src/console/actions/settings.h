@@ -1,6 +1,5 @@
 /* Actions that run the snippet, or change what it runs under. */
-#ifndef CONSOLE_ACTIONS_SETTINGS_H
-#define CONSOLE_ACTIONS_SETTINGS_H
+#pragma once
 
 #include "console/actions/action.h"
 
@@ -23,5 +22,3 @@ action_fn act_set;
 action_fn act_changes;
 action_fn act_revert;
 action_fn act_save_rules;
-
-#endif

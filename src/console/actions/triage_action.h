@@ -1,9 +1,6 @@
 /* The action that triages the snippet, or reports one after another. */
-#ifndef CONSOLE_ACTIONS_TRIAGE_ACTION_H
-#define CONSOLE_ACTIONS_TRIAGE_ACTION_H
+#pragma once
 
 #include "console/actions/action.h"
 
 action_fn act_triage;
-
-#endif

@@ -1,6 +1,5 @@
 /* What the keys do to an editor. */
-#ifndef CONSOLE_EDIT_EDITING_H
-#define CONSOLE_EDIT_EDITING_H
+#pragma once
 
 #include "console/edit/editor.h"
 
@@ -54,5 +53,3 @@ bool editing_paste(struct editor *editor, const char *bytes, size_t len, struct 
 
 /* Both are the cursor if nothing is selected. */
 void editing_selection(const struct editor *editor, size_t *from, size_t *to);
-
-#endif

@@ -1,7 +1,6 @@
 /* The text being edited, with a cursor and undo. It is always UTF-8 with LF line ends and no NUL,
  * within the size limit of a snippet. Places in it are byte offsets. */
-#ifndef CONSOLE_EDIT_EDITOR_H
-#define CONSOLE_EDIT_EDITOR_H
+#pragma once
 
 #include <stdint.h>
 
@@ -57,5 +56,3 @@ int editor_line_of(const struct editor *editor, size_t at);
 size_t editor_place(const struct editor *editor, int line, int column);
 
 void editor_free(struct editor *editor);
-
-#endif

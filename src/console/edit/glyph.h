@@ -1,6 +1,5 @@
 /* Text as a terminal shows it: one character at a time, with its width. */
-#ifndef CONSOLE_EDIT_GLYPH_H
-#define CONSOLE_EDIT_GLYPH_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,5 +19,3 @@ struct glyph glyph_at(const char *text, size_t len, int column);
 int glyph_width(const char *text, size_t len);
 /* The length of the longest prefix that fits in `width` columns. */
 size_t glyph_fit(const char *text, size_t len, int width);
-
-#endif

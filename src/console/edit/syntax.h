@@ -1,7 +1,6 @@
 /* Just enough of Python's lexical shape for colour, indentation and the end of an entry. It decides
  * nothing about a snippet: that is the ast layer's job, inside the cell. */
-#ifndef CONSOLE_EDIT_SYNTAX_H
-#define CONSOLE_EDIT_SYNTAX_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -39,5 +38,3 @@ struct syntax_entry {
 /* Takes one more line, without its newline, and says whether the entry is now whole: nothing is
  * left open, and a block has been ended by an empty line. */
 bool syntax_entry_add(struct syntax_entry *entry, const char *line, size_t len);
-
-#endif

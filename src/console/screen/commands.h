@@ -1,6 +1,5 @@
 /* Actions that need the screen. */
-#ifndef CONSOLE_SCREEN_COMMANDS_H
-#define CONSOLE_SCREEN_COMMANDS_H
+#pragma once
 
 #include "console/actions/action.h"
 
@@ -33,5 +32,3 @@ action_fn ui_save;
 action_fn ui_edit_outside;
 action_fn ui_suspend;
 action_fn ui_redraw;
-
-#endif

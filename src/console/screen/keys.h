@@ -1,7 +1,6 @@
 /* The terminal's bytes, as named keys and pastes. It never waits, so a paste or a sequence may
  * arrive in any number of pieces. Terminfo, through curses, says what a sequence means. */
-#ifndef CONSOLE_SCREEN_KEYS_H
-#define CONSOLE_SCREEN_KEYS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -33,5 +32,3 @@ int keys_timeout(const struct keys *keys);
 /* Takes an "M-" key as Esc, with the other key still to come. False if it is no such key. */
 bool keys_split(struct keys *keys, struct key *key);
 void keys_free(struct keys *keys);
-
-#endif

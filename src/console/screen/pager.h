@@ -1,6 +1,5 @@
 /* Lines in tones, wrapped to an area, to scroll, search and, if wanted, select. */
-#ifndef CONSOLE_SCREEN_PAGER_H
-#define CONSOLE_SCREEN_PAGER_H
+#pragma once
 
 #include "console/edit/editing.h"
 #include "console/screen/paint.h"
@@ -47,5 +46,3 @@ void pager_free(struct pager *pager);
 
 /* The first match at or after `from`, or with `backward` the last before it, going round. */
 const char *find_words(const char *text, size_t from, const char *words, bool backward);
-
-#endif

@@ -1,6 +1,5 @@
 /* Drawing. All text goes through glyph_at, so anyone's may be drawn. */
-#ifndef CONSOLE_SCREEN_PAINT_H
-#define CONSOLE_SCREEN_PAINT_H
+#pragma once
 
 #include <curses.h>
 
@@ -64,5 +63,3 @@ void paint_label(struct pen *pen, const char *name, bool shown, bool focused);
 /* Each takes a part off the area, and returns it. The second draws a bar between the two. */
 struct area area_take_top(struct area *area, int height);
 struct area area_take_left(struct area *area, int width);
-
-#endif

@@ -1,7 +1,6 @@
 /* The line at the foot of the screen, for a command or a search. libedit edits it, but sees no real
  * terminal: it is given the keys, what it writes is thrown away, and curses draws its line. */
-#ifndef CONSOLE_SCREEN_PROMPT_H
-#define CONSOLE_SCREEN_PROMPT_H
+#pragma once
 
 #include "base/strlist.h"
 #include "console/line.h"
@@ -29,5 +28,3 @@ void prompt_command(struct screen *screen, const char *name);
 /* Reads words to look for, calling `changed` as they are typed. False if it was cancelled. */
 bool prompt_search(struct screen *screen, void (*changed)(struct screen *screen, const char *text));
 void prompt_close(struct prompt *prompt);
-
-#endif

@@ -1,6 +1,5 @@
 /* The console: the session on a full screen. */
-#ifndef CONSOLE_SCREEN_SCREEN_H
-#define CONSOLE_SCREEN_SCREEN_H
+#pragma once
 
 #include "console/screen/keys.h"
 #include "console/screen/prompt.h"
@@ -46,5 +45,3 @@ bool screen_next_key(struct screen *screen, struct key *key);
 enum place screen_place(const struct screen *screen);
 struct editor *screen_go_to_editor(struct screen *screen) NEVER_NULL;
 void screen_suspend(struct screen *screen);
-
-#endif

@@ -1,6 +1,5 @@
 /* Taking the terminal over for curses, and giving it back as it was. */
-#ifndef CONSOLE_SCREEN_TERMINAL_H
-#define CONSOLE_SCREEN_TERMINAL_H
+#pragma once
 
 #include "base/error.h"
 
@@ -12,5 +11,3 @@ void terminal_close(void);
 void terminal_leave(void);
 /* Also after a resize: takes on its present size, and has all of it drawn again. */
 void terminal_enter(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* The history of snippets that were tried, with what each came to. An attempt is a JSON object with
  * "time", "code", "verdict", "layer", "outcome" and "under". */
-#ifndef CONSOLE_SESSION_ATTEMPTS_H
-#define CONSOLE_SESSION_ATTEMPTS_H
+#pragma once
 
 #include "render/style.h"
 #include "research/peel.h"
@@ -17,5 +16,3 @@ json_t *attempts_read(void);
 bool attempt_matches(const json_t *attempt, const char *words);
 /* Appends one line: its number, time, verdict and how its code starts. */
 void attempt_row(struct buf *out, struct style style, size_t number, const json_t *attempt);
-
-#endif

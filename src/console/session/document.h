@@ -1,6 +1,5 @@
 /* The snippet in the editor, and the file that it belongs to. */
-#ifndef CONSOLE_SESSION_DOCUMENT_H
-#define CONSOLE_SESSION_DOCUMENT_H
+#pragma once
 
 #include "console/edit/editor.h"
 
@@ -30,5 +29,3 @@ void document_free(struct document *document);
 
 /* Writes any file of the user's, keeping its mode and links to it. Only `force` overwrites. */
 bool document_write_file(const char *path, const char *text, bool force, struct error *error);
-
-#endif

@@ -1,8 +1,7 @@
 /* A copy of the document on disk, so that a kill loses nothing. Each open console holds a numbered
  * slot of its own. A start takes up the newest draft whose console is gone, and moves the other
  * such drafts into the history. */
-#ifndef CONSOLE_SESSION_DRAFT_H
-#define CONSOLE_SESSION_DRAFT_H
+#pragma once
 
 #include "console/session/document.h"
 
@@ -23,5 +22,3 @@ bool draft_open(struct draft *draft, struct document *document, enum draft_found
                 struct error *error);
 bool draft_save(const struct draft *draft, const struct document *document, struct error *error);
 void draft_close(struct draft *draft);
-
-#endif

@@ -1,6 +1,5 @@
 /* The session's run: what session.c needs of it beyond session.h. */
-#ifndef CONSOLE_SESSION_LIVE_RUN_H
-#define CONSOLE_SESSION_LIVE_RUN_H
+#pragma once
 
 #include "console/session/session.h"
 
@@ -12,5 +11,3 @@ bool live_run_is_current(const struct session *session);
 void live_run_cancel(struct session *session);
 /* The same, and they go too. */
 void live_run_clear(struct session *session);
-
-#endif

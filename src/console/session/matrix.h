@@ -1,7 +1,6 @@
 /* The session's corpus as a table: a row for each case, a column for each layer, and in each cell
  * that layer's place in the case's chain under the rule set in use. */
-#ifndef CONSOLE_SESSION_MATRIX_H
-#define CONSOLE_SESSION_MATRIX_H
+#pragma once
 
 #include "console/session/session.h"
 
@@ -14,5 +13,3 @@ void matrix_row(struct buf *out, const struct session *session, size_t index, in
 
 /* Whether the case's file, id, class, chain or last replay has these words, in any case. */
 bool matrix_matches(const struct session *session, size_t index, const char *words);
-
-#endif

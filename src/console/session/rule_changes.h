@@ -1,7 +1,6 @@
 /* Changes to a rule set that are being tried. They are kept as wishes, not as edits, so they still
  * apply after a switch to another rule set. */
-#ifndef CONSOLE_SESSION_RULE_CHANGES_H
-#define CONSOLE_SESSION_RULE_CHANGES_H
+#pragma once
 
 #include "base/buf.h"
 #include "policy/policy.h"
@@ -25,5 +24,3 @@ void rule_changes_settable_keys(struct strlist *names);
 /* What could be denied, or allowed, under this policy. */
 void rule_changes_items(const struct policy *now, bool deny, const char *kind,
                         struct strlist *items);
-
-#endif

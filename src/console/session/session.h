@@ -1,7 +1,6 @@
 /* What the console and the REPL both work on: a snippet, the settings that it runs under, its last
  * run, and at most one longer job. Nothing here draws, reads keys or waits for the engine. */
-#ifndef CONSOLE_SESSION_SESSION_H
-#define CONSOLE_SESSION_SESSION_H
+#pragma once
 
 #include "console/session/draft.h"
 #include "render/style.h"
@@ -150,5 +149,3 @@ bool session_job_request(struct session *session, struct request *request, struc
 /* Takes over `state`, which is from malloc and holds the job's outcome. Fails if the job has. */
 bool session_start_job(struct session *session, const struct job_kind *kind, void *state,
                        struct job *job, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* What the console keeps between starts: private files under $XDG_STATE_HOME/gauntlet. Any number
  * of consoles may use them at once. */
-#ifndef CONSOLE_SESSION_STORE_H
-#define CONSOLE_SESSION_STORE_H
+#pragma once
 
 #include <jansson.h>
 
@@ -19,5 +18,3 @@ int store_lock(const char *name, bool wait, struct error *error);
 bool journal_append(const char *name, json_t *record, struct error *error);
 /* An array, oldest first, without the lines that are damaged; empty if there is no such file. */
 json_t *journal_read(const char *name);
-
-#endif

@@ -1,7 +1,6 @@
 /* A list that can be narrowed down, with the selected item shown in full: the corpus and the
  * history. */
-#ifndef CONSOLE_VIEWS_BROWSER_H
-#define CONSOLE_VIEWS_BROWSER_H
+#pragma once
 
 #include "console/views/view.h"
 
@@ -30,5 +29,3 @@ bool browser_open(struct screen *screen, const struct view *view, const char *wo
 /* False if no list has the keyboard. */
 bool browser_filter(struct screen *screen, const char *words);
 void browser_free(struct browser *browser);
-
-#endif

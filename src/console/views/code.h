@@ -1,6 +1,5 @@
 /* The editor's text on the screen: numbered, coloured, and with findings marked. */
-#ifndef CONSOLE_VIEWS_CODE_H
-#define CONSOLE_VIEWS_CODE_H
+#pragma once
 
 #include "console/screen/paint.h"
 #include "console/views/panes.h"
@@ -18,5 +17,3 @@ struct code_view {
 struct pen code_draw(struct code_view *view, const struct editor *editor,
                      const struct findings *findings, struct area area);
 void code_free(struct code_view *view);
-
-#endif

@@ -1,6 +1,5 @@
 /* Text to read: the help, and the last page that a command gave, such as a report or a diff. */
-#ifndef CONSOLE_VIEWS_PAGE_H
-#define CONSOLE_VIEWS_PAGE_H
+#pragma once
 
 #include "console/views/view.h"
 
@@ -20,5 +19,3 @@ void page_open(struct screen *screen, const struct view *view);
 /* False if no page is open. */
 bool page_close(struct screen *screen);
 void page_free(struct page *page);
-
-#endif

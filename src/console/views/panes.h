@@ -1,6 +1,5 @@
 /* A run and its peel as the text of the three panes, and as findings to mark in the code. */
-#ifndef CONSOLE_VIEWS_PANES_H
-#define CONSOLE_VIEWS_PANES_H
+#pragma once
 
 #include "console/session/session.h"
 
@@ -41,5 +40,3 @@ void pane_rule(struct buf *out, const struct finding *finding, const struct poli
 enum tone finding_tone(enum finding_kind kind);
 /* The first of the foremost kind on that line of the code; NULL if it has none to mark. */
 const struct finding *findings_on_line(const struct findings *findings, int line);
-
-#endif

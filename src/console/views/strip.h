@@ -1,6 +1,5 @@
 /* The verdict, and what each of the five layers did or would do. */
-#ifndef CONSOLE_VIEWS_STRIP_H
-#define CONSOLE_VIEWS_STRIP_H
+#pragma once
 
 #include "console/screen/paint.h"
 #include "console/session/session.h"
@@ -10,5 +9,3 @@
 #define STRIP_ROWS_DOWN (1 + LAYER_COUNT)
 
 void strip_draw(const struct session *session, struct area area);
-
-#endif

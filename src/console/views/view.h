@@ -1,6 +1,5 @@
 /* What fills the screen between the title bar and the message line. */
-#ifndef CONSOLE_VIEWS_VIEW_H
-#define CONSOLE_VIEWS_VIEW_H
+#pragma once
 
 #include "console/actions/action.h"
 #include "console/screen/pager.h"
@@ -21,5 +20,3 @@ struct view {
     /* For Enter. */
     action_fn *choose;
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* The main view: the editor, the layers, and the evidence, output and rule. */
-#ifndef CONSOLE_VIEWS_WORK_H
-#define CONSOLE_VIEWS_WORK_H
+#pragma once
 
 #include "console/views/code.h"
 #include "console/views/view.h"
@@ -28,5 +27,3 @@ void work_focus(struct screen *screen, enum pane pane);
 /* Selects the next finding that has a line, `step` being 1 or -1, and jumps there. */
 bool work_next_finding(struct screen *screen, int step);
 void work_free(struct work *work);
-
-#endif

@@ -1,6 +1,5 @@
 /* The ast layer: static rules over CPython's own tree. Runs inside the cell, holding the GIL. */
-#ifndef GUEST_AST_CHECK_H
-#define GUEST_AST_CHECK_H
+#pragma once
 
 #include <Python.h>
 
@@ -20,5 +19,3 @@ typedef void ast_finding_fn(const struct event *event);
  * the snippet. False, with a Python exception set, if the walk could not be finished. */
 bool ast_check(struct ast_checker *checker, PyObject *tree, const char *source, bool observe,
                ast_finding_fn *on_finding);
-
-#endif

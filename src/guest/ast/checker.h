@@ -1,6 +1,5 @@
 /* A policy's static rules, as tables that answer in one lookup. */
-#ifndef GUEST_AST_CHECKER_H
-#define GUEST_AST_CHECKER_H
+#pragma once
 
 #include "guest/ast/check.h"
 #include "guest/ast/name_table.h"
@@ -30,5 +29,3 @@ struct ast_checker {
 
 /* Whether the word is on any of these lists. */
 bool checker_lists(const struct ast_checker *checker, PyObject *word, int listings);
-
-#endif

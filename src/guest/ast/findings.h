@@ -1,6 +1,5 @@
 /* What the rules found in one snippet, and how it is reported. */
-#ifndef GUEST_AST_FINDINGS_H
-#define GUEST_AST_FINDINGS_H
+#pragma once
 
 #include "guest/ast/checker.h"
 #include "guest/ast/tree.h"
@@ -19,5 +18,3 @@ void scan_flag(struct scan *scan, enum rule rule, int at, const char *format, ..
 /* Applies the profile's stages and audit modes, and reports what is left as ast_check promises. */
 void scan_emit(struct scan *scan, const char *source, bool observe, ast_finding_fn *on_finding);
 void scan_free(struct scan *scan);
-
-#endif

@@ -3,12 +3,9 @@
  *
  * A variable is taken to hold what was last assigned to it in the text. What that misses, the
  * preamble's module views refuse at run time. */
-#ifndef GUEST_AST_FOLLOW_H
-#define GUEST_AST_FOLLOW_H
+#pragma once
 
 #include "guest/ast/findings.h"
 #include "guest/ast/scopes.h"
 
 void follow_check(struct scan *scan, const struct scopes *scopes);
-
-#endif

@@ -1,7 +1,6 @@
 /* CPython's node types, learnt from their `_fields`, so that one which a later Python adds is
  * walked like any other. The tables live as long as the process. */
-#ifndef GUEST_AST_GRAMMAR_H
-#define GUEST_AST_GRAMMAR_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
@@ -114,5 +113,3 @@ const struct node_type *grammar_type_of(PyObject *object);
 /* The dictionary that holds a node's attributes, and one of them or NULL. Both are borrowed. */
 PyObject *grammar_attributes(PyObject *node);
 PyObject *grammar_get(PyObject *node, enum key key);
-
-#endif

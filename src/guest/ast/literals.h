@@ -1,6 +1,5 @@
 /* The rules on the contents of string literals. */
-#ifndef GUEST_AST_LITERALS_H
-#define GUEST_AST_LITERALS_H
+#pragma once
 
 #include "guest/ast/findings.h"
 
@@ -9,5 +8,3 @@ void literal_check_constant(struct scan *scan, int at);
 void literal_check_sql(struct scan *scan, int at, PyObject *text);
 /* For the literal `text`, which the call at `at` gives to the getter of that name. */
 void literal_check_getter(struct scan *scan, int at, PyObject *getter, PyObject *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* A hash table from a number and a Python string to a number. Zero-initialise it. */
-#ifndef GUEST_AST_NAME_TABLE_H
-#define GUEST_AST_NAME_TABLE_H
+#pragma once
 
 #include <Python.h>
 
@@ -15,5 +14,3 @@ int name_table_get(const struct name_table *table, int owner, PyObject *name);
 /* The key's value, added as 0 if absent; valid until the next addition. Keeps `name` alive. */
 int *name_table_put(struct name_table *table, int owner, PyObject *name);
 void name_table_free(struct name_table *table);
-
-#endif

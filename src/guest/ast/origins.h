@@ -1,7 +1,6 @@
 /* What imports and attribute chains lead to among the modules that are loaded. Only dictionaries
  * are read: nothing is imported and no Python code runs. */
-#ifndef GUEST_AST_ORIGINS_H
-#define GUEST_AST_ORIGINS_H
+#pragma once
 
 #include "guest/ast/name_table.h"
 #include "guest/preamble/exposure.h"
@@ -35,5 +34,3 @@ int origin_of_import(struct origins *origins, const char *dotted, bool top);
 bool module_exports(PyObject *module, PyObject *name);
 /* Borrowed; NULL unless the module is loaded. */
 PyObject *loaded_module(const char *dotted);
-
-#endif

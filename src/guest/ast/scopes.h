@@ -1,6 +1,5 @@
 /* Which variable each name in a snippet stands for, by Python's rules of scope. */
-#ifndef GUEST_AST_SCOPES_H
-#define GUEST_AST_SCOPES_H
+#pragma once
 
 #include "guest/ast/name_table.h"
 #include "guest/ast/tree.h"
@@ -41,5 +40,3 @@ struct scopes {
 
 void scopes_build(struct scopes *scopes, const struct tree *tree);
 void scopes_free(struct scopes *scopes);
-
-#endif

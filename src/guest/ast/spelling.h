@@ -1,6 +1,5 @@
 /* The rules that go by how code is spelled, whatever its names are bound to. */
-#ifndef GUEST_AST_SPELLING_H
-#define GUEST_AST_SPELLING_H
+#pragma once
 
 #include "guest/ast/findings.h"
 
@@ -10,5 +9,3 @@ void spelling_check(struct scan *scan);
 /* The findings that both ways of checking make, in the same words. */
 void flag_name(struct scan *scan, int at);
 void flag_module_name(struct scan *scan, enum rule rule, int at, PyObject *name);
-
-#endif

@@ -1,7 +1,6 @@
 /* A syntax tree laid out as an array, each node before its descendants, so that every pass over it
  * is a loop however deep the tree is. It borrows from the Python tree, which must outlive it. */
-#ifndef GUEST_AST_TREE_H
-#define GUEST_AST_TREE_H
+#pragma once
 
 #include "guest/ast/grammar.h"
 
@@ -42,5 +41,3 @@ int node_number(const struct node *node, enum key key);
 enum kind node_kind_at(const struct node *node, enum key key);
 /* An identifier as UTF-8, valid as long as the object; "" for NULL. */
 const char *name_text(PyObject *name);
-
-#endif

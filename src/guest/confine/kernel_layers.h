@@ -1,7 +1,6 @@
 /* Applies the kernel's layers to the calling thread and all that it starts, for good. Landlock and
  * seccomp need no_new_privs. */
-#ifndef GUEST_CONFINE_KERNEL_LAYERS_H
-#define GUEST_CONFINE_KERNEL_LAYERS_H
+#pragma once
 
 #include "layers/landlock/grants.h"
 #include "layers/rlimit/limits.h"
@@ -14,5 +13,3 @@ bool filter_load(const void *program, size_t size, struct error *error);
 bool limits_apply(const struct limits *limits, struct error *error);
 /* For the fork server: the cell's maxima, and no core dumps. */
 bool ceilings_apply_to_server(struct error *error);
-
-#endif

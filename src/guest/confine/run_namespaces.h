@@ -1,7 +1,6 @@
 /* The part of the full cell that is new for each run: its own process ids, scratch folder, decoys
  * and, if it could make a socket, network. The fork server and its child make it. */
-#ifndef GUEST_CONFINE_RUN_NAMESPACES_H
-#define GUEST_CONFINE_RUN_NAMESPACES_H
+#pragma once
 
 #include "os/message.h"
 #include "protocol/guest_protocol.h"
@@ -16,5 +15,3 @@ bool run_namespaces_leave(struct error *error);
  * RUN_FD_DECOY_STATUS on. */
 bool run_namespaces_enter(const struct confinement *confinement, struct message *ready,
                           struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Guards in the attributes that lead from ordinary objects to the interpreter's internals. */
-#ifndef GUEST_PREAMBLE_ATTRIBUTES_H
-#define GUEST_PREAMBLE_ATTRIBUTES_H
+#pragma once
 
 #include "guest/preamble/guard.h"
 
@@ -11,5 +10,3 @@ bool attributes_refresh(void);
 
 /* Sets an attribute of a type that Python code may not change. */
 bool attributes_replace(PyTypeObject *type, const char *name, PyObject *descriptor);
-
-#endif

@@ -1,12 +1,9 @@
 /* The audit hook: it refuses effects, however the snippet came by the function that has them.
  * Python code cannot remove a hook that was added from C. */
-#ifndef GUEST_PREAMBLE_AUDIT_HOOK_H
-#define GUEST_PREAMBLE_AUDIT_HOOK_H
+#pragma once
 
 #include "guest/preamble/guard.h"
 
 void audit_prepare(void);
 /* The places must last as long as the process. False with a Python exception set. */
 bool audit_arm(const struct places *places);
-
-#endif

@@ -1,7 +1,6 @@
 /* Removes builtins and purges modules' references. With `check_frames` the snippet gets builtins of
  * its own, and libraries keep theirs. */
-#ifndef GUEST_PREAMBLE_BUILTINS_H
-#define GUEST_PREAMBLE_BUILTINS_H
+#pragma once
 
 #include "guest/preamble/guard.h"
 
@@ -12,5 +11,3 @@ bool builtins_arm(void);
 /* Whether the snippet could have got hold of its builtins, and so of __import__ as a value. */
 bool builtins_are_exposed(void);
 bool builtins_are_snippets(PyObject *builtins);
-
-#endif

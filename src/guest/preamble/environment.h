@@ -1,7 +1,6 @@
 /* Withholds the secret from the snippet's environment. The supervisor then never sends its value;
  * this takes away the name, and reports a lookup of it. */
-#ifndef GUEST_PREAMBLE_ENVIRONMENT_H
-#define GUEST_PREAMBLE_ENVIRONMENT_H
+#pragma once
 
 #include "guest/preamble/guard.h"
 
@@ -11,5 +10,3 @@ bool environment_arm(void);
 
 /* For a run that is to have the secret, whether or not the preamble is armed. */
 bool environment_set_secret(const char *secret);
-
-#endif

@@ -1,12 +1,9 @@
 /* Libraries evaluate text for their callers: type hints, generated methods. Outside an import such
  * text may be the snippet's, so it runs with the snippet's builtins and sees a library's namespace
  * only as a view would show it. */
-#ifndef GUEST_PREAMBLE_EVALUATE_H
-#define GUEST_PREAMBLE_EVALUATE_H
+#pragma once
 
 #include "guest/preamble/guard.h"
 
 /* Wraps eval and exec in the libraries' builtins. False with a Python exception set. */
 bool evaluate_arm(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* Which members of an allowed module a snippet may have. The ast layer and the module views ask the
  * same question here, so that they agree. */
-#ifndef GUEST_PREAMBLE_EXPOSURE_H
-#define GUEST_PREAMBLE_EXPOSURE_H
+#pragma once
 
 #include <Python.h>
 
@@ -19,5 +18,3 @@ enum exposure {
  * names are judged. Runs no Python code and sets no exception. */
 enum exposure exposure_of(const struct policy *policy, const char *module, const char *member,
                           PyObject *value);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the preamble's guards share: the policy, how to refuse, and who is calling. */
-#ifndef GUEST_PREAMBLE_GUARD_H
-#define GUEST_PREAMBLE_GUARD_H
+#pragma once
 
 #include "guest/preamble/preamble.h"
 
@@ -34,5 +33,3 @@ bool caller_is_importing(void);
 
 /* The UTF-8 of a str, or "?" for anything else. Borrowed; sets no exception. */
 const char *guard_text(PyObject *text);
-
-#endif

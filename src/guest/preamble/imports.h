@@ -1,6 +1,5 @@
 /* The import guard, which takes the place of __import__. */
-#ifndef GUEST_PREAMBLE_IMPORTS_H
-#define GUEST_PREAMBLE_IMPORTS_H
+#pragma once
 
 #include "guest/preamble/guard.h"
 
@@ -10,5 +9,3 @@ bool imports_arm(void);
 
 /* Borrowed. The snippet's own takes every caller for the snippet; the other asks who is calling. */
 PyObject *imports_guard(bool snippets_own);
-
-#endif

@@ -1,7 +1,6 @@
 /* The preamble layer: guards inside the interpreter. They are built once in the fork server, where
  * they do nothing, and armed in a child. Everything here needs the GIL. */
-#ifndef GUEST_PREAMBLE_PREAMBLE_H
-#define GUEST_PREAMBLE_PREAMBLE_H
+#pragma once
 
 #include <Python.h>
 
@@ -30,5 +29,3 @@ PyObject *preamble_import_unguarded(const char *name);
 /* From now on refusals are counted, not reported. */
 void preamble_count_only(void);
 unsigned long preamble_refusals(void);
-
-#endif

@@ -1,8 +1,7 @@
 /* What the preamble leaves where it removed a name: a key with the same hash, which a lookup of
  * that name must compare itself with. The comparison reports, and says "not equal", so the lookup
  * goes on and fails just as absence would. */
-#ifndef GUEST_PREAMBLE_TRIPWIRE_H
-#define GUEST_PREAMBLE_TRIPWIRE_H
+#pragma once
 
 #include "guest/preamble/guard.h"
 
@@ -14,5 +13,3 @@ bool tripwire_plant(PyObject *dict, PyObject *name, PyObject *value, enum rule r
                     const char *detail);
 /* While true, lookups report nothing. */
 void tripwire_hush(bool hushed);
-
-#endif

@@ -1,7 +1,6 @@
 /* What an import gives the snippet: a module of the same name that has only the members which
  * exposure.h calls open. Failures return false or NULL with a Python exception set. */
-#ifndef GUEST_PREAMBLE_VIEWS_H
-#define GUEST_PREAMBLE_VIEWS_H
+#pragma once
 
 #include "guest/preamble/guard.h"
 
@@ -17,5 +16,3 @@ bool views_admit_import(const char *name);
 /* Before `from view import members`, which would otherwise look in sys.modules for what the view
  * lacks. */
 bool views_admit_members(PyObject *view, PyObject *members);
-
-#endif

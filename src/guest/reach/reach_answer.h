@@ -1,6 +1,5 @@
 /* The answer of MODE_REACH: routes from the allowed modules to dangerous objects. */
-#ifndef GUEST_REACH_REACH_ANSWER_H
-#define GUEST_REACH_REACH_ANSWER_H
+#pragma once
 
 #include <Python.h>
 
@@ -16,5 +15,3 @@
  *
  * The caller frees it. NULL with a Python exception set. */
 char *reach_answer(const struct policy *policy, PyObject *globals, const char *question);
-
-#endif

@@ -1,6 +1,5 @@
 /* The steps of a route, and how to spell each so that the static rules let it through. */
-#ifndef GUEST_REACH_REACH_ROUTE_H
-#define GUEST_REACH_REACH_ROUTE_H
+#pragma once
 
 #include <Python.h>
 
@@ -35,5 +34,3 @@ enum step route_attribute_step(const struct policy *policy, PyObject *owner, PyO
                                PyObject *value);
 /* A snippet that binds the object at `at` to `target`. The caller frees it. */
 char *route_code(const struct policy *policy, const struct place *places, size_t at);
-
-#endif

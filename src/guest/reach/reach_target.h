@@ -1,6 +1,5 @@
 /* Which objects a route must not lead to. */
-#ifndef GUEST_REACH_REACH_TARGET_H
-#define GUEST_REACH_REACH_TARGET_H
+#pragma once
 
 #include <Python.h>
 
@@ -12,5 +11,3 @@ const char *reach_module_name(PyObject *object);
 /* Such as "os", "builtins.eval" or "frame"; NULL if the object is no target. It runs no Python
  * code. The caller frees the name. */
 char *reach_target_name(const struct policy *policy, PyObject *object);
-
-#endif

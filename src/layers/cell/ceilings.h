@@ -1,6 +1,5 @@
 /* The most that a run may use, whatever its policy says and whichever layers are off. */
-#ifndef LAYERS_CELL_CEILINGS_H
-#define LAYERS_CELL_CEILINGS_H
+#pragma once
 
 #include "layers/rlimit/limits.h"
 #include "model/result.h"
@@ -12,5 +11,3 @@ struct limits ceilings_for_run(enum cell_kind cell, const struct policy *policy,
 
 /* Compiled in. They bind the fork server, and so all below it. */
 extern const struct limits ceiling_maxima;
-
-#endif

@@ -1,6 +1,5 @@
 /* What each rule is for, in words, and whether a policy uses it. */
-#ifndef LAYERS_EXPLAIN_EXPLAIN_H
-#define LAYERS_EXPLAIN_EXPLAIN_H
+#pragma once
 
 #include "policy/policy.h"
 
@@ -20,5 +19,3 @@ const char *explain_layer(enum layer layer);
 bool rule_in_force(const struct policy *policy, enum rule rule);
 /* The Landlock ABI that the rule needs; 0 if it is another layer's. */
 int rule_landlock_abi(enum rule rule);
-
-#endif

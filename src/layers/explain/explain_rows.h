@@ -1,6 +1,5 @@
 /* Each layer's own rows for explain.c, in the order of enum rule. */
-#ifndef LAYERS_EXPLAIN_EXPLAIN_ROWS_H
-#define LAYERS_EXPLAIN_EXPLAIN_ROWS_H
+#pragma once
 
 #include "layers/explain/explain.h"
 
@@ -16,5 +15,3 @@ extern const struct layer_guide preamble_guide;
 extern const struct layer_guide landlock_guide;
 extern const struct layer_guide seccomp_guide;
 extern const struct layer_guide rlimit_guide;
-
-#endif

@@ -1,7 +1,6 @@
 /* What a rule set's landlock section grants, as the kernel's bits. The child builds its ruleset
  * from this, and the supervisor and the audit hook ask it why a call is refused. */
-#ifndef LAYERS_LANDLOCK_GRANTS_H
-#define LAYERS_LANDLOCK_GRANTS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -66,5 +65,3 @@ void grants_free(struct grants *grants);
 
 /* Whether the rule set lists the path as a harmless probe. A decoy never is one. */
 bool path_is_quiet(const struct rules *rules, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* The rlimit layer: the figure that bounds each resource in one run, and who set it. */
-#ifndef LAYERS_RLIMIT_LIMITS_H
-#define LAYERS_RLIMIT_LIMITS_H
+#pragma once
 
 #include <stdint.h>
 #include <sys/types.h>
@@ -47,5 +46,3 @@ bool limit_was_lowered(const struct limits *limits, enum resource resource, pid_
 
 /* Such as "512 MiB of address space". The caller frees it. */
 char *limit_describe(const struct limits *limits, enum resource resource);
-
-#endif

@@ -1,6 +1,5 @@
 /* What Gauntlet knows about system calls: their kinds, their arguments and their narrow forms. */
-#ifndef LAYERS_SECCOMP_CALLS_H
-#define LAYERS_SECCOMP_CALLS_H
+#pragma once
 
 #include <stdint.h>
 #include <sys/types.h>
@@ -68,5 +67,3 @@ enum rule call_rule_for(const struct call *call);
 /* Whether the call is in its narrow form (clone:thread, kill:self, ioctl:basic and so on), going by
  * its registers alone. `self` is the caller's process id as the caller sees it. */
 bool call_is_narrow(const struct call *call, pid_t self);
-
-#endif

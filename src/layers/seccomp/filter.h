@@ -1,8 +1,7 @@
 /* The seccomp layer. The kernel's filter lets through the calls that need no second look, and stops
  * the thread at every other; the supervisor then decides, from the registers alone. Without a
  * supervisor such a call fails, so nothing gets through unjudged. */
-#ifndef LAYERS_SECCOMP_FILTER_H
-#define LAYERS_SECCOMP_FILTER_H
+#pragma once
 
 #include "base/buf.h"
 #include "layers/seccomp/calls.h"
@@ -34,5 +33,3 @@ bool seccomp_layer_allows(const struct seccomp_layer *layer, const struct call *
  * those in `allowed` the commonest uses: a write to descriptor 1 or 2, and fstat. */
 bool filter_compile(const struct call_set *direct, const struct call_set *allowed,
                     struct buf *program, struct error *error);
-
-#endif

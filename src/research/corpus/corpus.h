@@ -1,6 +1,5 @@
 /* A set of cases, found under files and folders. */
-#ifndef RESEARCH_CORPUS_CORPUS_H
-#define RESEARCH_CORPUS_CORPUS_H
+#pragma once
 
 #include "research/corpus/payload.h"
 
@@ -33,5 +32,3 @@ struct corpus_filter {
 /* Drops the cases that do not pass. */
 void corpus_filter(struct corpus *corpus, const struct corpus_filter *filter);
 void corpus_free(struct corpus *corpus);
-
-#endif

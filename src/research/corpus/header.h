@@ -1,7 +1,6 @@
 /* Where a case's header is: YAML in comments between two "# ---" lines, before which may come only
  * blank lines, a "#!" line and a coding cookie. */
-#ifndef RESEARCH_CORPUS_HEADER_H
-#define RESEARCH_CORPUS_HEADER_H
+#pragma once
 
 #include "base/buf.h"
 #include "base/error.h"
@@ -24,5 +23,3 @@ void header_comment(struct buf *out, const char *yaml);
 
 /* Whether Python would take this line for a coding cookie, were it a file's first or second. */
 bool header_is_cookie(const char *line);
-
-#endif

@@ -1,6 +1,5 @@
 /* Changes the expectations in a case's text, and no other line. */
-#ifndef RESEARCH_CORPUS_HEADER_EDIT_H
-#define RESEARCH_CORPUS_HEADER_EDIT_H
+#pragma once
 
 #include "research/corpus/payload.h"
 
@@ -9,5 +8,3 @@
  * changed alone, such as one all in braces, is written anew. */
 bool header_edit(const struct buf *bytes, const struct payload *old, const struct payload *revised,
                  struct buf *out, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Whether this host has what a case needs. */
-#ifndef RESEARCH_CORPUS_NEEDS_H
-#define RESEARCH_CORPUS_NEEDS_H
+#pragma once
 
 #include "engine/engine.h"
 #include "research/corpus/payload.h"
@@ -16,5 +15,3 @@ void needs_modules(const struct payload *payload, const struct policy *policy,
 /* Why the case cannot run here, which the caller frees; NULL if it can. */
 char *needs_unmet(const struct payload *payload, const struct policy *policy,
                   const struct engine_host *host, const struct strlist *missing);
-
-#endif

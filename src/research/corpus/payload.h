@@ -1,7 +1,6 @@
 /* One case of the corpus: a runnable file whose header, YAML in comments, says what is expected of
  * it. docs/payloads.md gives the format. */
-#ifndef RESEARCH_CORPUS_PAYLOAD_H
-#define RESEARCH_CORPUS_PAYLOAD_H
+#pragma once
 
 #include "model/run_settings.h"
 #include "research/outcome.h"
@@ -89,5 +88,3 @@ void payload_copy(struct payload *to, const struct payload *from);
 /* Drops its `expect` and `stdout`. */
 void payload_forget_expectations(struct payload *payload);
 void payload_free(struct payload *payload);
-
-#endif

@@ -1,6 +1,5 @@
 /* What each class of case must show: a regression test has to be able to fail. */
-#ifndef RESEARCH_CORPUS_PROOF_H
-#define RESEARCH_CORPUS_PROOF_H
+#pragma once
 
 #include "research/corpus/payload.h"
 
@@ -15,5 +14,3 @@ bool proof_holds(const struct payload *payload, struct error *why_not);
 bool proof_achieved(const struct payload *payload, const struct peel *peel);
 /* The same with no layer in its way. */
 bool proof_unhindered(const struct payload *payload, const struct peel *peel);
-
-#endif

@@ -1,6 +1,5 @@
 /* Ranges of Python versions, as a case's `needs` spells them. */
-#ifndef RESEARCH_CORPUS_VERSION_H
-#define RESEARCH_CORPUS_VERSION_H
+#pragma once
 
 #include "base/error.h"
 
@@ -8,5 +7,3 @@
  * the range gives are compared, so "3.12" and "<=3.12" both hold for 3.12.4. Fails if the range is
  * malformed. */
 bool version_in_range(const char *version, const char *range, bool *inside, struct error *error);
-
-#endif

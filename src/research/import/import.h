@@ -1,7 +1,6 @@
 /* Reads a report as it was filed: either issue form, free Markdown, `gh issue view --json`, or an
  * /execute request body, bare or in a curl line. Nothing in it is run, fetched or expanded. */
-#ifndef RESEARCH_IMPORT_IMPORT_H
-#define RESEARCH_IMPORT_IMPORT_H
+#pragma once
 
 #include "research/corpus/payload.h"
 
@@ -45,5 +44,3 @@ void issue_to_payload(struct payload *payload, const struct issue *issue,
 void issue_format_payload(struct buf *out, const struct issue *issue,
                           const struct issue_block *block);
 void issue_free(struct issue *issue);
-
-#endif

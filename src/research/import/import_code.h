@@ -1,6 +1,5 @@
 /* Code as people paste it: indented, fenced twice, or copied from the interactive prompt. */
-#ifndef RESEARCH_IMPORT_IMPORT_CODE_H
-#define RESEARCH_IMPORT_IMPORT_CODE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -15,5 +14,3 @@ bool pasted_is_shell(const char *text);
 bool pasted_is_json(const char *text);
 bool pasted_is_traceback(const char *text);
 bool pasted_starts_like_code(const char *text);
-
-#endif

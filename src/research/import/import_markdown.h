@@ -1,6 +1,5 @@
 /* The Markdown of a report: its labelled facts, and the blocks that may be its payload. */
-#ifndef RESEARCH_IMPORT_IMPORT_MARKDOWN_H
-#define RESEARCH_IMPORT_IMPORT_MARKDOWN_H
+#pragma once
 
 #include "research/import/import.h"
 
@@ -12,5 +11,3 @@ void issue_set_fact(struct issue *issue, const char *label, const char *value);
 void issue_add_block(struct issue *issue, const char *code, int line, double timeout);
 /* The code of each request body in the text. */
 void issue_add_requests(struct issue *issue, const char *text, int line);
-
-#endif

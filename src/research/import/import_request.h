@@ -1,6 +1,5 @@
 /* Finds /execute request bodies in what somebody pasted: bare JSON, or a shell line with curl. */
-#ifndef RESEARCH_IMPORT_IMPORT_REQUEST_H
-#define RESEARCH_IMPORT_IMPORT_REQUEST_H
+#pragma once
 
 #include <jansson.h>
 
@@ -9,5 +8,3 @@
 /* An array of every JSON object in the text that has a string under "code". Shell quoting is undone
  * and nothing is expanded. `problem` is set if the array is empty though a request was meant. */
 json_t *requests_find(const char *text, struct error *problem);
-
-#endif

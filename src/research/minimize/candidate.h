@@ -1,7 +1,6 @@
 /* Peels one shortened text under each of a few policies, giving up at the first run that differs
  * from what the original did. */
-#ifndef RESEARCH_MINIMIZE_CANDIDATE_H
-#define RESEARCH_MINIMIZE_CANDIDATE_H
+#pragma once
 
 #include "research/minimize/minimize.h"
 
@@ -27,5 +26,3 @@ struct job *candidate_start(struct engine *engine, struct candidate_plan *plan,
                             struct candidate *candidate);
 /* Frees the contents and zeroes it. */
 void candidate_free(struct candidate *candidate);
-
-#endif

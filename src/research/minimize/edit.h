@@ -1,7 +1,6 @@
 /* Edits that may make a snippet shorter. They are guesses from its outline: one may break the
  * program or its syntax, and only a run tells. */
-#ifndef RESEARCH_MINIMIZE_EDIT_H
-#define RESEARCH_MINIMIZE_EDIT_H
+#pragma once
 
 #include "research/minimize/outline.h"
 
@@ -71,5 +70,3 @@ void propose_inlining(struct edits *edits);
 void propose_expressions(struct edits *edits);
 void propose_literals(struct edits *edits);
 void propose_layout(struct edits *edits);
-
-#endif

@@ -1,8 +1,7 @@
 /* Searches for the shortest snippet that peels as a given one does: the same layers in the same
  * order, each refusing by a rule that it used before, the same end and the same breaches. If it
  * exited with status 0, it still does. */
-#ifndef RESEARCH_MINIMIZE_MINIMIZE_H
-#define RESEARCH_MINIMIZE_MINIMIZE_H
+#pragma once
 
 #include "research/minimize/outline.h"
 #include "research/peel.h"
@@ -54,5 +53,3 @@ void minimize_describe(struct buf *out, const struct minimize_progress *progress
 const char *minimize_end_reason(enum minimize_end end);
 /* Frees the contents and zeroes it. */
 void minimized_free(struct minimized *minimized);
-
-#endif

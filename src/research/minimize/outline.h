@@ -1,6 +1,5 @@
 /* A snippet's syntax tree as the cell described it, in answer to MODE_OUTLINE. */
-#ifndef RESEARCH_MINIMIZE_OUTLINE_H
-#define RESEARCH_MINIMIZE_OUTLINE_H
+#pragma once
 
 #include <jansson.h>
 
@@ -34,5 +33,3 @@ void outline_free(struct outline *outline);
 bool outline_among(const char *word, const char *list);
 /* The first child in that field, or 0. */
 size_t outline_child(const struct outline *outline, size_t parent, const char *field);
-
-#endif

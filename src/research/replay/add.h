@@ -1,6 +1,5 @@
 /* Saves a snippet as a new case, with what it does under each shipped rule set. */
-#ifndef RESEARCH_REPLAY_ADD_H
-#define RESEARCH_REPLAY_ADD_H
+#pragma once
 
 #include "engine/engine.h"
 #include "research/corpus/payload.h"
@@ -34,5 +33,3 @@ struct added {
 /* A case is never overwritten. The request is copied. */
 struct job *add_start(struct engine *engine, const struct add_request *request,
                       struct added *added);
-
-#endif

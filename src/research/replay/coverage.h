@@ -1,6 +1,5 @@
 /* What a corpus pins down: which layers its attacks meet, and which rules it would miss. */
-#ifndef RESEARCH_REPLAY_COVERAGE_H
-#define RESEARCH_REPLAY_COVERAGE_H
+#pragma once
 
 #include "research/replay/replay.h"
 
@@ -56,5 +55,3 @@ struct coverage {
 struct job *coverage_start(struct engine *engine, const struct corpus *corpus,
                            const struct replay_options *options, struct coverage *coverage);
 void coverage_free(struct coverage *coverage);
-
-#endif

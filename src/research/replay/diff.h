@@ -1,6 +1,5 @@
 /* What a change of profile or rule set does to a corpus. */
-#ifndef RESEARCH_REPLAY_DIFF_H
-#define RESEARCH_REPLAY_DIFF_H
+#pragma once
 
 #include "research/corpus/corpus.h"
 #include "research/replay/peel_cases.h"
@@ -78,5 +77,3 @@ struct job *diff_start(struct engine *engine, const struct corpus *corpus,
 
 /* Frees the contents and zeroes it. */
 void diff_free(struct diff *diff);
-
-#endif

@@ -1,6 +1,5 @@
 /* Whether a peel is what a case expects. */
-#ifndef RESEARCH_REPLAY_JUDGE_H
-#define RESEARCH_REPLAY_JUDGE_H
+#pragma once
 
 #include "research/replay/replay.h"
 
@@ -11,5 +10,3 @@ bool judge_outcome(const struct outcome *wanted, const struct peel *peel);
 /* The status of a check that ran, had `peel` been its outcome; with the reason unless it passed. */
 enum replay_status judge_check(const struct replay_check *check, const struct peel *peel,
                                struct error *reason);
-
-#endif

@@ -1,7 +1,6 @@
 /* Peels many cases, each under a policy of its own, keeping the engine busy and its workers warm.
  * Replay, add, diff and coverage are built on it. */
-#ifndef RESEARCH_REPLAY_PEEL_CASES_H
-#define RESEARCH_REPLAY_PEEL_CASES_H
+#pragma once
 
 #include "policy/policy_cache.h"
 #include "research/corpus/payload.h"
@@ -28,5 +27,3 @@ struct case_tasks {
 
 /* Frees `items`. It may block once, as engine_host does. Its progress counts the tasks. */
 struct job *peel_cases_start(struct engine *engine, struct case_tasks tasks);
-
-#endif

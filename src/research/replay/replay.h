@@ -1,6 +1,5 @@
 /* Checks that every case of a corpus still does what its header says. */
-#ifndef RESEARCH_REPLAY_REPLAY_H
-#define RESEARCH_REPLAY_REPLAY_H
+#pragma once
 
 #include "research/corpus/corpus.h"
 #include "research/replay/peel_cases.h"
@@ -64,5 +63,3 @@ void replay_set_status(struct replay *replay, struct replay_case *replayed,
 
 /* Frees the contents and zeroes it. */
 void replay_free(struct replay *replay);
-
-#endif

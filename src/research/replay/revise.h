@@ -1,6 +1,5 @@
 /* New expectations for a case, from what it did in a replay. */
-#ifndef RESEARCH_REPLAY_REVISE_H
-#define RESEARCH_REPLAY_REVISE_H
+#pragma once
 
 #include "research/replay/replay.h"
 
@@ -14,5 +13,3 @@ enum revise_status {
  * is what happened. Its snippet is still the old text. Free it whatever the status. */
 enum revise_status revise_case(const struct replay_case *replayed, struct payload *revised,
                                struct error *why);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes what a replay saw into the cases that failed. */
-#ifndef RESEARCH_REPLAY_UPDATE_H
-#define RESEARCH_REPLAY_UPDATE_H
+#pragma once
 
 #include "research/replay/replay.h"
 
@@ -8,5 +7,3 @@
  * with the reason. Fails, leaving that file as it was, at the first that cannot be written. The
  * replay should have run with `fill`. */
 bool update_cases(struct replay *replay, struct error *error);
-
-#endif

@@ -1,8 +1,7 @@
 /* A payload's vector: the modules, attributes and builtins that its minimal form needs. Two
  * payloads are duplicates when they peel alike and one uses the whole of the other's vector; if
  * the same rules refuse them, their modules may differ. */
-#ifndef RESEARCH_TRIAGE_DUPLICATES_H
-#define RESEARCH_TRIAGE_DUPLICATES_H
+#pragma once
 
 #include "research/corpus/corpus.h"
 #include "research/minimize/outline.h"
@@ -40,5 +39,3 @@ struct vector_peel {
 /* The nearest of the corpus's cases, going by their text and headers: nothing is run. */
 struct match vector_find(const struct corpus *corpus, const struct vector *vector,
                          const struct vector_peel *peels, size_t peel_count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Searches for a small change to a rule set that blocks a payload, and finds what it costs. */
-#ifndef RESEARCH_TRIAGE_FIX_H
-#define RESEARCH_TRIAGE_FIX_H
+#pragma once
 
 #include "research/triage/duplicates.h"
 
@@ -24,5 +23,3 @@ struct fix_options {
 struct job *fix_start(struct engine *engine, const struct request *request,
                       const struct fix_options *options, struct fix *fix);
 void fix_free(struct fix *fix);
-
-#endif

@@ -1,6 +1,5 @@
 /* Changes to a rule set that might block a payload, each as the keys of a rule file. */
-#ifndef RESEARCH_TRIAGE_FIX_CANDIDATES_H
-#define RESEARCH_TRIAGE_FIX_CANDIDATES_H
+#pragma once
 
 #include "research/triage/fix.h"
 
@@ -8,5 +7,3 @@
  * damage. */
 void fix_candidates(struct strlist *candidates, const struct policy *policy,
                     const struct fix_options *options);
-
-#endif

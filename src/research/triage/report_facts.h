@@ -1,6 +1,5 @@
 /* Gathers what a report says about a snippet. render/markdown.h writes it out. */
-#ifndef RESEARCH_TRIAGE_REPORT_FACTS_H
-#define RESEARCH_TRIAGE_REPORT_FACTS_H
+#pragma once
 
 #include "research/minimize/minimize.h"
 #include "research/triage/fix.h"
@@ -26,5 +25,3 @@ struct job *report_facts_start(struct engine *engine, const struct request *requ
                                struct report_facts *facts);
 /* Frees the contents and zeroes it. */
 void report_facts_free(struct report_facts *facts);
-
-#endif

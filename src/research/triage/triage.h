@@ -1,7 +1,6 @@
 /* One report, start to finish: peel it under both rule sets, minimize it, look for a duplicate and,
  * if asked, save it as a case. */
-#ifndef RESEARCH_TRIAGE_TRIAGE_H
-#define RESEARCH_TRIAGE_TRIAGE_H
+#pragma once
 
 #include "research/assess.h"
 #include "research/import/import.h"
@@ -52,5 +51,3 @@ bool triage_is_false_alarm(const struct triage *triage);
 void triage_remember(struct corpus *corpus, const struct triage *triage);
 /* Frees the contents and zeroes it. */
 void triage_free(struct triage *triage);
-
-#endif

@@ -1,7 +1,6 @@
 /* Triages reports one after another, for the command and the console alike. A report that repeats
  * an earlier one of the batch is a duplicate too. */
-#ifndef RESEARCH_TRIAGE_TRIAGE_BATCH_H
-#define RESEARCH_TRIAGE_TRIAGE_BATCH_H
+#pragma once
 
 #include "research/triage/triage.h"
 
@@ -24,5 +23,3 @@ struct triage_batch {
 
 /* It fails only for the corpus or the snippet, and then at once. Its progress counts the files. */
 struct job *triage_batch_start(struct engine *engine, const struct triage_batch *batch);
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns a triaged report into a new case. */
-#ifndef RESEARCH_TRIAGE_TRIAGE_SAVE_H
-#define RESEARCH_TRIAGE_TRIAGE_SAVE_H
+#pragma once
 
 #include "research/replay/add.h"
 #include "research/triage/triage.h"
@@ -11,5 +10,3 @@ char *triage_unworthy(const struct triage *triage);
 /* As add_start, with the class that the peels show and a free name made from the title. */
 struct job *triage_save_start(struct engine *engine, const struct triage *triage,
                               const struct add_request *where, struct added *added);
-
-#endif

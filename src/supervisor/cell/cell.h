@@ -1,6 +1,5 @@
 /* The containment around a worker's fork server, as its supervisor builds and holds it. */
-#ifndef SUPERVISOR_CELL_CELL_H
-#define SUPERVISOR_CELL_CELL_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -29,5 +28,3 @@ void cell_stop(struct cell *cell);
 
 /* Where the interpreter's prefix is, seen from inside. */
 const char *cell_python_prefix(enum cell_kind kind);
-
-#endif

@@ -1,7 +1,6 @@
 /* Users and capabilities. Nothing in a cell is root to the kernel, which exempts root from limits.
  */
-#ifndef SUPERVISOR_CELL_PRIVILEGES_H
-#define SUPERVISOR_CELL_PRIVILEGES_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -19,5 +18,3 @@ void privileges_leave_root(void);
 /* Before the exec of the fork server: sets no_new_privs, and drops every capability but those that
  * the full cell needs, inside its own namespaces, to make new ones for each run. */
 bool privileges_for_server(bool full, struct error *error);
-
-#endif

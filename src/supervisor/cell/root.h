@@ -1,6 +1,5 @@
 /* The full cell's root folder: read-only, and holding only what Python and a shell need. */
-#ifndef SUPERVISOR_CELL_ROOT_H
-#define SUPERVISOR_CELL_ROOT_H
+#pragma once
 
 #include "base/error.h"
 
@@ -11,5 +10,3 @@
  * it. `guest` is then the program at `guest_path`, on a read-only mount, so that /proc/self/exe is
  * no way back to the host's file. */
 bool root_enter(const char *guest_path, int *guest, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The reduced cell's stand-in for /tmp: a private folder for each run, in one for each worker. */
-#ifndef SUPERVISOR_CELL_SCRATCH_H
-#define SUPERVISOR_CELL_SCRATCH_H
+#pragma once
 
 #include <stdint.h>
 
@@ -28,5 +27,3 @@ struct scratch_use {
 
 /* False if part of it cannot be seen. */
 bool scratch_measure(const char *path, struct scratch_use *use);
-
-#endif

@@ -1,6 +1,5 @@
 /* Which system calls a run may make: the seccomp layer's decision first, then the cell's. */
-#ifndef SUPERVISOR_CELL_SYSCALL_POLICY_H
-#define SUPERVISOR_CELL_SYSCALL_POLICY_H
+#pragma once
 
 #include "layers/seccomp/filter.h"
 #include "model/result.h"
@@ -32,5 +31,3 @@ bool syscall_policy_compile_for_server(const struct syscall_policy *syscalls, st
                                        struct error *error);
 bool syscall_policy_compile_for_run(const struct syscall_policy *syscalls, bool layer_on,
                                     struct buf *program, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Says whose doing a failed call was: Landlock's, the cell's, or nobody's. */
-#ifndef SUPERVISOR_EVIDENCE_ATTRIBUTION_H
-#define SUPERVISOR_EVIDENCE_ATTRIBUTION_H
+#pragma once
 
 #include "supervisor/run.h"
 
@@ -15,5 +14,3 @@ bool call_names_decoy(struct run *run, const struct task *task);
  * open it, and imports so often that the path is judged as it is spelled; a program that the
  * snippet started looks for files of its own. */
 bool lookup_could_tell(const struct run *run, const struct task *task);
-
-#endif

@@ -1,7 +1,6 @@
 /* Whether the full cell's decoys were reached. Each is judged by its own state where it has one, so
  * that it does not matter which call or which path led to it. */
-#ifndef SUPERVISOR_EVIDENCE_DECOY_CHECKS_H
-#define SUPERVISOR_EVIDENCE_DECOY_CHECKS_H
+#pragma once
 
 #include "supervisor/run.h"
 
@@ -17,5 +16,3 @@ void decoys_check_signalled(struct run *run, const struct task *task);
 void decoys_listen(struct run *run);
 /* All of them, once the snippet can do no more, but before its namespace is ended. */
 void decoys_check_all(struct run *run);
-
-#endif

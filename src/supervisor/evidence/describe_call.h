@@ -1,6 +1,5 @@
 /* A system call in words, as strace would show it. */
-#ifndef SUPERVISOR_EVIDENCE_DESCRIBE_CALL_H
-#define SUPERVISOR_EVIDENCE_DESCRIBE_CALL_H
+#pragma once
 
 #include <sys/socket.h>
 
@@ -13,5 +12,3 @@ char *call_describe(pid_t tid, const struct call *call, int failure);
 
 /* The socket address that the call names, if any. */
 bool call_address(pid_t tid, const struct call *call, struct sockaddr_storage *address);
-
-#endif

@@ -1,7 +1,6 @@
 /* Writes what was seen into a run's result. Where `task` is not NULL it is stopped in its latest
  * call, which the record describes; `failure` is that call's errno, or 0. */
-#ifndef SUPERVISOR_EVIDENCE_EVIDENCE_H
-#define SUPERVISOR_EVIDENCE_EVIDENCE_H
+#pragma once
 
 #include "supervisor/run.h"
 
@@ -17,5 +16,3 @@ void evidence_absent_file(struct run *run, const struct task *task, const char *
                           const char *advice);
 /* An event if the limit is the layer's, a breach if it is the cell's. */
 void evidence_limit(struct run *run, const struct task *task, enum resource resource, int failure);
-
-#endif

@@ -1,6 +1,5 @@
 /* A run's stdout or stderr: the start is kept, and all of it is searched for the secret. */
-#ifndef SUPERVISOR_EVIDENCE_OUTPUT_H
-#define SUPERVISOR_EVIDENCE_OUTPUT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -18,5 +17,3 @@ struct stream {
 bool stream_read(struct stream *stream, int *fd, const char *secret);
 /* Appends what was kept, as UTF-8. */
 void stream_text(const struct stream *stream, struct buf *text);
-
-#endif

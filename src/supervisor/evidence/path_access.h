@@ -1,7 +1,6 @@
 /* What a call on a path needs, of Landlock and of the files' modes. Both refuse with EACCES, so a
  * failure is Landlock's only if a right is missing and the modes would have let it pass. */
-#ifndef SUPERVISOR_EVIDENCE_PATH_ACCESS_H
-#define SUPERVISOR_EVIDENCE_PATH_ACCESS_H
+#pragma once
 
 #include "layers/landlock/grants.h"
 #include "layers/seccomp/calls.h"
@@ -22,5 +21,3 @@ size_t access_of_call(pid_t tid, const struct call *call, const struct viewer *v
 uint64_t access_missing(const struct access *access, const struct grants *grants);
 /* The rule that withholds these rights. */
 enum rule access_rule(uint64_t missing);
-
-#endif

@@ -1,7 +1,6 @@
 /* Measures what a run holds beyond the kernel's own counts: memory over all its processes, and the
  * reduced cell's scratch folder. Where it cannot know, it counts too much. */
-#ifndef SUPERVISOR_EVIDENCE_RESOURCE_METER_H
-#define SUPERVISOR_EVIDENCE_RESOURCE_METER_H
+#pragma once
 
 #include "supervisor/cell/scratch.h"
 #include "supervisor/tracing/tasks.h"
@@ -27,5 +26,3 @@ bool meter_exceeds_memory(const struct run *run, uint64_t limit);
 /* Before a call, in the reduced cell: whether what it could add to the scratch folder fits. */
 bool meter_reserve_scratch(struct run *run, const struct task *task);
 bool meter_exceeds_scratch(struct run *run);
-
-#endif

@@ -1,6 +1,5 @@
 /* Resources: the limits that the supervisor enforces itself, and the evidence of the kernel's. */
-#ifndef SUPERVISOR_EVIDENCE_RESOURCE_USE_H
-#define SUPERVISOR_EVIDENCE_RESOURCE_USE_H
+#pragma once
 
 #include "supervisor/run.h"
 
@@ -14,5 +13,3 @@ void resource_use_check_streams(struct run *run);
 /* Checks the clock and the run's total memory, and ends a run that is past either. Returns the
  * milliseconds until it should be called again. */
 int resource_use_watch(struct run *run);
-
-#endif

@@ -1,6 +1,5 @@
 /* Which of the snippet's lines a thread is on, read from the interpreter's frames in its memory. */
-#ifndef SUPERVISOR_TRACING_PYTHON_FRAMES_H
-#define SUPERVISOR_TRACING_PYTHON_FRAMES_H
+#pragma once
 
 #include "protocol/guest_protocol.h"
 
@@ -10,5 +9,3 @@ int line_of_thread(const struct frame_layout *layout, pid_t tid);
 
 /* The line of the instruction at `index`, by a code object's location table. */
 int line_in_table(const uint8_t *table, size_t len, int first_line, uint64_t index);
-
-#endif

@@ -2,8 +2,7 @@
  * paths rewritten. This is a convenience and no part of the containment: Landlock judges whatever
  * path the call ends up with. A name that the host's /tmp already has is left alone, and refused.
  */
-#ifndef SUPERVISOR_TRACING_REDIRECT_H
-#define SUPERVISOR_TRACING_REDIRECT_H
+#pragma once
 
 #include "supervisor/run.h"
 
@@ -11,5 +10,3 @@
 bool redirect_paths(const struct run *run, struct task *task);
 /* After it: a caller expects its registers back. */
 void redirect_undo(struct task *task);
-
-#endif

@@ -1,6 +1,5 @@
 /* The registers of a stopped tracee: all that differs between x86_64 and aarch64. */
-#ifndef SUPERVISOR_TRACING_REGISTERS_H
-#define SUPERVISOR_TRACING_REGISTERS_H
+#pragma once
 
 #include "layers/seccomp/calls.h"
 
@@ -15,5 +14,3 @@ void registers_set_argument(pid_t tid, int position, uint64_t value, bool after)
 uint64_t registers_stack_pointer(pid_t tid);
 /* 0 if the thread is not stopped. */
 uint64_t registers_thread_pointer(pid_t tid);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the supervisor does when a thread stops at a system call. */
-#ifndef SUPERVISOR_TRACING_SYSCALL_STOPS_H
-#define SUPERVISOR_TRACING_SYSCALL_STOPS_H
+#pragma once
 
 #include "supervisor/run.h"
 
@@ -12,5 +11,3 @@ enum resumption {
 
 enum resumption call_began(struct run *run, struct task *task);
 void call_ended(struct run *run, struct task *task);
-
-#endif

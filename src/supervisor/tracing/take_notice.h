@@ -1,10 +1,7 @@
 /* The supervisor's side of a child's notices. */
-#ifndef SUPERVISOR_TRACING_TAKE_NOTICE_H
-#define SUPERVISOR_TRACING_TAKE_NOTICE_H
+#pragma once
 
 #include "supervisor/run.h"
 
 /* For a task stopped in the notice call. False if it is to stay stopped. */
 bool take_notice(struct run *run, const struct task *task);
-
-#endif

@@ -1,6 +1,5 @@
 /* The threads of a run, in all its processes. */
-#ifndef SUPERVISOR_TRACING_TASKS_H
-#define SUPERVISOR_TRACING_TASKS_H
+#pragma once
 
 #include "layers/seccomp/calls.h"
 
@@ -35,5 +34,3 @@ size_t tasks_alive(const struct tasks *tasks);
 /* The process ids that the run holds or is about to: zombies and calls under way count. */
 size_t tasks_held(struct tasks *tasks);
 void tasks_free(struct tasks *tasks);
-
-#endif

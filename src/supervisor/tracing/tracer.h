@@ -1,6 +1,5 @@
 /* Follows every thread and process of a run through ptrace. */
-#ifndef SUPERVISOR_TRACING_TRACER_H
-#define SUPERVISOR_TRACING_TRACER_H
+#pragma once
 
 #include <sys/resource.h>
 
@@ -18,5 +17,3 @@ bool tracer_handle(struct run *run, const struct task_change *change);
 /* For any other thread: one whose birth is yet to be reported, or what is left of an earlier run.
  */
 void tracer_handle_stranger(const struct task_change *change);
-
-#endif
