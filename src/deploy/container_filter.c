@@ -67,7 +67,7 @@ static json_t *allow_by_first_argument(const char *name, const char *comparison,
                      "value", value, "op", comparison);
 }
 
-/* One filter serves every policy: in the reduced cell, none is laxer than its own rules. */
+/* One filter serves every policy, since none can be laxer than the reduced cell. */
 json_t *container_filter(void)
 {
     static const int families[] = {AF_UNIX, AF_INET, AF_INET6};

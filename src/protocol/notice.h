@@ -26,7 +26,7 @@ enum notice_kind {
     NOTICE_EXECUTING, /* the snippet's code comes next */
     NOTICE_REFUSAL,   /* of the preamble */
     NOTICE_ANSWER,    /* the last: for the modes that ask a question */
-    NOTICE_FAILURE,   /* the last: Gauntlet could not do its input */
+    NOTICE_FAILURE,   /* the last: Gauntlet could not do its job */
     NOTICE_KIND_COUNT
 };
 

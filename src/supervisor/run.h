@@ -42,7 +42,7 @@ struct run {
     bool lost;        /* something outside did */
     int fatal_signal; /* what the first process really died of */
     int status;
-    char *failure; /* Gauntlet could not do its input */
+    char *failure; /* Gauntlet could not do its job */
 };
 
 /* Asks the fork server for a child confined for this order. */
