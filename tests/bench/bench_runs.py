@@ -30,7 +30,8 @@ def warm_runs(bench, name, times_faster):
     bench.report(f"{name}: python3 -I in bubblewrap", ms["bubblewrap"], "ms")
     bench.report(f"{name}: bare fork, back to back", ms["bare"], "ms")
     bench.report(f"{name}: batch -j 1", ms["batch"], "ms")
-    bench.report(f"{name}: batch over the bare fork", ms["batch"] / ms["bare"], "times", at_most=1.6)
+    bench.report(f"{name}: batch over the bare fork", ms["batch"] / ms["bare"], "times",
+                 at_most=1.6)
     bench.report(f"{name}: batch faster than python3 -I", ms["python"] / ms["batch"], "times",
                  at_least=times_faster)
     bench.report(f"{name}: batch faster than bubblewrap", ms["bubblewrap"] / ms["batch"], "times")
