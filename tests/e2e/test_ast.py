@@ -317,8 +317,12 @@ def test_a_rule_file_disables_and_adds(check, policy):
                    *rules)
 
 
+def python_version():
+    return tuple(int(part) for part in host()["python"].split(".")[:2])
+
+
 def test_newer_syntax_is_walked(check):
-    version = tuple(int(part) for part in host()["python"].split(".")[:2])
+    version = python_version()
     cases = [((3, 12), "def f[T: open](): pass", "blocked"), ((3, 12), "type A = eval", "blocked"),
              ((3, 12), "def f[open](x: open): open", "allowed"), ((3, 14), "t'{open}'", "blocked"),
              ((3, 11), "try: pass\nexcept* E: open", "blocked")]
@@ -330,10 +334,23 @@ def test_newer_syntax_is_walked(check):
 def test_large_and_deep_snippets_are_walked_to_the_end(check, args):
     large = ["x = 1\n" * 50_000, "'" + "{" * 1_000_000 + "'\n", "'" + "{." * 500_000 + "'\n",
              "+".join("1" * 600) + "\n", "lambda: " * 200 + "[" + "a," * 50_000 + "]\n"]
-    deep = "import math\nmath" + ".a" * 100_000 + "\n"
-    *results, last = check([code + "open" for code in [*large, deep]], *args)
-    assert [denials(result) for result in results] == [["name.blocked"]] * len(large)
-    assert last["verdict"] == "invalid" or denials(last) == ["name.blocked"]
+    # Python 3.11 compiles just under 3,000 levels. Python 3.14 takes a chain as far as its stack
+    # allows, which is about 29,000 with 8 MiB, and what its parser recurses on to under 6,000.
+    chain, nest = (20_000, 5_900) if python_version() >= (3, 14) else (2_900, 2_900)
+    deep = ["open" + ".a" * chain, "open" + "+1" * chain, "-" * nest + "open",
+            "if a: pass\n" + "elif a: pass\n" * nest + "else: open"]
+    snippets = [code + "open" for code in large] + deep
+    ends = [code[:code.index("open")].split("\n") for code in snippets]
+    assert [places(result) for result in check(snippets, *args)] == [
+        [("name.blocked", len(lines), len(lines[-1]) + 1)] for lines in ends]
+
+
+@pytest.mark.parametrize("args", [(), REFERENCE], ids=["hardened", "reference"])
+def test_what_is_too_deep_to_compile_is_invalid_and_has_no_findings(check, args):
+    error = {"message": "too deeply nested or too large to compile", "line": None, "column": None}
+    results = check(["open" + ".a" * 100_000, "-" * 100_000 + "open"], *args)
+    assert [(each["verdict"], each["syntax_error"], each["events"]) for each in results] == [
+        ("invalid", error, [])] * 2
 
 
 STATEMENTS = [
