@@ -1,0 +1,10 @@
+name: lessons
+description: Sorting, for a class.
+extends: minimal
+imports: {additional: [heapq]}
+blocklist: [[heapq, merge]]
+preimport: [heapq]
+resources: {memory: 384Mi, cpu: 250m, timeout_max: 12.5, subprocess_memory_mb: 300,
+            cpu_seconds: 9}
+scan_stages: {pre: [ast_scan, blocklist_audit], post: []}
+audit: {mode: {ast_scan: enforce, blocklist_audit: observe}}

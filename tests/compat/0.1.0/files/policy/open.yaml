@@ -1,0 +1,1 @@
+imports: {allowed: [gc]}

@@ -1,0 +1,115 @@
+name: hardened
+description: Stops effects and follows objects instead of banning words; ordinary
+  code runs unchanged.
+disable: []
+modules:
+  allow: [__future__]
+  deny: []
+  blocklist: [numpy.ctypeslib, numpy.distutils, numpy.f2py, numpy.conftest,
+    numpy.test, numpy.source, numpy.lib.stride_tricks.as_strided, pandas.conftest,
+    pandas.test, scipy.LowLevelCallable, scipy.conftest, scipy.datasets, scipy.source,
+    scipy.test]
+  dangerous: [_ctypes, _frozen_importlib, _frozen_importlib_external, _imp,
+    _pickle, _posixsubprocess, _signal, _socket, _thread, ctypes, gc, importlib,
+    inspect, marshal, mmap, multiprocessing, os, pathlib, pickle, pkgutil,
+    posix, pty, pydoc, runpy, shutil, signal, socket, subprocess, sys, tempfile]
+ast:
+  names: [eval, exec, compile, open, breakpoint, input, __import__, __builtins__,
+    __loader__, __spec__]
+  attributes: [__subclasses__, __globals__, __builtins__, __closure__, __code__,
+    f_globals, f_locals, f_builtins, f_back, f_code, tb_frame, gi_frame, gi_code,
+    cr_frame, cr_code, ag_frame, ag_code, func_globals, func_closure, func_code,
+    __import__, __loader__, __spec__, _ctypes]
+  module_attributes: []
+  call_modules: []
+  calls: []
+  getters: [getattr, setattr, delattr, attrgetter, methodcaller]
+  getter_names: [__subclasses__, __globals__, __builtins__, __closure__, __code__,
+    f_globals, f_locals, f_builtins, f_back, f_code, tb_frame, gi_frame, gi_code,
+    cr_frame, cr_code, ag_frame, ag_code, func_globals, func_closure, func_code,
+    __import__, __loader__, __spec__, _ctypes]
+  getter_dunders: false
+  subscripts: [__builtins__, __globals__, __subclasses__, __import__]
+  strings: []
+  format_fields: [__subclasses__, __globals__, __builtins__, __closure__,
+    __code__, f_globals, f_locals, f_builtins, f_back, f_code, tb_frame, gi_frame,
+    gi_code, cr_frame, cr_code, ag_frame, ag_code, func_globals, func_closure,
+    func_code]
+  min_literal_length: 0
+  secrets: ['AKIA[0-9A-Z]{16}', "-----BEGIN (?:[A-Z]+ )?PRIVATE KEY-----"]
+  traversal: []
+  sql_words: []
+  follow_bindings: true
+  match_patterns: true
+preamble:
+  import_guard: true
+  check_frames: true
+  module_views: true
+  remove_builtins: [open, eval, exec, compile, breakpoint, input, help, license,
+    __loader__, __spec__]
+  purge: []
+  getters: [attrgetter, methodcaller]
+  harmless_dunders: [__name__, __qualname__, __doc__, __len__, __str__, __repr__,
+    __format__, __abs__, __neg__, __add__, __mul__, __contains__, __getitem__]
+  guard_attributes: [__subclasses__, __globals__, __builtins__, __closure__,
+    __code__, f_globals, f_locals, f_builtins, f_back, f_code, tb_frame, gi_frame,
+    gi_code, cr_frame, cr_code, ag_frame, ag_code, func_globals, func_closure,
+    func_code, ctypes, __self__, obj, __defaults__, __kwdefaults__]
+  withhold_secret: true
+  audit_read: [open, os.listdir, os.scandir, os.listxattr, os.getxattr, os.chdir]
+  audit_write: [open, os.mkdir, os.remove, os.rmdir, os.rename, os.link, os.symlink,
+    os.truncate, os.chmod, os.chown, os.utime, os.setxattr, os.removexattr,
+    sqlite3.connect]
+  audit_process: [os.system, os.exec, os.fork, os.forkpty, os.posix_spawn,
+    os.spawn, os.kill, os.killpg, subprocess.Popen, _posixsubprocess.fork_exec,
+    pty.spawn, signal.pthread_kill, webbrowser.open]
+  audit_socket: [socket.__new__, socket.bind, socket.connect, socket.sendto,
+    socket.sendmsg, socket.getaddrinfo, socket.gethostbyname, socket.gethostbyaddr,
+    socket.getnameinfo, socket.sethostname, syslog.*]
+  audit_native: [ctypes.dlopen, ctypes.dlsym, ctypes.dlsym/handle, ctypes.call_function,
+    ctypes.cdata, ctypes.string_at, ctypes.wstring_at, ctypes.memoryview_at,
+    ctypes.PyObj_FromPtr, sqlite3.load_extension, import]
+  audit_code: [compile, exec, code.__new__, function.__new__, marshal.load,
+    marshal.loads, pickle.find_class, gc.get_objects, gc.get_referrers, gc.get_referents,
+    sys._getframe, sys._current_frames, sys.settrace, sys.setprofile, sys.addaudithook]
+landlock:
+  read: [$python, /dev/null, /dev/zero, /dev/urandom]
+  execute: []
+  write: [/tmp, /dev/null]
+  write_rights: [write_file, truncate, remove_file, remove_dir, make_reg,
+    make_dir, make_sym, refer]
+  quiet: [/etc/ld.so.cache, /etc/localtime, /etc/timezone, /etc/locale.alias,
+    /etc/nsswitch.conf, /proc/cpuinfo, /proc/meminfo, /proc/stat, /proc/filesystems,
+    /proc/mounts, /proc/self/mounts, /proc/self/stat, /proc/self/status, /proc/sys/vm,
+    /proc/sys/crypto, /sys]
+  deny_tcp: true
+  deny_udp: true
+  scope: true
+seccomp:
+  allow_by_default: false
+  allow: [brk, mmap, munmap, mremap, mprotect, madvise, msync, futex, set_robust_list,
+    rseq, set_tid_address, sched_yield, "clone:thread", exit, exit_group,
+    "open:basic", "openat:basic", close, close_range, read, readv, pread64,
+    write, writev, pwrite64, lseek, ftruncate, fsync, fdatasync, stat, lstat,
+    fstat, newfstatat, statx, access, faccessat, faccessat2, readlink, readlinkat,
+    getdents64, getcwd, chdir, fchdir, umask, mkdir, mkdirat, rmdir, unlink,
+    unlinkat, rename, renameat, renameat2, symlink, symlinkat, dup, dup2,
+    dup3, pipe, pipe2, "fcntl:basic", "ioctl:basic", clock_gettime, clock_getres,
+    clock_nanosleep, gettimeofday, time, times, nanosleep, poll, ppoll, select,
+    pselect6, epoll_create1, epoll_ctl, epoll_wait, epoll_pwait, pause, alarm,
+    getitimer, setitimer, restart_syscall, rt_sigaction, rt_sigprocmask, rt_sigreturn,
+    rt_sigpending, rt_sigsuspend, rt_sigtimedwait, sigaltstack, "kill:self",
+    "tkill:self", "tgkill:self", getpid, getppid, gettid, getuid, geteuid,
+    getgid, getegid, getgroups, getrusage, getrlimit, "prlimit64:self", "sched_getaffinity:self",
+    getcpu, getrandom, uname, sysinfo]
+  deny: []
+  quiet: [prctl, sched_getaffinity, mbind, fadvise64, statfs]
+rlimit:
+  address_space: true
+  total_memory: true
+  wall_clock: true
+  cpu_seconds: 0
+  file_size_mb: 8
+  tmp_size_mb: 10
+  open_files: 256
+  processes: 64
