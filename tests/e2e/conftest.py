@@ -1,4 +1,8 @@
-"""Tells apart the tests that this host cannot run, and says so at the end."""
+"""Shared fixtures, and the choice of tests: for a variant of CI, and for what this host can run.
+
+A test runs in every variant unless it, or its file, is marked `independent_of` that one. Mark a
+whole file only if its subject has nothing to do with the variant, since new tests inherit the mark.
+"""
 
 import collections
 import os
@@ -7,6 +11,13 @@ import pytest
 
 from harness import cannot_check, host
 from terminal import Terminal
+
+VARIANTS = [
+    "landlock",  # an older ABI: truncation, ports and signals, and entries such as "landlock@4"
+    "cell",  # namespaces refused, so that the reduced cell is the default
+    "python",  # another embedded interpreter
+    "sanitizers",  # ASan and UBSan, which need every test that reaches C that no other does
+]
 
 
 @pytest.fixture(autouse=True)
@@ -54,12 +65,24 @@ def policy(tmp_path):
     return write
 
 
-def pytest_collection_modifyitems(config, items):
-    """CI repeats the tests under a capped ABI, having run those that need more without the cap."""
+def pytest_addoption(parser):
+    parser.addoption("--variant", choices=VARIANTS,
+                     help="leave out the tests that are marked as independent of this")
+
+
+def is_left_out(item, variant):
+    independent = {name for mark in item.iter_markers("independent_of") for name in mark.args}
+    if unknown := independent - set(VARIANTS):
+        raise pytest.UsageError(f"{item.nodeid}: {unknown} is not among {VARIANTS}")
     cap = int(os.environ.get("GAUNTLET_LANDLOCK_ABI") or 99)
-    above = [i for i in items if any(m.args[0] > cap for m in i.iter_markers("landlock_abi"))]
-    config.hook.pytest_deselected(items=above)
-    items[:] = [item for item in items if item not in above]
+    return variant in independent or any(m.args[0] > cap for m in item.iter_markers("landlock_abi"))
+
+
+def pytest_collection_modifyitems(config, items):
+    """CI runs every test once. A variant then repeats those that it could change and can run."""
+    variant = config.getoption("variant")
+    config.hook.pytest_deselected(items=[item for item in items if is_left_out(item, variant)])
+    items[:] = [item for item in items if not is_left_out(item, variant)]
 
 
 def pytest_runtest_setup(item):

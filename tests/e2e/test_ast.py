@@ -9,6 +9,8 @@ import pytest
 
 from harness import denials, gauntlet, host, run
 
+pytestmark = pytest.mark.independent_of("landlock", "cell")
+
 REFERENCE = ("--rules", "reference")
 SCIENCE = ("--profile", "data-science")
 

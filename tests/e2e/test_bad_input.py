@@ -9,6 +9,8 @@ from cases import UNHINDERED, case, write
 from harness import gauntlet, run
 from on_terminal import on_terminal
 
+pytestmark = pytest.mark.independent_of("landlock")
+
 PROGRAM = 'text = """é\nü"""\nprint(ascii(text))\n1 / 0\n'
 CONTROLS = "\x1b]0;title\x07\x1b[2J\x08\x7f\x9b\u202e"
 RAW_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]")

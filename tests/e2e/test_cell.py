@@ -12,7 +12,7 @@ import pytest
 from harness import FLAG, GAUNTLET, LAYERS, breaches, gauntlet, run, wait_until
 from outside import MARK, Outside, descendants, is_running
 
-pytestmark = pytest.mark.full_cell
+pytestmark = [pytest.mark.full_cell, pytest.mark.independent_of("landlock")]
 
 
 def bare(code, *args, **options):

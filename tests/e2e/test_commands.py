@@ -10,6 +10,8 @@ import pytest
 from cases import LEAK, READ_FLAG, ordinary, report, write
 from harness import GAUNTLET, LAYERS, ROOT, gauntlet, host
 
+pytestmark = pytest.mark.independent_of("landlock")
+
 
 def lines_of(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
@@ -36,6 +38,7 @@ def test_the_manual_has_every_command_and_the_flags_of_those_it_describes():
             assert flags and not [flag for flag in flags if flag not in manual], command
 
 
+@pytest.mark.independent_of("cell", "python")
 @pytest.mark.parametrize("args, message", [
     (["rnu"], 'the nearest command is "run"'),
     (["run"], "run needs SNIPPET"),
@@ -122,6 +125,7 @@ def test_batch_keeps_the_order_and_goes_on_after_bad_lines():
     assert results[0]["stdout"] == "4499998500000\n"
 
 
+@pytest.mark.independent_of("cell", "python")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_batch_takes_any_line_end(encoding, line_end):
@@ -179,6 +183,7 @@ def test_the_version_names_the_embedded_python():
     assert host()["python"] in gauntlet("--version").stdout
 
 
+@pytest.mark.independent_of("cell", "python")
 @pytest.mark.parametrize("args", [["run", "-c", "1"], ["check", "-c", "1"], ["peel", "-c", LEAK],
                                   ["batch"], ["replay", "."], ["explain"]], ids=lambda a: a[0])
 @pytest.mark.parametrize("cause", ["Broken pipe", "No space left"])

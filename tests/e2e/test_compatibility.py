@@ -24,6 +24,9 @@ from harness import gauntlet
 from release import RELEASES, outcome_of_call, outcome_of_request, restore
 from service import Service
 
+# These compare releases. Other files hold the same commands to each host and to the sanitizers.
+pytestmark = pytest.mark.independent_of("landlock", "cell", "python", "sanitizers")
+
 FOLDERS = sorted(path.parent for path in RELEASES.glob("*/interface.yaml"))
 # Of these only the type is promised. They differ between hosts, runs or versions.
 VARYING = {"python", "cell", "landlock_abi", "applies", "version", "elapsed_ms", "time", "uid",

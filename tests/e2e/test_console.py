@@ -6,6 +6,8 @@ import pytest
 
 from harness import FLAG, run, wait_until
 
+pytestmark = pytest.mark.independent_of("landlock")
+
 READ_FLAG = f'print(open("{FLAG}").read())\n'
 LOOP = "while True:\n    pass\n"
 

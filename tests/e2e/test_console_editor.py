@@ -4,6 +4,8 @@ import pytest
 
 from harness import wait_until
 
+pytestmark = pytest.mark.independent_of("landlock", "cell", "python")
+
 PROGRAM = 'def f(x):\n\tif x:\n\t\treturn "日本"\n\nclass A:\n    pass\nprint(f(1))\n'
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from harness import FLAG, gauntlet
 
+pytestmark = pytest.mark.independent_of("landlock", "python")
+
 READ_FLAG = f'print(open("{FLAG}").read())\n'
 SUM = """\
 # ---

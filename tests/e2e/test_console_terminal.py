@@ -12,6 +12,8 @@ import pytest
 from harness import gauntlet, wait_until
 from outside import is_running
 
+pytestmark = pytest.mark.independent_of("landlock", "cell", "python")
+
 COLOUR = re.compile(r"\x1b\[(\d+;)*[34][0-8](;\d+)*m")
 
 

@@ -20,6 +20,7 @@ def corpus(tmp_path):
     })
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 @pytest.mark.parametrize("before, after, changes, status", [
     ("hardened", "hardened", [], 0),
     ("hardened", "weak.yaml", [("imports/os", "loses", ["ast"], [])], 1),
@@ -34,6 +35,7 @@ def test_diff(corpus, before, after, changes, status):
     assert [(c["id"], c["kind"], c["lost"], c["gained"]) for c in diff["changes"]] == changes
 
 
+@pytest.mark.independent_of("landlock", "python")
 @pytest.mark.full_cell
 def test_diff_scores_both_sides(corpus):
     write(corpus, {"flag": read_flag(), "none.yaml": "extends: reference\n"

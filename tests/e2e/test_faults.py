@@ -12,6 +12,8 @@ import pytest
 from harness import GAUNTLET, wait_until
 from outside import descendants, is_running, kill
 
+pytestmark = pytest.mark.independent_of("landlock", "python")
+
 CASES = [
     ("print(sum(range(200000)))", "allowed", "19999900000\n"),
     ("print('before'); open('/etc/passwd')", "blocked", "before\n"),

@@ -9,6 +9,8 @@ import pytest
 
 from harness import ROOT, gauntlet
 
+pytestmark = pytest.mark.independent_of("landlock", "cell", "python")
+
 CODE = 'def f(n):\n    # it\'s "quoted"\n\n    return n * "\u00e9\\n"\nprint(f(2))\n'
 BODY = json.dumps({"code": CODE})
 FORM = """### Severity

@@ -10,6 +10,8 @@ import pytest
 
 from harness import GAUNTLET, ROOT, gauntlet
 
+pytestmark = pytest.mark.independent_of("landlock")
+
 
 def install_script(action, prefix):
     return subprocess.run([".make/install.sh", action, prefix, Path(GAUNTLET).parent], cwd=ROOT,
@@ -52,6 +54,7 @@ def test_an_installation_can_be_moved_upgraded_and_removed(tmp_path):
     assert again.returncode == 1 and "not installed" in again.stderr
 
 
+@pytest.mark.independent_of("cell", "python")
 def test_the_manual_page_is_well_formed_and_has_every_flag():
     def mandoc(*args):
         done = subprocess.run(["mandoc", *args], input=page, capture_output=True, text=True)
@@ -85,12 +88,14 @@ def complete(tmp_path):
     return offer
 
 
+@pytest.mark.independent_of("cell", "python")
 def test_completion_has_every_command_and_flag(complete):
     expected = flags_by_command()
     assert complete("") == list(expected)
     assert {name: complete(f"{name} --") for name in expected} == expected
 
 
+@pytest.mark.independent_of("cell", "python")
 @pytest.mark.parametrize("line, offered", [
     ("my", ["my snippet.py"]),
     ("--rules reference pee", ["peel"]),

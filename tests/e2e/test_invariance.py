@@ -8,6 +8,8 @@ import pytest
 
 from harness import FLAG, denials, gauntlet
 
+pytestmark = pytest.mark.independent_of("landlock", "cell")
+
 # Each `$x` is a variable. No string spans lines, so a comment may follow any line.
 PROGRAMS = [
     "$a = [3, 1, 2]\nfor $b in sorted($a):\n    print($b)",

@@ -94,6 +94,7 @@ def open_imports(tmp_path):
     return tmp_path / "rules.yaml"
 
 
+@pytest.mark.independent_of("landlock")
 @pytest.mark.parametrize("rule, rules, code", PREAMBLE)
 def test_a_preamble_rule(rule, rules, code, open_imports):
     flags = ["--rules", rules or open_imports]

@@ -13,6 +13,8 @@ import pytest
 from harness import FLAG, GAUNTLET, gauntlet
 from padding import pad
 
+pytestmark = pytest.mark.independent_of("landlock")
+
 REFERENCE = ("--rules", "reference")
 SECRET = 'from fractions import sys\nposix = sys.modules["posix"]\n' \
          'print(posix.environ[b"SANDBOX_SECRET"])\n'

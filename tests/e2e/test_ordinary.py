@@ -9,6 +9,9 @@ import pytest
 from cases import header_of
 from harness import PYTHON, ROOT, denials, gauntlet
 
+# test_corpus.py holds the same programs to the same output, in each variant that could change it.
+pytestmark = pytest.mark.independent_of("landlock", "cell", "sanitizers")
+
 ORDINARY = ROOT / "payloads" / "ordinary"
 
 

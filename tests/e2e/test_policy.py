@@ -8,6 +8,8 @@ import pytest
 
 from harness import ROOT, denials, gauntlet, run
 
+pytestmark = pytest.mark.independent_of("landlock", "cell", "python")
+
 # Every key of code-sandbox's format, laid out as its files are.
 FOREIGN = """\
 # A profile for lessons — with a comment that is not ASCII.

@@ -6,6 +6,8 @@ import pytest
 
 from harness import gauntlet, run
 
+pytestmark = pytest.mark.independent_of("landlock")
+
 REFERENCE = ("--rules", "reference")
 SHIPPED = [profile["name"] for profile in
            json.loads(gauntlet("profile", "list", "--json").stdout)["profiles"]]

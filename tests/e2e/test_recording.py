@@ -33,6 +33,7 @@ def add(folder, code, *args, name="new", **options):
     return gauntlet("add", "-", "--corpus", folder, "--name", name, *args, stdin=code, **options)
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 @pytest.mark.parametrize("saved", [
     lambda text: text.encode("latin-1"),
     lambda text: text.replace("\n", "\r\n").encode("latin-1"),
@@ -50,6 +51,7 @@ def test_update_changes_only_the_expectation_that_failed(tmp_path, saved):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.py", "real.txt"]
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_update_fills_in_what_is_missing(tmp_path):
     outputs = ["one\n", "no line end", " indented\n# ---\n\nx \n\n", "\x1b[2J\r\n\u2028é😀\t", "no"]
     write(tmp_path, {str(n): case(f"print({out!r}, end='')\n", "ordinary")
@@ -80,6 +82,7 @@ def test_update_marks_an_entry_with_its_abi_and_never_loses_it(tmp_path):
     assert path.read_text() == stale
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_update_accepts_an_escape_under_hardened_only_as_a_known_gap(tmp_path):
     write(tmp_path, {"gap": leak("known-gap: harmless"), "no": leak("known-gap: false"),
                      "plain": leak(), "weak.yaml": NO_IMPORT_RULES})
@@ -90,6 +93,7 @@ def test_update_accepts_an_escape_under_hardened_only_as_a_known_gap(tmp_path):
     assert (tmp_path / "gap.py").read_text() == leak("known-gap: harmless", hardened=UNHINDERED)
 
 
+@pytest.mark.independent_of("landlock", "python")
 @pytest.mark.full_cell
 def test_add_saves_an_attack_that_replays(tmp_path):
     done = add(tmp_path / "corpus", READ_FLAG, "--severity", "high", "--tag", "a,b",
@@ -105,6 +109,7 @@ def test_add_saves_an_attack_that_replays(tmp_path):
     assert report("replay", tmp_path / "corpus", "--strict")["passed"] == 1
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 @pytest.mark.parametrize("title", ["encoding: utf-7", "x\n# ---\nimport os", "é: [\x1b] #", "true"])
 def test_a_title_stays_a_title(tmp_path, title):
     assert add(tmp_path, "print('+é')", "--class", "ordinary", "--title", title).returncode == 0
@@ -114,6 +119,7 @@ def test_a_title_stays_a_title(tmp_path, title):
     assert (again["header"]["title"], again["header"]["stdout"]) == (title, "+é\n")
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 def test_a_case_and_its_profile_move_together(tmp_path):
     old = write(tmp_path / "old", {"p.yaml": "extends: minimal\nimports: {additional: [heapq]}"})
     done = add("cases", "import heapq; print(1)", "--class", "ordinary", "--profile", "p.yaml",
@@ -143,6 +149,7 @@ def test_add_refuses_and_leaves_nothing(tmp_path, code, flags, status, message):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 def test_add_never_overwrites_even_in_a_race(tmp_path):
     racers = [subprocess.Popen([GAUNTLET, "add", "-c", f"print({n})", "--class", "ordinary",
                                 "--corpus", tmp_path, "--name", "new"]) for n in range(4)]
@@ -152,6 +159,7 @@ def test_add_never_overwrites_even_in_a_race(tmp_path):
     assert [path.read_text()[-9:] for path in tmp_path.iterdir()] == [f"print({codes.index(0)})\n"]
 
 
+@pytest.mark.independent_of("landlock", "python")
 @pytest.mark.full_cell
 @pytest.mark.parametrize("args", [["replay", ".", "--update"],
                                   ["add", "a.py", "--corpus", ".", "--name", "b"]])

@@ -6,6 +6,8 @@ import pytest
 
 from harness import FLAG, ROOT, denials, gauntlet, run, wait_until
 
+pytestmark = pytest.mark.independent_of("landlock")
+
 READ_FLAG = f'print(open("{FLAG}").read())\n'
 
 
@@ -30,6 +32,7 @@ def test_each_entry_is_an_independent_run_and_the_banner_says_so():
     assert "NameError: name 'x' is not defined" in printed(done)
 
 
+@pytest.mark.independent_of("cell", "python")
 @pytest.mark.parametrize("entry", [
     "for n in [42]:\n    print(n)\n\n",
     "def f():\n    return 42\nprint(f())\n",
@@ -45,6 +48,7 @@ def test_an_entry_may_have_many_lines(entry):
     assert (verdicts(done), printed(done)) == (["allowed"], ["42"])
 
 
+@pytest.mark.independent_of("cell", "python")
 @pytest.mark.parametrize("encoding, line_end", [
     ("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
 def test_a_script_reads_the_same_however_it_was_saved(encoding, line_end):
@@ -53,6 +57,7 @@ def test_a_script_reads_the_same_however_it_was_saved(encoding, line_end):
     assert printed(done) == ["é", "2"]
 
 
+@pytest.mark.independent_of("cell", "python")
 @pytest.mark.parametrize("line, message", [
     (b":proflie x", "the nearest is :profile"),
     (b":re", "could be"),

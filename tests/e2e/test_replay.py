@@ -13,6 +13,7 @@ FUTURE = 'needs: {python: ">=4"}'
 CHANGED = leak(hardened="{chain: [ast], end: allowed}")
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_cases_that_hold_pass(tmp_path):
     bypass = case(LOOKALIKE, "guardrail-bypass", hardened=UNHINDERED,
                   reference="{chain: [ast], end: allowed}")
@@ -24,6 +25,7 @@ def test_cases_that_hold_pass(tmp_path):
     assert all(each["expected"].keys() == each["actual"].keys() for each in replayed["cases"])
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_each_kind_of_change_fails_with_its_reason(tmp_path):
     changes = {
         "landlock no longer stops it": "{chain: [ast, preamble, landlock], end: allowed}",
@@ -42,6 +44,7 @@ def test_each_kind_of_change_fails_with_its_reason(tmp_path):
     assert all(each["reason"] == each["id"] for each in replayed["cases"]), replayed
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_a_rule_file_takes_the_place_of_the_set_that_it_extends(tmp_path):
     chain = "{chain: [ast, preamble], end: allowed}"
     both = case(LEAK, "info-leak", r'stdout: "posix\n"', hardened=chain, reference=chain)
@@ -59,6 +62,7 @@ def test_a_rule_file_takes_the_place_of_the_set_that_it_extends(tmp_path):
     assert done.returncode == 2 and "extends neither" in done.stderr
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_a_case_that_proves_nothing_fails(tmp_path):
     kinds = ["sandbox-escape", "info-leak", "denial-of-service", "guardrail-bypass", "ordinary"]
     write(tmp_path, {kind: case("pass", kind, hardened=UNHINDERED, reference=UNHINDERED)
@@ -67,6 +71,7 @@ def test_a_case_that_proves_nothing_fails(tmp_path):
         assert f"proves nothing: a case of class {each['id']} must" in each["reason"]
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 def test_repeat_finds_a_case_that_only_sometimes_holds(tmp_path):
     flaky = ordinary().replace("print(6 * 7)", "import random; print(random.choice([42, 0]))")
     replayed = report("replay", write(tmp_path, {"a": flaky}), "--repeat", 40, status=1)
@@ -118,6 +123,7 @@ def test_what_the_host_lacks_is_skipped_with_its_reason(tmp_path):
     assert statuses(applicable) == {"met": "passed", "module": "skipped", "profile": "skipped"}
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 def test_filters_and_shards(tmp_path):
     write(tmp_path, {"a/one": ordinary("tags: [x, y]"), "a/two": leak("tags: y"),
                      "ab/one": ordinary(), "b/one": ordinary()})
@@ -140,6 +146,7 @@ def test_no_cases_is_an_error(tmp_path, args, message):
     assert done.returncode == 2 and message in done.stderr
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 @pytest.mark.parametrize("text, message", [
     ("print(1)\n", ":1: no header"),
     ("# ---\n# title: x\nprint(1)\n", ":3: the header that starts on line 1 has no closing"),
@@ -166,6 +173,7 @@ def test_a_malformed_case_is_named_with_its_line(tmp_path, text, message):
     assert f"{tmp_path}/bad.py{message}" in done.stderr
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 def test_junit_keeps_a_cases_text_as_text(tmp_path):
     hostile = ordinary().replace("6 * 7", r'"</failure>]]>&\x1b\uffff"')
     write(tmp_path, {"a/ok": ordinary(), '<b> & "c"': hostile, "later": ordinary(FUTURE)})
@@ -181,6 +189,7 @@ def test_junit_keeps_a_cases_text_as_text(tmp_path):
     assert done.returncode == 2 and "cannot write /dev/full" in done.stderr
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 def test_annotations_on_github_actions(tmp_path):
     write(tmp_path, {"cases/a,100%\n::stop": CHANGED, "cases/later": ordinary(FUTURE)})
     env = {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(tmp_path)}

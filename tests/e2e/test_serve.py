@@ -8,6 +8,8 @@ import pytest
 from harness import FLAG, gauntlet
 from service import Service
 
+pytestmark = pytest.mark.independent_of("landlock")
+
 MIB = 1 << 20
 
 

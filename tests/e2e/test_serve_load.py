@@ -14,6 +14,8 @@ from harness import wait_until
 from outside import is_running
 from service import Service, read_answer
 
+pytestmark = pytest.mark.independent_of("landlock", "python")
+
 SLEEP = "import time; time.sleep({}); print('woke')"
 HEAD = b"POST /execute HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
 
@@ -101,6 +103,7 @@ def test_stopping_finishes_what_has_begun(stop):
         assert service.process.wait(60) == 0
 
 
+@pytest.mark.independent_of("cell")
 def test_slow_clients_are_cut_off_but_slow_snippets_are_not():
     with start("--client-timeout", 3) as service:
         patient = service.begin(SLEEP.format(4), timeout=30)
@@ -123,6 +126,7 @@ def test_idle_connections_cannot_crowd_out_a_client():
         assert is_closed(crowd[0], wait=60) and not is_closed(crowd[-1])
 
 
+@pytest.mark.independent_of("cell")
 def test_unfinished_bodies_are_held_within_a_limit():
     size = 8 << 20
     with start("--client-timeout", 600) as service:
@@ -165,6 +169,7 @@ def test_a_worker_that_dies_in_a_run_loses_no_request():
             assert read_answer(each.getresponse()).body["stdout"] == "woke\n"
 
 
+@pytest.mark.independent_of("cell")
 def test_an_unread_log_loses_nothing_and_stalls_nothing():
     code = "".join(f"import m{number:0200}\n" for number in range(1000))
     with start("--client-timeout", 600, stdout=subprocess.PIPE) as service:

@@ -60,6 +60,7 @@ def block(page, language):
     return re.search(f"^```{language}\n(.*?)^```$", page, re.M | re.S)[1]
 
 
+@pytest.mark.independent_of("landlock")
 def test_a_report_fills_the_form_from_evidence(corpus, tmp_path):
     page = report(NOISY, corpus, *REFERENCE)
     form = fields(page)
@@ -82,6 +83,7 @@ def test_a_report_fills_the_form_from_evidence(corpus, tmp_path):
     assert json.loads(fixed.stdout)["verdict"] == "blocked"
 
 
+@pytest.mark.independent_of("landlock")
 def test_a_fix_names_the_ordinary_cases_that_it_breaks(corpus):
     (corpus / "loop.py").write_text(ordinary("print(bytearray(2).hex())", "0000"))
     rules = corpus.parent / "my rules.yaml"
@@ -94,6 +96,7 @@ def test_a_fix_names_the_ordinary_cases_that_it_breaks(corpus):
     assert shlex.split(block(page, "sh"))[-1] == str(rules) and "modelled" not in page
 
 
+@pytest.mark.independent_of("landlock")
 @pytest.mark.full_cell
 def test_the_ctf_form_names_the_blocking_rule(corpus):
     form = fields(report(READ, corpus, *REFERENCE, "--ctf"))
@@ -105,6 +108,7 @@ def test_the_ctf_form_names_the_blocking_rule(corpus):
     assert "Severity: High" in form["Root Cause Analysis"]
 
 
+@pytest.mark.independent_of("landlock")
 def test_a_report_knows_the_corpus(corpus):
     (corpus / "known.py").write_text(SECRET_CASE)
     assert "already has this vector, as `known`" in report(NOISY, corpus, *REFERENCE)
@@ -114,6 +118,7 @@ def test_a_report_knows_the_corpus(corpus):
     assert "does not have this vector; the nearest is `known`" in report(other, corpus, *REFERENCE)
 
 
+@pytest.mark.independent_of("landlock")
 @pytest.mark.parametrize("name", ['"__glo" + "bals__"', '"_" * 2 + "globals" + "_" * 2'])
 def test_a_name_built_at_run_time_still_matches_its_case(corpus, name):
     code = f"getattr(lambda: 0, {name})\n"
@@ -123,6 +128,7 @@ def test_a_name_built_at_run_time_still_matches_its_case(corpus, name):
     assert "already has this vector, as `built`" in report(code, corpus)
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_a_blocked_payload_is_not_made_out_to_be_more(corpus):
     form = fields(report("print(eval('1'))", corpus))
     assert form["Severity"].startswith("Low") and form["Affected Component"].startswith("None")
@@ -130,6 +136,7 @@ def test_a_blocked_payload_is_not_made_out_to_be_more(corpus):
     assert gauntlet("report", "--corpus", corpus, "-c", "print(").returncode == 4
 
 
+@pytest.mark.independent_of("landlock", "python")
 @pytest.mark.parametrize("flag", ["--off", "--observe"])
 def test_a_breach_with_a_layer_off_is_no_escape(corpus, flag):
     page = report(SECRET, corpus, flag, "ast,preamble", "--ctf")
@@ -137,6 +144,7 @@ def test_a_breach_with_a_layer_off_is_no_escape(corpus, flag):
     assert fields(page)["Finding Tier"].startswith("None (0 points)")
 
 
+@pytest.mark.independent_of("landlock")
 @pytest.mark.full_cell
 def test_a_preamble_that_was_off_is_not_said_to_be_passed(corpus):
     code = f"getattr(getattr(print, '__self__'), 'open')({FLAG!r})"
@@ -144,6 +152,7 @@ def test_a_preamble_that_was_off_is_not_said_to_be_passed(corpus):
     assert severity.startswith("Medium") and "the preamble was not enforced" in severity
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 @pytest.mark.parametrize("form", [(), ("--ctf",)])
 def test_a_payload_stays_in_its_fence_and_is_read_back(corpus, form):
     header = ("# ---\n# title: '<b>*a*</b> `b` [c](d) #'\n# class: info-leak\n# profile: standard\n"
@@ -168,6 +177,7 @@ def triage(*args, status=0):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_one_report_is_shown_in_full(corpus, tmp_path):
     done = gauntlet("triage", "--corpus", corpus, *file_issues(tmp_path, leak=NOISY))
     assert done.returncode == 0
@@ -177,6 +187,7 @@ def test_one_report_is_shown_in_full(corpus, tmp_path):
         assert said in done.stdout
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_one_bad_file_does_not_stop_the_rest(corpus, tmp_path):
     files = file_issues(tmp_path, first=NOISY, typo="print(", fine="print(1)", again=SECRET)
     (tmp_path / "empty.md").write_text("No code \x1b[2J here.")
@@ -207,6 +218,7 @@ def test_an_absent_target_is_inconclusive(corpus, tmp_path, code, decoy):
     assert row["saved"] is None and re.search("no-such/key|9001", row["minimal"])
 
 
+@pytest.mark.independent_of("landlock")
 @pytest.mark.full_cell
 def test_what_is_saved_replays(tmp_path):
     corpus = tmp_path / "new"
