@@ -1,7 +1,8 @@
 # The tests under AddressSanitizer and UndefinedBehaviorSanitizer.
 
 SANITIZE_BUILD := $(BUILD)/sanitize
-SANITIZE_CFLAGS := -O1 -g -U_FORTIFY_SOURCE -fno-omit-frame-pointer \
+# Instrumented code is slow to optimize, and a report needs only the line numbers.
+SANITIZE_CFLAGS := -Og -g1 -U_FORTIFY_SOURCE -fno-omit-frame-pointer \
 	-fsanitize=address,undefined -fno-sanitize-recover=all
 # gauntlet-python runs traced and under an address-space limit, which ASan cannot bear, and under a
 # filter that would refuse a report: undefined behaviour ends it with SIGILL instead.
@@ -12,7 +13,7 @@ SANITIZED := BUILD='$(SANITIZE_BUILD)' CFLAGS='$(SANITIZE_CFLAGS)' \
 .PHONY: test-sanitize
 
 # Reports go to files, so that one from a supervisor, whose status no test sees, still fails the run.
-test-sanitize: ## run every test under ASan and UBSan
+test-sanitize: ## run every test, or TESTS=..., under ASan and UBSan
 	@$(MAKE) BUILD='$(SANITIZE_BUILD)-guest' CFLAGS='$(SANITIZE_GUEST_CFLAGS)' \
 		'$(SANITIZE_BUILD)-guest/gauntlet-python'
 	@install -D -m 755 '$(SANITIZE_BUILD)-guest/gauntlet-python' '$(SANITIZE_BUILD)/gauntlet-python'

@@ -52,8 +52,9 @@ def made():
 
         call("tar", "-xf", archive, "-C", folder)
         source = only(folder, "gauntlet-*")
+        # Two builds, and unoptimized for speed: `make test` checks what the optimizer makes.
         call("make", "deb", "install", f"DESTDIR={folder}", "PREFIX=/prefix", cwd=source,
-             umask=0o077)
+             umask=0o077, env={"CFLAGS": "-O0"})
         package = only(source / "build", "*.deb")
         needs = call("dpkg-deb", "--field", package, "Depends")
         assert "libpython3" in needs and "libmicrohttpd" in needs
@@ -83,8 +84,11 @@ def as_user(request, made, home):
     return lambda *command: call(*command, env=env, cwd=home, **user)
 
 
-def test_the_shipped_corpus_replays(as_user):
-    summary = json.loads(as_user("gauntlet", "replay", "--json"))
+@pytest.mark.parametrize("as_user, shard", [("prefix", "1/8"), ("deb/usr", "1/1")],
+                         indirect=["as_user"])
+def test_the_shipped_corpus_replays(as_user, shard):
+    """One script installs both. Only the package links Python in another way than `make test`."""
+    summary = json.loads(as_user("gauntlet", "replay", "--json", "--shard", shard))
     assert summary["failed"] == 0 and summary["passed"] > 0
 
 
