@@ -105,7 +105,7 @@ lint-files: $(patsubst %.c, $(BUILD)/lint/%.ok, $(filter %.c, $(C_FILES)))
 $(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/config.mk
 	@mkdir -p $(@D)
 	@echo "  LINT $<"
-	@$(COMPILE) -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -c -o /dev/null $<
+	@$(COMPILE) -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -g0 -S -o /dev/null $<
 	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 
