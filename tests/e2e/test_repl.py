@@ -206,3 +206,15 @@ def test_on_a_terminal_ctrl_c_and_ctrl_z_leave_it_running(terminal):
     window.sees(re.compile(r">>>\s*\Z"))
     window.line("print(6 * 7)")
     window.sees("| 42")
+
+
+@pytest.mark.parametrize("command", [":triage --save", ":triage one.md", ":report"])
+def test_a_malformed_corpus_fails_as_it_fails_the_command(tmp_path, command):
+    (tmp_path / "cases").mkdir()
+    (tmp_path / "cases" / "broken.py").write_text("print(1)\n")
+    (tmp_path / "one.md").write_text(f"```python\n{READ_FLAG}```\n")
+    refusal = gauntlet("triage", "--save", "--corpus", "cases", "one.md", cwd=tmp_path)
+    assert refusal.returncode == 2 and "broken.py:1: no header" in refusal.stderr
+    done = repl(f":folder cases\n{READ_FLAG}{command}\n", cwd=tmp_path, status=2)
+    assert refusal.stderr in done.stdout + done.stderr
+    assert [path.name for path in (tmp_path / "cases").iterdir()] == ["broken.py"]
