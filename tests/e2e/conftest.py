@@ -66,23 +66,24 @@ def policy(tmp_path):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--variant", choices=VARIANTS,
-                     help="leave out the tests that are marked as independent of this")
+    parser.addoption("--variant", choices=VARIANTS, action="append", default=[],
+                     help="leave out the tests that are marked as independent of each one given")
 
 
-def is_left_out(item, variant):
+def is_left_out(item, variants):
     independent = {name for mark in item.iter_markers("independent_of") for name in mark.args}
     if unknown := independent - set(VARIANTS):
         raise pytest.UsageError(f"{item.nodeid}: {unknown} is not among {VARIANTS}")
     cap = int(os.environ.get("GAUNTLET_LANDLOCK_ABI") or 99)
-    return variant in independent or any(m.args[0] > cap for m in item.iter_markers("landlock_abi"))
+    above_cap = any(mark.args[0] > cap for mark in item.iter_markers("landlock_abi"))
+    return above_cap or (variants and variants <= independent)
 
 
 def pytest_collection_modifyitems(config, items):
     """CI runs every test once. A variant then repeats those that it could change and can run."""
-    variant = config.getoption("variant")
-    config.hook.pytest_deselected(items=[item for item in items if is_left_out(item, variant)])
-    items[:] = [item for item in items if not is_left_out(item, variant)]
+    variants = set(config.getoption("variant"))
+    config.hook.pytest_deselected(items=[item for item in items if is_left_out(item, variants)])
+    items[:] = [item for item in items if not is_left_out(item, variants)]
 
 
 def pytest_runtest_setup(item):
