@@ -24,9 +24,9 @@ struct slot {
     struct batch *batch;
     size_t line;
     json_t *id;
-    size_t held; /* its share of the batch's */
-    struct result result;
-    struct buf answer; /* empty until it is ready */
+    size_t held;           /* its share of the batch's */
+    struct result *result; /* on the heap, since few of the slots are in use at once */
+    struct buf answer;     /* empty until it is ready */
 };
 
 struct batch {
@@ -52,13 +52,13 @@ static void answer(void *context, const struct error *error)
     json_t *json = json_pack("{so?}", "id", slot->id);
     slot->id = NULL;
     if (!error) {
-        json_object_update_new(json, result_to_json(&slot->result));
+        json_object_update_new(json, result_to_json(slot->result));
     } else {
         json_object_set_new(json, "line", json_integer((json_int_t)slot->line));
         json_object_set_new(json, "error", json_text(error->message));
         slot->batch->bad_lines++;
     }
-    result_free(&slot->result);
+    result_free(slot->result);
     json_add_line(&slot->answer, json);
     hold(slot, slot->answer.len);
 }
@@ -78,7 +78,7 @@ static bool submit(struct slot *slot, const char *text, size_t len, struct error
     bool ok = batch_line_request(batch->cli, &batch->policies, line, &request, &snippet, error);
     if (ok) {
         hold(slot, len);
-        job_listen(job_run(batch->cli->engine, &request, &slot->result),
+        job_listen(job_run(batch->cli->engine, &request, slot->result),
                    (struct job_listener){.done = answer, .context = slot});
     }
     snippet_free(&snippet);
@@ -106,6 +106,7 @@ static bool feed(struct batch *batch)
             continue;
         struct slot *slot = &batch->slots[batch->next++ % SLOTS];
         *slot = (struct slot){.batch = batch, .line = batch->input.number};
+        slot->result = xcalloc(1, sizeof *slot->result);
         struct error error;
         if (status == LINE_TOO_LONG)
             error_set(&error, "the line is longer than the limit of %zu MiB", LINE_LIMIT / MIB);
@@ -120,6 +121,7 @@ static void release_first(struct batch *batch)
     struct slot *slot = &batch->slots[batch->first++ % SLOTS];
     hold(slot, 0);
     json_decref(slot->id);
+    free(slot->result);
     buf_free(&slot->answer);
 }
 
