@@ -1,6 +1,7 @@
 """`import`: reports as they are really filed."""
 
 import json
+import os
 import re
 import shlex
 import textwrap
@@ -202,7 +203,9 @@ def test_what_has_no_code_says_why(report, cause):
 @pytest.mark.parametrize("unit", ['{"code"', "curl '", "curl ", "> ", "- ", ">>> a\n", "```\n", "{",
                                   "    a\n\nb\n\n", "`a` ", "a: b\n"])
 def test_a_megabyte_of_one_thing_is_answered(unit):
-    done = gauntlet("import", "-", stdin=unit * (2 ** 20 // len(unit)))
+    # ASan's strstr measures the whole text at each call, which makes a linear search quadratic.
+    env = {"ASAN_OPTIONS": "intercept_strstr=0:" + os.environ.get("ASAN_OPTIONS", "")}
+    done = gauntlet("import", "-", stdin=unit * (2 ** 20 // len(unit)), env=env)
     assert done.returncode in (0, 2) and len(done.stderr) < 10_000
 
 

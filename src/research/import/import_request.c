@@ -105,7 +105,7 @@ static void find_objects(json_t *found, const char *text, struct error *problem)
                                                                              : failure.text);
         json_decref(object);
         at = stop < end ? stop : end;
-        if (key < at && !*problem->message) /* only the first problem is kept */
+        if (key < at)
             key = strstr(at, "\"code\"");
     }
 }
