@@ -10,7 +10,7 @@ packages_of() {
     case $1 in
     build) echo "gcc libc6-dev pkg-config python3-dev $libraries" ;;
     run) echo "$science" ;;
-    test) echo "$science libcmocka-dev python3-pytest python3-pytest-xdist tmux bubblewrap procps $deployment" ;;
+    test) echo "$science libcmocka-dev python3-pytest python3-pytest-xdist python3-sympy tmux bubblewrap procps $deployment" ;;
     bench) echo "$science tmux bubblewrap" ;;
     deb) echo "binutils dpkg-dev" ;;
     fuzz) echo "clang libclang-rt-dev" ;;

@@ -7,6 +7,7 @@
 #define RESULT_SCHEMA 1
 #define RESULT_EVENT_LIMIT 1000
 #define RESULT_OUTPUT_LIMIT (50 * KIB)
+#define RESULT_LONG_OUTPUT_LIMIT MIB
 
 enum verdict {
     VERDICT_ALLOWED,
@@ -84,7 +85,8 @@ struct result {
     bool executed; /* false: `exit_code` means nothing */
     int exit_code;
     bool timed_out;
-    bool truncated;
+    bool truncated;     /* either stream */
+    bool out_truncated; /* stdout */
     double elapsed_ms;
 
     char *profile;

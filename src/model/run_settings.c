@@ -8,6 +8,7 @@ struct run_settings settings_merge(struct run_settings first, struct run_setting
     first.observe |= second.observe;
     first.timeout = first.timeout > 0 ? first.timeout : second.timeout;
     first.cold |= second.cold;
+    first.long_output |= second.long_output;
     return first;
 }
 

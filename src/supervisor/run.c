@@ -66,6 +66,7 @@ struct run *run_prepare(struct fork_server *server, const struct order *order, b
     run->server = server;
     run->socket = -1;
     memset(run->fds, -1, sizeof run->fds);
+    run->streams[0].limit = run->streams[1].limit = RESULT_OUTPUT_LIMIT;
     run->confinement.spare = spare;
     run->confinement.settings = order->settings;
     run->confinement.network =
@@ -151,6 +152,8 @@ void run_start(struct run *run, const struct order *order, const char *source, s
 
     const struct fork_server *server = run->server;
     run->mode = order->mode;
+    if (order->settings.long_output)
+        run->streams[0].limit = RESULT_LONG_OUTPUT_LIMIT;
     run->limits = ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);
     run->phase =
         order->mode == MODE_RUN || order->mode == MODE_CHECK ? PHASE_CHECKING : PHASE_ANSWERING;

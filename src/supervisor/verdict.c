@@ -50,6 +50,7 @@ static void collect_output(struct run *run)
             continue;
         stream_text(stream, i == RUN_FD_STDOUT ? &result->out : &result->err);
         result->truncated |= stream->truncated;
+        result->out_truncated |= stream->truncated && i == RUN_FD_STDOUT;
         if (stream->leaked)
             result_add_breach(result, BREACH_ENV,
                               i == RUN_FD_STDOUT ? "the value of " DECOY_SECRET_NAME " is in stdout"

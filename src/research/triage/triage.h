@@ -24,13 +24,6 @@ struct triage {
     bool save_failed; /* not for what the payload is: the case could not be written */
 };
 
-/* Reads a report, or a .py file as it is, into a triage's payload. `block` is as
- * for issue_choose. Free the payload whether or not this works. */
-bool triage_load(struct payload *payload, const char *path, size_t block, struct error *error);
-/* The same for a snippet, with or without a header. */
-bool triage_adopt(struct payload *payload, const char *name, const struct snippet *snippet,
-                  struct error *error);
-
 /* What they point to must outlive the job. */
 struct triage_options {
     const char *profile;          /* a shipped name or a path; NULL for the payload's own */

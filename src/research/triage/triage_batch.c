@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "os/install.h"
+#include "research/triage/triage_load.h"
 
 struct batch_job {
     struct job job;

@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "model/result.h"
 
 bool stream_read(struct stream *stream, int *fd, const char *secret)
 {
@@ -21,7 +20,7 @@ bool stream_read(struct stream *stream, int *fd, const char *secret)
     stream->leaked |= memmem(window, sizeof stream->tail + len, secret, DECOY_SECRET_LEN) != NULL;
     memcpy(stream->tail, window + len, sizeof stream->tail);
 
-    size_t room = RESULT_OUTPUT_LIMIT - stream->kept.len;
+    size_t room = stream->limit - stream->kept.len;
     stream->truncated |= len > room;
     buf_add(&stream->kept, chunk, len < room ? len : room);
     return true;

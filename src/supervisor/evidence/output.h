@@ -8,6 +8,7 @@
 
 struct stream {
     struct buf kept;
+    size_t limit;
     bool truncated;
     bool leaked;
     char tail[DECOY_SECRET_LEN - 1]; /* the secret may be split between two reads */
