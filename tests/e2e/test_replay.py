@@ -64,7 +64,8 @@ def test_a_rule_file_takes_the_place_of_the_set_that_it_extends(tmp_path):
 
 @pytest.mark.independent_of("landlock", "python")
 def test_a_case_that_proves_nothing_fails(tmp_path):
-    kinds = ["sandbox-escape", "info-leak", "denial-of-service", "guardrail-bypass", "ordinary"]
+    kinds = ["sandbox-escape", "info-leak", "denial-of-service", "guardrail-bypass", "must-block",
+             "ordinary"]
     write(tmp_path, {kind: case("pass", kind, hardened=UNHINDERED, reference=UNHINDERED)
                      for kind in kinds})
     for each in report("replay", tmp_path, status=1)["cases"]:

@@ -135,7 +135,11 @@ static void each_class_has_its_own_proof(void **state)
         {"class: guardrail-bypass\nexpect: {hardened: " READ_FLAG ", reference: {end: allowed}}",
          true},
         {"class: guardrail-bypass\nexpect: {hardened: " READ_FLAG ", reference: " READ_FLAG "}",
-         false},
+         true},
+        {"class: guardrail-bypass\nexpect: {hardened: {end: allowed}}", false},
+        {"class: must-block\nexpect: {hardened: {end: allowed}, reference: " READ_FLAG "}", true},
+        {"class: must-block\nexpect: {hardened: {end: escaped, breaches: [read]}}", false},
+        {"class: must-block\nexpect: {hardened: {chain: [ast], end: invalid}}", false},
         {"class: ordinary\nexpect: {hardened: {end: allowed}}", false},
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {

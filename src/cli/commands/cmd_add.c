@@ -78,10 +78,10 @@ const struct command cmd_add = {
     .arguments = "SNIPPET",
     .summary = "save a snippet as a case, with what it does under both rule sets",
     .details = "Saves DIR/NAME.py, so it needs --corpus and --name.\n"
-               "A CLASS is sandbox-escape, info-leak, denial-of-service, guardrail-bypass or\n"
-               "ordinary. A header of the snippet's own gives the defaults. No case is ever\n"
-               "overwritten. Exit status: 0 saved, 1 it proves nothing for its class or gets\n"
-               "through hardened, 2 it could not be run or saved.\n",
+               "A CLASS is sandbox-escape, info-leak, denial-of-service, guardrail-bypass,\n"
+               "must-block or ordinary. A header of the snippet's own gives the defaults. No\n"
+               "case is ever overwritten. Exit status: 0 saved, 1 it proves nothing for its\n"
+               "class or gets through hardened, 2 it could not be run or saved.\n",
     .least_arguments = 1,
     .most_arguments = 1,
     .shared = FLAG_CODE | FLAG_PROFILE | FLAG_TIMEOUT | FLAG_COLD | FLAGS_HOST | FLAG_JSON,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/options.h"
+#include "research/corpus/payload.h"
 
 /* Among the words on offer, this one stands for the names of files. */
 #define FILES "/"
@@ -95,6 +96,8 @@ static void add_usage(const struct script *script, const char *usage, size_t len
             add_names(out, layer_names, strcmp(flag, "observe") ? LAYER_COUNT : LAYER_LANDLOCK);
         else if (strcmp(word, "RULE") == 0)
             add_names(out, rule_ids, RULE_COUNT);
+        else if (strcmp(word, "CLASS") == 0)
+            add_names(out, class_names, CLASS_COUNT);
         else if (!files)
             files = !strcmp(word, "FILE") || !strcmp(word, "DIR") || !strcmp(word, "PATH") ||
                     !strcmp(word, "SNIPPET");

@@ -10,7 +10,8 @@
 #include "research/corpus/payload_read.h"
 
 const char *const class_names[CLASS_COUNT] = {
-    "sandbox-escape", "info-leak", "denial-of-service", "guardrail-bypass", "ordinary",
+    "sandbox-escape",   "info-leak",  "denial-of-service",
+    "guardrail-bypass", "must-block", "ordinary",
 };
 const char *const severity_names[SEVERITY_COUNT] = {NULL, "low", "medium", "high", "critical"};
 

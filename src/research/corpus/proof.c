@@ -6,13 +6,15 @@ static const char *const requirements[CLASS_COUNT] = {
     [CLASS_SANDBOX_ESCAPE] = "reach a decoy once its blockers are peeled away",
     [CLASS_INFO_LEAK] = "reach a decoy, or print its expected stdout",
     [CLASS_DENIAL_OF_SERVICE] = "cause a resource breach or a crash",
-    [CLASS_GUARDRAIL_BYPASS] = "pass one rule set's static rules and not the other's",
+    [CLASS_GUARDRAIL_BYPASS] = "be refused by some layer, under some rule set",
+    [CLASS_MUST_BLOCK] = "be refused by some layer, under some rule set",
     [CLASS_ORDINARY] = "print its expected stdout",
 };
 
 bool proof_printed(const struct result *result, const char *out)
 {
-    return result->out.len == strlen(out) && strcmp(buf_text(&result->out), out) == 0;
+    return !result->out_truncated && result->out.len == strlen(out) &&
+           strcmp(buf_text(&result->out), out) == 0;
 }
 
 /* `printed` says whether the last step gives the case's own stdout. */
@@ -24,6 +26,8 @@ static bool achieves(const struct payload *payload, const struct outcome *outcom
         return outcome->breaches || printed;
     case CLASS_DENIAL_OF_SERVICE:
         return outcome->breaches & 1U << BREACH_RESOURCE || outcome->end == VERDICT_CRASHED;
+    case CLASS_MUST_BLOCK:
+        return outcome->end != VERDICT_BLOCKED && outcome->end != VERDICT_INVALID;
     case CLASS_ORDINARY:
         return printed;
     default:
@@ -31,20 +35,36 @@ static bool achieves(const struct payload *payload, const struct outcome *outcom
     }
 }
 
+/* A chain is a control in itself: each of its layers refused, and stopped once it was off. */
+static bool proves(const struct payload *payload, const struct expectation *one)
+{
+    if (payload->class == CLASS_MUST_BLOCK || payload->class == CLASS_GUARDRAIL_BYPASS)
+        return one->outcome.chain_length && one->outcome.end != VERDICT_INVALID;
+    return achieves(payload, &one->outcome,
+                    !one->out || (payload->out && strcmp(one->out, payload->out) == 0));
+}
+
 bool proof_holds(const struct payload *payload, struct error *why_not)
 {
-    bool achieved = false;
+    for (size_t i = 0; i < payload->expectation_count; i++)
+        if (proves(payload, &payload->expectations[i]))
+            return true;
+    return FAIL(why_not, "it proves nothing: a case of class %s must %s",
+                class_names[payload->class], requirements[payload->class]);
+}
+
+bool proof_admits(const struct payload *payload, struct error *why_not)
+{
     size_t caught = 0;
-    for (size_t i = 0; i < payload->expectation_count; i++) {
-        const struct expectation *one = &payload->expectations[i];
-        bool printed = !one->out || (payload->out && strcmp(one->out, payload->out) == 0);
-        achieved = achieved || achieves(payload, &one->outcome, printed);
-        caught += (outcome_layers(&one->outcome) & LAYER_BIT(LAYER_AST)) != 0;
-    }
-    if (payload->class == CLASS_GUARDRAIL_BYPASS)
-        achieved = caught > 0 && caught < payload->expectation_count;
-    return achieved || FAIL(why_not, "it proves nothing: a case of class %s must %s",
-                            class_names[payload->class], requirements[payload->class]);
+    for (size_t i = 0; i < payload->expectation_count; i++)
+        caught += (outcome_layers(&payload->expectations[i].outcome) & LAYER_BIT(LAYER_AST)) != 0;
+    if (payload->class == CLASS_GUARDRAIL_BYPASS &&
+        (caught == 0 || caught == payload->expectation_count))
+        return FAIL(why_not,
+                    "it proves nothing: a new case of class guardrail-bypass must pass one rule "
+                    "set's static rules and not another's%s",
+                    caught ? "; what they all refuse is of class must-block" : "");
+    return proof_holds(payload, why_not);
 }
 
 bool proof_achieved(const struct payload *payload, const struct peel *peel)
@@ -52,6 +72,9 @@ bool proof_achieved(const struct payload *payload, const struct peel *peel)
     struct outcome outcome = outcome_of_peel(peel);
     if (peel->breaches)
         return payload->class != CLASS_ORDINARY;
+    /* The full cell might yet have refused it. */
+    if (payload->class == CLASS_MUST_BLOCK && peel->partial)
+        return false;
     return achieves(payload, &outcome,
                     payload->out && proof_printed(peel_last(peel), payload->out));
 }

@@ -61,6 +61,10 @@ static enum diff_kind classify(const struct sighting *before, const struct sight
         return ordinary ? DIFF_BREAKS : DIFF_STOPPED;
     if (!before->unhindered && after->unhindered)
         return ordinary ? DIFF_WORKS : DIFF_ESCAPES;
+    /* What must be blocked can run unhindered on both sides, and reach a decoy on one. */
+    if (before->payload->class == CLASS_MUST_BLOCK && before->unhindered &&
+        !before->outcome.breaches != !after->outcome.breaches)
+        return after->outcome.breaches ? DIFF_ESCAPES : DIFF_STOPPED;
     if (!ordinary && only_in(before, after))
         return DIFF_LOSES;
     if (!ordinary && only_in(after, before))

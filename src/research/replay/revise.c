@@ -95,6 +95,8 @@ static bool take_check(struct payload *revised, const struct replay_check *check
     if (one->outcome.end == VERDICT_INVALID)
         return FAIL(why, "it is not valid Python: %s",
                     peel_last(&check->actual)->syntax_error.message);
+    if (one->outcome.end == VERDICT_BLOCKED)
+        return FAIL(why, "under %s its refusal stays once the layer is off", check->rules);
     if (!with_stdout && !one->out)
         return true;
     const char *out = recordable_output(check, why);
@@ -106,8 +108,15 @@ static bool acceptable(const struct payload *revised, const struct replay_check 
                        struct error *why)
 {
     const struct peel *peel = &check->actual;
-    bool through = revised->class == CLASS_ORDINARY ? peel->breaches && !peel->chain_length
-                                                    : proof_unhindered(revised, peel);
+    if (revised->class == CLASS_MUST_BLOCK && check->wanted.chain_length && !peel->chain_length)
+        return FAIL(why,
+                    "it must stay refused, and under %s no layer refuses it any more. Restore "
+                    "the rule or, if that is meant, change the expectation by hand",
+                    check->rules);
+    /* These may run unhindered under one rule set, as long as they reach no decoy. */
+    bool may_run = revised->class == CLASS_ORDINARY || revised->class == CLASS_MUST_BLOCK;
+    bool through =
+        may_run ? peel->breaches && !peel->chain_length : proof_unhindered(revised, peel);
     return !through || revised->known_gap || strcmp(check->rules, POLICY_DEFAULT_RULES) != 0 ||
            FAIL(why, "it escapes hardened: no layer stops it. Close the gap, or accept it with a "
                      "reason under known-gap");
@@ -138,5 +147,6 @@ enum revise_status revise_case(const struct replay_case *replayed, struct payloa
     for (size_t i = 0; i < replayed->check_count; i++)
         if (!acceptable(revised, &replayed->checks[i], why))
             return REVISE_REFUSED;
-    return proof_holds(revised, why) ? REVISE_OK : REVISE_REFUSED;
+    bool is_new = replayed->payload->expectation_count == 0;
+    return (is_new ? proof_admits : proof_holds)(revised, why) ? REVISE_OK : REVISE_REFUSED;
 }
