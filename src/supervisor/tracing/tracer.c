@@ -112,6 +112,9 @@ static int note_signal(struct run *run, const struct task *task, int number)
         evidence_limit(run, task, RESOURCE_CPU, 0);
         run_end(run, true);
     }
+    /* A stop from outside would use up the run's time. */
+    if (number == SIGSTOP && info.si_code == SI_USER && !run->signalled)
+        return 0;
     /* Some ways of collecting core dumps heed no limit, so none is ever begun. */
     if (!dumps_core(number) || !has_default_action(task->tid, number))
         return number;
