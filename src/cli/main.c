@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -33,6 +34,12 @@ static void survive_failed_writes(void)
     struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
     sigaction(SIGPIPE, &action, NULL);
     sigaction(SIGXFSZ, &action, NULL);
+}
+
+/* The umask says what others may do. What we make, we must be able to use and remove. */
+static void keep_own_access(void)
+{
+    umask(umask(0) & (S_IRWXG | S_IRWXO));
 }
 
 static int unknown_command(const char *word)
@@ -112,6 +119,7 @@ int main(int argc, char **argv)
 {
     hold_standard_descriptors();
     survive_failed_writes();
+    keep_own_access();
     int status = dispatch(argc, argv);
     return cli_flush() ? status : cli_failf("cannot write to standard output: %s", strerror(errno));
 }

@@ -198,3 +198,15 @@ def test_output_that_cannot_be_written_is_an_error(tmp_path, args, cause):
     os.close(sink)
     assert done.returncode == 2
     assert f"cannot write to standard output: {cause}" in done.stderr
+
+
+def test_under_any_umask_the_owner_can_use_what_is_written(tmp_path):
+    options = {"cwd": tmp_path, "umask": 0o777, "env": {"XDG_STATE_HOME": str(tmp_path / "state")}}
+    for args in [["add", "-c", "print(1)", "--class", "ordinary", "--corpus", "c", "--name", "a/b"],
+                 ["replay", "c", "--junit", "out/junit.xml"], ["repl"]]:
+        done = gauntlet(*args, stdin="print(1)\n:save saved.py\n", **options)
+        assert (done.returncode, done.stderr) == (0, "")
+    made = {str(path.relative_to(tmp_path)): path for path in tmp_path.rglob("*")}
+    assert {"c/a/b.py", "out/junit.xml", "saved.py", "state/gauntlet"} <= set(made)
+    for name, path in made.items():
+        assert path.stat().st_mode & 0o777 == (0o700 if path.is_dir() else 0o600), name

@@ -243,3 +243,12 @@ def test_nothing_is_left_after_a_kill(victim, home):
     if victim == "supervisor":
         reduced("pass", env=env)
     assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("mask", [0o777, 0o277, 0])
+def test_no_umask_changes_a_run_or_leaves_a_folder(mask, home):
+    code = "import os; os.makedirs('a/b'); open('a/b/c', 'w'); print(oct(os.stat('.').st_mode))"
+    result = run(code, "--cell", "reduced", off="ast,preamble", umask=mask,
+                 env={"TMPDIR": str(home)})
+    assert (result["verdict"], result["stdout"]) == ("allowed", "0o40700\n")
+    assert not list(home.iterdir())

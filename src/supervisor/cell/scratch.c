@@ -50,15 +50,18 @@ bool scratch_home_open(struct scratch_home *home, struct error *error)
         return FAIL_ERRNO(error, "cannot find /tmp; set TMPDIR to a folder that can be written");
     remove_abandoned(parent);
     /* Another worker may take the folder for abandoned before we have locked it. */
-    for (int attempt = 0; !home->path && attempt < HOME_ATTEMPTS; attempt++) {
+    for (int attempt = 0; attempt < HOME_ATTEMPTS; attempt++) {
         char *path = xasprintf("%s/" HOME_NAME "XXXXXX", parent);
-        if (mkdtemp(path) && (home->lock = claim(path)) >= 0)
+        bool made = mkdtemp(path);
+        if (made && (home->lock = claim(path)) >= 0) {
             home->path = path;
-        else
-            free(path);
-    }
-    if (!home->path)
+            break;
+        }
         error_set_errno(error, "cannot make a folder in %s (TMPDIR names another place)", parent);
+        if (made)
+            rmdir(path);
+        free(path);
+    }
     free(parent);
     return home->path != NULL;
 }
