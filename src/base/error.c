@@ -48,7 +48,9 @@ void error_set_errno(struct error *error, const char *format, ...)
     int cause = errno;
     va_list args;
     va_start(args, format);
-    compose(error, strerror(cause), format, args);
+    char *tail = xasprintf("%s%s", strerror(cause), cause == EMFILE ? " (raise `ulimit -n`)" : "");
+    compose(error, tail, format, args);
+    free(tail);
     va_end(args);
     errno = cause;
 }

@@ -12,7 +12,7 @@ struct error {
 };
 
 void error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Appends ": " and the text of errno, which it preserves. */
+/* Appends ": " and the text of errno, which it preserves; for EMFILE, with the cure. */
 void error_set_errno(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Puts context and ": " in front of the message. */
 void error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);

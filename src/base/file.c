@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,9 +15,7 @@ static bool read_to_end(int fd, const char *name, size_t limit, struct buf *out,
 {
     for (size_t total = 0;;) {
         char chunk[16 * KIB];
-        ssize_t got = read(fd, chunk, sizeof chunk);
-        if (got < 0 && errno == EINTR)
-            continue;
+        ssize_t got = fd_read(fd, chunk, sizeof chunk);
         if (got <= 0)
             return got == 0 || FAIL_ERRNO(error, "cannot read %s", name);
         total += (size_t)got;
@@ -66,28 +65,33 @@ bool file_check_regular(const char *path, struct error *error)
                 S_ISDIR(status.st_mode) ? "a folder: name a file" : "not a regular file");
 }
 
+/* After a call that failed. Whoever shares a descriptor with us may have made it non-blocking. */
+static bool may_retry(int fd, short events)
+{
+    return (errno == EAGAIN && poll(&(struct pollfd){.fd = fd, .events = events}, 1, -1) > 0) ||
+           errno == EINTR;
+}
+
 bool fd_write_all(int fd, const void *bytes, size_t len)
 {
     for (size_t done = 0; done < len;) {
         ssize_t put = write(fd, (const char *)bytes + done, len - done);
-        if (put < 0 && errno != EINTR)
+        if (put == 0)
+            errno = EIO;
+        if (put <= 0 && !may_retry(fd, POLLOUT))
             return false;
         done += put > 0 ? (size_t)put : 0;
     }
     return true;
 }
 
-bool fd_read_all(int fd, void *bytes, size_t len)
+ssize_t fd_read(int fd, void *bytes, size_t len)
 {
-    for (size_t done = 0; done < len;) {
-        ssize_t got = read(fd, (char *)bytes + done, len - done);
-        if (got == 0)
-            errno = EPIPE;
-        if (got <= 0 && errno != EINTR)
-            return false;
-        done += got > 0 ? (size_t)got : 0;
-    }
-    return true;
+    ssize_t got;
+    do
+        got = read(fd, bytes, len);
+    while (got < 0 && may_retry(fd, POLLIN));
+    return got;
 }
 
 void fd_close(int *fd)

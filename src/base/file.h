@@ -1,6 +1,8 @@
 /* Reading and writing whole files. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "base/buf.h"
 #include "base/error.h"
 
@@ -17,9 +19,10 @@ const char *file_display_name(const char *path);
 /* Fails for what could keep a reader waiting: standard input, a pipe, a device. */
 bool file_check_regular(const char *path, struct error *error);
 
-/* Each goes on after short transfers and signals. False sets errno (EPIPE at an early end). */
+/* Each goes on after a signal, and waits even on a non-blocking descriptor. A failure sets errno.
+ */
 bool fd_write_all(int fd, const void *bytes, size_t len);
-bool fd_read_all(int fd, void *bytes, size_t len);
+ssize_t fd_read(int fd, void *bytes, size_t len);
 /* Closes it if open, and sets it to -1. */
 void fd_close(int *fd);
 

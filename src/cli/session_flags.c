@@ -26,5 +26,8 @@ int session_flags_close(struct session *session, int status)
 {
     session_close(session);
     engine_close(session->run_engine);
+    struct error error;
+    if (!signals_check(&error))
+        return cli_failf("%s", error.message);
     return signals_ending() ? STATUS_SIGNALLED + signals_ending() : status;
 }

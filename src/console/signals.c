@@ -1,8 +1,10 @@
 #include "console/signals.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 
+#include "base/clock.h"
 #include "console/session/session.h"
 
 static const int noted[] = {SIGINT, SIGTSTP, SIGCONT, SIGWINCH};
@@ -12,6 +14,7 @@ static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 static volatile sig_atomic_t arrived[NSIG];
 static volatile sig_atomic_t unseen; /* something arrived that no wait has returned for */
 static void (*before_crash)(void);
+static int wait_failure; /* an errno */
 
 static void note(int number)
 {
@@ -54,7 +57,13 @@ int signals_ending(void)
     for (size_t i = 0; i < ARRAY_LEN(ending); i++)
         if (arrived[ending[i]])
             return ending[i];
-    return 0;
+    return wait_failure ? -1 : 0;
+}
+
+bool signals_check(struct error *error)
+{
+    errno = wait_failure;
+    return !wait_failure || FAIL_ERRNO(error, "cannot wait for keys and runs");
 }
 
 /* The whole group, as the terminal would do it: the shell may be waiting for make, not for us. */
@@ -72,18 +81,21 @@ bool signals_wait(const struct session *session, int fd, int timeout_ms)
     struct pollfd fds[] = {{.fd = fd, .events = POLLIN},
                            {.fd = engine_fd(session->run_engine), .events = POLLIN},
                            {.fd = engine_fd(session->engine), .events = POLLIN}};
+    timeout_ms = clock_sooner(timeout_ms, clock_sooner(engine_timeout_ms(session->run_engine),
+                                                       engine_timeout_ms(session->engine)));
     struct timespec timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000000L};
     sigset_t all;
     sigset_t usual;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);
-    if (!unseen)
-        ppoll(fds, ARRAY_LEN(fds), timeout_ms < 0 ? NULL : &timeout, &usual);
+    if (!unseen && ppoll(fds, ARRAY_LEN(fds), timeout_ms < 0 ? NULL : &timeout, &usual) < 0 &&
+        errno != EINTR)
+        wait_failure = errno;
     unseen = 0;
     sigprocmask(SIG_SETMASK, &usual, NULL);
-    if (fds[1].revents)
+    if (fds[1].revents || engine_timeout_ms(session->run_engine) == 0)
         engine_dispatch(session->run_engine, 0);
-    if (fds[2].revents)
+    if (fds[2].revents || engine_timeout_ms(session->engine) == 0)
         engine_dispatch(session->engine, 0);
     return fds[0].revents;
 }

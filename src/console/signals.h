@@ -1,7 +1,7 @@
 /* Signals as things to be handled between keys, and the one place where a front end sleeps. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/error.h"
 
 struct session;
 
@@ -10,8 +10,10 @@ struct session;
 void signals_catch(void (*last_words)(void));
 /* Whether it has arrived since this was last asked. */
 bool signals_take(int number);
-/* The signal that asked for an end, or 0. */
+/* The signal that asked for an end; -1 if waiting has failed; otherwise 0. */
 int signals_ending(void);
+/* False if waiting has failed. */
+bool signals_check(struct error *error);
 /* Stops as Ctrl-Z does, and returns on being continued. */
 void signals_suspend(void);
 

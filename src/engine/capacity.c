@@ -3,6 +3,7 @@
 #include <linux/landlock.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 
 /* The ceiling of a run under the largest shipped profile. */
 #define MEMORY_OF_A_RUN (1600 * MIB)
+#define USUAL_OPEN_FILES 1024
 
 /* 0 if the file or the number is missing. */
 static uint64_t number_in(const char *path, const char *key)
@@ -56,4 +58,19 @@ bool capacity_landlock_abi(int cap, int *abi, struct error *error)
     if (most < *abi)
         *abi = (int)most;
     return true;
+}
+
+bool capacity_open_files(unsigned *count, struct error *error)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return FAIL_ERRNO(error, "cannot read the limit on open files");
+    *count = limit.rlim_max < USUAL_OPEN_FILES ? (unsigned)limit.rlim_max : USUAL_OPEN_FILES;
+    if (*count < WORKER_LEAST_FILES)
+        return FAIL(error, "a run needs %d open files and may have %u: raise `ulimit -n`",
+                    WORKER_LEAST_FILES, *count);
+    return limit.rlim_cur >= *count ||
+           setrlimit(RLIMIT_NOFILE, &(struct rlimit){*count, limit.rlim_max}) == 0 ||
+           FAIL_ERRNO(error, "cannot raise the limit on open files to %u: raise `ulimit -n`",
+                      *count);
 }

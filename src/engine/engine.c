@@ -6,13 +6,12 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/queue.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/file.h"
 #include "engine/capacity.h"
 #include "engine/worker.h"
-#include "os/message.h"
-#include "protocol/guest_protocol.h"
 #include "protocol/result_message.h"
 
 /* For each job: enough to keep the shipped profiles warm under both rule sets. */
@@ -33,17 +32,32 @@ struct engine {
     struct worker_plan plan; /* what all workers share */
     unsigned jobs;
     int epoll;
-    int wake; /* makes `epoll` readable when the queue needs another look */
+    int wake;          /* makes `epoll` readable when the queue needs another look */
+    double tick_at_ms; /* when the workers do; 0 if none is waited for */
     TAILQ_HEAD(, ticket) queue;
     size_t pending;
     uint64_t runs_started;
     struct worker **workers;
     size_t worker_count;
-    pid_t *dismissed;
+    struct watchdog *dismissed;
     size_t dismissed_count;
     bool host_known;
     struct engine_host host;
 };
+
+static bool watch(struct engine *engine, int fd, struct worker *worker)
+{
+    struct epoll_event event = {EPOLLIN, {.ptr = worker}};
+    return epoll_ctl(engine->epoll, EPOLL_CTL_ADD, fd, &event) == 0;
+}
+
+static bool open_descriptors(struct engine *engine, struct error *error)
+{
+    return ((engine->epoll = epoll_create1(EPOLL_CLOEXEC)) >= 0 &&
+            (engine->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) >= 0 &&
+            watch(engine, engine->wake, NULL)) ||
+           FAIL_ERRNO(error, "cannot set up the engine's descriptors");
+}
 
 struct engine *engine_open(const struct engine_options *options, struct error *error)
 {
@@ -51,11 +65,8 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     engine->plan = (struct worker_plan){.cell = options->cell, .single_use = options->single_use};
     engine->jobs = options->jobs ? options->jobs : capacity_jobs();
     TAILQ_INIT(&engine->queue);
-    engine->epoll = epoll_create1(EPOLL_CLOEXEC);
-    engine->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    struct epoll_event wake = {.events = EPOLLIN};
-    if ((epoll_ctl(engine->epoll, EPOLL_CTL_ADD, engine->wake, &wake) == 0 ||
-         FAIL_ERRNO(error, "cannot set up the engine's descriptors")) &&
+    engine->epoll = engine->wake = -1;
+    if (capacity_open_files(&engine->plan.open_files, error) && open_descriptors(engine, error) &&
         capacity_landlock_abi(options->landlock_abi, &engine->plan.landlock_abi, error))
         return engine;
     engine_close(engine);
@@ -88,10 +99,31 @@ static struct ticket *take_first(struct engine *engine)
     return ticket;
 }
 
-static void reap_dismissed(struct engine *engine, int options)
+static void keep_ticking(struct engine *engine)
+{
+    if (!engine->tick_at_ms)
+        engine->tick_at_ms = clock_ms() + WATCHDOG_TICK_MS;
+}
+
+/* However late it is, it counts as one tick: the front end may have been suspended. */
+static void tick_if_due(struct engine *engine)
+{
+    if (engine_timeout_ms(engine) != 0)
+        return;
+    bool again = engine->dismissed_count > 0;
+    for (size_t i = 0; i < engine->worker_count; i++)
+        again |= worker_tick(engine->workers[i]);
+    for (size_t i = 0; i < engine->dismissed_count; i++)
+        watchdog_tick(&engine->dismissed[i]);
+    engine->tick_at_ms = 0;
+    if (again)
+        keep_ticking(engine);
+}
+
+static void reap_dismissed(struct engine *engine)
 {
     for (size_t i = engine->dismissed_count; i-- > 0;)
-        if (TEMP_FAILURE_RETRY(waitpid(engine->dismissed[i], NULL, options)) != 0)
+        if (watchdog_try_reap(&engine->dismissed[i]))
             engine->dismissed[i] = engine->dismissed[--engine->dismissed_count];
 }
 
@@ -102,8 +134,19 @@ static void dismiss(struct engine *engine, struct worker *worker)
         if (engine->workers[i] != worker)
             engine->workers[kept++] = engine->workers[i];
     engine->worker_count = kept;
-    epoll_ctl(engine->epoll, EPOLL_CTL_DEL, worker->socket, NULL);
+    epoll_ctl(engine->epoll, EPOLL_CTL_DEL, worker->process.socket, NULL);
     *ARRAY_PUSH(engine->dismissed, engine->dismissed_count) = worker_dismiss(worker);
+    keep_ticking(engine);
+}
+
+static void await_dismissed(struct engine *engine)
+{
+    for (size_t before; (before = engine->dismissed_count) > 0;) {
+        watchdog_await_end(&engine->dismissed[0]);
+        reap_dismissed(engine);
+        for (size_t i = 0; engine->dismissed_count == before && i < before; i++)
+            watchdog_tick(&engine->dismissed[i]);
+    }
 }
 
 void engine_close(struct engine *engine)
@@ -118,7 +161,7 @@ void engine_close(struct engine *engine)
         *ARRAY_PUSH(engine->dismissed, engine->dismissed_count) =
             worker_dismiss(engine->workers[i]);
     }
-    reap_dismissed(engine, 0);
+    await_dismissed(engine);
     fd_close(&engine->epoll);
     fd_close(&engine->wake);
     free(engine->workers);
@@ -145,8 +188,7 @@ static struct worker *hire(struct engine *engine, const struct request *request,
     if (!worker)
         return NULL;
     *ARRAY_PUSH(engine->workers, engine->worker_count) = worker;
-    struct epoll_event event = {EPOLLIN, {.ptr = worker}};
-    if (epoll_ctl(engine->epoll, EPOLL_CTL_ADD, worker->socket, &event) == 0)
+    if (watch(engine, worker->process.socket, worker))
         return worker;
     error_set_errno(error, "cannot watch a worker");
     dismiss(engine, worker);
@@ -177,6 +219,7 @@ static bool start_runs(struct engine *engine, struct error *error)
         ticket->attempts++;
         chosen->last_used = ++engine->runs_started;
         worker_order(chosen, &ticket->kept.request);
+        keep_ticking(engine);
     }
     return true;
 }
@@ -219,12 +262,10 @@ struct job *job_run(struct engine *engine, const struct request *request, struct
 static void hear_from(struct engine *engine, struct worker *worker)
 {
     struct message message;
-    if (!message_receive(worker->socket, MESSAGE_LIMIT, &message)) {
-        message.type = FROM_WORKER_LOST;
-        buf_puts(&message.body, "a supervisor was killed");
-    }
-    if (message.type == FROM_WORKER_HOST) {
+    worker_hear(worker, &message);
+    if (message.type == FROM_WORKER_HOST)
         engine->host_known = message_unpack(&message, &engine->host, sizeof engine->host);
+    if (message.type == FROM_WORKER_HOST || message.type == FROM_WORKER_ALIVE) {
         message_free(&message);
         return;
     }
@@ -264,14 +305,37 @@ static bool start_runs_or_fail_them(struct engine *engine)
     return all_well;
 }
 
+/* For when no answer can be waited for. Only one, as its callback may change the pool. */
+static void fail_a_run(struct engine *engine)
+{
+    for (size_t i = 0; i < engine->worker_count; i++) {
+        struct worker *worker = engine->workers[i];
+        struct ticket *ticket = worker->ticket;
+        if (!ticket && !worker->cancelling)
+            continue;
+        if (ticket) {
+            error_set_errno(&ticket->job.error, "cannot wait for a worker");
+            ticket->worker = NULL;
+        }
+        dismiss(engine, worker);
+        if (ticket)
+            job_end(&ticket->job, false);
+        return;
+    }
+}
+
 void engine_dispatch(struct engine *engine, int timeout_ms)
 {
     if (!start_runs_or_fail_them(engine))
         timeout_ms = 0;
+    timeout_ms = clock_sooner(timeout_ms, engine_timeout_ms(engine));
     /* One at a time: a callback may cause any other worker to be dismissed. */
     struct epoll_event event;
     for (size_t turn = 0; turn <= engine->jobs; turn++) {
-        if (epoll_wait(engine->epoll, &event, 1, turn ? 0 : timeout_ms) != 1)
+        int ready = epoll_wait(engine->epoll, &event, 1, turn ? 0 : timeout_ms);
+        if (ready < 0 && errno != EINTR)
+            fail_a_run(engine);
+        if (ready != 1)
             break;
         eventfd_t count;
         if (event.data.ptr)
@@ -280,12 +344,21 @@ void engine_dispatch(struct engine *engine, int timeout_ms)
             eventfd_read(engine->wake, &count);
         start_runs_or_fail_them(engine);
     }
-    reap_dismissed(engine, WNOHANG);
+    reap_dismissed(engine);
+    tick_if_due(engine);
 }
 
 int engine_fd(const struct engine *engine)
 {
     return engine->epoll;
+}
+
+int engine_timeout_ms(const struct engine *engine)
+{
+    if (!engine->tick_at_ms)
+        return -1;
+    double left = engine->tick_at_ms - clock_ms();
+    return left > 0 ? (int)left + 1 : 0;
 }
 
 size_t engine_pending(const struct engine *engine)
@@ -304,9 +377,8 @@ static bool ask_host(struct engine *engine, struct error *error)
     if (!scout)
         return false;
     struct message message;
-    if (!message_receive(scout->socket, MESSAGE_LIMIT, &message))
-        error_set(error, "a supervisor was killed while it built its cell");
-    else if (message.type != FROM_WORKER_HOST)
+    worker_hear(scout, &message);
+    if (message.type != FROM_WORKER_HOST)
         error_set(error, "%s", buf_text(&message.body));
     else
         engine->host_known = message_unpack(&message, &engine->host, sizeof engine->host);

@@ -1,9 +1,9 @@
 /* The one interface through which front ends run snippets: asynchronous and cancellable.
  *
  * The engine keeps a pool of workers, each a supervisor process with a warm fork server for one
- * policy, started when first needed and replaced when it dies. It is driven from one thread, in a
- * process that has no others (it forks), and it never blocks except where that is said. It waits
- * only for its own children and installs no signal handler. */
+ * policy, started when first needed and replaced when it dies or is stuck. It is driven from one
+ * thread, in a process that has no others (it forks), and it never blocks except where that is
+ * said. It waits only for its own children and installs no signal handler. */
 #pragma once
 
 #include <stdint.h>
@@ -46,8 +46,10 @@ void engine_close(struct engine *engine);
  * Gauntlet could not do its own part (status 2). */
 struct job *job_run(struct engine *engine, const struct request *request, struct result *result);
 
-/* Readable whenever engine_dispatch has work: for a front end's own poll loop. */
+/* For a front end's own poll loop: engine_dispatch has work when the descriptor is readable, and
+ * when the timeout has passed, unless that is -1. */
 int engine_fd(const struct engine *engine);
+int engine_timeout_ms(const struct engine *engine);
 /* Ends the jobs of finished runs. Waits up to `timeout_ms` (-1: without limit) for something
  * to happen, and may return sooner, as after a signal. */
 void engine_dispatch(struct engine *engine, int timeout_ms);

@@ -8,10 +8,11 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "os/message.h"
+#include "protocol/guest_protocol.h"
 #include "supervisor/supervisor.h"
 
 #define ENGINE_SOCKET 3
+#define TICKS_A_PING (1000 / WATCHDOG_TICK_MS)
 
 /* A supervisor keeps nothing of the front end's: no terminal, handler or descriptor. It has a
  * session of its own so that it outlives a Ctrl-C for long enough to clean up. */
@@ -55,7 +56,7 @@ struct worker *worker_start(const struct worker_plan *plan, struct error *error)
         return NULL;
     }
     struct worker *worker = xcalloc(1, sizeof *worker);
-    *worker = (struct worker){.plan = *plan, .pid = pid, .socket = ends[0]};
+    *worker = (struct worker){.plan = *plan, .process = watchdog_start(pid, ends[0])};
     if (plan->policy)
         policy_retain(plan->policy);
     return worker;
@@ -81,7 +82,7 @@ void worker_order(struct worker *worker, const struct request *request)
     struct message message = {.type = TO_WORKER_ORDER};
     buf_add(&message.body, &order, sizeof order);
     buf_puts(&message.body, snippet->problem ? snippet->problem : snippet->text);
-    message_send(worker->socket, &message);
+    message_send_watching(&worker->process, &message);
     message_free(&message);
 }
 
@@ -89,16 +90,42 @@ void worker_cancel(struct worker *worker)
 {
     worker->ticket = NULL;
     worker->cancelling = true;
-    message_send_bytes(worker->socket, TO_WORKER_CANCEL, NULL, 0);
+    message_send_watching(&worker->process, &(struct message){.type = TO_WORKER_CANCEL});
 }
 
-pid_t worker_dismiss(struct worker *worker)
+void worker_hear(struct worker *worker, struct message *message)
 {
-    pid_t pid = worker->pid;
+    bool heard = message_receive_watching(&worker->process, MESSAGE_LIMIT, message);
+    bool stuck = watchdog_gave_up(&worker->process);
+    if (!stuck)
+        worker->process.silent = 0;
+    if (heard)
+        return;
+    message->type = FROM_WORKER_LOST;
+    if (stuck)
+        buf_printf(&message->body, "a supervisor gave no sign of life for %d s, and was killed",
+                   WATCHDOG_PATIENCE_SECONDS);
+    else
+        buf_puts(&message->body, "a supervisor was killed");
+}
+
+bool worker_tick(struct worker *worker)
+{
+    if (!worker->ticket && !worker->cancelling)
+        return false;
+    watchdog_tick(&worker->process);
+    if (worker->process.silent % TICKS_A_PING == 0)
+        message_send_watching(&worker->process, &(struct message){.type = TO_WORKER_PING});
+    return true;
+}
+
+struct watchdog worker_dismiss(struct worker *worker)
+{
+    struct watchdog process = worker->process;
     /* Closing alone would not do: a front end's other children may hold a copy. */
-    shutdown(worker->socket, SHUT_RDWR);
-    close(worker->socket);
+    shutdown(process.socket, SHUT_RDWR);
+    fd_close(&process.socket);
     policy_release(worker->plan.policy);
     free(worker);
-    return pid;
+    return process;
 }

@@ -1,16 +1,14 @@
 /* The engine's handle on one supervisor process. */
 #pragma once
 
-#include <sys/types.h>
-
 #include "engine/engine.h"
+#include "os/message.h"
 
 struct ticket;
 
 struct worker {
     struct worker_plan plan; /* holds a reference to the policy */
-    pid_t pid;
-    int socket;
+    struct watchdog process;
     struct ticket *ticket; /* the engine's: what it is running */
     bool cancelling;       /* it still owes an answer to a cancelled order */
     uint64_t last_used;
@@ -21,5 +19,9 @@ bool worker_suits(const struct worker *worker, const struct request *request);
 /* A failure to send shows as the end of the worker's socket. */
 void worker_order(struct worker *worker, const struct request *request);
 void worker_cancel(struct worker *worker);
+/* Its next message, which is FROM_WORKER_LOST if it has died or is stuck. */
+void worker_hear(struct worker *worker, struct message *message);
+/* Call it each WATCHDOG_TICK_MS. False if the worker owes no answer, and so needs no watching. */
+bool worker_tick(struct worker *worker);
 /* Tells it to end and frees the handle. The caller waits for the process that it returns. */
-pid_t worker_dismiss(struct worker *worker);
+struct watchdog worker_dismiss(struct worker *worker);

@@ -1,9 +1,8 @@
 #include "os/line_reader.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/file.h"
 #include "base/text.h"
 
 #define CHUNK (64 * KIB)
@@ -11,9 +10,9 @@
 bool line_reader_fill(struct line_reader *lines, struct error *error)
 {
     char chunk[CHUNK];
-    ssize_t got = read(lines->fd, chunk, sizeof chunk);
+    ssize_t got = fd_read(lines->fd, chunk, sizeof chunk);
     if (got < 0)
-        return errno == EINTR || errno == EAGAIN || FAIL_ERRNO(error, "cannot read the input");
+        return FAIL_ERRNO(error, "cannot read the input");
     lines->ended = got == 0;
     buf_add(&lines->decoder.raw, chunk, (size_t)got);
 

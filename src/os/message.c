@@ -33,7 +33,16 @@ static void skip_sent(struct msghdr *envelope, size_t sent)
     envelope->msg_controllen = 0;
 }
 
-bool message_send(int socket, const struct message *message)
+/* After a call that failed. `watchdog` may be NULL. */
+static bool may_retry(struct watchdog *watchdog)
+{
+    if (errno != EAGAIN || !watchdog || watchdog_gave_up(watchdog))
+        return errno == EINTR;
+    watchdog_tick(watchdog);
+    return true;
+}
+
+static bool send_message(int socket, struct watchdog *watchdog, const struct message *message)
 {
     struct header header = {message->type, (uint32_t)message->body.len};
     struct iovec parts[] = {{&header, sizeof header}, {message->body.data, message->body.len}};
@@ -49,12 +58,23 @@ bool message_send(int socket, const struct message *message)
         memcpy(control.bytes + CMSG_LEN(0), message->fds, size);
     }
     while (envelope.msg_iovlen > 0) {
-        ssize_t sent = TEMP_FAILURE_RETRY(sendmsg(socket, &envelope, MSG_NOSIGNAL));
-        if (sent < 0)
+        ssize_t sent = sendmsg(socket, &envelope, MSG_NOSIGNAL);
+        if (sent >= 0)
+            skip_sent(&envelope, (size_t)sent);
+        else if (!may_retry(watchdog))
             return false;
-        skip_sent(&envelope, (size_t)sent);
     }
     return true;
+}
+
+bool message_send(int socket, const struct message *message)
+{
+    return send_message(socket, NULL, message);
+}
+
+bool message_send_watching(struct watchdog *watchdog, const struct message *message)
+{
+    return send_message(watchdog->socket, watchdog, message);
 }
 
 bool message_send_bytes(int socket, uint32_t type, const void *bytes, size_t len)
@@ -83,7 +103,20 @@ static void take_control(struct msghdr *envelope, struct message *message)
     }
 }
 
-bool message_receive(int socket, size_t limit, struct message *message)
+static bool receive_body(int socket, struct watchdog *watchdog, struct buf *body)
+{
+    for (size_t done = 0; done < body->len;) {
+        ssize_t got = read(socket, body->data + done, body->len - done);
+        if (got > 0)
+            done += (size_t)got;
+        else if (got == 0 || !may_retry(watchdog))
+            return false;
+    }
+    return true;
+}
+
+static bool receive_message(int socket, struct watchdog *watchdog, size_t limit,
+                            struct message *message)
 {
     *message = (struct message){0};
     struct header header;
@@ -93,18 +126,31 @@ bool message_receive(int socket, size_t limit, struct message *message)
                               .msg_iovlen = 1,
                               .msg_control = &control,
                               .msg_controllen = sizeof control};
-    ssize_t got = TEMP_FAILURE_RETRY(recvmsg(socket, &envelope, MSG_CMSG_CLOEXEC | MSG_WAITALL));
+    ssize_t got;
+    do
+        got = recvmsg(socket, &envelope, MSG_CMSG_CLOEXEC | MSG_WAITALL);
+    while (got < 0 && may_retry(watchdog));
     if (got > 0)
         take_control(&envelope, message);
-    bool ok = got == sizeof header && header.len <= limit;
+    bool ok = got == sizeof header && header.len <= limit && !(envelope.msg_flags & MSG_CTRUNC);
     if (ok) {
         message->type = header.type;
         message->body = (struct buf){xcalloc(header.len + 1, 1), header.len, header.len + 1};
-        ok = fd_read_all(socket, message->body.data, header.len);
+        ok = receive_body(socket, watchdog, &message->body);
     }
     if (!ok)
         message_free(message);
     return ok;
+}
+
+bool message_receive(int socket, size_t limit, struct message *message)
+{
+    return receive_message(socket, NULL, limit, message);
+}
+
+bool message_receive_watching(struct watchdog *watchdog, size_t limit, struct message *message)
+{
+    return receive_message(watchdog->socket, watchdog, limit, message);
 }
 
 bool message_unpack(const struct message *message, void *into, size_t size)

@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include "base/buf.h"
+#include "os/watchdog.h"
 
 #define MESSAGE_FD_LIMIT 16
 
@@ -21,8 +22,11 @@ struct message {
 /* False sets errno. The descriptors stay open. */
 bool message_send(int socket, const struct message *message);
 bool message_send_bytes(int socket, uint32_t type, const void *bytes, size_t len);
-/* False at the end of the stream, and on a body past `limit`. */
+/* False at the end of the stream, on a body past `limit`, and if a descriptor found no room. */
 bool message_receive(int socket, size_t limit, struct message *message);
+/* The same two on a watchdog's socket. They block for no longer than its patience. */
+bool message_send_watching(struct watchdog *watchdog, const struct message *message);
+bool message_receive_watching(struct watchdog *watchdog, size_t limit, struct message *message);
 /* Copies a body that has exactly this size. */
 bool message_unpack(const struct message *message, void *into, size_t size);
 /* Frees the body, and closes the descriptors that are not -1. */

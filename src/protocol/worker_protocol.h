@@ -1,17 +1,22 @@
 /* What the engine and one worker's supervisor say to each other. The supervisor first sends HOST,
- * then answers each ORDER with exactly one of RESULT, ERROR, LOST and CANCELLED. */
+ * then answers each ORDER with exactly one of RESULT, ERROR, LOST and CANCELLED, and each PING with
+ * ALIVE. */
 #pragma once
 
 #include "model/result.h"
 #include "model/run_settings.h"
 #include "policy/policy.h"
 
+/* The open files with which a supervisor can follow a run, if it keeps no spare child. */
+#define WORKER_LEAST_FILES 64
+
 /* What a worker is for. With no policy it only builds a cell, sends HOST and ends. */
 struct worker_plan {
     struct policy *policy;
     struct run_settings settings; /* of its first order; see settings_share_server */
     enum cell_kind cell;
-    int landlock_abi; /* after any cap */
+    int landlock_abi;    /* after any cap */
+    unsigned open_files; /* that it may have; at least WORKER_LEAST_FILES */
     bool single_use;
 };
 
@@ -25,6 +30,7 @@ struct engine_host {
 enum {
     TO_WORKER_ORDER,
     TO_WORKER_CANCEL, /* ignored if the answer has been sent */
+    TO_WORKER_PING,
 };
 
 enum {
@@ -32,7 +38,8 @@ enum {
     FROM_WORKER_RESULT, /* from result_pack */
     FROM_WORKER_ERROR,  /* a message; the worker goes on */
     FROM_WORKER_CANCELLED,
-    FROM_WORKER_LOST,  /* a message: one of its processes was killed from outside; it ends */
+    FROM_WORKER_ALIVE,
+    FROM_WORKER_LOST,  /* a message: one of its processes was killed or is stuck; it ends */
     FROM_WORKER_FATAL, /* a message: it cannot work on this host, and ends */
 };
 

@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -70,7 +71,9 @@ static bool warm_up(const struct service *service, struct error *error)
         runs[i].job = job_run(service->engine, &request, &runs[i].result);
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
-        ok = job_wait(runs[i].job, ok ? error : IGNORE_ERROR) && ok;
+        ok =
+            job_wait_watching(runs[i].job, NULL, NULL, &stop_requests, ok ? error : IGNORE_ERROR) &&
+            ok;
         result_free(&runs[i].result);
     }
     free(runs);
@@ -100,9 +103,11 @@ static bool announce(const struct service *service, const struct listener *liste
 
 /* Returns when there is work, or more stop signals than `seen` have come. The signals are blocked
  * only here, so that no worker is forked with them blocked. */
-static void wait_for_work(struct service *service, struct MHD_Daemon *daemon, int seen)
+static bool wait_for_work(struct service *service, struct MHD_Daemon *daemon, int seen,
+                          struct error *error)
 {
-    int timeout_ms = clients_cut_late(&service->clients);
+    int timeout_ms =
+        clock_sooner(clients_cut_late(&service->clients), engine_timeout_ms(service->engine));
     MHD_UNSIGNED_LONG_LONG http_ms;
     if (mhd.get_timeout(daemon, &http_ms) == MHD_YES)
         timeout_ms = clock_sooner(timeout_ms, http_ms < 1000 ? (int)http_ms : 1000);
@@ -116,9 +121,11 @@ static void wait_for_work(struct service *service, struct MHD_Daemon *daemon, in
     sigset_t signals = stop_signals();
     sigset_t usual;
     sigprocmask(SIG_BLOCK, &signals, &usual);
-    if (stop_requests == seen)
-        ppoll(fds, ARRAY_LEN(fds), timeout_ms < 0 ? NULL : &timeout, &usual);
+    bool ok = stop_requests != seen ||
+              ppoll(fds, ARRAY_LEN(fds), timeout_ms < 0 ? NULL : &timeout, &usual) >= 0 ||
+              errno == EINTR || FAIL_ERRNO(error, "cannot wait for requests");
     sigprocmask(SIG_SETMASK, &usual, NULL);
+    return ok;
 }
 
 static void stop_listening(struct service *service, struct MHD_Daemon *daemon)
@@ -156,7 +163,8 @@ static bool serve(struct service *service, struct MHD_Daemon *daemon, struct err
             stop_listening(service, daemon);
         if (service->stopping && LIST_EMPTY(&service->exchanges))
             return finish_log(service, error);
-        wait_for_work(service, daemon, seen);
+        if (!wait_for_work(service, daemon, seen, error))
+            return false;
     }
     return FAIL(error, "stopped by a second signal; runs cut short: %zu",
                 engine_pending(service->engine));
@@ -176,10 +184,13 @@ bool server_run(struct engine *engine, const struct server_options *options, str
     bool ok = mhd_load(error) && findings_log_open(&service.findings, options->log_path, error) &&
               reserve_descriptors(&service, error) &&
               listener_open(&listener, options->host, options->port, error) &&
-              warm_up(&service, error) && announce(&service, &listener, error);
+              warm_up(&service, error);
+    bool starts = ok && !stop_requests;
     service.control.loopback = listener.loopback;
-    struct MHD_Daemon *daemon = ok ? service_start(&service, listener.fd, error) : NULL;
-    ok = daemon && serve(&service, daemon, error);
+    struct MHD_Daemon *daemon = starts && announce(&service, &listener, error)
+                                    ? service_start(&service, listener.fd, error)
+                                    : NULL;
+    ok = starts ? daemon && serve(&service, daemon, error) : ok;
     if (daemon)
         service_stop(&service, daemon);
     else

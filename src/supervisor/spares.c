@@ -16,6 +16,14 @@ static struct run *take_at(struct spares *spares, size_t at)
     return run;
 }
 
+/* run_free would wait for ever for a child that is stopped on its way, or for its server. */
+static void discard(struct run *run)
+{
+    if (run->socket >= 0 && !run->pid && !run->ending && !run->over)
+        cell_await(&run->server->cell, run->socket);
+    run_free(run);
+}
+
 struct run *spares_take(struct spares *spares, const struct order *order)
 {
     for (size_t i = 0; i < count(spares); i++)
@@ -26,10 +34,15 @@ struct run *spares_take(struct spares *spares, const struct order *order)
 
 void spares_keep(struct spares *spares, struct run *run)
 {
-    if (run && count(spares) == SPARE_LIMIT)
-        run_free(take_at(spares, 0));
-    if (run)
-        spares->runs[count(spares)] = run;
+    if (!run)
+        return;
+    if (spares->limit == 0) {
+        discard(run);
+        return;
+    }
+    if (count(spares) == spares->limit)
+        discard(take_at(spares, 0));
+    spares->runs[count(spares)] = run;
 }
 
 /* Two for a series, so that one is being forked while the other is being confined. None for a step
@@ -40,7 +53,7 @@ static size_t wanted_after(struct spares *spares, const struct order *order)
     size_t wanted = spares->seen[settings] ? 1 + (settings == spares->previous) : !spares->runs[0];
     spares->seen[settings] = true;
     spares->previous = settings;
-    return wanted;
+    return wanted < spares->limit ? wanted : spares->limit;
 }
 
 bool spares_restock(struct spares *spares, struct fork_server *server, const struct order *order,
@@ -71,7 +84,7 @@ void spares_thin(struct spares *spares)
             fewest = layers_off(spares->runs[i]);
     for (size_t i = count(spares); i-- > 0;)
         if (layers_off(spares->runs[i]) > fewest)
-            run_free(take_at(spares, i));
+            discard(take_at(spares, i));
 }
 
 bool spares_drop_dead(struct spares *spares)

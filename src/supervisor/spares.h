@@ -11,6 +11,7 @@ struct spares {
     struct run *runs[SPARE_LIMIT]; /* oldest first; the rest NULL */
     bool seen[SETTINGS_COUNT];     /* by the layers that are off and observed */
     unsigned previous;
+    size_t limit; /* at most SPARE_LIMIT */
 };
 
 /* NULL if none suits the order. */

@@ -1,6 +1,7 @@
 /* The supervisor's loop: one order at a time, from the engine's socket to its answer. */
 #include "supervisor/supervisor.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -21,11 +22,15 @@
 
 /* For a server to import its modules and a child to be confined. */
 #define PATIENCE_MS 120000
+/* For the second of these alone. */
+#define WARM_PATIENCE_MS 30000
 /* So that a storm of calls cannot keep the loop from the clock. */
 #define CHANGES_A_TURN 64
 /* How long an answer has the processors to itself, unless another order comes. */
 #define ANSWER_HEAD_START_MS 1
 #define IDLE_AFTER_MS 300
+/* Its socket, and what comes with READY. */
+#define FILES_OF_A_SPARE (1 + RUN_FD_COUNT)
 
 struct supervisor {
     struct fork_server server;
@@ -37,9 +42,11 @@ struct supervisor {
     bool cancelled;
     struct order order;
     struct buf source;
-    double ordered_ms;
+    double waiting_since_ms; /* for the order's child */
     struct run *current;
+    bool held_up; /* we were stopped and continued since its clock started */
     struct spares spares;
+    size_t meter_files; /* how many of its memory files there are descriptors for */
 
     /* The last run, from its answer until it is cleared away and a spare takes its place. */
     struct run *answered;
@@ -87,7 +94,7 @@ static void take_order(struct supervisor *self, const struct message *message)
     buf_add(&self->source, message->body.data + sizeof self->order,
             message->body.len - sizeof self->order);
     self->ordered = true;
-    self->ordered_ms = clock_ms();
+    self->waiting_since_ms = clock_ms();
     struct error error;
     if (!fork_server_accepts(&self->server, &self->order, &error)) {
         answer(self, FROM_WORKER_ERROR, error.message);
@@ -118,6 +125,8 @@ static void hear_engine(struct supervisor *self)
         self->done = true;
     else if (message.type == TO_WORKER_ORDER)
         take_order(self, &message);
+    else if (message.type == TO_WORKER_PING)
+        tell(self, FROM_WORKER_ALIVE, "");
     else if (self->ordered)
         cancel(self);
     message_free(&message);
@@ -129,15 +138,26 @@ static void hear_server(struct supervisor *self)
     bool lost = false;
     if (!fork_server_hear(&self->server, &lost, &error))
         quit(self, lost ? FROM_WORKER_LOST : FROM_WORKER_FATAL, error.message);
+    self->waiting_since_ms = clock_ms();
+}
+
+static void hear_signals(struct supervisor *self)
+{
+    struct signalfd_siginfo signals[4];
+    ssize_t got = read(self->signals, signals, sizeof signals);
+    for (ssize_t i = 0; i < got / (ssize_t)sizeof *signals; i++) {
+        if (signals[i].ssi_signo == SIGTERM)
+            quit(self, FROM_WORKER_LOST, "a supervisor was told to end");
+        if (signals[i].ssi_signo == SIGCONT) {
+            self->held_up = true;
+            self->waiting_since_ms = clock_ms();
+        }
+    }
 }
 
 static void hear_children(struct supervisor *self)
 {
-    struct signalfd_siginfo signals[4];
-    ssize_t got = read(self->signals, signals, sizeof signals);
-    for (ssize_t i = 0; i < got / (ssize_t)sizeof *signals; i++)
-        if (signals[i].ssi_signo != SIGCHLD)
-            quit(self, FROM_WORKER_LOST, "a supervisor was told to end");
+    hear_signals(self);
     for (int turn = 0; turn < CHANGES_A_TURN; turn++) {
         struct task_change change;
         change.tid = wait4(-1, &change.status, WNOHANG | __WALL, &change.usage);
@@ -170,6 +190,8 @@ static void conclude(struct supervisor *self)
         if (poll(&(struct pollfd){.fd = self->server.cell.socket, .events = POLLIN}, 1, 0) > 0)
             hear_server(self);
         quit(self, FROM_WORKER_LOST, "the run's process was killed from outside");
+    } else if (run->result.timed_out && self->held_up) {
+        quit(self, FROM_WORKER_LOST, "a supervisor was stopped, so the run did not get its time");
     } else {
         verdict_of_run(run);
         answer_with_result(self, &run->result);
@@ -215,22 +237,50 @@ static void advance(struct supervisor *self)
     /* Before the next run's clock starts: removing a scratch folder can take long. */
     tidy(self);
     struct run *run = self->current;
-    if (run && run->phase == PHASE_WAITING && !run->ending)
+    if (run && run->phase == PHASE_WAITING && !run->ending) {
+        self->held_up = false;
         run_start(run, &self->order, buf_text(&self->source), self->source.len);
+    }
+    if (run && run->meter.file_count > self->meter_files)
+        run_fail(run, "too few open files are allowed to follow this run: raise `ulimit -n`");
     if (run && run->over)
         conclude(self);
+}
+
+/* After a tick in which the order's child has not come. */
+static void hurry_child(struct supervisor *self)
+{
+    double waited = clock_ms() - self->waiting_since_ms;
+    if (self->server.layout.main_thread && waited >= WARM_PATIENCE_MS)
+        quit(self, FROM_WORKER_LOST, "the fork server made no process for the run in 30 s");
+    else if (waited >= PATIENCE_MS)
+        quit(self, FROM_WORKER_FATAL, "Python was not ready after two minutes");
+    cell_rouse(&self->server.cell);
+    /* If it was stopped before we traced it, it does not show as stopped. */
+    if (self->current->pid && !self->current->ending)
+        kill(self->current->pid, SIGCONT);
 }
 
 static int time_to_wait(struct supervisor *self)
 {
     if (!self->current)
         return self->answered ? ANSWER_HEAD_START_MS : self->idle ? -1 : IDLE_AFTER_MS;
-    if (run_has_started(self->current))
-        return resource_use_watch(self->current);
-    double left = self->ordered_ms + PATIENCE_MS - clock_ms();
-    if (left <= 0)
-        quit(self, FROM_WORKER_FATAL, "Python was not ready after two minutes");
-    return left > 0 ? (int)left + 1 : 0;
+    return run_has_started(self->current) ? resource_use_watch(self->current) : WATCHDOG_TICK_MS;
+}
+
+/* False if none is ready. Another worker may do better after a failure; this one would only spin.
+ */
+static bool await_any(struct supervisor *self, struct pollfd *fds, size_t count, int timeout)
+{
+    int ready = poll(fds, count, timeout);
+    if (ready < 0 && errno != EINTR) {
+        struct error error;
+        error_set_errno(&error, "a supervisor cannot wait for its descriptors");
+        quit(self, FROM_WORKER_LOST, error.message);
+    }
+    if (ready == 0 && self->current && !run_has_started(self->current))
+        hurry_child(self);
+    return ready > 0;
 }
 
 static void wait_and_react(struct supervisor *self)
@@ -264,7 +314,7 @@ static void wait_and_react(struct supervisor *self)
         fds[SPARES + i].fd = self->spares.runs[i] ? self->spares.runs[i]->socket : -1;
     for (size_t i = 0; i < WATCHED; i++)
         fds[i].events = POLLIN;
-    if (poll(fds, WATCHED, run && run->over ? 0 : timeout) <= 0)
+    if (!await_any(self, fds, WATCHED, run && run->over ? 0 : timeout))
         return;
     if (fds[SERVER].revents)
         hear_server(self);
@@ -298,22 +348,34 @@ static bool open_site(struct supervisor *self, struct error *error)
     sigemptyset(&wanted);
     sigaddset(&wanted, SIGCHLD);
     sigaddset(&wanted, SIGTERM);
+    sigaddset(&wanted, SIGCONT);
     self->signals = signalfd(-1, &wanted, SFD_CLOEXEC | SFD_NONBLOCK);
     return self->done || ((self->signals >= 0 || FAIL_ERRNO(error, "cannot watch for signals")) &&
                           fork_server_set_up(server, error));
+}
+
+/* Evidence is lost if a descriptor cannot be had, so spares get at most half of what is over. */
+static void share_out_files(struct supervisor *self)
+{
+    size_t over = self->server.plan->open_files - WORKER_LEAST_FILES;
+    size_t spares = over / 2 / FILES_OF_A_SPARE;
+    self->spares.limit = spares < SPARE_LIMIT ? spares : SPARE_LIMIT;
+    self->meter_files = over - self->spares.limit * FILES_OF_A_SPARE;
 }
 
 void supervisor_main(int engine, const struct worker_plan *plan)
 {
     struct supervisor self = {.server = {.plan = plan}, .engine = engine};
     struct error error;
+    share_out_files(&self);
     if (!open_site(&self, &error))
         quit(&self, self.server.cell.lost ? FROM_WORKER_LOST : FROM_WORKER_FATAL, error.message);
     while (!self.done) {
         wait_and_react(&self);
         advance(&self);
     }
-    /* With the server dead, no child is still on its way. */
+    /* With the server dead and none of its children stopped, no child stays on its way. */
+    cell_rouse(&self.server.cell);
     if (self.server.cell.server_pid > 0)
         kill(self.server.cell.server_pid, SIGKILL);
     run_free(self.current);

@@ -1,6 +1,7 @@
 """Things outside the cell that a test sets up, and ways to see what Gauntlet has left running."""
 
 import contextlib
+import ctypes
 import os
 import signal
 import socket
@@ -10,6 +11,7 @@ from pathlib import Path
 
 MARK = "made-by-the-test-and-not-for-the-snippet"
 NOBODY = 65534
+PTRACE_DETACH, PTRACE_SEIZE, PTRACE_INTERRUPT = 17, 0x4206, 0x4207
 
 
 class Outside:
@@ -97,13 +99,33 @@ def descendants(pid):
     return found
 
 
-def is_running(pid):
+def state_of(pid):
+    """The letter that ps shows. One that is gone counts as a zombie."""
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
     except OSError:
-        return False
+        return "Z"
 
 
-def kill(pid):
+def is_running(pid):
+    return state_of(pid) != "Z"
+
+
+def kill(pid, number=signal.SIGKILL):
     with contextlib.suppress(ProcessLookupError):
-        os.kill(pid, signal.SIGKILL)
+        os.kill(pid, number)
+
+
+@contextlib.contextmanager
+def held(pid):
+    """Keeps a process still as a debugger does, which SIGCONT cannot undo."""
+    def ptrace(request):
+        return ctypes.CDLL(None).ptrace(request, pid, None, None) == 0
+
+    assert ptrace(PTRACE_SEIZE) and ptrace(PTRACE_INTERRUPT)
+    os.waitpid(pid, 0)
+    try:
+        yield
+    finally:
+        if not ptrace(PTRACE_DETACH):
+            os.waitpid(pid, 0)

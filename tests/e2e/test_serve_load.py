@@ -11,7 +11,7 @@ import subprocess
 import pytest
 
 from harness import wait_until
-from outside import is_running
+from outside import held, is_running
 from service import Service, read_answer
 
 pytestmark = pytest.mark.independent_of("landlock", "python")
@@ -26,14 +26,10 @@ def start(*args, **options):
 
 def occupy(service, seconds, count=1):
     """Sends one sleeper more than the service holds. The refusal shows that the rest are in.
-    The worker is stopped meanwhile, so that none can finish however slowly they are sent."""
-    worker = service.descendants()[0]
-    os.kill(worker, signal.SIGSTOP)
-    try:
+    The worker is held meanwhile, so that none can finish however slowly they are sent."""
+    with held(service.descendants()[0]):
         sent = [service.begin(SLEEP.format(seconds), timeout=30) for _ in range(count + 1)]
         [first, *_], _, _ = select.select([each.sock for each in sent], [], [], 60)
-    finally:
-        os.kill(worker, signal.SIGCONT)
     [refused] = [each for each in sent if each.sock is first]
     answer = read_answer(refused.getresponse())
     assert (answer.status, answer.headers["Retry-After"]) == (503, "1")

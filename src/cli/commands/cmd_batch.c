@@ -144,9 +144,9 @@ static bool wait_for_work(struct batch *batch, bool wants_input)
     }
     struct pollfd fds[] = {{.fd = batch->input.fd, .events = POLLIN},
                            {.fd = engine_fd(cli->engine), .events = POLLIN}};
-    if (poll(fds, ARRAY_LEN(fds), -1) < 0)
+    if (poll(fds, ARRAY_LEN(fds), engine_timeout_ms(cli->engine)) < 0)
         return errno == EINTR || FAIL_ERRNO(&cli->error, "cannot wait for input");
-    if (fds[1].revents)
+    if (fds[1].revents || engine_timeout_ms(cli->engine) == 0)
         engine_dispatch(cli->engine, 0);
     return !fds[0].revents || line_reader_fill(&batch->input, &cli->error);
 }

@@ -1,6 +1,7 @@
 #include "supervisor/cell/cell.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@
 #include "config.h"
 #include "os/install.h"
 #include "os/message.h"
+#include "os/remote.h"
 #include "protocol/guest_protocol.h"
 #include "supervisor/cell/privileges.h"
 #include "supervisor/cell/root.h"
@@ -98,11 +100,42 @@ static _Noreturn void run_server_side(const struct cell *cell, int socket, int c
     _exit(1);
 }
 
+static bool is_stopped(pid_t pid)
+{
+    struct buf status = {0};
+    bool stopped = proc_read(pid, "status", &status) && strstr(buf_text(&status), "\nState:\tT");
+    buf_free(&status);
+    return stopped;
+}
+
+void cell_rouse(const struct cell *cell)
+{
+    if (cell->server_pid <= 0)
+        return;
+    child_continue(cell->server_pid);
+    char *name = xasprintf("task/%d/children", cell->server_pid);
+    struct buf children = {0};
+    proc_read(cell->server_pid, name, &children);
+    char *rest = children.data;
+    for (pid_t pid; rest && (pid = (pid_t)strtol(rest, &rest, 10)) > 0;)
+        if (is_stopped(pid))
+            kill(pid, SIGCONT);
+    buf_free(&children);
+    free(name);
+}
+
+void cell_await(const struct cell *cell, int socket)
+{
+    while (poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, WATCHDOG_TICK_MS) == 0)
+        cell_rouse(cell);
+}
+
 /* One that cannot go on says why before it ends; one that ends in silence was killed. */
 static bool await_built(struct cell *cell, bool mapped, struct error *error)
 {
     struct message answer = {0};
     message_send_bytes(cell->socket, mapped ? MESSAGE_GO : MESSAGE_FAILURE, NULL, 0);
+    cell_await(cell, cell->socket);
     cell->lost = !message_receive(cell->socket, KIB, &answer);
     if (cell->lost)
         error_set(error, "the process that builds the cell was killed");

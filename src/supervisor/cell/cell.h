@@ -26,5 +26,10 @@ bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi, stru
  */
 void cell_stop(struct cell *cell);
 
+/* Continues the server and those of its children that were stopped from outside. */
+void cell_rouse(const struct cell *cell);
+/* Waits until a socket to the server, or to a child of it that is not traced yet, is readable. */
+void cell_await(const struct cell *cell, int socket);
+
 /* Where the interpreter's prefix is, seen from inside. */
 const char *cell_python_prefix(enum cell_kind kind);
