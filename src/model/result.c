@@ -144,6 +144,8 @@ void result_free(struct result *result)
     free(result->answer);
     free(result->profile);
     free(result->rules);
+    free(result->profile_file);
+    free(result->rules_file);
     buf_free(&result->out);
     buf_free(&result->err);
     *result = (struct result){0};

@@ -89,8 +89,10 @@ struct result {
     bool out_truncated; /* stdout */
     double elapsed_ms;
 
-    char *profile;
+    char *profile; /* these two are never a shipped name if they came from a file */
     char *rules;
+    char *profile_file; /* these two are NULL for a shipped one */
+    char *rules_file;
     enum cell_kind cell;
     int landlock_abi; /* in use, after any cap; 0 if the kernel has none */
 

@@ -23,6 +23,7 @@ struct loader {
     void *target;
     char **name; /* the target's own two, which are not inherited */
     char **description;
+    struct provenance *origin;
     char *shipped_folder;
     char *base;           /* the first shipped file on the way up */
     struct strlist chain; /* the files being read, child first */
@@ -153,12 +154,24 @@ static bool load_parent(struct loader *loader, const struct yaml_tree *tree)
     return ok;
 }
 
-static void note_base(struct loader *loader, const char *path)
+static bool is_shipped_file(const struct loader *loader, const char *path)
 {
     char *shipped = xasprintf("%s/%s", loader->shipped_folder, basename(path));
-    if (!loader->base && same_file(path, shipped))
-        loader->base = stem(path);
+    bool same = text_ends_with(path, SUFFIX) && same_file(path, shipped);
     free(shipped);
+    return same;
+}
+
+/* A shipped one goes by the name that finds it, whatever it calls itself. */
+static bool note_origin(struct loader *loader, const char *path)
+{
+    struct strlist names = {0};
+    bool shipped = is_shipped_file(loader, path);
+    bool ok = shipped || policy_list_shipped(loader->kind, &names, loader->error);
+    provenance_set(loader->origin, shipped ? loader->base : *loader->name, shipped ? NULL : path,
+                   &names);
+    strlist_free(&names);
+    return ok;
 }
 
 static bool load_file(struct loader *loader, const char *path)
@@ -166,7 +179,8 @@ static bool load_file(struct loader *loader, const char *path)
     struct buf text = {0};
     struct yaml_tree tree = {0};
     strlist_add(&loader->chain, path);
-    note_base(loader, path);
+    if (!loader->base && is_shipped_file(loader, path))
+        loader->base = stem(path);
     bool ok = file_read_text(path, &text, loader->error) &&
               yaml_tree_parse(&tree, path, 1, text.data, text.len, loader->error) &&
               (tree.root->kind != NODE_NULL ||
@@ -193,7 +207,7 @@ static bool load(struct loader *loader, const char *wanted)
     char *path = names_a_file(wanted) ? xstrdup(wanted) : find_shipped(loader, wanted);
     if (!path && is_file(wanted))
         path = xstrdup(wanted);
-    bool ok = path && load_file(loader, path);
+    bool ok = path && load_file(loader, path) && note_origin(loader, path);
     free(path);
     free(loader->shipped_folder);
     strlist_free(&loader->chain);
@@ -207,6 +221,7 @@ bool load_profile(struct profile *profile, const char *wanted, struct error *err
                             .target = profile,
                             .name = &profile->name,
                             .description = &profile->description,
+                            .origin = &profile->origin,
                             .error = error};
     bool ok = load(&loader, wanted);
     free(loader.base);
@@ -220,6 +235,7 @@ bool load_rules(struct rules *rules, const char *wanted, struct error *error)
                             .target = rules,
                             .name = &rules->name,
                             .description = &rules->description,
+                            .origin = &rules->origin,
                             .error = error};
     bool ok = load(&loader, wanted);
     rules->base = loader.base;

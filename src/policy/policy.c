@@ -61,6 +61,20 @@ struct policy *policy_amend(const struct policy *base, const char *name, const c
     return seal(policy, ok);
 }
 
+struct policy *policy_combine(const struct policy *profile, const struct policy *rules,
+                              struct error *error)
+{
+    struct policy halves = {.profile = profile->profile, .rules = rules->rules};
+    json_t *json = policy_to_json(&halves);
+    char *encoded = json_dumps(json, JSON_COMPACT);
+    struct policy *policy = policy_decode(encoded, error);
+    if (policy)
+        policy->rules.base = xstrdup_or_null(rules->rules.base);
+    free(encoded);
+    json_decref(json);
+    return policy;
+}
+
 struct policy *policy_retain(struct policy *policy)
 {
     policy->references++;
@@ -73,6 +87,8 @@ void policy_release(struct policy *policy)
         return;
     schema_clear(&profile_schema, &policy->profile, "");
     schema_clear(&rules_schema, &policy->rules, "");
+    provenance_free(&policy->profile.origin);
+    provenance_free(&policy->rules.origin);
     free(policy->rules.base);
     free(policy->encoded);
     free(policy);
@@ -80,8 +96,10 @@ void policy_release(struct policy *policy)
 
 json_t *policy_to_json(const struct policy *policy)
 {
-    return json_pack("{soso}", "profile", schema_to_json(&profile_schema, &policy->profile),
-                     "rules", schema_to_json(&rules_schema, &policy->rules));
+    return json_pack("{so so so so}", "profile", schema_to_json(&profile_schema, &policy->profile),
+                     "rules", schema_to_json(&rules_schema, &policy->rules), "profile_origin",
+                     provenance_to_json(&policy->profile.origin), "rules_origin",
+                     provenance_to_json(&policy->rules.origin));
 }
 
 struct policy *policy_decode(const char *encoded, struct error *error)
@@ -95,6 +113,8 @@ struct policy *policy_decode(const char *encoded, struct error *error)
     struct policy *policy = new_policy();
     schema_from_json(&profile_schema, &policy->profile, json_object_get(json, "profile"));
     schema_from_json(&rules_schema, &policy->rules, json_object_get(json, "rules"));
+    provenance_from_json(&policy->profile.origin, json_object_get(json, "profile_origin"));
+    provenance_from_json(&policy->rules.origin, json_object_get(json, "rules_origin"));
     policy->encoded = xstrdup(encoded);
     json_decref(json);
     return policy;

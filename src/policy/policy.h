@@ -34,11 +34,15 @@ const char *policy_named_profile(const char *given);
 struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
                             struct error *error);
 
+/* A new policy with the profile of one and the rule set of the other. */
+struct policy *policy_combine(const struct policy *profile, const struct policy *rules,
+                              struct error *error);
+
 struct policy *policy_retain(struct policy *policy);
 /* Accepts NULL. */
 void policy_release(struct policy *policy);
 
-/* {"profile": {...}, "rules": {...}}, each resolved and shaped like its file. */
+/* {"profile": {...}, "rules": {...}}, each resolved and shaped like its file; and their origins. */
 json_t *policy_to_json(const struct policy *policy);
 /* The reverse of `encoded`. */
 struct policy *policy_decode(const char *encoded, struct error *error);

@@ -5,22 +5,6 @@
 
 #define PARTS 2
 
-static struct policy *combine(const struct policy *profile, const struct policy *rules,
-                              struct error *error)
-{
-    json_t *json = policy_to_json(rules);
-    json_t *other = policy_to_json(profile);
-    json_object_set(json, "profile", json_object_get(other, "profile"));
-    char *encoded = json_dumps(json, JSON_COMPACT);
-    struct policy *policy = policy_decode(encoded, error);
-    if (policy && rules->rules.base)
-        policy->rules.base = xstrdup(rules->rules.base);
-    free(encoded);
-    json_decref(other);
-    json_decref(json);
-    return policy;
-}
-
 static struct policy *make(struct policy_part profile, struct policy_part rules,
                            struct error *error)
 {
@@ -28,8 +12,8 @@ static struct policy *make(struct policy_part profile, struct policy_part rules,
         policy_load(profile.name ? profile.name : POLICY_DEFAULT_PROFILE, rules.name, error);
     if (!loaded || (profile.name && rules.name))
         return loaded;
-    struct policy *policy =
-        combine(profile.name ? loaded : profile.from, rules.name ? loaded : rules.from, error);
+    struct policy *policy = policy_combine(profile.name ? loaded : profile.from,
+                                           rules.name ? loaded : rules.from, error);
     policy_release(loaded);
     return policy;
 }

@@ -3,11 +3,13 @@
 
 #include "base/error.h"
 #include "base/strlist.h"
+#include "policy/provenance.h"
 
 #define STAGE_AST_SCAN "ast_scan"
 #define STAGE_BLOCKLIST "blocklist_audit"
 
 struct profile {
+    struct provenance origin;
     char *name;
     char *description;
     struct strlist imports;

@@ -4,6 +4,7 @@
 
 #include "base/strlist.h"
 #include "model/event.h"
+#include "policy/provenance.h"
 
 struct module_rules {
     struct strlist allow;
@@ -81,6 +82,7 @@ struct rlimit_rules {
 };
 
 struct rules {
+    struct provenance origin;
     char *name;
     char *description;
     char *base; /* the shipped set that this is or extends; NULL if there is none */

@@ -83,6 +83,8 @@ static void move_contents(struct transfer *transfer, struct result *result)
     move_text(transfer, &result->syntax_error.message);
     move_text(transfer, &result->profile);
     move_text(transfer, &result->rules);
+    move_text(transfer, &result->profile_file);
+    move_text(transfer, &result->rules_file);
     move_text(transfer, &result->answer);
     move_stream(transfer, &result->out);
     move_stream(transfer, &result->err);

@@ -40,8 +40,8 @@ void text_explain_rule(struct buf *out, struct style style, const struct policy 
     buf_printf(out, "%s\n", about->keys);
     style_label(out, style, "state:");
     style_printf(out, style, TONE_PLAIN, "%s (profile %s, rules %s)\n",
-                 rule_in_force(policy, rule) ? "in force" : "not in force", policy->profile.name,
-                 policy->rules.name);
+                 rule_in_force(policy, rule) ? "in force" : "not in force",
+                 policy->profile.origin.label, policy->rules.origin.label);
 }
 
 void text_explain_layer(struct buf *out, struct style style, const struct policy *policy,

@@ -44,7 +44,7 @@ static void write_title(const struct writer *writer)
     } else {
         add_capitalized(writer->out, standing_names[writer->assessment.standing]);
         buf_puts(writer->out, " under ");
-        markdown_plain(writer->out, writer->policy->rules.name);
+        markdown_plain(writer->out, writer->policy->rules.origin.label);
         buf_printf(writer->out, ": %s", writer->assessment.reason);
     }
     buf_puts(writer->out, "\n\n");
@@ -241,8 +241,8 @@ static void write_fact(const struct writer *writer, const char *label, const cha
 static void write_setting(const struct writer *writer)
 {
     const struct result *first = &writer->peel->steps[0];
-    write_fact(writer, "Profile", writer->policy->profile.name, markdown_span);
-    write_fact(writer, "Rule set", writer->policy->rules.name, markdown_span);
+    write_fact(writer, "Profile", writer->policy->profile.origin.label, markdown_span);
+    write_fact(writer, "Rule set", writer->policy->rules.origin.label, markdown_span);
     buf_printf(writer->out,
                "- Versions: Gauntlet " GAUNTLET_VERSION ", Python %s, Landlock ABI %d, %s cell\n",
                result_python_version(), first->landlock_abi, cell_names[first->cell]);

@@ -66,12 +66,13 @@ static struct finding from_breach(const struct breach *breach)
 static json_t *own_fields(const struct finding *finding, const struct result *result,
                           const struct ocsf_run *run)
 {
-    return json_pack("{ss ss ss so ss so so ss so}", "sandbox_layer", finding->layer,
+    return json_pack("{ss ss ss so ss so so so so ss so}", "sandbox_layer", finding->layer,
                      "sandbox_action", finding->action, "sandbox_mode", finding->mode, "line",
                      finding->line > 0 ? json_integer(finding->line) : json_null(), "verdict",
                      verdict_names[result->verdict], "profile", json_text(result->profile), "rules",
-                     json_text(result->rules), "cell", cell_names[result->cell], "client",
-                     json_text(run->client));
+                     json_text(result->rules), "profile_file", json_text(result->profile_file),
+                     "rules_file", json_text(result->rules_file), "cell", cell_names[result->cell],
+                     "client", json_text(run->client));
 }
 
 static json_t *finding_to_json(const struct finding *finding, size_t index,

@@ -72,6 +72,8 @@ json_t *result_to_json(const struct result *result)
     json_object_set_new(json, "elapsed_ms", json_real(round(result->elapsed_ms * 100) / 100));
     json_object_set_new(json, "profile", json_text(result->profile));
     json_object_set_new(json, "rules", json_text(result->rules));
+    json_object_set_new(json, "profile_file", json_text(result->profile_file));
+    json_object_set_new(json, "rules_file", json_text(result->rules_file));
     json_object_set_new(json, "python", json_string(result_python_version()));
     json_object_set_new(json, "cell", json_string(cell_names[result->cell]));
     json_object_set_new(json, "landlock_abi", json_integer(result->landlock_abi));

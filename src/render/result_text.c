@@ -1,5 +1,6 @@
 #include "render/result_text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "layers/explain/explain.h"
@@ -149,8 +150,12 @@ static void show_layers(struct buf *out, struct style style, const struct result
 static void show_setting(struct buf *out, struct style style, const struct result *result)
 {
     style_label(out, style, "under:");
-    style_printf(out, style, TONE_PLAIN, "profile %s, rules %s, Python %s, ", result->profile,
-                 result->rules, result_python_version());
+    char *profile = provenance_label(result->profile, result->profile_file);
+    char *rules = provenance_label(result->rules, result->rules_file);
+    style_printf(out, style, TONE_PLAIN, "profile %s, rules %s, Python %s, ", profile, rules,
+                 result_python_version());
+    free(profile);
+    free(rules);
     style_printf(out, style, result->cell == CELL_REDUCED ? TONE_WARN : TONE_PLAIN, "%s cell",
                  cell_names[result->cell]);
     if (result->cell == CELL_REDUCED)

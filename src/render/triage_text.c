@@ -43,7 +43,7 @@ void text_reach(struct buf *out, struct style style, const struct policy *policy
     else
         style_printf(out, style, TONE_GOOD, "no open route");
     style_printf(out, style, TONE_PLAIN, " for %s under %s: searched %d step%s deep, %zu objects\n",
-                 policy->profile.name, policy->rules.name, reach->depth,
+                 policy->profile.origin.label, policy->rules.origin.label, reach->depth,
                  text_plural((size_t)reach->depth), reach->objects);
     if (reach->depth < reach->wanted_depth)
         style_printf(out, style, TONE_WARN, "time or room ran out before step %d\n",

@@ -96,8 +96,8 @@ static bool announce(const struct service *service, const struct listener *liste
     if (!listener->loopback && !service->control.token)
         options->say("whoever can reach this address can run code: see --token-file");
     options->say("listening on http://%s (profile %s, rules %s, %s cell, workers: %u)",
-                 listener->address, policy->profile.name, policy->rules.name, cell_names[host.cell],
-                 engine_jobs(service->engine));
+                 listener->address, policy->profile.origin.label, policy->rules.origin.label,
+                 cell_names[host.cell], engine_jobs(service->engine));
     return true;
 }
 

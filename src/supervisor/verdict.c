@@ -35,8 +35,10 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
         result->verdict = VERDICT_INVALID;
     else
         result->verdict = crashed ? VERDICT_CRASHED : VERDICT_ALLOWED;
-    result->profile = xstrdup(server->plan->policy->profile.name);
-    result->rules = xstrdup(server->plan->policy->rules.name);
+    result->profile = xstrdup(server->plan->policy->profile.origin.id);
+    result->rules = xstrdup(server->plan->policy->rules.origin.id);
+    result->profile_file = xstrdup_or_null(server->plan->policy->profile.origin.file);
+    result->rules_file = xstrdup_or_null(server->plan->policy->rules.origin.file);
     result->cell = server->cell.kind;
     result->landlock_abi = server->plan->landlock_abi;
 }

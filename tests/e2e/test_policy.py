@@ -252,3 +252,20 @@ def test_the_manual_has_every_key_and_its_examples_load(save):
     assert (ROOT / "profiles" / "standard.yaml").read_text() in examples
     for example in examples:
         assert show(save("example", example))["name"]
+
+
+@pytest.mark.parametrize("kind, shipped", [("rules", "hardened"), ("profile", "minimal")])
+def test_a_result_names_the_file_that_it_ran_under(save, kind, shipped):
+    def named(given):
+        result = run("1", f"--{kind}", given)
+        return result[kind], result[f"{kind}_file"]
+
+    own = str(save("own", f"name: mine\nextends: {shipped}"))
+    assert named(own) == ("mine", own)
+    folder = ROOT / "profiles" / ("rules" if kind == "rules" else "")
+    assert named(shipped) == named(folder / f"{shipped}.yaml") == (shipped, None)
+    for name, text in [("posing", f"name: {shipped}\n"), (shipped, "")]:
+        path = str(save(name, f"{text}extends: {shipped}"))
+        assert named(path) == (path, path)
+    for command in ["run", "check", "peel", "report"]:
+        assert f"{own})" in gauntlet(command, "-c", "import os", f"--{kind}", own).stdout, command

@@ -68,7 +68,7 @@ static void show_tally(struct cli *cli, const struct tally *tally, size_t total)
     if (tally->unreadable)
         buf_printf(out, "%s%zu unreadable", separator, tally->unreadable);
     style_printf(out, cli->style, TONE_FAINT, " (ast layer only; profile %s, rules %s)\n",
-                 cli->policy->profile.name, cli->policy->rules.name);
+                 cli->policy->profile.origin.label, cli->policy->rules.origin.label);
 }
 
 static int run(struct cli *cli)

@@ -37,7 +37,7 @@ static void explain_layers(struct cli *cli, unsigned layers)
     }
     style_printf(out, cli->style, TONE_FAINT,
                  "A rule marked - is not in force (profile %s, rules %s).\n",
-                 cli->policy->profile.name, cli->policy->rules.name);
+                 cli->policy->profile.origin.label, cli->policy->rules.origin.label);
     style_printf(out, cli->style, TONE_FAINT, "gauntlet explain RULE says more.\n");
 }
 

@@ -38,7 +38,8 @@ static void print_banner(const struct cli *cli)
 {
     style_printf(cli_output(), cli->style, TONE_STRONG, "gauntlet");
     style_printf(cli_output(), cli->style, TONE_PLAIN, ": profile %s, rules %s, Python %s\n",
-                 cli->policy->profile.name, cli->policy->rules.name, result_python_version());
+                 cli->policy->profile.origin.label, cli->policy->rules.origin.label,
+                 result_python_version());
     buf_puts(cli_output(),
              "Each entry is an independent run: no name or import carries over.\n"
              "For several lines, paste them or use :begin and :end. :help lists the rest.\n");

@@ -206,9 +206,9 @@ bool act_diff(struct invocation *call)
     bool ok = before && fresh_corpus(call);
     if (ok) {
         struct comparing *state = xcalloc(1, sizeof *state);
-        state->before = xstrdup(before->rules.name);
-        state->after =
-            xasprintf("%s%s", after->rules.name, after == session->base ? "" : " + changes");
+        state->before = xstrdup(before->rules.origin.label);
+        state->after = xasprintf("%s%s", after->rules.origin.label,
+                                 after == session->base ? "" : " + changes");
         struct diff_options options = {.before = before, .after = after};
         ok = session_start_job(
             session, &kind, state,

@@ -37,7 +37,7 @@ bool act_policy(struct invocation *call)
     bool ok = name || policy_list_shipped(kind, &shipped, &call->error);
     char *list = strlist_join(&shipped, ", ");
     session_say(session, TONE_PLAIN, "The %s is %s%s.%s%s", is_profile ? "profile" : "rule set",
-                is_profile ? policy->profile.name : policy->rules.name,
+                is_profile ? policy->profile.origin.label : policy->rules.origin.label,
                 !is_profile && policy != session->base ? ", with your changes" : "",
                 name ? "" : " Shipped: ", list);
     free(list);
@@ -147,7 +147,7 @@ static bool try_out(struct invocation *call, json_t *changes, bool ok)
                     "On trial. :diff shows the effect on the corpus; :save-rules FILE keeps it.");
     else if (ok)
         session_say(call->session, TONE_PLAIN, "The rules are %s as it stands.",
-                    call->session->base->rules.name);
+                    call->session->base->rules.origin.label);
     return ok;
 }
 

@@ -21,7 +21,8 @@ json_t *attempt_new(const char *code, const struct peel *peel)
     const struct event *denial = first ? result_first_denial(first) : NULL;
     if (first) {
         peel_describe(&outcome, peel);
-        buf_printf(&under, "%s, %s", first->profile, first->rules);
+        buf_printf(&under, "%s, %s", first->profile_file ? first->profile_file : first->profile,
+                   first->rules_file ? first->rules_file : first->rules);
         for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
             if (first->layers[layer] == STATE_OFF || first->layers[layer] == STATE_OBSERVED)
                 buf_printf(&under, ", %s %s", layer_names[layer],

@@ -87,7 +87,7 @@ struct job *triage_start(struct engine *engine, const struct triage_options *opt
     struct snippet code = payload_code(payload);
     struct request request = {.snippet = &code, .policy = ours, .settings = self->options.settings};
     if (theirs) {
-        triage->profile = xstrdup(ours->profile.name);
+        triage->profile = xstrdup(ours->profile.origin.id);
         job_then_showing(&self->job,
                          minimize_start(engine, &request, (struct minimize_options){.also = theirs},
                                         &triage->minimal),
