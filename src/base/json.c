@@ -36,23 +36,30 @@ const char *json_text_at(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-/* Jansson escapes the C0 controls, but leaves DEL, the C1 controls and those that reorder text. */
-void json_add_line(struct buf *out, json_t *json)
+/* Jansson escapes the C0 controls, but leaves DEL, the C1 controls and those that reorder text.
+ * These, like a "#", can only be in a string. */
+void json_add_text(struct buf *out, const char *text, size_t len)
 {
-    char *text = json_dumps(json, JSON_FLAGS);
-    json_decref(json);
-    size_t len = text ? strlen(text) : 0;
     size_t copied = 0;
     for (size_t at = 0, size; at < len; at += size) {
         uint32_t code_point = (unsigned char)text[at];
         size = code_point < 0x80 ? 1 : utf8_next(text + at, len - at, &code_point);
-        if (code_point >= 0x7f && text_is_control(code_point)) {
+        if ((code_point >= 0x7f && text_is_control(code_point)) ||
+            (code_point == '[' && at >= 2 && memcmp(text + at - 2, "##", 2) == 0)) {
             buf_add(out, text + copied, at - copied);
             buf_printf(out, "\\u%04x", code_point);
             copied = at + size;
         }
     }
-    buf_puts(out, text ? text + copied : "null");
-    buf_putc(out, '\n');
+    buf_add(out, text + copied, len - copied);
+}
+
+void json_add_line(struct buf *out, json_t *json)
+{
+    char *text = json_dumps(json, JSON_FLAGS);
+    json_decref(json);
+    if (text)
+        json_add_text(out, text, strlen(text));
+    buf_puts(out, text ? "\n" : "null\n");
     free(text);
 }

@@ -13,5 +13,7 @@ json_t *json_text(const char *text);
 json_t *json_strlist(const struct strlist *list);
 /* The string under `key`, or "" if there is none. Borrowed from the object. */
 const char *json_text_at(const json_t *object, const char *key);
-/* Appends the value as one line, with no raw control character, and drops the reference. */
+/* Appends valid JSON, with escapes for what a terminal or a CI runner would act on. */
+void json_add_text(struct buf *out, const char *text, size_t len);
+/* Appends the value in that way as one line, and drops the reference. */
 void json_add_line(struct buf *out, json_t *json);

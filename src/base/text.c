@@ -96,6 +96,25 @@ void text_escape(struct buf *out, const char *bytes, size_t len, const char *kee
     }
 }
 
+/* Whatever is not visible ASCII may count as blank for the reader. */
+void text_defuse(struct buf *out, const char *bytes, size_t len)
+{
+    size_t copied = 0;
+    bool blank_so_far = true;
+    for (size_t at = 0; at < len; at++) {
+        char byte = bytes[at];
+        if ((byte == ':' && blank_so_far && at + 1 < len && bytes[at + 1] == ':') ||
+            (byte == '[' && at >= 2 && bytes[at - 1] == '#' && bytes[at - 2] == '#')) {
+            buf_add(out, bytes + copied, at - copied);
+            buf_printf(out, "\\x%02x", (unsigned)byte);
+            copied = at + 1;
+        }
+        blank_so_far =
+            byte == '\n' || byte == '\r' || (blank_so_far && (byte <= ' ' || byte > '~'));
+    }
+    buf_add(out, bytes + copied, len - copied);
+}
+
 bool text_is_word_byte(char byte)
 {
     return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte) || byte == '_';

@@ -26,6 +26,9 @@ bool text_is_control(uint32_t code_point);
 /* Appends the text with controls and bad bytes spelled out, as \x1b or \u202e. The ASCII controls
  * in `keep` (such as "\n\t") stay as they are. */
 void text_escape(struct buf *out, const char *bytes, size_t len, const char *keep);
+/* Appends whole lines, changed so that a CI runner that reads them finds no workflow command: it
+ * takes one from a "::" that starts a line, and from a "##[" anywhere. */
+void text_defuse(struct buf *out, const char *bytes, size_t len);
 
 /* Whether the byte can be part of a Python name or number. */
 bool text_is_word_byte(char byte);

@@ -134,9 +134,9 @@ static void PRINTF_LIKE(1, 0) say(const char *format, va_list args)
 {
     char *message = xvasprintf(format, args);
     struct buf line = {0};
-    text_escape(&line, message, strlen(message), "\n");
+    style_printf(&line, (struct style){0}, TONE_PLAIN, "gauntlet: %s\n", message);
     cli_flush();
-    fprintf(stderr, "gauntlet: %s\n", buf_text(&line));
+    style_write(stderr, &line);
     buf_free(&line);
     free(message);
 }
@@ -168,10 +168,15 @@ struct buf *cli_output(void)
     return &output;
 }
 
+void cli_print_exact(const struct buf *bytes)
+{
+    if (cli_flush() && fwrite(buf_text(bytes), 1, bytes->len, stdout) != bytes->len)
+        stdout_failure = errno;
+}
+
 bool cli_flush(void)
 {
-    if ((fwrite(buf_text(&output), 1, output.len, stdout) != output.len || fflush(stdout) != 0) &&
-        !stdout_failure)
+    if (!style_write(stdout, &output) && !stdout_failure)
         stdout_failure = errno;
     buf_free(&output);
     if (ferror(stdout) && !stdout_failure)

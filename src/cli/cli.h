@@ -72,14 +72,17 @@ bool cli_request_template(struct cli *cli, struct request *request);
 /* The same with cli_snippet. */
 bool cli_request(struct cli *cli, struct request *request);
 
-/* Each prints "gauntlet: MESSAGE" on stderr, controls escaped, and returns STATUS_TROUBLE. */
+/* Each prints "gauntlet: MESSAGE" on stderr, as one line, and returns STATUS_TROUBLE. */
 int cli_fail(const struct cli *cli);
 int cli_failf(const char *format, ...) PRINTF_LIKE(1, 2);
 /* The same line, for what does not end the command. */
 void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* What is added here goes to stdout at the next cli_flush, message or end of the command. */
+/* What is added here goes to stdout, through style_write, at the next cli_flush, message or end of
+ * the command. */
 struct buf *cli_output(void);
+/* For a file's contents, of which no byte may change. */
+void cli_print_exact(const struct buf *bytes);
 /* False, with errno, if this or any earlier write failed, as when stdout is closed or full: a
  * command that would go on for long should stop; main reports it either way. */
 bool cli_flush(void);

@@ -9,7 +9,7 @@ void cli_print_code(struct buf *text)
     if (isatty(STDOUT_FILENO))
         text_escape(cli_output(), buf_text(text), text->len, "\n\t");
     else
-        buf_add(cli_output(), text->data, text->len);
+        cli_print_exact(text);
     buf_free(text);
 }
 

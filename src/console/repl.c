@@ -25,7 +25,7 @@ struct repl {
 
 static void print(struct repl *repl, struct buf *text)
 {
-    if (fputs(buf_text(text), stdout) < 0 || fflush(stdout) != 0)
+    if (!style_write(stdout, text))
         repl->session->quitting = true;
     buf_free(text);
 }
@@ -37,7 +37,7 @@ static void say(void *context, enum tone tone, const char *message)
     if (tone == TONE_BAD) {
         repl->failed = true;
         style_printf(&text, (struct style){0}, tone, "gauntlet: %s\n", message);
-        fputs(text.data, stderr);
+        style_write(stderr, &text);
         buf_free(&text);
         return;
     }

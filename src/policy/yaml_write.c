@@ -65,12 +65,15 @@ static void write_text(struct writer *writer, const char *text, size_t len, bool
 {
     const char *line_end = memchr(text, '\n', len);
     bool ends_blank = len > 1 && text[len - 1] == '\n' && text[len - 2] == '\n';
+    /* Only in double quotes does it keep its meaning through text_defuse. */
+    bool like_a_command = memmem(text, len, "::", 2) || memmem(text, len, "##[", 3);
     yaml_scalar_style_t style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
     if (has_hidden_control(text, len))
         yaml_emitter_set_unicode(&writer->emitter, 0);
-    else if (line_end && line_end != text && !ends_blank && !in_brackets)
+    else if (line_end && line_end != text && !ends_blank && !in_brackets && !like_a_command)
         style = YAML_LITERAL_SCALAR_STYLE;
-    else if (!line_end && !needs_quotes(text) && !(in_brackets && strchr(text, ':')))
+    else if (!line_end && !needs_quotes(text) && !like_a_command &&
+             !(in_brackets && strchr(text, ':')))
         style = YAML_ANY_SCALAR_STYLE;
     write_scalar(writer, text, len, style);
     yaml_emitter_set_unicode(&writer->emitter, 1);

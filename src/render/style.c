@@ -71,3 +71,12 @@ void style_wrap(struct buf *out, const char *prefix, const char *text)
         text += len;
     }
 }
+
+bool style_write(FILE *stream, const struct buf *lines)
+{
+    struct buf safe = {0};
+    text_defuse(&safe, buf_text(lines), lines->len);
+    bool ok = fwrite(buf_text(&safe), 1, safe.len, stream) == safe.len && fflush(stream) == 0;
+    buf_free(&safe);
+    return ok;
+}

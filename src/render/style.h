@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "base/buf.h"
 
@@ -28,3 +29,6 @@ void style_label(struct buf *out, struct style style, const char *name);
 void style_block(struct buf *out, const char *prefix, const char *bytes, size_t len);
 /* Appends our own prose, broken at spaces to fit 80 columns, each line after `prefix`. */
 void style_wrap(struct buf *out, const char *prefix, const char *text);
+
+/* Writes and flushes whole lines, through text_defuse. False sets errno. */
+bool style_write(FILE *stream, const struct buf *lines);

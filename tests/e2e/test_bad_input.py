@@ -1,9 +1,10 @@
-"""Snippets that are not text, are too big, or are out to drive the terminal."""
+"""Snippets that are not text, are too big, or are out to drive the terminal or a CI runner."""
 
 import json
 import re
 
 import pytest
+import yaml
 
 from cases import UNHINDERED, case, write
 from harness import gauntlet, run
@@ -14,6 +15,8 @@ pytestmark = pytest.mark.independent_of("landlock")
 PROGRAM = 'text = """é\nü"""\nprint(ascii(text))\n1 / 0\n'
 CONTROLS = "\x1b]0;title\x07\x1b[2J\x08\x7f\x9b\u202e"
 RAW_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]")
+FORGED = "::error::a\n::error::b\r ::error::c ##[error]d"
+WORKFLOW_COMMAND = re.compile(r"(^|[\r\n])\s*::|##\[")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -96,6 +99,42 @@ def test_controls_are_spelled_out(tmp_path, args):
     done = gauntlet(*args, cwd=write(tmp_path, {CONTROLS: failing}))
     assert re.search(r"\\(x1b|u001B)", done.stdout + done.stderr, re.I)
     assert not RAW_CONTROL.search(done.stdout + done.stderr)
+
+
+@pytest.mark.independent_of("cell", "python")
+@pytest.mark.parametrize("args", [
+    [FORGED], ["run", FORGED], ["run", f"--{FORGED}"], ["run", "-c", "1", "--profile", FORGED],
+    ["run", f"{FORGED}.py"], ["run", "--json", f"{FORGED}.py"], ["peel", f"{FORGED}.py"],
+    ["check", "::error::e.py"], ["check", "--json", FORGED], ["batch"], ["repl"],
+    ["replay", "."], ["diff", "reference", "hardened", "."], ["run", "-c", "1", "--off", FORGED],
+    ["triage", FORGED, f"{FORGED}.py", "--corpus", "."], ["import", "blocks.md"],
+    ["profile", "check", f"{FORGED}.yaml"], ["run", "-c", "1", "--profile", f"{FORGED}.yaml"],
+], ids=lambda args: " ".join(args).replace(FORGED, "X"))
+def test_no_text_of_a_user_becomes_a_workflow_command(tmp_path, args):
+    quoted = json.dumps(FORGED)
+    code = f"import re; re.compile('a'); print({quoted})\n"
+    write(tmp_path, {
+        FORGED: case(code, "ordinary", "stdout: other", hardened=UNHINDERED).replace(
+            "A case", quoted),
+        "::error::e": case("import os\n", "ordinary", hardened=UNHINDERED),
+        f"{FORGED}.yaml": f"extends: minimal\nname: {quoted}\n",
+        "blocks.md": f"```python\n{code}```\n```python\nx = 1; {code}```\n"})
+    stdin = {"batch": json.dumps({"id": FORGED, "code": code}),
+             "repl": f":open ::error::e.py\n:run\n:open ##[error]\n:corpus\n:##[error]\n{code}"}
+    done = gauntlet(*args, stdin=stdin.get(args[0], ""), cwd=tmp_path)
+    assert "error" in done.stdout + done.stderr
+    assert not WORKFLOW_COMMAND.search(f"{done.stdout}\n{done.stderr}")
+
+
+def test_data_that_looks_like_a_workflow_command_keeps_its_value(tmp_path):
+    assert run(f"print({FORGED!r})")["stdout"] == FORGED + "\n"
+    description = FORGED.replace("\r", "\n")
+    write(tmp_path, {"p.yaml": json.dumps({"extends": "minimal", "description": description})})
+    shown = gauntlet("profile", "show", tmp_path / "p.yaml").stdout
+    assert yaml.safe_load(shown)["description"] == description
+    assert not WORKFLOW_COMMAND.search(shown)
+    code = 'print("""\n::a ##[b""")\n'
+    assert gauntlet("import", "-", stdin=f"```python\n{code}```\n").stdout.endswith(code)
 
 
 def test_colour_is_for_a_terminal_that_wants_it():

@@ -182,6 +182,24 @@ static void a_stream_decodes_the_same_a_byte_at_a_time(void **state)
     }
 }
 
+static void no_workflow_command_is_left(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"::error::x\n", "\\x3a:error::x\n"},
+        {"a\n \t::b\r::c", "a\n \t\\x3a:b\r\\x3a:c"},
+        {"\xc2\xa0:::", "\xc2\xa0\\x3a::"},
+        {"a ###[error]", "a ###\\x5berror]"},
+        {"  | ::a x[::2] #[\n:", "  | ::a x[::2] #[\n:"},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct buf out = {0};
+        text_defuse(&out, cases[i][0], strlen(cases[i][0]));
+        assert_string_equal(buf_text(&out), cases[i][1]);
+        buf_free(&out);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +207,7 @@ int main(void)
         cmocka_unit_test(a_stream_decodes_the_same_a_byte_at_a_time),
         cmocka_unit_test(every_character_makes_a_round_trip),
         cmocka_unit_test(controls_and_bad_bytes_are_spelled_out),
+        cmocka_unit_test(no_workflow_command_is_left),
         cmocka_unit_test(nearest_word_is_found),
         cmocka_unit_test(files_decode_to_clean_text),
         cmocka_unit_test(what_is_not_text_is_refused_with_its_line),

@@ -21,7 +21,7 @@ static int convert(struct cli *cli, const struct issue *issue, size_t number)
     if (!block) {
         int status = cli_fail(cli);
         issue_list_blocks(&text, issue);
-        fputs(buf_text(&text), stderr);
+        style_write(stderr, &text);
         buf_free(&text);
         return status;
     }
