@@ -134,6 +134,18 @@ def test_batch_takes_any_line_end(encoding, line_end):
     assert (first["stdout"], bad["line"], last["stdout"]) == ("1\n", 3, "2\n")
 
 
+@pytest.mark.independent_of("cell", "python")
+def test_batch_returns_an_id_as_it_was_sent():
+    ids = ["123456789012345678901234567890", "0.12345678901234567890", "1.10", "-0", "1E2", "1e400",
+           '{"a": [1e-400,18446744073709551616], "a": "},"}', r'"\ud800é\u00e9"', "null"]
+    rests = {'"code": "1"': "verdict", '"code": 1': "error", '"code": oops': "error"}
+    sent = [(id, rest) for id in ids for rest in rests]
+    done = gauntlet("batch", stdin="".join(f'{{"id": {id}, {rest}}}\n' for id, rest in sent))
+    assert len(done.stdout.splitlines()) == len(sent)
+    for line, (id, rest) in zip(done.stdout.splitlines(), sent):
+        assert line.startswith(f'{{"id": {id}, "') and rests[rest] in json.loads(line)
+
+
 def test_batch_counts_a_crlf_once_when_it_comes_in_two_parts():
     with subprocess.Popen([GAUNTLET, "batch"], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE) as batch:

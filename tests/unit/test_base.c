@@ -11,6 +11,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/json_member.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "model/event.h"
@@ -188,6 +189,38 @@ static void json_takes_any_bytes(void **state)
     json_decref(array);
 }
 
+static void a_member_is_cut_out_as_it_was_written(void **state)
+{
+    (void)state;
+    /* The object, the value, and what is left if that differs. */
+    static const char *const cases[][3] = {
+        {"{\"id\": 1e400 , \"a\": 1}", "1e400", "{\"id\": 0     , \"a\": 1}"},
+        {"{\"a\":{\"id\":1},\"\\u0069d\":[-0.10]}", "[-0.10]",
+         "{\"a\":{\"id\":1},\"\\u0069d\":0      }"},
+        {"{\"a\":\"\\\",\\\\\",\"id\":\"é,}\" x", "", NULL},
+        {"{\"a\":\"\\\",\\\\\",\"id\":\"é,}\", x", "\"é,}\"",
+         "{\"a\":\"\\\",\\\\\",\"id\":0    , x"},
+        {"{\"id\":\"\\ud800\"", "\"\\ud800\"", "{\"id\":0       "},
+        {"{\"id\": 1e400.5}", "", NULL},
+        {"{\"id\": 099999999999999999999}", "", NULL},
+        {"{\"id\": \"\\uz000\"}", "", NULL},
+        {"{\"id\": \"\\", "", NULL},
+        {"{\"id\": [1}", "", NULL},
+        {"{\"id\":}", "", NULL},
+        {"[{\"id\": 1}]", "", NULL},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct buf object = {0};
+        struct buf value = {0};
+        buf_puts(&object, cases[i][0]);
+        json_member_cut(&object, "id", &value);
+        assert_string_equal(buf_text(&value), cases[i][1]);
+        assert_string_equal(buf_text(&object), cases[i][2] ? cases[i][2] : cases[i][0]);
+        buf_free(&object);
+        buf_free(&value);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +235,7 @@ int main(void)
         cmocka_unit_test(patterns_know_unicode_and_fail_closed),
         cmocka_unit_test(layers_and_rules_are_parsed),
         cmocka_unit_test(json_takes_any_bytes),
+        cmocka_unit_test(a_member_is_cut_out_as_it_was_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/json_member.h"
 #include "cli/commands/batch_line.h"
 #include "os/line_reader.h"
 #include "render/result_json.h"
@@ -23,7 +24,7 @@
 struct slot {
     struct batch *batch;
     size_t line;
-    json_t *id;
+    struct buf id;         /* as it was sent; empty if there is none */
     size_t held;           /* its share of the batch's */
     struct result *result; /* on the heap, since few of the slots are in use at once */
     struct buf answer;     /* empty until it is ready */
@@ -49,17 +50,21 @@ static void hold(struct slot *slot, size_t bytes)
 static void answer(void *context, const struct error *error)
 {
     struct slot *slot = context;
-    json_t *json = json_pack("{so?}", "id", slot->id);
-    slot->id = NULL;
-    if (!error) {
-        json_object_update_new(json, result_to_json(slot->result));
-    } else {
+    json_t *json = error ? json_object() : result_to_json(slot->result);
+    if (error) {
         json_object_set_new(json, "line", json_integer((json_int_t)slot->line));
         json_object_set_new(json, "error", json_text(error->message));
         slot->batch->bad_lines++;
     }
     result_free(slot->result);
+    buf_puts(&slot->answer, slot->id.len ? "{\"id\": " : "{\"id\": null");
+    json_add_text(&slot->answer, buf_text(&slot->id), slot->id.len);
+    buf_free(&slot->id);
+    buf_putc(&slot->answer, ',');
+    /* The other members follow without their opening brace. */
+    size_t brace = slot->answer.len;
     json_add_line(&slot->answer, json);
+    slot->answer.data[brace] = ' ';
     hold(slot, slot->answer.len);
 }
 
@@ -67,11 +72,14 @@ static bool submit(struct slot *slot, const char *text, size_t len, struct error
 {
     struct batch *batch = slot->batch;
     json_error_t problem;
-    json_t *line =
-        json_loadb(text, len, JSON_ALLOW_NUL | JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
+    struct buf rest = {0};
+    buf_add(&rest, text, len);
+    json_member_cut(&rest, "id", &slot->id);
+    json_t *line = json_loadb(rest.data, rest.len,
+                              JSON_ALLOW_NUL | JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
+    buf_free(&rest);
     if (!line)
         return FAIL(error, "not valid JSON at column %d: %s", problem.column, problem.text);
-    slot->id = json_incref(json_object_get(line, "id"));
 
     struct request request;
     struct snippet snippet;
@@ -120,7 +128,7 @@ static void release_first(struct batch *batch)
 {
     struct slot *slot = &batch->slots[batch->first++ % SLOTS];
     hold(slot, 0);
-    json_decref(slot->id);
+    buf_free(&slot->id);
     free(slot->result);
     buf_free(&slot->answer);
 }

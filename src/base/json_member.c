@@ -1,0 +1,116 @@
+/* This only finds where a value starts and ends. What is valid, Jansson decides. */
+#include "base/json_member.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+#define BLANKS " \t\r\n"
+#define NUMBER_BYTES "0123456789+-.eE"
+
+/* The end of the string that starts here, or of the one byte. */
+static char *skip(char *at)
+{
+    if (*at++ != '"')
+        return at;
+    while (*at && *at != '"')
+        at += 1 + (*at == '\\' && at[1]);
+    return at + (*at == '"');
+}
+
+/* The comma or the bracket that follows the value, or the end of the text. */
+static char *skip_value(char *at)
+{
+    for (size_t depth = 0; *at && (depth > 0 || !strchr(",]}", *at)); at = skip(at)) {
+        depth += *at == '[' || *at == '{';
+        depth -= *at == ']' || *at == '}';
+    }
+    return at;
+}
+
+static bool spells(const char *text, size_t len, const char *key)
+{
+    json_t *name = json_loadb(text, len, JSON_DECODE_ANY, NULL);
+    bool same = json_is_string(name) && strcmp(json_string_value(name), key) == 0;
+    json_decref(name);
+    return same;
+}
+
+/* Where its value starts; NULL if there is no such member. */
+static char *find(char *text, const char *key)
+{
+    char *at = text + strspn(text, BLANKS);
+    for (char before = '{'; *at == before; before = ',') {
+        char *name = at + 1 + strspn(at + 1, BLANKS);
+        if (*name != '"')
+            return NULL;
+        at = skip(name);
+        at += strspn(at, BLANKS);
+        if (*at != ':')
+            return NULL;
+        if (spells(name, (size_t)(at - name), key))
+            return at + 1 + strspn(at + 1, BLANKS);
+        at = skip_value(at + 1);
+    }
+    return NULL;
+}
+
+static char *shrink_number(char *start)
+{
+    size_t len = strspn(start, NUMBER_BYTES);
+    json_error_t problem;
+    json_t *number = json_loadb(start, len, JSON_DECODE_ANY, &problem);
+    if (!number && json_error_code(&problem) == json_error_numeric_overflow &&
+        (size_t)problem.position == len) {
+        memset(start, ' ', len);
+        *start = '0';
+    }
+    json_decref(number);
+    return start + len;
+}
+
+/* Jansson refuses a lone surrogate, and a NUL in a key. No escape from U+1000 to U+1FFF is either.
+ */
+static char *tame_escapes(char *start)
+{
+    char *end = skip(start);
+    for (char *at = start; at < end; at += 1 + (*at == '\\'))
+        if (at[0] == '\\' && at[1] == 'u' && isxdigit((unsigned char)at[2]))
+            at[2] = '1';
+    return end;
+}
+
+static bool is_valid(const char *text, size_t len)
+{
+    char *copy = xmemdup(text, len);
+    for (char *at = copy; *at;) {
+        if (*at == '-' || isdigit((unsigned char)*at))
+            at = shrink_number(at);
+        else
+            at = *at == '"' ? tame_escapes(at) : at + 1;
+    }
+    json_t *value = json_loads(copy, JSON_DECODE_ANY, NULL);
+    bool valid = value;
+    json_decref(value);
+    free(copy);
+    return valid;
+}
+
+void json_member_cut(struct buf *object, const char *key, struct buf *value)
+{
+    char *start = object->data ? find(object->data, key) : NULL;
+    size_t len = start ? (size_t)(skip_value(start) - start) : 0;
+    while (len > 0 && strchr(BLANKS, start[len - 1]))
+        len--;
+    if (len == 0 || !is_valid(start, len))
+        return;
+    buf_add(value, start, len);
+    size_t columns = utf8_length(start, len);
+    memset(start, ' ', columns);
+    *start = '0';
+    memmove(start + columns, start + len, object->len - (size_t)(start + len - object->data));
+    buf_truncate(object, object->len - (len - columns));
+}
