@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "research/corpus/header_settings.h"
 
 /* The errno of the first write to stdout that failed. */
 static int stdout_failure;
@@ -123,11 +124,42 @@ bool cli_request_template(struct cli *cli, struct request *request)
     return ok;
 }
 
+/* `name` is NULL for the default. */
+static void take_header_profile(struct cli *cli, const char *name)
+{
+    const char *before = cli->header_profile;
+    if (name && before ? strcmp(name, before) == 0 : name == before)
+        return;
+    xreplace(&cli->header_profile, name);
+    cli->profile_name = cli->header_profile;
+    policy_release(cli->policy);
+    cli->policy = NULL;
+}
+
+bool cli_request_for(struct cli *cli, const char *name, const struct snippet *snippet,
+                     struct request *request)
+{
+    struct header_settings header;
+    struct error warning;
+    if (!header_settings_read(&header, name, snippet, &warning))
+        cli_warn("warning: %s", warning.message);
+    if (!cli_flag(cli, "profile"))
+        take_header_profile(cli, header.profile);
+    free(header.profile);
+    bool ok = header_settings_check_profile(cli->header_profile, &cli->error) &&
+              cli_request_template(cli, request);
+    if (!ok && cli->header_profile)
+        error_prefix(&cli->error, "%s, under its header's profile (--profile overrides it)", name);
+    if (!ok)
+        return false;
+    request->snippet = snippet;
+    request->settings = settings_merge(request->settings, header.settings);
+    return true;
+}
+
 bool cli_request(struct cli *cli, struct request *request)
 {
-    bool ok = cli_request_template(cli, request) && cli_snippet(cli);
-    request->snippet = &cli->snippet;
-    return ok;
+    return cli_snippet(cli) && cli_request_for(cli, cli->snippet_name, &cli->snippet, request);
 }
 
 static void PRINTF_LIKE(1, 0) say(const char *format, va_list args)
@@ -197,6 +229,7 @@ void cli_free(struct cli *cli)
     policy_release(cli->policy);
     snippet_free(&cli->snippet);
     strlist_free(&cli->arguments);
+    free(cli->header_profile);
     free(cli->given);
     *cli = (struct cli){0};
 }

@@ -40,6 +40,7 @@ struct cli {
     struct engine *engine;    /* after cli_engine */
     struct snippet snippet;   /* after cli_snippet */
     const char *snippet_name; /* the same: its path, "<stdin>" or "<code>" */
+    char *header_profile;     /* holds `profile_name` when a header gave that */
 
     struct given_flag *given;
     size_t given_count;
@@ -69,6 +70,10 @@ bool cli_engine(struct cli *cli);
 bool cli_snippet(struct cli *cli);
 /* A request from the shared flags and cli_policy, with no snippet. */
 bool cli_request_template(struct cli *cli, struct request *request);
+/* The same for a snippet, whose header, if it has one, gives the profile and the settings that no
+ * flag does. This changes `policy` and `profile_name` to suit, and warns of a malformed header. */
+bool cli_request_for(struct cli *cli, const char *name, const struct snippet *snippet,
+                     struct request *request);
 /* The same with cli_snippet. */
 bool cli_request(struct cli *cli, struct request *request);
 

@@ -19,12 +19,6 @@ bool cli_payload_request(struct cli *cli, struct request *request)
     bool ok =
         cli_snippet(cli) && (!payload_body_offset(cli->snippet.text) ||
                              payload_parse(&header, cli->snippet_name, &cli->snippet, &cli->error));
-    if (ok && header.profile && !cli->profile_name) {
-        /* The `cli` keeps the name for as long as its arguments. */
-        strlist_take(&cli->arguments, payload_profile(&header));
-        cli->profile_name = cli->arguments.items[cli->arguments.count - 1];
-    }
-    cli->settings = settings_merge(cli->settings, header.settings);
     payload_free(&header);
     return ok && cli_request(cli, request);
 }

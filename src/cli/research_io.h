@@ -12,8 +12,7 @@
  * characters spelled out on a terminal. */
 void cli_print_code(struct buf *text);
 
-/* As cli_request. A header of the snippet's gives the profile and the settings that no
- * flag does. */
+/* As cli_request, but fails if the snippet is a case whose header is malformed. */
 bool cli_payload_request(struct cli *cli, struct request *request);
 /* Says why the snippet is not valid Python, and returns the status for that. */
 int cli_fail_invalid(const struct cli *cli, const struct minimized *minimized);

@@ -175,6 +175,15 @@ static void hear_children(struct supervisor *self)
     raise(SIGCHLD);
 }
 
+/* Compiling is part of a run and counts against its limits, as it does in any sandbox. */
+static void note_early_end(struct run *run)
+{
+    static char detail[] = "the time ran out while the snippet was being compiled and checked, so "
+                           "none of it was executed";
+    if (run->mode == MODE_RUN && run->result.timed_out && !run->result.executed)
+        result_add_note(&run->result, &(struct note){.kind = NOTE_UNATTRIBUTED, .detail = detail});
+}
+
 static void conclude(struct supervisor *self)
 {
     struct run *run = self->current;
@@ -193,6 +202,7 @@ static void conclude(struct supervisor *self)
     } else if (run->result.timed_out && self->held_up) {
         quit(self, FROM_WORKER_LOST, "a supervisor was stopped, so the run did not get its time");
     } else {
+        note_early_end(run);
         verdict_of_run(run);
         answer_with_result(self, &run->result);
     }

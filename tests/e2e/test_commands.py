@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from cases import LEAK, READ_FLAG, ordinary, report, write
+from cases import LEAK, READ_FLAG, case, ordinary, report, write
 from harness import GAUNTLET, LAYERS, ROOT, gauntlet, host
 
 pytestmark = pytest.mark.independent_of("landlock")
@@ -107,6 +107,77 @@ def test_check_exits_with_the_worst_and_executes_nothing(tmp_path, names, status
     assert [line["file"] for line in lines_of(done)] == files
     assert all("error" in line or (line["stdout"], line["exit_code"]) == ("", None)
                for line in lines_of(done))
+
+
+SLOW_TO_CHECK = "x = [1, 2, 3]\n" * 70_000
+
+
+@pytest.mark.parametrize("flags", [[], ["--off", "rlimit"]])
+def test_a_check_that_runs_out_of_time_gives_no_verdict(tmp_path, flags):
+    write(tmp_path, {"slow": case(SLOW_TO_CHECK, "ordinary", "timeout: 0.001"), "a": "import os"})
+    done = gauntlet("check", "--json", "slow.py", "a.py", *flags, cwd=tmp_path)
+    slow, other = lines_of(done)
+    assert (done.returncode, set(slow), other["verdict"]) == (2, {"file", "error"}, "blocked")
+    assert re.search("slow.py did not finish.*wall-clock.*raise --timeout", slow["error"])
+    done = gauntlet("check", "slow.py", *flags, cwd=tmp_path)
+    assert done.returncode == 2 and slow["error"] in done.stderr
+    assert "1 with no verdict" in done.stdout and "blocked" not in done.stdout
+
+
+def test_a_run_says_when_the_clock_ended_it_before_it_began():
+    result = report("run", "-", "--timeout", 0.001, stdin=SLOW_TO_CHECK, status=1)
+    assert (result["timed_out"], result["layers"]["ast"]) == (True, "not-reached")
+    assert "none of it was executed" in result["notes"][0]["detail"]
+
+
+HEAP = case("import heapq\nimport os\n", "ordinary", "profile: standard")
+
+
+@pytest.mark.parametrize("command", ["run", "check", "peel"])
+def test_a_header_gives_the_profile_unless_a_flag_does(tmp_path, command):
+    write(tmp_path, {"heap": HEAP, "in/own": HEAP.replace("standard", "p.yaml"),
+                     "in/p.yaml": "name: mine\nextends: standard"})
+    for args, profile, lines in [(["heap.py"], "standard", [7]), (["in/own.py"], "mine", [7]),
+                                 (["heap.py", "--profile", "minimal"], "minimal", [6, 7])]:
+        [result] = lines_of(gauntlet(command, "--json", *args, cwd=tmp_path,
+                                     env={"SANDBOX_PROFILE": "minimal"}))
+        result = result.get("steps", [result])[0]
+        assert (result["profile"], [each["line"] for each in result["events"]]) == (profile, lines)
+
+
+def test_a_header_gives_the_timeout_and_a_cold_start():
+    loop = case("while True: pass", "denial-of-service", "timeout: 0.1")
+    for flags, limit in [([], "0.1 s"), (["--timeout", 0.2], "0.2 s")]:
+        assert limit in report("run", "-c", loop, *flags, status=1)["events"][0]["detail"]
+    code = "import sys; print('statistics' in sys.modules)"
+    assert [report("run", "--off", "ast,preamble", "-c", case(code, "ordinary", f"cold: {cold}"))[
+        "stdout"] for cold in ["false", "true"]] == ["True\n", "False\n"]
+
+
+def test_check_takes_each_files_own_header(tmp_path):
+    write(tmp_path, {"a": HEAP, "b": "import heapq", "c": HEAP.replace("standard", "nope")})
+    done = gauntlet("check", "--json", "a.py", "b.py", "c.py", "b.py", "a.py", cwd=tmp_path)
+    assert [line.get("profile") for line in lines_of(done)] == [
+        "standard", "minimal", None, "minimal", "standard"]
+    assert done.returncode == 2 and re.search('c.py.*header.*"nope"', done.stderr)
+    endless = gauntlet("check", "-c", HEAP.replace("standard", "/dev/stdin"))
+    assert endless.returncode == 2 and "not a regular file" in endless.stderr
+    assert "profile standard or minimal" in gauntlet("check", "a.py", "b.py", cwd=tmp_path).stdout
+
+
+@pytest.mark.independent_of("cell", "python")
+@pytest.mark.parametrize("comment, warning", [
+    ("# ---\n# Just a banner: [\n# ---\n", ""),
+    ("# ---\n# A ruler alone\n", ""),
+    ("# ---\n# title: Notes\n# author: me\n# ---\n", 'unknown key "author"'),
+    ("# ---\n# profile: standard\n# ---\n", "the header needs a"),
+    ("# ---\n# title: A\n# class: ordinary\n# profile: standard\n", "no closing"),
+])
+def test_a_comment_that_is_no_sound_header_does_not_keep_a_file_from_running(comment, warning):
+    done = gauntlet("run", "--json", "-", stdin=comment + "print(6 * 7)")
+    [result] = lines_of(done)
+    assert (done.returncode, result["stdout"], result["profile"]) == (0, "42\n", "minimal")
+    assert warning in done.stderr and ("header is ignored" in done.stderr) == bool(warning)
 
 
 def test_batch_keeps_the_order_and_goes_on_after_bad_lines():

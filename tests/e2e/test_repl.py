@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from cases import case, write
 from harness import FLAG, ROOT, denials, gauntlet, run, wait_until
 
 pytestmark = pytest.mark.independent_of("landlock")
@@ -30,6 +31,29 @@ def test_each_entry_is_an_independent_run_and_the_banner_says_so():
     assert "Each entry is an independent run" in done.stdout
     assert verdicts(done) == ["allowed", "allowed", "blocked by ast"]
     assert "NameError: name 'x' is not defined" in printed(done)
+
+
+def test_a_header_holds_for_its_own_snippet_unless_a_profile_was_chosen(tmp_path):
+    write(tmp_path, {"heap": case("import heapq\n", "ordinary", "profile: standard"),
+                     "loop": case("while True: pass\n", "ordinary", "timeout: 0.1"),
+                     "bad": case("import heapq\n", "ordinary", "profil: standard")})
+    opened = ":open heap.py\n:run\n"
+    done = repl(f"{opened}import heapq\n:profile minimal\n{opened}", cwd=tmp_path)
+    assert verdicts(done) == ["allowed", "blocked by ast", "blocked by ast"]
+    assert verdicts(repl(opened, "--profile", "minimal", cwd=tmp_path)) == ["blocked by ast"]
+    done = repl(":open loop.py\n:run\n:open bad.py\n:run\n", cwd=tmp_path)
+    assert "limit of 0.1 s" in done.stdout and "the header is ignored" in done.stdout
+
+
+def test_a_header_cannot_make_the_repl_read_its_own_input_as_a_profile(tmp_path):
+    write(tmp_path, {"a": case("pass\n", "ordinary", "profile: /dev/stdin")})
+    done = repl(":open a.py\n:run\nprint(6 * 7)\n", cwd=tmp_path, status=2)
+    assert "not a regular file" in done.stderr and verdicts(done) == ["allowed"]
+
+
+def test_a_minimized_case_keeps_its_headers_profile(tmp_path):
+    write(tmp_path, {"a": case("import heapq\nimport os\n", "ordinary", "profile: standard")})
+    assert "profile standard" in repl(":open a.py\n:minimize\n:run\n", cwd=tmp_path).stdout
 
 
 @pytest.mark.independent_of("cell", "python")

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "console/actions/files.h"
 #include "console/session/attempts.h"
+#include "console/session/own_header.h"
 #include "render/markdown.h"
 #include "render/triage_text.h"
 
@@ -66,6 +67,7 @@ static void deliver(struct session *session, const struct minimized *minimized, 
         attempts_add(attempt_new(snippet->text, NULL), &error);
     } else {
         session_put_aside(session);
+        own_header_keep(session);
         editor_set(editor, snippet->text, &error);
     }
     if (edited || session->front.has_no_editor) {

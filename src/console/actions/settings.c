@@ -32,6 +32,7 @@ bool act_policy(struct invocation *call)
     if (name && !session_set_policy(session, is_profile ? name : NULL, is_profile ? NULL : name,
                                     NULL, &call->error))
         return false;
+    session->profile_chosen |= name && is_profile;
     const struct policy *policy = session->request.policy;
     struct strlist shipped = {0};
     bool ok = name || policy_list_shipped(kind, &shipped, &call->error);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "console/session/attempts.h"
+#include "console/session/own_header.h"
 #include "protocol/result_message.h"
 #include "render/result_text.h"
 
@@ -111,12 +112,20 @@ bool session_request(struct session *session, struct request *request, struct sn
                      struct error *error)
 {
     const struct document *document = &session->document;
-    *request = session->request;
-    request->snippet = snippet;
+    struct run_settings of_header;
     *snippet = (struct snippet){0};
     if (document_is_blank(document))
         return FAIL(error, "there is no snippet yet: type one, or :open a file");
-    return snippet_from_text(snippet, document_text(document), document->editor.text.len, error);
+    if (!snippet_from_text(snippet, document_text(document), document->editor.text.len, error))
+        return false;
+    if (!own_header_follow(session, snippet, &of_header, error)) {
+        snippet_free(snippet);
+        return false;
+    }
+    *request = session->request;
+    request->snippet = snippet;
+    request->settings = settings_merge(request->settings, of_header);
+    return true;
 }
 
 bool session_run(struct session *session, bool lift_rlimit, struct error *error)
@@ -139,6 +148,8 @@ bool session_run(struct session *session, bool lift_rlimit, struct error *error)
 
 void live_run_start(struct session *session)
 {
-    session_run(session, false, IGNORE_ERROR);
+    struct error error;
+    if (!session_run(session, false, &error) && !document_is_blank(&session->document))
+        session_say(session, TONE_BAD, "%s", error.message);
     session->run.asked = false;
 }

@@ -23,6 +23,7 @@ void session_open(struct session *session, const struct session_options *options
         .base = policy_retain(options->request.policy),
         .profile_name = xstrdup(profile ? profile : POLICY_DEFAULT_PROFILE),
         .rules_name = xstrdup(options->rules ? options->rules : POLICY_DEFAULT_RULES),
+        .profile_chosen = options->profile,
         .rule_changes = json_object(),
         .changes = 1,
         .corpus_folder = xstrdup_or_null(options->corpus_folder),
@@ -172,6 +173,8 @@ bool session_set_policy(struct session *session, const char *profile, const char
     session->base = base;
     session->request.policy = policy;
     xreplace(&session->profile_name, profile ? profile : session->profile_name);
+    if (profile)
+        xreplace(&session->displaced_profile, NULL);
     xreplace(&session->rules_name, rules ? rules : session->rules_name);
     if (changes) {
         json_decref(session->rule_changes);
@@ -287,6 +290,7 @@ void session_close(struct session *session)
     policy_release(session->request.policy);
     json_decref(session->rule_changes);
     free(session->profile_name);
+    free(session->displaced_profile);
     free(session->rules_name);
     free(session->corpus_folder);
     free(session->page);

@@ -67,6 +67,8 @@ struct session {
     struct policy *base;
     char *profile_name; /* these two as they were given: a shipped name or a path */
     char *rules_name;
+    bool profile_chosen;     /* by a flag or a command, so that no header changes it */
+    char *displaced_profile; /* the name to go back to, while a header gives the profile */
     json_t *rule_changes;
     bool rule_changes_unsaved;
     uint64_t changes; /* of the settings, so far */
@@ -116,7 +118,8 @@ void session_show(struct session *session, const char *title, struct buf *text, 
 bool session_set_policy(struct session *session, const char *profile, const char *rules,
                         json_t *changes, struct error *error);
 
-/* The request for the text as it is now. The caller frees the snippet. Fails if it is blank. */
+/* The request for the text as it is now, with what its header asks for. The caller frees the
+ * snippet. Fails if it is blank. */
 bool session_request(struct session *session, struct request *request, struct snippet *snippet,
                      struct error *error);
 /* Starts the run and its peel, in the place of any that is going on. */

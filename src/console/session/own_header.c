@@ -1,0 +1,55 @@
+#include "console/session/own_header.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "research/corpus/header_settings.h"
+
+static bool read_header(const struct session *session, const struct snippet *snippet,
+                        struct header_settings *header, struct error *warning)
+{
+    const struct document *document = &session->document;
+    return header_settings_read(header, document->path ? document->path : document_name(document),
+                                snippet, warning);
+}
+
+/* `wanted` is NULL if the header names none. */
+static bool follow_profile(struct session *session, const char *wanted, struct error *error)
+{
+    char *own =
+        xstrdup(session->displaced_profile ? session->displaced_profile : session->profile_name);
+    const char *name = wanted ? wanted : own;
+    bool ok = strcmp(name, session->profile_name) == 0 ||
+              (header_settings_check_profile(wanted, error) &&
+               session_set_policy(session, name, NULL, NULL, error));
+    if (ok)
+        xreplace(&session->displaced_profile, wanted ? own : NULL);
+    else if (wanted)
+        error_prefix(error, "the header's profile (:profile overrides it)");
+    free(own);
+    return ok;
+}
+
+bool own_header_follow(struct session *session, const struct snippet *snippet,
+                       struct run_settings *settings, struct error *error)
+{
+    struct header_settings header;
+    struct error warning;
+    if (!read_header(session, snippet, &header, &warning))
+        session_say(session, TONE_WARN, "Warning: %s", warning.message);
+    bool ok = session->profile_chosen || follow_profile(session, header.profile, error);
+    *settings = header.settings;
+    free(header.profile);
+    return ok;
+}
+
+void own_header_keep(struct session *session)
+{
+    const struct buf *text = &session->document.editor.text;
+    struct header_settings header;
+    read_header(session, &(struct snippet){.text = (char *)buf_text(text), .len = text->len},
+                &header, IGNORE_ERROR);
+    session->request.settings = settings_merge(session->request.settings, header.settings);
+    xreplace(&session->displaced_profile, NULL);
+    free(header.profile);
+}

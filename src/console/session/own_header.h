@@ -1,0 +1,11 @@
+/* The header of the snippet in the editor, which gives what no flag or command has chosen. */
+#pragma once
+
+#include "console/session/session.h"
+
+/* Switches to the header's profile, and back once the text no longer names one. Gives the header's
+ * settings. A malformed header gets a warning; a profile that cannot be loaded is a failure. */
+bool own_header_follow(struct session *session, const struct snippet *snippet,
+                       struct run_settings *settings, struct error *error);
+/* Makes what the header gave the session's own, for text that is about to lose it. */
+void own_header_keep(struct session *session);
