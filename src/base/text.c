@@ -137,8 +137,7 @@ bool text_ends_with(const char *text, const char *suffix)
     return len >= tail && strcmp(text + len - tail, suffix) == 0;
 }
 
-/* Levenshtein distance between the first 63 bytes of each. */
-static size_t distance(const char *left, const char *right)
+size_t text_distance(const char *left, const char *right)
 {
     size_t row[64];
     size_t width = strnlen(right, ARRAY_LEN(row) - 1);
@@ -161,7 +160,7 @@ const char *text_nearest(const char *word, const char *const *candidates, size_t
     const char *best = NULL;
     size_t least = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
-        size_t edits = distance(word, candidates[i]);
+        size_t edits = text_distance(word, candidates[i]);
         if (edits < least) {
             least = edits;
             best = candidates[i];

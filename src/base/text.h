@@ -36,6 +36,8 @@ bool text_is_word_byte(char byte);
 const char *text_plural(size_t count);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+/* Levenshtein distance between the first 63 bytes of each. */
+size_t text_distance(const char *left, const char *right);
 /* The candidate at the least edit distance from `word`; NULL only if there are none. */
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
 /* Appends the names whose bits are in `chosen`, with the separator between them. */

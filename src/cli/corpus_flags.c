@@ -81,3 +81,16 @@ bool cli_replay_options(struct cli *cli, struct replay_options *options)
         options->rules = cli->policy;
     return cli->policy;
 }
+
+bool cli_baseline(struct cli *cli, const struct corpus *corpus, struct baseline *baseline,
+                  struct replay_options *options)
+{
+    const char *path = cli_flag(cli, "baseline");
+    if (!path)
+        return true;
+    if (!baseline_load(baseline, path, options->fill, &cli->error))
+        return false;
+    baseline_place(baseline, corpus->root);
+    options->baseline = baseline;
+    return true;
+}

@@ -11,6 +11,7 @@
     {"tag", "TAG,...", "only the cases with one of these tags"},                                   \
     {"class", "CLASS,...", "only the cases of these classes"},                                     \
     {"applicable", NULL, "leave out cases for another Python, or past an ABI cap"}
+#define BASELINE_FLAG {"baseline", "FILE", "compare with the outcomes in FILE, not the headers"}
 /* clang-format on */
 
 /* Loads the cases under the arguments from `first_path` on, or else the shipped ones, and applies
@@ -19,3 +20,7 @@ bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus);
 
 /* From the shared flags. The policies belong to the `cli`. */
 bool cli_replay_options(struct cli *cli, struct replay_options *options);
+/* If --baseline is given, loads it for this corpus and puts it among the options. Free it whether
+ * or not this works. */
+bool cli_baseline(struct cli *cli, const struct corpus *corpus, struct baseline *baseline,
+                  struct replay_options *options);

@@ -101,8 +101,7 @@ static void write_list(struct writer *writer, const json_t *list, int depth, boo
 {
     yaml_event_t event;
     const json_t *first = json_array_get(list, 0);
-    bool block =
-        json_is_array(first) || (json_is_object(first) && writer->layout == YAML_WRITE_WRAPPED);
+    bool block = json_is_array(first) || json_is_object(first);
     bool flow = in_brackets || !block;
     emit(writer,
          yaml_sequence_start_event_initialize(

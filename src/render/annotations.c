@@ -40,12 +40,24 @@ static int line_of(const struct replay_case *replayed)
     for (size_t i = 0; i < replayed->check_count; i++)
         if (replayed->checks[i].status == replayed->status && replayed->checks[i].expected)
             return replayed->checks[i].expected->line;
-    return 1;
+    return replayed->unchecked ? replayed->unchecked->line : 1;
+}
+
+/* What follows is the message, and a line end. */
+static void begin(struct buf *out, const char *level, const char *path, int line, const char *title,
+                  const char *workspace)
+{
+    buf_printf(out, "::%s file=", level);
+    add_file(out, path, workspace);
+    buf_printf(out, ",line=%d,title=", line);
+    add_encoded(out, title, IN_PROPERTY);
+    buf_puts(out, "::");
 }
 
 void annotate_replay(struct buf *out, const struct replay *replay, bool strict,
                      const char *workspace)
 {
+    const struct baseline *baseline = replay->baseline;
     for (size_t i = 0; i < replay->count; i++) {
         const struct replay_case *replayed = &replay->cases[i];
         if (replayed->status == REPLAY_PASSED || (replayed->status != REPLAY_FAILED && !strict))
@@ -53,14 +65,19 @@ void annotate_replay(struct buf *out, const struct replay *replay, bool strict,
         struct buf details = {0};
         text_replay_case(&details, (struct style){0}, replayed);
         buf_truncate(&details, details.len - (details.len > 0));
-        buf_puts(out, "::error file=");
-        add_file(out, replayed->payload->path, workspace);
-        buf_printf(out, ",line=%d,title=", line_of(replayed));
-        add_encoded(out, replayed->payload->id, IN_PROPERTY);
-        buf_puts(out, "::");
+        begin(out, "error", baseline ? baseline->path : replayed->payload->path, line_of(replayed),
+              replayed->payload->id, workspace);
         add_encoded(out, buf_text(&details), IN_MESSAGE);
         buf_putc(out, '\n');
         buf_free(&details);
+    }
+    for (size_t i = 0; baseline && !replay->baseline_saved && i < baseline->count; i++) {
+        const struct baseline_entry *entry = &baseline->entries[i];
+        if (!entry->gone)
+            continue;
+        begin(out, strict ? "error" : "warning", baseline->path, entry->expected.line, entry->id,
+              workspace);
+        buf_puts(out, TEXT_ENTRY_IS_GONE "\n");
     }
     if (!strict && replay->totals[REPLAY_PARTIAL] + replay->totals[REPLAY_SKIPPED])
         buf_printf(out,

@@ -11,6 +11,7 @@ static json_t *case_json(const struct replay_case *replayed)
 {
     json_t *expected = json_object();
     json_t *actual = json_object();
+    json_t *files = json_object();
     for (size_t i = 0; i < replayed->check_count; i++) {
         const struct replay_check *check = &replayed->checks[i];
         struct outcome outcome = outcome_of_peel(&check->actual);
@@ -23,12 +24,35 @@ static json_t *case_json(const struct replay_case *replayed)
         }
         json_object_set_new(expected, check->rules, wanted);
         json_object_set_new(actual, check->rules, seen);
+        if (check->set->file)
+            json_object_set_new(files, check->rules, json_text(check->set->file));
     }
     const struct payload *payload = replayed->payload;
-    return json_pack("{so so ss ss so sb so so}", "id", json_text(payload->id), "path",
+    return json_pack("{so so ss ss so sb so so so}", "id", json_text(payload->id), "path",
                      json_text(payload->path), "class", class_names[payload->class], "status",
                      replay_status_names[replayed->status], "reason", json_text(replayed->reason),
-                     "updated", replayed->updated, "expected", expected, "actual", actual);
+                     "updated", replayed->updated, "expected", expected, "actual", actual,
+                     "rules_files", files);
+}
+
+static json_t *baseline_json(const struct replay *replay)
+{
+    const struct baseline *baseline = replay->baseline;
+    if (!baseline)
+        return json_null();
+    json_t *added = json_array();
+    json_t *gone = json_array();
+    for (size_t i = 0; i < replay->count; i++) {
+        const struct replay_case *replayed = &replay->cases[i];
+        if (!replayed->checks[0].expected && replayed->status != REPLAY_SKIPPED)
+            json_array_append_new(added, json_text(replayed->payload->id));
+    }
+    for (size_t i = 0; i < baseline->count; i++)
+        if (baseline->entries[i].gone)
+            json_array_append_new(gone, json_text(baseline->entries[i].id));
+    return json_pack("{so so so so so sb}", "file", json_text(baseline->path), "rules",
+                     json_text(baseline->rules), "profile", json_text(baseline->profile), "new",
+                     added, "gone", gone, "updated", replay->baseline_saved);
 }
 
 /* The totals, and the host that they hold for. */
@@ -40,6 +64,12 @@ static json_t *replay_summary(const struct replay *replay)
     json_object_update_new(json, json_pack("{ss ss si}", "python", result_python_version(), "cell",
                                            cell_names[replay->host.cell], "landlock_abi",
                                            replay->host.landlock_abi));
+    const struct replay_set *set = replay_file_set(replay);
+    const char *profile = replay->profile ? replay->profile->profile.origin.file : NULL;
+    json_object_update_new(
+        json, json_pack("{so so so so}", "rules_file", json_text(set ? set->file : NULL),
+                        "profile_file", json_text(profile), "unchecked_rules",
+                        json_strlist(&replay->other_sets), "baseline", baseline_json(replay)));
     return json;
 }
 
@@ -69,13 +99,17 @@ static json_t *layers_json(unsigned layers)
     return names;
 }
 
-static json_t *side_json(const char *name, const struct diff_side *side)
+static json_t *side_json(const char *name, const struct policy *policy,
+                         const struct diff_side *side)
 {
-    return json_pack("{so so so}", "name", json_text(name), "escapes", count(side->escapes),
+    return json_pack("{so so so so so}", "name", json_text(name), "rules_file",
+                     json_text(policy->rules.origin.file), "profile_file",
+                     json_text(policy->profile.origin.file), "escapes", count(side->escapes),
                      "working", count(side->working));
 }
 
-json_t *diff_to_json(const struct diff *diff, const char *before, const char *after)
+json_t *diff_to_json(const struct diff *diff, const struct diff_options *options,
+                     const char *before, const char *after)
 {
     json_t *changes = json_array();
     for (size_t i = 0; i < diff->change_count; i++) {
@@ -89,8 +123,9 @@ json_t *diff_to_json(const struct diff *diff, const char *before, const char *af
                       outcome_to_json(&change->after)));
     }
     return json_pack("{si so so so so so so so}", "schema", RESULT_SCHEMA, "before",
-                     side_json(before, &diff->before), "after", side_json(after, &diff->after),
-                     "attacks", count(diff->attacks), "ordinary", count(diff->ordinary), "partial",
+                     side_json(before, options->before, &diff->before), "after",
+                     side_json(after, options->after, &diff->after), "attacks",
+                     count(diff->attacks), "ordinary", count(diff->ordinary), "partial",
                      count(diff->partial), "skipped", count(diff->skipped), "changes", changes);
 }
 
@@ -126,16 +161,20 @@ static json_t *set_json(const struct coverage_set *set)
         else if (pin->state == PIN_UNCHECKED)
             json_object_set_new(unchecked, rule_ids[rule], json_string(pin->why));
     }
-    return json_pack("{so so so so so so}", "families", families, "total", family_json(&set->total),
-                     "single_layer", singles, "pinned", pinned, "unpinned", unpinned, "unchecked",
-                     unchecked);
+    return json_pack("{so so so so so so so}", "file", json_text(set->rules->file), "families",
+                     families, "total", family_json(&set->total), "single_layer", singles, "pinned",
+                     pinned, "unpinned", unpinned, "unchecked", unchecked);
 }
 
 json_t *coverage_to_json(const struct coverage *coverage)
 {
     json_t *sets = json_object();
-    for (size_t i = 0; i < coverage->set_count; i++)
-        json_object_set_new(sets, coverage->sets[i].name, set_json(&coverage->sets[i]));
+    for (size_t i = 0; i < coverage->set_count; i++) {
+        const struct replay_set *rules = coverage->sets[i].rules;
+        bool in_place = rules->base && !coverage->replay.baseline;
+        json_object_set_new(sets, in_place ? rules->base : rules->name,
+                            set_json(&coverage->sets[i]));
+    }
     json_t *json = replay_summary(&coverage->replay);
     json_object_set_new(json, "rules", sets);
     return json;

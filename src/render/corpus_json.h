@@ -6,5 +6,6 @@
 
 json_t *replay_to_json(const struct replay *replay);
 json_t *added_to_json(const struct payload *saved);
-json_t *diff_to_json(const struct diff *diff, const char *before, const char *after);
+json_t *diff_to_json(const struct diff *diff, const struct diff_options *options,
+                     const char *before, const char *after);
 json_t *coverage_to_json(const struct coverage *coverage);

@@ -13,7 +13,7 @@ static const enum tone status_tones[REPLAY_COUNT] = {TONE_GOOD, TONE_WARN, TONE_
 static void show_outcome(struct buf *out, struct style style, const char *label,
                          const struct outcome *outcome)
 {
-    style_printf(out, style, TONE_FAINT, "    %-10s", label);
+    style_printf(out, style, TONE_FAINT, "    %-9s ", label);
     outcome_describe(out, outcome);
     buf_putc(out, '\n');
 }
@@ -74,7 +74,9 @@ static void show_check(struct buf *out, struct style style, const struct replay_
 {
     struct outcome actual = outcome_of_peel(&check->actual);
     const struct result *last = peel_last(&check->actual);
-    style_printf(out, style, TONE_STRONG, "  %s", check->rules);
+    style_printf(out, style, TONE_STRONG, "  %s", check->set->label);
+    if (strcmp(check->rules, check->set->name) != 0)
+        style_printf(out, style, TONE_PLAIN, ", in place of %s", check->rules);
     style_printf(out, style, TONE_PLAIN, ": %s\n", check->reason ? check->reason : "as expected");
     if (!check->actual.step_count)
         return;
@@ -108,12 +110,12 @@ static void show_update(struct buf *out, struct style style, const struct replay
     for (size_t i = 0; i < replayed->check_count; i++) {
         const struct replay_check *check = &replayed->checks[i];
         struct outcome actual = outcome_of_peel(&check->actual);
-        if (check->status != REPLAY_FAILED)
+        if (check->status != REPLAY_FAILED || check->set->frozen)
             continue;
         if (check->expected)
             show_check(out, style, check);
         else
-            show_outcome(out, style, check->rules, &actual);
+            show_outcome(out, style, check->set->name, &actual);
     }
 }
 
@@ -147,14 +149,63 @@ static void show_reasons(struct buf *out, struct style style, const struct repla
     strlist_free(&shown);
 }
 
+static void show_baseline(struct buf *out, struct style style, const struct replay *replay)
+{
+    const struct baseline *baseline = replay->baseline;
+    for (size_t i = 0; i < baseline->count; i++) {
+        if (!baseline->entries[i].gone)
+            continue;
+        style_printf(out, style, TONE_WARN, replay->baseline_saved ? "removed " : "gone ");
+        style_printf(out, style, TONE_STRONG, "%s", baseline->entries[i].id);
+        style_printf(out, style, TONE_PLAIN, ": " TEXT_ENTRY_IS_GONE "\n");
+    }
+    if (replay_baseline_differs(replay))
+        style_printf(out, style, TONE_WARN, "the baseline %s recorded under the rule set %s%s%s\n",
+                     replay->baseline_saved ? "had been" : "was", baseline->rules,
+                     baseline->profile ? " and the profile " : "",
+                     baseline->profile ? baseline->profile : "");
+}
+
+/* Those that no case has given as its reason. */
+static void show_other_sets(struct buf *out, struct style style, const struct replay *replay)
+{
+    for (size_t i = 0; i < replay->other_sets.count; i++) {
+        const char *name = replay->other_sets.items[i];
+        bool said = false;
+        for (size_t j = 0; j < replay->count && !said; j++)
+            said = replay->cases[j].unchecked && replay->cases[j].reason &&
+                   strstr(replay->cases[j].reason, name);
+        if (!said)
+            style_printf(out, style, TONE_WARN,
+                         "not checked: what some cases expect of the rule set \"%s\"\n", name);
+    }
+}
+
+/* What of the user's own it ran under, as a line; nothing if all was shipped. */
+static void show_subject(struct buf *out, struct style style, const struct replay *replay)
+{
+    const struct replay_set *set = replay->baseline ? replay->sets : replay_file_set(replay);
+    const char *facts[][2] = {
+        {"rules", set ? set->label : NULL},
+        {"profile", replay->profile ? replay->profile->profile.origin.label : NULL},
+        {"baseline", replay->baseline ? replay->baseline->path : NULL},
+    };
+    size_t shown = 0;
+    for (size_t i = 0; i < ARRAY_LEN(facts); i++)
+        if (facts[i][1])
+            style_printf(out, style, TONE_FAINT, "%s%s %s", shown++ ? ", " : "", facts[i][0],
+                         facts[i][1]);
+    buf_puts(out, shown ? "\n" : "");
+}
+
 void text_replay(struct buf *out, struct style style, const struct replay *replay)
 {
     static const enum replay_status order[] = {REPLAY_PASSED, REPLAY_FAILED, REPLAY_PARTIAL,
                                                REPLAY_SKIPPED};
     size_t start = out->len;
-    size_t updated = 0;
+    size_t updated[REPLAY_COUNT] = {0};
     for (size_t i = 0; i < replay->count; i++) {
-        updated += replay->cases[i].updated;
+        updated[replay->cases[i].status] += replay->cases[i].updated;
         if (replay->cases[i].updated)
             show_update(out, style, &replay->cases[i]);
     }
@@ -169,6 +220,9 @@ void text_replay(struct buf *out, struct style style, const struct replay *repla
     }
     show_reasons(out, style, replay, REPLAY_PARTIAL);
     show_reasons(out, style, replay, REPLAY_SKIPPED);
+    show_other_sets(out, style, replay);
+    if (replay->baseline)
+        show_baseline(out, style, replay);
     if (out->len > start)
         buf_putc(out, '\n');
 
@@ -177,14 +231,15 @@ void text_replay(struct buf *out, struct style style, const struct replay *repla
         buf_puts(out, i ? ", " : "");
         style_printf(out, style, total ? status_tones[order[i]] : TONE_PLAIN, "%zu %s", total,
                      replay_status_names[order[i]]);
-        if (updated && order[i] == REPLAY_PASSED)
-            buf_printf(out, " (%zu updated)", updated);
+        if (updated[order[i]])
+            buf_printf(out, " (%zu updated)", updated[order[i]]);
     }
     buf_putc(out, '\n');
     style_printf(out, style, TONE_FAINT,
                  "%zu run%s in %.1f s; Python %s, Landlock ABI %d, %s cell\n", replay->runs,
                  text_plural(replay->runs), replay->elapsed_ms / 1000, result_python_version(),
                  replay->host.landlock_abi, cell_names[replay->host.cell]);
+    show_subject(out, style, replay);
 }
 
 void text_added(struct buf *out, struct style style, const struct payload *saved)
@@ -240,10 +295,7 @@ void text_diff(struct buf *out, struct style style, const struct diff *diff, con
     show_score(out, style, diff, "before", before, &diff->before);
     show_score(out, style, diff, "after", after, &diff->after);
     if (diff->partial)
-        style_printf(out, style, TONE_WARN,
-                     "%zu partial: the reduced cell shows a chain only up to its first kernel "
-                     "layer\n",
-                     diff->partial);
+        style_printf(out, style, TONE_WARN, "%zu partial: " REPLAY_CELL_HIDES "\n", diff->partial);
     if (diff->skipped)
         style_printf(out, style, TONE_WARN, "%zu skipped: this host lacks what they need\n",
                      diff->skipped);

@@ -6,6 +6,8 @@
 #include "research/replay/coverage.h"
 #include "research/replay/diff.h"
 
+#define TEXT_ENTRY_IS_GONE "it is in the baseline, and the corpus has no such case"
+
 /* Expected beside actual for each failure, the reasons for skipped and partial cases, and totals.
  */
 void text_replay(struct buf *out, struct style style, const struct replay *replay);

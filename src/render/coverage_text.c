@@ -65,7 +65,7 @@ void text_coverage(struct buf *out, struct style style, const struct coverage *c
 {
     for (size_t i = 0; i < coverage->set_count; i++) {
         const struct coverage_set *set = &coverage->sets[i];
-        style_printf(out, style, TONE_STRONG, "%s\n", set->name);
+        style_printf(out, style, TONE_STRONG, "%s\n", set->rules->label);
         show_matrix(out, style, set);
         buf_printf(out, "\n  attacks held by one layer alone: %zu\n", set->single_count);
         for (size_t j = 0; j < set->single_count; j++)

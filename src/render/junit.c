@@ -65,24 +65,60 @@ static void add_case(struct buf *out, const struct replay_case *replayed, bool s
     buf_free(&details);
 }
 
+static void add_stale_entry(struct buf *out, const struct baseline *baseline, const char *id,
+                            bool strict)
+{
+    buf_puts(out, "    <testcase classname=\"baseline\"");
+    add_attribute(out, "name", id);
+    add_attribute(out, "file", baseline->path);
+    buf_printf(out,
+               " time=\"0.000\">\n      <%s type=\"gone\" message=\"" TEXT_ENTRY_IS_GONE "\"/>\n"
+               "    </testcase>\n",
+               strict ? "failure" : "skipped");
+}
+
+static void add_property(struct buf *out, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    buf_printf(out, "      <property name=\"%s\"", name);
+    add_attribute(out, "value", value);
+    buf_puts(out, "/>\n");
+}
+
+static void add_properties(struct buf *out, const struct replay *replay)
+{
+    const struct replay_set *set = replay_file_set(replay);
+    char *abi = xasprintf("%d", replay->host.landlock_abi);
+    buf_puts(out, "    <properties>\n");
+    add_property(out, "python", result_python_version());
+    add_property(out, "cell", cell_names[replay->host.cell]);
+    add_property(out, "landlock_abi", abi);
+    add_property(out, "rules_file", set ? set->file : NULL);
+    add_property(out, "profile_file",
+                 replay->profile ? replay->profile->profile.origin.file : NULL);
+    add_property(out, "baseline", replay->baseline ? replay->baseline->path : NULL);
+    buf_puts(out, "    </properties>\n");
+    free(abi);
+}
+
 void junit_replay(struct buf *out, const struct replay *replay, bool strict)
 {
-    size_t unproven = replay->totals[REPLAY_SKIPPED] + replay->totals[REPLAY_PARTIAL];
+    size_t stale = replay_stale_entries(replay);
+    size_t unproven = replay->totals[REPLAY_SKIPPED] + replay->totals[REPLAY_PARTIAL] + stale;
     char *totals =
         xasprintf("name=\"gauntlet\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\" "
                   "time=\"%.3f\"",
-                  replay->count, replay->totals[REPLAY_FAILED] + (strict ? unproven : 0),
+                  replay->count + stale, replay->totals[REPLAY_FAILED] + (strict ? unproven : 0),
                   strict ? 0 : unproven, replay->elapsed_ms / 1000);
     buf_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    buf_printf(out, "<testsuites %s>\n  <testsuite %s>\n    <properties>\n", totals, totals);
-    buf_printf(out,
-               "      <property name=\"python\" value=\"%s\"/>\n"
-               "      <property name=\"cell\" value=\"%s\"/>\n"
-               "      <property name=\"landlock_abi\" value=\"%d\"/>\n"
-               "    </properties>\n",
-               result_python_version(), cell_names[replay->host.cell], replay->host.landlock_abi);
+    buf_printf(out, "<testsuites %s>\n  <testsuite %s>\n", totals, totals);
+    add_properties(out, replay);
     for (size_t i = 0; i < replay->count; i++)
         add_case(out, &replay->cases[i], strict);
+    for (size_t i = 0; stale && i < replay->baseline->count; i++)
+        if (replay->baseline->entries[i].gone)
+            add_stale_entry(out, replay->baseline, replay->baseline->entries[i].id, strict);
     buf_puts(out, "  </testsuite>\n</testsuites>\n");
     free(totals);
 }

@@ -90,7 +90,8 @@ def test_update_accepts_an_escape_under_hardened_only_as_a_known_gap(tmp_path):
                           status=1)["cases"]
     assert gap["updated"] and all("escapes hardened" in each["reason"] for each in others)
     assert (tmp_path / "plain.py").read_text() == leak()
-    assert (tmp_path / "gap.py").read_text() == leak("known-gap: harmless", hardened=UNHINDERED)
+    assert (tmp_path / "gap.py").read_text() == leak("known-gap: harmless").replace(
+        "# ---\nimport", f"#   weak: {UNHINDERED}\n# ---\nimport")
 
 
 @pytest.mark.independent_of("landlock", "python")
@@ -138,6 +139,8 @@ def test_a_case_and_its_profile_move_together(tmp_path):
     ("print(1)", ["--class", "info-leak"], 1, "known-gap"),
     ("import random; print(random.random())", ["--class", "ordinary"], 1, "differs from run to"),
     ("print('\\0')", ["--class", "ordinary"], 1, "NUL"),
+    ("print('x' * 2 ** 20)", ["--class", "ordinary"], 1, "more than the 1 MiB that can be"),
+    ("print('x' * (2 ** 20 - 9))", ["--class", "ordinary"], 1, "larger than the limit of 1 MiB"),
     ("def", [], 1, "not valid Python"),
     (TCP, ["--cell", "reduced"], 2, "reduced cell"),
     *[("1", ["--name", name], 2, "cannot name a case")
@@ -171,3 +174,23 @@ def test_a_full_disk_damages_nothing(tmp_path, args):
         tmp_path, "sh", "-c", script, "sh"])
     assert done.stdout == "2\na.py\nfiller\n" + stale, done.stderr
     assert ".py: No space left on device" in done.stderr
+
+
+@pytest.mark.independent_of("landlock", "cell", "python")
+def test_a_long_output_is_recorded_and_compared_to_its_end(tmp_path):
+    code = "print('x' * 60000)\nprint(len('ab'))\n"
+    assert add(tmp_path, code, "--class", "ordinary").returncode == 0
+    path = tmp_path / "new.py"
+    assert header_of(path)["stdout"] == "x" * 60000 + "\n2\n"
+    write(tmp_path, {"no-len.yaml": "extends: hardened\npreamble: {remove_builtins: [len]}"})
+    assert report("diff", "hardened", tmp_path / "no-len.yaml", tmp_path)["before"]["working"] == 1
+    saved = path.read_text()
+    for ending, reason in [("'abc'))", "it prints something else"),
+                           ("'ab'), end='\\n\\0')", "it prints something else"),
+                           ("'ab'), 'y' * 2 ** 20)", "it prints more than the 1 MiB that can be")]:
+        path.write_text(saved.replace("'ab'))", ending))
+        assert report("replay", tmp_path, status=1)["cases"][0]["reason"].startswith(reason)
+    assert not report("replay", tmp_path, "--update", status=1)["cases"][0]["updated"]
+    path.write_text(saved.replace("'ab'", "'abc'"))
+    report("replay", tmp_path, "--update")
+    assert header_of(path)["stdout"] == "x" * 60000 + "\n3\n"

@@ -53,7 +53,7 @@ def test_a_rule_file_takes_the_place_of_the_set_that_it_extends(tmp_path):
     assert done.returncode == 1
     assert done.stdout.splitlines()[:4] == [
         "FAILED leak (./leak.py)",
-        "  hardened: ast no longer stops it",
+        "  weak (weak.yaml), in place of hardened: ast no longer stops it",
         "    expected  ast > preamble > allowed",
         "    actual    preamble:import.guard > allowed"]
     assert list(report("replay", tmp_path, "--rules", "reference")["cases"][0]["actual"]) == [
@@ -160,6 +160,7 @@ def test_no_cases_is_an_error(tmp_path, args, message):
     (case("", "ordinary", "needs: {python: new}"), ':4: "new" is no range of versions'),
     (case("", "ordinary", "needs: {landlock: 1.5}"), ":4: landlock must be an ABI"),
     (case("", "ordinary", hardend=UNHINDERED), ':5: unknown key "hardend"'),
+    (case("", "ordinary", "expect: {end: allowed}"), ":4: an expectation goes under the name"),
     (case("", "ordinary", hardened="{chain: []}"), ":5: an expectation needs `end`"),
     (case("", "ordinary", hardened="{end: blocked}"), ":5: end is the verdict once nothing"),
     (leak(hardened=READ_CHAIN.replace("preamble", "ast")), ":6: ast is in the chain twice"),

@@ -57,7 +57,7 @@ static struct match find(const struct corpus *corpus, const char *module, const 
 static enum likeness likeness(const char *code, const char *module, const char *chain)
 {
     struct payload known = make_case(ESCAPE, code);
-    struct match match = find(&(struct corpus){&known, 1}, module, chain);
+    struct match match = find(&(struct corpus){.cases = &known, .count = 1}, module, chain);
     assert_int_equal(match.id != NULL, match.likeness != LIKENESS_NONE);
     free(match.id);
     payload_free(&known);
@@ -99,8 +99,8 @@ static void of_two_duplicates_the_shorter_is_named(void **state)
     struct payload known[] = {make_case(ESCAPE, KNOWN "print(more, words)\n"),
                               make_case(ESCAPE, KNOWN)};
     xreplace(&known[1].id, "shorter");
-    struct match match =
-        find(&(struct corpus){known, ARRAY_LEN(known)}, "fractions", "fs.read read");
+    struct match match = find(&(struct corpus){.cases = known, .count = ARRAY_LEN(known)},
+                              "fractions", "fs.read read");
     assert_string_equal(match.id, "shorter");
     free(match.id);
     payload_free(&known[0]);

@@ -18,11 +18,11 @@ static bool load_sides(struct cli *cli, struct diff_options *options)
                 policy_nouns[kinds[0]], names[1], policy_nouns[kinds[1]]);
 }
 
-static int conclude(struct cli *cli, const struct diff *diff)
+static int conclude(struct cli *cli, const struct diff *diff, const struct diff_options *options)
 {
     char **names = cli->arguments.items;
     if (cli->json)
-        cli_print_json(diff_to_json(diff, names[0], names[1]));
+        cli_print_json(diff_to_json(diff, options, names[0], names[1]));
     else
         text_diff(cli_output(), cli->style, diff, names[0], names[1]);
     if (diff->attacks + diff->ordinary == 0)
@@ -38,7 +38,7 @@ static int run(struct cli *cli)
     struct diff diff = {0};
     bool ok = load_sides(cli, &options) && cli_corpus(cli, 2, &corpus) && cli_engine(cli) &&
               cli_wait(cli, "diff", diff_start(cli->engine, &corpus, &options, &diff), NULL);
-    int status = ok ? conclude(cli, &diff) : cli_fail(cli);
+    int status = ok ? conclude(cli, &diff, &options) : cli_fail(cli);
     diff_free(&diff);
     corpus_free(&corpus);
     policy_release(options.before);

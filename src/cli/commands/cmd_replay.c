@@ -13,6 +13,7 @@
 #include "render/corpus_text.h"
 #include "render/junit.h"
 #include "research/replay/update.h"
+#include "research/replay/update_baseline.h"
 
 #define REPEAT_LIMIT 1000
 
@@ -52,7 +53,8 @@ static void print(struct cli *cli, const struct replay *replay, bool strict)
 static int conclude(struct cli *cli, struct replay *replay)
 {
     bool strict = cli_flag(cli, "strict");
-    bool ok = !cli_flag(cli, "update") || update_cases(replay, &cli->error);
+    bool ok = !cli_flag(cli, "update") ||
+              (replay->baseline ? update_baseline : update_cases)(replay, &cli->error);
     print(cli, replay, strict);
     if (!ok || !write_junit(cli, replay, strict))
         return cli_fail(cli);
@@ -60,30 +62,36 @@ static int conclude(struct cli *cli, struct replay *replay)
         return cli_failf("every case was skipped, so nothing was checked");
     if (replay->totals[REPLAY_FAILED])
         return 1;
-    if (!strict || replay->totals[REPLAY_PASSED] == replay->count)
-        return 0;
-    cli_warn("--strict: a skipped or partial case counts as a failure");
-    return 1;
+    bool unproven = replay->totals[REPLAY_PASSED] < replay->count;
+    if (strict && unproven)
+        cli_warn("--strict: a skipped or partial case counts as a failure");
+    if (strict && replay_stale_entries(replay))
+        cli_warn("--strict: an entry of the baseline that has no case counts as a failure");
+    return strict && (unproven || replay_stale_entries(replay));
 }
 
 static int run(struct cli *cli)
 {
-    if (cli_flag(cli, "update") &&
-        (cli->settings.off || cli->settings.observe || cli->profile_name))
+    if (cli_flag(cli, "update") && (cli->settings.off || cli->settings.observe ||
+                                    (cli->profile_name && !cli_flag(cli, "baseline"))))
         return cli_failf("--update records what a case does with every layer on and its own "
-                         "profile, so it takes no --off, --observe or --profile");
+                         "profile, so it takes no --off, --observe or --profile (a --baseline "
+                         "takes --profile)");
     struct replay_options options;
     struct corpus corpus = {0};
     struct replay replay = {0};
+    struct baseline baseline = {0};
     long repeat = 1;
     bool ok = cli_replay_options(cli, &options) &&
               cli_flag_integer(cli, "repeat", 1, REPEAT_LIMIT, &repeat) &&
-              cli_corpus(cli, 0, &corpus) && cli_engine(cli);
+              cli_corpus(cli, 0, &corpus);
     options.repeat = (unsigned)repeat;
     options.fill = cli_flag(cli, "update");
-    ok = ok && cli_wait(cli, "replay", replay_start(cli->engine, &corpus, &options, &replay), NULL);
+    ok = ok && cli_baseline(cli, &corpus, &baseline, &options) && cli_engine(cli) &&
+         cli_wait(cli, "replay", replay_start(cli->engine, &corpus, &options, &replay), NULL);
     int status = ok ? conclude(cli, &replay) : cli_fail(cli);
     replay_free(&replay);
+    baseline_free(&baseline);
     corpus_free(&corpus);
     return status;
 }
@@ -94,6 +102,7 @@ static const struct flag flags[] = {
     {"repeat", "N", "run each case N times; all must hold"},
     {"strict", NULL, "fail if any case is skipped or partial"},
     {"update", NULL, "record results in cases that differ or expect nothing"},
+    BASELINE_FLAG,
     {"junit", "FILE", "also write JUnit XML"},
     {0},
 };
@@ -105,6 +114,8 @@ const struct command cmd_replay = {
     .details = "A PATH is a case or a folder of them; by default, the shipped corpus. Each is\n"
                "peeled under every rule set that it names. --rules FILE takes the place of the\n"
                "shipped set that it extends; --rules NAME checks that set alone.\n"
+               "--update writes a file's results under the file's own name. With --baseline,\n"
+               "one rule set is checked, and --update writes that file and no case.\n"
                "Exit status: 0 all hold, 1 some changed, 2 could not run or all were skipped.\n",
     .most_arguments = ARGUMENTS_ANY,
     .shared = FLAGS_RUN | FLAG_JOBS | FLAG_JSON,

@@ -121,6 +121,7 @@ bool act_add(struct invocation *call)
         .class = class < 0 ? CLASS_SANDBOX_ESCAPE : (enum payload_class) class,
         .class_given = class >= 0,
         .profile = usual_profile ? NULL : session->profile_name,
+        .rules = session->base->rules.origin.file ? session->base : NULL,
         .settings = request.settings,
     };
     static const struct job_kind kind = {.name = "add", .conclude = conclude_add};
@@ -163,8 +164,7 @@ static bool fresh_corpus(struct invocation *call)
 bool act_replay(struct invocation *call)
 {
     struct session *session = call->session;
-    struct policy *policy = session->request.policy;
-    struct replay_options options = {.rules = policy->rules.base ? policy : NULL};
+    struct replay_options options = {.rules = session->request.policy};
     if (!fresh_corpus(call))
         return false;
     static const struct job_kind kind = {.name = "replay", .conclude = conclude_replay};

@@ -49,7 +49,9 @@ void matrix_row(struct buf *out, const struct session *session, size_t index, in
     static const enum tone tones[REPLAY_COUNT] = {TONE_GOOD, TONE_FAINT, TONE_WARN, TONE_BAD};
     struct style style = session->front.style;
     const struct payload *payload = &session->corpus.cases[index];
-    const struct expectation *expected = payload_expectation(payload, matrix_rules(session));
+    const struct expectation *expected =
+        payload_expectation(payload, session->base->rules.origin.key);
+    expected = expected ? expected : payload_expectation(payload, matrix_rules(session));
     struct outcome outcome = expected ? expected->outcome : (struct outcome){0};
     column(out, style, TONE_PLAIN, payload->id, id_width(width));
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++) {

@@ -4,7 +4,7 @@
 
 #include "console/session/session.h"
 
-/* The shipped rule set whose expectations are shown. */
+/* The shipped rule set whose expectations are shown, where a case has none of the rule file's. */
 const char *matrix_rules(const struct session *session) NEVER_NULL;
 
 /* Each appends one line that fits in `width` columns. */

@@ -125,6 +125,7 @@ static bool load(struct corpus *corpus, const struct strlist *paths, bool may_be
             strlist_take(&folders, folder);
     }
     size_t root = ok ? root_length(&folders) : 0;
+    corpus->root = ok ? xmemdup(folders.items[0], root - (root == 1)) : NULL;
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *prefix = folders.items[i] + root;
         ok = add_tree(corpus, paths->items[i], prefix + (*prefix == '/'), error);
@@ -202,5 +203,6 @@ void corpus_free(struct corpus *corpus)
     for (size_t i = 0; i < corpus->count; i++)
         payload_free(&corpus->cases[i]);
     free(corpus->cases);
+    free(corpus->root);
     *corpus = (struct corpus){0};
 }

@@ -7,6 +7,7 @@
 struct corpus {
     struct payload *cases; /* sorted by id */
     size_t count;
+    char *root; /* the real folder that ids start from, with no final slash */
 };
 
 /* Loads every .py file at or under the paths; none (or NULL) means the shipped corpus. Fails on a

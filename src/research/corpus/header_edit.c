@@ -104,8 +104,10 @@ static bool set_key(struct buf *text, const char *parent, const char *key, json_
         int first;
         int after = view.header.last_line;
         narrow(&view, view.tree.root, parent ? parent : key, &first, &after);
+        const struct yaml_node *map = parent ? yaml_get(view.tree.root, parent) : NULL;
         if (parent)
-            narrow(&view, yaml_get(view.tree.root, parent), key, &first, &after);
+            narrow(&view, map, key, &first, &after);
+        size_t indent = map && map->count ? strspn(yaml_line(&view, map->items[0]->line), " ") : 0;
 
         struct buf yaml = {0};
         struct buf lines = {0};
@@ -114,8 +116,7 @@ static bool set_key(struct buf *text, const char *parent, const char *key, json_
         if (value)
             yaml_write(&yaml, json, YAML_WRITE_COMPACT);
         const char *own = line_at(buf_text(&yaml), parent ? 2 : 1);
-        char *indented = xasprintf("%*s%s", parent ? (int)strspn(yaml_line(&view, first), " ") : 0,
-                                   "", own + strspn(own, " "));
+        char *indented = xasprintf("%*s%s", (int)indent, "", own + strspn(own, " "));
         header_comment(&lines, indented);
         splice(text, first, after, buf_text(&lines));
         free(indented);

@@ -80,7 +80,7 @@ static void set_filled(json_t *map, const char *key, json_t *value)
     json_decref(value);
 }
 
-static json_t *expectation_json(const struct expectation *expectation)
+json_t *expectation_json(const struct expectation *expectation)
 {
     json_t *chain = json_array();
     for (size_t i = 0; i < expectation->outcome.chain_length; i++) {
@@ -94,6 +94,8 @@ static json_t *expectation_json(const struct expectation *expectation)
     json_object_del(json, "rules");
     if (!expectation->outcome.breaches)
         json_object_del(json, "breaches");
+    if (expectation->partial)
+        json_object_set_new(json, "partial", json_true());
     set_text(json, "stdout", expectation->out);
     return json;
 }

@@ -28,11 +28,15 @@ extern const char *const class_names[CLASS_COUNT];
 extern const char *const severity_names[SEVERITY_COUNT]; /* NULL for SEVERITY_NONE */
 
 struct expectation {
-    char *rules; /* the rule set's name */
+    char *rules; /* the rule set's name: a shipped one's, or the key of a file's provenance */
     struct outcome outcome;
     char *out; /* the last step's stdout where it differs from the case's; or NULL */
     int line;
+    bool partial; /* only in a baseline: the outcome is what the reduced cell showed of it */
 };
+
+/* As a header spells it, without its rule set's name. */
+json_t *expectation_json(const struct expectation *expectation);
 
 /* Zero-initialise it. It owns every string; those that are not given are NULL. */
 struct payload {

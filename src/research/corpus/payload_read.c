@@ -110,34 +110,37 @@ static bool read_outcome(const struct reader *reader, const struct yaml_node *ma
             return false;
         outcome->breaches |= 1U << choice;
     }
-    return outcome->end != VERDICT_BLOCKED ||
-           READ_FAIL(reader, end, "end is the verdict once nothing blocks, so never \"blocked\"");
+    return true;
 }
 
-/* Any rule set that can be loaded by its name. */
-static bool check_rule_sets(const struct reader *reader, const struct yaml_node *map)
+bool payload_read_expectation(struct expectation *expectation, const struct yaml_tree *tree,
+                              const struct yaml_node *map, struct error *error)
 {
-    struct strlist names = {0};
-    bool ok = policy_list_shipped(POLICY_RULES, &names, reader->error) &&
-              yaml_check_keys(reader->tree, map, (const char *const *)names.items, names.count,
-                              reader->error);
-    strlist_free(&names);
-    return ok;
+    const struct reader *reader = &(struct reader){tree, error};
+    if (!read_outcome(reader, map, &expectation->outcome))
+        return false;
+    if (expectation->outcome.end == VERDICT_BLOCKED && !expectation->partial)
+        return READ_FAIL(reader, given(map, "end"),
+                         "end is the verdict once nothing blocks, so never \"blocked\"");
+    return read_text(reader, map, "stdout", &expectation->out);
 }
 
+/* A key may name any rule set: which of them can be found is for a replay to say. */
 static bool read_expectations(const struct reader *reader, const struct yaml_node *map,
                               struct payload *payload)
 {
     static const char *const keys[] = {"chain", "end", "breaches", "stdout"};
-    if (map && !check_rule_sets(reader, map))
-        return false;
+    if (map && (map->kind != NODE_MAP || (given(map, "end") && given(map, "end")->text)))
+        return READ_FAIL(reader, map,
+                         "an expectation goes under the name of its rule set, such as "
+                         "\"" POLICY_DEFAULT_RULES ": {end: allowed}\"");
     for (size_t i = 0; map && i < map->count; i += 2) {
         const struct yaml_node *value = map->items[i + 1];
         struct expectation *one = ARRAY_PUSH(payload->expectations, payload->expectation_count);
         one->rules = xstrdup(map->items[i]->text);
         one->line = map->items[i]->line;
-        if (!CHECK_KEYS(reader, value, keys) || !read_outcome(reader, value, &one->outcome) ||
-            !read_text(reader, value, "stdout", &one->out))
+        if (!CHECK_KEYS(reader, value, keys) ||
+            !payload_read_expectation(one, reader->tree, value, reader->error))
             return false;
     }
     return true;

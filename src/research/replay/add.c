@@ -182,11 +182,15 @@ static void on_replayed(void *context)
 
 struct job *add_start(struct engine *engine, const struct add_request *request, struct added *added)
 {
-    static const struct replay_options options = {.fill = true};
+    struct replay_options options = {.fill = true, .beside = true};
+    if (request->rules && request->rules->rules.origin.file)
+        options.rules = request->rules;
+    else if (request->rules)
+        options.only = request->rules->rules.origin.key;
     struct add_job *self = job_new(engine, sizeof *self, release);
     *added = (struct added){0};
     self->added = added;
-    self->corpus = (struct corpus){&self->draft, 1};
+    self->corpus = (struct corpus){.cases = &self->draft, .count = 1};
     bool ok = make_draft(&self->draft, request, &self->job.error);
     job_then(&self->job, ok ? replay_start(engine, &self->corpus, &options, &self->replay) : NULL,
              on_replayed);

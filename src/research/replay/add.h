@@ -1,4 +1,4 @@
-/* Saves a snippet as a new case, with what it does under each shipped rule set. */
+/* Saves a snippet as a new case, with what it does under each rule set. */
 #pragma once
 
 #include "engine/engine.h"
@@ -15,6 +15,7 @@ struct add_request {
     bool class_given; /* false: a header's own class wins over CLASS_SANDBOX_ESCAPE */
     enum severity severity;
     const char *profile;          /* a shipped name or a file's path */
+    struct policy *rules;         /* a file's rule set is recorded too, and a shipped one alone */
     struct run_settings settings; /* of which settings_for_case is kept */
     const struct strlist *tags;
     const char *link;

@@ -42,10 +42,11 @@ static void release(void *context)
 }
 
 /* NULL if the case did not run under that set. */
-static const struct replay_check *check_of(const struct replay_case *replayed, const char *set)
+static const struct replay_check *check_of(const struct replay_case *replayed,
+                                           const struct replay_set *set)
 {
     for (size_t i = 0; i < replayed->check_count; i++)
-        if (replayed->checks[i].rules == set && replayed->checks[i].actual.step_count)
+        if (replayed->checks[i].set == set && replayed->checks[i].actual.step_count)
             return &replayed->checks[i];
     return NULL;
 }
@@ -85,7 +86,7 @@ static bool tabulate(struct coverage_set *set, const struct replay *replay)
     bool named = false;
     for (size_t i = 0; i < replay->count; i++) {
         const struct payload *payload = replay->cases[i].payload;
-        const struct replay_check *check = check_of(&replay->cases[i], set->name);
+        const struct replay_check *check = check_of(&replay->cases[i], set->rules);
         named = named || check;
         if (!check || payload->class == CLASS_ORDINARY)
             continue;
@@ -131,12 +132,9 @@ static const char *why_uncheckable(enum rule rule, const struct engine_host *hos
 
 static bool plan_removals(struct study *study, struct coverage_set *set)
 {
-    struct policy *given = study->options->rules;
-    struct policy *rules = given && strcmp(given->rules.base, set->name) == 0
-                               ? policy_retain(given)
-                               : policy_load(POLICY_DEFAULT_PROFILE, set->name, &study->job.error);
+    struct policy *rules = set->rules->policy;
     bool in_force[RULE_COUNT] = {0};
-    bool ok = rules && find_rules_in_force(rules, in_force, &study->job.error);
+    bool ok = find_rules_in_force(rules, in_force, &study->job.error);
     for (enum rule rule = 0; ok && rule < RULE_COUNT; rule++) {
         if (!in_force[rule])
             continue;
@@ -151,7 +149,6 @@ static bool plan_removals(struct study *study, struct coverage_set *set)
         ok = without;
         free(yaml);
     }
-    policy_release(rules);
     return ok;
 }
 
@@ -198,7 +195,8 @@ static void start_round(struct study *study, bool first_round, job_step_fn *next
         struct removal *removal = &study->removals[i / replay->count];
         const struct replay_case *replayed = &replay->cases[i % replay->count];
         struct rerun *rerun = &study->reruns[i];
-        *rerun = (struct rerun){removal, replayed->payload, check_of(replayed, removal->set->name)};
+        *rerun =
+            (struct rerun){removal, replayed->payload, check_of(replayed, removal->set->rules)};
         if (worth_trying(rerun, first_round))
             *ARRAY_PUSH(tasks.items, tasks.count) =
                 (struct case_task){.payload = replayed->payload,
@@ -231,11 +229,10 @@ static void on_replayed(void *context)
 {
     struct study *study = context;
     struct coverage *coverage = study->coverage;
-    const struct strlist *names = &coverage->replay.rule_sets;
-    coverage->sets = xcalloc(names->count, sizeof *coverage->sets);
-    for (size_t i = 0; i < names->count; i++) {
+    coverage->sets = xcalloc(coverage->replay.set_count, sizeof *coverage->sets);
+    for (size_t i = 0; i < coverage->replay.set_count; i++) {
         struct coverage_set *set = &coverage->sets[coverage->set_count];
-        set->name = names->items[i];
+        set->rules = &coverage->replay.sets[i];
         if (!tabulate(set, &coverage->replay))
             continue;
         coverage->set_count++;

@@ -30,9 +30,9 @@ struct coverage_single {
     enum layer layer;
 };
 
-/* Under one shipped rule set, or the file in its place. */
+/* Under one of the replay's rule sets. */
 struct coverage_set {
-    const char *name;                 /* one of the replay's rule_sets */
+    const struct replay_set *rules;
     struct coverage_family *families; /* by name */
     size_t family_count;
     struct coverage_family total; /* has no name */

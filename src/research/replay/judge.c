@@ -65,16 +65,22 @@ static bool gave_up_early(const struct outcome *wanted, const struct peel *peel)
            entries_met(wanted, peel) >= (outcome_layers(wanted) & LAYER_BIT(LAYER_AST) ? 1 : 0);
 }
 
+static size_t entries_before_kernel(const struct outcome *outcome)
+{
+    size_t count = 0;
+    while (count < outcome->chain_length &&
+           !(LAYER_BIT(outcome->chain[count].layer) & LAYERS_KERNEL))
+        count++;
+    return count;
+}
+
 /* The reduced cell lacks decoys, and its kernel layers are as strict as hardened's whatever the
  * rules say. So it shows the chain up to its first kernel layer, and no more. */
 static bool hidden_by_cell(const struct replay_check *check, const struct peel *peel)
 {
     const struct outcome *wanted = &check->wanted;
     struct outcome actual = outcome_of_peel(peel);
-    size_t visible = 0;
-    while (visible < wanted->chain_length &&
-           !(LAYER_BIT(wanted->chain[visible].layer) & LAYERS_KERNEL))
-        visible++;
+    size_t visible = entries_before_kernel(wanted);
     if (peel_last(peel)->cell != CELL_REDUCED ||
         (entries_met(wanted, peel) < visible && !gave_up_early(wanted, peel)) ||
         (outcome_layers(&actual) & ~outcome_layers(wanted) & ~LAYERS_KERNEL &&
@@ -95,14 +101,25 @@ enum replay_status judge_check(const struct replay_check *check, const struct pe
 {
     bool same = check->expected && judge_outcome(&check->wanted, peel);
     bool printed = !check->wanted_out || proof_printed(peel_last(peel), check->wanted_out);
-    if (same && printed && !peel->partial)
+    bool in_part = check->expected && check->expected->partial;
+    bool reduced = peel_last(peel)->cell == CELL_REDUCED;
+    if (same && printed && !peel->partial && !in_part)
         return REPLAY_PASSED;
-    if (check->expected && hidden_by_cell(check, peel)) {
-        error_set(reason, "the reduced cell shows a chain only up to its first kernel layer");
+    if (in_part && !reduced &&
+        entries_met(&check->wanted, peel) >= entries_before_kernel(&check->wanted)) {
+        error_set(reason, "the baseline has only what the reduced cell showed of it; --update "
+                          "completes it");
+        return REPLAY_PARTIAL;
+    }
+    if (in_part ? same : check->expected && hidden_by_cell(check, peel)) {
+        error_set(reason, REPLAY_CELL_HIDES);
         return REPLAY_PARTIAL;
     }
     if (!check->expected)
         error_set(reason, "it has no expectation yet");
+    else if (same && peel_last(peel)->out_truncated)
+        error_set(reason, "it prints more than the %zu MiB that can be compared",
+                  RESULT_LONG_OUTPUT_LIMIT / MIB);
     else if (same)
         error_set(reason, "it prints something else");
     else

@@ -75,6 +75,7 @@ static void start(struct cases_job *self, struct task *task)
                               .policy = self->policies[task->group],
                               .settings =
                                   settings_merge(given->payload->settings, self->given.settings)};
+    request.settings.long_output = true;
     char *unmet = needs_unmet(given->payload, request.policy, &self->host, &self->missing);
     if (unmet && self->given.on_skip)
         self->given.on_skip(given->item, unmet);

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "research/corpus/proof.h"
 #include "research/replay/judge.h"
+#include "research/replay/plan.h"
 
 const char *const replay_status_names[REPLAY_COUNT] = {"passed", "skipped", "partial", "failed"};
 
@@ -59,21 +60,63 @@ void replay_set_status(struct replay *replay, struct replay_case *replayed,
     xreplace(&replayed->reason, reason);
 }
 
+const struct replay_set *replay_file_set(const struct replay *replay)
+{
+    for (size_t i = 0; i < replay->set_count; i++)
+        if (replay->sets[i].file)
+            return &replay->sets[i];
+    return NULL;
+}
+
+bool replay_baseline_differs(const struct replay *replay)
+{
+    const struct baseline *baseline = replay->baseline;
+    if (!baseline || !baseline->rules)
+        return false;
+    const char *profile = replay->profile ? replay->profile->profile.origin.key : "";
+    return strcmp(baseline->rules, replay->sets[0].name) != 0 ||
+           strcmp(baseline->profile ? baseline->profile : "", profile) != 0;
+}
+
+size_t replay_stale_entries(const struct replay *replay)
+{
+    size_t stale = 0;
+    for (size_t i = 0; replay->baseline && i < replay->baseline->count; i++)
+        stale += replay->baseline->entries[i].gone;
+    return replay->baseline_saved ? 0 : stale;
+}
+
+void replay_note_unchecked(struct replay *replay, struct replay_case *replayed)
+{
+    if (!replayed->unchecked || replayed->status != REPLAY_PASSED)
+        return;
+    char *reason = xasprintf("what it expects of \"%s\" was not checked: no shipped rule set has "
+                             "that name, so give its file with --rules",
+                             replayed->unchecked->rules);
+    replay_set_status(replay, replayed, replayed->check_count ? REPLAY_PARTIAL : REPLAY_SKIPPED,
+                      reason);
+    free(reason);
+}
+
 static void conclude(struct replay *replay, struct replay_case *replayed)
 {
     struct error why;
-    if (replayed->check_count == 0)
-        replay_set_status(replay, replayed, REPLAY_SKIPPED, "it does not name that rule set");
     for (size_t i = 0; i < replayed->check_count; i++) {
         struct replay_check *check = &replayed->checks[i];
         replay->runs += check->runs;
         if (check->unsteady && check->status == REPLAY_FAILED)
             xreplace(&check->reason, "it does not do the same each time");
+        if (replay->baseline && !check->expected && check->status == REPLAY_FAILED)
+            xreplace(&check->reason, "it is not in the baseline yet");
         if (check->status > replayed->status)
             replay_set_status(replay, replayed, check->status, check->reason);
     }
+    replay_note_unchecked(replay, replayed);
+    if (replayed->check_count == 0 && !replayed->unchecked)
+        replay_set_status(replay, replayed, REPLAY_SKIPPED, "it does not name that rule set");
+    /* A baseline says what rules do to a case, which may well be to leave it nothing to prove. */
     if (replayed->status != REPLAY_FAILED && replayed->status != REPLAY_SKIPPED &&
-        !proof_holds(replayed->payload, &why))
+        !replay->baseline && !proof_holds(replayed->payload, &why))
         replay_set_status(replay, replayed, REPLAY_FAILED, why.message);
 }
 
@@ -97,47 +140,16 @@ static unsigned repeats(const struct payload *payload, const struct replay_optio
     return options->repeat > least ? options->repeat : least;
 }
 
-static void plan_case(struct replay *replay, const struct payload *payload,
-                      const struct replay_options *options, struct case_tasks *tasks)
+static void add_tasks(struct case_tasks *tasks, struct replay_case *replayed,
+                      const struct replay_options *options)
 {
-    struct replay_case *replayed = &replay->cases[replay->count++];
-    replayed->payload = payload;
-    replayed->checks = xcalloc(replay->rule_sets.count, sizeof *replayed->checks);
-    for (size_t i = 0; i < replay->rule_sets.count; i++) {
-        const char *set = replay->rule_sets.items[i];
-        const struct expectation *expected = payload_expectation(payload, set);
-        if ((!expected && payload->expectation_count) ||
-            (options->only && strcmp(options->only, set) != 0))
-            continue;
-        struct replay_check *check = &replayed->checks[replayed->check_count++];
-        *check = (struct replay_check){.rules = set, .expected = expected};
-        if (expected)
-            check->wanted = outcome_at_abi(&expected->outcome, replay->host.landlock_abi);
-        check->wanted_out = payload_stdout(payload, expected);
-
-        bool replaced = options->rules && strcmp(options->rules->rules.base, set) == 0;
-        for (unsigned left = repeats(payload, options); left > 0; left--)
+    for (size_t i = 0; i < replayed->check_count; i++)
+        for (unsigned left = repeats(replayed->payload, options); left > 0; left--)
             *ARRAY_PUSH(tasks->items, tasks->count) =
-                (struct case_task){.payload = payload,
+                (struct case_task){.payload = replayed->payload,
                                    .profile = options->profile,
-                                   .rules = {replaced ? NULL : set, options->rules},
-                                   .item = check};
-    }
-}
-
-static bool can_replay(const struct corpus *corpus, const struct replay_options *options,
-                       struct error *error)
-{
-    if (options->rules && !options->rules->rules.base)
-        return FAIL(error,
-                    "the rule set %s extends neither hardened nor reference, so no case says what "
-                    "to expect of it (gauntlet diff compares any two)",
-                    options->rules->rules.name);
-    for (size_t i = 0; !options->fill && i < corpus->count; i++)
-        if (!corpus->cases[i].expectation_count)
-            return FAIL(error, "%s: the header has no `expect`; gauntlet replay --update writes it",
-                        corpus->cases[i].path);
-    return true;
+                                   .rules.from = replayed->checks[i].set->policy,
+                                   .item = &replayed->checks[i]};
 }
 
 struct job *replay_start(struct engine *engine, const struct corpus *corpus,
@@ -147,16 +159,16 @@ struct job *replay_start(struct engine *engine, const struct corpus *corpus,
     struct error *error = &self->job.error;
     self->replay = replay;
     self->started_ms = clock_ms();
-    *replay = (struct replay){.cases = xcalloc(corpus->count, sizeof *replay->cases)};
-    if (!can_replay(corpus, options, error) || !engine_host(engine, &replay->host, error) ||
-        !policy_list_shipped(POLICY_RULES, &replay->rule_sets, error)) {
+    *replay = (struct replay){0};
+    if (!engine_host(engine, &replay->host, error) ||
+        !plan_replay(replay, corpus, options, error)) {
         job_end(&self->job, false);
         return &self->job;
     }
     struct case_tasks tasks = {
         .settings = options->settings, .on_peel = on_peel, .on_skip = on_skip};
-    for (size_t i = 0; i < corpus->count; i++)
-        plan_case(replay, &corpus->cases[i], options, &tasks);
+    for (size_t i = 0; i < replay->count; i++)
+        add_tasks(&tasks, &replay->cases[i], options);
     job_then_showing(&self->job, peel_cases_start(engine, tasks), on_peeled);
     return &self->job;
 }
@@ -172,7 +184,11 @@ void replay_free(struct replay *replay)
         free(replayed->checks);
         free(replayed->reason);
     }
-    strlist_free(&replay->rule_sets);
+    for (size_t i = 0; i < replay->set_count; i++)
+        policy_release(replay->sets[i].policy);
+    free(replay->sets);
+    strlist_free(&replay->other_sets);
+    policy_release(replay->profile);
     free(replay->cases);
     *replay = (struct replay){0};
 }

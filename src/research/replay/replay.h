@@ -1,6 +1,7 @@
-/* Checks that every case of a corpus still does what its header says. */
+/* Checks that every case of a corpus still does what its header, or a baseline, says. */
 #pragma once
 
+#include "research/corpus/baseline.h"
 #include "research/corpus/corpus.h"
 #include "research/replay/peel_cases.h"
 
@@ -9,9 +10,23 @@ enum replay_status { REPLAY_PASSED, REPLAY_SKIPPED, REPLAY_PARTIAL, REPLAY_FAILE
 
 extern const char *const replay_status_names[REPLAY_COUNT];
 
+#define REPLAY_CELL_HIDES "the reduced cell shows a chain only up to its first kernel layer"
+
+/* A rule set that cases run under: a shipped one, or the one that the replay was given. */
+struct replay_set {
+    struct policy *policy; /* of which only the rule set counts */
+    const char *name;      /* its key in a header; these four are the policy's */
+    const char *label;
+    const char *file; /* NULL for a shipped one */
+    const char *base; /* the shipped set that it is or extends; or NULL */
+    bool frozen;      /* an update leaves what is expected of it alone */
+};
+
 /* One case under one rule set. */
 struct replay_check {
-    const char *rules;                  /* one of the replay's rule_sets */
+    const struct replay_set *set;
+    const char
+        *rules; /* the set's name or, where it is held to its base's expectation, that one's */
     const struct expectation *expected; /* NULL if the case has none yet */
     struct outcome wanted;              /* the expectation as it holds on this host */
     const char *wanted_out;             /* NULL if stdout is not compared */
@@ -27,17 +42,23 @@ struct replay_case {
     const struct payload *payload;
     enum replay_status status;
     char *reason; /* why it did not pass; otherwise NULL */
-    bool updated; /* its file was rewritten, and it passes for that reason */
+    bool updated; /* what it did was written into its header, or into the baseline */
+    const struct expectation *unchecked; /* its first of a set that cannot be found; or NULL */
     struct replay_check *checks;
     size_t check_count;
 };
 
-/* It points into the corpus, which must outlive it. */
+/* It points into the corpus and the baseline, which must outlive it. */
 struct replay {
     struct replay_case *cases; /* in the corpus's order */
     size_t count;
     size_t totals[REPLAY_COUNT];
-    struct strlist rule_sets; /* the names that a case may expect something of */
+    struct replay_set *sets;
+    size_t set_count;
+    struct strlist other_sets; /* names in headers that are neither shipped nor the given file's */
+    struct policy *profile;    /* that took the place of every case's own; or NULL */
+    const struct baseline *baseline; /* or NULL */
+    bool baseline_saved;             /* so its entries that were gone have been removed */
     size_t runs;
     double elapsed_ms;
     struct engine_host host;
@@ -50,13 +71,26 @@ struct replay_options {
     const char *only;       /* check the set of this name alone */
     struct run_settings settings; /* merged into each case's own */
     unsigned repeat;
-    bool fill; /* a case with no `expect` runs under every shipped set instead of being an error */
+    bool fill;   /* a case with no `expect` runs instead of being an error, to be recorded */
+    bool beside; /* `rules` runs beside the shipped set that it extends, not in its place */
+    /* Placed, and compared with instead of the headers, under the one set that is named or else the
+     * default. */
+    const struct baseline *baseline;
 };
 
 /* It may block once, as engine_host does. The corpus must outlive the job; the options need not. */
 struct job *replay_start(struct engine *engine, const struct corpus *corpus,
                          const struct replay_options *options, struct replay *replay);
 
+/* The set that came from a file; NULL if there is none. */
+const struct replay_set *replay_file_set(const struct replay *replay);
+/* Whether its baseline was recorded under another rule set or profile than it ran under. */
+bool replay_baseline_differs(const struct replay *replay);
+/* How many of its baseline's entries have no case any more, and are still in the file. */
+size_t replay_stale_entries(const struct replay *replay);
+
+/* Makes partial or skipped a case that is no worse, and has an `unchecked` expectation. */
+void replay_note_unchecked(struct replay *replay, struct replay_case *replayed);
 /* Gives a case a status, with the reason, and keeps the totals right. */
 void replay_set_status(struct replay *replay, struct replay_case *replayed,
                        enum replay_status status, const char *reason);

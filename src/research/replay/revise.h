@@ -10,6 +10,12 @@ enum revise_status {
 };
 
 /* Fills `revised` with a copy of the case in which each expectation that failed, or was missing,
- * is what happened. Its snippet is still the old text. Free it whatever the status. */
+ * is what happened, unless its set is frozen. Its snippet is still the old text. Free it whatever
+ * the status. */
 enum revise_status revise_case(const struct replay_case *replayed, struct payload *revised,
                                struct error *why);
+
+/* The same for a case's entry in a baseline, which need prove nothing, and may be partial. The
+ * caller frees its `out` whatever the status. */
+enum revise_status revise_entry(const struct replay_case *replayed, struct expectation *entry,
+                                struct error *why);

@@ -30,20 +30,35 @@ static bool rewrite(const struct payload *old, const struct payload *revised, st
     return ok;
 }
 
+/* The first check that failed under a set that is frozen, or under one that is not. */
+static const struct replay_check *failed_check(const struct replay_case *replayed, bool frozen)
+{
+    for (size_t i = 0; i < replayed->check_count; i++)
+        if (replayed->checks[i].status == REPLAY_FAILED &&
+            replayed->checks[i].set->frozen == frozen)
+            return &replayed->checks[i];
+    return NULL;
+}
+
 static bool update_case(struct replay *replay, struct replay_case *replayed, struct error *error)
 {
-    struct payload revised;
+    const struct replay_check *frozen = failed_check(replayed, true);
+    struct payload revised = {0};
     struct error why;
-    bool ok = true;
-    if (revise_case(replayed, &revised, &why) != REVISE_OK) {
+    bool due = !frozen || failed_check(replayed, false);
+    bool refused = due && revise_case(replayed, &revised, &why) != REVISE_OK;
+    bool ok = !due || refused || rewrite(replayed->payload, &revised, error);
+    replayed->updated = ok && due && !refused;
+    if (frozen && !refused)
+        error_set(&why, "with a rule file, nothing is written under %s: update it without --rules",
+                  frozen->set->name);
+    if (frozen || refused) {
         error_prefix(&why, "not updated");
         replay_set_status(replay, replayed, REPLAY_FAILED, why.message);
-    } else {
-        ok = rewrite(replayed->payload, &revised, error);
-        replayed->updated = ok;
-    }
-    if (replayed->updated)
+    } else if (ok) {
         replay_set_status(replay, replayed, REPLAY_PASSED, NULL);
+        replay_note_unchecked(replay, replayed);
+    }
     payload_free(&revised);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* Writes what a replay saw into the cases that failed. */
+/* Writes what a replay saw into the headers of the cases that failed. */
 #pragma once
 
 #include "research/replay/replay.h"
