@@ -1,5 +1,5 @@
-"""Killing, stopping or starving any of our processes gives a clean restart or a clear error: never a
-wrong verdict, and never a hang."""
+"""Killing, stopping or starving any of our processes gives a clean restart or a clear error: never
+a wrong verdict, and never a hang."""
 
 import contextlib
 import json

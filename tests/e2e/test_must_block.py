@@ -59,7 +59,8 @@ def test_diff_and_coverage_count_it_as_an_attack(tmp_path):
 
 
 def test_a_bypass_stays_valid_and_updatable_once_every_rule_set_catches_it(tmp_path):
-    write(tmp_path, {"a": case(LEAK, "guardrail-bypass", hardened=LEAK_CHAIN, reference=UNHINDERED)})
+    write(tmp_path, {"a": case(LEAK, "guardrail-bypass", hardened=LEAK_CHAIN,
+                               reference=UNHINDERED)})
     assert report("replay", tmp_path, "--update")["cases"][0]["updated"]
     assert report("replay", tmp_path, "--strict")["passed"] == 1
     assert report("replay", tmp_path, "--off", "ast", status=1)["failed"] == 1
