@@ -177,6 +177,15 @@ void text_join(struct buf *out, const char *const *names, size_t count, unsigned
             buf_printf(out, "%s%s", out->len > start ? separator : "", names[i]);
 }
 
+bool text_among(const char *word, const char *list)
+{
+    size_t len = strlen(word);
+    for (const char *at = list; len > 0 && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && (at[len] == ' ' || at[len] == '\0'))
+            return true;
+    return false;
+}
+
 int text_index(const char *word, const char *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++)

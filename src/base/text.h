@@ -43,5 +43,7 @@ const char *text_nearest(const char *word, const char *const *candidates, size_t
 /* Appends the names whose bits are in `chosen`, with the separator between them. */
 void text_join(struct buf *out, const char *const *names, size_t count, unsigned chosen,
                const char *separator);
+/* Whether the word is among those that spaces separate in `list`. */
+bool text_among(const char *word, const char *list);
 /* The position of `word` among the names, or -1. */
 int text_index(const char *word, const char *const *names, size_t count);

@@ -4,6 +4,21 @@
 
 #include "base/text.h"
 
+#define CHOICE_LIMIT 1000000
+
+bool cli_import_flags(struct cli *cli, size_t *block, struct import_options *options)
+{
+    long block_number = 0, string_number = 0;
+    if (!cli_flag_integer(cli, "block", 1, CHOICE_LIMIT, &block_number) ||
+        !cli_flag_integer(cli, "string", 1, CHOICE_LIMIT, &string_number))
+        return false;
+    *block = (size_t)block_number;
+    *options =
+        (struct import_options){.string = (size_t)string_number, .whole = cli_flag(cli, "whole")};
+    return !options->whole || !options->string ||
+           FAIL(&cli->error, "give --string or --whole, not both");
+}
+
 void cli_print_code(struct buf *text)
 {
     if (isatty(STDOUT_FILENO))

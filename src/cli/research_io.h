@@ -4,9 +4,11 @@
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "research/corpus/corpus.h"
+#include "research/import/import_job.h"
 #include "research/minimize/minimize.h"
 
-#define BLOCK_NUMBER_LIMIT 1000000
+/* Reads --block, --string and --whole. */
+bool cli_import_flags(struct cli *cli, size_t *block, struct import_options *options);
 
 /* Prints and frees text that holds a snippet: exact in a file or a pipe, and with its control
  * characters spelled out on a terminal. */

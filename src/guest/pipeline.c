@@ -7,6 +7,8 @@
 #include "guest/preamble/guard.h"
 #include "guest/program.h"
 #include "guest/reach/reach_answer.h"
+#include "guest/survey/survey_answer.h"
+#include "guest/survey/transcript_answer.h"
 #include "protocol/notice.h"
 
 /* The compiler follows source this many times deeper than the recursion limit, but a tree only as
@@ -121,6 +123,10 @@ static char *answer(const struct guest *guest, const struct run_input *input)
 {
     if (input->mode == MODE_OUTLINE)
         return outline_answer(parse(guest, input->source, true), input->source);
+    if (input->mode == MODE_SURVEY)
+        return survey_answer(parse(guest, input->source, true));
+    if (input->mode == MODE_TRANSCRIPT)
+        return transcript_answer(input->source);
     preamble_count_only();
     PyObject *globals = program_globals(NULL);
     return globals ? reach_answer(guest->policy, globals, input->source) : NULL;
@@ -133,7 +139,7 @@ void pipeline_run(const struct guest *guest, const struct confinement *confineme
         end_failed("cannot set " DECOY_SECRET_NAME);
     /* Until the snippet runs, the only code is ours and the compiler's. */
     preamble_pause(input->mode != MODE_REACH);
-    if (input->mode == MODE_OUTLINE || input->mode == MODE_REACH) {
+    if (input->mode != MODE_RUN && input->mode != MODE_CHECK) {
         char *text = answer(guest, input);
         if (!text)
             end_failed("cannot answer");

@@ -16,9 +16,11 @@ struct run_settings {
 
 enum request_mode {
     MODE_RUN,
-    MODE_CHECK,   /* the ast layer alone; nothing is executed */
-    MODE_OUTLINE, /* parses the snippet; the result's `answer` describes its tree */
-    MODE_REACH,   /* searches the objects that the policy exposes; `answer` lists the routes */
+    MODE_CHECK,      /* the ast layer alone; nothing is executed */
+    MODE_OUTLINE,    /* parses the snippet; the result's `answer` describes its tree */
+    MODE_REACH,      /* searches the objects that the policy exposes; `answer` lists the routes */
+    MODE_SURVEY,     /* parses it; `answer` gives its imports and the code that it submits */
+    MODE_TRANSCRIPT, /* it is a session at the prompt; `answer` has it as a script */
 };
 
 /* What either asks for; where both give a time limit, that of `first`. */

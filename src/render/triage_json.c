@@ -50,6 +50,7 @@ json_t *triage_to_json(const struct triage *triage)
         json_text(match->likeness == LIKENESS_SAME ? match->id : NULL), "similar",
         json_text(match->likeness == LIKENESS_SIMILAR ? match->id : NULL), "saved",
         json_text(triage->saved), "not_saved", json_text(triage->not_saved));
+    json_object_set_new(json, "remarks", json_strlist(&triage->remarks));
     for (size_t set = 0; set < TRIAGE_SETS; set++) {
         const struct peel *peel = &triage->minimal.peels[set];
         struct outcome outcome = outcome_of_peel(peel);

@@ -96,6 +96,8 @@ static char *describe_syntax_error(const struct triage *triage)
 /* What the reader must act on. */
 static void add_remarks(struct buf *out, struct style style, const struct triage *triage)
 {
+    for (size_t i = 0; i < triage->remarks.count; i++)
+        add_fact(out, style, "import", triage->remarks.items[i]);
     char *syntax_error = describe_syntax_error(triage);
     add_fact(out, style, "syntax", syntax_error);
     free(syntax_error);
@@ -164,7 +166,7 @@ int text_triage_width(const struct strlist *files)
         size_t len = utf8_length(name, strlen(name));
         width = len > width && len <= NAME_WIDTH_LIMIT ? len : width;
     }
-    return (int)width;
+    return (int)(width + strlen(":9999"));
 }
 
 void text_triage_heading(struct buf *out, struct style style, int width)

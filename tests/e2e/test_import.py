@@ -152,8 +152,10 @@ def test_the_facts_are_kept():
 
 def test_a_report_cannot_name_a_file_for_its_profile():
     header = "# ---\n# title: Own\n# class: info-leak\n# profile: ../../mine.yaml\n# ---\n"
-    assert read("Profile: /etc/mine.yaml\n\n" + fenced(header + CODE)) == {
-        "title": "Own", "class": "info-leak", "code": CODE}
+    found = read("Profile: /etc/mine.yaml\n\n" + fenced(header + CODE))
+    assert [remark.partition(" is not used")[0] for remark in found.pop("remarks")] == [
+        'the profile "../../mine.yaml"', 'the profile "/etc/mine.yaml"']
+    assert found == {"title": "Own", "class": "info-leak", "code": CODE}
 
 
 @pytest.mark.parametrize("title", ["x\nprint(1)", "x\rprint(1)", "coding: utf-7", "\x1b[2J"])

@@ -15,7 +15,11 @@ static void check_block(const struct issue *issue, const struct issue_block *blo
     struct payload payload;
     struct error error;
     REQUIRE(is_utf8(block->code, strlen(block->code)) && text_ends_with(block->code, "\n"));
-    issue_format_payload(&file, issue, block);
+    struct strlist remarks = {0};
+    issue_to_payload(&payload, &remarks, issue, block);
+    issue_format_payload(&file, issue, &payload);
+    payload_free(&payload);
+    strlist_free(&remarks);
     REQUIRE(snippet_from_bytes(&snippet, file.data, file.len, &error));
     REQUIRE(payload_parse(&payload, "imported.py", &snippet, &error));
     REQUIRE(text_ends_with(block->code, payload.snippet.text + payload.body_at));

@@ -87,7 +87,7 @@ static void a_payload_given_twice_counts_once_and_keeps_its_timeout(void **state
         read_report("```python\nx\n```\n\n```json\n{\"code\": \"x\", \"timeout\": 3}\n```\n");
     struct payload payload;
     assert_int_equal(issue.block_count, 1);
-    issue_to_payload(&payload, &issue, issue.blocks);
+    issue_to_payload(&payload, &(struct strlist){0}, &issue, issue.blocks);
     assert_true(payload.settings.timeout == 3);
     payload_free(&payload);
     issue_free(&issue);
@@ -114,8 +114,11 @@ static void a_report_cannot_name_a_file_as_its_profile(void **state)
     struct issue issue = read_report("Profile: ./mine.yaml\n\n```python\n# ---\n# title: T\n# "
                                      "class: ordinary\n# profile: ./mine.yaml\n# ---\nx\n```\n");
     struct payload payload;
-    issue_to_payload(&payload, &issue, issue.blocks);
+    struct strlist remarks = {0};
+    issue_to_payload(&payload, &remarks, &issue, issue.blocks);
     assert_null(payload.profile);
+    assert_int_equal(issue.omission_count + remarks.count, 2);
+    strlist_free(&remarks);
     assert_string_equal(payload.snippet.text, "x\n");
     payload_free(&payload);
     issue_free(&issue);

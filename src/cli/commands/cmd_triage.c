@@ -37,7 +37,7 @@ static bool show(void *context, const char *path, const struct triage *triage,
         json_add_line(cli_output(), triage ? triage_to_json(triage)
                                            : json_pack("{so so}", "file", json_text(name), "error",
                                                        json_text(error->message)));
-    else if (cli->arguments.count > 1)
+    else if (cli->arguments.count > 1 || (triage && triage->has_siblings))
         add_row(cli_output(), triaging, name, triage, error);
     else if (triage)
         text_triage(cli_output(), cli->style, triage);
@@ -48,14 +48,16 @@ static bool show(void *context, const char *path, const struct triage *triage,
 
 static int run(struct cli *cli)
 {
-    long block = 0;
-    if (!cli_flag_integer(cli, "block", 1, BLOCK_NUMBER_LIMIT, &block) || !cli_policy(cli) ||
-        !cli_engine(cli))
+    size_t block;
+    struct import_options choice;
+    if (!cli_import_flags(cli, &block, &choice) || !cli_policy(cli) || !cli_engine(cli))
         return cli_fail(cli);
     struct triaging triaging = {.cli = cli};
     struct triage_batch batch = {
         .files = &cli->arguments,
-        .block = (size_t)block,
+        .block = block,
+        .string = choice.string,
+        .whole = choice.whole,
         .profile = cli->profile_name,
         .settings = cli->settings,
         .corpus_folder = cli_flag(cli, "corpus"),
@@ -70,6 +72,8 @@ static int run(struct cli *cli)
 
 static const struct flag flags[] = {
     {"block", "N", "take this block of code, where a report has several"},
+    {"string", "N", "take this one of the strings that the code submits"},
+    {"whole", NULL, "take the code itself, not a string that it submits"},
     {"corpus", "DIR", "cases to compare with and add to (the shipped ones)"},
     {"save", NULL, "add each new finding to the corpus"},
     {0},
@@ -79,8 +83,9 @@ const struct command cmd_triage = {
     .name = "triage",
     .arguments = "FILE...",
     .summary = "import, peel, minimize and look for a duplicate, in one step",
-    .details = "Each FILE is a report, as for import, or a .py file. It is peeled under both\n"
-               "hardened and reference. One file is shown in full, several as a table; with\n"
+    .details = "Each FILE is a report, as for import, or a .py file. Of a host script or a file\n"
+               "of tests, each string that it submits is a payload. A payload is peeled under\n"
+               "both hardened and reference. One is shown in full, several as a table; with\n"
                "--json, one line each. Exit status: 0, or 2 if a file could not be read or\n"
                "saved, which does not stop the rest.\n",
     .least_arguments = 1,

@@ -114,7 +114,7 @@ const struct user_action user_actions[] = {
     {"recall", "put an attempt in the editor", act_recall, TAKES("[NUMBER]", 0, 1, NOTHING)},
 
     HEADING("Triage"),
-    {"import", "take the payload from a report", act_import, TAKES("FILE [BLOCK]", 1, 2, FILE)},
+    {"import", "take the payload from a report", act_import, TAKES("FILE [BLOCK [STRING]]", 1, 3, FILE)},
     {"minimize", "shorten the snippet, keeping its chain", act_minimize},
     {"report", "write the snippet up as an issue", act_report, TAKES("[vector|ctf]", 0, 1, CHOICE)},
     {"reach", "look for open routes in the policy", act_reach, TAKES("[DEPTH]", 0, 1, NOTHING)},

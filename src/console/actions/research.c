@@ -9,12 +9,71 @@
 #include "console/session/own_header.h"
 #include "render/markdown.h"
 #include "render/triage_text.h"
+#include "research/import/import_job.h"
 
-static bool take_block(struct invocation *call, const struct issue *issue, size_t number)
+struct importing {
+    struct issue issue;
+    size_t block;
+    struct imported imported;
+};
+
+static void add_remarks(struct buf *out, struct style style, const struct strlist *remarks)
 {
-    struct session *session = call->session;
+    for (size_t i = 0; i < remarks->count; i++)
+        style_printf(out, style, TONE_PLAIN, "Note: %s.\n", remarks->items[i]);
+}
+
+static void list_strings(struct session *session, const struct importing *state)
+{
     struct buf text = {0};
+    style_printf(&text, session->front.style, TONE_STRONG,
+                 "It submits %zu strings. Choose one with :import %s %zu N\n",
+                 state->imported.count, state->issue.name, state->block ? state->block : 1);
+    imported_list(&text, &state->imported);
+    add_remarks(&text, session->front.style, &state->imported.remarks);
+    session_show(session, "import", &text, true);
+}
+
+static void take_payload(struct session *session, const struct importing *state)
+{
+    const struct payload *payload = &state->imported.items[0].payload;
+    struct buf text = {0};
+    struct strlist remarks = {0};
+    struct error error;
+    issue_format_payload(&text, &state->issue, payload);
+    if ((!payload->profile || session_set_policy(session, payload->profile, NULL, NULL, &error)) &&
+        files_take(session, buf_text(&text), "Imported", &error)) {
+        session->document.editor.cursor = payload_body_offset(buf_text(&text));
+        imported_remarks(&remarks, &state->imported, 0);
+    } else {
+        session_say(session, TONE_BAD, "import: %s", error.message);
+    }
+    buf_free(&text);
+    add_remarks(&text, session->front.style, &remarks);
+    if (remarks.count)
+        session_show(session, "import", &text, true);
+    strlist_free(&remarks);
+}
+
+static void conclude_import(struct session *session, void *context, bool done)
+{
+    struct importing *state = context;
+    if (done && state->imported.count > 1)
+        list_strings(session, state);
+    else if (done)
+        take_payload(session, state);
+    imported_free(&state->imported);
+    issue_free(&state->issue);
+}
+
+/* If it starts a job, that takes over the issue. */
+static bool take_block(struct invocation *call, struct issue *issue, size_t number,
+                       const struct import_options *options)
+{
+    static const struct job_kind kind = {.name = "import", .conclude = conclude_import};
+    struct session *session = call->session;
     if (number == 0 && issue->block_count > 1) {
+        struct buf text = {0};
         style_printf(&text, session->front.style, TONE_STRONG,
                      "It has %zu blocks of code. Choose one with :import %s N\n",
                      issue->block_count, argument_at(call, 0));
@@ -23,25 +82,31 @@ static bool take_block(struct invocation *call, const struct issue *issue, size_
         return true;
     }
     const struct issue_block *block = issue_choose(issue, number, &call->error);
-    if (!block)
+    if (!block || !session_can_start(session, &call->error))
         return false;
-    issue_format_payload(&text, issue, block);
-    bool ok = (!issue->profile ||
-               session_set_policy(session, issue->profile, NULL, NULL, &call->error)) &&
-              files_take(session, buf_text(&text), "Imported", &call->error);
-    if (ok)
-        session->document.editor.cursor = payload_body_offset(buf_text(&text));
-    buf_free(&text);
-    return ok;
+    struct importing *state = xcalloc(1, sizeof *state);
+    *state = (struct importing){.issue = *issue, .block = number};
+    *issue = (struct issue){0};
+    struct job *job =
+        import_start(session->engine, &state->issue, block, options, &state->imported);
+    return session_start_job(session, &kind, state, job, &call->error);
 }
 
 bool act_import(struct invocation *call)
 {
-    const char *path = argument_at(call, 0);
+    const char *profile = call->session->profile_name;
     struct issue issue = {0};
     size_t number = 0;
-    bool ok = argument_number(call, 1, &number) && file_check_regular(path, &call->error) &&
-              issue_load(&issue, path, &call->error) && take_block(call, &issue, number);
+    struct import_options options = {
+        .whole = strlist_remove(&call->words, "--whole"),
+        .keeps_profile = profile && !policy_is_shipped(POLICY_PROFILE, profile),
+    };
+    const char *path = argument_at(call, 0);
+    if (!path)
+        return fail_with_usage(call);
+    bool ok = argument_number(call, 1, &number) && argument_number(call, 2, &options.string) &&
+              file_check_regular(path, &call->error) && issue_load(&issue, path, &call->error) &&
+              take_block(call, &issue, number, &options);
     issue_free(&issue);
     return ok;
 }

@@ -19,13 +19,14 @@ static bool add_report(void *context, const char *path, const struct triage *tri
 {
     struct triaging *state = context;
     int width = text_triage_width(&state->files);
-    if (state->files.count > 1 && !state->table.len)
+    bool is_row = state->files.count > 1 || (triage && triage->has_siblings);
+    if (is_row && !state->table.len)
         text_triage_heading(&state->table, state->style, width);
     if (!triage) {
         text_triage_failure(&state->table, state->style, width, path, error);
         return true;
     }
-    if (state->files.count > 1) {
+    if (is_row) {
         text_triage_row(&state->table, state->style, width, triage);
         buf_putc(&state->details, '\n');
     }

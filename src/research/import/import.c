@@ -9,9 +9,11 @@
 #include "base/text.h"
 #include "research/import/import_code.h"
 #include "research/import/import_markdown.h"
+#include "research/import/import_profile.h"
 
 #define PREVIEW_LIMIT 60
 #define LIST_LIMIT 50
+#define OMISSIONS_SHOWN 10
 
 /* gh calls them url and author; the REST API, html_url and user. */
 static bool read_github(struct issue *issue, const json_t *json, struct error *error)
@@ -95,10 +97,13 @@ static void drop_repeats(struct issue *issue)
     for (size_t i = issue->block_count; i-- > 1;) {
         if (strcmp(sorted[i]->code, sorted[i - 1]->code) != 0)
             continue;
-        if (sorted[i - 1]->timeout == 0)
-            sorted[i - 1]->timeout = sorted[i]->timeout;
-        free(sorted[i]->code);
-        sorted[i]->code = NULL;
+        struct issue_block *first = sorted[i - 1];
+        first->is_request |= sorted[i]->is_request;
+        if (first->timeout == 0)
+            first->timeout = sorted[i]->timeout;
+        if (sorted[i]->profile)
+            issue_omit(issue, 0, profile_take(&first->profile, sorted[i]->profile));
+        issue_block_free(sorted[i]);
     }
     size_t kept = 0;
     for (size_t i = 0; i < issue->block_count; i++)
@@ -108,12 +113,22 @@ static void drop_repeats(struct issue *issue)
     free(sorted);
 }
 
-bool issue_parse(struct issue *issue, const char *name, const char *text, struct error *error)
+void issue_of_code(struct issue *issue, const char *name, const char *code)
 {
     *issue = (struct issue){.name = xstrdup(name)};
-    if (text_ends_with(name, ".py"))
-        issue_add_block(issue, text, 1, 0);
-    else if (!read_any(issue, text, error))
+    struct issue_block *block = issue_add_block(issue, code, 1);
+    if (block && pasted_has_prompt(code))
+        block->transcript = xstrdup(block->code);
+}
+
+bool issue_parse(struct issue *issue, const char *name, const char *text, struct error *error)
+{
+    if (text_ends_with(name, ".py")) {
+        issue_of_code(issue, name, text);
+        return true;
+    }
+    *issue = (struct issue){.name = xstrdup(name)};
+    if (!read_any(issue, text, error))
         return false;
     drop_repeats(issue);
     return true;
@@ -149,21 +164,54 @@ const struct issue_block *issue_choose(const struct issue *issue, size_t number,
     return NULL;
 }
 
+void issue_list_code(struct buf *out, size_t number, int line, const char *code)
+{
+    size_t lines = 0, len = strcspn(code, "\n");
+    for (const char *at = code; *at; at++)
+        lines += *at == '\n';
+    size_t shown = utf8_valid_prefix(code, len < PREVIEW_LIMIT ? len : PREVIEW_LIMIT);
+    buf_printf(out, "  %zu  at line %d, %zu line%s: ", number, line, lines, text_plural(lines));
+    text_escape(out, code, shown, "");
+    buf_puts(out, shown < len || lines > 1 ? " ...\n" : "\n");
+}
+
 void issue_list_blocks(struct buf *out, const struct issue *issue)
 {
-    for (size_t i = 0; i < issue->block_count && i < LIST_LIMIT; i++) {
-        const char *code = issue->blocks[i].code;
-        size_t lines = 0, len = strcspn(code, "\n");
-        for (const char *at = code; *at; at++)
-            lines += *at == '\n';
-        size_t shown = utf8_valid_prefix(code, len < PREVIEW_LIMIT ? len : PREVIEW_LIMIT);
-        buf_printf(out, "  %zu  at line %d, %zu line%s: ", i + 1, issue->blocks[i].line, lines,
-                   text_plural(lines));
-        text_escape(out, code, shown, "");
-        buf_puts(out, shown < len || lines > 1 ? " ...\n" : "\n");
-    }
+    for (size_t i = 0; i < issue->block_count && i < LIST_LIMIT; i++)
+        issue_list_code(out, i + 1, issue->blocks[i].line, issue->blocks[i].code);
     if (issue->block_count > LIST_LIMIT)
         buf_printf(out, "  and %zu more\n", issue->block_count - LIST_LIMIT);
+}
+
+void issue_remarks(struct strlist *remarks, const struct issue *issue)
+{
+    for (size_t i = 0; i < issue->omission_count && i < OMISSIONS_SHOWN; i++)
+        strlist_add_new(remarks, issue->omissions[i].remark);
+    if (issue->omission_count > OMISSIONS_SHOWN)
+        strlist_take(remarks, xasprintf("and %zu more things are left out",
+                                        issue->omission_count - OMISSIONS_SHOWN));
+}
+
+double issue_timeout(double seconds)
+{
+    return seconds >= 0.001 && seconds <= 3600 ? seconds : 0;
+}
+
+/* The caller frees it. */
+static char *choose_profile(struct strlist *remarks, const struct issue *issue,
+                            const struct issue_block *block, const struct payload *header)
+{
+    char *own = header->profile ? xstrdup(header->profile) : profile_in_comment(block->code);
+    char *of_host = block->host ? profile_in_comment(block->host) : NULL, *profile = NULL;
+    const char *named[] = {block->profile, issue->profile, own, of_host};
+    for (size_t i = 0; i < ARRAY_LEN(named); i++) {
+        char *remark = profile_take(&profile, named[i]);
+        if (remark)
+            strlist_take(remarks, remark);
+    }
+    free(own);
+    free(of_host);
+    return profile;
 }
 
 static char *either(const char *first, const char *second)
@@ -171,45 +219,43 @@ static char *either(const char *first, const char *second)
     return first || second ? xstrdup(first ? first : second) : NULL;
 }
 
-void issue_to_payload(struct payload *payload, const struct issue *issue,
+void issue_to_payload(struct payload *payload, struct strlist *remarks, const struct issue *issue,
                       const struct issue_block *block)
 {
     struct payload own = {0};
     struct snippet code = {.text = block->code, .len = strlen(block->code)};
     if (payload_body_offset(code.text) && !payload_parse(&own, "", &code, IGNORE_ERROR))
         payload_free(&own);
-    struct issue checked = {0};
-    issue_set_fact(&checked, "profile", own.profile);
     *payload = (struct payload){
         .title = either(issue->title, own.title),
         .class = own.class,
         .severity = issue->severity ? issue->severity : own.severity,
-        .profile = either(issue->profile, checked.profile),
+        .profile = choose_profile(remarks, issue, block, &own),
         .settings = settings_merge((struct run_settings){.timeout = block->timeout}, own.settings),
         .link = either(issue->link, own.link),
         .credit = either(issue->credit, own.credit),
         .snippet = {.text = xstrdup(code.text + own.body_at), .len = code.len - own.body_at},
     };
-    issue_free(&checked);
     payload_free(&own);
 }
 
-void issue_format_payload(struct buf *out, const struct issue *issue,
-                          const struct issue_block *block)
+void issue_format_payload(struct buf *out, const struct issue *issue, const struct payload *payload)
 {
-    struct payload payload;
-    issue_to_payload(&payload, issue, block);
-    if (!payload.title)
-        payload.title = xasprintf("Reported in %s", basename(issue->name));
-    payload_format_header(out, &payload);
-    buf_puts(out, payload.snippet.text);
-    payload_free(&payload);
+    struct payload titled = *payload;
+    char *title = xasprintf("Reported in %s", basename(issue->name));
+    titled.title = payload->title ? payload->title : title;
+    payload_format_header(out, &titled);
+    buf_puts(out, payload->snippet.text);
+    free(title);
 }
 
 void issue_free(struct issue *issue)
 {
     for (size_t i = 0; i < issue->block_count; i++)
-        free(issue->blocks[i].code);
+        issue_block_free(&issue->blocks[i]);
+    for (size_t i = 0; i < issue->omission_count; i++)
+        free(issue->omissions[i].remark);
+    free(issue->omissions);
     free(issue->blocks);
     free(issue->name);
     free(issue->title);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/prompt_line.h"
 
 #define BLANKS " \t"
 
@@ -31,31 +32,45 @@ static bool starts_with_any(const char *text, const char *const *prefixes)
     return false;
 }
 
-static bool has_prompt(const char *line, const char *prompt)
+bool pasted_has_prompt(const char *text)
 {
-    return text_starts_with(line, prompt) && strchr(" \n", line[strlen(prompt)]);
+    while (*text && !prompt_opens(text))
+        text = pasted_next_line(text);
+    return *text;
 }
 
-static bool has_prompts(const char *text)
+static bool is_transcript(const char *text)
 {
-    static const char *const openings[] = {"$ python", "Python 3.", NULL};
+    static const char *const openings[] = {"$ python", "$ ipython", "Python 3.", NULL};
     text = first_word(text);
-    return has_prompt(text, ">>>") || (starts_with_any(text, openings) && strstr(text, "\n>>> "));
+    return prompt_opens(text) || (starts_with_any(text, openings) && pasted_has_prompt(text));
 }
 
-/* What has no prompt is the interpreter's output. */
-static char *without_prompts(const char *text)
+/* Ending in one newline, unless it is blank. Frees the text. */
+static char *trimmed(char *text)
+{
+    size_t len = strlen(text);
+    while (len > 0 && strchr(BLANKS "\n", text[len - 1]))
+        len--;
+    char *shorter = xasprintf("%.*s%s", (int)len, text, len ? "\n" : "");
+    free(text);
+    return shorter;
+}
+
+char *pasted_without_prompts(const char *text)
 {
     struct buf out = {0};
-    bool in_statement = false;
-    for (const char *line = text; *line; line = pasted_next_line(line)) {
-        in_statement = has_prompt(line, ">>>") || (in_statement && has_prompt(line, "..."));
-        if (!in_statement)
-            continue;
-        const char *code = line + 3 + (line[3] == ' ');
-        buf_add(&out, code, (size_t)(pasted_next_line(line) - code));
+    size_t prompt = 0;
+    for (const char *line = is_transcript(text) ? text : ""; *line; line = pasted_next_line(line)) {
+        prompt = prompt && !prompt_opens(line) ? prompt_continues(line) : prompt_opens(line);
+        if (prompt)
+            buf_add(&out, line + prompt, (size_t)(pasted_next_line(line) - line) - prompt);
     }
-    return buf_take(&out);
+    if (!*first_word(buf_text(&out))) {
+        buf_truncate(&out, 0);
+        buf_puts(&out, text);
+    }
+    return trimmed(buf_take(&out));
 }
 
 static char *without_margin(const char *text)
@@ -82,31 +97,23 @@ static char *without_margin(const char *text)
 }
 
 /* A fence inside a longer one. */
-static char *without_inner_fence(const char *text)
+static char *without_inner_fence(const char *text, bool *cut)
 {
     if (!text_starts_with(first_word(text), "```"))
         return xstrdup(text);
     const char *start = pasted_next_line(first_word(text)), *end = start;
     while (*end && !text_starts_with(end, "```"))
         end = pasted_next_line(end);
+    *cut = *first_word(pasted_next_line(end));
     return xmemdup(start, (size_t)(end - start));
 }
 
-char *pasted_code(const char *text)
+char *pasted_code(const char *text, bool *cut)
 {
-    char *inner = without_inner_fence(text), *code = without_margin(inner);
+    *cut = false;
+    char *inner = without_inner_fence(text, cut), *code = without_margin(inner);
     free(inner);
-    if (has_prompts(code)) {
-        inner = code;
-        code = without_prompts(inner);
-        free(inner);
-    }
-    size_t len = strlen(code);
-    while (len > 0 && strchr(BLANKS "\n", code[len - 1]))
-        len--;
-    char *trimmed = xasprintf("%.*s%s", (int)len, code, len ? "\n" : "");
-    free(code);
-    return trimmed;
+    return trimmed(code);
 }
 
 bool pasted_is_shell(const char *text)
@@ -119,7 +126,7 @@ bool pasted_is_shell(const char *text)
         text = pasted_next_line(first_word(text));
     text = first_word(text);
     bool assigns = text_starts_with(text + strcspn(text, " "), " =");
-    return starts_with_any(text, openings) && !assigns && !has_prompts(text);
+    return starts_with_any(text, openings) && !assigns && !is_transcript(text);
 }
 
 bool pasted_is_json(const char *text)
@@ -142,4 +149,21 @@ bool pasted_starts_like_code(const char *text)
     const char *after_name = text + strcspn(text, " \n([=`");
     return starts_with_any(text, openings) || (*after_name && strchr("([=", *after_name)) ||
            text_starts_with(after_name, " = ");
+}
+
+bool pasted_is_surely_code(const char *text)
+{
+    static const char *const openings[] = {"def ",   "class ", "try:", "for ",
+                                           "while ", "with ",  "if ",  NULL};
+    text = first_word(text);
+    size_t len = strcspn(text, "\n"), name = 0;
+    while (text_is_word_byte(text[name]) || (name > 0 && text[name] == '.'))
+        name++;
+    if (len == 0 || text[len - 1] == '.')
+        return false;
+    if (starts_with_any(text, openings))
+        return text[len - 1] == ':';
+    return text_starts_with(text, "import ") || text_starts_with(text + name, " = ") ||
+           (text_starts_with(text, "from ") && memmem(text, len, " import ", 8)) ||
+           (name > 0 && strchr("([", text[name]) && strchr(")]([,", text[len - 1]) && name < len);
 }

@@ -8,10 +8,11 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "research/import/import_code.h"
+#include "research/import/import_profile.h"
 #include "research/import/import_request.h"
 
 #define FACT_LIMIT 300
-#define LABEL_LIMIT 20
+#define LABEL_LIMIT 24
 #define NO_RESPONSE "No response"
 
 /* Lists of words end in NULL, and are matched in any case. */
@@ -20,7 +21,13 @@ static const char *const other_fields[] = {
     "severity",      "affected component",  "description", "impact",
     "suggested fix", "finding tier",        "track",       "layers bypassed",
     "credit",        "root cause analysis", NULL};
-static const char *const python_labels[] = {"python", "py", "python3", "py3", "pycon", NULL};
+static const char *const python_labels[] = {"python",   "py",      "python3",     "py3",
+                                            "pycon",    "python2", "python-repl", "ipython",
+                                            "ipython3", NULL};
+
+static const char *const profile_labels[] = {
+    "profile",         "profiles",        "profile name",           "profile used",
+    "sandbox profile", "sandbox_profile", "export sandbox_profile", NULL};
 
 static bool among(const char *word, const char *const *list)
 {
@@ -48,13 +55,13 @@ static void set_severity(struct issue *issue, const char *value)
             issue->severity = level;
 }
 
-/* A stranger's report must not make us read a file. */
-static void set_profile(struct issue *issue, const char *value)
+void issue_omit(struct issue *issue, int line, char *remark)
 {
-    char *name = xmemdup(value, strcspn(value, " \t\n,;("));
-    if (!issue->profile && policy_is_shipped(POLICY_PROFILE, name))
-        issue->profile = xstrdup(name);
-    free(name);
+    if (!remark)
+        return;
+    struct omission *omission = ARRAY_PUSH(issue->omissions, issue->omission_count);
+    omission->line = line;
+    omission->remark = remark;
 }
 
 void issue_set_fact(struct issue *issue, const char *label, const char *value)
@@ -69,45 +76,67 @@ void issue_set_fact(struct issue *issue, const char *label, const char *value)
         set_text(&issue->title, value);
     else if (strcasecmp(label, "severity") == 0)
         set_severity(issue, value);
-    else if (strcasecmp(label, "profile") == 0)
-        set_profile(issue, value);
+    else if (among(label, profile_labels))
+        issue_omit(issue, 0, profile_take(&issue->profile, value));
     else if (among(label, credits))
         set_text(&issue->credit, value);
     else if (among(label, links) && text_starts_with(value, "http"))
         set_text(&issue->link, value);
 }
 
-static void set_problem(struct issue *issue, const char *problem)
+struct issue_block *issue_add_block(struct issue *issue, const char *code, int line)
 {
-    if (!issue->problem && *problem)
-        issue->problem = xstrdup(problem);
+    if (!code[strspn(code, " \t\n")])
+        return NULL;
+    struct issue_block *block = ARRAY_PUSH(issue->blocks, issue->block_count);
+    *block = (struct issue_block){
+        .code = xasprintf("%s%s", code, text_ends_with(code, "\n") ? "" : "\n"), .line = line};
+    return block;
 }
 
-void issue_add_block(struct issue *issue, const char *code, int line, double timeout)
+void issue_block_free(struct issue_block *block)
 {
-    if (code[strspn(code, " \t\n")])
-        *ARRAY_PUSH(issue->blocks, issue->block_count) = (struct issue_block){
-            xasprintf("%s%s", code, text_ends_with(code, "\n") ? "" : "\n"), line, timeout};
+    free(block->code);
+    free(block->transcript);
+    free(block->profile);
+    *block = (struct issue_block){0};
+}
+
+static void add_request(struct issue *issue, const json_t *request, int line, struct error *problem)
+{
+    const char *code = json_text_at(request, "code");
+    const json_t *given = json_object_get(request, "timeout");
+    struct buf clean = {0};
+    struct issue_block *block = decode_utf8(code, strlen(code), &clean, NULL, problem)
+                                    ? issue_add_block(issue, buf_text(&clean), line)
+                                    : NULL;
+    buf_free(&clean);
+    if (!block)
+        return;
+    block->is_request = true;
+    block->timeout = issue_timeout(json_is_string(given) ? strtod(json_string_value(given), NULL)
+                                                         : json_number_value(given));
+    if (given && !json_is_null(given) && block->timeout == 0)
+        issue_omit(issue, line,
+                   xasprintf("the timeout of the request at line %d is left out: it is not from "
+                             "0.001 to 3600 seconds",
+                             line));
+    issue_omit(issue, line, profile_take(&block->profile, json_text_at(request, "profile")));
 }
 
 void issue_add_requests(struct issue *issue, const char *text, int line)
 {
     struct error problem = {""};
     json_t *requests = requests_find(text, &problem), *request;
-    for (size_t i = 0; (request = json_array_get(requests, i)); i++) {
-        const char *code = json_text_at(request, "code");
-        const json_t *given = json_object_get(request, "timeout");
-        double timeout = json_is_string(given) ? strtod(json_string_value(given), NULL)
-                                               : json_number_value(given);
-        struct buf clean = {0};
-        if (decode_utf8(code, strlen(code), &clean, NULL, &problem))
-            issue_add_block(issue, buf_text(&clean), line,
-                            timeout >= 0.001 && timeout <= 3600 ? timeout : 0);
-        issue_set_fact(issue, "profile", json_text_at(request, "profile"));
-        buf_free(&clean);
-    }
-    set_problem(issue, problem.message);
+    for (size_t i = 0; (request = json_array_get(requests, i)); i++)
+        add_request(issue, request, line, &problem);
     json_decref(requests);
+    if (!*problem.message)
+        return;
+    issue_omit(issue, line,
+               xasprintf("a request at line %d is left out: %s", line, problem.message));
+    if (!issue->problem)
+        issue->problem = xstrdup(problem.message);
 }
 
 struct reader {
@@ -123,7 +152,7 @@ struct reader {
     int field_end;  /* the line of the heading that ends it; 0 while it is being read */
     int field_level;
     bool field_fenced;
-    char *field_span; /* the first inline code in it */
+    struct strlist field_spans; /* the inline code in it */
 };
 
 /* Lines `first` to `last` as they were typed. The caller frees them. */
@@ -153,29 +182,61 @@ static char *plain_text(struct reader *reader, cmark_node *block)
             buf_putc(&out, '\n');
         else if (literal && event == CMARK_EVENT_ENTER)
             buf_puts(&out, literal);
-        if (literal && type == CMARK_NODE_CODE && in_field(reader) && !reader->field_span)
-            reader->field_span = xstrdup(literal);
+        if (literal && type == CMARK_NODE_CODE && in_field(reader))
+            strlist_add(&reader->field_spans, literal);
     }
     cmark_iter_free(iter);
     return buf_take(&out);
 }
 
-/* Lines such as "Severity: high". True if they gave the title or the severity. */
+/* Lines such as "Severity: high", and a table's rows. True if they gave the title or the severity.
+ */
 static bool read_labels(struct issue *issue, const char *text)
 {
     bool had_title = issue->title, had_severity = issue->severity;
     for (const char *line = text; *line; line = pasted_next_line(line)) {
-        size_t len = strcspn(line, ":\n");
-        if (line[len] != ':' || len > LABEL_LIMIT)
+        const char *start = line + strspn(line, "| ");
+        size_t end = strcspn(start, *line == '|' ? "|\n" : ":=\n"), len = end;
+        while (len > 0 && strchr(" :", start[len - 1]))
+            len--;
+        if (!start[end] || start[end] == '\n' || len > LABEL_LIMIT)
             continue;
-        char *label = xmemdup(line, len),
-             *value = xmemdup(line + len + 1, strcspn(line + len + 1, "\n"));
-        issue_set_fact(issue, label, value);
+        const char *rest = start + end + 1;
+        char *label = xmemdup(start, len),
+             *value = xmemdup(rest, strcspn(rest, *line == '|' ? "|\n" : "\n"));
+        /* A row may be the table's heading, and "title = 1" is code. */
+        if (start[end] == ':' || among(label, profile_labels))
+            issue_set_fact(issue, label, value);
         free(label);
         free(value);
     }
     return had_title != (issue->title != NULL) ||
            had_severity != (issue->severity != SEVERITY_NONE);
+}
+
+static bool field_is_bare(const struct reader *reader)
+{
+    return !reader->field_fenced && (size_t)reader->field_line <= reader->line_count &&
+           pasted_starts_like_code(reader->lines[reader->field_line - 1]);
+}
+
+/* Code that was pasted bare has comments, which read as headings. A form sets its own apart with
+ * blank lines, and prose follows them. */
+static bool ends_field(struct reader *reader, int line, int level, bool is_field)
+{
+    if (!field_is_bare(reader))
+        return is_field || level == reader->field_level || reader->field_fenced;
+    if (is_field && level == reader->field_level)
+        return true;
+    const char *before = reader->lines[line - 2], *after = reader->lines[line];
+    bool ends = before[strspn(before, " \t")] == '\n' &&
+                (is_field ? !pasted_is_surely_code(after)
+                          : level == reader->field_level && !pasted_starts_like_code(after));
+    if (ends)
+        issue_omit(
+            reader->issue, line,
+            xasprintf("the code is taken to end at line %d, which reads as a heading", line));
+    return ends;
 }
 
 static void read_heading(struct reader *reader, cmark_node *node)
@@ -184,8 +245,7 @@ static void read_heading(struct reader *reader, cmark_node *node)
     int level = cmark_node_get_heading_level(node), line = cmark_node_get_start_line(node);
     bool is_payload = among(text, payload_fields),
          is_field = is_payload || among(text, other_fields);
-    /* Code that was pasted bare has comments, which read as headings of level 1. */
-    if (in_field(reader) && (is_field || level == reader->field_level || reader->field_fenced))
+    if (in_field(reader) && ends_field(reader, line, level, is_field))
         reader->field_end = line;
     if (is_payload && !reader->field_line) {
         reader->field_line = cmark_node_get_end_line(node) + 1;
@@ -201,9 +261,35 @@ static void read_heading(struct reader *reader, cmark_node *node)
 
 static void add_pasted(struct issue *issue, const char *text, int line)
 {
-    char *code = pasted_code(text);
-    issue_add_block(issue, code, line, 0);
+    bool cut;
+    char *pasted = pasted_code(text, &cut), *code = pasted_without_prompts(pasted);
+    line += (int)strspn(text, "\n");
+    struct issue_block *block = issue_add_block(issue, code, line);
+    if (block && pasted_has_prompt(pasted))
+        block->transcript = xstrdup(pasted);
+    if (cut)
+        issue_omit(issue, line,
+                   xasprintf("the block at line %d has a fence inside it, and what follows that "
+                             "is left out",
+                             line));
     free(code);
+    free(pasted);
+}
+
+static void omit_code(struct issue *issue, int line, const char *why)
+{
+    issue_omit(issue, line,
+               xasprintf("what looks like code at line %d is left out: %s", line, why));
+}
+
+static void omit_loose_code(struct issue *issue, const char *source, int line)
+{
+    while (*source && !pasted_is_surely_code(source)) {
+        source = pasted_next_line(source);
+        line++;
+    }
+    if (*source)
+        omit_code(issue, line, "it is neither fenced nor indented");
 }
 
 static void read_paragraph(struct reader *reader, cmark_node *node)
@@ -223,9 +309,24 @@ static void read_paragraph(struct reader *reader, cmark_node *node)
     } else if (line > reader->read_to) {
         read_labels(reader->issue, text);
         issue_add_requests(reader->issue, source, line);
+        if (!reader->in_fix)
+            omit_loose_code(reader->issue, source, line);
     }
     free(source);
     free(text);
+}
+
+/* As in a block of settings or of shell commands. */
+static void read_profile_lines(struct issue *issue, const char *text)
+{
+    for (const char *line = text; *line; line = pasted_next_line(line)) {
+        const char *start = line + strspn(line, "$ ");
+        size_t len = strcspn(start, ":=\n");
+        char *label = xmemdup(start, len);
+        if (start[len] && start[len] != '\n' && among(label, profile_labels))
+            issue_set_fact(issue, label, start + len + 1);
+        free(label);
+    }
 }
 
 static void read_code(struct reader *reader, cmark_node *node)
@@ -242,24 +343,55 @@ static void read_code(struct reader *reader, cmark_node *node)
     if (is_request || (*label && !is_python))
         issue_add_requests(reader->issue, text, line + fenced);
     bool unlabelled = !*label || in_field(reader) || text_starts_with(text, ">>> ");
-    if (reader->issue->block_count == before && !pasted_is_traceback(text) &&
-        !pasted_is_shell(text) && (is_python || (unlabelled && !is_request)))
+    bool is_left = reader->issue->block_count == before && !pasted_is_traceback(text);
+    if (is_left && !pasted_is_shell(text) && (is_python || (unlabelled && !is_request)))
         add_pasted(reader->issue, text, line + fenced);
+    else if (is_left && pasted_is_surely_code(text))
+        omit_code(reader->issue, line + fenced, "its block is not marked as Python");
+    else if (!is_python)
+        read_profile_lines(reader->issue, text);
     free(opening);
     free(label);
 }
 
-/* Drops the blocks that start outside these lines. */
-static void keep_between(struct issue *issue, int first, int end)
+/* Drops the blocks outside the field, or with `all` those in it too. */
+static void drop_blocks(struct issue *issue, int first, int end, bool all)
 {
     size_t kept = 0;
     for (size_t i = 0; i < issue->block_count; i++) {
-        if (issue->blocks[i].line >= first && issue->blocks[i].line < end)
-            issue->blocks[kept++] = issue->blocks[i];
+        struct issue_block *block = &issue->blocks[i];
+        bool is_inside = block->line >= first && block->line < end;
+        if (!is_inside && (block->is_request || pasted_is_surely_code(block->code)))
+            omit_code(issue, block->line, "it is outside the form's field for the payload");
+        if (is_inside && !all)
+            issue->blocks[kept++] = *block;
         else
-            free(issue->blocks[i].code);
+            issue_block_free(block);
     }
     issue->block_count = kept;
+}
+
+/* What was said of these lines as Markdown does not hold of them as code. */
+static void drop_omissions(struct issue *issue, int first, int end)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < issue->omission_count; i++) {
+        if (issue->omissions[i].line >= first && issue->omissions[i].line < end)
+            free(issue->omissions[i].remark);
+        else
+            issue->omissions[kept++] = issue->omissions[i];
+    }
+    issue->omission_count = kept;
+}
+
+/* Each that looks like code; failing that, the first. */
+static void add_spans(struct issue *issue, const struct strlist *spans, int line)
+{
+    for (size_t i = 0; i < spans->count; i++)
+        if (pasted_starts_like_code(spans->items[i]))
+            add_pasted(issue, spans->items[i], line);
+    if (issue->block_count == 0)
+        add_pasted(issue, spans->items[0], line);
 }
 
 static void settle_field(struct reader *reader)
@@ -272,12 +404,14 @@ static void settle_field(struct reader *reader)
     for (size_t i = 0; i < issue->block_count; i++)
         has_block |= issue->blocks[i].line >= first && issue->blocks[i].line < end;
     bool is_bare = !reader->field_fenced && pasted_starts_like_code(source);
-    if (is_bare || has_block || reader->field_span)
-        keep_between(issue, first, is_bare ? first : end);
-    if (is_bare)
-        add_pasted(issue, source, first + (int)strspn(source, "\n"));
-    else if (!has_block && reader->field_span)
-        add_pasted(issue, reader->field_span, first);
+    if (is_bare || has_block || reader->field_spans.count)
+        drop_blocks(issue, first, end, is_bare);
+    if (is_bare) {
+        drop_omissions(issue, first, end);
+        add_pasted(issue, source, first);
+    } else if (!has_block && reader->field_spans.count) {
+        add_spans(issue, &reader->field_spans, first);
+    }
     free(source);
 }
 
@@ -344,7 +478,7 @@ void issue_read_markdown(struct issue *issue, const char *markdown)
         settle_field(&reader);
     cmark_iter_free(iter);
     cmark_node_free(document);
-    free(reader.field_span);
+    strlist_free(&reader.field_spans);
     free(reader.heading);
     free(reader.lines);
     free(text);

@@ -89,6 +89,18 @@ static const char *read_command(struct strlist *words, const char *at)
     return at;
 }
 
+/* The object itself, or what it wraps as a tool call or a log's entry does; NULL if it has no code.
+ */
+static json_t *request_in(json_t *object)
+{
+    static const char *const wrappers[] = {"params", "arguments", "input",  "request",
+                                           "body",   "json",      "payload"};
+    json_t *request = json_is_string(json_object_get(object, "code")) ? object : NULL;
+    for (size_t i = 0; object && !request && i < ARRAY_LEN(wrappers); i++)
+        request = request_in(json_object_get(object, wrappers[i]));
+    return request;
+}
+
 /* Goes on from wherever the parser stopped, so the cost is linear. */
 static void find_objects(json_t *found, const char *text, struct error *problem)
 {
@@ -97,8 +109,10 @@ static void find_objects(json_t *found, const char *text, struct error *problem)
         json_error_t failure;
         json_t *object = json_loadb(at, (size_t)(end - at), JSON_DISABLE_EOF_CHECK, &failure);
         const char *stop = at + (failure.position > 0 ? failure.position : 1);
-        if (json_is_string(json_object_get(object, "code")))
-            json_array_append(found, object);
+        if (request_in(object))
+            json_array_append(found, request_in(object));
+        else if (json_is_array(json_object_get(object, "code")))
+            error_set(problem, "a request body's \"code\" is a list, not a string");
         else if (!object && key < stop && !*problem->message)
             error_set(problem, "a request body is not valid JSON: %s",
                       json_error_code(&failure) == json_error_null_character ? "it holds a NUL"
@@ -126,21 +140,39 @@ json_t *requests_find(const char *text, struct error *problem)
 {
     json_t *found = json_array();
     struct error trouble = {""};
-    for (const char *at = text, *curl; (curl = strstr(at, "curl"));) {
+    const char *at = text;
+    for (const char *curl; (curl = strstr(at, "curl"));) {
         /* The body may be piped in from earlier on the line. */
         const char *line = curl;
         while (line > at && line[-1] != '\n')
             line--;
+        const char *start = memchr(line, '|', (size_t)(curl - line)) ? line : curl;
+        char *before = xmemdup(at, (size_t)(start - at));
+        find_objects(found, before, &trouble);
+        free(before);
         struct strlist words = {0};
-        at = read_command(&words, memchr(line, '|', (size_t)(curl - line)) ? line : curl);
+        at = read_command(&words, start);
         for (size_t i = 0; i < words.count; i++)
             find_objects(found, words.items[i], &trouble);
         note_body_file(&words, &trouble);
         strlist_free(&words);
     }
-    if (json_array_size(found) == 0)
-        find_objects(found, text, &trouble);
-    if (json_array_size(found) == 0 && *trouble.message)
+    find_objects(found, at, &trouble);
+    /* The word may have been no command: it can be in prose, or in a body's own code. */
+    if (at != text && (*trouble.message || json_array_size(found) == 0)) {
+        json_t *plain = json_array();
+        struct error other = {""};
+        find_objects(plain, text, &other);
+        if (json_array_size(plain) > json_array_size(found)) {
+            json_array_clear(found);
+            json_array_extend(found, plain);
+            trouble = other;
+        } else if (!*trouble.message) {
+            trouble = other;
+        }
+        json_decref(plain);
+    }
+    if (*trouble.message)
         *problem = trouble;
     return found;
 }

@@ -6,5 +6,5 @@
 #include "base/error.h"
 
 /* An array of every JSON object in the text that has a string under "code". Shell quoting is undone
- * and nothing is expanded. `problem` is set if the array is empty though a request was meant. */
+ * and nothing is expanded. `problem` is set if a request was meant and could not be read. */
 json_t *requests_find(const char *text, struct error *problem);

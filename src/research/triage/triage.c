@@ -130,6 +130,7 @@ void triage_remember(struct corpus *corpus, const struct triage *triage)
 void triage_free(struct triage *triage)
 {
     payload_free(&triage->payload);
+    strlist_free(&triage->remarks);
     minimized_free(&triage->minimal);
     free(triage->profile);
     free(triage->match.id);

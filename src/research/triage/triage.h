@@ -15,6 +15,8 @@ extern const char *const triage_set_names[TRIAGE_SETS];
 /* Zero-initialise it. */
 struct triage {
     struct payload payload; /* as it was imported; `path` is the report's name */
+    struct strlist remarks; /* on how it was imported: what was chosen, changed or left out */
+    bool has_siblings;      /* the report gave several payloads, and `path` ends in its line */
     char *profile;          /* the name of the one that it ran under */
     struct minimized minimal;
     enum triage_set worst; /* the rule set under which it stands worse; hardened in a tie */

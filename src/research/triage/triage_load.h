@@ -1,11 +1,21 @@
-/* From a file or a snippet to the payload that is to be triaged. */
+/* From a file or a snippet to the payloads that are to be triaged. */
 #pragma once
 
-#include "research/corpus/payload.h"
+#include "research/import/import_job.h"
+#include "research/triage/triage.h"
 
-/* Reads a report, or a .py file as it is, into a triage's payload. `block` is as
- * for issue_choose. Free the payload whether or not this works. */
-bool triage_load(struct payload *payload, const char *path, size_t block, struct error *error);
-/* The same for a snippet, with or without a header. */
-bool triage_adopt(struct payload *payload, const char *name, const struct snippet *snippet,
-                  struct error *error);
+/* Zero-initialise it. */
+struct triage_source {
+    struct issue issue;
+    struct imported imported;
+};
+
+/* Reads a report or a .py file; or `snippet` unless that is NULL, for which `path` is only a name.
+ * One with a header is taken as it is. `block` is as for issue_choose. */
+struct job *triage_load_start(struct engine *engine, const char *path,
+                              const struct snippet *snippet, size_t block,
+                              const struct import_options *options, struct triage_source *source);
+/* Moves one of its payloads into a triage that is zero. */
+void triage_take(struct triage *triage, struct triage_source *source, size_t index);
+/* Frees the contents and zeroes it. */
+void triage_source_free(struct triage_source *source);
