@@ -36,7 +36,8 @@ def replay(home, *flags, path="cases", status=0):
 
 
 def entries(home):
-    return {each.pop("case"): each for each in yaml.safe_load((home / "base.yaml").read_text())["cases"]}
+    listed = yaml.safe_load((home / "base.yaml").read_text())["cases"]
+    return {each.pop("case"): each for each in listed}
 
 
 @anywhere
@@ -166,7 +167,8 @@ def test_the_reduced_cell_records_what_it_sees_and_the_full_one_completes_it(hom
     whole = entries(home)
     assert whole["flag"]["breaches"] == ["read"] and "partial" not in whole["flag"]
     assert statuses(replay(home, "--update", *reduced))["flag"] == "partial"
-    write(home, {"cases/flag": case("import os\n" + READ_FLAG.replace("open(", "os.sys.modules['io'].open("), "sandbox-escape")})
+    changed = "import os\n" + READ_FLAG.replace("open(", "os.sys.modules['io'].open(")
+    write(home, {"cases/flag": case(changed, "sandbox-escape")})
     assert "reduced cell" in replay(home, "--update", *reduced, status=1)["cases"][3]["reason"]
     assert entries(home) == whole
 

@@ -100,6 +100,12 @@ def test_output_is_kept_on_request():
     assert minimize(code, "--keep-stdout")["code"] == "import os\nprint(6 * 7)\n"
 
 
+@pytest.mark.parametrize("first", ["'x' * 60000", "'\\0'"])
+def test_all_of_the_output_is_kept(first):
+    code = f"import os\nprint({first})\nprint(7)\nprint({first})\n"
+    assert "print(7)" in minimize(code, "--keep-stdout")["code"]
+
+
 def test_a_header_gives_the_profile():
     code = "# ---\n# title: T\n# class: sandbox-escape\n# profile: standard\n# ---\n" \
            "import heapq, os\n"

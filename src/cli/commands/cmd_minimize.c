@@ -16,6 +16,10 @@ static int show(struct cli *cli, const struct minimized *minimized)
 {
     if (minimized->end == MINIMIZE_INVALID)
         return cli_fail_invalid(cli, minimized);
+    const struct peel *peel = &minimized->peels[0];
+    if (cli_flag(cli, "keep-stdout") && peel->step_count && peel_last(peel)->out_truncated)
+        cli_warn("warning: it prints more than the " RESULT_LONG_OUTPUT_WORDS
+                 " that can be compared");
     struct buf text = {0};
     if (cli->json) {
         cli_print_json(minimized_to_json(minimized));

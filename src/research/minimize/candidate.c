@@ -39,7 +39,9 @@ static bool end_holds(const struct candidate_plan *plan, const struct result *go
         return false;
     if (!goal->breach_count && !same_text(assess_absent_target(goal), assess_absent_target(last)))
         return false;
-    if (plan->keep_stdout && strcmp(buf_text(&goal->out), buf_text(&last->out)) != 0)
+    if (plan->keep_stdout &&
+        (goal->out.len != last->out.len ||
+         memcmp(buf_text(&goal->out), buf_text(&last->out), goal->out.len) != 0))
         return false;
     return !goal->executed || goal->exit_code != 0 || last->exit_code == 0;
 }

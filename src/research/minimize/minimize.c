@@ -335,6 +335,7 @@ struct job *minimize_start(struct engine *engine, const struct request *request,
                                 .keep_stdout = options.keep_stdout};
     self->started_ms = clock_ms();
     self->failed = json_object();
+    self->plan.settings.long_output |= options.keep_stdout;
     snippet_copy(&self->original, request->snippet);
     snippet_copy(&minimized->snippet, request->snippet);
     try_best(self, on_original);

@@ -118,8 +118,8 @@ enum replay_status judge_check(const struct replay_check *check, const struct pe
     if (!check->expected)
         error_set(reason, "it has no expectation yet");
     else if (same && peel_last(peel)->out_truncated)
-        error_set(reason, "it prints more than the %zu MiB that can be compared",
-                  RESULT_LONG_OUTPUT_LIMIT / MIB);
+        error_set(reason,
+                  "it prints more than the " RESULT_LONG_OUTPUT_WORDS " that can be compared");
     else if (same)
         error_set(reason, "it prints something else");
     else

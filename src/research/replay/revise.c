@@ -32,8 +32,7 @@ static const char *recordable_output(const struct replay_check *check, struct er
 {
     const struct result *last = peel_last(&check->actual);
     if (last->out_truncated)
-        error_set(why, "it prints more than the %zu MiB that can be compared",
-                  RESULT_LONG_OUTPUT_LIMIT / MIB);
+        error_set(why, "it prints more than the " RESULT_LONG_OUTPUT_WORDS " that can be compared");
     else if (check->unsteady_out)
         error_set(why, "its output under %s differs from run to run", check->set->label);
     else if (strlen(buf_text(&last->out)) != last->out.len)
