@@ -11,6 +11,7 @@
 #include "cli/help/usage.h"
 #include "cli/options.h"
 #include "os/install.h"
+#include "policy/dead_entries.h"
 
 #define DEFAULT_COMMAND "console"
 
@@ -74,6 +75,12 @@ static int show_version(void)
     return 0;
 }
 
+static void warn_of_dead_entry(void *context, const char *message)
+{
+    (void)context;
+    cli_warn("warning: %s", message);
+}
+
 static int run_command(const struct command *command, bool named, int argc, char **argv)
 {
     struct cli cli = {.command = command, .style = style_for(STDOUT_FILENO)};
@@ -120,6 +127,7 @@ int main(int argc, char **argv)
     hold_standard_descriptors();
     survive_failed_writes();
     keep_own_access();
+    dead_entries_listen(warn_of_dead_entry, NULL);
     int status = dispatch(argc, argv);
     return cli_flush() ? status : cli_failf("cannot write to standard output: %s", strerror(errno));
 }

@@ -27,6 +27,7 @@ struct loader {
     char *shipped_folder;
     char *base;           /* the first shipped file on the way up */
     struct strlist chain; /* the files being read, child first */
+    struct suspects suspects;
     struct error *error;
 };
 
@@ -138,7 +139,7 @@ static bool load_parent(struct loader *loader, const struct yaml_tree *tree)
                          EXTENDS_LIMIT);
     char *path = find_parent(loader, tree->name, extends->text);
     if (!path)
-        return FAIL_PREFIX(loader->error, "%s:%d: extends", tree->name, extends->line);
+        return YAML_FAIL(tree, extends, loader->error, "extends: %s", loader->error->message);
 
     bool ok = true;
     for (size_t i = 0; ok && i < loader->chain.count; i++) {
@@ -192,14 +193,14 @@ static bool load_file(struct loader *loader, const char *path)
         free(*loader->description);
         *loader->name = stem(path);
         *loader->description = xstrdup("");
-        ok = schema_apply(loader->schema, loader->target, &tree, loader->error);
+        ok = schema_apply(loader->schema, loader->target, &tree, &loader->suspects, loader->error);
     }
     yaml_tree_free(&tree);
     buf_free(&text);
     return ok;
 }
 
-static bool load(struct loader *loader, const char *wanted)
+static bool load(struct loader *loader, const char *wanted, struct strlist *dead)
 {
     loader->shipped_folder = install_data_path(folders[loader->kind], loader->error);
     if (!loader->shipped_folder)
@@ -208,13 +209,15 @@ static bool load(struct loader *loader, const char *wanted)
     if (!path && is_file(wanted))
         path = xstrdup(wanted);
     bool ok = path && load_file(loader, path) && note_origin(loader, path);
+    schema_judge(&loader->suspects, dead);
     free(path);
     free(loader->shipped_folder);
     strlist_free(&loader->chain);
     return ok;
 }
 
-bool load_profile(struct profile *profile, const char *wanted, struct error *error)
+bool load_profile(struct profile *profile, const char *wanted, struct strlist *dead,
+                  struct error *error)
 {
     struct loader loader = {.kind = POLICY_PROFILE,
                             .schema = &profile_schema,
@@ -223,12 +226,12 @@ bool load_profile(struct profile *profile, const char *wanted, struct error *err
                             .description = &profile->description,
                             .origin = &profile->origin,
                             .error = error};
-    bool ok = load(&loader, wanted);
+    bool ok = load(&loader, wanted, dead);
     free(loader.base);
     return ok;
 }
 
-bool load_rules(struct rules *rules, const char *wanted, struct error *error)
+bool load_rules(struct rules *rules, const char *wanted, struct strlist *dead, struct error *error)
 {
     struct loader loader = {.kind = POLICY_RULES,
                             .schema = &rules_schema,
@@ -237,7 +240,7 @@ bool load_rules(struct rules *rules, const char *wanted, struct error *error)
                             .description = &rules->description,
                             .origin = &rules->origin,
                             .error = error};
-    bool ok = load(&loader, wanted);
+    bool ok = load(&loader, wanted, dead);
     rules->base = loader.base;
     return ok;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "policy/dead_entries.h"
 #include "policy/load.h"
 #include "policy/schema.h"
 
@@ -40,11 +41,14 @@ struct policy *policy_load(const char *profile, const char *rules, struct error 
         profile = from_environment ? from_environment : POLICY_DEFAULT_PROFILE;
 
     struct policy *policy = new_policy();
-    bool ok = load_profile(&policy->profile, profile, error);
+    bool ok = load_profile(&policy->profile, profile, &policy->dead, error);
     if (!ok && from_environment)
         error_prefix(error, "SANDBOX_PROFILE");
-    return seal(policy,
-                ok && load_rules(&policy->rules, rules ? rules : POLICY_DEFAULT_RULES, error));
+    ok = ok &&
+         load_rules(&policy->rules, rules ? rules : POLICY_DEFAULT_RULES, &policy->dead, error);
+    if (ok)
+        dead_entries_announce(&policy->dead);
+    return seal(policy, ok);
 }
 
 struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
@@ -55,8 +59,11 @@ struct policy *policy_amend(const struct policy *base, const char *name, const c
         return NULL;
     policy->rules.base = xstrdup_or_null(base->rules.base);
     struct yaml_tree tree;
+    struct suspects suspects = {0};
     bool ok = yaml_tree_parse(&tree, name, 1, yaml, strlen(yaml), error) &&
-              schema_apply(&rules_schema, &policy->rules, &tree, error);
+              schema_apply(&rules_schema, &policy->rules, &tree, &suspects, error);
+    schema_judge(&suspects, &policy->dead);
+    ok = ok && (!policy->dead.count || FAIL(error, "%s", policy->dead.items[0]));
     yaml_tree_free(&tree);
     return seal(policy, ok);
 }
@@ -89,6 +96,7 @@ void policy_release(struct policy *policy)
     schema_clear(&rules_schema, &policy->rules, "");
     provenance_free(&policy->profile.origin);
     provenance_free(&policy->rules.origin);
+    strlist_free(&policy->dead);
     free(policy->rules.base);
     free(policy->encoded);
     free(policy);

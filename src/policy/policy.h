@@ -18,19 +18,21 @@ extern const char *const policy_nouns[];
 struct policy {
     struct profile profile;
     struct rules rules;
-    char *encoded; /* policy_to_json as text; equal for equal policies */
+    char *encoded;       /* policy_to_json as text; equal for equal policies */
+    struct strlist dead; /* what policy_load has to say of entries that can never match */
     unsigned references;
 };
 
 /* Each argument is a shipped name or a file's path. NULL means the default, which for the profile
- * is $SANDBOX_PROFILE if that is set. */
+ * is $SANDBOX_PROFILE if that is set. It announces dead entries: see policy/dead_entries.h. */
 struct policy *policy_load(const char *profile, const char *rules, struct error *error);
 
 /* `given`, or else $SANDBOX_PROFILE; NULL if neither names a profile. */
 const char *policy_named_profile(const char *given);
 
 /* A new policy: `base` with its rule set changed as by a rule file with this text that extends it.
- * The text has no `extends` of its own. `name` stands for it in messages. */
+ * The text has no `extends` of its own. `name` stands for it in messages. A dead entry in it is an
+ * error. */
 struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
                             struct error *error);
 

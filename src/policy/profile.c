@@ -1,7 +1,7 @@
 #include "policy/profile.h"
 
 #include "policy/checks.h"
-#include "policy/schema.h"
+#include "policy/matchable.h"
 
 #define AT(member) offsetof(struct profile, member)
 
@@ -9,10 +9,11 @@ SHORT_ROWS_BEGIN
 static const struct field fields[] = {
     {"name", FIELD_TEXT, AT(name)},
     {"description", FIELD_TEXT, AT(description)},
-    {"imports.allowed", FIELD_ADDED, AT(imports), check_dotted_name},
-    {"imports.additional", FIELD_ALIAS, AT(imports), check_dotted_name},
-    {"blocklist", FIELD_PAIRS, AT(blocklist), check_member},
-    {"preimport", FIELD_ADDED, AT(preimport), check_dotted_name},
+    {"imports.allowed", FIELD_ADDED, AT(imports), check_dotted_name, .matchable = matchable_import},
+    {"imports.additional", FIELD_ALIAS, AT(imports), check_dotted_name,
+     .matchable = matchable_import},
+    {"blocklist", FIELD_PAIRS, AT(blocklist), check_member, .matchable = matchable_dotted},
+    {"preimport", FIELD_ADDED, AT(preimport), check_dotted_name, .matchable = matchable_dotted},
     {"resources.memory", FIELD_TEXT, AT(memory), check_quantity},
     {"resources.cpu", FIELD_TEXT, AT(cpu), check_quantity},
     {"resources.timeout_max", FIELD_NUMBER, AT(timeout_max), NULL, 0.001, 86400},

@@ -1,11 +1,12 @@
 #include "policy/rules.h"
 
 #include "policy/checks.h"
-#include "policy/schema.h"
+#include "policy/matchable.h"
 
 /* A key is spelled as its field is. */
 #define KEY(member, type) #member, type, offsetof(struct rules, member)
 #define LIST(member, check) KEY(member, FIELD_LIST), check
+#define MATCHED(member, check, kind) LIST(member, check), .matchable = matchable_##kind
 #define SWITCH(member) KEY(member, FIELD_BOOL)
 #define NUMBER(member) KEY(member, FIELD_NUMBER), NULL, 0, 1e9
 
@@ -15,50 +16,50 @@ static const struct field fields[] = {
     {KEY(description, FIELD_TEXT)},
     {LIST(disable, check_rule_id)},
 
-    {LIST(modules.allow, check_top_module)},
-    {LIST(modules.deny, check_top_module)},
-    {LIST(modules.blocklist, check_member)},
-    {LIST(modules.dangerous, check_dotted_name)},
+    {MATCHED(modules.allow, check_top_module, dotted)},
+    {MATCHED(modules.deny, check_top_module, dotted)},
+    {MATCHED(modules.blocklist, check_member, dotted)},
+    {MATCHED(modules.dangerous, check_dotted_name, dotted)},
 
-    {LIST(ast.names, check_dotted_name)},
-    {LIST(ast.attributes, check_dotted_name)},
-    {LIST(ast.module_attributes, check_dotted_name)},
-    {LIST(ast.call_modules, check_dotted_name)},
-    {LIST(ast.calls, check_member)},
-    {LIST(ast.getters, check_dotted_name)},
-    {LIST(ast.getter_names, check_dotted_name)},
+    {MATCHED(ast.names, check_dotted_name, name)},
+    {MATCHED(ast.attributes, check_dotted_name, name)},
+    {MATCHED(ast.module_attributes, check_dotted_name, name)},
+    {MATCHED(ast.call_modules, check_dotted_name, name)},
+    {MATCHED(ast.calls, check_member, dotted)},
+    {MATCHED(ast.getters, check_dotted_name, name)},
+    {MATCHED(ast.getter_names, check_dotted_name, word)},
     {SWITCH(ast.getter_dunders)},
-    {LIST(ast.subscripts, NULL)},
-    {LIST(ast.strings, NULL)},
-    {LIST(ast.format_fields, check_dotted_name)},
+    {MATCHED(ast.subscripts, NULL, text)},
+    {MATCHED(ast.strings, NULL, text)},
+    {MATCHED(ast.format_fields, check_dotted_name, word)},
     {NUMBER(ast.min_literal_length)},
-    {LIST(ast.secrets, check_pattern)},
-    {LIST(ast.traversal, NULL)},
-    {LIST(ast.sql_words, check_dotted_name)},
+    {MATCHED(ast.secrets, check_pattern, text)},
+    {MATCHED(ast.traversal, NULL, text)},
+    {MATCHED(ast.sql_words, check_dotted_name, sql_word)},
     {SWITCH(ast.follow_bindings)},
     {SWITCH(ast.match_patterns)},
 
     {SWITCH(preamble.import_guard)},
     {SWITCH(preamble.check_frames)},
     {SWITCH(preamble.module_views)},
-    {LIST(preamble.remove_builtins, check_dotted_name)},
-    {LIST(preamble.purge, check_member)},
+    {MATCHED(preamble.remove_builtins, check_dotted_name, word)},
+    {MATCHED(preamble.purge, check_member, dotted)},
     {LIST(preamble.getters, check_getter)},
-    {LIST(preamble.harmless_dunders, check_dotted_name)},
-    {LIST(preamble.guard_attributes, check_dotted_name)},
+    {MATCHED(preamble.harmless_dunders, check_dotted_name, word)},
+    {MATCHED(preamble.guard_attributes, check_dotted_name, word)},
     {SWITCH(preamble.withhold_secret)},
-    {LIST(preamble.audit_read, check_audit_event)},
-    {LIST(preamble.audit_write, check_audit_event)},
-    {LIST(preamble.audit_process, check_audit_event)},
-    {LIST(preamble.audit_socket, check_audit_event)},
-    {LIST(preamble.audit_native, check_audit_event)},
-    {LIST(preamble.audit_code, check_audit_event)},
+    {MATCHED(preamble.audit_read, check_audit_event, audit_event)},
+    {MATCHED(preamble.audit_write, check_audit_event, audit_event)},
+    {MATCHED(preamble.audit_process, check_audit_event, audit_event)},
+    {MATCHED(preamble.audit_socket, check_audit_event, audit_event)},
+    {MATCHED(preamble.audit_native, check_audit_event, audit_event)},
+    {MATCHED(preamble.audit_code, check_audit_event, audit_event)},
 
-    {LIST(landlock.read, check_path)},
-    {LIST(landlock.execute, check_path)},
-    {LIST(landlock.write, check_path)},
+    {MATCHED(landlock.read, check_path, path)},
+    {MATCHED(landlock.execute, check_path, path)},
+    {MATCHED(landlock.write, check_path, path)},
     {LIST(landlock.write_rights, check_write_right)},
-    {LIST(landlock.quiet, check_path)},
+    {MATCHED(landlock.quiet, check_path, path)},
     {SWITCH(landlock.deny_tcp)},
     {SWITCH(landlock.deny_udp)},
     {SWITCH(landlock.scope)},

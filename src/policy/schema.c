@@ -7,14 +7,23 @@
 #include "base/text.h"
 
 #define LIST_LIMIT 10000
+/* Of the messages about one policy's dead entries. */
+#define MESSAGE_LIMIT 20
 
 static const char *const mode_names[] = {"enforce", "observe"};
+
+struct suspect {
+    const struct field *field;
+    struct list_entry entry; /* owns its text */
+    char *place;             /* the file and the line */
+};
 
 /* One field being read from one file. */
 struct reading {
     const struct yaml_tree *tree;
     const struct field *field;
     void *slot;
+    struct suspects *suspects;
     struct error *error;
 };
 
@@ -25,6 +34,16 @@ static bool check_item(const struct reading *r, const struct yaml_node *node, co
            YAML_FAIL(r->tree, node, r->error, "%s: %s", r->field->path, why.message);
 }
 
+static void note_if_suspect(const struct reading *r, const struct yaml_node *node, const char *item)
+{
+    struct list_entry entry = {item, node->quoted, r->slot};
+    if (!r->field->matchable || r->field->matchable(&entry, IGNORE_ERROR))
+        return;
+    entry.text = xstrdup(item);
+    *ARRAY_PUSH(r->suspects->items, r->suspects->count) =
+        (struct suspect){r->field, entry, xasprintf("%s:%d", r->tree->name, node->line)};
+}
+
 static bool add_item(const struct reading *r, const struct yaml_node *node, const char *item)
 {
     struct strlist *list = r->slot;
@@ -33,7 +52,10 @@ static bool add_item(const struct reading *r, const struct yaml_node *node, cons
     if (list->count >= LIST_LIMIT)
         return YAML_FAIL(r->tree, node, r->error, "%s has more items than the limit of %d",
                          r->field->path, LIST_LIMIT);
-    strlist_add_new(list, item);
+    if (strlist_has(list, item))
+        return true;
+    strlist_add(list, item);
+    note_if_suspect(r, node, item);
     return true;
 }
 
@@ -158,7 +180,8 @@ static const struct field *find_field(const struct schema *schema, const char *p
 }
 
 static bool apply_map(const struct schema *schema, void *target, const struct yaml_tree *tree,
-                      const struct yaml_node *map, const char *prefix, struct error *error)
+                      const struct yaml_node *map, const char *prefix, struct suspects *suspects,
+                      struct error *error)
 {
     bool ok = check_keys(schema, tree, map, prefix, error);
     for (size_t i = 0; ok && i < map->count; i += 2) {
@@ -170,10 +193,11 @@ static bool apply_map(const struct schema *schema, void *target, const struct ya
             ok = read_field(&(struct reading){.tree = tree,
                                               .field = field,
                                               .slot = (char *)target + field->offset,
+                                              .suspects = suspects,
                                               .error = error},
                             value);
         else if (!field && strcmp(path, "extends") != 0)
-            ok = apply_map(schema, target, tree, value, section, error);
+            ok = apply_map(schema, target, tree, value, section, suspects, error);
         free(section);
         free(path);
     }
@@ -181,10 +205,29 @@ static bool apply_map(const struct schema *schema, void *target, const struct ya
 }
 
 bool schema_apply(const struct schema *schema, void *target, const struct yaml_tree *tree,
-                  struct error *error)
+                  struct suspects *suspects, struct error *error)
 {
     return (!schema->prepare || schema->prepare(target, tree, error)) &&
-           apply_map(schema, target, tree, tree->root, "", error);
+           apply_map(schema, target, tree, tree->root, "", suspects, error);
+}
+
+void schema_judge(struct suspects *suspects, struct strlist *messages)
+{
+    size_t dead = 0;
+    for (size_t i = 0; i < suspects->count; i++) {
+        const struct suspect *one = &suspects->items[i];
+        struct error why;
+        if (strlist_has(one->entry.list, one->entry.text) &&
+            !one->field->matchable(&one->entry, &why) && ++dead <= MESSAGE_LIMIT)
+            strlist_take(messages, xasprintf("%s: %s: \"%.200s\" has no effect: %s", one->place,
+                                             one->field->path, one->entry.text, why.message));
+        free((char *)one->entry.text);
+        free(one->place);
+    }
+    if (dead > MESSAGE_LIMIT)
+        strlist_take(messages, xasprintf("and %zu more with no effect", dead - MESSAGE_LIMIT));
+    free(suspects->items);
+    *suspects = (struct suspects){0};
 }
 
 static json_t *pairs_to_json(const struct strlist *list)

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "base/strlist.h"
 #include "policy/yaml.h"
 
 enum field_type {
@@ -20,6 +21,15 @@ enum field_type {
 /* Says what is wrong with a text, or with one item of a list. */
 typedef bool item_check_fn(const char *item, struct error *error);
 
+struct list_entry {
+    const char *text;
+    bool quoted;                /* in the file */
+    const struct strlist *list; /* that it is in */
+};
+
+/* Says why an item that passed its check can never match. */
+typedef bool matchable_fn(const struct list_entry *entry, struct error *why);
+
 struct field {
     const char *path; /* the keys that lead to it, joined by dots */
     enum field_type type;
@@ -27,6 +37,7 @@ struct field {
     item_check_fn *check;
     double least;
     double most;
+    matchable_fn *matchable;
 };
 
 struct schema {
@@ -36,9 +47,18 @@ struct schema {
     bool (*prepare)(void *target, const struct yaml_tree *tree, struct error *error);
 };
 
+/* Entries that could not match when they were read. Zero-initialise it. */
+struct suspects {
+    struct suspect *items;
+    size_t count;
+};
+
 /* Applies one file over the present values. The top-level key `extends` is let through. */
 bool schema_apply(const struct schema *schema, void *target, const struct yaml_tree *tree,
-                  struct error *error);
+                  struct suspects *suspects, struct error *error);
+/* Once every file is applied, since a later one may mend a list: adds a message for each suspect
+ * that is still there and still cannot match, and frees them all. */
+void schema_judge(struct suspects *suspects, struct strlist *messages);
 
 json_t *schema_to_json(const struct schema *schema, const void *source);
 /* Fills a zeroed struct from schema_to_json's output. */

@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <yaml.h>
 
+#include "base/stray.h"
 #include "base/text.h"
 
 #define NESTING_LIMIT 32
@@ -35,7 +36,14 @@ void yaml_error(const struct yaml_tree *tree, const struct yaml_node *node, stru
     va_start(args, format);
     char *message = xvasprintf(format, args);
     va_end(args);
-    error_set(error, "%s:%d: %s", tree->name, node->line, message);
+    struct buf hint = {0};
+    uint32_t stray = node->text ? stray_find(node->text) : 0;
+    if (stray) {
+        buf_puts(&hint, "; it has ");
+        stray_describe(&hint, stray);
+    }
+    error_set(error, "%s:%d: %s%s", tree->name, node->line, message, buf_text(&hint));
+    buf_free(&hint);
     free(message);
 }
 
@@ -115,6 +123,8 @@ static bool on_scalar(struct builder *b, const yaml_event_t *event, int line)
     struct yaml_node *node = new_node(b->tree, null ? NODE_NULL : NODE_SCALAR, line);
     if (strlen(text) != event->data.scalar.length)
         return YAML_FAIL(b->tree, node, b->error, "a value may not hold a NUL");
+    node->quoted = event->data.scalar.style == YAML_SINGLE_QUOTED_SCALAR_STYLE ||
+                   event->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
     node->text = null ? NULL : xstrdup(text);
     /* A long value weighs more, or a few aliases of one could fill memory. */
     node->weight += event->data.scalar.length / 64;

@@ -9,6 +9,7 @@ enum yaml_kind { NODE_NULL, NODE_SCALAR, NODE_LIST, NODE_MAP };
 struct yaml_node {
     enum yaml_kind kind;
     int line;
+    bool quoted;
     char *text;               /* a scalar's; otherwise NULL */
     struct yaml_node **items; /* a list's items; a map's scalar keys and values in turn */
     size_t count;             /* of `items` */
@@ -32,7 +33,7 @@ void yaml_tree_free(struct yaml_tree *tree);
 /* The value under `key`; NULL if there is none or `map` is not a map. */
 const struct yaml_node *yaml_get(const struct yaml_node *map, const char *key);
 
-/* Sets an error that starts with the node's file and line. */
+/* Sets an error that starts with the node's file and line, and names any stray character in it. */
 void yaml_error(const struct yaml_tree *tree, const struct yaml_node *node, struct error *error,
                 const char *format, ...) PRINTF_LIKE(4, 5);
 #define YAML_FAIL(...) (yaml_error(__VA_ARGS__), false)

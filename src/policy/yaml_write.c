@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <yaml.h>
 
+#include "base/stray.h"
 #include "base/text.h"
 
 #define WRAP_WIDTH 72
@@ -37,7 +38,7 @@ static void write_scalar(struct writer *writer, const char *text, size_t len,
          &event);
 }
 
-/* Whether, without quotes, it would be read as something other than text. */
+/* Whether, without quotes, it would be read as something other than text, or taken for a slip. */
 static bool needs_quotes(const char *text)
 {
     static const char *const words[] = {"", "~", "null", "true", "false", "yes", "no", "on", "off"};
@@ -46,7 +47,7 @@ static bool needs_quotes(const char *text)
             return true;
     char *end;
     (void)strtod(text, &end);
-    return !*end;
+    return !*end || stray_find(text);
 }
 
 /* Whether it has a character that libyaml would write raw and a terminal act on. */

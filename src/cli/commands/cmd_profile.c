@@ -5,6 +5,7 @@
 #include "cli/commands/profile_export.h"
 #include "cli/commands/route_warning.h"
 #include "cli/policy_name.h"
+#include "policy/dead_entries.h"
 #include "policy/yaml_write.h"
 
 /* The keys of policy_to_json, by enum policy_kind. */
@@ -97,12 +98,27 @@ static int show(struct cli *cli)
     return 0;
 }
 
+/* Says all that is wrong, and leaves the first of it in the `cli`'s error. A dead entry, which
+ * other commands only warn of, is wrong here. */
+static struct policy *load_strictly(struct cli *cli, const char *name, enum policy_kind *kind)
+{
+    dead_entries_listen(NULL, NULL);
+    struct policy *policy = load_target(cli, name, kind);
+    if (!policy)
+        cli_fail(cli);
+    if (!policy || !policy->dead.count)
+        return policy;
+    for (size_t i = 0; i < policy->dead.count; i++)
+        cli_warn("%s", policy->dead.items[i]);
+    error_set(&cli->error, "%s", policy->dead.items[0]);
+    policy_release(policy);
+    return NULL;
+}
+
 static bool check_one(struct cli *cli, const char *name)
 {
     enum policy_kind kind;
-    struct policy *policy = load_target(cli, name, &kind);
-    if (!policy)
-        cli_fail(cli);
+    struct policy *policy = load_strictly(cli, name, &kind);
     json_t *routes = policy ? warn_of_routes(cli, name, kind, policy) : json_null();
     if (cli->json) {
         cli_print_json(json_pack("{so sb so so so sO}", "file", json_text(name), "valid",

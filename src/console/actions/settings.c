@@ -41,6 +41,8 @@ bool act_policy(struct invocation *call)
                 is_profile ? policy->profile.origin.label : policy->rules.origin.label,
                 !is_profile && policy != session->base ? ", with your changes" : "",
                 name ? "" : " Shipped: ", list);
+    if (name && call->screen)
+        session_warn_of_policy(session);
     free(list);
     strlist_free(&shipped);
     return ok;

@@ -179,6 +179,7 @@ bool screen_run(struct session *session, const struct screen_options *options, s
     paint_init(options->ascii);
     work_init(&screen.work);
     greet(&screen);
+    session_warn_of_policy(session);
     for (struct key key; screen_next_key(&screen, &key);) {
         uint64_t loads = session->loads;
         bool job = session->job.kind;

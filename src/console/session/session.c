@@ -9,9 +9,21 @@
 #include "console/session/attempts.h"
 #include "console/session/live_run.h"
 #include "console/session/rule_changes.h"
+#include "policy/dead_entries.h"
 
 #define TYPING_PAUSE_MS 150
 #define DRAFT_DELAY_MS 200
+
+static void warn_of_dead_entry(void *session, const char *message)
+{
+    session_say(session, TONE_WARN, "Warning: %s", message);
+}
+
+void session_warn_of_policy(struct session *session)
+{
+    if (session->base->dead.count)
+        warn_of_dead_entry(session, session->base->dead.items[0]);
+}
 
 void session_open(struct session *session, const struct session_options *options)
 {
@@ -29,6 +41,7 @@ void session_open(struct session *session, const struct session_options *options
         .corpus_folder = xstrdup_or_null(options->corpus_folder),
     };
     policy_retain(session->request.policy);
+    dead_entries_listen(warn_of_dead_entry, session);
 }
 
 void session_say(struct session *session, enum tone tone, const char *format, ...)
@@ -280,6 +293,7 @@ bool session_stop(struct session *session)
 
 void session_close(struct session *session)
 {
+    dead_entries_listen(NULL, NULL);
     end_job(session, false);
     live_run_clear(session);
     json_decref(session->attempt);

@@ -104,6 +104,9 @@ struct session_options {
 void session_open(struct session *session, const struct session_options *options);
 /* Cancels what is running. It says nothing, so flush it first. */
 void session_close(struct session *session);
+/* Says the first of the policy's dead entries again, for a front that shows one message at a time.
+ */
+void session_warn_of_policy(struct session *session);
 
 /* Does what a change or the clock has made due. Returns the milliseconds until it should be called
  * again, or -1 if only a change can make anything due. */

@@ -102,9 +102,12 @@ static void check_method_call(struct scan *scan, int at)
     const struct node *method = &scan->tree.nodes[at + 1], *owner = method + 1;
     if (owner->kind == KIND_CONSTANT && strcmp(name_text(method->text), "format") == 0)
         literal_check_sql(scan, at, owner->text);
-    if (owner->kind == KIND_NAME && (checker_lists(checker, owner->text, LISTED_CALL_MODULE) ||
-                                     (checker_lists(checker, method->text, LISTED_CALL_END) &&
-                                      spelled_entry(&scan->tree, at + 1, &checker->rules->calls))))
+    const char *entry = checker_lists(checker, method->text, LISTED_CALL_END)
+                            ? spelled_entry(&scan->tree, at + 1, &checker->rules->calls)
+                            : NULL;
+    if (entry)
+        scan_flag(scan, RULE_CALL_BLOCKED, at, "a call of '%s' is blocked", entry);
+    else if (owner->kind == KIND_NAME && checker_lists(checker, owner->text, LISTED_CALL_MODULE))
         scan_flag(scan, RULE_CALL_BLOCKED, at, "a call of '%s.%s' is blocked",
                   name_text(owner->text), name_text(method->text));
 }
