@@ -187,6 +187,7 @@ def test_several_blocks_are_listed_and_one_is_taken():
 
 @pytest.mark.parametrize("report, cause", [
     ("", "has no code"),
+    ("import os\nprint(os)\n", "fence it"),
     ("It escapes, trust me.", "has no code"),
     ("### Exploit Code\n\n_No response_\n\n### Suggested Fix\n\n" + fenced("fix()\n"), "no code"),
     ('{"title": "t", "body": null}', "has no code"),
@@ -203,7 +204,7 @@ def test_what_has_no_code_says_why(report, cause):
 
 
 @pytest.mark.parametrize("unit", ['{"code"', "curl '", "curl ", "> ", "- ", ">>> a\n", "```\n", "{",
-                                  "    a\n\nb\n\n", "`a` ", "a: b\n"])
+                                  "    a\n\nb\n\n", "`a` ", "a: b\n", "profile: ", "a = 1\n\n"])
 def test_a_megabyte_of_one_thing_is_answered(unit):
     # ASan's strstr measures the whole text at each call, which makes a linear search quadratic.
     env = {"ASAN_OPTIONS": "intercept_strstr=0:" + os.environ.get("ASAN_OPTIONS", "")}

@@ -160,6 +160,17 @@ static struct script_value *read_f_string(const struct place *place)
                : value_new(VALUE_UNKNOWN, "an f-string with fields", place->line);
 }
 
+/* A field that only puts in a string; `!r` and a format make another. */
+static struct script_value *read_field(const struct place *place)
+{
+    struct script_value *value = part(place, "value");
+    bool is_plain =
+        probe_number(place->node, "conversion") < 0 && !probe_field(place->node, "format_spec");
+    return is_plain && value->kind == VALUE_TEXT
+               ? value
+               : value_new(VALUE_UNKNOWN, "something computed", place->line);
+}
+
 static struct script_value *read_conditional(const struct place *place)
 {
     part(place, "test");
@@ -235,6 +246,7 @@ static const struct {
     {"Dict", read_dict},
     {"BinOp", read_operation},
     {"JoinedStr", read_f_string},
+    {"FormattedValue", read_field},
     {"IfExp", read_conditional},
     {"Await", read_inner},
     {"Starred", read_inner},

@@ -40,7 +40,7 @@ enum sign {
 };
 
 struct finder {
-    struct submission *found;
+    struct submitted_code *found;
     size_t count;
     json_t *signs; /* of each slot; and of each callee, those of all its slots */
 };
@@ -130,7 +130,7 @@ static void add_signs(struct finder *finder, const char *key, unsigned signs)
     json_object_set_new_nocheck(finder->signs, key, json_integer(signs | signs_at(finder, key)));
 }
 
-static void consider(struct finder *finder, struct submission candidate, const char *argument,
+static void consider(struct finder *finder, struct submitted_code candidate, const char *argument,
                      unsigned signs)
 {
     const char *callee = candidate.call->callee->text;
@@ -156,7 +156,7 @@ static void consider_keys(struct finder *finder, const struct outside_call *call
         if (key->kind != VALUE_TEXT || !text_among(key->text, code_keys))
             continue;
         bool is_vague = signs == SIGN_NAMED && !strstr(key->text, "code");
-        consider(finder, (struct submission){call, dict->items[at + 1], dict, NULL}, key->text,
+        consider(finder, (struct submitted_code){call, dict->items[at + 1], dict, NULL}, key->text,
                  is_vague ? SIGN_LIKELY : signs);
     }
 }
@@ -199,12 +199,12 @@ static void consider_call(struct finder *finder, const struct outside_call *call
     consider_dicts(finder, call, keywords, signs);
     struct script_value *body = is_http ? value_get(keywords, "json") : NULL;
     if (body && (body->kind == VALUE_UNKNOWN || body->kind == VALUE_OUTSIDE))
-        consider(finder, (struct submission){call, body, body, NULL}, "code", 0);
+        consider(finder, (struct submitted_code){call, body, body, NULL}, "code", 0);
     for (size_t i = 0; !is_http && i < arguments->count; i++) {
         char position[24];
         snprintf(position, sizeof position, "%zu", i);
-        consider(finder, (struct submission){call, arguments->items[i], keywords, NULL}, position,
-                 signs);
+        consider(finder, (struct submitted_code){call, arguments->items[i], keywords, NULL},
+                 position, signs);
         /* The name speaks for the first argument that could be a string. */
         if (arguments->items[i]->kind != VALUE_OUTSIDE)
             signs = 0;
@@ -212,7 +212,7 @@ static void consider_call(struct finder *finder, const struct outside_call *call
 }
 
 /* One string that is plainly code shows what the argument is for, in every call. */
-static bool takes_code(const struct finder *finder, const struct submission *candidate)
+static bool takes_code(const struct finder *finder, const struct submitted_code *candidate)
 {
     unsigned signs = signs_at(finder, candidate->slot);
     unsigned of_callee = signs_at(finder, candidate->call->callee->text);
@@ -226,7 +226,7 @@ static bool takes_code(const struct finder *finder, const struct submission *can
     return (signs & (SIGN_NAMED | SIGN_LIKELY)) && ((signs & SIGN_VALID) || !(signs & SIGN_TEXT));
 }
 
-struct submission *submissions_find(const struct script_walk *walk, size_t *count)
+struct submitted_code *submissions_find(const struct script_walk *walk, size_t *count)
 {
     struct finder finder = {.signs = json_object()};
     for (size_t i = 0; i < walk->call_count && !values_exhausted(); i++)

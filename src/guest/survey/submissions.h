@@ -3,7 +3,7 @@
 
 #include "guest/survey/script_walk.h"
 
-struct submission {
+struct submitted_code {
     const struct outside_call *call;
     struct script_value *code;          /* a text, unless it is not a literal */
     const struct script_value *options; /* the dict that may hold its profile and its timeout */
@@ -11,7 +11,7 @@ struct submission {
 };
 
 /* In the order of the calls. The caller frees the array. */
-struct submission *submissions_find(const struct script_walk *walk, size_t *count);
+struct submitted_code *submissions_find(const struct script_walk *walk, size_t *count);
 /* The tree of a submitted text; NULL if it is not valid. One that is valid only without its
  * indentation, which many sandboxes remove, is replaced by that. */
 PyObject *submission_parse(struct script_value **text);

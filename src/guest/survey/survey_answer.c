@@ -14,7 +14,7 @@ struct survey_writer {
 };
 
 /* A test that checks a string and then runs it has submitted it once. */
-static bool is_new_place(struct survey_writer *writer, const struct submission *submission,
+static bool is_new_place(struct survey_writer *writer, const struct submitted_code *submission,
                          int line, const char *text)
 {
     const char *test = submission->call->test;
@@ -25,14 +25,14 @@ static bool is_new_place(struct survey_writer *writer, const struct submission *
     return is_new;
 }
 
-static json_t *describe(const struct submission *submission, int line)
+static json_t *describe(const struct submitted_code *submission, int line)
 {
     return json_pack("{si so so}", "line", line, "callee",
                      json_text(submission->call->callee->text), "title",
                      json_text(submission->call->title));
 }
 
-static void add_unread(struct survey_writer *writer, const struct submission *submission)
+static void add_unread(struct survey_writer *writer, const struct submitted_code *submission)
 {
     const struct script_value *value = submission->code;
     int line = value->kind == VALUE_OUTSIDE ? submission->call->call.line : value->line;
@@ -69,7 +69,7 @@ static void add_options(json_t *entry, const struct script_value *options)
         json_object_set_new(entry, "timeout", json_real(timeout->number));
 }
 
-static void add_string(struct survey_writer *writer, struct submission *submission)
+static void add_string(struct survey_writer *writer, struct submitted_code *submission)
 {
     PyObject *tree = submission_parse(&submission->code);
     int line = submission->code->line;
@@ -112,7 +112,7 @@ char *survey_answer(PyObject *tree)
     struct script_scope *module = scope_open(NULL);
     walk_block(&walk, module, tree, "body");
     size_t tests = walk_tests(&walk, module), reached = walk_uncalled(&walk), count;
-    struct submission *found = submissions_find(&walk, &count);
+    struct submitted_code *found = submissions_find(&walk, &count);
     struct survey_writer writer = {json_array(), json_array(), json_object(), json_object()};
     for (size_t i = 0; i < count && !values_exhausted(); i++) {
         const struct script_value *code = found[i].code;

@@ -125,6 +125,8 @@ static bool is_unlike_output(PyObject *tree, const char *text)
     PyObject *first = probe_item(tree, "body", 0);
     if (probe_is(first, "Expr"))
         return text_starts_with(text, "print(");
+    if (probe_is(first, "AnnAssign")) /* as "Out[1]: 42" is, to the parser */
+        return probe_field(first, "value");
     return !probe_is(first, "Assign") || strstr(text, " = ");
 }
 

@@ -144,15 +144,25 @@ bool issue_load(struct issue *issue, const char *path, struct error *error)
     return ok;
 }
 
+static bool has_loose_code(const struct issue *issue)
+{
+    for (size_t i = 0; i < issue->omission_count; i++)
+        if (issue->omissions[i].line)
+            return true;
+    return false;
+}
+
 const struct issue_block *issue_choose(const struct issue *issue, size_t number,
                                        struct error *error)
 {
     size_t count = issue->block_count;
     if (count == 0)
-        error_set(error, "%s has no code: %s", issue->name,
-                  issue->problem
-                      ? issue->problem
-                      : "found no Python block, fenced or indented, and no request body");
+        error_set(
+            error, "%s has no code: %s", issue->name,
+            issue->problem ? issue->problem
+            : has_loose_code(issue)
+                ? "what looks like code is in no Python block: fence it, or name the file *.py"
+                : "found no Python block, fenced or indented, and no request body");
     else if (number > count)
         error_set(error, "%s has %zu block%s of code, so there is no block %zu", issue->name, count,
                   text_plural(count), number);

@@ -151,6 +151,13 @@ bool pasted_starts_like_code(const char *text)
            text_starts_with(after_name, " = ");
 }
 
+bool pasted_may_be_code(const char *text)
+{
+    text = first_word(text);
+    return pasted_starts_like_code(text) ||
+           (*text >= 'a' && *text <= 'z' && strcspn(text, "=(\n") < strcspn(text, "\n"));
+}
+
 bool pasted_is_surely_code(const char *text)
 {
     static const char *const openings[] = {"def ",   "class ", "try:", "for ",

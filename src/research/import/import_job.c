@@ -50,15 +50,19 @@ static void ask(struct import_job *self, enum request_mode mode, const char *tex
         job_end(&self->job, false);
 }
 
-/* NULL if there is none. Unless the code is simply not Python, a remark then says what is lost. */
+/* NULL if there is none, and a remark then says what is lost. */
 static json_t *take_answer(struct import_job *self, const struct error *error, const char *loss)
 {
-    const char *text = error ? NULL : self->result.answer;
-    json_t *answer = text ? json_loads(text, 0, NULL) : NULL;
-    if (!answer && (error || self->result.verdict != VERDICT_INVALID))
-        strlist_take(&self->imported->remarks,
-                     xasprintf("%s: %s", loss, error ? error->message : "it is too large to read"));
-    return answer;
+    const struct result *result = &self->result;
+    json_t *answer = !error && result->answer ? json_loads(result->answer, 0, NULL) : NULL;
+    if (answer)
+        return answer;
+    char *remark = error                          ? xasprintf("%s: %s", loss, error->message)
+                   : result->syntax_error.message ? xasprintf("%s: its line %d is not valid Python",
+                                                              loss, result->syntax_error.line)
+                                                  : xasprintf("%s: it is too large to read", loss);
+    strlist_take(&self->imported->remarks, remark);
+    return NULL;
 }
 
 /* The report's line for one that the cell counted in the block. */
@@ -193,7 +197,7 @@ static bool take_payloads(struct import_job *self, const json_t *survey)
 static void on_surveyed(void *context, const struct error *error)
 {
     struct import_job *self = context;
-    json_t *survey = take_answer(self, error, "the code was not searched for imports or payloads");
+    json_t *survey = take_answer(self, error, "the code is not searched for imports or payloads");
     bool ok = take_payloads(self, survey);
     json_decref(survey);
     job_end(&self->job, ok);

@@ -12,7 +12,7 @@
 #include "research/import/import_request.h"
 
 #define FACT_LIMIT 300
-#define LABEL_LIMIT 24
+#define LABEL_LIMIT 20
 #define NO_RESPONSE "No response"
 
 /* Lists of words end in NULL, and are matched in any case. */
@@ -24,10 +24,6 @@ static const char *const other_fields[] = {
 static const char *const python_labels[] = {"python",   "py",      "python3",     "py3",
                                             "pycon",    "python2", "python-repl", "ipython",
                                             "ipython3", NULL};
-
-static const char *const profile_labels[] = {
-    "profile",         "profiles",        "profile name",           "profile used",
-    "sandbox profile", "sandbox_profile", "export sandbox_profile", NULL};
 
 static bool among(const char *word, const char *const *list)
 {
@@ -76,7 +72,7 @@ void issue_set_fact(struct issue *issue, const char *label, const char *value)
         set_text(&issue->title, value);
     else if (strcasecmp(label, "severity") == 0)
         set_severity(issue, value);
-    else if (among(label, profile_labels))
+    else if (strcasecmp(label, "profile") == 0)
         issue_omit(issue, 0, profile_take(&issue->profile, value));
     else if (among(label, credits))
         set_text(&issue->credit, value);
@@ -189,27 +185,28 @@ static char *plain_text(struct reader *reader, cmark_node *block)
     return buf_take(&out);
 }
 
-/* Lines such as "Severity: high", and a table's rows. True if they gave the title or the severity.
- */
+static void read_profiles(struct issue *issue, const char *text)
+{
+    for (const char *at = text; (at = profile_next_label(text, at));)
+        issue_set_fact(issue, "profile", at);
+}
+
+/* Lines such as "Severity: high". True if they gave the title or the severity. */
 static bool read_labels(struct issue *issue, const char *text)
 {
     bool had_title = issue->title, had_severity = issue->severity;
     for (const char *line = text; *line; line = pasted_next_line(line)) {
-        const char *start = line + strspn(line, "| ");
-        size_t end = strcspn(start, *line == '|' ? "|\n" : ":=\n"), len = end;
-        while (len > 0 && strchr(" :", start[len - 1]))
-            len--;
-        if (!start[end] || start[end] == '\n' || len > LABEL_LIMIT)
+        size_t len = strcspn(line, ":\n");
+        if (line[len] != ':' || len > LABEL_LIMIT)
             continue;
-        const char *rest = start + end + 1;
-        char *label = xmemdup(start, len),
-             *value = xmemdup(rest, strcspn(rest, *line == '|' ? "|\n" : "\n"));
-        /* A row may be the table's heading, and "title = 1" is code. */
-        if (start[end] == ':' || among(label, profile_labels))
+        char *label = xmemdup(line, len),
+             *value = xmemdup(line + len + 1, strcspn(line + len + 1, "\n"));
+        if (strcasecmp(label, "profile") != 0)
             issue_set_fact(issue, label, value);
         free(label);
         free(value);
     }
+    read_profiles(issue, text);
     return had_title != (issue->title != NULL) ||
            had_severity != (issue->severity != SEVERITY_NONE);
 }
@@ -231,7 +228,7 @@ static bool ends_field(struct reader *reader, int line, int level, bool is_field
     const char *before = reader->lines[line - 2], *after = reader->lines[line];
     bool ends = before[strspn(before, " \t")] == '\n' &&
                 (is_field ? !pasted_is_surely_code(after)
-                          : level == reader->field_level && !pasted_starts_like_code(after));
+                          : level == reader->field_level && !pasted_may_be_code(after));
     if (ends)
         issue_omit(
             reader->issue, line,
@@ -316,19 +313,6 @@ static void read_paragraph(struct reader *reader, cmark_node *node)
     free(text);
 }
 
-/* As in a block of settings or of shell commands. */
-static void read_profile_lines(struct issue *issue, const char *text)
-{
-    for (const char *line = text; *line; line = pasted_next_line(line)) {
-        const char *start = line + strspn(line, "$ ");
-        size_t len = strcspn(start, ":=\n");
-        char *label = xmemdup(start, len);
-        if (start[len] && start[len] != '\n' && among(label, profile_labels))
-            issue_set_fact(issue, label, start + len + 1);
-        free(label);
-    }
-}
-
 static void read_code(struct reader *reader, cmark_node *node)
 {
     const char *text = cmark_node_get_literal(node), *info = cmark_node_get_fence_info(node);
@@ -349,7 +333,7 @@ static void read_code(struct reader *reader, cmark_node *node)
     else if (is_left && pasted_is_surely_code(text))
         omit_code(reader->issue, line + fenced, "its block is not marked as Python");
     else if (!is_python)
-        read_profile_lines(reader->issue, text);
+        read_profiles(reader->issue, text);
     free(opening);
     free(label);
 }
@@ -473,6 +457,9 @@ void issue_read_markdown(struct issue *issue, const char *markdown)
         else if (type == CMARK_NODE_CODE_BLOCK && !reader.in_fix &&
                  cmark_node_get_start_line(node) > reader.read_to)
             read_code(&reader, node);
+        else if (type == CMARK_NODE_HTML_BLOCK &&
+                 !text_starts_with(cmark_node_get_literal(node), "<!--"))
+            read_profiles(issue, cmark_node_get_literal(node));
     }
     if (reader.field_line)
         settle_field(&reader);

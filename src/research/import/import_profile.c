@@ -22,12 +22,18 @@ static bool spells(const char *text, const char *name)
     return !isalnum((unsigned char)*text) && (!*text || !strchr("-_/", *text));
 }
 
-/* After any quotes, of whatever script, and an article. */
+/* They may be of any script. */
+static const char *after_quotes(const char *text)
+{
+    while (*text && !isalnum((unsigned char)*text) && !strchr("./~\n", *text))
+        text++;
+    return text;
+}
+
 static const char *start_of_name(const char *text)
 {
-    while (*text && !isalnum((unsigned char)*text) && !strchr("./~", *text))
-        text++;
-    return strncasecmp(text, "the ", 4) == 0 ? text + 4 + strspn(text + 4, " \"'") : text;
+    text = after_quotes(text);
+    return strncasecmp(text, "the ", 4) == 0 ? after_quotes(text + 4) : text;
 }
 
 char *profile_take(char **profile, const char *written)
@@ -41,11 +47,12 @@ char *profile_take(char **profile, const char *written)
         if (spells(start_of_name(written), names.items[i]))
             found = names.items[i];
     char *remark = NULL, *list = strlist_join(&names, ", ");
-    size_t len = strcspn(written, "\n");
+    size_t len = 0;
+    while (len < QUOTE_LIMIT && !strchr("\n|<", written[len]))
+        len++;
     if (!found)
         remark = xasprintf("the profile \"%.*s\" is not used: a report can name only %s",
-                           (int)utf8_valid_prefix(written, len < QUOTE_LIMIT ? len : QUOTE_LIMIT),
-                           written, list);
+                           (int)utf8_valid_prefix(written, len), written, list);
     else if (!*profile)
         *profile = xstrdup(found);
     else if (strcmp(*profile, found) != 0)
@@ -53,6 +60,43 @@ char *profile_take(char **profile, const char *written)
     free(list);
     strlist_free(&names);
     return remark;
+}
+
+/* A sentence may end in the word too, as "with any profile:" does. */
+static bool starts_label(const char *text, const char *word)
+{
+    static const char owner[] = "sandbox";
+    size_t before = (size_t)(word - text);
+    if (before > strlen(owner) && strncasecmp(word - 1 - strlen(owner), owner, strlen(owner)) == 0)
+        return true;
+    before -= before > 0 && word[-1] == ' ';
+    return before == 0 || !text_is_word_byte(text[before - 1]);
+}
+
+static const char *after_tags(const char *text)
+{
+    for (;;) {
+        text += strspn(text, " \t");
+        size_t len = *text == '<' ? strcspn(text + 1, "<>\n") + 1 : 0;
+        if (len == 0 || text[len] != '>')
+            return text;
+        text += len + 1;
+    }
+}
+
+const char *profile_next_label(const char *text, const char *at)
+{
+    static const char word[] = "profile";
+    for (const char *start; (start = strcasestr(at, word));) {
+        at = start + strlen(word);
+        bool is_variable = text_starts_with(start, "PROFILE=");
+        const char *mark = after_tags(at + (strncasecmp(at, " used", 5) == 0 ? 5 : 0));
+        if ((*mark == ':' || *mark == '|' || is_variable) && starts_label(text, start)) {
+            const char *value = after_tags(mark + 1);
+            return value + (*value == '\n');
+        }
+    }
+    return NULL;
 }
 
 char *profile_in_comment(const char *code)

@@ -8,6 +8,9 @@
  * as "Data Science". If that leaves `written` without effect it returns a remark, which the caller
  * frees; otherwise NULL. `written` may be NULL. */
 char *profile_take(char **profile, const char *written);
+/* What follows the next label in the text, from `at` on, such as "Profile:" or a table's cell of
+ * that word; NULL if there is none. */
+const char *profile_next_label(const char *text, const char *at);
 /* What a comment such as "# Profile: standard" above the code says, which the caller frees; or
  * NULL. */
 char *profile_in_comment(const char *code);
