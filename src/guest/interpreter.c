@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "config.h"
+#include "guest/call_stack.h"
 #include "guest/heap.h"
 #include "guest/preamble/preamble.h"
 #include "guest/traceback.h"
@@ -111,6 +112,7 @@ bool interpreter_warm(struct guest *guest, struct error *error)
     guest->reseed = random ? PyObject_GetAttrString(random, "seed") : NULL;
     guest->filename = PyUnicode_InternFromString(SNIPPET_FILENAME);
     guest->compile = Py_XNewRef(PyDict_GetItemString(PyEval_GetBuiltins(), "compile"));
+    call_stack_prepare(guest->prefix, guest->filename);
     PyObject *gc = guest->filename ? PyImport_ImportModule("gc") : NULL;
     return (gc && preamble_prepare(guest->policy, guest->filename) &&
             PyObject_CallMethod(gc, "freeze", NULL)) ||

@@ -44,20 +44,70 @@ bool traceback_preload(void)
     return ast_module && PyDict_DelItemString(modules, "ast") == 0;
 }
 
-void traceback_show(PyObject *error)
+struct showing {
+    PyObject *error;
+    bool with_causes;
+};
+
+static void print_exception(void *context)
 {
+    const struct showing *showing = context;
     if (ast_module && !PyDict_GetItemString(PyImport_GetModuleDict(), "ast"))
         PyDict_SetItemString(PyImport_GetModuleDict(), "ast", ast_module);
-    PyObject *module = preamble_import_unguarded("traceback");
+    PyObject *module = PyImport_ImportModuleLevel("traceback", NULL, NULL, NULL, 0);
     PyErr_Clear();
     /* A cold interpreter has only now got its linecache. */
     share_source();
-    PyObject *result = module ? PyObject_CallMethod(module, "print_exception", "(O)", error) : NULL;
+    PyObject *print = module ? PyObject_GetAttrString(module, "print_exception") : NULL;
+    PyObject *keywords =
+        print ? Py_BuildValue("{sN}", "chain", PyBool_FromLong(showing->with_causes)) : NULL;
+    PyObject *result =
+        keywords ? PyObject_VectorcallDict(print, &showing->error, 1, keywords) : NULL;
     PyErr_Clear();
     if (!result)
-        PySys_FormatStderr("%s (its traceback could not be shown)\n", Py_TYPE(error)->tp_name);
+        PySys_FormatStderr("%s (its traceback could not be shown)\n",
+                           Py_TYPE(showing->error)->tp_name);
     Py_XDECREF(result);
+    Py_XDECREF(keywords);
+    Py_XDECREF(print);
     Py_XDECREF(module);
+}
+
+void traceback_show(PyObject *error)
+{
+    preamble_with_all_builtins(print_exception, &(struct showing){error, true});
+}
+
+static PyObject *show_uncaught(PyObject *unused, PyObject *args)
+{
+    (void)unused;
+    PyObject *type;
+    PyObject *error;
+    PyObject *traceback;
+    if (!PyArg_UnpackTuple(args, "excepthook", 3, 3, &type, &error, &traceback))
+        return NULL;
+    traceback_show(error);
+    Py_RETURN_NONE;
+}
+
+static PyObject *show_ignored(PyObject *unused, PyObject *details)
+{
+    (void)unused;
+    PyObject *type;
+    PyObject *error;
+    PyObject *traceback;
+    PyObject *message;
+    PyObject *object;
+    if (!PyTuple_Check(details) || !PyArg_UnpackTuple(details, "unraisablehook", 5, 5, &type,
+                                                      &error, &traceback, &message, &object))
+        return PyErr_Format(PyExc_TypeError, "unraisablehook takes an UnraisableHookArgs");
+    if (object != Py_None)
+        PySys_FormatStderr("%V: %R\n", PyUnicode_Check(message) ? message : NULL,
+                           "Exception ignored in", object);
+    else if (message != Py_None)
+        PySys_FormatStderr("%S:\n", message);
+    preamble_with_all_builtins(print_exception, &(struct showing){error, false});
+    Py_RETURN_NONE;
 }
 
 static PyObject *show_for_thread(PyObject *unused, PyObject *details)
@@ -80,11 +130,21 @@ static PyObject *show_for_thread(PyObject *unused, PyObject *details)
     Py_RETURN_NONE;
 }
 
+/* The interpreter's own hooks parse source lines and open files from within the snippet's frame, so
+ * the guards would take that for the snippet's doing. */
 bool traceback_prepare(void)
 {
-    static PyMethodDef methods[] = {{"_excepthook", show_for_thread, METH_O, NULL}, {0}};
-    PyObject *module = PyImport_ImportModule("_thread");
-    bool ok = module && PyModule_AddFunctions(module, methods) == 0;
-    Py_XDECREF(module);
+    static PyMethodDef of_thread[] = {{"_excepthook", show_for_thread, METH_O, NULL}, {0}};
+    static PyMethodDef of_sys[] = {{"excepthook", show_uncaught, METH_VARARGS, NULL},
+                                   {"unraisablehook", show_ignored, METH_O, NULL},
+                                   {0}};
+    PyObject *thread = PyImport_ImportModule("_thread");
+    PyObject *sys = thread ? PyImport_ImportModule("sys") : NULL;
+    bool ok = sys && PyModule_AddFunctions(thread, of_thread) == 0 &&
+              PyModule_AddFunctions(sys, of_sys) == 0 &&
+              PySys_SetObject("__excepthook__", PySys_GetObject("excepthook")) == 0 &&
+              PySys_SetObject("__unraisablehook__", PySys_GetObject("unraisablehook")) == 0;
+    Py_XDECREF(thread);
+    Py_XDECREF(sys);
     return ok;
 }

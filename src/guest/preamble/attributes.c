@@ -1,6 +1,7 @@
 #include "guest/preamble/attributes.h"
 
 #include "base/text.h"
+#include "guest/preamble/copies.h"
 #include "guest/preamble/views.h"
 
 /* Some attributes are harmless on most objects. */
@@ -19,16 +20,16 @@ struct sentry {
 };
 
 /* An extension module's initialisation has no frame in which to spell the name. */
-static bool is_exempt(const struct sentry *sentry)
+static bool is_exempt(PyObject *name)
 {
-    return !guard.armed || caller_spells(sentry->name) || caller_is_importing();
+    return !guard.armed || caller_spells(name) || caller_is_importing();
 }
 
-static bool refuses(const struct sentry *sentry)
+static bool refuses(PyObject *name)
 {
-    return !is_exempt(sentry) &&
+    return !is_exempt(name) &&
            guard_refuse(RULE_ATTRIBUTE_GUARDED, PyExc_AttributeError,
-                        "%s leads to the interpreter's internals", guard_text(sentry->name));
+                        "%s leads to the interpreter's internals", guard_text(name));
 }
 
 static enum danger danger_of(const char *name)
@@ -38,6 +39,19 @@ static enum danger danger_of(const char *name)
     if (strcmp(name, "__code__") == 0)
         return DANGER_OUTSIDE_LIBRARIES;
     return text_ends_with(name, "defaults__") ? DANGER_IF_LIBRARYS : DANGER_ALWAYS;
+}
+
+bool attributes_cover(PyObject *name, PyObject *value)
+{
+    enum danger danger = danger_of(guard_text(name));
+    return danger == DANGER_IF_MODULE ? PyModule_Check(value) : danger != DANGER_IF_LIBRARYS;
+}
+
+bool attributes_refuse(PyObject *name, PyObject *value)
+{
+    bool open_to_libraries = danger_of(guard_text(name)) == DANGER_OUTSIDE_LIBRARIES;
+    return attributes_cover(name, value) && !(open_to_libraries && caller_is_library()) &&
+           refuses(name);
 }
 
 static bool holds_objects(PyObject *defaults)
@@ -74,18 +88,18 @@ static PyObject *sentry_get(PyObject *self, PyObject *object, PyObject *type)
 {
     struct sentry *sentry = (struct sentry *)self;
     /* Read from the class, the descriptor itself would be a way round. */
-    if (!object && !is_exempt(sentry))
+    if (!object && !is_exempt(sentry->name))
         return Py_NewRef(self);
     PyObject *value = Py_TYPE(sentry->descriptor)->tp_descr_get(sentry->descriptor, object, type);
-    if (object && value && is_dangerous(sentry, object, value) && refuses(sentry))
+    if (object && value && is_dangerous(sentry, object, value) && refuses(sentry->name))
         Py_CLEAR(value);
-    return value;
+    return value ? copies_hand_to_library(sentry->name, value) : NULL;
 }
 
 static int sentry_set(PyObject *self, PyObject *object, PyObject *value)
 {
     struct sentry *sentry = (struct sentry *)self;
-    if (is_dangerous(sentry, object, NULL) && refuses(sentry))
+    if (is_dangerous(sentry, object, NULL) && refuses(sentry->name))
         return -1;
     return Py_TYPE(sentry->descriptor)->tp_descr_set(sentry->descriptor, object, value);
 }
@@ -93,7 +107,7 @@ static int sentry_set(PyObject *self, PyObject *object, PyObject *value)
 static PyObject *sentry_call(PyObject *self, PyObject *args, PyObject *keywords)
 {
     struct sentry *sentry = (struct sentry *)self;
-    return refuses(sentry) ? NULL : PyObject_Call(sentry->descriptor, args, keywords);
+    return refuses(sentry->name) ? NULL : PyObject_Call(sentry->descriptor, args, keywords);
 }
 
 /* Lookup treats a descriptor that can be set differently from one that cannot. */
@@ -187,7 +201,7 @@ bool attributes_refresh(void)
     if (modules == modules_seen || PyList_GET_SIZE(names) == 0)
         return true;
     modules_seen = modules;
-    return post_in_all_types();
+    return post_in_all_types() && copies_refresh();
 }
 
 bool attributes_prepare(void)
@@ -202,5 +216,5 @@ bool attributes_prepare(void)
         ok = name && PyList_Append(names, name) == 0;
         Py_XDECREF(name);
     }
-    return ok && attributes_refresh();
+    return ok && copies_prepare(names) && attributes_refresh();
 }

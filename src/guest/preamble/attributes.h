@@ -8,5 +8,10 @@ bool attributes_prepare(void);
 /* The same for the types of modules that have been imported since. */
 bool attributes_refresh(void);
 
+/* Whether the guard on that attribute is about such a value, on whatever object. */
+bool attributes_cover(PyObject *name, PyObject *value);
+/* Whether the caller must not have the value of that attribute; if so, the refusal is raised. */
+bool attributes_refuse(PyObject *name, PyObject *value);
+
 /* Sets an attribute of a type that Python code may not change. */
 bool attributes_replace(PyTypeObject *type, const char *name, PyObject *descriptor);

@@ -138,19 +138,12 @@ bool builtins_are_snippets(PyObject *builtins)
     return builtins && (builtins == plain || builtins == wired);
 }
 
-PyObject *preamble_import_unguarded(const char *name)
+void preamble_with_all_builtins(void (*work)(void *context), void *context)
 {
-    bool lend = guard.armed && !guard.observe && !guard.rules->check_frames &&
-                !PyDict_GetItemString(PyImport_GetModuleDict(), name);
-    tripwire_hush(lend);
-    if (lend)
-        PyDict_Merge(guard.real_builtins, original, false);
-    PyObject *module = PyImport_ImportModuleLevel(name, NULL, NULL, NULL, 0);
-    const struct strlist *names = &guard.rules->remove_builtins;
-    for (size_t i = 0; lend && i < names->count; i++)
-        if (guard_is_on(rule_for(names->items[i])) &&
-            PyDict_DelItemString(guard.real_builtins, names->items[i]) != 0)
-            PyErr_Clear();
-    tripwire_hush(false);
-    return module;
+    tripwire_lend(guard.real_builtins, work, context);
+}
+
+PyObject *builtins_original(const char *name)
+{
+    return PyDict_GetItemString(original, name);
 }

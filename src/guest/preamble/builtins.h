@@ -11,3 +11,5 @@ bool builtins_arm(void);
 /* Whether the snippet could have got hold of its builtins, and so of __import__ as a value. */
 bool builtins_are_exposed(void);
 bool builtins_are_snippets(PyObject *builtins);
+/* What the interpreter came with under that name, or NULL. Borrowed. */
+PyObject *builtins_original(const char *name);

@@ -1,5 +1,7 @@
 #include "guest/preamble/guard.h"
 
+#include "guest/call_stack.h"
+
 struct guard guard;
 
 bool guard_is_on(enum rule rule)
@@ -26,21 +28,13 @@ bool guard_refuse(enum rule rule, PyObject *exception, const char *format, ...)
     return !guard.observe;
 }
 
-/* Borrowed: the frame keeps it. */
-static PyCodeObject *code_of(PyFrameObject *frame)
-{
-    PyCodeObject *code = PyFrame_GetCode(frame);
-    Py_DECREF(code);
-    return code;
-}
-
 static bool is_library(PyFrameObject *frame)
 {
     if (!frame)
         return false;
     PyObject *builtins = PyFrame_GetBuiltins(frame);
     Py_XDECREF(builtins);
-    return builtins == guard.real_builtins && code_of(frame)->co_filename != guard.filename;
+    return builtins == guard.real_builtins && frame_code(frame)->co_filename != guard.filename;
 }
 
 bool caller_is_library(void)
@@ -63,7 +57,7 @@ bool caller_spells(PyObject *name)
     PyFrameObject *frame = PyEval_GetFrame();
     if (!is_library(frame))
         return false;
-    PyCodeObject *code = code_of(frame);
+    PyCodeObject *code = frame_code(frame);
     /* abc asks for a class's subclasses from C. */
     return holds_name(code->co_names, name) || holds_name(code->co_consts, name) ||
            (strcmp(guard_text(name), "__subclasses__") == 0 &&
@@ -75,8 +69,8 @@ bool caller_is_importing(void)
     bool found = false;
     PyFrameObject *frame = (PyFrameObject *)Py_XNewRef(PyEval_GetFrame());
     while (!found && is_library(frame)) {
-        found =
-            strcmp(guard_text(code_of(frame)->co_filename), "<frozen importlib._bootstrap>") == 0;
+        found = strcmp(guard_text(frame_code(frame)->co_filename),
+                       "<frozen importlib._bootstrap>") == 0;
         Py_SETREF(frame, PyFrame_GetBack(frame));
     }
     Py_XDECREF(frame);

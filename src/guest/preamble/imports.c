@@ -1,6 +1,7 @@
 #include "guest/preamble/imports.h"
 
 #include "guest/preamble/builtins.h"
+#include "guest/preamble/copies.h"
 #include "guest/preamble/views.h"
 
 struct request {
@@ -17,6 +18,14 @@ static PyObject *really_import(const struct request *request)
 {
     return PyImport_ImportModuleLevelObject(request->name, request->globals, request->locals,
                                             request->members, request->level);
+}
+
+static PyObject *import_for_library(const struct request *request)
+{
+    PyObject *module = really_import(request);
+    if (module && guard.armed && !copies_refresh())
+        Py_CLEAR(module);
+    return module;
 }
 
 /* code-sandbox's test, which takes the caller's word for who it is. */
@@ -71,7 +80,7 @@ static PyObject *guarded_import(PyObject *snippets_own, PyObject *args, PyObject
         return NULL;
     if (!guard.armed || (guard.rules->check_frames ? snippets_own == Py_False && caller_is_library()
                                                    : claims_to_be_library(&request)))
-        return really_import(&request);
+        return import_for_library(&request);
     /* A subclass of str could pass for one name here and for another in sys.modules. */
     request.name = PyUnicode_FromObject(request.name);
     PyObject *module = request.name ? import_for_snippet(&request) : NULL;

@@ -3,6 +3,7 @@
 #include "guest/preamble/attributes.h"
 #include "guest/preamble/audit_hook.h"
 #include "guest/preamble/builtins.h"
+#include "guest/preamble/copies.h"
 #include "guest/preamble/environment.h"
 #include "guest/preamble/evaluate.h"
 #include "guest/preamble/getters.h"
@@ -27,8 +28,8 @@ bool preamble_arm(const struct places *places, bool observe, preamble_refusal_fn
 {
     guard.observe = observe;
     guard.armed = was_armed = true;
-    bool ok =
-        builtins_arm() && imports_arm() && evaluate_arm() && environment_arm() && audit_arm(places);
+    bool ok = builtins_arm() && copies_arm() && imports_arm() && evaluate_arm() &&
+              environment_arm() && audit_arm(places);
     guard.on_refusal = on_refusal;
     return ok;
 }

@@ -23,8 +23,9 @@ void preamble_pause(bool paused);
  * the interpreter's own. */
 PyObject *preamble_builtins(PyObject *code);
 
-/* Imports a module for Gauntlet's own use, as if no builtin had been removed. */
-PyObject *preamble_import_unguarded(const char *name);
+/* For Gauntlet's own use of the standard library, which then works as if no builtin had been
+ * removed. Any code of the snippet's that it calls gains no name. */
+void preamble_with_all_builtins(void (*work)(void *context), void *context);
 
 /* From now on refusals are counted, not reported. */
 void preamble_count_only(void);

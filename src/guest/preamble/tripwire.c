@@ -1,16 +1,23 @@
 #include "guest/preamble/tripwire.h"
 
+#include "guest/call_stack.h"
+
 /* A str, since code that lists a namespace expects its keys to be. */
 struct tripwire {
     PyUnicodeObject text;
     PyObject *name;
     PyObject *detail;
+    PyObject *value; /* what the name stood for; or NULL */
+    PyObject *dict;  /* only ever compared */
     enum rule rule;
     unsigned probes; /* how often one lookup meets it; 0 while that is being found out */
     unsigned met;
 };
 
 static bool is_hushed;
+/* The dictionary whose names this thread has borrowed, and the frame that it was in by then. */
+static _Thread_local PyObject *lender;
+static _Thread_local PyFrameObject *borrower;
 
 static Py_hash_t tripwire_hash(PyObject *self)
 {
@@ -23,6 +30,8 @@ static PyObject *tripwire_compare(PyObject *self, PyObject *other, int op)
     struct tripwire *wire = (struct tripwire *)self;
     if (op == Py_EQ && wire->name && !is_hushed && PyUnicode_Check(other) &&
         PyUnicode_Compare(other, wire->name) == 0) {
+        if (wire->dict == lender && call_stack_is_installed_since(borrower))
+            return PyBool_FromLong(wire->value != NULL);
         if (wire->probes && wire->met % wire->probes == 0)
             guard_refuse(wire->rule, NULL, "%s", guard_text(wire->detail));
         wire->met++;
@@ -34,6 +43,7 @@ static void tripwire_free(PyObject *self)
 {
     Py_XDECREF(((struct tripwire *)self)->name);
     Py_XDECREF(((struct tripwire *)self)->detail);
+    Py_XDECREF(((struct tripwire *)self)->value);
     PyUnicode_Type.tp_dealloc(self);
 }
 
@@ -54,6 +64,32 @@ bool tripwire_prepare(void)
 void tripwire_hush(bool hushed)
 {
     is_hushed = hushed;
+}
+
+static void show_values(PyObject *dict, bool shown)
+{
+    PyObject *key;
+    for (Py_ssize_t at = 0; PyDict_Next(dict, &at, &key, NULL);) {
+        PyObject *value = Py_IS_TYPE(key, &tripwire_type) ? ((struct tripwire *)key)->value : NULL;
+        if (value && PyDict_SetItem(dict, key, shown ? value : Py_None) != 0)
+            PyErr_Clear();
+    }
+}
+
+void tripwire_lend(PyObject *dict, void (*work)(void *context), void *context)
+{
+    static unsigned loans;
+    PyObject *outer_lender = lender;
+    PyFrameObject *outer_borrower = borrower;
+    if (loans++ == 0)
+        show_values(dict, true);
+    lender = dict;
+    borrower = PyEval_GetFrame();
+    work(context);
+    lender = outer_lender;
+    borrower = outer_borrower;
+    if (--loans == 0)
+        show_values(dict, false);
 }
 
 /* A dictionary's probing can come back to a slot, and one lookup should count once. */
@@ -77,6 +113,8 @@ bool tripwire_plant(PyObject *dict, PyObject *name, PyObject *value, enum rule r
     if (wire) {
         wire->name = Py_NewRef(name);
         wire->detail = PyUnicode_DecodeUTF8(detail, (Py_ssize_t)strlen(detail), "replace");
+        wire->value = Py_XNewRef(value);
+        wire->dict = dict;
         wire->rule = rule;
     }
     bool ok = wire && wire->detail &&

@@ -13,3 +13,6 @@ bool tripwire_plant(PyObject *dict, PyObject *name, PyObject *value, enum rule r
                     const char *detail);
 /* While true, lookups report nothing. */
 void tripwire_hush(bool hushed);
+/* During the work, the installed code that it calls finds what was taken out of the dictionary. The
+ * snippet's code, and other threads, still meet the tripwires. Always the same dictionary. */
+void tripwire_lend(PyObject *dict, void (*work)(void *context), void *context);
