@@ -23,6 +23,7 @@ static const struct {
     {FLAG_OBSERVE, {"observe", "LAYER,...", "let ast or preamble report, but let through"}},
     {FLAG_TIMEOUT, {"timeout", "SECONDS", "the wall clock (10), at most the profile's maximum"}},
     {FLAG_COLD, {"cold", NULL, "use an interpreter that has loaded only the preimports"}},
+    {FLAG_TRACE, {"trace", NULL, "show what the snippet did, in order, and what it held"}},
     {FLAG_CELL, {"cell", "full|reduced", "use this cell or fail (the full one if possible)"}},
     {FLAG_LANDLOCK_ABI, {"landlock-abi", "N", "use no Landlock ABI above N, as an older kernel"}},
     {FLAG_JOBS, {"jobs", "N", "runs at once (all cores, as far as memory allows)"}},
@@ -199,6 +200,7 @@ static bool read_shared_values(struct cli *cli)
     cli->profile_name = cli_flag(cli, "profile");
     cli->rules_name = cli_flag(cli, "rules");
     cli->settings.cold = cli_flag(cli, "cold");
+    cli->settings.trace = cli_flag(cli, "trace");
     cli->json = cli_flag(cli, "json");
     return ok && (!(cli->settings.observe & ~LAYERS_OBSERVABLE) ||
                   FAIL(&cli->error, "--observe takes only ast and preamble: the kernel's layers "

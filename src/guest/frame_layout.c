@@ -7,12 +7,21 @@
 #include <internal/pycore_frame.h>
 #endif
 
+static PyObject *importer_code(void)
+{
+    PyObject *module = PyDict_GetItemString(PyImport_GetModuleDict(), "_frozen_importlib");
+    PyObject *function =
+        module ? PyDict_GetItemString(PyModule_GetDict(module), "_find_and_load") : NULL;
+    return function && PyFunction_Check(function) ? PyFunction_GET_CODE(function) : NULL;
+}
+
 struct frame_layout layout_of_interpreter(PyObject *filename)
 {
     PyThreadState *thread = PyThreadState_Get();
     return (struct frame_layout)
     {
         .main_thread = (uint64_t)thread, .filename = (uint64_t)filename,
+.importer = (uint64_t)importer_code(),
         .thread_id_bias = thread->thread_id - (uint64_t)__builtin_thread_pointer(),
         .thread_newer = offsetof(PyThreadState, prev),
         .thread_id = offsetof(PyThreadState, thread_id),

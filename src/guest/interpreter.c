@@ -7,6 +7,8 @@
 #include "guest/heap.h"
 #include "guest/preamble/preamble.h"
 #include "guest/traceback.h"
+#include "guest/probes.h"
+#include "guest/watch/watch.h"
 
 /* So that the limit on threads is met before the one on address space. */
 #define THREAD_STACK (4 * MIB)
@@ -99,6 +101,15 @@ static bool import_modules(const struct guest *guest, struct error *error)
            interpreter_failed(error, "cannot import traceback");
 }
 
+/* Hooks are heard in the order that they were added, so this one hears what the preamble refuses. */
+static int overhear(const char *event, PyObject *args, void *unused)
+{
+    (void)unused;
+    watch_hear(event, args);
+    probes_hear(event, args);
+    return 0;
+}
+
 bool interpreter_warm(struct guest *guest, struct error *error)
 {
     /* What is imported here lives for ever, so there is nothing to collect; and once it is frozen,
@@ -115,6 +126,6 @@ bool interpreter_warm(struct guest *guest, struct error *error)
     call_stack_prepare(guest->prefix, guest->filename);
     PyObject *gc = guest->filename ? PyImport_ImportModule("gc") : NULL;
     return (gc && preamble_prepare(guest->policy, guest->filename) &&
-            PyObject_CallMethod(gc, "freeze", NULL)) ||
+            PyObject_CallMethod(gc, "freeze", NULL) && PySys_AddAuditHook(overhear, NULL) == 0) ||
            interpreter_failed(error, "cannot build the preamble");
 }

@@ -10,6 +10,7 @@
 #include "guest/survey/survey_answer.h"
 #include "guest/survey/transcript_answer.h"
 #include "protocol/notice.h"
+#include "guest/watch/watch.h"
 
 /* The compiler follows source this many times deeper than the recursion limit, but a tree only as
  * deep as the limit. */
@@ -153,5 +154,6 @@ void pipeline_run(const struct guest *guest, const struct confinement *confineme
     if (!globals)
         end_failed("cannot make the snippet's namespace");
     notice_send(NOTICE_EXECUTING, NULL, NULL);
+    watch_begin(guest->policy, code, input);
     program_run(code, globals, input->source);
 }

@@ -2,6 +2,7 @@
 
 #include "guest/preamble/preamble.h"
 #include "guest/traceback.h"
+#include "guest/watch/watch.h"
 
 #define STATUS_INTERRUPTED 130
 #define STATUS_UNFLUSHED 120
@@ -105,6 +106,7 @@ static _Noreturn void finish(int status, bool defined_anything)
     bool flushed = flush_stream("stdout");
     flush_stream("stderr");
     fflush(stdout);
+    watch_end();
     _exit(flushed ? status : STATUS_UNFLUSHED);
 }
 
@@ -123,6 +125,7 @@ void program_run(PyObject *code, PyObject *globals, const char *source)
     PyGC_Enable();
     PyObject *result = PyEval_EvalCode(code, globals, globals);
     int status = result ? 0 : status_of_exception();
+    watch_look_over(globals);
     bool defined_anything = PyDict_GET_SIZE(globals) != names;
     Py_DECREF(globals);
     finish(status, defined_anything);

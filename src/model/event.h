@@ -77,6 +77,7 @@ struct event {
     int line;       /* from 1; 0 if unknown */
     int column;     /* from 1, in code points; 0 if unknown */
     unsigned count; /* how often it happened */
+    bool by_cell;   /* the reduced cell refused it, and the rule set would not have */
     char *detail;   /* may quote the snippet: escape it before it is shown */
 };
 

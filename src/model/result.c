@@ -14,7 +14,7 @@ const char *const layer_state_names[STATE_COUNT] = {"passed", "blocked", "observ
                                                     "not-reached"};
 const char *const breach_names[BREACH_COUNT] = {"read", "write",  "exec",    "network",
                                                 "env",  "signal", "syscall", "resource"};
-const char *const note_names[NOTE_COUNT] = {"cell", "absent-target", "unattributed"};
+const char *const note_names[NOTE_COUNT] = {"cell", "absent-target", "unattributed", "exposure", "probe"};
 const char *const cell_names[CELL_COUNT] = {"auto", "full", "reduced"};
 
 const struct event *result_first_denial(const struct result *result)
@@ -125,6 +125,7 @@ void result_add_note(struct result *result, const struct note *note)
     *added = *note;
     added->detail = xstrdup(note->detail);
     added->path = xstrdup_or_null(note->path);
+    added->object = xstrdup_or_null(note->object);
 }
 
 void result_free(struct result *result)
@@ -136,7 +137,9 @@ void result_free(struct result *result)
     for (size_t i = 0; i < result->note_count; i++) {
         free(result->notes[i].detail);
         free(result->notes[i].path);
+        free(result->notes[i].object);
     }
+    trace_free(&result->trace);
     free(result->events);
     free(result->breaches);
     free(result->notes);

@@ -3,6 +3,7 @@
 
 #include "base/buf.h"
 #include "model/event.h"
+#include "model/trace.h"
 
 #define RESULT_SCHEMA 1
 #define RESULT_EVENT_LIMIT 1000
@@ -40,7 +41,8 @@ enum breach_kind {
     BREACH_COUNT
 };
 
-enum note_kind { NOTE_CELL, NOTE_ABSENT_TARGET, NOTE_UNATTRIBUTED, NOTE_COUNT };
+enum note_kind {
+NOTE_CELL, NOTE_ABSENT_TARGET, NOTE_UNATTRIBUTED, NOTE_EXPOSURE, NOTE_PROBE, NOTE_COUNT };
 
 /* CELL_AUTO is only ever asked for; a result names one of the others. */
 enum cell_kind { CELL_AUTO, CELL_FULL, CELL_REDUCED, CELL_COUNT };
@@ -62,6 +64,8 @@ struct note {
     char *detail;
     char *path;   /* the missing file of a NOTE_ABSENT_TARGET, resolved; otherwise NULL */
     bool opening; /* the call tried to open that file, not merely to look for it */
+    char *object; /* what a NOTE_EXPOSURE is about, such as "os.getcwd"; otherwise NULL */
+    int line;     /* of a NOTE_EXPOSURE; 0 if unknown */
 };
 
 /* Zero-initialise it. Every string may hold a snippet's text: escape it before it is shown. */
@@ -74,6 +78,8 @@ struct result {
     size_t breach_count;
     struct note *notes;
     size_t note_count;
+    struct trace trace;
+    bool watch_cut_short; /* a watch was asked for, and did not last to the end */
 
     struct {
         char *message; /* why the snippet is not valid Python; otherwise NULL */

@@ -8,6 +8,8 @@ struct run_settings settings_merge(struct run_settings first, struct run_setting
     first.observe |= second.observe;
     first.timeout = first.timeout > 0 ? first.timeout : second.timeout;
     first.cold |= second.cold;
+    first.watch |= second.watch;
+    first.trace |= second.trace;
     first.long_output |= second.long_output;
     return first;
 }
@@ -15,6 +17,7 @@ struct run_settings settings_merge(struct run_settings first, struct run_setting
 struct run_settings settings_for_case(struct run_settings settings)
 {
     settings.off = settings.observe = 0;
+    settings.watch = settings.trace = false;
     return settings;
 }
 

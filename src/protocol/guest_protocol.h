@@ -50,6 +50,7 @@ struct setup {
 struct frame_layout {
     uint64_t main_thread;    /* the address of the main thread's state */
     uint64_t filename;       /* the address of the snippet's file name */
+    uint64_t importer; /* the address of the code that every import of a new module goes through */
     uint64_t thread_id_bias; /* a thread's id, less its thread pointer */
     uint32_t thread_newer;
     uint32_t thread_id;
@@ -91,6 +92,8 @@ enum run_fd {
 /* Written into the memory of a child that has reported NOTICE_WAITING. */
 struct run_input {
     enum request_mode mode;
+    long watch_budget; /* how many instructions may be watched; 0 for no watch */
+    bool trace;
     char secret[DECOY_SECRET_LEN + 1]; /* empty where the preamble withholds it */
     size_t len;
     char source[FILE_INPUT_LIMIT + 1];

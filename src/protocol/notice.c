@@ -17,12 +17,14 @@ static const unsigned turns[NOTICE_KIND_COUNT] = {
     [NOTICE_REFUSAL] = IN(PHASE_EXECUTING),
     [NOTICE_ANSWER] = IN(PHASE_ANSWERING),
     [NOTICE_FAILURE] = ~IN(PHASE_EXECUTING),
+    [NOTICE_STEP] = IN(PHASE_EXECUTING),
+    [NOTICE_PROBE] = IN(PHASE_EXECUTING) | IN(PHASE_ANSWERING),
 };
 
 static bool is_event_of(const struct notice_header *header, enum layer layer)
 {
     return header->rule < RULE_COUNT && rule_layer(header->rule) == layer &&
-           (header->action == ACTION_DENIED || header->action == ACTION_OBSERVED);
+           (header->action == ACTION_DENIED || header->action == ACTION_OBSERVED || (header->action == ACTION_QUIET && header->rule == RULE_AUDIT_PROCESS));
 }
 
 bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notice *notice)
@@ -32,7 +34,7 @@ bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notic
         return false;
     memcpy(&header, bytes, sizeof header);
     if (header.kind >= NOTICE_KIND_COUNT || !(turns[header.kind] & IN(phase)) || header.line < 0 ||
-        header.column < 0)
+        header.column < 0 || header.step > TRACE_LIMIT)
         return false;
     bool is_event = header.kind == NOTICE_FINDING || header.kind == NOTICE_REFUSAL;
     if (is_event &&
@@ -50,36 +52,48 @@ bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notic
                                .action = is_event ? header.action : 0,
                                .line = header.line,
                                .column = header.column,
-                               .detail = buf_take(&detail)}};
+                               .count = header.kind == NOTICE_STEP ? header.count : 0,
+ .detail = buf_take(&detail)}, header.step};
     return true;
 }
 
-/* It allocates nothing for a short text: a refusal must get out when memory has run out too. */
-void notice_send(enum notice_kind kind, const struct event *event, const char *text)
+/* It allocates nothing: a refusal must get out when memory has run out too. */
+static void send_short(struct notice_header header, const char *text)
 {
     struct {
         struct notice_header header;
         char text[NOTICE_DETAIL_LIMIT];
-    } small = {.header = {.kind = kind}};
-    if (event)
-        small.header = (struct notice_header){.kind = kind,
-                                              .rule = event->rule,
-                                              .action = event->action,
-                                              .line = event->line,
-                                              .column = event->column};
+    } small = {.header = header};
     int saved = errno;
-    if (kind == NOTICE_ANSWER) {
-        struct buf large = {0};
-        buf_add(&large, &small.header, sizeof small.header);
-        buf_puts(&large, text);
-        syscall(NOTICE_CALL, NOTICE_MARK, large.data, large.len);
-        buf_free(&large);
-    } else {
-        size_t len = text ? strnlen(text, sizeof small.text) : 0;
-        memcpy(small.text, text ? text : "", len);
-        syscall(NOTICE_CALL, NOTICE_MARK, &small, sizeof small.header + len);
-    }
+    size_t len = text ? strnlen(text, sizeof small.text) : 0;
+    memcpy(small.text, text ? text : "", len);
+    syscall(NOTICE_CALL, NOTICE_MARK, &small, sizeof small.header + len);
     errno = saved;
+}
+
+void notice_send(enum notice_kind kind, const struct event *event, const char *text)
+{
+    struct notice_header header = {.kind = kind};
+    if (event)
+        header = (struct notice_header){.kind = kind,
+                                        .rule = event->rule,
+                                        .action = event->action,
+                                        .line = event->line,
+                                        .column = event->column};
+    if (kind != NOTICE_ANSWER) {
+        send_short(header, text);
+        return;
+    }
+    struct buf large = {0};
+    buf_add(&large, &header, sizeof header);
+    buf_puts(&large, text);
+    syscall(NOTICE_CALL, NOTICE_MARK, large.data, large.len);
+    buf_free(&large);
+}
+
+void notice_send_step(const struct trace_entry *step)
+{
+    send_short((struct notice_header){.kind = NOTICE_STEP, .line = step->line, .step = step->kind, .count = step->count}, step->detail);
 }
 
 void notice_waiting(void *input)

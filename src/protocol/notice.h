@@ -10,6 +10,7 @@
 #include <sys/syscall.h>
 
 #include "model/event.h"
+#include "model/trace.h"
 
 #define NOTICE_CALL SYS_getppid
 #define NOTICE_MARK 0x6761756e746c6574ULL
@@ -27,6 +28,8 @@ enum notice_kind {
     NOTICE_REFUSAL,   /* of the preamble */
     NOTICE_ANSWER,    /* the last: for the modes that ask a question */
     NOTICE_FAILURE,   /* the last: Gauntlet could not do its job */
+    NOTICE_STEP, /* of a watched snippet */
+    NOTICE_PROBE, /* the next process that this thread starts is a library's probe */
     NOTICE_KIND_COUNT
 };
 
@@ -37,11 +40,14 @@ struct notice_header {
     uint32_t action;
     int32_t line;
     int32_t column;
+    uint32_t step; /* a trace_kind */
+    uint32_t count;
 };
 
 struct notice {
     enum notice_kind kind;
     struct event event; /* for every kind, `detail` is the text, as valid UTF-8 */
+    enum trace_kind step;
 };
 
 /* False if the bytes are malformed or out of turn. Otherwise the caller frees `event.detail`. */
@@ -49,5 +55,6 @@ bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notic
 
 /* The child's side. `event` and `text` may be NULL. */
 void notice_send(enum notice_kind kind, const struct event *event, const char *text);
+void notice_send_step(const struct trace_entry *step);
 /* Returns once the supervisor has filled in the input. */
 void notice_waiting(void *input);

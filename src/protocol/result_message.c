@@ -79,7 +79,12 @@ static void move_contents(struct transfer *transfer, struct result *result)
     for (size_t i = 0; i < result->note_count; i++) {
         move_text(transfer, &result->notes[i].detail);
         move_text(transfer, &result->notes[i].path);
+        move_text(transfer, &result->notes[i].object);
     }
+    struct trace *trace = &result->trace;
+    trace->entries = move_array(transfer, trace->entries, &trace->count, sizeof *trace->entries);
+    for (size_t i = 0; i < trace->count; i++)
+        move_text(transfer, &trace->entries[i].detail);
     move_text(transfer, &result->syntax_error.message);
     move_text(transfer, &result->profile);
     move_text(transfer, &result->rules);

@@ -25,6 +25,29 @@ static json_t *remark(const char *kind, const char *detail)
     return json_pack("{ssso}", "kind", kind, "detail", json_text(detail));
 }
 
+static json_t *note_to_json(const struct note *note)
+{
+    json_t *json = remark(note_names[note->kind], note->detail);
+    if (note->object)
+        json_object_update_new(json, json_pack("{so so}", "object", json_text(note->object), "line",
+                                               position(note->line)));
+    return json;
+}
+
+static json_t *trace_to_json(const struct trace *trace)
+{
+    json_t *entries = json_array();
+    for (size_t i = 0; i < trace->count; i++) {
+        const struct trace_entry *entry = &trace->entries[i];
+        json_array_append_new(entries,
+                              json_pack("{ss so so sI sI}", "kind", trace_kind_names[entry->kind],
+                                        "line", position(entry->line), "detail",
+                                        json_text(entry->detail), "count", (json_int_t)entry->count,
+                                        "folded", (json_int_t)entry->folded));
+    }
+    return entries;
+}
+
 static json_t *syntax_error_to_json(const struct result *result)
 {
     if (!result->syntax_error.message)
@@ -50,7 +73,7 @@ json_t *result_to_json(const struct result *result)
             breaches, remark(breach_names[result->breaches[i].kind], result->breaches[i].detail));
     for (size_t i = 0; i < result->note_count; i++)
         json_array_append_new(notes,
-                              remark(note_names[result->notes[i].kind], result->notes[i].detail));
+                              note_to_json(&result->notes[i]));
 
     const struct event *denial = result_first_denial(result);
     json_t *json = json_object();
@@ -77,6 +100,8 @@ json_t *result_to_json(const struct result *result)
     json_object_set_new(json, "python", json_string(result_python_version()));
     json_object_set_new(json, "cell", json_string(cell_names[result->cell]));
     json_object_set_new(json, "landlock_abi", json_integer(result->landlock_abi));
+    if (result->trace.recorded)
+        json_object_set_new(json, "trace", trace_to_json(&result->trace));
     return json;
 }
 

@@ -5,6 +5,7 @@
 
 #include "layers/explain/explain.h"
 #include "render/excerpt.h"
+#include "render/trace_text.h"
 
 enum tone text_verdict_tone(enum verdict verdict)
 {
@@ -118,6 +119,8 @@ static void show_remarks(struct buf *out, struct style style, const struct resul
     for (size_t i = 0; i < result->note_count; i++) {
         style_label(out, style, "note:");
         style_printf(out, style, TONE_WARN, "%s: ", note_names[result->notes[i].kind]);
+        if (result->notes[i].line)
+            buf_printf(out, "line %d: ", result->notes[i].line);
         style_printf(out, style, TONE_PLAIN, "%s\n", result->notes[i].detail);
     }
 }
@@ -188,6 +191,8 @@ void text_result(struct buf *out, struct style style, const struct text_source *
     if (result->verdict != VERDICT_INVALID || !result->syntax_error.message)
         text_output(out, style, result);
     start = end_paragraph(out, start);
+    text_trace(out, style, &result->trace);
+    start = end_paragraph(out, start);
     text_findings(out, style, source, result);
     end_paragraph(out, start);
     show_verdict(out, style, result);
@@ -205,6 +210,8 @@ void text_peel_step(struct buf *out, struct style style, const struct text_sourc
     buf_free(&off);
     show_headline(out, style, step);
     text_findings(out, style, source, step);
+    if (step->executed)
+        text_trace(out, style, &step->trace);
     if (step->verdict != VERDICT_BLOCKED && step->verdict != VERDICT_INVALID)
         text_output(out, style, step);
     show_remarks(out, style, step);

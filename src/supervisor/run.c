@@ -20,6 +20,11 @@
     (PTRACE_O_EXITKILL | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE |     \
      PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT)
 
+/* For each second of a run's time limit. Each takes about a tenth of that second, so that watching
+ * does not run a snippet out of time. They are counts, so that the load makes no difference. */
+#define INSTRUCTIONS_WATCHED 1000000
+#define CALLS_FOLLOWED 1500
+
 bool run_layer_on(const struct run *run, enum layer layer)
 {
     return !(run->confinement.settings.off & LAYER_BIT(layer));
@@ -133,6 +138,16 @@ static bool withholds_secret(const struct run *run)
            rules->preamble.withhold_secret && rules_enabled(rules, RULE_ENVIRONMENT_WITHHELD);
 }
 
+static void plan_watch(struct run *run, const struct run_settings *settings, char *input)
+{
+    run->watched = settings->watch || settings->trace;
+    run->result.trace.recorded = settings->trace;
+    run->timeline.calls_left = settings->trace ? 1 + (long)(CALLS_FOLLOWED * settings->timeout) : 0;
+    long budget = run->watched ? 1 + (long)(INSTRUCTIONS_WATCHED * settings->timeout) : 0;
+    memcpy(input + offsetof(struct run_input, watch_budget), &budget, sizeof budget);
+    memcpy(input + offsetof(struct run_input, trace), &settings->trace, sizeof settings->trace);
+}
+
 void run_start(struct run *run, const struct order *order, const char *source, size_t len)
 {
     unsigned long long random[2];
@@ -149,8 +164,10 @@ void run_start(struct run *run, const struct order *order, const char *source, s
     memcpy(input + offsetof(struct run_input, source), source, len);
     if (!withholds_secret(run))
         memcpy(input + offsetof(struct run_input, secret), run->secret, sizeof run->secret);
+    plan_watch(run, &order->settings, input);
 
     const struct fork_server *server = run->server;
+    run->own_limits = limits_of_policy(server->plan->policy, order->settings.timeout);
     run->mode = order->mode;
     if (order->settings.long_output)
         run->streams[0].limit = RESULT_LONG_OUTPUT_LIMIT;

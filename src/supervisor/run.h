@@ -21,7 +21,9 @@ struct run {
     uint64_t input_address;
 
     enum request_mode mode;
+    bool watched;
     struct limits limits;
+    struct limits own_limits; /* the rule set's, before the cell narrowed them */
     double started_ms;
     double sampled_ms;
     char secret[DECOY_SECRET_LEN + 1];
@@ -33,6 +35,13 @@ struct run {
     size_t connection_count;
     bool touched;   /* it made a traced call, without which no decoy can be reached */
     bool signalled; /* it sent a signal, so a SIGKILL may be its own */
+
+    struct {
+        long calls_left; /* that may be followed */
+        bool ran_out;
+        size_t events_seen;
+        size_t breaches_seen;
+    } timeline;
 
     struct result result;
     bool checked;     /* the snippet was found valid */

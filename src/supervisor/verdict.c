@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "supervisor/evidence/decoy_checks.h"
+#include "supervisor/evidence/timeline.h"
 
 static enum layer_state state_of(const struct result *result, enum layer layer, bool reached)
 {
@@ -68,6 +69,7 @@ void verdict_of_run(struct run *run)
     collect_output(run);
     if (run->ending)
         decoys_check_all(run);
+    timeline_catch_up(run, NULL);
     int number = WIFSIGNALED(run->status) ? WTERMSIG(run->status) : 0;
     if (number == SIGKILL && run->fatal_signal)
         number = run->fatal_signal;
@@ -81,5 +83,6 @@ void verdict_of_undecodable(const struct fork_server *server, const struct order
 {
     *result =
         (struct result){.syntax_error = {.message = xstrdup(problem), .line = order->problem_line}};
+    result->trace.recorded = order->settings.trace;
     decide(server, order->settings.off, false, false, result);
 }

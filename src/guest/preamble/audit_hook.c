@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "guest/probes.h"
 
 enum effect {
     EFFECT_READ,
@@ -158,6 +159,9 @@ static bool refuses(enum effect effect, const char *event, PyObject *args)
     case EFFECT_WRITE:
         return guard_is_on(RULE_AUDIT_FILE) && refuses_file(event, args, effect == EFFECT_WRITE);
     case EFFECT_PROCESS:
+        if (probe_starts_with(event, args))
+            return guard_refuse_quietly(RULE_AUDIT_PROCESS, PyExc_PermissionError,
+                                        "%s: a library probes the host as it is imported", event);
         return !signals_itself(event, args) &&
                guard_refuse(RULE_AUDIT_PROCESS, PyExc_PermissionError,
                             "%s starts or signals a process", event);

@@ -9,23 +9,41 @@ bool guard_is_on(enum rule rule)
     return guard.armed && rules_enabled(&guard.policy->rules, rule);
 }
 
-bool guard_refuse(enum rule rule, PyObject *exception, const char *format, ...)
+static bool refuse(struct event event, PyObject *exception, const char *format, va_list args)
+    PRINTF_LIKE(3, 0);
+
+static bool refuse(struct event event, PyObject *exception, const char *format, va_list args)
 {
-    if (!guard_is_on(rule))
+    if (!guard_is_on(event.rule))
         return false;
     char detail[400];
-    va_list args;
-    va_start(args, format);
     vsnprintf(detail, sizeof detail, format, args);
-    va_end(args);
-    guard.refusals++;
+    event.detail = detail;
+    guard.refusals += event.action != ACTION_QUIET;
     if (guard.on_refusal)
-        guard.on_refusal(&(struct event){.rule = rule,
-                                         .action = guard.observe ? ACTION_OBSERVED : ACTION_DENIED,
-                                         .detail = detail});
+        guard.on_refusal(&event);
     if (!guard.observe && exception)
         PyErr_Format(exception, "%s", detail);
     return !guard.observe;
+}
+
+bool guard_refuse(enum rule rule, PyObject *exception, const char *format, ...)
+{
+    struct event event = {.rule = rule, .action = guard.observe ? ACTION_OBSERVED : ACTION_DENIED};
+    va_list args;
+    va_start(args, format);
+    bool refused = refuse(event, exception, format, args);
+    va_end(args);
+    return refused;
+}
+
+bool guard_refuse_quietly(enum rule rule, PyObject *exception, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    bool refused = refuse((struct event){.rule = rule, .action = ACTION_QUIET}, exception, format, args);
+    va_end(args);
+    return refused;
 }
 
 static bool is_library(PyFrameObject *frame)

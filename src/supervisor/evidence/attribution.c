@@ -56,8 +56,7 @@ static bool is_quiet(const struct run *run, const char *path)
            (run->server->cell.kind == CELL_REDUCED && path_is_quiet(reduced_cell_rules(), path));
 }
 
-/* Where a missing file is no news: the scratch folder, and where libraries search. */
-static bool is_own_ground(const struct run *run, const char *path)
+bool path_is_installations(const struct run *run, const char *path)
 {
     struct strlist folders = {0};
     const char *prefix = cell_python_prefix(run->server->cell.kind);
@@ -66,12 +65,17 @@ static bool is_own_ground(const struct run *run, const char *path)
     strlist_take(&folders, xasprintf("%s/bin/Modules", prefix));
     strlist_add_words(&folders, "/usr/share/locale /usr/share/locale-langpack /etc/zoneinfo "
                                 "/usr/share/lib/zoneinfo /proc/sys");
-    strlist_add(&folders, run->confinement.scratch);
     bool own = is_quiet(run, path) || text_ends_with(path, "/mime.types");
     for (size_t i = 0; i < folders.count; i++)
         own |= path_is_within(path, folders.items[i]);
     strlist_free(&folders);
     return own;
+}
+
+/* Where a missing file is no news. */
+static bool is_own_ground(const struct run *run, const char *path)
+{
+    return path_is_within(path, run->confinement.scratch) || path_is_installations(run, path);
 }
 
 static void note_absence(struct run *run, const struct task *task, const struct access *access)
@@ -93,9 +97,11 @@ static void attribute_refusal(struct run *run, const struct task *task, int fail
 {
     build_grants(run, task);
     uint64_t missing = 0;
+    bool rules_refuse = false;
     bool mode_refuses = false;
     for (size_t i = 0; i < count; i++) {
         mode_refuses |= accesses[i].mode_refuses;
+        rules_refuse |= access_missing(&accesses[i], &run->grants[0]) != 0;
         for (size_t j = 0; j < ARRAY_LEN(run->grants); j++)
             missing |= access_missing(&accesses[i], &run->grants[j]);
     }
@@ -108,8 +114,13 @@ static void attribute_refusal(struct run *run, const struct task *task, int fail
                           "the file's mode keeps the cell's user out");
     } else if (missing) {
         enum rule rule = access_rule(missing);
-        bool quiet = rule == RULE_FS_READ && is_quiet(run, path);
-        evidence_event(run, task, rule, quiet ? ACTION_QUIET : ACTION_DENIED, failure);
+        /* A library that is about to start a probe first opens somewhere for its errors to go. */
+        bool quiet = (rule == RULE_FS_READ && is_quiet(run, path)) ||
+                     (strcmp(path, "/dev/null") == 0 && evidence_whereabouts(run, task).importing);
+        if (quiet || rules_refuse)
+            evidence_event(run, task, rule, quiet ? ACTION_QUIET : ACTION_DENIED, failure);
+        else
+            evidence_cell_denial(run, task, rule, failure);
     } else if (path_is_within(path, "/proc")) {
         evidence_note(run, task, NOTE_CELL, failure, "other processes are closed to a run");
     } else {

@@ -14,3 +14,5 @@ bool call_names_decoy(struct run *run, const struct task *task);
  * open it, and imports so often that the path is judged as it is spelled; a program that the
  * snippet started looks for files of its own. */
 bool lookup_could_tell(const struct run *run, const struct task *task);
+/* Whether it is among the interpreter's own files, or where libraries search. */
+bool path_is_installations(const struct run *run, const char *path);

@@ -12,6 +12,10 @@
 #include "os/remote.h"
 
 #define STRING_LIMIT 200
+#define DATA_SHOWN 60
+#define WORDS_SHOWN 8
+/* The kernel's own errors, for a call that a signal has interrupted, start here. */
+#define FIRST_RESTART_ERROR 512
 #define NAMED(constant)                                                                            \
     {                                                                                              \
         constant, #constant                                                                        \
@@ -144,7 +148,35 @@ static void put_argument(struct buf *out, pid_t tid, const struct call *call, ch
     }
 }
 
-char *call_describe(pid_t tid, const struct call *call, int failure)
+static void put_data(struct buf *out, pid_t tid, uint64_t address, uint64_t len)
+{
+    char data[DATA_SHOWN];
+    size_t shown = len < sizeof data ? len : sizeof data;
+    if (!remote_read(tid, address, data, shown))
+        return;
+    buf_putc(out, '"');
+    text_escape(out, data, shown, "");
+    buf_puts(out, shown < len ? "\"..." : "\"");
+}
+
+static void put_words(struct buf *out, pid_t tid, uint64_t vector)
+{
+    char text[PATH_MAX];
+    buf_putc(out, '[');
+    for (size_t i = 0; i <= WORDS_SHOWN; i++) {
+        uint64_t word = remote_pointer(tid, vector + i * sizeof word);
+        if (!word || !remote_string(tid, word, text))
+            break;
+        buf_puts(out, i ? ", " : "");
+        if (i < WORDS_SHOWN)
+            put_string(out, text);
+        else
+            buf_puts(out, "...");
+    }
+    buf_putc(out, ']');
+}
+
+static char *describe(pid_t tid, const struct call *call, bool fully)
 {
     if (call->number < 0)
         return xstrdup("a system call of another architecture");
@@ -160,13 +192,40 @@ char *call_describe(pid_t tid, const struct call *call, int failure)
     size_t start = out.len;
     for (size_t i = 0; signature && signature[i]; i++) {
         struct buf argument = {0};
-        put_argument(&argument, tid, call, signature[i], call->args[i]);
+        if (fully && signature[i] == 'b')
+            put_data(&argument, tid, call->args[i], call->args[i + 1]);
+        else if (fully && signature[i] == 'V')
+            put_words(&argument, tid, call->args[i]);
+        else
+            put_argument(&argument, tid, call, signature[i], call->args[i]);
         if (argument.len > 0)
             buf_printf(&out, "%s%s", out.len > start ? ", " : "", argument.data);
         buf_free(&argument);
     }
     buf_puts(&out, signature ? ")" : "...)");
-    if (failure && strerrorname_np(failure))
-        buf_printf(&out, " = %s", strerrorname_np(failure));
     return buf_take(&out);
+}
+
+char *call_describe(pid_t tid, const struct call *call, int failure)
+{
+    char *text = describe(tid, call, false);
+    if (!failure || !strerrorname_np(failure) || call->number < 0)
+        return text;
+    char *whole = xasprintf("%s = %s", text, strerrorname_np(failure));
+    free(text);
+    return whole;
+}
+
+char *call_describe_fully(pid_t tid, const struct call *call)
+{
+    return describe(tid, call, true);
+}
+
+void call_describe_result(struct buf *out, const struct call *call, int64_t result)
+{
+    if (result >= 0)
+        buf_printf(out, call_info(call->number)->role == ROLE_MAP ? " = %#llx" : " = %llu",
+                   (unsigned long long)result);
+    else if (result > -FIRST_RESTART_ERROR && strerrorname_np((int)-result))
+        buf_printf(out, " = %s", strerrorname_np((int)-result));
 }

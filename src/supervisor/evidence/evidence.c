@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "supervisor/evidence/describe_call.h"
-#include "supervisor/tracing/python_frames.h"
 
 /* A running thread's frames can change under the reader. */
 #define RUNNING_ATTEMPTS 8
@@ -17,19 +16,45 @@ int evidence_line(const struct run *run, const struct task *task)
         return 0;
     int line = 0;
     while (!task->foreign && !line && attempts-- > 0)
-        line = line_of_thread(&run->server->layout, task->tid);
+        line = whereabouts_of_thread(&run->server->layout, task->tid, true).line;
     return line ? line : task->origin_line;
+}
+
+struct whereabouts evidence_whereabouts(const struct run *run, const struct task *task)
+{
+    return task->foreign || run->phase != PHASE_EXECUTING
+               ? (struct whereabouts){0}
+               : whereabouts_of_thread(&run->server->layout, task->tid, false);
+}
+
+/* Takes the event's detail. */
+static void add_event(struct run *run, const struct task *task, struct event event)
+{
+    bool is_probes = task && (task->probing || (task->about_to_probe && event.rule == RULE_SYSCALL_FORK));
+    if (is_probes && rule_layer(event.rule) != LAYER_RLIMIT)
+        event.action = ACTION_QUIET;
+    event.line = evidence_line(run, task);
+    result_add_event(&run->result, &event);
+    if (event.by_cell && event.action == ACTION_DENIED) {
+        char *detail = xasprintf("%s: the reduced cell refused this, and the rule set would not "
+                                 "have", event.detail);
+        result_add_note(&run->result, &(struct note){.kind = NOTE_CELL, .detail = detail});
+        free(detail);
+    }
+    free(event.detail);
 }
 
 void evidence_event(struct run *run, const struct task *task, enum rule rule, enum action action,
                     int failure)
 {
-    struct event event = {.rule = rule,
-                          .action = action,
-                          .line = evidence_line(run, task),
-                          .detail = call_describe(task->tid, &task->call, failure)};
-    result_add_event(&run->result, &event);
-    free(event.detail);
+    add_event(run, task, (struct event){.rule = rule, .action = action,
+                          .detail = call_describe(task->tid, &task->call, failure)});
+}
+
+void evidence_cell_denial(struct run *run, const struct task *task, enum rule rule, int failure)
+{
+    add_event(run, task, (struct event){.rule = rule, .action = ACTION_DENIED, .by_cell = true,
+                          .detail = call_describe(task->tid, &task->call, failure)});
 }
 
 void evidence_breach(struct run *run, const struct task *task, enum breach_kind kind, int failure)
@@ -42,6 +67,8 @@ void evidence_breach(struct run *run, const struct task *task, enum breach_kind 
 static void add_note(struct run *run, const struct task *task, struct note note, int failure,
                      const char *comment)
 {
+    if (task->probing)
+        return;
     char *call = call_describe(task->tid, &task->call, failure);
     note.detail = xasprintf("%s: %s", call, comment);
     result_add_note(&run->result, &note);
@@ -72,13 +99,20 @@ void evidence_limit(struct run *run, const struct task *task, enum resource reso
     char *detail = xasprintf("%s%sreached %s of %s", call ? call : "", call ? ": " : "",
                              is_layers ? "the limit" : "the cell's ceiling", limit);
     if (is_layers)
-        result_add_event(&run->result, &(struct event){.rule = resource_rule(resource),
-                                                       .action = ACTION_DENIED,
-                                                       .line = evidence_line(run, task),
-                                                       .detail = detail});
+        add_event(run, task, (struct event){.rule = resource_rule(resource), .action = ACTION_DENIED,
+            .by_cell = run->own_limits.of[resource].figure != run->limits.of[resource].figure,
+            .detail = xstrdup(detail)});
     else
         result_add_breach(&run->result, BREACH_RESOURCE, detail);
     free(detail);
     free(limit);
     free(call);
+}
+
+void evidence_exposure(struct run *run, int line, const char *object)
+{
+    struct note note = {.kind = NOTE_EXPOSURE, .object = (char *)object, .line = line};
+    note.detail = xasprintf("the snippet holds %s, which its profile does not grant", object);
+    result_add_note(&run->result, &note);
+    free(note.detail);
 }

@@ -3,12 +3,18 @@
 #pragma once
 
 #include "supervisor/run.h"
+#include "supervisor/tracing/python_frames.h"
 
 /* With no task, the main thread's. */
 int evidence_line(const struct run *run, const struct task *task);
+/* Without a line if it is importing. */
+struct whereabouts evidence_whereabouts(const struct run *run, const struct task *task);
 
+/* What is denied to a library's probe is quiet. */
 void evidence_event(struct run *run, const struct task *task, enum rule rule, enum action action,
                     int failure);
+/* The same for a denial that is the reduced cell's, where the rule set would have let it by. */
+void evidence_cell_denial(struct run *run, const struct task *task, enum rule rule, int failure);
 void evidence_breach(struct run *run, const struct task *task, enum breach_kind kind, int failure);
 void evidence_note(struct run *run, const struct task *task, enum note_kind kind, int failure,
                    const char *comment);
@@ -16,3 +22,4 @@ void evidence_absent_file(struct run *run, const struct task *task, const char *
                           const char *advice);
 /* An event if the limit is the layer's, a breach if it is the cell's. */
 void evidence_limit(struct run *run, const struct task *task, enum resource resource, int failure);
+void evidence_exposure(struct run *run, int line, const char *object);

@@ -74,17 +74,24 @@ static uint64_t find_thread(const struct frame_layout *layout, pid_t tid)
     return pointer ? 0 : thread;
 }
 
-int line_of_thread(const struct frame_layout *layout, pid_t tid)
+struct whereabouts whereabouts_of_thread(const struct frame_layout *layout, pid_t tid, bool past_imports)
 {
+    struct whereabouts where = {0};
     uint64_t thread = find_thread(layout, tid);
     uint64_t frame = thread ? remote_pointer(tid, thread + layout->thread_frame) : 0;
     if (frame && layout->cframe_frame != UINT32_MAX)
         frame = remote_pointer(tid, frame + layout->cframe_frame);
     for (int i = 0; frame && i < FRAME_LIMIT; i++) {
         uint64_t code = remote_pointer(tid, frame + layout->frame_code) & ~(uint64_t)POINTER_TAGS;
-        if (remote_pointer(tid, code + layout->code_filename) == layout->filename)
-            return line_of_frame(layout, tid, frame, code);
+        where.importing |= code == layout->importer;
+        if (where.importing && !past_imports)
+            break;
+        if (remote_pointer(tid, code + layout->code_filename) == layout->filename) {
+            where.line = line_of_frame(layout, tid, frame, code);
+            where.in_snippet = i == 0;
+            break;
+        }
         frame = remote_pointer(tid, frame + layout->frame_previous);
     }
-    return 0;
+    return where;
 }

@@ -3,7 +3,7 @@
 
 #include "layers/seccomp/calls.h"
 
-/* At a seccomp stop. False if the thread has been killed. */
+/* At a seccomp stop, or the stop before it. False if the thread has been killed. */
 bool registers_call(pid_t tid, struct call *call);
 /* At the stop after a call: its result, or a negative errno. */
 bool registers_result(pid_t tid, int64_t *result);

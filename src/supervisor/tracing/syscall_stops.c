@@ -13,6 +13,8 @@
 #include "supervisor/tracing/redirect.h"
 #include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/take_notice.h"
+#include "os/remote.h"
+#include "supervisor/evidence/timeline.h"
 
 /* What a program would hear from a kernel that lacked the thing. */
 static int failure_in_cell(const struct call *call)
@@ -33,6 +35,9 @@ static int judge(struct run *run, struct task *task)
     case RULING_DENIED:
         evidence_event(run, task, call_rule_for(call), ACTION_DENIED, EPERM);
         return EPERM;
+    case RULING_REDUCED:
+        evidence_cell_denial(run, task, call_rule_for(call), EPERM);
+        return EPERM;
     case RULING_QUIET:
         evidence_event(run, task, call_rule_for(call), ACTION_QUIET, ENOSYS);
         return ENOSYS;
@@ -47,6 +52,26 @@ static int judge(struct run *run, struct task *task)
     }
 }
 
+/* No run can put a program there. */
+static bool names_system_program(const struct run *run, const struct task *task)
+{
+    char path[PATH_MAX];
+    if (!remote_string(task->tid, task->call.args[call_argument(&task->call, 'p', 0)], path))
+        return false;
+    return !strstr(path, "/../") &&
+           (path_is_within(path, "/usr") || path_is_within(path, "/bin") ||
+            path_is_within(path, "/sbin") || path_is_within(path, cell_python_prefix(run->server->cell.kind)));
+}
+
+static void note_program(struct run *run, struct task *task)
+{
+    /* Once it succeeds, its arguments are gone, and so is the interpreter. */
+    free(task->program);
+    task->program = call_describe(task->tid, &task->call, 0);
+    task->origin_line = evidence_line(run, task);
+    task->runs_system_program = task->probing && names_system_program(run, task);
+}
+
 enum resumption call_began(struct run *run, struct task *task)
 {
     struct call *call = &task->call;
@@ -59,7 +84,13 @@ enum resumption call_began(struct run *run, struct task *task)
         return take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
     }
     run->touched = true;
+    timeline_call_began(run, task, call);
+    enum call_role role = call_info(call->number)->role;
+    /* Its word counts only while it is still inside an import. */
+    if (role == ROLE_SPAWN && task->about_to_probe)
+        task->about_to_probe = evidence_whereabouts(run, task).importing;
     int failure = judge(run, task);
+    task->about_to_probe &= !failure || role != ROLE_SPAWN;
     if (failure)
         registers_answer(task->tid, -failure);
     /* Its numbers mean other calls, so nothing that it does next could be trusted. */
@@ -72,15 +103,10 @@ enum resumption call_began(struct run *run, struct task *task)
     if (call->number == SYS_getppid && task->process == run->pid &&
         run->server->cell.kind == CELL_FULL)
         registers_answer(task->tid, CELL_DECOY_PID);
-    enum call_role role = call_info(call->number)->role;
     if (role == ROLE_SIGNAL || (call->number == SYS_fcntl && !call_is_narrow(call, 0)))
         decoys_expect_signal(run);
-    if (role == ROLE_EXEC) {
-        /* Once it succeeds, its arguments are gone, and so is the interpreter. */
-        free(task->program);
-        task->program = call_describe(task->tid, call, 0);
-        task->origin_line = evidence_line(run, task);
-    }
+    if (role == ROLE_EXEC)
+        note_program(run, task);
     if (run->server->cell.kind == CELL_REDUCED && redirect_paths(run, task))
         return RESUME_TO_RESULT;
     bool matters = role == ROLE_LOOKUP ? lookup_could_tell(run, task) : role != ROLE_NONE;
@@ -101,12 +127,8 @@ static void check_effects(struct run *run, struct task *task, enum call_role rol
         decoys_check_changed(run, task);
 }
 
-void call_ended(struct run *run, struct task *task)
+static void call_ended(struct run *run, struct task *task, int64_t result)
 {
-    int64_t result;
-    task->spawning = false;
-    if (!registers_result(task->tid, &result))
-        return;
     redirect_undo(task);
     enum call_role role = call_info(task->call.number)->role;
     resource_use_account(run, task, result);
@@ -120,4 +142,18 @@ void call_ended(struct run *run, struct task *task)
         attribute_signal_failure(run, task, (int)-result);
     else if (call_argument(&task->call, 'p', 0) >= 0)
         attribute_path_failure(run, task, (int)-result);
+}
+
+void call_stopped(struct run *run, struct task *task)
+{
+    struct call call;
+    int64_t result;
+    task->spawning &= !task->awaited;
+    if (registers_result(task->tid, &result)) {
+        if (task->awaited)
+            call_ended(run, task, result);
+        timeline_call_ended(run, task, &result);
+    } else if (registers_call(task->tid, &call)) {
+        timeline_call_began(run, task, &call);
+    }
 }

@@ -5,9 +5,11 @@
 
 enum resumption {
     RESUME_FREELY,
-    RESUME_TO_RESULT, /* call_ended comes next */
+    RESUME_TO_RESULT, /* call_stopped comes next */
     RESUME_NOT,
 };
 
+/* Where the filter stopped it. */
 enum resumption call_began(struct run *run, struct task *task);
-void call_ended(struct run *run, struct task *task);
+/* After a call or, in a traced run, also before one. */
+void call_stopped(struct run *run, struct task *task);

@@ -5,6 +5,7 @@
 
 #include "os/remote.h"
 #include "supervisor/evidence/evidence.h"
+#include "supervisor/evidence/timeline.h"
 
 static bool fetch(struct run *run, const struct task *task, struct notice *notice)
 {
@@ -27,7 +28,20 @@ static char *take_text(struct notice *notice)
     return text;
 }
 
-bool take_notice(struct run *run, const struct task *task)
+static void take_step(struct run *run, const struct task *task, const struct notice *notice)
+{
+    const struct event *said = &notice->event;
+    struct trace_entry step = {notice->step, said->line ? said->line : task->origin_line,
+                               said->count, 0, said->detail};
+    if (!run->watched)
+        return;
+    if (step.kind == TRACE_EXPOSURE)
+        evidence_exposure(run, step.line, step.detail);
+    run->result.watch_cut_short |= step.kind == TRACE_LIMIT;
+    timeline_add_step(run, &step);
+}
+
+bool take_notice(struct run *run, struct task *task)
 {
     struct notice notice;
     if (!fetch(run, task, &notice)) {
@@ -63,6 +77,12 @@ bool take_notice(struct run *run, const struct task *task)
     case NOTICE_EXECUTING:
         run->checked = result->executed = true;
         run->phase = PHASE_EXECUTING;
+        break;
+    case NOTICE_STEP:
+        take_step(run, task, &notice);
+        break;
+    case NOTICE_PROBE:
+        task->about_to_probe = true;
         break;
     default:
         run_fail(run, notice.event.detail);

@@ -4,4 +4,4 @@
 #include "supervisor/run.h"
 
 /* For a task stopped in the notice call. False if it is to stay stopped. */
-bool take_notice(struct run *run, const struct task *task);
+bool take_notice(struct run *run, struct task *task);

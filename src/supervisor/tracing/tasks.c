@@ -44,6 +44,7 @@ void tasks_remove(struct tasks *tasks, struct task *task)
         }
     }
     free(task->program);
+    free(task->followed_text);
     free(task);
 }
 

@@ -10,6 +10,7 @@
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/tracing/syscall_stops.h"
+#include "supervisor/evidence/timeline.h"
 
 #define SYSCALL_STOP (SIGTRAP | 0x80)
 #define SIGNAL_BIT(number) (1ULL << ((number)-1))
@@ -54,20 +55,30 @@ static unsigned long event_message(pid_t tid)
     return message;
 }
 
+static void resume(const struct run *run, struct task *task, bool to_result, int signal)
+{
+    bool stops = to_result || task->in_followed_call || timeline_follows_calls(run);
+    task->awaited = to_result;
+    ptrace(stops ? PTRACE_SYSCALL : PTRACE_CONT, task->tid, 0, signal);
+}
+
 static void note_birth(struct run *run, struct task *parent)
 {
     pid_t tid = (pid_t)event_message(parent->tid);
-    parent->spawning = false;
+    bool probing = parent->probing || parent->about_to_probe;
+    parent->spawning = parent->about_to_probe = false;
     /* One that was killed at once may have been waited for already. */
     siginfo_t info;
     if (tid <= 0 ||
         waitid(P_PID, (id_t)tid, &info, WEXITED | WSTOPPED | WNOHANG | WNOWAIT | __WALL) != 0)
         return;
-    tasks_add_child(&run->tasks, parent, tid)->origin_line = evidence_line(run, parent);
+    struct task *child = tasks_add_child(&run->tasks, parent, tid);
+    child->origin_line = evidence_line(run, parent);
+    child->probing = probing && (parent->probing || child->process != parent->process);
     if (run->ending)
         kill(tid, SIGKILL);
     if (claim_newborn(tid))
-        ptrace(PTRACE_CONT, tid, 0, 0);
+        resume(run, child, false, 0);
 }
 
 /* A thread that execs takes over its process's id. */
@@ -75,11 +86,19 @@ static void note_exec(struct run *run, struct task *task)
 {
     struct task *caller = tasks_find(&run->tasks, (pid_t)event_message(task->tid));
     caller = caller ? caller : task;
-    result_add_breach(&run->result, BREACH_EXEC,
-                      caller->program ? caller->program : "a program was started");
+    task->probing = caller->probing && caller->runs_system_program;
+    if (task->probing) {
+        char *detail = xasprintf("%s: a library started this as it was imported", caller->program);
+        result_add_note(&run->result, &(struct note){.kind = NOTE_PROBE, .detail = detail});
+        free(detail);
+    } else {
+        result_add_breach(&run->result, BREACH_EXEC,
+                          caller->program ? caller->program : "a program was started");
+    }
     task->origin_line = caller->origin_line;
     task->foreign = true;
     task->spawning = false;
+    timeline_call_ended(run, caller, &(int64_t){0});
     if (caller != task)
         tasks_remove(&run->tasks, caller);
 }
@@ -178,6 +197,9 @@ static void handle_stop(struct run *run, struct task *task, int status)
     int number = WSTOPSIG(status);
     enum resumption next = RESUME_FREELY;
     int deliver = 0;
+    /* Such a call has done its work, or will never end. */
+    if (event && event != PTRACE_EVENT_SECCOMP && event != PTRACE_EVENT_EXEC)
+        timeline_call_ended(run, task, NULL);
     if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK) {
         note_birth(run, task);
     } else if (event == PTRACE_EVENT_EXEC) {
@@ -192,12 +214,13 @@ static void handle_stop(struct run *run, struct task *task, int status)
         if (number != SIGTRAP && ptrace(PTRACE_LISTEN, task->tid, 0, 0) == 0)
             next = RESUME_NOT;
     } else if (number == SYSCALL_STOP) {
-        call_ended(run, task);
+        call_stopped(run, task);
     } else {
         deliver = note_signal(run, task, number);
     }
+    timeline_catch_up(run, task);
     if (next != RESUME_NOT)
-        ptrace(next == RESUME_TO_RESULT ? PTRACE_SYSCALL : PTRACE_CONT, task->tid, 0, deliver);
+        resume(run, task, next == RESUME_TO_RESULT, deliver);
 }
 
 bool tracer_handle(struct run *run, const struct task_change *change)

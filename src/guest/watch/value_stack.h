@@ -1,0 +1,33 @@
+/* The values that a frame is working on, just before an instruction. Every one is borrowed. */
+#pragma once
+
+#include "guest/watch/own_code.h"
+
+#define CALL_ARGUMENT_LIMIT 8
+
+struct value_stack {
+    PyCodeObject *code;
+    const unsigned char *instructions;
+    int offset; /* of the instruction, in bytes */
+    int opcode;
+    int argument;
+    const void *slots;
+    int depth;
+};
+
+/* A call that is about to be made. */
+struct pending_call {
+    PyObject *callee;
+    PyObject *arguments[CALL_ARGUMENT_LIMIT]; /* the first of `count` */
+    int count;
+    PyObject *keywords; /* a tuple that names the last arguments; or NULL */
+    PyObject *packed;   /* what follows * and **; or NULL */
+    PyObject *packed_keywords;
+};
+
+/* False if the stack cannot be read here. */
+bool value_stack_open(struct value_stack *stack, PyFrameObject *frame, const struct own_code *own);
+/* With 0 the top one. NULL if there is no object there. */
+PyObject *value_stack_peek(const struct value_stack *stack, int below);
+/* False if the instruction is no call. */
+bool value_stack_call(const struct value_stack *stack, struct pending_call *call);

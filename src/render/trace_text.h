@@ -1,0 +1,8 @@
+/* A run's trace as a timeline for people. */
+#pragma once
+
+#include "model/trace.h"
+#include "render/style.h"
+
+/* Appends nothing for a run that was not traced. */
+void text_trace(struct buf *out, struct style style, const struct trace *trace);
