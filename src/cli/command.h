@@ -40,6 +40,7 @@ enum shared_flag {
     FLAG_LANDLOCK_ABI = 1U << 8,
     FLAG_JOBS = 1U << 9,
     FLAG_JSON = 1U << 10,
+    FLAG_TRACE = 1U << 11,
 
     FLAGS_POLICY = FLAG_PROFILE | FLAG_RULES,
     FLAGS_HOST = FLAG_CELL | FLAG_LANDLOCK_ABI,

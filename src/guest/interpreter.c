@@ -6,8 +6,8 @@
 #include "guest/call_stack.h"
 #include "guest/heap.h"
 #include "guest/preamble/preamble.h"
-#include "guest/traceback.h"
 #include "guest/probes.h"
+#include "guest/traceback.h"
 #include "guest/watch/watch.h"
 
 /* So that the limit on threads is met before the one on address space. */
@@ -101,7 +101,8 @@ static bool import_modules(const struct guest *guest, struct error *error)
            interpreter_failed(error, "cannot import traceback");
 }
 
-/* Hooks are heard in the order that they were added, so this one hears what the preamble refuses. */
+/* Hooks are heard in the order that they were added, so this one hears what the preamble refuses.
+ */
 static int overhear(const char *event, PyObject *args, void *unused)
 {
     (void)unused;

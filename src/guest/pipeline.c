@@ -9,8 +9,8 @@
 #include "guest/reach/reach_answer.h"
 #include "guest/survey/survey_answer.h"
 #include "guest/survey/transcript_answer.h"
-#include "protocol/notice.h"
 #include "guest/watch/watch.h"
+#include "protocol/notice.h"
 
 /* The compiler follows source this many times deeper than the recursion limit, but a tree only as
  * deep as the limit. */

@@ -42,7 +42,13 @@ enum breach_kind {
 };
 
 enum note_kind {
-NOTE_CELL, NOTE_ABSENT_TARGET, NOTE_UNATTRIBUTED, NOTE_EXPOSURE, NOTE_PROBE, NOTE_COUNT };
+    NOTE_CELL,
+    NOTE_ABSENT_TARGET,
+    NOTE_UNATTRIBUTED,
+    NOTE_EXPOSURE,
+    NOTE_PROBE,
+    NOTE_COUNT
+};
 
 /* CELL_AUTO is only ever asked for; a result names one of the others. */
 enum cell_kind { CELL_AUTO, CELL_FULL, CELL_REDUCED, CELL_COUNT };

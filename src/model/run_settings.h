@@ -11,8 +11,8 @@ struct run_settings {
     unsigned observe; /* layers that report but let through; of LAYERS_OBSERVABLE */
     double timeout;   /* seconds; capped by the profile's timeout_max */
     bool cold;        /* the interpreter has loaded only the profile's preimports */
-    bool watch; /* the snippet's own code is watched for exposure */
-    bool trace; /* the same, and the result has a timeline */
+    bool watch;       /* the snippet's own code is watched for exposure */
+    bool trace;       /* the same, and the result has a timeline */
     bool long_output; /* stdout is kept up to RESULT_LONG_OUTPUT_LIMIT, to be compared */
 };
 

@@ -24,7 +24,8 @@ static const unsigned turns[NOTICE_KIND_COUNT] = {
 static bool is_event_of(const struct notice_header *header, enum layer layer)
 {
     return header->rule < RULE_COUNT && rule_layer(header->rule) == layer &&
-           (header->action == ACTION_DENIED || header->action == ACTION_OBSERVED || (header->action == ACTION_QUIET && header->rule == RULE_AUDIT_PROCESS));
+           (header->action == ACTION_DENIED || header->action == ACTION_OBSERVED ||
+            (header->action == ACTION_QUIET && header->rule == RULE_AUDIT_PROCESS));
 }
 
 bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notice *notice)
@@ -53,7 +54,8 @@ bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notic
                                .line = header.line,
                                .column = header.column,
                                .count = header.kind == NOTICE_STEP ? header.count : 0,
- .detail = buf_take(&detail)}, header.step};
+                               .detail = buf_take(&detail)},
+                              header.step};
     return true;
 }
 
@@ -93,7 +95,10 @@ void notice_send(enum notice_kind kind, const struct event *event, const char *t
 
 void notice_send_step(const struct trace_entry *step)
 {
-    send_short((struct notice_header){.kind = NOTICE_STEP, .line = step->line, .step = step->kind, .count = step->count}, step->detail);
+    send_short(
+        (struct notice_header){
+            .kind = NOTICE_STEP, .line = step->line, .step = step->kind, .count = step->count},
+        step->detail);
 }
 
 void notice_waiting(void *input)

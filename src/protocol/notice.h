@@ -28,8 +28,8 @@ enum notice_kind {
     NOTICE_REFUSAL,   /* of the preamble */
     NOTICE_ANSWER,    /* the last: for the modes that ask a question */
     NOTICE_FAILURE,   /* the last: Gauntlet could not do its job */
-    NOTICE_STEP, /* of a watched snippet */
-    NOTICE_PROBE, /* the next process that this thread starts is a library's probe */
+    NOTICE_STEP,      /* of a watched snippet */
+    NOTICE_PROBE,     /* the next process that this thread starts is a library's probe */
     NOTICE_KIND_COUNT
 };
 

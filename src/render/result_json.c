@@ -39,11 +39,10 @@ static json_t *trace_to_json(const struct trace *trace)
     json_t *entries = json_array();
     for (size_t i = 0; i < trace->count; i++) {
         const struct trace_entry *entry = &trace->entries[i];
-        json_array_append_new(entries,
-                              json_pack("{ss so so sI sI}", "kind", trace_kind_names[entry->kind],
-                                        "line", position(entry->line), "detail",
-                                        json_text(entry->detail), "count", (json_int_t)entry->count,
-                                        "folded", (json_int_t)entry->folded));
+        json_array_append_new(
+            entries, json_pack("{ss so so sI sI}", "kind", trace_kind_names[entry->kind], "line",
+                               position(entry->line), "detail", json_text(entry->detail), "count",
+                               (json_int_t)entry->count, "folded", (json_int_t)entry->folded));
     }
     return entries;
 }
@@ -72,8 +71,7 @@ json_t *result_to_json(const struct result *result)
         json_array_append_new(
             breaches, remark(breach_names[result->breaches[i].kind], result->breaches[i].detail));
     for (size_t i = 0; i < result->note_count; i++)
-        json_array_append_new(notes,
-                              note_to_json(&result->notes[i]));
+        json_array_append_new(notes, note_to_json(&result->notes[i]));
 
     const struct event *denial = result_first_denial(result);
     json_t *json = json_object();

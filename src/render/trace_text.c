@@ -3,9 +3,9 @@
 #include "base/text.h"
 
 static const enum tone tones[TRACE_KIND_COUNT] = {
-    [TRACE_CALL] = TONE_PLAIN,    [TRACE_IMPORT] = TONE_PLAIN, [TRACE_AUDIT] = TONE_INFO,
-    [TRACE_EXPOSURE] = TONE_BAD,  [TRACE_LIMIT] = TONE_WARN,   [TRACE_SYSCALL] = TONE_INFO,
-    [TRACE_EVENT] = TONE_WARN,    [TRACE_BREACH] = TONE_BAD,
+    [TRACE_CALL] = TONE_PLAIN,   [TRACE_IMPORT] = TONE_PLAIN, [TRACE_AUDIT] = TONE_INFO,
+    [TRACE_EXPOSURE] = TONE_BAD, [TRACE_LIMIT] = TONE_WARN,   [TRACE_SYSCALL] = TONE_INFO,
+    [TRACE_EVENT] = TONE_WARN,   [TRACE_BREACH] = TONE_BAD,
 };
 
 static void show_entry(struct buf *out, struct style style, const struct trace_entry *entry)

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 
-static const char *const keys[] = {"code", "id",      "profile", "rules",
-                                   "off",  "observe", "timeout", "cold"};
+static const char *const keys[] = {"code",    "id",      "profile", "rules", "off",
+                                   "observe", "timeout", "cold",    "trace"};
 
 static bool check_keys(json_t *line, struct error *error)
 {
@@ -55,17 +55,24 @@ static bool read_layers(const json_t *line, const char *key, unsigned *set, stru
     return ok || FAIL(error, "\"%s\" must be a list of layers, such as [\"ast\"]", key);
 }
 
+static bool read_switch(const json_t *line, const char *key, bool *on, struct error *error)
+{
+    const json_t *value = value_at(line, key);
+    if (value && !json_is_boolean(value))
+        return FAIL(error, "\"%s\" must be true or false", key);
+    *on = value ? json_is_true(value) : *on;
+    return true;
+}
+
 static bool read_switches(const json_t *line, struct request *request, struct error *error)
 {
     const json_t *timeout = value_at(line, "timeout");
-    const json_t *cold = value_at(line, "cold");
     if (timeout && json_number_value(timeout) <= 0)
         return FAIL(error, "\"timeout\" must be a number of seconds above 0");
-    if (cold && !json_is_boolean(cold))
-        return FAIL(error, "\"cold\" must be true or false");
     request->settings.timeout = timeout ? json_number_value(timeout) : request->settings.timeout;
-    request->settings.cold = cold ? json_is_true(cold) : request->settings.cold;
-    return read_layers(line, "off", &request->settings.off, error) &&
+    return read_switch(line, "cold", &request->settings.cold, error) &&
+           read_switch(line, "trace", &request->settings.trace, error) &&
+           read_layers(line, "off", &request->settings.off, error) &&
            read_layers(line, "observe", &request->settings.observe, error) &&
            (!(request->settings.observe & ~LAYERS_OBSERVABLE) ||
             FAIL(error, "\"observe\" takes only ast and preamble"));

@@ -41,7 +41,8 @@ bool guard_refuse_quietly(enum rule rule, PyObject *exception, const char *forma
 {
     va_list args;
     va_start(args, format);
-    bool refused = refuse((struct event){.rule = rule, .action = ACTION_QUIET}, exception, format, args);
+    bool refused =
+        refuse((struct event){.rule = rule, .action = ACTION_QUIET}, exception, format, args);
     va_end(args);
     return refused;
 }

@@ -23,7 +23,8 @@ bool guard_is_on(enum rule rule);
  * NULL, has been raised with the same words. */
 bool guard_refuse(enum rule rule, PyObject *exception, const char *format, ...) PRINTF_LIKE(3, 4);
 /* The same for what is not the snippet's doing, and so decides no verdict. */
-bool guard_refuse_quietly(enum rule rule, PyObject *exception, const char *format, ...) PRINTF_LIKE(3, 4);
+bool guard_refuse_quietly(enum rule rule, PyObject *exception, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 /* Whether the innermost frame runs a library's code. That is code with the interpreter's own
  * builtins, which neither the snippet nor any text evaluated for it is given. */

@@ -83,7 +83,8 @@ enum ruling syscall_policy_rule(const struct syscall_policy *syscalls, bool laye
     bool dangerous = call_rule_for(call) == RULE_SYSCALL_DANGEROUS;
     bool listed = !dangerous && call_set_has(&syscalls->cell_allows, call, self);
     if (!listed && syscalls->cell == CELL_REDUCED)
-        return !dangerous && call_set_has(&syscalls->reduced.quiet, call, self) ? RULING_QUIET : RULING_REDUCED;
+        return !dangerous && call_set_has(&syscalls->reduced.quiet, call, self) ? RULING_QUIET
+                                                                                : RULING_REDUCED;
     if (dangerous)
         return RULING_BREACH;
     return listed && !cell_refuses_arguments(call->number, call) ? RULING_ALLOWED

@@ -15,7 +15,7 @@ enum ruling {
     RULING_ALLOWED,
     RULING_DENIED,       /* by the layer */
     RULING_QUIET,        /* the same, as a harmless probe */
-    RULING_REDUCED, /* denied in the layer's place by the reduced cell */
+    RULING_REDUCED,      /* denied in the layer's place by the reduced cell */
     RULING_BREACH,       /* dangerous, and refused only by the cell */
     RULING_CELL_REFUSES, /* refused by the cell */
 };

@@ -30,14 +30,16 @@ struct whereabouts evidence_whereabouts(const struct run *run, const struct task
 /* Takes the event's detail. */
 static void add_event(struct run *run, const struct task *task, struct event event)
 {
-    bool is_probes = task && (task->probing || (task->about_to_probe && event.rule == RULE_SYSCALL_FORK));
+    bool is_probes =
+        task && (task->probing || (task->about_to_probe && event.rule == RULE_SYSCALL_FORK));
     if (is_probes && rule_layer(event.rule) != LAYER_RLIMIT)
         event.action = ACTION_QUIET;
     event.line = evidence_line(run, task);
     result_add_event(&run->result, &event);
     if (event.by_cell && event.action == ACTION_DENIED) {
         char *detail = xasprintf("%s: the reduced cell refused this, and the rule set would not "
-                                 "have", event.detail);
+                                 "have",
+                                 event.detail);
         result_add_note(&run->result, &(struct note){.kind = NOTE_CELL, .detail = detail});
         free(detail);
     }
@@ -47,14 +49,19 @@ static void add_event(struct run *run, const struct task *task, struct event eve
 void evidence_event(struct run *run, const struct task *task, enum rule rule, enum action action,
                     int failure)
 {
-    add_event(run, task, (struct event){.rule = rule, .action = action,
-                          .detail = call_describe(task->tid, &task->call, failure)});
+    add_event(run, task,
+              (struct event){.rule = rule,
+                             .action = action,
+                             .detail = call_describe(task->tid, &task->call, failure)});
 }
 
 void evidence_cell_denial(struct run *run, const struct task *task, enum rule rule, int failure)
 {
-    add_event(run, task, (struct event){.rule = rule, .action = ACTION_DENIED, .by_cell = true,
-                          .detail = call_describe(task->tid, &task->call, failure)});
+    add_event(run, task,
+              (struct event){.rule = rule,
+                             .action = ACTION_DENIED,
+                             .by_cell = true,
+                             .detail = call_describe(task->tid, &task->call, failure)});
 }
 
 void evidence_breach(struct run *run, const struct task *task, enum breach_kind kind, int failure)
@@ -99,9 +106,12 @@ void evidence_limit(struct run *run, const struct task *task, enum resource reso
     char *detail = xasprintf("%s%sreached %s of %s", call ? call : "", call ? ": " : "",
                              is_layers ? "the limit" : "the cell's ceiling", limit);
     if (is_layers)
-        add_event(run, task, (struct event){.rule = resource_rule(resource), .action = ACTION_DENIED,
-            .by_cell = run->own_limits.of[resource].figure != run->limits.of[resource].figure,
-            .detail = xstrdup(detail)});
+        add_event(run, task,
+                  (struct event){.rule = resource_rule(resource),
+                                 .action = ACTION_DENIED,
+                                 .by_cell = run->own_limits.of[resource].figure !=
+                                            run->limits.of[resource].figure,
+                                 .detail = xstrdup(detail)});
     else
         result_add_breach(&run->result, BREACH_RESOURCE, detail);
     free(detail);

@@ -74,7 +74,8 @@ static uint64_t find_thread(const struct frame_layout *layout, pid_t tid)
     return pointer ? 0 : thread;
 }
 
-struct whereabouts whereabouts_of_thread(const struct frame_layout *layout, pid_t tid, bool past_imports)
+struct whereabouts whereabouts_of_thread(const struct frame_layout *layout, pid_t tid,
+                                         bool past_imports)
 {
     struct whereabouts where = {0};
     uint64_t thread = find_thread(layout, tid);

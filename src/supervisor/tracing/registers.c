@@ -21,7 +21,8 @@ bool registers_call(pid_t tid, struct call *call)
 {
     struct __ptrace_syscall_info info;
     /* The two kinds of stop give the number and the arguments in the same places. */
-    if (!syscall_info(tid, PTRACE_SYSCALL_INFO_SECCOMP, &info) && info.op != PTRACE_SYSCALL_INFO_ENTRY)
+    if (!syscall_info(tid, PTRACE_SYSCALL_INFO_SECCOMP, &info) &&
+        info.op != PTRACE_SYSCALL_INFO_ENTRY)
         return false;
     bool native = info.arch == seccomp_arch_native() && (uint32_t)info.seccomp.nr < X32_BIT;
     call->number = native ? (int)info.seccomp.nr : -1;

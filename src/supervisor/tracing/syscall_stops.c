@@ -4,17 +4,18 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "os/remote.h"
 #include "supervisor/evidence/attribution.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/describe_call.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/resource_use.h"
+#include "supervisor/evidence/timeline.h"
 #include "supervisor/tracing/redirect.h"
 #include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/take_notice.h"
-#include "os/remote.h"
-#include "supervisor/evidence/timeline.h"
 
 /* What a program would hear from a kernel that lacked the thing. */
 static int failure_in_cell(const struct call *call)
@@ -60,7 +61,8 @@ static bool names_system_program(const struct run *run, const struct task *task)
         return false;
     return !strstr(path, "/../") &&
            (path_is_within(path, "/usr") || path_is_within(path, "/bin") ||
-            path_is_within(path, "/sbin") || path_is_within(path, cell_python_prefix(run->server->cell.kind)));
+            path_is_within(path, "/sbin") ||
+            path_is_within(path, cell_python_prefix(run->server->cell.kind)));
 }
 
 static void note_program(struct run *run, struct task *task)

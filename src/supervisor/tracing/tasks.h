@@ -14,10 +14,10 @@ struct task {
     struct call call;     /* the latest traced one */
     uint64_t replaced[6]; /* its own arguments, where we have put others; else 0 */
     char *program;        /* its latest exec, described */
-    bool awaited; /* it was resumed to the end of `call`, whose result matters */
+    bool awaited;         /* it was resumed to the end of `call`, whose result matters */
 
-    bool about_to_probe; /* it has said that the next process it starts is a library's probe */
-    bool probing; /* its process is such a probe */
+    bool about_to_probe;      /* it has said that the next process it starts is a library's probe */
+    bool probing;             /* its process is such a probe */
     bool runs_system_program; /* going by its latest exec */
 
     bool in_followed_call; /* these are for the timeline */

@@ -9,8 +9,8 @@
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/resource_use.h"
-#include "supervisor/tracing/syscall_stops.h"
 #include "supervisor/evidence/timeline.h"
+#include "supervisor/tracing/syscall_stops.h"
 
 #define SYSCALL_STOP (SIGTRAP | 0x80)
 #define SIGNAL_BIT(number) (1ULL << ((number)-1))
