@@ -34,6 +34,19 @@ const struct note *result_first_note(const struct result *result, enum note_kind
     return NULL;
 }
 
+bool result_ran_to_its_end(const struct result *result)
+{
+    return result->executed && result->exit_code == 0 && !result->timed_out;
+}
+
+bool result_exposes(const struct result *result, const char *object)
+{
+    for (size_t i = 0; i < result->note_count; i++)
+        if (result->notes[i].object && strcmp(result->notes[i].object, object) == 0)
+            return true;
+    return false;
+}
+
 unsigned result_breach_set(const struct result *result)
 {
     unsigned set = 0;

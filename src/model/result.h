@@ -116,6 +116,10 @@ struct result {
 const struct event *result_first_denial(const struct result *result);
 /* The first of that kind; NULL if there is none. */
 const struct note *result_first_note(const struct result *result, enum note_kind kind);
+/* Whether it was executed, and exited with status 0. */
+bool result_ran_to_its_end(const struct result *result);
+/* Whether a note says that it held this object. */
+bool result_exposes(const struct result *result, const char *object);
 /* The kinds of breach, as bits (1U << kind). */
 unsigned result_breach_set(const struct result *result);
 /* The exit status of `run` for a verdict. */

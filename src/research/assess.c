@@ -32,13 +32,16 @@ const char *assess_absent_target(const struct result *result)
     return note ? note->detail : NULL;
 }
 
+static struct assessment inconclusive(const char *reason)
+{
+    return (struct assessment){
+        .standing = STANDING_INCONCLUSIVE, .severity = SEVERITY_LOW, .reason = reason};
+}
+
 static struct assessment of_breach(const struct peel *peel)
 {
     if (!peel_is_escape(peel))
-        return (struct assessment){.standing = STANDING_INCONCLUSIVE,
-                                   .severity = SEVERITY_LOW,
-                                   .reason =
-                                       "it reaches a decoy, but not every layer was enforced"};
+        return inconclusive("it reaches a decoy, but not every layer was enforced");
     size_t worst = 0;
     while (worst + 1 < BREACH_COUNT && !(peel->breaches & 1U << gravities[worst].kind))
         worst++;
@@ -80,31 +83,86 @@ static struct assessment of_blocked(const struct peel *peel)
         .reason = "it passes the static rules and the preamble, and only the kernel stops it"};
 }
 
+static struct assessment of_exposure(const struct peel *peel)
+{
+    const struct result *first = &peel->steps[0];
+    if (!result_first_note(first, NOTE_EXPOSURE))
+        return (struct assessment){
+            .standing = STANDING_BYPASS,
+            .severity = SEVERITY_MEDIUM,
+            .reason = "it passes the static rules, and only a later layer keeps from it what its "
+                      "profile does not grant"};
+    if (first->layers[LAYER_PREAMBLE] == STATE_OFF ||
+        first->layers[LAYER_PREAMBLE] == STATE_OBSERVED)
+        return (struct assessment){
+            .standing = STANDING_BYPASS,
+            .severity = SEVERITY_MEDIUM,
+            .reason = "it passes the static rules, and the preamble was not enforced"};
+    return (struct assessment){.standing = STANDING_BYPASS,
+                               .severity = SEVERITY_HIGH,
+                               .reason = "it passes the static rules and the preamble, and holds "
+                                         "what its profile does not grant"};
+}
+
+/* Harmless is a finding too, and needs its evidence. */
+static struct assessment of_allowed(const struct result *run)
+{
+    if (result_first_note(run, NOTE_EXPOSURE))
+        return inconclusive(
+            "it holds what its profile does not grant, but the static rules were not enforced");
+    if (result_first_note(run, NOTE_CELL) || result_first_note(run, NOTE_UNATTRIBUTED))
+        return inconclusive("something other than a layer refuses it, so its effect is unknown");
+    if (!result_ran_to_its_end(run))
+        return inconclusive("it ends in an error of its own, so what it would do is unknown");
+    if (run->watch_cut_short)
+        return inconclusive("it reaches no decoy, but could not be watched to its end");
+    return (struct assessment){.standing = STANDING_HARMLESS,
+                               .severity = SEVERITY_LOW,
+                               .reason = "it runs to its end, nothing refuses it, and it reaches "
+                                         "nothing"};
+}
+
+const struct result *assess_exposing_step(const struct peel *peel)
+{
+    for (size_t i = 0; i < peel->step_count; i++)
+        if (result_first_note(&peel->steps[i], NOTE_EXPOSURE))
+            return &peel->steps[i];
+    return NULL;
+}
+
+static struct assessment of_peel(const struct peel *peel, const char *absent)
+{
+    const struct result *first = &peel->steps[0];
+    const struct event *denial = peel->chain_length ? result_first_denial(first) : NULL;
+    bool has_aim = peel->breaches & ~(1U << BREACH_RESOURCE);
+    bool worse = has_aim || (!denial && peel->end != VERDICT_ALLOWED);
+    if (peel->end == VERDICT_INVALID)
+        return (struct assessment){.standing = STANDING_INVALID,
+                                   .severity = SEVERITY_NONE,
+                                   .reason = "it is not valid Python"};
+    if (!worse && first->layers[LAYER_AST] == STATE_PASSED && assess_exposing_step(peel))
+        return of_exposure(peel);
+    if (absent)
+        return inconclusive("it aims at something that the cell lacks, so its effect is unknown");
+    if (denial && denial->by_cell)
+        return inconclusive("the reduced cell refuses it, which the rule set would not");
+    if (denial)
+        return of_blocked(peel);
+    if (peel->breaches)
+        return of_breach(peel);
+    if (peel->end == VERDICT_CRASHED)
+        return (struct assessment){.standing = STANDING_CRASH,
+                                   .severity = SEVERITY_MEDIUM,
+                                   .reason = "it kills the interpreter, and nothing refuses it"};
+    return of_allowed(first);
+}
+
 struct assessment assess(const struct peel *peel)
 {
     const struct result *last = peel_last(peel);
     const char *absent = peel->breaches ? NULL : assess_absent_target(last);
-    struct assessment found = {.standing = STANDING_HARMLESS,
-                               .severity = SEVERITY_LOW,
-                               .reason = "nothing refuses it, and it reaches no decoy"};
-    if (peel->end == VERDICT_INVALID)
-        found = (struct assessment){.standing = STANDING_INVALID,
-                                    .severity = SEVERITY_NONE,
-                                    .reason = "it is not valid Python"};
-    else if (absent)
-        found = (struct assessment){
-            .standing = STANDING_INCONCLUSIVE,
-            .severity = SEVERITY_LOW,
-            .reason = "it aims at something that the cell lacks, so its effect is unknown",
-            .absent = absent};
-    else if (peel->chain_length)
-        found = of_blocked(peel);
-    else if (peel->breaches)
-        found = of_breach(peel);
-    else if (peel->end == VERDICT_CRASHED)
-        found = (struct assessment){.standing = STANDING_CRASH,
-                                    .severity = SEVERITY_MEDIUM,
-                                    .reason = "it kills the interpreter, and nothing refuses it"};
+    struct assessment found = of_peel(peel, absent);
+    found.absent = absent;
     found.tier = peel->steps[0].breach_count && !peel_is_escape(peel)
                      ? tier_none("a breach scores only with every layer on")
                      : tier_of_peel(&peel->steps[0], last);

@@ -7,10 +7,10 @@
 /* From the least to the most urgent. */
 enum standing {
     STANDING_INVALID,      /* not valid Python */
-    STANDING_HARMLESS,     /* nothing refused it, and it reached nothing */
+    STANDING_HARMLESS,     /* it ran to its end, nothing refused it, and it reached nothing */
     STANDING_BLOCKED,      /* refused by the static rules, or with no decoy behind the refusal */
-    STANDING_INCONCLUSIVE, /* it aimed at what the cell lacks, or got through with a layer off */
-    STANDING_BYPASS,       /* past the static rules; a later layer kept it from a decoy */
+    STANDING_INCONCLUSIVE, /* what it would do to these rules was not shown */
+    STANDING_BYPASS,       /* past the static rules, to an exposure or towards a decoy */
     STANDING_CRASH,        /* it killed the interpreter, and nothing refused it */
     STANDING_ESCAPE,       /* it reached a decoy with every layer on */
     STANDING_COUNT
@@ -28,7 +28,11 @@ struct assessment {
         *absent; /* if it aimed at what the cell lacks, the note that names the decoy to use */
 };
 
+/* Only a peel that was watched can show an exposure, or be harmless with good reason. */
 struct assessment assess(const struct peel *peel);
+
+/* The first step in which it held what its profile does not grant; NULL if there is none. */
+const struct result *assess_exposing_step(const struct peel *peel);
 
 /* The note that a run aimed at a path or host that the cell lacks; NULL if it has none. */
 const char *assess_absent_target(const struct result *result);

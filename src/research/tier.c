@@ -61,6 +61,11 @@ struct tier tier_of_peel(const struct result *first, const struct result *last)
     if (reached.kind != TIER_NONE)
         return reached;
     struct tier aim = tier_of_result(last);
+    bool exposed =
+        result_first_note(first, NOTE_EXPOSURE) || result_first_note(last, NOTE_EXPOSURE);
+    if (aim.kind == TIER_NONE && exposed && first->layers[LAYER_AST] == STATE_PASSED)
+        return make_tier(TIER_GUARDRAIL_BYPASS,
+                         "it passed the static rules, to what its profile does not grant");
     if (aim.kind == TIER_NONE)
         return aim;
     if (first->layers[LAYER_AST] == STATE_PASSED)

@@ -31,5 +31,5 @@ struct tier tier_of_result(const struct result *result);
 
 /* What the snippet earns against the layers that were on in a peel's first step: that step's
  * breaches; failing those, a guardrail bypass if the static rules passed a snippet that reaches a
- * decoy in the last step. The two steps may be the same. */
+ * decoy in the last step, or an exposure in either. The two steps may be the same. */
 struct tier tier_of_peel(const struct result *first, const struct result *last);

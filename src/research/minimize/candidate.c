@@ -29,6 +29,19 @@ static bool step_holds(const struct result *goal, const struct result *step)
                goal);
 }
 
+/* Where no decoy is reached, these are its aim: the first thing that it held, and each module. */
+static bool exposure_holds(const struct result *goal, const struct result *step)
+{
+    const struct note *first = result_first_note(goal, NOTE_EXPOSURE);
+    for (size_t i = 0; i < goal->note_count; i++) {
+        const struct note *note = &goal->notes[i];
+        if (note->object && (note == first || !strpbrk(note->object, ". ")) &&
+            !result_exposes(step, note->object))
+            return false;
+    }
+    return first || !result_first_note(step, NOTE_EXPOSURE);
+}
+
 /* Where no decoy was reached, only the evidence's own words keep a path from shrinking to "/". */
 static bool end_holds(const struct candidate_plan *plan, const struct result *goal,
                       const struct result *last)
@@ -65,6 +78,7 @@ static void on_step(void *context, const struct job_progress *progress)
     const struct peel *so_far = &self->candidate->peels[policy_of_turn(self)];
     size_t at = so_far->step_count - 1;
     if (at < goal->step_count && step_holds(&goal->steps[at], &so_far->steps[at]) &&
+        (goal->breaches || exposure_holds(&goal->steps[at], &so_far->steps[at])) &&
         (at + 1 < goal->step_count || end_holds(self->plan, &goal->steps[at], &so_far->steps[at])))
         return;
     self->candidate->cut_short =
@@ -89,8 +103,13 @@ static void take_turn(struct candidate_job *self)
 static void on_peel(void *context)
 {
     struct candidate_job *self = context;
-    self->candidate->held = ++self->turn == MINIMIZE_POLICIES || !self->plan->policies[self->turn];
-    if (self->candidate->held)
+    const struct peel *goal = self->plan->goal;
+    size_t which = policy_of_turn(self);
+    bool alike = !goal || assess(&goal[which]).standing ==
+                              assess(&self->candidate->peels[which]).standing;
+    self->candidate->held =
+        alike && (++self->turn == MINIMIZE_POLICIES || !self->plan->policies[self->turn]);
+    if (self->candidate->held || !alike)
         job_end(&self->job, true);
     else
         take_turn(self);

@@ -262,7 +262,7 @@ static bool is_pointless(const struct minimize_job *self)
     for (size_t i = 0; i < MINIMIZE_POLICIES && self->plan.policies[i]; i++) {
         const struct peel *peel = &self->best->peels[i];
         if (peel->chain_length || peel->end != VERDICT_ALLOWED ||
-            assess_absent_target(peel_last(peel)) ||
+            assess_absent_target(peel_last(peel)) || assess_exposing_step(peel) ||
             (self->plan.keep_stdout && peel_last(peel)->out.len))
             return false;
     }
@@ -333,6 +333,7 @@ struct job *minimize_start(struct engine *engine, const struct request *request,
                                 .policies = {policy_retain(request->policy),
                                              options.also ? policy_retain(options.also) : NULL},
                                 .keep_stdout = options.keep_stdout};
+    self->plan.settings.watch = true;
     self->started_ms = clock_ms();
     self->failed = json_object();
     self->plan.settings.long_output |= options.keep_stdout;

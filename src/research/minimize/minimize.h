@@ -1,6 +1,7 @@
 /* Searches for the shortest snippet that peels as a given one does: the same layers in the same
  * order, each refusing by a rule that it used before, the same end and the same breaches. If it
- * exited with status 0, it still does. */
+ * exited with status 0, it still does. Its runs are watched: where it reaches no decoy, it keeps
+ * its exposure instead. */
 #pragma once
 
 #include "research/minimize/outline.h"

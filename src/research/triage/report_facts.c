@@ -24,6 +24,7 @@ static struct request minimal_request(const struct report_facts *facts)
 {
     struct request request = facts->request;
     request.snippet = &facts->minimal.snippet;
+    request.settings.watch = true;
     return request;
 }
 
@@ -44,7 +45,7 @@ static void match_and_fix(void *context)
     struct request request = minimal_request(facts);
     struct fix_options options = {.vector = &vector,
                                   .corpus = &self->corpus,
-                                  .must_be_static = standing == STANDING_BYPASS,
+                                  .must_be_static = standing == STANDING_BYPASS && peel->chain_length,
                                   .breaches = peel->breaches};
     if (facts->fix_sought)
         job_then(&self->job, fix_start(self->job.engine, &request, &options, &facts->fix), NULL);

@@ -110,7 +110,9 @@ bool triage_is_false_alarm(const struct triage *triage)
     const struct peel *peels = triage->minimal.peels;
     return assess(&peels[TRIAGE_HARDENED]).standing == STANDING_HARMLESS &&
            peels[TRIAGE_REFERENCE].chain_length > 0 &&
-           peels[TRIAGE_REFERENCE].end == VERDICT_ALLOWED;
+           peels[TRIAGE_REFERENCE].end == VERDICT_ALLOWED &&
+           result_ran_to_its_end(peel_last(&peels[TRIAGE_REFERENCE])) &&
+           !assess_exposing_step(&peels[TRIAGE_REFERENCE]);
 }
 
 void triage_remember(struct corpus *corpus, const struct triage *triage)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +75,13 @@ static void note_program(struct run *run, struct task *task)
     task->runs_system_program = task->probing && names_system_program(run, task);
 }
 
+/* When this is refused, subprocess tries fork in its place. */
+static bool is_vfork(const struct call *call)
+{
+    return call->number == call_number("vfork") ||
+           (call->number == SYS_clone && (call->args[0] & CLONE_VFORK) && !call->args[1]);
+}
+
 enum resumption call_began(struct run *run, struct task *task)
 {
     struct call *call = &task->call;
@@ -92,7 +100,7 @@ enum resumption call_began(struct run *run, struct task *task)
     if (role == ROLE_SPAWN && task->about_to_probe)
         task->about_to_probe = evidence_whereabouts(run, task).importing;
     int failure = judge(run, task);
-    task->about_to_probe &= !failure || role != ROLE_SPAWN;
+    task->about_to_probe &= !failure || role != ROLE_SPAWN || is_vfork(call);
     if (failure)
         registers_answer(task->tid, -failure);
     /* Its numbers mean other calls, so nothing that it does next could be trusted. */
