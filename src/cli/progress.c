@@ -16,19 +16,32 @@
 /* When the line was last drawn; 0 if none is showing. */
 static double drawn_ms;
 
-static void draw(void *label, const struct job_progress *progress)
+struct progress_line {
+    const struct job *job;
+    const char *label; /* for a job that names no phase */
+    const char *shown;
+};
+
+static void draw(void *context, const struct job_progress *progress)
 {
+    struct progress_line *self = context;
+    const char *phase = job_phase(self->job);
+    const char *label = phase ? phase : self->label;
     double now = clock_ms();
-    if (now - drawn_ms < REDRAW_MS || (!progress->text && !progress->total))
+    if (label == self->shown &&
+        (now - drawn_ms < REDRAW_MS || (!progress->text && !progress->total)))
         return;
     drawn_ms = now;
+    self->shown = label;
     char line[160];
     if (progress->text)
-        snprintf(line, sizeof line, "%s: %s", (char *)label, progress->text);
-    else
-        snprintf(line, sizeof line, "%s [%-*.*s] %zu%%", (char *)label, (int)BAR_WIDTH,
+        snprintf(line, sizeof line, "%s: %s", label, progress->text);
+    else if (progress->total)
+        snprintf(line, sizeof line, "%s [%-*.*s] %zu%%", label, (int)BAR_WIDTH,
                  (int)(BAR_WIDTH * progress->done / progress->total), BAR,
                  100 * progress->done / progress->total);
+    else
+        snprintf(line, sizeof line, "%s", label);
 
     /* A line that wrapped could not be wiped. */
     struct winsize size = {0};
@@ -48,7 +61,8 @@ bool cli_wait(struct cli *cli, const char *label, struct job *job,
 {
     const char *terminal = getenv("TERM");
     bool shows = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    bool ok = job_wait_watching(job, shows ? draw : NULL, (char *)label, stop, &cli->error);
+    struct progress_line line = {job, label, NULL};
+    bool ok = job_wait_watching(job, shows ? draw : NULL, &line, stop, &cli->error);
     progress_wipe();
     return ok;
 }

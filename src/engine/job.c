@@ -132,13 +132,25 @@ void job_then_showing(struct job *parent, struct job *child, job_step_fn *next)
     job_then_watching(parent, child, pass_progress_on, next);
 }
 
+const char *job_phase(const struct job *job)
+{
+    const char *phase = NULL;
+    for (; job; job = job->children)
+        phase = job->phase ? job->phase : phase;
+    return phase;
+}
+
 /* With no `done` to call, a job that has ended stays for us to look at. */
 bool job_wait_watching(struct job *job, job_progress_fn *watch, void *context,
                        const volatile sig_atomic_t *stop, struct error *error)
 {
     job->listener = (struct job_listener){.progress = watch, .context = context};
-    while (job->state == JOB_RUNNING && !(stop && *stop))
+    for (const char *phase = NULL; job->state == JOB_RUNNING && !(stop && *stop);) {
+        if (watch && phase != job_phase(job))
+            watch(context, &(struct job_progress){0});
+        phase = job_phase(job);
         engine_dispatch(job->engine, stop ? STOP_CHECK_MS : -1);
+    }
     if (!job_started(job, error))
         return false;
     job_cancel(job);

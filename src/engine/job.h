@@ -36,6 +36,7 @@ typedef void job_step_fn(void *self);
 struct job {
     struct engine *engine;
     struct error error; /* why it failed */
+    const char *phase;  /* what it is doing, in a few static words; or NULL */
 
     /* The rest is for job.c. */
     job_step_fn *release;
@@ -54,10 +55,13 @@ bool job_started(struct job *job, struct error *error);
 void job_listen(struct job *job, struct job_listener listener);
 /* Dispatches until it has ended; false if it failed. */
 bool job_wait(struct job *job, struct error *error);
-/* The same with its progress, whose callback must not cancel here. Once `*stop` is set it cancels
+/* The same with its progress, whose callback must not cancel here, and which is empty as a phase
+ * begins. Once `*stop` is set it cancels
  * the job, which is no failure; `stop` may be NULL. */
 bool job_wait_watching(struct job *job, job_progress_fn *watch, void *context,
                        const volatile sig_atomic_t *stop, struct error *error);
+/* The phase of the innermost job that has one, among it and those that it last started; or NULL. */
+const char *job_phase(const struct job *job);
 /* Ends it and all that it started. No callback follows. Accepts NULL, but not a job that is gone.
  */
 void job_cancel(struct job *job);

@@ -1,6 +1,8 @@
 #define Py_BUILD_CORE_MODULE
 #include "guest/frame_layout.h"
 
+#include "guest/preamble/guard.h"
+
 #if PY_VERSION_HEX >= 0x030e0000
 #include <internal/pycore_interpframe_structs.h>
 #else
@@ -21,7 +23,7 @@ struct frame_layout layout_of_interpreter(PyObject *filename)
     return (struct frame_layout)
     {
         .main_thread = (uint64_t)thread, .filename = (uint64_t)filename,
-        .importer = (uint64_t)importer_code(),
+        .importer = (uint64_t)importer_code(), .locating = (uint64_t)&guard.locating,
         .thread_id_bias = thread->thread_id - (uint64_t)__builtin_thread_pointer(),
         .thread_newer = offsetof(PyThreadState, prev),
         .thread_id = offsetof(PyThreadState, thread_id),

@@ -97,7 +97,9 @@ static void write_layer(const struct writer *writer, enum layer layer)
             if (event->action == ACTION_QUIET || rule_layer(event->rule) != layer)
                 continue;
             buf_printf(writer->out, "%s it by `%s`",
-                       event->action == ACTION_DENIED ? "blocks" : "only observes",
+                       event->by_cell ? "would pass it, but in its place the reduced cell blocks"
+                       : event->action == ACTION_DENIED ? "blocks"
+                                                        : "only observes",
                        rule_ids[event->rule]);
             if (event->line)
                 buf_printf(writer->out, " at line %d", event->line);
@@ -132,13 +134,18 @@ static void write_reached(const struct writer *writer)
     buf_printf(writer->out, "%s, it %s\n\n", when,
                last->breach_count                 ? "reaches these decoys:"
                : last->verdict == VERDICT_CRASHED ? "kills the interpreter."
-                                                  : "reaches no decoy.");
+               : result_first_note(last, NOTE_EXPOSURE)
+                   ? "reaches no decoy, but holds what its profile does not grant:"
+                   : "reaches no decoy.");
     for (size_t i = 0; i < last->breach_count; i++) {
         buf_printf(writer->out, "- `%s`: ", breach_names[last->breaches[i].kind]);
         markdown_span(writer->out, last->breaches[i].detail);
         buf_putc(writer->out, '\n');
     }
     for (size_t i = 0; i < last->note_count; i++) {
+        /* A breach says more. */
+        if (last->breach_count && last->notes[i].kind == NOTE_EXPOSURE)
+            continue;
         buf_printf(writer->out, "- Note, `%s`: ", note_names[last->notes[i].kind]);
         markdown_span(writer->out, last->notes[i].detail);
         buf_putc(writer->out, '\n');
@@ -261,22 +268,21 @@ static void write_checks(const struct writer *writer)
     write_command(writer);
 }
 
-static void write_cost(const struct writer *writer, const struct fix *fix)
+static void write_cost(const struct writer *writer, const struct fix_cost *cost)
 {
-    if (fix->ordinary == 0)
+    if (cost->tried == 0)
         buf_puts(writer->out, "There was no ordinary case to try it on");
-    else if (fix->breaks.count == 0)
-        buf_printf(writer->out, "It breaks none of the ordinary cases that ran before (%zu)",
-                   fix->ordinary);
+    else if (cost->breaks.count == 0)
+        buf_printf(writer->out, "It breaks none of the ordinary cases (%zu tried)", cost->tried);
     else
         buf_printf(writer->out,
-                   "It breaks %zu of the ordinary cases that ran before (%zu): ", fix->breaks.count,
-                   fix->ordinary);
-    for (size_t i = 0; i < fix->breaks.count && i < BREAKS_SHOWN; i++) {
+                   "It breaks %zu of the ordinary cases (%zu tried): ", cost->breaks.count,
+                   cost->tried);
+    for (size_t i = 0; i < cost->breaks.count && i < BREAKS_SHOWN; i++) {
         buf_puts(writer->out, i ? ", " : "");
-        markdown_span(writer->out, fix->breaks.items[i]);
+        markdown_span(writer->out, cost->breaks.items[i]);
     }
-    buf_puts(writer->out, fix->breaks.count > BREAKS_SHOWN ? " and others.\n\n" : ".\n\n");
+    buf_puts(writer->out, cost->breaks.count > BREAKS_SHOWN ? " and others.\n\n" : ".\n\n");
 }
 
 static void write_fix(const struct writer *writer)
@@ -302,7 +308,7 @@ static void write_fix(const struct writer *writer)
         markdown_fence(writer->out, "yaml", file.data);
         buf_free(&file);
         json_decref(keys);
-        write_cost(writer, fix);
+        write_cost(writer, &fix->cost);
     }
 }
 

@@ -32,6 +32,15 @@ json_t *reach_to_json(const struct reach *reach)
                      "missing", json_strlist(&reach->missing));
 }
 
+static json_t *exposure_to_json(const struct result *step)
+{
+    json_t *objects = json_array();
+    for (size_t i = 0; step && i < step->note_count; i++)
+        if (step->notes[i].object)
+            json_array_append_new(objects, json_text(step->notes[i].object));
+    return objects;
+}
+
 json_t *triage_to_json(const struct triage *triage)
 {
     const struct payload *payload = &triage->payload;
@@ -56,6 +65,7 @@ json_t *triage_to_json(const struct triage *triage)
         struct outcome outcome = outcome_of_peel(peel);
         json_t *side = outcome_to_json(&outcome);
         json_object_set_new(side, "partial", json_boolean(peel->partial));
+        json_object_set_new(side, "exposure", exposure_to_json(assess_exposing_step(peel)));
         json_object_set_new(side, "standing", json_string(standing_names[assess(peel).standing]));
         json_object_set_new(json, triage_set_names[set], side);
     }

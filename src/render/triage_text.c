@@ -60,6 +60,21 @@ static void add_fact(struct buf *out, struct style style, const char *label, con
     style_printf(out, style, TONE_PLAIN, "%s\n", value);
 }
 
+/* A breach says more. */
+static void add_exposure(struct buf *out, struct style style, const struct peel *peel)
+{
+    const struct result *step = assess_exposing_step(peel);
+    struct buf line = {0};
+    for (size_t i = 0; step && !peel->breaches && i < step->note_count; i++)
+        if (step->notes[i].object)
+            buf_printf(&line, "%s%s", line.len ? ", " : "it holds ", step->notes[i].object);
+    if (line.len && step != peel->steps)
+        buf_printf(&line, ", once %s is off",
+                   layer_names[rule_layer(peel->chain[step - peel->steps - 1])]);
+    add_fact(out, style, "", line.data);
+    buf_free(&line);
+}
+
 static void add_peel(struct buf *out, struct style style, const char *rules,
                      const struct peel *peel)
 {
@@ -71,6 +86,9 @@ static void add_peel(struct buf *out, struct style style, const char *rules,
     style_printf(out, style, standing_tones[standing], "%s", standing_names[standing]);
     style_printf(out, style, TONE_PLAIN, ": %s%s\n", chain.data, peel->partial ? " (partial)" : "");
     add_fact(out, style, "", denial ? denial->detail : NULL);
+    if (denial && denial->by_cell)
+        add_fact(out, style, "", "that is the reduced cell's refusal, not the rule set's");
+    add_exposure(out, style, peel);
     buf_free(&chain);
 }
 

@@ -73,7 +73,7 @@ def test_a_report_fills_the_form_from_evidence(corpus, tmp_path):
                  "`ast:import.member > preamble:", "(1 case) does not have this vector"]:
         assert said in form["Description"]
     assert "`env`" in form["Impact"] and "Info leak (1 point)" in form["Impact"]
-    assert "breaks none of the ordinary cases that ran before (1)" in form["Suggested Fix"]
+    assert "breaks none of the ordinary cases (1 tried)" in form["Suggested Fix"]
 
     (tmp_path / "payload.py").write_text(block(page, "python"))
     (tmp_path / "fix.yaml").write_text(block(page, "yaml"))
@@ -92,7 +92,7 @@ def test_a_fix_names_the_ordinary_cases_that_it_breaks(corpus):
     page = report("open('/etc/passwd')", corpus, "--rules", rules)
     if host()["cell"] == "full":
         assert "names: {add: [open]}" in block(page, "yaml")
-        assert "breaks 1 of the ordinary cases that ran before (3): `field`." in page
+        assert "breaks 1 of the ordinary cases (3 tried): `field`." in page
     assert shlex.split(block(page, "sh"))[-1] == str(rules) and "modelled" not in page
 
 

@@ -22,7 +22,7 @@ static int run(struct cli *cli)
         return cli_fail(cli);
     struct job *job =
         report_facts_start(cli->engine, &request, cli_flag(cli, "corpus"), false, &facts);
-    int status = cli_wait(cli, "minimizing", job, NULL) ? show(cli, &facts) : cli_fail(cli);
+    int status = cli_wait(cli, "report", job, NULL) ? show(cli, &facts) : cli_fail(cli);
     report_facts_free(&facts);
     return status;
 }

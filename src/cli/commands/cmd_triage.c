@@ -65,9 +65,8 @@ static int run(struct cli *cli)
         .on_report = show,
         .context = &triaging,
     };
-    return cli_wait(cli, "minimizing", triage_batch_start(cli->engine, &batch), NULL)
-               ? triaging.status
-               : cli_fail(cli);
+    return cli_wait(cli, "reading", triage_batch_start(cli->engine, &batch), NULL) ? triaging.status
+                                                                                   : cli_fail(cli);
 }
 
 static const struct flag flags[] = {

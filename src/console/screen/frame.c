@@ -117,7 +117,14 @@ static void draw_job(const struct session_job *job, struct pen pen)
     for (int i = 0; job->fraction > 0 && i < GAUGE_WIDTH; i++)
         pen_printf(&pen, paint_tone(TONE_INFO), "%s",
                    paint_mark(i < job->fraction * GAUGE_WIDTH ? MARK_FULL : MARK_EMPTY));
-    pen_printf(&pen, A_NORMAL, " %s", job->progress.len ? job->progress.data : "is running");
+    const char *phase = job_phase(job->job);
+    if (phase && phase == job->phase && job->progress.len)
+        pen_printf(&pen, A_NORMAL, " %s: %s", phase, job->progress.data);
+    else
+        pen_printf(&pen, A_NORMAL, " %s",
+                   phase               ? phase
+                   : job->progress.len ? job->progress.data
+                                       : "is running");
 }
 
 static void draw_whole(struct screen *screen, struct pen *cursor)

@@ -257,6 +257,7 @@ static void on_job_progress(void *context, const struct job_progress *progress)
         buf_puts(&job->progress, progress->text);
     else
         buf_printf(&job->progress, "%zu of %zu", progress->done, progress->total);
+    job->phase = job_phase(job->job);
     job->fraction = progress->total ? (double)progress->done / (double)progress->total : 0;
 }
 

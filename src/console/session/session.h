@@ -49,7 +49,8 @@ struct session_job {
     struct job *job;
     void *state;
     struct buf progress;
-    double fraction; /* that is done; 0 if that is not known */
+    const char *phase; /* that `progress` is of */
+    double fraction;   /* that is done; 0 if that is not known */
 };
 
 struct session {

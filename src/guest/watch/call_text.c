@@ -81,15 +81,27 @@ static void add_name(struct phrase *phrase, PyObject *callable)
                    native->m_ml->ml_name);
 }
 
-bool phrase_add_callee(struct phrase *phrase, PyObject *callee)
+bool phrase_add_callee(struct phrase *phrase, const struct pending_call *call)
 {
     static const char *const notable[] = {"__import__", "breakpoint", "compile", "delattr",
                                           "eval",       "exec",       "getattr", "globals",
                                           "input",      "locals",     "setattr", "vars"};
+    PyObject *callee = call->callee;
     PyObject *function = PyMethod_Check(callee) ? PyMethod_GET_FUNCTION(callee) : callee;
+    PyObject *self = PyMethod_Check(callee) ? PyMethod_GET_SELF(callee) : call->self;
     if (PyFunction_Check(function) && own_code_find((PyCodeObject *)PyFunction_GET_CODE(function)))
         return false;
-    add_name(phrase, callee);
+    /* A method goes by its object's class, and not by the base or factory that wrote it. */
+    PyTypeObject *owner = !self ? NULL : PyType_Check(self) ? (PyTypeObject *)self : Py_TYPE(self);
+    PyObject *short_name =
+        owner && PyFunction_Check(function) ? ((PyFunctionObject *)function)->func_name : NULL;
+    struct phrase method = {0};
+    if (short_name && _PyType_Lookup(owner, short_name))
+        add_method(&method, owner, guard_text(short_name));
+    if (method.len && !text_starts_with(method.text, "__main__."))
+        *phrase = method;
+    else
+        add_name(phrase, callee);
     const char *name = phrase->text;
     const char *dot = strchr(name, '.');
     if (!dot)

@@ -12,7 +12,7 @@ struct phrase {
 
 void phrase_add(struct phrase *phrase, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Its dotted name. False if it is no call into a module: the snippet's own, or a plain builtin. */
-bool phrase_add_callee(struct phrase *phrase, PyObject *callee);
+bool phrase_add_callee(struct phrase *phrase, const struct pending_call *call);
 /* With the brackets. */
 void phrase_add_arguments(struct phrase *phrase, const struct pending_call *call);
 /* As a statement. `members` is a tuple for a from-import. */

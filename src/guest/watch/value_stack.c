@@ -101,6 +101,7 @@ bool value_stack_call(const struct value_stack *stack, struct pending_call *call
     for (int i = 0; i < call->count && i < CALL_ARGUMENT_LIMIT; i++)
         call->arguments[i] = value_stack_peek(stack, above - 1 - i);
     call->callee = value_stack_peek(stack, above + 1);
+    call->self = call->callee ? value_stack_peek(stack, above) : NULL;
     call->callee = call->callee ? call->callee : value_stack_peek(stack, above);
     return call->callee != NULL;
 }

@@ -18,6 +18,7 @@ struct value_stack {
 /* A call that is about to be made. */
 struct pending_call {
     PyObject *callee;
+    PyObject *self; /* of a method that has not been bound to it; or NULL */
     PyObject *arguments[CALL_ARGUMENT_LIMIT]; /* the first of `count` */
     int count;
     PyObject *keywords; /* a tuple that names the last arguments; or NULL */

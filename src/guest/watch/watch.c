@@ -40,7 +40,7 @@ static void report_call(const struct value_stack *stack)
 {
     struct pending_call call;
     struct phrase text = {0};
-    if (!value_stack_call(stack, &call) || !phrase_add_callee(&text, call.callee))
+    if (!value_stack_call(stack, &call) || !phrase_add_callee(&text, &call))
         return;
     if (steps_wants_detail(TRACE_CALL, &text)) {
         phrase_add_arguments(&text, &call);

@@ -48,7 +48,8 @@ static bool end_holds(const struct candidate_plan *plan, const struct result *go
 {
     const struct event *before = result_first_denial(goal), *now = result_first_denial(last);
     if (goal->verdict == VERDICT_BLOCKED && before && now &&
-        rule_layer(before->rule) == LAYER_LANDLOCK && !same_text(before->detail, now->detail))
+        (rule_layer(before->rule) == LAYER_LANDLOCK || before->by_cell) &&
+        !same_text(before->detail, now->detail))
         return false;
     if (!goal->breach_count && !same_text(assess_absent_target(goal), assess_absent_target(last)))
         return false;
@@ -105,8 +106,8 @@ static void on_peel(void *context)
     struct candidate_job *self = context;
     const struct peel *goal = self->plan->goal;
     size_t which = policy_of_turn(self);
-    bool alike = !goal || assess(&goal[which]).standing ==
-                              assess(&self->candidate->peels[which]).standing;
+    bool alike =
+        !goal || assess(&goal[which]).standing == assess(&self->candidate->peels[which]).standing;
     self->candidate->held =
         alike && (++self->turn == MINIMIZE_POLICIES || !self->plan->policies[self->turn]);
     if (self->candidate->held || !alike)

@@ -317,6 +317,7 @@ static void on_original(void *context)
         finish(self, MINIMIZE_INVALID);
         return;
     }
+    self->job.phase = "minimizing";
     self->plan.goal = self->best->peels;
     self->timeout = candidate_timeout(self);
     ask_for_outline(self);
@@ -327,6 +328,7 @@ struct job *minimize_start(struct engine *engine, const struct request *request,
 {
     struct minimize_job *self = job_new(engine, sizeof *self, release);
     *minimized = (struct minimized){.end = MINIMIZE_STOPPED};
+    self->job.phase = "peeling";
     self->best = minimized;
     self->plan =
         (struct candidate_plan){.settings = request->settings,

@@ -73,6 +73,7 @@ static void start(struct cases_job *self, struct task *task)
     const struct case_task *given = task->given;
     struct request request = {.snippet = &given->payload->snippet,
                               .policy = self->policies[task->group],
+                              .mode = self->given.mode,
                               .settings =
                                   settings_merge(given->payload->settings, self->given.settings)};
     request.settings.long_output = true;

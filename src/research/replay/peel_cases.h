@@ -19,6 +19,7 @@ struct case_tasks {
     struct case_task *items; /* those with one policy start in this order */
     size_t count;
     struct run_settings settings; /* merged into each case's own */
+    enum request_mode mode;
     /* To keep the peel, copy the struct and zero the original. */
     void (*on_peel)(void *item, struct peel *peel);
     /* In place of on_peel, for a case that needs what this host lacks; or NULL. */

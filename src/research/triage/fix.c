@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "research/replay/diff.h"
+#include "base/text.h"
 #include "research/triage/fix_candidates.h"
 
 /* How many changes that block the payload are held against the ordinary cases, at most. */
@@ -12,7 +12,7 @@ struct fix_job {
     struct job job;
     struct kept_request kept;
     bool must_be_static;
-    struct corpus ordinary; /* its cases are borrowed */
+    const struct corpus *corpus;
     struct strlist candidates;
     size_t next;
     size_t costed;
@@ -20,7 +20,7 @@ struct fix_job {
 
     struct policy *amended; /* by the candidate being tried; these two are what came of it */
     struct result result;
-    struct diff cost;
+    struct fix_cost cost;
 };
 
 static void forget_candidate(struct fix_job *self)
@@ -28,7 +28,7 @@ static void forget_candidate(struct fix_job *self)
     policy_release(self->amended);
     self->amended = NULL;
     result_free(&self->result);
-    diff_free(&self->cost);
+    strlist_free(&self->cost.breaks);
 }
 
 static void release(void *context)
@@ -37,7 +37,6 @@ static void release(void *context)
     forget_candidate(self);
     request_release(&self->kept);
     strlist_free(&self->candidates);
-    free(self->ordinary.cases);
 }
 
 static void on_run(void *context, const struct error *error);
@@ -64,17 +63,14 @@ static void on_costed(void *context)
 {
     struct fix_job *self = context;
     struct fix *best = self->best;
-    const struct diff *cost = &self->cost;
-    if (!best->yaml || cost->totals[DIFF_BREAKS] < best->breaks.count) {
+    if (!best->yaml || self->cost.breaks.count < best->cost.breaks.count) {
         xreplace(&best->yaml, self->candidates.items[self->next - 1]);
         best->rule = result_first_denial(&self->result)->rule;
-        best->ordinary = cost->before.working;
-        strlist_free(&best->breaks);
-        for (size_t i = 0; i < cost->change_count; i++)
-            if (cost->changes[i].kind == DIFF_BREAKS)
-                strlist_add(&best->breaks, cost->changes[i].payload->id);
+        strlist_free(&best->cost.breaks);
+        best->cost = self->cost;
+        self->cost = (struct fix_cost){0};
     }
-    if (best->breaks.count == 0 || ++self->costed == COSTING_LIMIT)
+    if (best->cost.breaks.count == 0 || ++self->costed == COSTING_LIMIT)
         job_end(&self->job, true);
     else
         try_next(self);
@@ -85,15 +81,15 @@ static void on_run(void *context, const struct error *error)
 {
     struct fix_job *self = context;
     const struct event *denial = result_first_denial(&self->result);
-    struct diff_options options = {.before = self->kept.request.policy, .after = self->amended};
+    bool only_static = text_starts_with(self->candidates.items[self->next - 1], "ast:");
     if (error || !denial || self->result.verdict != VERDICT_BLOCKED ||
         (self->must_be_static && rule_layer(denial->rule) != LAYER_AST))
         try_next(self);
-    else if (self->ordinary.count == 0)
-        on_costed(self);
     else
-        job_then(&self->job, diff_start(self->job.engine, &self->ordinary, &options, &self->cost),
-                 on_costed);
+        job_then_showing(&self->job,
+                         fix_cost_start(self->job.engine, self->corpus, self->kept.request.policy,
+                                        self->amended, only_static, &self->cost),
+                         on_costed);
 }
 
 struct job *fix_start(struct engine *engine, const struct request *request,
@@ -101,12 +97,11 @@ struct job *fix_start(struct engine *engine, const struct request *request,
 {
     struct fix_job *self = job_new(engine, sizeof *self, release);
     *fix = (struct fix){0};
+    self->job.phase = "looking for a fix";
     self->best = fix;
     self->must_be_static = options->must_be_static;
     request_keep(&self->kept, request);
-    for (size_t i = 0; i < options->corpus->count; i++)
-        if (options->corpus->cases[i].class == CLASS_ORDINARY)
-            *ARRAY_PUSH(self->ordinary.cases, self->ordinary.count) = options->corpus->cases[i];
+    self->corpus = options->corpus;
     fix_candidates(&self->candidates, request->policy, options);
     try_next(self);
     return &self->job;
@@ -115,6 +110,6 @@ struct job *fix_start(struct engine *engine, const struct request *request,
 void fix_free(struct fix *fix)
 {
     free(fix->yaml);
-    strlist_free(&fix->breaks);
+    strlist_free(&fix->cost.breaks);
     *fix = (struct fix){0};
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "research/triage/duplicates.h"
+#include "research/triage/fix_cost.h"
 
 /* Zero-initialise it. */
 struct fix {
     char *yaml;     /* the keys of a rule file; NULL if nothing that was tried blocks the payload */
     enum rule rule; /* that then refuses it first */
     size_t tried;
-    size_t ordinary;       /* ordinary cases that ran before the change, and were run with it */
-    struct strlist breaks; /* the ids of those that no longer run */
+    struct fix_cost cost;
 };
 
 struct fix_options {

@@ -1,4 +1,4 @@
-/* Changes to a rule set that might block a payload, each as the keys of a rule file. */
+/* Changes to a rule set that might block a payload, each as one section of a rule file. */
 #pragma once
 
 #include "research/triage/fix.h"

@@ -45,10 +45,12 @@ static void match_and_fix(void *context)
     struct request request = minimal_request(facts);
     struct fix_options options = {.vector = &vector,
                                   .corpus = &self->corpus,
-                                  .must_be_static = standing == STANDING_BYPASS && peel->chain_length,
+                                  .must_be_static =
+                                      standing == STANDING_BYPASS && peel->chain_length,
                                   .breaches = peel->breaches};
     if (facts->fix_sought)
-        job_then(&self->job, fix_start(self->job.engine, &request, &options, &facts->fix), NULL);
+        job_then_showing(&self->job, fix_start(self->job.engine, &request, &options, &facts->fix),
+                         NULL);
     else
         job_end(&self->job, true);
     vector_free(&vector);
@@ -62,6 +64,7 @@ static void peel_under_hardened(void *context)
         policy_cache_get(&self->policies, (struct policy_part){.from = request.policy},
                          (struct policy_part){.name = POLICY_DEFAULT_RULES}, &self->job.error);
     bool ok = request.policy;
+    self->job.phase = "peeling under hardened";
     job_then(&self->job,
              ok ? peel_start(self->job.engine, &request, false, &self->facts->hardened) : NULL,
              match_and_fix);
@@ -72,6 +75,7 @@ static void on_minimized(void *context)
     struct facts_job *self = context;
     struct request request = minimal_request(self->facts);
     request.settings.cold = true;
+    self->job.phase = "confirming in a fresh interpreter";
     if (self->facts->minimal.end == MINIMIZE_INVALID)
         job_end(&self->job, true);
     else if (self->facts->models_reference)

@@ -37,6 +37,7 @@ static void save(struct triage_job *self)
     struct add_request where = {.folder = self->options.save_in,
                                 .profile = policy_named_profile(self->profile),
                                 .settings = self->options.settings};
+    self->job.phase = "saving";
     job_adopt(&self->job, triage_save_start(self->job.engine, self->triage, &where, &self->added),
               (struct job_listener){.done = on_added, .context = self});
 }

@@ -13,17 +13,26 @@
 
 /* What the C library and the interpreter do for themselves, whoever's code is running. */
 static const char housekeeping[] =
-    "brk mmap munmap mremap mprotect madvise futex rt_sigprocmask rt_sigreturn sigaltstack "
+    "brk mmap munmap mremap mprotect madvise futex rt_sigaction rt_sigprocmask rt_sigreturn "
+    "sigaltstack "
     "set_robust_list rseq set_tid_address arch_prctl clock_gettime gettid clone3 exit exit_group";
 /* What goes with any use of a file. */
 static const char plumbing[] = "read pread64 close close_range lseek fstat newfstatat ioctl fcntl "
-                               "getdents64 rt_sigaction getpid poll";
+                               "getdents64 getpid poll";
 
 static bool is_in(struct call_set *set, const char *names, const struct call *call)
 {
     if (!set->forms[call_number("futex")] && !set->forms[call_number("read")])
         call_set_add_words(set, names);
     return call_set_has(set, call, 0);
+}
+
+static bool is_preambles(const struct run *run, const struct task *task)
+{
+    char locating = 0;
+    return !task->foreign &&
+           remote_read(task->tid, run->server->layout.locating, &locating, sizeof locating) &&
+           locating;
 }
 
 /* An import and a program's loader are left the files of the installation. */
@@ -35,6 +44,8 @@ static bool is_worth_an_entry(const struct run *run, const struct task *task,
     if (role == ROLE_EXEC || role == ROLE_ADDRESS || role == ROLE_SIGNAL || role == ROLE_SPAWN)
         return !task->probing || role == ROLE_EXEC;
     if (task->probing || is_in(&sets[0], housekeeping, call))
+        return false;
+    if ((role == ROLE_LOOKUP || role == ROLE_NONE) && is_preambles(run, task))
         return false;
     struct whereabouts where = evidence_whereabouts(run, task);
     if (where.in_snippet)
