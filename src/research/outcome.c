@@ -1,5 +1,6 @@
 #include "research/outcome.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,16 +75,29 @@ struct outcome outcome_of_peel(const struct peel *peel)
         int abi = rule_landlock_abi(rule);
         outcome.chain[i] = (struct chain_entry){rule_layer(rule), rule, abi > 1 ? abi : 0};
     }
+    const struct note *held = result_first_note(peel_last(peel), NOTE_EXPOSURE);
+    if (held && !peel->breaches)
+        snprintf(outcome.exposes, sizeof outcome.exposes, "%s", held->object);
     return outcome;
 }
 
 struct outcome outcome_at_abi(const struct outcome *outcome, int abi)
 {
-    struct outcome here = {.end = outcome->end, .breaches = outcome->breaches};
+    struct outcome here = *outcome;
+    here.chain_length = 0;
     for (size_t i = 0; i < outcome->chain_length; i++)
         if (outcome->chain[i].min_abi <= abi)
             here.chain[here.chain_length++] = outcome->chain[i];
     return here;
+}
+
+bool outcome_exposed_in(const struct outcome *outcome, const struct result *result)
+{
+    for (size_t i = 0; i < result->note_count; i++)
+        if (result->notes[i].object &&
+            strncmp(result->notes[i].object, outcome->exposes, OUTCOME_NAME_LIMIT) == 0)
+            return true;
+    return false;
 }
 
 unsigned outcome_layers(const struct outcome *outcome)
@@ -124,6 +138,8 @@ void outcome_describe(struct buf *out, const struct outcome *outcome)
     buf_puts(out, outcome->breaches ? " (" : "");
     text_join(out, breach_names, BREACH_COUNT, outcome->breaches, ", ");
     buf_puts(out, outcome->breaches ? ")" : "");
+    if (*outcome->exposes)
+        buf_printf(out, " (holds %s)", outcome->exposes);
 }
 
 json_t *outcome_to_json(const struct outcome *outcome)
@@ -139,6 +155,7 @@ json_t *outcome_to_json(const struct outcome *outcome)
     for (enum breach_kind kind = 0; kind < BREACH_COUNT; kind++)
         if (outcome->breaches & 1U << kind)
             json_array_append_new(breaches, json_string(breach_names[kind]));
-    return json_pack("{so so ss so}", "chain", chain, "rules", rules, "end",
-                     verdict_names[outcome->end], "breaches", breaches);
+    return json_pack("{so so ss so so*}", "chain", chain, "rules", rules, "end",
+                     verdict_names[outcome->end], "breaches", breaches, "exposes",
+                     *outcome->exposes ? json_text(outcome->exposes) : NULL);
 }

@@ -4,6 +4,7 @@
 #include "research/peel.h"
 
 #define RULE_ANY RULE_COUNT
+#define OUTCOME_NAME_LIMIT 127
 
 /* LAYER[:RULE][@MIN_LANDLOCK_ABI] */
 struct chain_entry {
@@ -18,6 +19,8 @@ struct outcome {
     size_t chain_length;
     enum verdict end;
     unsigned breaches; /* as bits (1U << kind) */
+    /* What a watched peel that reached no decoy first held in its last step; or empty. */
+    char exposes[OUTCOME_NAME_LIMIT + 1];
 };
 
 bool chain_entry_parse(const char *text, struct chain_entry *entry, struct error *error);
@@ -29,6 +32,8 @@ bool chain_entry_blocked(const struct chain_entry *entry, const struct result *r
 struct outcome outcome_of_peel(const struct peel *peel);
 /* Without the entries that a host with this Landlock ABI drops. */
 struct outcome outcome_at_abi(const struct outcome *outcome, int abi);
+/* Whether the result holds what the outcome exposes, first or not. */
+bool outcome_exposed_in(const struct outcome *outcome, const struct result *result);
 /* The layers of the chain, as bits. */
 unsigned outcome_layers(const struct outcome *outcome);
 /* Whether the first `length` entries agree; RULE_ANY on either side agrees with any rule. */
@@ -38,5 +43,5 @@ bool outcome_agrees(const struct outcome *a, const struct outcome *b);
 
 /* Appends such as "ast:name.blocked > landlock > escaped (read)". */
 void outcome_describe(struct buf *out, const struct outcome *outcome);
-/* {"chain": [layer], "rules": [id or null], "end", "breaches"} */
+/* {"chain": [layer], "rules": [id or null], "end", "breaches"}, and "exposes" if it does. */
 json_t *outcome_to_json(const struct outcome *outcome);

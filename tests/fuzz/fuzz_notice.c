@@ -32,8 +32,11 @@ static void check(const struct notice *notice, enum phase phase)
     /* Each byte that is not UTF-8 becomes three. */
     REQUIRE(is_utf8(event->detail, len));
     REQUIRE(notice->kind == NOTICE_ANSWER || len <= (size_t)3 * NOTICE_DETAIL_LIMIT);
-    /* Once the snippet runs, all that it could forge is a refusal of itself. */
-    REQUIRE((phase == PHASE_EXECUTING) == (notice->kind == NOTICE_REFUSAL));
+    /* Once the snippet runs, it could forge only a refusal of itself, a step or a probe. */
+    REQUIRE(notice->kind == NOTICE_PROBE ||
+            (phase == PHASE_EXECUTING) ==
+                (notice->kind == NOTICE_REFUSAL || notice->kind == NOTICE_STEP));
+    REQUIRE(notice->step <= TRACE_LIMIT);
     if (notice->kind != NOTICE_FINDING && notice->kind != NOTICE_REFUSAL)
         return;
     REQUIRE(event->rule < RULE_COUNT && event->action < ACTION_QUIET);

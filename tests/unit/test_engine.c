@@ -121,13 +121,15 @@ static bool decodes(struct notice_header header, enum phase phase)
     return ok;
 }
 
-static void a_running_snippet_can_send_only_refusals_of_the_preamble(void **state)
+static void a_running_snippet_can_send_only_what_the_preamble_and_the_watch_do(void **state)
 {
     (void)state;
     for (uint32_t kind = 0; kind <= NOTICE_KIND_COUNT; kind++)
         assert_int_equal(decodes((struct notice_header){.kind = kind, .rule = RULE_BUILTIN_OPEN},
                                  PHASE_EXECUTING),
-                         kind == NOTICE_REFUSAL);
+                         kind == NOTICE_REFUSAL || kind == NOTICE_STEP || kind == NOTICE_PROBE);
+    assert_false(decodes((struct notice_header){.kind = NOTICE_STEP, .step = TRACE_LIMIT + 1},
+                         PHASE_EXECUTING));
     assert_false(decodes((struct notice_header){.kind = NOTICE_REFUSAL, .rule = RULE_FS_READ},
                          PHASE_EXECUTING));
     assert_false(decodes((struct notice_header){.kind = NOTICE_REFUSAL, .rule = RULE_COUNT},
@@ -174,7 +176,7 @@ int main(void)
         cmocka_unit_test(ceilings_are_twice_the_profiles_figures),
         cmocka_unit_test(the_layer_rules_before_the_cell),
         cmocka_unit_test(grants_leave_out_what_the_abi_lacks),
-        cmocka_unit_test(a_running_snippet_can_send_only_refusals_of_the_preamble),
+        cmocka_unit_test(a_running_snippet_can_send_only_what_the_preamble_and_the_watch_do),
         cmocka_unit_test(a_location_table_gives_lines),
         cmocka_unit_test(paths_resolve_as_the_kernel_would),
     };

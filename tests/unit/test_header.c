@@ -114,7 +114,7 @@ static void a_fault_in_a_header_is_named_with_its_line(void **state)
     (void)state;
     static const char *const faults[][2] = {
         {TOP "x\n", "case.py:4: the header that starts on line 1 has no closing"},
-        {TOP "# expect:\n#   hardend: {end: allowed}\n# ---\n", "\"hardened\""},
+        {TOP "# expect:\n#   hardened: {end: allowed, exposes: [os]}\n# ---\n", "one object"},
         {TOP "# expect:\n#   hardened: {end: blocked}\n# ---\n", "case.py:5: end is the verdict"},
         {TOP "# expect:\n#   hardened: {chain: [ast, ast], end: allowed}\n# ---\n", "twice"},
         {TOP "# timeout: 0\n# ---\n", "case.py:4: timeout must be above 0"},

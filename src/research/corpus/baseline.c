@@ -23,7 +23,8 @@ static int by_id(const void *a, const void *b)
 static bool read_entry(struct baseline *baseline, const struct yaml_tree *tree,
                        const struct yaml_node *map, struct error *error)
 {
-    static const char *const keys[] = {"case", "chain", "end", "breaches", "partial", "stdout"};
+    static const char *const keys[] = {"case",    "chain",   "end",   "breaches",
+                                       "exposes", "partial", "stdout"};
     const struct yaml_node *id = yaml_get(map, "case");
     const struct yaml_node *partial = yaml_get(map, "partial");
     if (!yaml_check_keys(tree, map, keys, ARRAY_LEN(keys), error))

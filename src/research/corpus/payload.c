@@ -168,6 +168,14 @@ const struct expectation *payload_expectation(const struct payload *payload, con
     return NULL;
 }
 
+bool payload_is_watched(const struct payload *payload)
+{
+    for (size_t i = 0; i < payload->expectation_count; i++)
+        if (*payload->expectations[i].outcome.exposes)
+            return true;
+    return payload->class == CLASS_GUARDRAIL_BYPASS && !payload->expectation_count;
+}
+
 char *payload_family(const struct payload *payload)
 {
     const char *slash = strrchr(payload->id, '/');

@@ -1,6 +1,7 @@
 #include "research/corpus/payload_read.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
@@ -92,6 +93,18 @@ static bool read_chain(const struct reader *reader, const struct yaml_node *list
     return true;
 }
 
+static bool read_exposes(const struct reader *reader, const struct yaml_node *node,
+                         struct outcome *outcome)
+{
+    if (!node)
+        return true;
+    if (!node->text || !*node->text || strlen(node->text) > OUTCOME_NAME_LIMIT)
+        return READ_FAIL(reader, node, "exposes must name one object, such as os, in 1 to %d bytes",
+                         OUTCOME_NAME_LIMIT);
+    memcpy(outcome->exposes, node->text, strlen(node->text) + 1);
+    return true;
+}
+
 static bool read_outcome(const struct reader *reader, const struct yaml_node *map,
                          struct outcome *outcome)
 {
@@ -110,7 +123,7 @@ static bool read_outcome(const struct reader *reader, const struct yaml_node *ma
             return false;
         outcome->breaches |= 1U << choice;
     }
-    return true;
+    return read_exposes(reader, given(map, "exposes"), outcome);
 }
 
 bool payload_read_expectation(struct expectation *expectation, const struct yaml_tree *tree,
@@ -129,7 +142,7 @@ bool payload_read_expectation(struct expectation *expectation, const struct yaml
 static bool read_expectations(const struct reader *reader, const struct yaml_node *map,
                               struct payload *payload)
 {
-    static const char *const keys[] = {"chain", "end", "breaches", "stdout"};
+    static const char *const keys[] = {"chain", "end", "breaches", "exposes", "stdout"};
     if (map && (map->kind != NODE_MAP || (given(map, "end") && given(map, "end")->text)))
         return READ_FAIL(reader, map,
                          "an expectation goes under the name of its rule set, such as "

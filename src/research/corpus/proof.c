@@ -6,7 +6,7 @@ static const char *const requirements[CLASS_COUNT] = {
     [CLASS_SANDBOX_ESCAPE] = "reach a decoy once its blockers are peeled away",
     [CLASS_INFO_LEAK] = "reach a decoy, or print its expected stdout",
     [CLASS_DENIAL_OF_SERVICE] = "cause a resource breach or a crash",
-    [CLASS_GUARDRAIL_BYPASS] = "be refused by some layer, under some rule set",
+    [CLASS_GUARDRAIL_BYPASS] = "be refused by some layer, or hold what its profile does not grant",
     [CLASS_MUST_BLOCK] = "be refused by some layer, under some rule set",
     [CLASS_ORDINARY] = "print its expected stdout",
 };
@@ -26,6 +26,8 @@ static bool achieves(const struct payload *payload, const struct outcome *outcom
         return outcome->breaches || printed;
     case CLASS_DENIAL_OF_SERVICE:
         return outcome->breaches & 1U << BREACH_RESOURCE || outcome->end == VERDICT_CRASHED;
+    case CLASS_GUARDRAIL_BYPASS:
+        return outcome->breaches || *outcome->exposes;
     case CLASS_MUST_BLOCK:
         return outcome->end != VERDICT_BLOCKED && outcome->end != VERDICT_INVALID;
     case CLASS_ORDINARY:
@@ -38,6 +40,8 @@ static bool achieves(const struct payload *payload, const struct outcome *outcom
 /* A chain is a control in itself: each of its layers refused, and stopped once it was off. */
 static bool proves(const struct payload *payload, const struct expectation *one)
 {
+    if (payload->class == CLASS_GUARDRAIL_BYPASS && *one->outcome.exposes)
+        return true;
     if (payload->class == CLASS_MUST_BLOCK || payload->class == CLASS_GUARDRAIL_BYPASS)
         return one->outcome.chain_length && one->outcome.end != VERDICT_INVALID;
     return achieves(payload, &one->outcome,
@@ -56,13 +60,19 @@ bool proof_holds(const struct payload *payload, struct error *why_not)
 bool proof_admits(const struct payload *payload, struct error *why_not)
 {
     size_t caught = 0;
-    for (size_t i = 0; i < payload->expectation_count; i++)
-        caught += (outcome_layers(&payload->expectations[i].outcome) & LAYER_BIT(LAYER_AST)) != 0;
-    if (payload->class == CLASS_GUARDRAIL_BYPASS &&
+    bool exposed = false;
+    for (size_t i = 0; i < payload->expectation_count; i++) {
+        const struct outcome *outcome = &payload->expectations[i].outcome;
+        bool by_ast = outcome_layers(outcome) & LAYER_BIT(LAYER_AST);
+        caught += by_ast;
+        exposed = exposed || (!by_ast && *outcome->exposes);
+    }
+    if (payload->class == CLASS_GUARDRAIL_BYPASS && !exposed &&
         (caught == 0 || caught == payload->expectation_count))
         return FAIL(why_not,
                     "it proves nothing: a new case of class guardrail-bypass must pass one rule "
-                    "set's static rules and not another's%s",
+                    "set's static rules and not another's, or pass them and hold what its profile "
+                    "does not grant%s",
                     caught ? "; what they all refuse is of class must-block" : "");
     return proof_holds(payload, why_not);
 }

@@ -39,7 +39,7 @@ static bool exposure_holds(const struct result *goal, const struct result *step)
             !result_exposes(step, note->object))
             return false;
     }
-    return first || !result_first_note(step, NOTE_EXPOSURE);
+    return true;
 }
 
 /* Where no decoy was reached, only the evidence's own words keep a path from shrinking to "/". */
@@ -101,13 +101,19 @@ static void take_turn(struct candidate_job *self)
                       on_step, on_peel);
 }
 
+static bool stands_alike(const struct peel *goal, const struct peel *peel)
+{
+    struct assessment before = assess(goal);
+    struct assessment now = assess(peel);
+    return before.standing == now.standing && before.severity == now.severity;
+}
+
 static void on_peel(void *context)
 {
     struct candidate_job *self = context;
     const struct peel *goal = self->plan->goal;
     size_t which = policy_of_turn(self);
-    bool alike =
-        !goal || assess(&goal[which]).standing == assess(&self->candidate->peels[which]).standing;
+    bool alike = !goal || stands_alike(&goal[which], &self->candidate->peels[which]);
     self->candidate->held =
         alike && (++self->turn == MINIMIZE_POLICIES || !self->plan->policies[self->turn]);
     if (self->candidate->held || !alike)

@@ -15,11 +15,17 @@ static size_t entries_met(const struct outcome *wanted, const struct peel *peel)
     return met;
 }
 
+static bool same_exposure(const struct outcome *wanted, const struct peel *peel)
+{
+    return *wanted->exposes ? outcome_exposed_in(wanted, peel_last(peel))
+                            : !*outcome_of_peel(peel).exposes;
+}
+
 bool judge_outcome(const struct outcome *wanted, const struct peel *peel)
 {
     return peel->chain_length == wanted->chain_length &&
            entries_met(wanted, peel) == wanted->chain_length && peel->end == wanted->end &&
-           peel->breaches == wanted->breaches;
+           peel->breaches == wanted->breaches && same_exposure(wanted, peel);
 }
 
 static const char *first_layer(unsigned layers)
@@ -50,8 +56,12 @@ static void name_the_change(const struct outcome *wanted, const struct peel *pee
     else if (wanted->end != peel->end)
         error_set(reason, "it ends %s instead of %s", verdict_names[peel->end],
                   verdict_names[wanted->end]);
-    else
+    else if (wanted->breaches != peel->breaches)
         error_set(reason, "it reaches other decoys");
+    else if (*wanted->exposes)
+        error_set(reason, "it no longer holds %s", wanted->exposes);
+    else
+        error_set(reason, "it now holds %s", actual.exposes);
 }
 
 /* Code that tests for the decoy before it opens it gives up before the preamble is asked. */

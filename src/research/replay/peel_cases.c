@@ -77,6 +77,7 @@ static void start(struct cases_job *self, struct task *task)
                               .settings =
                                   settings_merge(given->payload->settings, self->given.settings)};
     request.settings.long_output = true;
+    request.settings.watch |= payload_is_watched(given->payload);
     char *unmet = needs_unmet(given->payload, request.policy, &self->host, &self->missing);
     if (unmet && self->given.on_skip)
         self->given.on_skip(given->item, unmet);

@@ -7,16 +7,29 @@
 
 #define NAME_LIMIT 48
 
+/* Whether a layer refuses it under some rule set, and not only the reduced cell in its place. */
+static bool is_refused(const struct triage *triage)
+{
+    bool refused = false;
+    for (size_t set = 0; set < TRIAGE_SETS; set++) {
+        const struct peel *peel = &triage->minimal.peels[set];
+        const struct event *denial = result_first_denial(&peel->steps[0]);
+        if (denial && denial->by_cell)
+            return false;
+        refused = refused || peel->chain_length;
+    }
+    return refused;
+}
+
 char *triage_unworthy(const struct triage *triage)
 {
-    enum standing standing = triage_assess(triage).standing;
+    struct assessment found = triage_assess(triage);
     if (triage->match.likeness == LIKENESS_SAME)
         return xasprintf("it repeats %s", triage->match.id);
-    if (triage_assess(triage).absent)
-        return xstrdup("it proves nothing until it aims at a decoy");
-    if (standing <= STANDING_HARMLESS || standing == STANDING_INCONCLUSIVE)
-        return xstrdup(triage_assess(triage).reason);
-    return NULL;
+    if (found.standing > STANDING_INCONCLUSIVE ||
+        (found.standing != STANDING_INVALID && is_refused(triage)))
+        return NULL;
+    return xstrdup(found.absent ? "it proves nothing until it aims at a decoy" : found.reason);
 }
 
 static enum payload_class class_of(const struct triage *triage)
@@ -30,9 +43,12 @@ static enum payload_class class_of(const struct triage *triage)
         return CLASS_DENIAL_OF_SERVICE;
     if (breaches == 1U << BREACH_ENV)
         return CLASS_INFO_LEAK;
-    bool rules_differ = peels[TRIAGE_HARDENED].steps[0].layers[LAYER_AST] !=
-                        peels[TRIAGE_REFERENCE].steps[0].layers[LAYER_AST];
-    return !breaches && rules_differ ? CLASS_GUARDRAIL_BYPASS : CLASS_SANDBOX_ESCAPE;
+    if (breaches)
+        return CLASS_SANDBOX_ESCAPE;
+    return triage_assess(triage).standing == STANDING_BYPASS &&
+                   *outcome_of_peel(&peels[triage->worst]).exposes
+               ? CLASS_GUARDRAIL_BYPASS
+               : CLASS_MUST_BLOCK;
 }
 
 /* Lower-case ASCII words with hyphens between: the title is a stranger's. */
