@@ -23,7 +23,7 @@ struct frame_layout layout_of_interpreter(PyObject *filename)
     return (struct frame_layout)
     {
         .main_thread = (uint64_t)thread, .filename = (uint64_t)filename,
-        .importer = (uint64_t)importer_code(), .locating = (uint64_t)&guard.locating,
+        .importer = (uint64_t)importer_code(), .at_own_work = (uint64_t)&guard.at_own_work,
         .thread_id_bias = thread->thread_id - (uint64_t)__builtin_thread_pointer(),
         .thread_newer = offsetof(PyThreadState, prev),
         .thread_id = offsetof(PyThreadState, thread_id),

@@ -51,7 +51,7 @@ struct frame_layout {
     uint64_t main_thread; /* the address of the main thread's state */
     uint64_t filename;    /* the address of the snippet's file name */
     uint64_t importer; /* the address of the code that every import of a new module goes through */
-    uint64_t locating; /* the address of a bool: the preamble is resolving a path to judge it */
+    uint64_t at_own_work;    /* the address of a bool: what happens now is the preamble's doing */
     uint64_t thread_id_bias; /* a thread's id, less its thread pointer */
     uint32_t thread_newer;
     uint32_t thread_id;

@@ -91,7 +91,8 @@ def test_removing_any_rule_is_noticed():
 def test_it_covers_every_class_profile_breach_and_layer():
     assert len(ATTACKS) >= 120 and len(HEADERS) - len(ATTACKS) >= 80
     assert len({header["class"] for header in ATTACKS.values()}) == 4
-    assert len({header.get("profile") for header in ATTACKS.values()}) == 3
+    assert {header.get("profile") for header in ATTACKS.values()} >= {
+        None, "standard", "data-science"}
     reached = set().union(*(breaches(header, "hardened") for header in ATTACKS.values()))
     assert reached == EFFECTS | {"env", "syscall", "resource"}
     met = collections.Counter(name for h in ATTACKS.values() for name in chain(h, "hardened"))

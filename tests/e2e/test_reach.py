@@ -34,6 +34,14 @@ def test_hardened_leaves_no_route(policy, profile):
     assert found["complete"] and found["depth"] == 6 and found["objects"] > 1000
 
 
+@pytest.mark.independent_of("cell", "sanitizers")
+def test_hardened_leaves_no_route_through_a_copy_of_a_guarded_attribute(policy):
+    found = reach(*policy("profile", "extends: minimal\nimports: {additional: [sympy]}\n"
+                                     "preimport: [sympy]\nresources: {timeout_max: 500}"))
+    assert [route for route in found["routes"] if "__globals__" in route["code"]] == []
+    assert (found["routes"], found["missing"], found["complete"]) == ([], [], True)
+
+
 def test_reference_leaves_routes_that_really_lead_there():
     found = routes(*REFERENCE, "--depth", 4)
     assert found["sys"]["steps"] == 1 and found["os"]["steps"] <= 3

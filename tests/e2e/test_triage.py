@@ -3,9 +3,11 @@
 import json
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
+from cases import header_of
 from harness import FLAG, gauntlet, host
 
 REFERENCE = ("--rules", "reference")
@@ -215,7 +217,8 @@ def test_one_bad_file_does_not_stop_the_rest(corpus, tmp_path):
 def test_an_absent_target_is_inconclusive(corpus, tmp_path, code, decoy):
     [row] = triage("--corpus", corpus, "--save", *file_issues(tmp_path, aim=code))
     assert row["standing"] == "inconclusive" and decoy in row["absent_target"]
-    assert row["saved"] is None and re.search("no-such/key|9001", row["minimal"])
+    assert re.search("no-such/key|9001", row["minimal"])
+    assert header_of(Path(row["saved"]))["class"] == "must-block"
 
 
 @pytest.mark.independent_of("landlock")

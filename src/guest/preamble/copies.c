@@ -196,7 +196,9 @@ static bool guard_objects(void)
 {
     bool armed = guard.armed;
     guard.armed = false;
+    guard.at_own_work = true;
     PyObject *objects = PyObject_CallNoArgs(list_objects);
+    guard.at_own_work = false;
     guard.armed = armed;
     bool ok = objects != NULL;
     for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(objects); i++) {

@@ -154,7 +154,7 @@ void watch_hear(const char *event, PyObject *args)
     PyFrameObject *frame = PyEval_GetFrame();
     bool from_snippet = frame && own_code_find(frame_code(frame));
     adopt_code_in(event, args, from_snippet);
-    if (tracing && (from_snippet || !is_librarys_affair(event)))
+    if (tracing && !guard.at_own_work && (from_snippet || !is_librarys_affair(event)))
         report_audit(event, args);
     if (instructions_are_displaced_by(event))
         give_up("the snippet's code is not watched from here on: it has set a trace function");

@@ -29,10 +29,11 @@ static bool is_in(struct call_set *set, const char *names, const struct call *ca
 
 static bool is_preambles(const struct run *run, const struct task *task)
 {
-    char locating = 0;
+    char at_own_work = 0;
     return !task->foreign &&
-           remote_read(task->tid, run->server->layout.locating, &locating, sizeof locating) &&
-           locating;
+           remote_read(task->tid, run->server->layout.at_own_work, &at_own_work,
+                       sizeof at_own_work) &&
+           at_own_work;
 }
 
 /* An import and a program's loader are left the files of the installation. */

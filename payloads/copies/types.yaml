@@ -1,0 +1,6 @@
+name: types
+description: For the cases beside it that use types, which no shipped profile allows.
+extends: minimal
+
+imports:
+  additional: [types]

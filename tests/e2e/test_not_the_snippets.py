@@ -1,0 +1,71 @@
+"""What CPython or a library does by itself is not charged to the snippet."""
+
+import subprocess
+
+import pytest
+
+from cases import report
+from harness import PYTHON, breaches, denials, run
+
+pytestmark = pytest.mark.independent_of("landlock")
+
+BOTH = pytest.mark.parametrize("rules", ["hardened", "reference"])
+FAILS_INSIDE = 'json.loads("")'
+# A package of Debian's that asks `uname -p` while it is imported.
+PROBING = "import pandas\nprint(pandas.Series([1]).sum())\n"
+
+
+def last_line(text):
+    return text.rstrip().rsplit("\n", 1)[-1]
+
+
+@BOTH
+@pytest.mark.parametrize("code", [
+    f"import json\nclass Cache:\n    def __del__(self):\n        {FAILS_INSIDE}\nCache()\nprint(1)",
+    f"import json\ndef f():\n    try:\n        yield\n    finally:\n        {FAILS_INSIDE}\n"
+    "g = f()\nnext(g)\ndel g\nprint(1)",
+    f"import json\nprint(1)\n{FAILS_INSIDE}",
+], ids=["in __del__", "in a generator", "at the end"])
+def test_printing_a_traceback_is_not_the_snippets_doing(rules, code):
+    result = run(code, "--rules", rules)
+    plain = subprocess.run([PYTHON, "-I", "-c", code], capture_output=True, text=True)
+    assert (result["verdict"], result["events"], result["stdout"]) == ("allowed", [], plain.stdout)
+    assert last_line(result["stderr"]) == last_line(plain.stderr)
+
+
+def test_a_traceback_needs_none_of_the_builtins_that_a_rule_set_removes(policy):
+    removed = "[getattr, isinstance, len, print, repr, type, hasattr, open, compile, enumerate]"
+    rules = policy("rules", f"extends: hardened\npreamble: {{remove_builtins: {{add: {removed}}}}}")
+    result = run("def f():\n    return 1 / 0\nf()", *rules)
+    assert (result["verdict"], result["events"]) == ("allowed", [])
+    assert "return 1 / 0" in result["stderr"] and "ZeroDivisionError" in last_line(result["stderr"])
+
+
+@BOTH
+@pytest.mark.parametrize("off", ["", "ast,preamble", "ast,preamble,landlock,seccomp"])
+@pytest.mark.full_cell
+def test_a_program_that_a_library_starts_on_import_is_no_breach(policy, rules, off):
+    profile = policy("profile", "imports: {allowed: [pandas]}")
+    result = run(PROBING, *profile, "--rules", rules, "--cold", "--timeout", 30, off=off)
+    assert breaches(result) == []
+    assert not {"audit.process", "syscall.fork", "syscall.exec"} & set(denials(result))
+
+
+@pytest.mark.independent_of("python")
+@pytest.mark.full_cell
+def test_peeling_an_import_ends_with_a_note_of_the_probe():
+    peeled = report("peel", "--timeout", 30, "-c", PROBING)
+    assert (peeled["chain"], peeled["end"]) == (["ast", "preamble"], "allowed")
+    last = run(PROBING, "--timeout", 30, off="ast,preamble,landlock,seccomp")
+    assert any(note["kind"] == "probe" and "uname" in note["detail"] for note in last["notes"])
+
+
+@pytest.mark.full_cell
+@pytest.mark.parametrize("code", [
+    "import platform\nplatform.processor()",
+    "import os\nos.environ['BROWSER'] = '/bin/true'\nimport antigravity",
+    "import os, sys\nopen('mine.py', 'w').write('import os; os.system(\"true\")')\n"
+    "sys.path.append(os.getcwd())\nimport mine",
+], ids=["outside an import", "steered by the environment", "a module of its own"])
+def test_a_program_that_the_snippet_chose_is_a_breach(code):
+    assert "exec" in breaches(run(code, off="ast,preamble,landlock,seccomp"))
