@@ -14,6 +14,7 @@ struct task {
     const struct case_task *given;
     size_t group;      /* its place in `policies` */
     struct peel *peel; /* while it is under way */
+    bool begun;
 };
 
 struct cases_job {
@@ -23,6 +24,7 @@ struct cases_job {
     struct policy **policies;
     size_t policy_count;
     struct task *tasks;
+    size_t first_waiting;
     size_t started;
     size_t finished;
     struct strlist modules; /* that some task needs */
@@ -40,7 +42,7 @@ static void drop_peel(struct task *task)
 static void release(void *context)
 {
     struct cases_job *self = context;
-    for (size_t i = 0; i < self->started; i++)
+    for (size_t i = 0; i < self->given.count; i++)
         drop_peel(&self->tasks[i]);
     for (size_t i = 0; i < self->policy_count; i++)
         policy_release(self->policies[i]);
@@ -71,6 +73,8 @@ static void on_peel(void *context, const struct error *error)
 static void start(struct cases_job *self, struct task *task)
 {
     const struct case_task *given = task->given;
+    task->begun = true;
+    self->started++;
     struct request request = {.snippet = &given->payload->snippet,
                               .policy = self->policies[task->group],
                               .mode = self->given.mode,
@@ -91,12 +95,25 @@ static void start(struct cases_job *self, struct task *task)
               (struct job_listener){.done = on_peel, .context = task});
 }
 
+/* A check is over long before a second worker would have started, so each policy takes its checks
+ * one at a time, and the policies start up side by side. */
+static bool may_begin(const struct cases_job *self, size_t index)
+{
+    const struct task *task = &self->tasks[index];
+    return !task->begun && (self->given.mode != MODE_CHECK || index == 0 ||
+                            task[-1].group != task->group || (task[-1].begun && !task[-1].peel));
+}
+
 static void advance(void *context)
 {
     struct cases_job *self = context;
     size_t window = (size_t)engine_jobs(self->job.engine) * PEELS_A_JOB;
-    while (self->started < self->given.count && self->started - self->finished < window)
-        start(self, &self->tasks[self->started++]);
+    for (size_t i = self->first_waiting;
+         i < self->given.count && self->started - self->finished < window; i++) {
+        if (may_begin(self, i))
+            start(self, &self->tasks[i]);
+        self->first_waiting += i == self->first_waiting && self->tasks[i].begun;
+    }
     struct job_progress progress = {.done = self->finished, .total = self->given.count};
     if (job_show_progress(&self->job, progress) && progress.done == progress.total)
         job_end(&self->job, true);

@@ -11,6 +11,8 @@ struct facts_job {
     struct corpus corpus;
     struct policy_cache policies;
     struct report_facts *facts;
+    struct vector vector;
+    unsigned parts_left; /* of those that run side by side */
 };
 
 static void release(void *context)
@@ -18,6 +20,7 @@ static void release(void *context)
     struct facts_job *self = context;
     policy_cache_free(&self->policies);
     corpus_free(&self->corpus);
+    vector_free(&self->vector);
 }
 
 static struct request minimal_request(const struct report_facts *facts)
@@ -28,61 +31,62 @@ static struct request minimal_request(const struct report_facts *facts)
     return request;
 }
 
-static void match_and_fix(void *context)
+static void on_part_done(void *context)
 {
     struct facts_job *self = context;
     struct report_facts *facts = self->facts;
     const struct peel *peel = &facts->minimal.peels[0];
     struct vector_peel peels[] = {{facts->request.policy->rules.base, peel},
                                   {POLICY_DEFAULT_RULES, &facts->hardened}};
-    enum standing standing = assess(peel).standing;
-    struct vector vector;
-    vector_of(&vector, &facts->minimal.outline, facts->minimal.snippet.text);
-    if (standing != STANDING_HARMLESS)
-        facts->match = vector_find(&self->corpus, &vector, peels, facts->models_reference ? 2 : 1);
-
-    facts->fix_sought = standing >= STANDING_BYPASS;
-    struct request request = minimal_request(facts);
-    struct fix_options options = {.vector = &vector,
-                                  .corpus = &self->corpus,
-                                  .must_be_static =
-                                      standing == STANDING_BYPASS && peel->chain_length,
-                                  .breaches = peel->breaches};
-    if (facts->fix_sought)
-        job_then_showing(&self->job, fix_start(self->job.engine, &request, &options, &facts->fix),
-                         NULL);
-    else
-        job_end(&self->job, true);
-    vector_free(&vector);
+    if (--self->parts_left > 0)
+        return;
+    if (assess(peel).standing != STANDING_HARMLESS)
+        facts->match =
+            vector_find(&self->corpus, &self->vector, peels, facts->models_reference ? 2 : 1);
+    job_end(&self->job, true);
 }
 
-static void peel_under_hardened(void *context)
+static struct job *start_fix(struct facts_job *self)
 {
-    struct facts_job *self = context;
+    const struct peel *peel = &self->facts->minimal.peels[0];
     struct request request = minimal_request(self->facts);
-    request.policy =
-        policy_cache_get(&self->policies, (struct policy_part){.from = request.policy},
-                         (struct policy_part){.name = POLICY_DEFAULT_RULES}, &self->job.error);
-    bool ok = request.policy;
-    self->job.phase = "peeling under hardened";
-    job_then(&self->job,
-             ok ? peel_start(self->job.engine, &request, false, &self->facts->hardened) : NULL,
-             match_and_fix);
+    struct fix_options options = {.vector = &self->vector,
+                                  .corpus = &self->corpus,
+                                  .must_be_static = assess(peel).standing == STANDING_BYPASS &&
+                                                    peel->chain_length,
+                                  .breaches = peel->breaches};
+    return fix_start(self->job.engine, &request, &options, &self->facts->fix);
 }
 
+/* The two confirmations use the core that the search for a fix leaves idle. */
 static void on_minimized(void *context)
 {
     struct facts_job *self = context;
-    struct request request = minimal_request(self->facts);
-    request.settings.cold = true;
-    self->job.phase = "confirming in a fresh interpreter";
-    if (self->facts->minimal.end == MINIMIZE_INVALID)
-        job_end(&self->job, true);
-    else if (self->facts->models_reference)
-        job_then(&self->job, peel_start(self->job.engine, &request, false, &self->facts->cold),
-                 peel_under_hardened);
+    struct report_facts *facts = self->facts;
+    struct engine *engine = self->job.engine;
+    struct request cold = minimal_request(facts);
+    struct request hardened = cold;
+    cold.settings.cold = true;
+    if (facts->models_reference)
+        hardened.policy =
+            policy_cache_get(&self->policies, (struct policy_part){.from = cold.policy},
+                             (struct policy_part){.name = POLICY_DEFAULT_RULES}, &self->job.error);
+    if (facts->minimal.end == MINIMIZE_INVALID || !hardened.policy) {
+        job_end(&self->job, hardened.policy);
+        return;
+    }
+    vector_of(&self->vector, &facts->minimal.outline, facts->minimal.snippet.text);
+    facts->fix_sought = assess(&facts->minimal.peels[0]).standing >= STANDING_BYPASS;
+    self->parts_left = (facts->models_reference ? 2 : 0) + 1;
+    if (facts->models_reference) {
+        self->job.phase = "confirming in a fresh interpreter, and under hardened";
+        job_then(&self->job, peel_start(engine, &cold, false, &facts->cold), on_part_done);
+        job_then(&self->job, peel_start(engine, &hardened, false, &facts->hardened), on_part_done);
+    }
+    if (facts->fix_sought)
+        job_then_showing(&self->job, start_fix(self), on_part_done);
     else
-        match_and_fix(self);
+        on_part_done(self);
 }
 
 struct job *report_facts_start(struct engine *engine, const struct request *request,
