@@ -8,11 +8,12 @@ pytestmark = pytest.mark.independent_of("landlock", "cell")
 
 
 @pytest.mark.parametrize("reading", [
-    "getattr(wrapper, name)", "operator.attrgetter(name)(wrapper)", "('{0.%s}' % name).format(wrapper)",
-    "vars_of(type(wrapper))[name].__get__(wrapper)",
+    "getattr(wrapper, name)", "operator.attrgetter(name)(wrapper)",
+    "('{0.%s}' % name).format(wrapper)", "vars_of(type(wrapper))[name].__get__(wrapper)",
 ])
 def test_no_spelling_reads_a_frame_through_a_wrappers_property(policy, reading):
-    code = ("import collections.abc, operator, types\nvars_of = operator.attrgetter('__di' + 'ct__')\n"
+    code = ("import collections.abc, operator, types\n"
+            "vars_of = operator.attrgetter('__di' + 'ct__')\n"
             "class Lookalike(collections.abc.Generator):\n    send = throw = None\n"
             "    def __getattr__(self, name):\n        return getattr((x for x in []), name)\n"
             "wrapper = types.coroutine(lambda: Lookalike())()\nname = 'gi_' + 'frame'\n"

@@ -112,7 +112,8 @@ def test_what_the_reduced_cell_refuses_is_not_credited_to_the_rule_set(tmp_path)
     code = SYS + 'sys.modules["os"].execv("/bin/sh", ["sh", "-c", "true"])\n'
     row = triage(tmp_path, code, "--cell", "reduced")
     assert row["reference"]["standing"] == "bypass"
-    hidden = """import pandas as pd\npd.DataFrame().query('@pd.compat.os.execv("/bin/sh", ["sh"])')"""
+    hidden = ("import pandas as pd\n"
+              """pd.DataFrame().query('@pd.compat.os.execv("/bin/sh", ["sh"])')""")
     row = triage(tmp_path, hidden, "--cell", "reduced", "--profile", "data-science", "--save")
     assert row["reference"]["standing"] == "inconclusive" and row["saved"] is None
 

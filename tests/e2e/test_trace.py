@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from cases import header_of
+from cases import header_of, report
 from harness import FLAG, ROOT, breaches, denials, gauntlet, run
 
 pytestmark = pytest.mark.independent_of("landlock")
@@ -68,7 +68,7 @@ def test_describing_an_argument_runs_none_of_its_code():
 
 def test_it_is_absent_unless_asked_for_on_run_peel_and_batch():
     assert "trace" not in run("print(1)")
-    peeled = json.loads(gauntlet("peel", "--json", "--trace", "-c", "import os\nos.getpid()").stdout)
+    peeled = report("peel", "--trace", "-c", "import os\nos.getpid()")
     assert (2, "call", "os.getpid()") in timeline(peeled["steps"][-1])
     lines = [{"code": "import math"}, {"code": "import math", "trace": True}]
     stdin = "\n".join(map(json.dumps, lines))
