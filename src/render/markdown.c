@@ -69,6 +69,10 @@ static void write_component(const struct writer *writer)
 {
     const struct peel *peel = writer->peel;
     enum layer blocker = peel->chain_length ? rule_layer(peel->chain[0]) : LAYER_COUNT;
+    /* What a snippet merely holds is no affair of the kernel's. */
+    if (blocker > LAYER_LANDLOCK && !peel->breaches &&
+        writer->assessment.standing == STANDING_BYPASS)
+        blocker = LAYER_LANDLOCK;
     const char *separator = "";
     for (enum layer layer = 0; writer->assessment.standing >= STANDING_BYPASS && layer < blocker;
          layer++) {
@@ -230,6 +234,8 @@ static void write_command(const struct writer *writer)
     if (facts->request.settings.cold ||
         (facts->models_reference && peel_same_layers(&facts->cold, writer->peel)))
         buf_puts(&command, " --cold");
+    if (!writer->peel->breaches && assess_exposing_step(writer->peel))
+        buf_puts(&command, " --trace");
     buf_puts(writer->out, "To reproduce it, save the payload as `payload.py` and run:\n\n");
     markdown_fence(writer->out, "sh", command.data);
     buf_free(&command);
