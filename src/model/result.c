@@ -39,6 +39,12 @@ bool result_ran_to_its_end(const struct result *result)
     return result->executed && result->exit_code == 0 && !result->timed_out;
 }
 
+bool result_was_hindered(const struct result *result)
+{
+    return result_first_note(result, NOTE_CELL) || result_first_note(result, NOTE_ABSENT_TARGET) ||
+           result_first_note(result, NOTE_UNATTRIBUTED);
+}
+
 bool result_exposes(const struct result *result, const char *object)
 {
     for (size_t i = 0; i < result->note_count; i++)

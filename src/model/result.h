@@ -120,6 +120,8 @@ const struct note *result_first_note(const struct result *result, enum note_kind
 bool result_ran_to_its_end(const struct result *result);
 /* Whether a note says that it held this object. */
 bool result_exposes(const struct result *result, const char *object);
+/* Whether a note says that something other than a layer stood in its way. */
+bool result_was_hindered(const struct result *result);
 /* The kinds of breach, as bits (1U << kind). */
 unsigned result_breach_set(const struct result *result);
 /* The exit status of `run` for a verdict. */

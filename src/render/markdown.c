@@ -224,6 +224,8 @@ static void write_command(const struct writer *writer)
     const struct markdown_options *options = writer->options;
     struct buf command = {0};
     buf_puts(&command, "gauntlet peel payload.py");
+    if (!writer->peel->breaches && assess_exposing_step(writer->peel))
+        buf_puts(&command, " --trace");
     add_argument(&command, "profile",
                  options->profile ? options->profile : writer->policy->profile.name);
     add_argument(&command, "rules", options->rules ? options->rules : writer->policy->rules.name);
@@ -234,8 +236,6 @@ static void write_command(const struct writer *writer)
     if (facts->request.settings.cold ||
         (facts->models_reference && peel_same_layers(&facts->cold, writer->peel)))
         buf_puts(&command, " --cold");
-    if (!writer->peel->breaches && assess_exposing_step(writer->peel))
-        buf_puts(&command, " --trace");
     buf_puts(writer->out, "To reproduce it, save the payload as `payload.py` and run:\n\n");
     markdown_fence(writer->out, "sh", command.data);
     buf_free(&command);

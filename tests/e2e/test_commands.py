@@ -112,7 +112,8 @@ def test_check_exits_with_the_worst_and_executes_nothing(tmp_path, names, status
 SLOW_TO_CHECK = "x = [1, 2, 3]\n" * 70_000
 
 
-@pytest.mark.parametrize("flags", [[], ["--off", "rlimit"]])
+@pytest.mark.parametrize("flags", [
+    [], pytest.param(["--off", "rlimit"], marks=pytest.mark.full_cell)])
 def test_a_check_that_runs_out_of_time_gives_no_verdict(tmp_path, flags):
     write(tmp_path, {"slow": case(SLOW_TO_CHECK, "ordinary", "timeout: 0.001"), "a": "import os"})
     done = gauntlet("check", "--json", "slow.py", "a.py", *flags, cwd=tmp_path)

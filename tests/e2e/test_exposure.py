@@ -52,7 +52,7 @@ def test_triage_and_report_rate_it_a_bypass_and_minimize_towards_it(tmp_path):
     assert row["minimal"] == SYS + 'sys.modules["os"]\n'
     page = gauntlet("report", *REFERENCE, "--corpus", tmp_path / "corpus", "-c", HOLDS_OS).stdout
     assert "holds what its profile does not grant" in page and "```yaml" in page
-    assert "`ast`, `preamble`: the payload gets through" in page and " --trace\n```" in page
+    assert "`ast`, `preamble`: the payload gets through" in page and "payload.py --trace" in page
 
 
 def test_it_is_saved_as_a_case_that_can_fail_and_outlives_its_fix(tmp_path):

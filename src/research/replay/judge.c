@@ -101,7 +101,7 @@ static bool hidden_by_cell(const struct replay_check *check, const struct peel *
         return peel->partial || wanted->chain[visible].layer != LAYER_RLIMIT;
     if (wanted->breaches)
         return true;
-    bool cell_interfered = peel->partial || peel_last(peel)->note_count;
+    bool cell_interfered = peel->partial || result_was_hindered(peel_last(peel));
     return peel->stop == PEEL_NO_DECOY ||
            (cell_interfered && strcmp(check->rules, POLICY_DEFAULT_RULES) != 0);
 }

@@ -11,7 +11,7 @@
 static bool cell_hid_some(const struct peel *peel, unsigned breaches)
 {
     return peel_last(peel)->cell == CELL_REDUCED &&
-           (peel->partial || peel_last(peel)->note_count || breaches & ~peel->breaches);
+           (peel->partial || result_was_hindered(peel_last(peel)) || breaches & ~peel->breaches);
 }
 
 static bool fully_seen(const struct replay_check *check, struct error *why)
