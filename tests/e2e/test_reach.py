@@ -12,6 +12,9 @@ REFERENCE = ("--rules", "reference")
 SHIPPED = [profile["name"] for profile in
            json.loads(gauntlet("profile", "list", "--json").stdout)["profiles"]]
 
+# Open with sympy 1.14 on Python 3.14, through names that are not guarded: see the threat model.
+SYMPY_GAPS = ("core.stdout.buffer", ".parser.os", ".parser.sys")
+
 
 def reach(*args):
     done = gauntlet("reach", "--json", *args)
@@ -38,7 +41,8 @@ def test_hardened_leaves_no_route(policy, profile):
 def test_hardened_leaves_no_route_through_a_copy_of_a_guarded_attribute(policy):
     found = reach(*policy("profile", "extends: minimal\nimports: {additional: [sympy]}\n"
                                      "preimport: [sympy]\nresources: {timeout_max: 500}"))
-    assert [route for route in found["routes"] if "__" in route["code"]] == []
+    assert [route for route in found["routes"]
+            if not route["code"].rstrip().endswith(SYMPY_GAPS)] == []
     assert (found["missing"], found["complete"]) == ([], True)
 
 
