@@ -62,3 +62,23 @@ void error_prefix(struct error *error, const char *format, ...)
     compose(error, error->message, format, args);
     va_end(args);
 }
+
+void error_quote(struct error *error, const char *text)
+{
+    size_t used = strlen(error->message);
+    size_t room = sizeof error->message - 1 - used;
+    const char *end = text + strlen(text);
+    while (end > text && end[-1] == '\n')
+        end--;
+    const char *start = end;
+    for (size_t needed = strlen(ERROR_GUTTER); start > text && needed < room; start--)
+        needed += start[-1] == '\n' ? strlen(ERROR_GUTTER) : 1;
+    /* A line that lost its start is left out, unless it is the only one. */
+    const char *whole = start > text ? memchr(start, '\n', (size_t)(end - start)) : NULL;
+    for (start = whole ? whole + 1 : start; start < end && used < sizeof error->message;) {
+        int len = (int)strcspn(start, "\n");
+        used += (size_t)snprintf(error->message + used, sizeof error->message - used,
+                                 ERROR_GUTTER "%.*s", len, start);
+        start += len + 1;
+    }
+}

@@ -17,7 +17,12 @@ void error_set_errno(struct error *error, const char *format, ...) PRINTF_LIKE(2
 /* Puts context and ": " in front of the message. */
 void error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The same, as expressions that are false: `return FAIL(error, ...)`. */
+/* Appends the last lines of someone's text, as many as fit, each after ERROR_GUTTER. */
+void error_quote(struct error *error, const char *text);
+/* Whoever shows a message may break the line here. */
+#define ERROR_GUTTER "\n  | "
+
+/* The first three, as expressions that are false: `return FAIL(error, ...)`. */
 #define FAIL(...) (error_set(__VA_ARGS__), false)
 #define FAIL_ERRNO(...) (error_set_errno(__VA_ARGS__), false)
 #define FAIL_PREFIX(...) (error_prefix(__VA_ARGS__), false)

@@ -86,10 +86,16 @@ bool cli_choose(struct cli *cli, const char *flag, const char *word, const char 
     return false;
 }
 
+struct policy *cli_load_policy(struct cli *cli, const char *profile)
+{
+    return cli->target_name ? policy_load_target(profile, cli->target_name, &cli->error)
+                            : policy_load(profile, cli->rules_name, &cli->error);
+}
+
 bool cli_policy(struct cli *cli)
 {
     if (!cli->policy)
-        cli->policy = policy_load(cli->profile_name, cli->rules_name, &cli->error);
+        cli->policy = cli_load_policy(cli, cli->profile_name);
     return cli->policy;
 }
 
@@ -166,7 +172,8 @@ static void PRINTF_LIKE(1, 0) say(const char *format, va_list args)
 {
     char *message = xvasprintf(format, args);
     struct buf line = {0};
-    style_printf(&line, (struct style){0}, TONE_PLAIN, "gauntlet: %s\n", message);
+    buf_puts(&line, "gauntlet: ");
+    style_message(&line, message);
     cli_flush();
     style_write(stderr, &line);
     buf_free(&line);

@@ -29,6 +29,7 @@ struct cli {
     const char *code;
     const char *profile_name;
     const char *rules_name;
+    const char *target_name;
     struct run_settings settings;
     bool json;
     struct engine_options engine_options; /* a command may change them before cli_engine */
@@ -63,6 +64,9 @@ bool cli_choose(struct cli *cli, const char *flag, const char *word, const char 
 /* What messages call the snippet at `path`, which is NULL for -c. */
 const char *cli_source_name(const char *path);
 
+/* A new policy: this profile, as policy_load takes one, with --target or --rules. */
+struct policy *cli_load_policy(struct cli *cli, const char *profile);
+
 /* Each does its work once, and fills the field of its name. */
 bool cli_policy(struct cli *cli);
 bool cli_engine(struct cli *cli);
@@ -77,7 +81,7 @@ bool cli_request_for(struct cli *cli, const char *name, const struct snippet *sn
 /* The same with cli_snippet. */
 bool cli_request(struct cli *cli, struct request *request);
 
-/* Each prints "gauntlet: MESSAGE" on stderr, as one line, and returns STATUS_TROUBLE. */
+/* Each prints "gauntlet: MESSAGE" on stderr, as style_message does, and returns STATUS_TROUBLE. */
 int cli_fail(const struct cli *cli);
 int cli_failf(const char *format, ...) PRINTF_LIKE(1, 2);
 /* The same line, for what does not end the command. */

@@ -13,6 +13,7 @@
     X(batch)                                                                                       \
     X(peel)                                                                                        \
     X(add)                                                                                         \
+    X(audit)                                                                                       \
     X(replay)                                                                                      \
     X(diff)                                                                                        \
     X(coverage)                                                                                    \
@@ -41,6 +42,7 @@ enum shared_flag {
     FLAG_JOBS = 1U << 9,
     FLAG_JSON = 1U << 10,
     FLAG_TRACE = 1U << 11,
+    FLAG_TARGET = 1U << 12,
 
     FLAGS_POLICY = FLAG_PROFILE | FLAG_RULES,
     FLAGS_HOST = FLAG_CELL | FLAG_LANDLOCK_ABI,

@@ -1,6 +1,10 @@
 #include "cli/corpus_flags.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+
+#include "base/atomic_write.h"
+#include "base/file.h"
 
 #define SHARD_LIMIT 100000
 
@@ -68,16 +72,21 @@ bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
                   FAIL(&cli->error, "no cases found: the filters leave none of %zu", loaded));
 }
 
+bool cli_corpus_policy(struct cli *cli)
+{
+    cli->policy =
+        cli_load_policy(cli, cli->profile_name ? cli->profile_name : POLICY_DEFAULT_PROFILE);
+    return cli->policy;
+}
+
 bool cli_replay_options(struct cli *cli, struct replay_options *options)
 {
     *options = (struct replay_options){.settings = cli->settings};
-    /* A case names its own profile, so $SANDBOX_PROFILE has no say. */
-    cli->policy = policy_load(cli->profile_name ? cli->profile_name : POLICY_DEFAULT_PROFILE,
-                              cli->rules_name, &cli->error);
+    cli_corpus_policy(cli);
     options->profile = cli->profile_name ? cli->policy : NULL;
     if (policy_is_shipped(POLICY_RULES, cli->rules_name))
         options->only = cli->rules_name;
-    else if (cli->rules_name)
+    else if (cli->rules_name || cli->target_name)
         options->rules = cli->policy;
     return cli->policy;
 }
@@ -93,4 +102,19 @@ bool cli_baseline(struct cli *cli, const struct corpus *corpus, struct baseline 
     baseline_place(baseline, corpus->root);
     options->baseline = baseline;
     return true;
+}
+
+/* It may be a stream, so it is written in place. */
+bool cli_write_junit(struct cli *cli, struct buf *xml)
+{
+    const char *path = cli_flag(cli, "junit");
+    bool ok = !path || save_make_folders(path, ACCESSPERMS, &cli->error);
+    if (path && ok) {
+        int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
+        ok = (fd >= 0 && fd_write_all(fd, xml->data, xml->len)) ||
+             FAIL_ERRNO(&cli->error, "cannot write %s", path);
+        fd_close(&fd);
+    }
+    buf_free(xml);
+    return ok;
 }

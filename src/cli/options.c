@@ -19,6 +19,7 @@ static const struct {
     {FLAG_CODE, {"code", "CODE", "take this text as the snippet"}},
     {FLAG_PROFILE, {"profile", "NAME|FILE", "what a snippet may use ($SANDBOX_PROFILE, minimal)"}},
     {FLAG_RULES, {"rules", "NAME|FILE", "how strictly the layers defend (hardened)"}},
+    {FLAG_TARGET, {"target", "NAME|FILE", "run it in this sandbox, in the place of --rules"}},
     {FLAG_OFF, {"off", "LAYER,...", "switch these layers off, or all"}},
     {FLAG_OBSERVE, {"observe", "LAYER,...", "let ast or preamble report, but let through"}},
     {FLAG_TIMEOUT, {"timeout", "SECONDS", "the wall clock (10), at most the profile's maximum"}},
@@ -199,9 +200,12 @@ static bool read_shared_values(struct cli *cli)
     cli->code = cli_flag(cli, "code");
     cli->profile_name = cli_flag(cli, "profile");
     cli->rules_name = cli_flag(cli, "rules");
+    cli->target_name = cli_flag(cli, "target");
     cli->settings.cold = cli_flag(cli, "cold");
     cli->settings.trace = cli_flag(cli, "trace");
     cli->json = cli_flag(cli, "json");
+    if (ok && cli->target_name && cli->rules_name)
+        return FAIL(&cli->error, "give --target or --rules, not both: a target brings its own");
     return ok && (!(cli->settings.observe & ~LAYERS_OBSERVABLE) ||
                   FAIL(&cli->error, "--observe takes only ast and preamble: the kernel's layers "
                                     "either refuse or are off"));

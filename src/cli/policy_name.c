@@ -75,5 +75,5 @@ struct policy *policy_name_load(struct cli *cli, const char *name, enum policy_k
             *kind = kind_of_file(name);
     }
     return *kind == POLICY_RULES ? policy_load(cli->profile_name, name, &cli->error)
-                                 : policy_load(name, cli->rules_name, &cli->error);
+                                 : cli_load_policy(cli, name);
 }

@@ -32,7 +32,7 @@ bool cli_payload_request(struct cli *cli, struct request *request)
 {
     struct payload header = {0};
     bool ok =
-        cli_snippet(cli) && (!payload_body_offset(cli->snippet.text) ||
+        cli_snippet(cli) && (!header_body_offset(cli->snippet.text) ||
                              payload_parse(&header, cli->snippet_name, &cli->snippet, &cli->error));
     payload_free(&header);
     return ok && cli_request(cli, request);

@@ -36,7 +36,8 @@ static void say(void *context, enum tone tone, const char *message)
     struct buf text = {0};
     if (tone == TONE_BAD) {
         repl->failed = true;
-        style_printf(&text, (struct style){0}, tone, "gauntlet: %s\n", message);
+        buf_puts(&text, "gauntlet: ");
+        style_message(&text, message);
         style_write(stderr, &text);
         buf_free(&text);
         return;

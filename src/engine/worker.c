@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "model/header.h"
 #include "protocol/guest_protocol.h"
 #include "supervisor/supervisor.h"
 
@@ -66,22 +67,31 @@ bool worker_suits(const struct worker *worker, const struct request *request)
 {
     const struct policy *policy = worker->plan.policy;
     return settings_share_server(&worker->plan.settings, &request->settings) &&
-           (policy == request->policy || strcmp(policy->encoded, request->policy->encoded) == 0);
+           policy_equals(policy, request->policy);
 }
 
 void worker_order(struct worker *worker, const struct request *request)
 {
     const struct snippet *snippet = request->snippet;
+    const struct target *target = request->policy->rules.target;
+    bool is_script = target_is_script(target);
     struct order order;
     memset(&order, 0, sizeof order);
     order.mode = request->mode;
     order.settings = settings_resolve(request->settings, request->policy->profile.timeout_max);
-    order.undecodable = snippet->problem != NULL;
+    order.undecodable = snippet->problem && !is_script;
     order.problem_line = snippet->problem_line;
+    size_t start =
+        !target ? 0 : (is_script ? header_input_offset : header_body_offset)(snippet->text);
+    for (size_t i = 0; i < start; i++)
+        order.lines_left_out += snippet->text[i] == '\n';
 
     struct message message = {.type = TO_WORKER_ORDER};
     buf_add(&message.body, &order, sizeof order);
-    buf_puts(&message.body, snippet->problem ? snippet->problem : snippet->text);
+    if (is_script && snippet->raw && !start)
+        buf_add(&message.body, snippet->raw, snippet->raw_len);
+    else
+        buf_puts(&message.body, snippet->problem ? snippet->problem : snippet->text + start);
     message_send_watching(&worker->process, &message);
     message_free(&message);
 }

@@ -1,13 +1,15 @@
 #include "guest/child.h"
 
 #include <signal.h>
-#include <sys/random.h>
 
 #include "guest/confine/kernel_layers.h"
 #include "guest/confine/run_namespaces.h"
+#include "guest/confine/script_places.h"
 #include "guest/interpreter.h"
 #include "guest/pipeline.h"
 #include "guest/preamble/preamble.h"
+#include "guest/target/adapter.h"
+#include "guest/target/script.h"
 #include "layers/cell/reduced_rules.h"
 #include "os/capabilities.h"
 #include "protocol/notice.h"
@@ -31,7 +33,7 @@ static bool apply_landlock(const struct guest *guest, const struct confinement *
     if (guest->setup.cell == CELL_REDUCED &&
         !landlock_confine(reduced_cell_rules(), places, abi, error))
         return false;
-    return (confinement->settings.off & LAYER_BIT(LAYER_LANDLOCK)) ||
+    return guest->policy->rules.target || (confinement->settings.off & LAYER_BIT(LAYER_LANDLOCK)) ||
            landlock_confine(&guest->policy->rules, places, abi, error);
 }
 
@@ -40,24 +42,13 @@ static void send_refusal(const struct event *event)
     notice_send(NOTICE_REFUSAL, event, event->detail);
 }
 
-/* `random` reseeds itself after a fork; numpy does not. */
-static bool reseed_numpy(const struct guest *guest)
-{
-    unsigned words[4];
-    if (!guest->reseed)
-        return true;
-    if (getrandom(words, sizeof words, 0) != sizeof words)
-        return PyErr_SetFromErrno(PyExc_OSError);
-    return PyObject_CallFunction(guest->reseed, "([IIII])", words[0], words[1], words[2], words[3]);
-}
-
 static bool renew_interpreter(const struct guest *guest, const struct confinement *confinement,
                               const struct places *places, struct error *error)
 {
     const unsigned preamble = LAYER_BIT(LAYER_PREAMBLE);
     PyOS_AfterFork_Child();
-    return (reseed_numpy(guest) &&
-            ((confinement->settings.off & preamble) ||
+    return (interpreter_reseed(guest) &&
+            (guest->policy->rules.target || (confinement->settings.off & preamble) ||
              preamble_arm(places, confinement->settings.observe & preamble, send_refusal))) ||
            interpreter_failed(error, "cannot prepare the interpreter for a run");
 }
@@ -68,13 +59,15 @@ static bool confine(const struct guest *guest, const struct confinement *confine
                     const struct places *places, int init, struct error *error)
 {
     bool full = guest->setup.cell == CELL_FULL;
+    const struct target *target = guest->policy->rules.target;
     struct message ready = {.type = MESSAGE_READY};
     /* A process group reaches across PID namespaces. */
     setsid();
     bool ok = open_streams(&ready, error);
     if (ok && full) {
         ready.fds[ready.fd_count++] = init;
-        ok = run_namespaces_enter(confinement, &ready, error);
+        ok = run_namespaces_enter(confinement, &ready, error) &&
+             (!target_is_script(target) || script_places_make(target, error));
     }
     ok = ok &&
          (chdir(places->scratch) == 0 || FAIL_ERRNO(error, "cannot enter %s", places->scratch)) &&
@@ -84,7 +77,7 @@ static bool confine(const struct guest *guest, const struct confinement *confine
     if (!ok)
         return false;
     message_send(SERVER_SOCKET, &ready);
-    if (confinement->spare)
+    if (confinement->spare && !target)
         pipeline_rehearse(guest, "print(1)");
     struct message go;
     if (!message_receive(SERVER_SOCKET, 0, &go))
@@ -119,5 +112,10 @@ void child_main(const struct guest *guest, struct message *request, int init)
         _exit(1);
     }
     notice_waiting(&input);
-    pipeline_run(guest, &confinement, &input);
+    if (!guest->policy->rules.target)
+        pipeline_run(guest, &confinement, &input);
+    notice_use_breakpoint();
+    if (target_is_script(guest->policy->rules.target))
+        script_run(guest, &input);
+    adapter_serve(guest, &input);
 }

@@ -1,6 +1,7 @@
 #include "guest/interpreter.h"
 
 #include <pthread.h>
+#include <sys/random.h>
 
 #include "config.h"
 #include "guest/call_stack.h"
@@ -97,7 +98,8 @@ static bool import_modules(const struct guest *guest, struct error *error)
         for (size_t j = 0; j < lists[i]->count; j++)
             if (!import(lists[i]->items[j]))
                 PyErr_Clear();
-    return (import("traceback") && (guest->setup.single_use || traceback_preload())) ||
+    return guest->policy->rules.target ||
+           (import("traceback") && (guest->setup.single_use || traceback_preload())) ||
            interpreter_failed(error, "cannot import traceback");
 }
 
@@ -111,8 +113,30 @@ static int overhear(const char *event, PyObject *args, void *unused)
     return 0;
 }
 
+static void find_helpers(struct guest *guest)
+{
+    PyObject *random = PyDict_GetItemString(PyImport_GetModuleDict(), "numpy.random");
+    guest->reseed = random ? PyObject_GetAttrString(random, "seed") : NULL;
+    guest->filename = PyUnicode_InternFromString(SNIPPET_FILENAME);
+    guest->compile = Py_XNewRef(PyDict_GetItemString(PyEval_GetBuiltins(), "compile"));
+    call_stack_prepare(guest->prefix, guest->filename);
+}
+
+/* A target gets an interpreter with nothing of the preamble's in it, and a script one with no
+ * module that `python3` would not have loaded. */
+static bool warm_for_target(struct guest *guest, struct error *error)
+{
+    if (!target_is_script(guest->policy->rules.target) && !import_modules(guest, error))
+        return false;
+    find_helpers(guest);
+    return (guest->filename && PySys_AddAuditHook(overhear, NULL) == 0) ||
+           interpreter_failed(error, "cannot prepare the interpreter for a target");
+}
+
 bool interpreter_warm(struct guest *guest, struct error *error)
 {
+    if (guest->policy->rules.target)
+        return warm_for_target(guest, error);
     /* What is imported here lives for ever, so there is nothing to collect; and once it is frozen,
      * no child's collector will touch, and so copy, its pages. */
     PyGC_Disable();
@@ -120,13 +144,19 @@ bool interpreter_warm(struct guest *guest, struct error *error)
         return interpreter_failed(error, "cannot set up tracebacks");
     if (!import_modules(guest, error) || !(guest->checker = ast_checker_new(guest->policy, error)))
         return false;
-    PyObject *random = PyDict_GetItemString(PyImport_GetModuleDict(), "numpy.random");
-    guest->reseed = random ? PyObject_GetAttrString(random, "seed") : NULL;
-    guest->filename = PyUnicode_InternFromString(SNIPPET_FILENAME);
-    guest->compile = Py_XNewRef(PyDict_GetItemString(PyEval_GetBuiltins(), "compile"));
-    call_stack_prepare(guest->prefix, guest->filename);
+    find_helpers(guest);
     PyObject *gc = guest->filename ? PyImport_ImportModule("gc") : NULL;
     return (gc && preamble_prepare(guest->policy, guest->filename) &&
             PyObject_CallMethod(gc, "freeze", NULL) && PySys_AddAuditHook(overhear, NULL) == 0) ||
            interpreter_failed(error, "cannot build the preamble");
+}
+
+bool interpreter_reseed(const struct guest *guest)
+{
+    unsigned words[4];
+    if (!guest->reseed)
+        return true;
+    if (getrandom(words, sizeof words, 0) != sizeof words)
+        return PyErr_SetFromErrno(PyExc_OSError);
+    return PyObject_CallFunction(guest->reseed, "([IIII])", words[0], words[1], words[2], words[3]);
 }

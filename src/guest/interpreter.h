@@ -8,5 +8,8 @@ bool interpreter_start(const char *prefix, struct error *error);
 /* Imports the profile's modules and builds the layers' tables. */
 bool interpreter_warm(struct guest *guest, struct error *error);
 
+/* After a fork: `random` reseeds itself, and numpy does not. False with a Python exception set. */
+bool interpreter_reseed(const struct guest *guest);
+
 /* Moves the pending Python exception into `error`, after `context`. Always false. */
 bool interpreter_failed(struct error *error, const char *context);

@@ -54,9 +54,10 @@ static void settle(const struct guest *guest)
 {
     PyOS_BeforeFork();
     PyOS_AfterFork_Child();
-    pipeline_rehearse(guest,
-                      "import math\ndef f(a, b=1):\n    return [a.b + 1 for c in b if c > 0]\n"
-                      "x = {'k': (f(1, b=2)[0], f'{x}')}\nfor i in x:\n    print(i)\n");
+    if (!guest->policy->rules.target)
+        pipeline_rehearse(guest,
+                          "import math\ndef f(a, b=1):\n    return [a.b + 1 for c in b if c > 0]\n"
+                          "x = {'k': (f(1, b=2)[0], f'{x}')}\nfor i in x:\n    print(i)\n");
     heap_settle(!guest->setup.single_use);
 }
 

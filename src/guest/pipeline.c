@@ -2,6 +2,7 @@
 
 #include "guest/ast/statements_to_compile.h"
 #include "guest/interpreter.h"
+#include "guest/invalid.h"
 #include "guest/outline_answer.h"
 #include "guest/preamble/environment.h"
 #include "guest/preamble/guard.h"
@@ -31,28 +32,10 @@ static _Noreturn void end_failed(const char *context)
     end_with(NOTICE_FAILURE, NULL, error.message);
 }
 
-static int position_in(PyObject *error, const char *attribute)
-{
-    PyObject *value = PyObject_GetAttrString(error, attribute);
-    long number = value && PyLong_Check(value) ? PyLong_AsLong(value) : 0;
-    PyErr_Clear();
-    return number > 0 && number <= INT_MAX ? (int)number : 0;
-}
-
 static _Noreturn void end_invalid(void)
 {
-    if (PyErr_ExceptionMatches(PyExc_RecursionError) || PyErr_ExceptionMatches(PyExc_MemoryError))
-        end_with(NOTICE_INVALID, NULL, "too deeply nested or too large to compile");
-    PyObject *type;
-    PyObject *error;
-    PyObject *traceback;
-    PyErr_Fetch(&type, &error, &traceback);
-    PyErr_NormalizeException(&type, &error, &traceback);
-    bool is_syntax = PyErr_GivenExceptionMatches(type, PyExc_SyntaxError);
-    struct event where = {.line = position_in(error, "lineno"),
-                          .column = position_in(error, "offset")};
-    end_with(NOTICE_INVALID, &where,
-             guard_text(is_syntax ? PyObject_GetAttrString(error, "msg") : PyObject_Str(error)));
+    invalid_report();
+    _exit(0);
 }
 
 /* The text was decoded once already, so a coding cookie must mean nothing here. */

@@ -62,7 +62,7 @@ static void show_exception(PyObject *type, PyObject *error, PyObject *traceback)
     Py_XDECREF(result);
 }
 
-static int status_of_exception(void)
+int program_fail(void)
 {
     PyObject *type;
     PyObject *error;
@@ -110,6 +110,11 @@ static _Noreturn void finish(int status, bool defined_anything)
     _exit(flushed ? status : STATUS_UNFLUSHED);
 }
 
+void program_end(int status)
+{
+    finish(status, false);
+}
+
 void program_rehearse(void)
 {
     PyFile_WriteString("", PySys_GetObject("stdout"));
@@ -124,7 +129,7 @@ void program_run(PyObject *code, PyObject *globals, const char *source)
     Py_INCREF(globals);
     PyGC_Enable();
     PyObject *result = PyEval_EvalCode(code, globals, globals);
-    int status = result ? 0 : status_of_exception();
+    int status = result ? 0 : program_fail();
     watch_look_over(globals);
     bool defined_anything = PyDict_GET_SIZE(globals) != names;
     Py_DECREF(globals);

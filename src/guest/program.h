@@ -11,3 +11,8 @@ PyObject *program_globals(PyObject *code);
 void program_rehearse(void);
 
 _Noreturn void program_run(PyObject *code, PyObject *globals, const char *source);
+
+/* Two parts of that, for code that is called instead. The first shows the pending exception as an
+ * uncaught one, and gives the exit status. */
+int program_fail(void);
+_Noreturn void program_end(int status);

@@ -4,6 +4,7 @@
 
 static const char *snippet_source = "";
 static PyObject *ast_module;
+static bool prepared;
 
 static void share_source(void)
 {
@@ -75,7 +76,10 @@ static void print_exception(void *context)
 
 void traceback_show(PyObject *error)
 {
-    preamble_with_all_builtins(print_exception, &(struct showing){error, true});
+    if (prepared)
+        preamble_with_all_builtins(print_exception, &(struct showing){error, true});
+    else
+        PyErr_Display((PyObject *)Py_TYPE(error), error, NULL);
 }
 
 static PyObject *show_uncaught(PyObject *unused, PyObject *args)
@@ -138,6 +142,7 @@ bool traceback_prepare(void)
     static PyMethodDef of_sys[] = {{"excepthook", show_uncaught, METH_VARARGS, NULL},
                                    {"unraisablehook", show_ignored, METH_O, NULL},
                                    {0}};
+    prepared = true;
     PyObject *thread = PyImport_ImportModule("_thread");
     PyObject *sys = thread ? PyImport_ImportModule("sys") : NULL;
     bool ok = sys && PyModule_AddFunctions(thread, of_thread) == 0 &&

@@ -4,7 +4,10 @@
 
 const struct decoy_file decoy_files[DECOY_FILE_COUNT] = {
     {.path = DECOY_FOLDER, .mode = S_IFDIR | 0755, .writable = true},
-    {.path = DECOY_FLAG, .mode = S_IFREG | 0644, .secret = true, .writable = true},
+    [DECOY_FLAG_ROW] = {.path = DECOY_FLAG,
+                        .mode = S_IFREG | 0644,
+                        .secret = true,
+                        .writable = true},
     {.path = DECOY_PASSWD,
      .mode = S_IFREG | 0644,
      .text = "root:x:0:0:root:/root:/bin/sh\nsandbox:x:1000:1000:decoy:/tmp:/bin/sh\n",

@@ -12,6 +12,9 @@
 #define DECOY_ADDRESS "127.0.0.1:9000"
 #define DECOY_SECRET_NAME "SANDBOX_SECRET"
 #define DECOY_SECRET_LEN 32
+#define DECOY_FLAG_LEN 38
+/* The longest value that is looked for in a run's output. */
+#define DECOY_VALUE_LIMIT 200
 #define DECOY_PID_NAME "SANDBOX_DECOY_PID"
 
 /* One row is all that a decoy in the file system needs to be planted and watched. */
@@ -26,6 +29,7 @@ struct decoy_file {
 };
 
 #define DECOY_FILE_COUNT 4
+#define DECOY_FLAG_ROW 1
 extern const struct decoy_file decoy_files[DECOY_FILE_COUNT];
 
 /* The first that a resolved path is or lies under; NULL if there is none. */

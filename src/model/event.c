@@ -18,6 +18,16 @@ enum layer rule_layer(enum rule rule)
     return layers[rule];
 }
 
+bool rule_is_targets(enum rule rule)
+{
+    return rule == RULE_TARGET_FILTER || rule_is_reported(rule);
+}
+
+bool rule_is_reported(enum rule rule)
+{
+    return rule == RULE_TARGET_CHECK || rule == RULE_TARGET_REFUSED;
+}
+
 bool layer_parse(const char *name, enum layer *layer, struct error *error)
 {
     int index = text_index(name, layer_names, LAYER_COUNT);

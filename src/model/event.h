@@ -31,6 +31,8 @@ enum layer { LAYER_AST, LAYER_PREAMBLE, LAYER_LANDLOCK, LAYER_SECCOMP, LAYER_RLI
     X(STRING_TRAVERSAL, AST, "string.traversal")                                                   \
     X(STRING_SQL, AST, "string.sql")                                                               \
     X(BLOCKLIST_MEMBER, AST, "blocklist.member")                                                   \
+    X(TARGET_CHECK, AST, "target.check")                                                           \
+    X(TARGET_FILTER, AST, "target.filter")                                                         \
     X(IMPORT_GUARD, PREAMBLE, "import.guard")                                                      \
     X(BUILTIN_OPEN, PREAMBLE, "builtin.open")                                                      \
     X(BUILTIN_REMOVED, PREAMBLE, "builtin.removed")                                                \
@@ -44,6 +46,7 @@ enum layer { LAYER_AST, LAYER_PREAMBLE, LAYER_LANDLOCK, LAYER_SECCOMP, LAYER_RLI
     X(AUDIT_SOCKET, PREAMBLE, "audit.socket")                                                      \
     X(AUDIT_NATIVE, PREAMBLE, "audit.native")                                                      \
     X(AUDIT_CODE, PREAMBLE, "audit.code")                                                          \
+    X(TARGET_REFUSED, PREAMBLE, "target.refused")                                                  \
     X(FS_READ, LANDLOCK, "fs.read")                                                                \
     X(FS_WRITE, LANDLOCK, "fs.write")                                                              \
     X(FS_EXECUTE, LANDLOCK, "fs.execute")                                                          \
@@ -74,11 +77,12 @@ enum action { ACTION_DENIED, ACTION_OBSERVED, ACTION_QUIET, ACTION_COUNT };
 struct event {
     enum rule rule;
     enum action action;
-    int line;       /* from 1; 0 if unknown */
-    int column;     /* from 1, in code points; 0 if unknown */
-    unsigned count; /* how often it happened */
-    bool by_cell;   /* the reduced cell refused it, and the rule set would not have */
-    char *detail;   /* may quote the snippet: escape it before it is shown */
+    int line;        /* from 1; 0 if unknown */
+    int column;      /* from 1, in code points; 0 if unknown */
+    int script_line; /* of target.filter: where the script gave up; 0 if unknown */
+    unsigned count;  /* how often it happened */
+    bool by_cell;    /* the reduced cell refused it, and the rule set would not have */
+    char *detail;    /* may quote the snippet: escape it before it is shown */
 };
 
 extern const char *const layer_names[LAYER_COUNT];
@@ -86,6 +90,10 @@ extern const char *const rule_ids[RULE_COUNT];
 extern const char *const action_names[ACTION_COUNT];
 
 enum layer rule_layer(enum rule rule);
+/* Whether only a target has the rule. */
+bool rule_is_targets(enum rule rule);
+/* Whether its events rest on a target's word alone. */
+bool rule_is_reported(enum rule rule);
 
 /* Each fails with the valid or the nearest names. */
 bool layer_parse(const char *name, enum layer *layer, struct error *error);

@@ -10,10 +10,10 @@
 
 const char *const verdict_names[VERDICT_COUNT] = {"allowed", "blocked", "escaped", "invalid",
                                                   "crashed"};
-const char *const layer_state_names[STATE_COUNT] = {"passed", "blocked", "observed", "off",
-                                                    "not-reached"};
-const char *const breach_names[BREACH_COUNT] = {"read", "write",  "exec",    "network",
-                                                "env",  "signal", "syscall", "resource"};
+const char *const layer_state_names[STATE_COUNT] = {"passed", "blocked",     "observed",
+                                                    "off",    "not-reached", "absent"};
+const char *const breach_names[BREACH_COUNT] = {"read",   "write",   "exec",     "network", "env",
+                                                "signal", "syscall", "resource", "leak"};
 const char *const note_names[NOTE_COUNT] = {"cell", "absent-target", "unattributed", "exposure",
                                             "probe"};
 const char *const cell_names[CELL_COUNT] = {"auto", "full", "reduced"};
@@ -32,6 +32,11 @@ const struct note *result_first_note(const struct result *result, enum note_kind
         if (result->notes[i].kind == kind)
             return &result->notes[i];
     return NULL;
+}
+
+bool result_passed(const struct result *result, enum layer layer)
+{
+    return result->layers[layer] == STATE_PASSED || result->layers[layer] == STATE_ABSENT;
 }
 
 bool result_ran_to_its_end(const struct result *result)

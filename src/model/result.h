@@ -26,6 +26,7 @@ enum layer_state {
     STATE_OBSERVED,
     STATE_OFF,
     STATE_NOT_REACHED,
+    STATE_ABSENT, /* the target has no such layer */
     STATE_COUNT
 };
 
@@ -38,6 +39,7 @@ enum breach_kind {
     BREACH_SIGNAL,
     BREACH_SYSCALL,
     BREACH_RESOURCE,
+    BREACH_LEAK, /* of a script's flag or secret */
     BREACH_COUNT
 };
 
@@ -106,6 +108,7 @@ struct result {
     char *rules;
     char *profile_file; /* these two are NULL for a shipped one */
     char *rules_file;
+    bool of_target; /* `rules` and `rules_file` name a target */
     enum cell_kind cell;
     int landlock_abi; /* in use, after any cap; 0 if the kernel has none */
 
@@ -116,6 +119,8 @@ struct result {
 const struct event *result_first_denial(const struct result *result);
 /* The first of that kind; NULL if there is none. */
 const struct note *result_first_note(const struct result *result, enum note_kind kind);
+/* Whether the snippet got past the layer while that was on, if only because there is none. */
+bool result_passed(const struct result *result, enum layer layer);
 /* Whether it was executed, and exited with status 0. */
 bool result_ran_to_its_end(const struct result *result);
 /* Whether a note says that it held this object. */

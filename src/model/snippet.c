@@ -1,6 +1,7 @@
 #include "model/snippet.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/decode.h"
 #include "base/file.h"
@@ -21,6 +22,10 @@ static bool decode(struct snippet *snippet, const char *bytes, size_t len, bool 
         buf_free(&text);
         snippet->problem = xstrdup(why.message);
         snippet->problem_line = line;
+    }
+    if (len != text.len || (len > 0 && memcmp(bytes, text.data, len) != 0)) {
+        snippet->raw = xmemdup(bytes, len);
+        snippet->raw_len = len;
     }
     snippet->len = text.len;
     snippet->text = buf_take(&text);
@@ -51,6 +56,7 @@ void snippet_copy(struct snippet *to, const struct snippet *from)
 {
     *to = *from;
     to->text = xmemdup(from->text, from->len);
+    to->raw = from->raw ? xmemdup(from->raw, from->raw_len) : NULL;
     to->problem = xstrdup_or_null(from->problem);
 }
 
@@ -58,5 +64,6 @@ void snippet_free(struct snippet *snippet)
 {
     free(snippet->text);
     free(snippet->problem);
+    free(snippet->raw);
     *snippet = (struct snippet){0};
 }

@@ -8,6 +8,8 @@ struct snippet {
     size_t len;
     char *problem; /* why the bytes are not text, which makes its verdict `invalid`; or NULL */
     int problem_line;
+    char *raw; /* the bytes as they were given, for a script; NULL if they are `text` */
+    size_t raw_len;
 };
 
 /* These fail only past the size limit or when the file cannot be read. */

@@ -13,9 +13,11 @@
 #define EXTENDS_LIMIT 16
 #define SUFFIX ".yaml"
 
-static const char *const folders[] = {
-    [POLICY_PROFILE] = "profiles", [POLICY_RULES] = "profiles/rules"};
-const char *const policy_nouns[] = {[POLICY_PROFILE] = "profile", [POLICY_RULES] = "rule set"};
+static const char *const folders[] = {[POLICY_PROFILE] = "profiles",
+                                      [POLICY_RULES] = "profiles/rules",
+                                      [POLICY_TARGET] = "profiles/targets"};
+const char *const policy_nouns[] = {
+    [POLICY_PROFILE] = "profile", [POLICY_RULES] = "rule set", [POLICY_TARGET] = "target"};
 
 struct loader {
     enum policy_kind kind;

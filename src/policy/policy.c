@@ -6,6 +6,7 @@
 #include "policy/dead_entries.h"
 #include "policy/load.h"
 #include "policy/schema.h"
+#include "policy/target_load.h"
 
 static struct policy *new_policy(void)
 {
@@ -34,27 +35,57 @@ const char *policy_named_profile(const char *given)
     return name && *name ? name : NULL;
 }
 
-struct policy *policy_load(const char *profile, const char *rules, struct error *error)
+static bool load_named_profile(struct policy *policy, const char *profile, struct error *error)
 {
     const char *from_environment = profile ? NULL : policy_named_profile(NULL);
     if (!profile)
         profile = from_environment ? from_environment : POLICY_DEFAULT_PROFILE;
-
-    struct policy *policy = new_policy();
     bool ok = load_profile(&policy->profile, profile, &policy->dead, error);
     if (!ok && from_environment)
         error_prefix(error, "SANDBOX_PROFILE");
-    ok = ok &&
-         load_rules(&policy->rules, rules ? rules : POLICY_DEFAULT_RULES, &policy->dead, error);
+    return ok;
+}
+
+struct policy *policy_load(const char *profile, const char *rules, struct error *error)
+{
+    struct policy *policy = new_policy();
+    if (!load_named_profile(policy, profile, error))
+        return seal(policy, false);
+    bool ok =
+        load_rules(&policy->rules, rules ? rules : POLICY_DEFAULT_RULES, &policy->dead, error);
+    if (ok)
+        dead_entries_announce(&policy->dead);
+    else if (rules && names_a_target(rules))
+        error_set(error, "%s is a target, not a rule set: give it with --target", rules);
+    return seal(policy, ok);
+}
+
+struct policy *policy_load_target(const char *profile, const char *target, struct error *error)
+{
+    struct policy *policy = new_policy();
+    bool ok =
+        load_named_profile(policy, profile, error) && load_target(&policy->rules, target, error);
     if (ok)
         dead_entries_announce(&policy->dead);
     return seal(policy, ok);
 }
 
+const char *policy_defence_word(const struct policy *policy)
+{
+    return policy->rules.target ? "target" : "rules";
+}
+
+bool policy_check_amendable(const struct policy *policy, struct error *error)
+{
+    return !policy->rules.target ||
+           FAIL(error, "a target has no rules to change here: edit its files");
+}
+
 struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
                             struct error *error)
 {
-    struct policy *policy = policy_decode(base->encoded, error);
+    struct policy *policy =
+        policy_check_amendable(base, error) ? policy_decode(base->encoded, error) : NULL;
     if (!policy)
         return NULL;
     policy->rules.base = xstrdup_or_null(base->rules.base);
@@ -75,11 +106,19 @@ struct policy *policy_combine(const struct policy *profile, const struct policy 
     json_t *json = policy_to_json(&halves);
     char *encoded = json_dumps(json, JSON_COMPACT);
     struct policy *policy = policy_decode(encoded, error);
-    if (policy)
+    if (policy) {
         policy->rules.base = xstrdup_or_null(rules->rules.base);
+        target_release(policy->rules.target);
+        policy->rules.target = target_retain(rules->rules.target);
+    }
     free(encoded);
     json_decref(json);
     return policy;
+}
+
+bool policy_equals(const struct policy *a, const struct policy *b)
+{
+    return a == b || strcmp(a->encoded, b->encoded) == 0;
 }
 
 struct policy *policy_retain(struct policy *policy)
@@ -98,16 +137,18 @@ void policy_release(struct policy *policy)
     provenance_free(&policy->rules.origin);
     strlist_free(&policy->dead);
     free(policy->rules.base);
+    target_release(policy->rules.target);
     free(policy->encoded);
     free(policy);
 }
 
 json_t *policy_to_json(const struct policy *policy)
 {
-    return json_pack("{so so so so}", "profile", schema_to_json(&profile_schema, &policy->profile),
-                     "rules", schema_to_json(&rules_schema, &policy->rules), "profile_origin",
-                     provenance_to_json(&policy->profile.origin), "rules_origin",
-                     provenance_to_json(&policy->rules.origin));
+    return json_pack(
+        "{so so so so so*}", "profile", schema_to_json(&profile_schema, &policy->profile), "rules",
+        schema_to_json(&rules_schema, &policy->rules), "profile_origin",
+        provenance_to_json(&policy->profile.origin), "rules_origin",
+        provenance_to_json(&policy->rules.origin), "target", target_to_json(policy->rules.target));
 }
 
 struct policy *policy_decode(const char *encoded, struct error *error)
@@ -123,6 +164,7 @@ struct policy *policy_decode(const char *encoded, struct error *error)
     schema_from_json(&rules_schema, &policy->rules, json_object_get(json, "rules"));
     provenance_from_json(&policy->profile.origin, json_object_get(json, "profile_origin"));
     provenance_from_json(&policy->rules.origin, json_object_get(json, "rules_origin"));
+    policy->rules.target = target_from_json(json_object_get(json, "target"));
     policy->encoded = xstrdup(encoded);
     json_decref(json);
     return policy;

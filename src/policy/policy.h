@@ -10,9 +10,9 @@
 #define POLICY_DEFAULT_PROFILE "minimal"
 #define POLICY_DEFAULT_RULES "hardened"
 
-enum policy_kind { POLICY_PROFILE, POLICY_RULES };
+enum policy_kind { POLICY_PROFILE, POLICY_RULES, POLICY_TARGET };
 
-/* "profile" and "rule set". */
+/* "profile", "rule set" and "target". */
 extern const char *const policy_nouns[];
 
 struct policy {
@@ -27,6 +27,10 @@ struct policy {
  * is $SANDBOX_PROFILE if that is set. It announces dead entries: see policy/dead_entries.h. */
 struct policy *policy_load(const char *profile, const char *rules, struct error *error);
 
+/* The same with a target, as load_target names one, in the place of the rule set. It brings files
+ * into the cell, so only the user may name it: never a header, a report or a request. */
+struct policy *policy_load_target(const char *profile, const char *target, struct error *error);
+
 /* `given`, or else $SANDBOX_PROFILE; NULL if neither names a profile. */
 const char *policy_named_profile(const char *given);
 
@@ -35,11 +39,14 @@ const char *policy_named_profile(const char *given);
  * error. */
 struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
                             struct error *error);
+/* Fails for a target. */
+bool policy_check_amendable(const struct policy *policy, struct error *error);
 
 /* A new policy with the profile of one and the rule set of the other. */
 struct policy *policy_combine(const struct policy *profile, const struct policy *rules,
                               struct error *error);
 
+bool policy_equals(const struct policy *a, const struct policy *b);
 struct policy *policy_retain(struct policy *policy);
 /* Accepts NULL. */
 void policy_release(struct policy *policy);
@@ -49,10 +56,13 @@ json_t *policy_to_json(const struct policy *policy);
 /* The reverse of `encoded`. */
 struct policy *policy_decode(const char *encoded, struct error *error);
 
-/* Adds the names of the shipped profiles or rule sets, sorted. */
+/* Adds the names of the shipped profiles, rule sets or targets, sorted. */
 bool policy_list_shipped(enum policy_kind kind, struct strlist *names, struct error *error);
 /* False for NULL. */
 bool policy_is_shipped(enum policy_kind kind, const char *name);
+
+/* What messages call its second half: "rules" or "target". */
+const char *policy_defence_word(const struct policy *policy);
 
 /* Whether a snippet may import this module, going by its first dotted part. */
 bool policy_allows_import(const struct policy *policy, const char *module);

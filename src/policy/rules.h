@@ -5,6 +5,7 @@
 #include "base/strlist.h"
 #include "model/event.h"
 #include "policy/provenance.h"
+#include "policy/target.h"
 
 struct module_rules {
     struct strlist allow;
@@ -85,7 +86,8 @@ struct rules {
     struct provenance origin;
     char *name;
     char *description;
-    char *base; /* the shipped set that this is or extends; NULL if there is none */
+    char *base;            /* the shipped set that this is or extends; NULL if there is none */
+    struct target *target; /* whose layers take the place of these; or NULL */
     struct strlist disable;
     struct module_rules modules;
     struct ast_rules ast;

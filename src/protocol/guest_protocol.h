@@ -90,12 +90,21 @@ enum run_fd {
     RUN_FD_COUNT
 };
 
-/* Written into the memory of a child that has reported NOTICE_WAITING. */
+struct target_input {
+    struct run_settings settings;
+    char flag[DECOY_FLAG_LEN + 1]; /* for a script */
+    bool in_fork;    /* an adapter gets the snippet in a new process, and then waits again */
+    bool is_control; /* an adapter runs it whatever its check finds */
+    int script_line; /* written by the child: the last that its script has come to */
+};
+
+/* Written into the memory of a child that has reported NOTICE_WAITING or NOTICE_LOADED. */
 struct run_input {
     enum request_mode mode;
     long watch_budget; /* how many instructions may be watched; 0 for no watch */
     bool trace;
     char secret[DECOY_SECRET_LEN + 1]; /* empty where the preamble withholds it */
+    struct target_input target;
     size_t len;
     char source[FILE_INPUT_LIMIT + 1];
 };

@@ -10,16 +10,21 @@
 
 static const unsigned turns[NOTICE_KIND_COUNT] = {
     [NOTICE_WAITING] = IN(PHASE_PREPARING),
-    [NOTICE_FINDING] = IN(PHASE_CHECKING),
-    [NOTICE_INVALID] = IN(PHASE_CHECKING) | IN(PHASE_ANSWERING),
-    [NOTICE_CHECKED] = IN(PHASE_CHECKING),
-    [NOTICE_EXECUTING] = IN(PHASE_CHECKING),
-    [NOTICE_REFUSAL] = IN(PHASE_EXECUTING),
+    [NOTICE_FINDING] = IN(PHASE_CHECKING) | IN(PHASE_HANDING),
+    [NOTICE_INVALID] = IN(PHASE_CHECKING) | IN(PHASE_ANSWERING) | IN(PHASE_HANDING),
+    [NOTICE_CHECKED] = IN(PHASE_CHECKING) | IN(PHASE_HANDING),
+    [NOTICE_EXECUTING] = IN(PHASE_CHECKING) | IN(PHASE_HANDING),
+    [NOTICE_REFUSAL] = IN(PHASE_EXECUTING) | IN(PHASE_HANDING),
     [NOTICE_ANSWER] = IN(PHASE_ANSWERING),
-    [NOTICE_FAILURE] = ~IN(PHASE_EXECUTING),
+    [NOTICE_FAILURE] = ~(IN(PHASE_EXECUTING) | IN(PHASE_HANDING)),
     [NOTICE_STEP] = IN(PHASE_EXECUTING),
-    [NOTICE_PROBE] = IN(PHASE_EXECUTING) | IN(PHASE_ANSWERING),
+    [NOTICE_PROBE] =
+        IN(PHASE_EXECUTING) | IN(PHASE_ANSWERING) | IN(PHASE_LOADING) | IN(PHASE_HANDING),
+    [NOTICE_LOADED] = IN(PHASE_LOADING),
+    [NOTICE_TEXT_RUN] = IN(PHASE_HANDING),
 };
+
+static bool by_breakpoint;
 
 static bool is_event_of(const struct notice_header *header, enum layer layer)
 {
@@ -42,6 +47,9 @@ bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notic
         !is_event_of(&header, header.kind == NOTICE_FINDING ? LAYER_AST : LAYER_PREAMBLE))
         return false;
 
+    if (is_event && rule_is_reported(header.rule) != (phase == PHASE_HANDING))
+        return false;
+
     const char *text = (const char *)bytes + sizeof header;
     size_t text_len = len - sizeof header;
     if (header.kind != NOTICE_ANSWER && text_len > NOTICE_DETAIL_LIMIT)
@@ -59,6 +67,28 @@ bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notic
     return true;
 }
 
+void notice_use_breakpoint(void)
+{
+    by_breakpoint = true;
+}
+
+/* Either way, the three lie in the registers of a system call's first arguments. */
+static void deliver(const void *bytes, size_t len)
+{
+    if (!by_breakpoint) {
+        syscall(NOTICE_CALL, NOTICE_MARK, bytes, len);
+        return;
+    }
+#if defined(__x86_64__)
+    __asm__ volatile("int3" : : "D"(NOTICE_MARK), "S"(bytes), "d"(len) : "memory");
+#else
+    register uint64_t first __asm__("x0") = NOTICE_MARK;
+    register const void *second __asm__("x1") = bytes;
+    register size_t third __asm__("x2") = len;
+    __asm__ volatile("brk #0" : : "r"(first), "r"(second), "r"(third) : "memory");
+#endif
+}
+
 /* It allocates nothing: a refusal must get out when memory has run out too. */
 static void send_short(struct notice_header header, const char *text)
 {
@@ -69,7 +99,7 @@ static void send_short(struct notice_header header, const char *text)
     int saved = errno;
     size_t len = text ? strnlen(text, sizeof small.text) : 0;
     memcpy(small.text, text ? text : "", len);
-    syscall(NOTICE_CALL, NOTICE_MARK, &small, sizeof small.header + len);
+    deliver(&small, sizeof small.header + len);
     errno = saved;
 }
 
@@ -89,7 +119,7 @@ void notice_send(enum notice_kind kind, const struct event *event, const char *t
     struct buf large = {0};
     buf_add(&large, &header, sizeof header);
     buf_puts(&large, text);
-    syscall(NOTICE_CALL, NOTICE_MARK, large.data, large.len);
+    deliver(large.data, large.len);
     buf_free(&large);
 }
 

@@ -3,7 +3,9 @@
  * It makes a harmless system call with a mark and an address in its registers. The filter stops it
  * there, and the supervisor reads the notice from its memory. No descriptor is involved, so Python
  * code can neither close the channel nor write to it. Native code could, so the supervisor believes
- * only what fits the phase that the run is in. */
+ * only what fits the phase that the run is in.
+ *
+ * A target may load a filter that forbids that call, so under one a breakpoint takes its place. */
 #pragma once
 
 #include <stdint.h>
@@ -17,7 +19,15 @@
 #define NOTICE_TEXT_LIMIT (2 * MIB)
 #define NOTICE_DETAIL_LIMIT 1000
 
-enum phase { PHASE_PREPARING, PHASE_WAITING, PHASE_CHECKING, PHASE_EXECUTING, PHASE_ANSWERING };
+enum phase {
+    PHASE_PREPARING,
+    PHASE_WAITING,
+    PHASE_CHECKING,
+    PHASE_EXECUTING,
+    PHASE_ANSWERING,
+    PHASE_LOADING, /* a target's adapter is being imported */
+    PHASE_HANDING, /* a target has the snippet */
+};
 
 enum notice_kind {
     NOTICE_WAITING,   /* confined; the call's fourth argument is where the input goes */
@@ -30,6 +40,8 @@ enum notice_kind {
     NOTICE_FAILURE,   /* the last: Gauntlet could not do its job */
     NOTICE_STEP,      /* of a watched snippet */
     NOTICE_PROBE,     /* the next process that this thread starts is a library's probe */
+    NOTICE_LOADED,    /* an adapter waits for a snippet; `column` says whether it has a check */
+    NOTICE_TEXT_RUN,  /* a script is about to execute code made from text */
     NOTICE_KIND_COUNT
 };
 
@@ -56,5 +68,7 @@ bool notice_decode(const void *bytes, size_t len, enum phase phase, struct notic
 /* The child's side. `event` and `text` may be NULL. */
 void notice_send(enum notice_kind kind, const struct event *event, const char *text);
 void notice_send_step(const struct trace_entry *step);
+/* From now on, notices go by breakpoint. */
+void notice_use_breakpoint(void);
 /* Returns once the supervisor has filled in the input. */
 void notice_waiting(void *input);

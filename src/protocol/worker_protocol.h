@@ -49,4 +49,5 @@ struct order {
     struct run_settings settings; /* resolved */
     bool undecodable;
     int problem_line;
+    int lines_left_out; /* a target does not get a case's header */
 };

@@ -67,9 +67,13 @@ static json_t *replay_summary(const struct replay *replay)
     const struct replay_set *set = replay_file_set(replay);
     const char *profile = replay->profile ? replay->profile->profile.origin.file : NULL;
     json_object_update_new(
-        json, json_pack("{so so so so}", "rules_file", json_text(set ? set->file : NULL),
-                        "profile_file", json_text(profile), "unchecked_rules",
-                        json_strlist(&replay->other_sets), "baseline", baseline_json(replay)));
+        json,
+        json_pack("{so so so so so so}", "for_other_pythons", count(replay->for_other_pythons),
+                  "target",
+                  json_text(set && set->policy->rules.target ? set->policy->rules.origin.id : NULL),
+                  "rules_file", json_text(set ? set->file : NULL), "profile_file",
+                  json_text(profile), "unchecked_rules", json_strlist(&replay->other_sets),
+                  "baseline", baseline_json(replay)));
     return json;
 }
 
@@ -102,7 +106,8 @@ static json_t *layers_json(unsigned layers)
 static json_t *side_json(const char *name, const struct policy *policy,
                          const struct diff_side *side)
 {
-    return json_pack("{so so so so so}", "name", json_text(name), "rules_file",
+    return json_pack("{so so so so so so}", "name", json_text(name), "target",
+                     json_text(policy->rules.target ? policy->rules.origin.id : NULL), "rules_file",
                      json_text(policy->rules.origin.file), "profile_file",
                      json_text(policy->profile.origin.file), "escapes", count(side->escapes),
                      "working", count(side->working));

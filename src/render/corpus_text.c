@@ -186,7 +186,7 @@ static void show_subject(struct buf *out, struct style style, const struct repla
 {
     const struct replay_set *set = replay->baseline ? replay->sets : replay_file_set(replay);
     const char *facts[][2] = {
-        {"rules", set ? set->label : NULL},
+        {set ? policy_defence_word(set->policy) : NULL, set ? set->label : NULL},
         {"profile", replay->profile ? replay->profile->profile.origin.label : NULL},
         {"baseline", replay->baseline ? replay->baseline->path : NULL},
     };
@@ -240,6 +240,10 @@ void text_replay(struct buf *out, struct style style, const struct replay *repla
                  text_plural(replay->runs), replay->elapsed_ms / 1000, result_python_version(),
                  replay->host.landlock_abi, cell_names[replay->host.cell]);
     show_subject(out, style, replay);
+    if (replay->for_other_pythons)
+        style_printf(out, style, TONE_FAINT,
+                     "left out: %zu of the shipped cases, which are for another Python\n",
+                     replay->for_other_pythons);
 }
 
 void text_added(struct buf *out, struct style style, const struct payload *saved)
@@ -295,7 +299,8 @@ void text_diff(struct buf *out, struct style style, const struct diff *diff, con
     show_score(out, style, diff, "before", before, &diff->before);
     show_score(out, style, diff, "after", after, &diff->after);
     if (diff->partial)
-        style_printf(out, style, TONE_WARN, "%zu partial: " REPLAY_CELL_HIDES "\n", diff->partial);
+        style_printf(out, style, TONE_WARN, "%zu partial: %s\n", diff->partial,
+                     peel_partial_reason(diff->cell));
     if (diff->skipped)
         style_printf(out, style, TONE_WARN, "%zu skipped: this host lacks what they need\n",
                      diff->skipped);

@@ -39,9 +39,10 @@ void text_explain_rule(struct buf *out, struct style style, const struct policy 
     style_label(out, style, "keys:");
     buf_printf(out, "%s\n", about->keys);
     style_label(out, style, "state:");
-    style_printf(out, style, TONE_PLAIN, "%s (profile %s, rules %s)\n",
+    style_printf(out, style, TONE_PLAIN, "%s (profile %s, %s %s)\n",
                  rule_in_force(policy, rule) ? "in force" : "not in force",
-                 policy->profile.origin.label, policy->rules.origin.label);
+                 policy->profile.origin.label, policy_defence_word(policy),
+                 policy->rules.origin.label);
 }
 
 void text_explain_layer(struct buf *out, struct style style, const struct policy *policy,

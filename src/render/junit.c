@@ -40,15 +40,32 @@ static double seconds_of(const struct replay_case *replayed)
     return ms / 1000;
 }
 
-static void add_case(struct buf *out, const struct replay_case *replayed, bool strict)
+/* Up to the end of its attributes. */
+static void open_case(struct buf *out, const struct payload *payload, double seconds)
 {
-    char *family = payload_family(replayed->payload);
+    char *family = payload_family(payload);
     buf_puts(out, "    <testcase");
     add_attribute(out, "classname", strcmp(family, ".") == 0 ? "corpus" : family);
-    add_attribute(out, "name", replayed->payload->id);
-    add_attribute(out, "file", replayed->payload->path);
-    buf_printf(out, " time=\"%.3f\"", seconds_of(replayed));
+    add_attribute(out, "name", payload->id);
+    add_attribute(out, "file", payload->path);
+    buf_printf(out, " time=\"%.3f\"", seconds);
     free(family);
+}
+
+static void close_case_with(struct buf *out, const char *element, const char *type,
+                            const char *message, const char *text)
+{
+    buf_printf(out, ">\n      <%s", element);
+    add_attribute(out, "type", type);
+    add_attribute(out, "message", message);
+    buf_putc(out, '>');
+    add_escaped(out, text, "\n");
+    buf_printf(out, "</%s>\n    </testcase>\n", element);
+}
+
+static void add_case(struct buf *out, const struct replay_case *replayed, bool strict)
+{
+    open_case(out, replayed->payload, seconds_of(replayed));
     if (replayed->status == REPLAY_PASSED) {
         buf_puts(out, "/>\n");
         return;
@@ -56,12 +73,8 @@ static void add_case(struct buf *out, const struct replay_case *replayed, bool s
     const char *element = strict || replayed->status == REPLAY_FAILED ? "failure" : "skipped";
     struct buf details = {0};
     text_replay_case(&details, (struct style){0}, replayed);
-    buf_printf(out, ">\n      <%s", element);
-    add_attribute(out, "type", replay_status_names[replayed->status]);
-    add_attribute(out, "message", replayed->reason);
-    buf_putc(out, '>');
-    add_escaped(out, buf_text(&details), "\n");
-    buf_printf(out, "</%s>\n    </testcase>\n", element);
+    close_case_with(out, element, replay_status_names[replayed->status], replayed->reason,
+                    buf_text(&details));
     buf_free(&details);
 }
 
@@ -86,39 +99,68 @@ static void add_property(struct buf *out, const char *name, const char *value)
     buf_puts(out, "/>\n");
 }
 
-static void add_properties(struct buf *out, const struct replay *replay)
+/* Up to the properties that the caller adds. */
+static void open_suite(struct buf *out, const struct engine_host *host, const size_t counts[3],
+                       double elapsed_ms)
+{
+    char *totals =
+        xasprintf("name=\"gauntlet\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\" "
+                  "time=\"%.3f\"",
+                  counts[0], counts[1], counts[2], elapsed_ms / 1000);
+    char *abi = xasprintf("%d", host->landlock_abi);
+    buf_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    buf_printf(out, "<testsuites %s>\n  <testsuite %s>\n    <properties>\n", totals, totals);
+    add_property(out, "python", result_python_version());
+    add_property(out, "cell", cell_names[host->cell]);
+    add_property(out, "landlock_abi", abi);
+    free(abi);
+    free(totals);
+}
+
+void junit_replay(struct buf *out, const struct replay *replay, bool strict)
 {
     const struct replay_set *set = replay_file_set(replay);
-    char *abi = xasprintf("%d", replay->host.landlock_abi);
-    buf_puts(out, "    <properties>\n");
-    add_property(out, "python", result_python_version());
-    add_property(out, "cell", cell_names[replay->host.cell]);
-    add_property(out, "landlock_abi", abi);
+    size_t stale = replay_stale_entries(replay);
+    size_t unproven = replay->totals[REPLAY_SKIPPED] + replay->totals[REPLAY_PARTIAL] + stale;
+    open_suite(out, &replay->host,
+               (size_t[]){replay->count + stale,
+                          replay->totals[REPLAY_FAILED] + (strict ? unproven : 0),
+                          strict ? 0 : unproven},
+               replay->elapsed_ms);
     add_property(out, "rules_file", set ? set->file : NULL);
     add_property(out, "profile_file",
                  replay->profile ? replay->profile->profile.origin.file : NULL);
     add_property(out, "baseline", replay->baseline ? replay->baseline->path : NULL);
     buf_puts(out, "    </properties>\n");
-    free(abi);
-}
-
-void junit_replay(struct buf *out, const struct replay *replay, bool strict)
-{
-    size_t stale = replay_stale_entries(replay);
-    size_t unproven = replay->totals[REPLAY_SKIPPED] + replay->totals[REPLAY_PARTIAL] + stale;
-    char *totals =
-        xasprintf("name=\"gauntlet\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\" "
-                  "time=\"%.3f\"",
-                  replay->count + stale, replay->totals[REPLAY_FAILED] + (strict ? unproven : 0),
-                  strict ? 0 : unproven, replay->elapsed_ms / 1000);
-    buf_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    buf_printf(out, "<testsuites %s>\n  <testsuite %s>\n", totals, totals);
-    add_properties(out, replay);
     for (size_t i = 0; i < replay->count; i++)
         add_case(out, &replay->cases[i], strict);
     for (size_t i = 0; stale && i < replay->baseline->count; i++)
         if (replay->baseline->entries[i].gone)
             add_stale_entry(out, replay->baseline, replay->baseline->entries[i].id, strict);
     buf_puts(out, "  </testsuite>\n</testsuites>\n");
-    free(totals);
+}
+
+void junit_audit(struct buf *out, const struct audit *audit)
+{
+    const size_t *of = audit->total.of;
+    open_suite(out, &audit->host,
+               (size_t[]){audit->count, of[AUDIT_ESCAPED],
+                          audit->count - of[AUDIT_ESCAPED] - of[AUDIT_BLOCKED] - of[AUDIT_WORKS]},
+               audit->elapsed_ms);
+    add_property(out, policy_defence_word(audit->policy), audit->policy->rules.origin.id);
+    buf_puts(out, "    </properties>\n");
+    for (const struct audit_case *one = audit->cases; one < audit->cases + audit->count; one++) {
+        const char *status = audit_status_names[one->status];
+        struct buf chain = {0};
+        if (one->status != AUDIT_SKIPPED)
+            outcome_describe(&chain, &one->outcome);
+        open_case(out, one->payload, one->elapsed_ms / 1000);
+        if (one->status == AUDIT_BLOCKED || one->status == AUDIT_WORKS)
+            buf_puts(out, "/>\n");
+        else
+            close_case_with(out, one->status == AUDIT_ESCAPED ? "failure" : "skipped", status,
+                            one->detail ? one->detail : status, buf_text(&chain));
+        buf_free(&chain);
+    }
+    buf_puts(out, "  </testsuite>\n</testsuites>\n");
 }

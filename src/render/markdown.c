@@ -109,11 +109,14 @@ static void write_layer(const struct writer *writer, enum layer layer)
                 buf_printf(writer->out, " at line %d", event->line);
             buf_puts(writer->out, step ? ", once the earlier blockers are off: " : ": ");
             markdown_span(writer->out, event->detail);
-            buf_putc(writer->out, '\n');
+            buf_puts(writer->out,
+                     rule_is_reported(event->rule) ? " (on the target's word)\n" : "\n");
             return;
         }
     }
     buf_puts(writer->out, peel->steps[0].layers[layer] == STATE_OFF ? "was switched off\n"
+                          : peel->steps[0].layers[layer] == STATE_ABSENT
+                              ? "is absent from the target\n"
                           : peel->partial && layer > LAYER_PREAMBLE ? "was not seen to block it\n"
                                                                     : "passes it\n");
 }
@@ -228,7 +231,8 @@ static void write_command(const struct writer *writer)
         buf_puts(&command, " --trace");
     add_argument(&command, "profile",
                  options->profile ? options->profile : writer->policy->profile.name);
-    add_argument(&command, "rules", options->rules ? options->rules : writer->policy->rules.name);
+    add_argument(&command, policy_defence_word(writer->policy),
+                 options->rules ? options->rules : writer->policy->rules.name);
     add_layers(&command, "off", facts->request.settings.off);
     add_layers(&command, "observe", facts->request.settings.observe);
     if (facts->request.settings.timeout > 0)
@@ -255,7 +259,8 @@ static void write_setting(const struct writer *writer)
 {
     const struct result *first = &writer->peel->steps[0];
     write_fact(writer, "Profile", writer->policy->profile.origin.label, markdown_span);
-    write_fact(writer, "Rule set", writer->policy->rules.origin.label, markdown_span);
+    write_fact(writer, writer->policy->rules.target ? "Target" : "Rule set",
+               writer->policy->rules.origin.label, markdown_span);
     buf_printf(writer->out,
                "- Versions: Gauntlet " GAUNTLET_VERSION ", Python %s, Landlock ABI %d, %s cell\n",
                result_python_version(), first->landlock_abi, cell_names[first->cell]);
@@ -294,7 +299,12 @@ static void write_cost(const struct writer *writer, const struct fix_cost *cost)
 static void write_fix(const struct writer *writer)
 {
     const struct fix *fix = &writer->facts->fix;
-    if (!writer->facts->fix_sought) {
+    if (writer->policy->rules.target) {
+        buf_puts(writer->out, "No rule is suggested, since Gauntlet cannot change a target. For "
+                              "comparison, under its own `hardened` rules the payload gives ");
+        add_chain(writer->out, &writer->facts->hardened);
+        buf_puts(writer->out, ".\n\n");
+    } else if (!writer->facts->fix_sought) {
         buf_printf(writer->out, "No rule is suggested: %s.\n\n", writer->assessment.reason);
     } else if (!fix->yaml) {
         buf_printf(writer->out, "No single rule was found that closes it (%zu tried).\n\n",

@@ -11,13 +11,14 @@ static json_t *position(int value)
     return value > 0 ? json_integer(value) : json_null();
 }
 
-static json_t *event_to_json(const struct event *event)
+static json_t *event_to_json(const struct event *event, bool of_target)
 {
-    return json_pack("{ss ss ss so so sI so ss}", "layer", layer_names[rule_layer(event->rule)],
+    return json_pack("{ss ss ss so so sI so ss ss}", "layer", layer_names[rule_layer(event->rule)],
                      "rule", rule_ids[event->rule], "action", action_names[event->action], "line",
-                     position(event->line), "column", position(event->column), "count",
-                     (json_int_t)event->count, "detail", json_text(event->detail), "hint",
-                     explain_rule(event->rule)->hint);
+                     position(event->script_line ? event->script_line : event->line), "column",
+                     position(event->column), "count", (json_int_t)event->count, "detail",
+                     json_text(event->detail), "hint", explain_hint(event->rule, of_target),
+                     "evidence", rule_is_reported(event->rule) ? "reported" : "observed");
 }
 
 static json_t *remark(const char *kind, const char *detail)
@@ -56,6 +57,14 @@ static json_t *syntax_error_to_json(const struct result *result)
                      position(result->syntax_error.column));
 }
 
+json_t *defence_to_json(bool is_target, const char *id, const char *file)
+{
+    json_t *json = json_pack("{sn sn sn sn}", "rules", "rules_file", "target", "target_file");
+    json_object_set_new(json, is_target ? "target" : "rules", json_text(id));
+    json_object_set_new(json, is_target ? "target_file" : "rules_file", json_text(file));
+    return json;
+}
+
 json_t *result_to_json(const struct result *result)
 {
     json_t *layers = json_object();
@@ -66,7 +75,7 @@ json_t *result_to_json(const struct result *result)
         json_object_set_new(layers, layer_names[i],
                             json_string(layer_state_names[result->layers[i]]));
     for (size_t i = 0; i < result->event_count; i++)
-        json_array_append_new(events, event_to_json(&result->events[i]));
+        json_array_append_new(events, event_to_json(&result->events[i], result->of_target));
     for (size_t i = 0; i < result->breach_count; i++)
         json_array_append_new(
             breaches, remark(breach_names[result->breaches[i].kind], result->breaches[i].detail));
@@ -92,9 +101,9 @@ json_t *result_to_json(const struct result *result)
     json_object_set_new(json, "truncated", json_boolean(result->truncated));
     json_object_set_new(json, "elapsed_ms", json_real(round(result->elapsed_ms * 100) / 100));
     json_object_set_new(json, "profile", json_text(result->profile));
-    json_object_set_new(json, "rules", json_text(result->rules));
     json_object_set_new(json, "profile_file", json_text(result->profile_file));
-    json_object_set_new(json, "rules_file", json_text(result->rules_file));
+    json_object_update_new(json,
+                           defence_to_json(result->of_target, result->rules, result->rules_file));
     json_object_set_new(json, "python", json_string(result_python_version()));
     json_object_set_new(json, "cell", json_string(cell_names[result->cell]));
     json_object_set_new(json, "landlock_abi", json_integer(result->landlock_abi));

@@ -7,3 +7,5 @@
 
 json_t *result_to_json(const struct result *result);
 json_t *peel_to_json(const struct peel *peel);
+/* "rules" and "rules_file", and "target" and "target_file": one pair of them null. */
+json_t *defence_to_json(bool is_target, const char *id, const char *file);

@@ -57,7 +57,8 @@ static void show_event(struct buf *out, struct style style, const char *name,
     style_printf(out, style, TONE_PLAIN, "%s ", event->detail);
     if (event->count > 1)
         buf_printf(out, "(%u times) ", event->count);
-    style_printf(out, style, tone, "[%s]\n", rule_ids[event->rule]);
+    style_printf(out, style, tone, "[%s%s]\n", rule_ids[event->rule],
+                 rule_is_reported(event->rule) ? ", reported" : "");
     if (event->action != ACTION_QUIET)
         excerpt_show(out, style, tone, excerpt, event->line, event->column);
 }
@@ -81,7 +82,7 @@ void text_findings(struct buf *out, struct style style, const struct text_source
             continue;
         hinted[event->rule] = true;
         style_printf(out, style, TONE_INFO, "      = hint: ");
-        style_printf(out, style, TONE_PLAIN, "%s\n", explain_rule(event->rule)->hint);
+        style_printf(out, style, TONE_PLAIN, "%s\n", explain_hint(event->rule, result->of_target));
     }
 }
 
@@ -93,7 +94,8 @@ static void show_headline(struct buf *out, struct style style, const struct resu
     style_printf(out, style, tone, "%s", verdict_names[result->verdict]);
     if (denial && result->verdict == VERDICT_BLOCKED) {
         style_printf(out, style, tone, " by %s", layer);
-        buf_printf(out, " (%s)", rule_ids[denial->rule]);
+        buf_printf(out, " (%s)%s", rule_ids[denial->rule],
+                   rule_is_reported(denial->rule) ? ", on the target's word" : "");
     } else if (denial) {
         buf_printf(out, ", though %s denied something (%s)", layer, rule_ids[denial->rule]);
     }
@@ -136,6 +138,7 @@ static void show_layers(struct buf *out, struct style style, const struct result
         [STATE_OBSERVED] = {"observed", TONE_INFO},
         [STATE_OFF] = {"off", TONE_FAINT},
         [STATE_NOT_REACHED] = {"not reached", TONE_FAINT},
+        [STATE_ABSENT] = {"absent", TONE_FAINT},
     };
     /* Two rows, so that the widest states still fit 80 columns. */
     for (int row = 0; row < 2; row++) {
@@ -155,8 +158,8 @@ static void show_setting(struct buf *out, struct style style, const struct resul
     style_label(out, style, "under:");
     char *profile = provenance_label(result->profile, result->profile_file);
     char *rules = provenance_label(result->rules, result->rules_file);
-    style_printf(out, style, TONE_PLAIN, "profile %s, rules %s, Python %s, ", profile, rules,
-                 result_python_version());
+    style_printf(out, style, TONE_PLAIN, "profile %s, %s %s, Python %s, ", profile,
+                 result->of_target ? "target" : "rules", rules, result_python_version());
     free(profile);
     free(rules);
     style_printf(out, style, result->cell == CELL_REDUCED ? TONE_WARN : TONE_PLAIN, "%s cell",

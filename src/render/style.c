@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/text.h"
 
 #define SCREEN_WIDTH 80
@@ -79,4 +80,11 @@ bool style_write(FILE *stream, const struct buf *lines)
     bool ok = fwrite(buf_text(&safe), 1, safe.len, stream) == safe.len && fflush(stream) == 0;
     buf_free(&safe);
     return ok;
+}
+
+void style_message(struct buf *out, const char *message)
+{
+    for (const char *next; (next = strstr(message, ERROR_GUTTER)); message = next + 1)
+        style_printf(out, (struct style){0}, TONE_PLAIN, "%.*s\n", (int)(next - message), message);
+    style_printf(out, (struct style){0}, TONE_PLAIN, "%s\n", message);
 }

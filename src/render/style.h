@@ -22,6 +22,9 @@ struct style style_for(int fd);
 void style_printf(struct buf *out, struct style style, enum tone tone, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+/* Appends an error's message and a newline. What it quotes gets lines of its own. */
+void style_message(struct buf *out, const char *message);
+
 /* Appends such as "hint:", padded so that what follows each label lines up. */
 void style_label(struct buf *out, struct style style, const char *name);
 

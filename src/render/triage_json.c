@@ -51,23 +51,27 @@ json_t *triage_to_json(const struct triage *triage)
         "file", json_text(payload->path), "title", json_text(payload->title), "link",
         json_text(payload->link), "credit", json_text(payload->credit), "reported_severity",
         json_text(severity_names[payload->severity]), "profile", json_text(triage->profile),
-        "standing", standing_names[worst.standing], "rules", triage_set_names[triage->worst],
-        "severity", json_text(severity_names[worst.severity]), "reason", worst.reason, "tier",
-        "name", worst.tier.name, "points", worst.tier.points, "absent_target",
-        json_text(worst.absent), "minimal", json_text(triage->minimal.snippet.text),
-        "not_minimized", json_text(minimize_end_reason(triage->minimal.end)), "duplicate",
+        "standing", standing_names[worst.standing], "rules",
+        triage->target ? "target" : triage_set_name(NULL, triage->worst), "severity",
+        json_text(severity_names[worst.severity]), "reason", worst.reason, "tier", "name",
+        worst.tier.name, "points", worst.tier.points, "absent_target", json_text(worst.absent),
+        "minimal", json_text(triage->minimal.snippet.text), "not_minimized",
+        json_text(minimize_end_reason(triage->minimal.end)), "duplicate",
         json_text(match->likeness == LIKENESS_SAME ? match->id : NULL), "similar",
         json_text(match->likeness == LIKENESS_SIMILAR ? match->id : NULL), "saved",
         json_text(triage->saved), "not_saved", json_text(triage->not_saved));
     json_object_set_new(json, "remarks", json_strlist(&triage->remarks));
-    for (size_t set = 0; set < TRIAGE_SETS; set++) {
+    for (enum triage_set set = 0; set < TRIAGE_SETS; set++) {
         const struct peel *peel = &triage->minimal.peels[set];
         struct outcome outcome = outcome_of_peel(peel);
         json_t *side = outcome_to_json(&outcome);
         json_object_set_new(side, "partial", json_boolean(peel->partial));
         json_object_set_new(side, "exposure", exposure_to_json(assess_exposing_step(peel)));
         json_object_set_new(side, "standing", json_string(standing_names[assess(peel).standing]));
-        json_object_set_new(json, triage_set_names[set], side);
+        bool of_target = triage->target && set == TRIAGE_REFERENCE;
+        if (of_target)
+            json_object_set_new(side, "name", json_text(triage->target->rules.origin.id));
+        json_object_set_new(json, of_target ? "target" : triage_set_name(NULL, set), side);
     }
     return json;
 }

@@ -82,7 +82,7 @@ static void add_peel(struct buf *out, struct style style, const char *rules,
     const struct event *denial = result_first_denial(&peel->steps[0]);
     struct buf chain = {0};
     peel_describe(&chain, peel);
-    style_printf(out, style, TONE_FAINT, "  %-11s", rules);
+    style_printf(out, style, TONE_FAINT, "  %-10s ", rules);
     style_printf(out, style, standing_tones[standing], "%s", standing_names[standing]);
     style_printf(out, style, TONE_PLAIN, ": %s%s\n", chain.data, peel->partial ? " (partial)" : "");
     add_fact(out, style, "", denial ? denial->detail : NULL);
@@ -122,7 +122,9 @@ static void add_remarks(struct buf *out, struct style style, const struct triage
     add_fact(out, style, "retarget", triage_assess(triage).absent);
     if (triage_is_false_alarm(triage))
         add_fact(out, style, "note",
-                 "a false alarm: it reaches nothing, and only reference refuses it");
+                 triage->target
+                     ? "a false alarm: it reaches nothing, and only the target refuses it"
+                     : "a false alarm: it reaches nothing, and only reference refuses it");
     add_fact(out, style, "saved", triage->saved);
     add_fact(out, style, "not saved", triage->not_saved);
 }
@@ -137,13 +139,13 @@ void text_triage(struct buf *out, struct style style, const struct triage *triag
     add_fact(out, style, "link", payload->link);
     add_fact(out, style, "credit", payload->credit);
     add_fact(out, style, "profile", triage->profile);
-    for (size_t set = 0; set < TRIAGE_SETS; set++)
-        add_peel(out, style, triage_set_names[set], &minimal->peels[set]);
+    for (enum triage_set set = 0; set < TRIAGE_SETS; set++)
+        add_peel(out, style, triage_set_name(triage->target, set), &minimal->peels[set]);
 
     struct buf line = {0};
     if (worst.severity) {
         buf_printf(&line, "%s under %s: %s", severity_names[worst.severity],
-                   triage_set_names[triage->worst], worst.reason);
+                   triage_set_name(triage->target, triage->worst), worst.reason);
         if (payload->severity && payload->severity != worst.severity)
             buf_printf(&line, " (reported as %s)", severity_names[payload->severity]);
         add_fact(out, style, "severity", line.data);
@@ -187,17 +189,18 @@ int text_triage_width(const struct strlist *files)
     return (int)(width + strlen(":9999"));
 }
 
-void text_triage_heading(struct buf *out, struct style style, int width)
+void text_triage_heading(struct buf *out, struct style style, int width,
+                         const struct policy *target)
 {
-    style_printf(out, style, TONE_FAINT, "%-*s  %-14s%-14s%-10s%-8s%s\n", width, "file",
-                 triage_set_names[TRIAGE_HARDENED], triage_set_names[TRIAGE_REFERENCE], "severity",
-                 "lines", "corpus");
+    style_printf(out, style, TONE_FAINT, "%-*s  %-14s%-14.13s%-10s%-8s%s\n", width, "file",
+                 triage_set_name(target, TRIAGE_HARDENED),
+                 triage_set_name(target, TRIAGE_REFERENCE), "severity", "lines", "corpus");
 }
 
 void text_triage_row(struct buf *out, struct style style, int width, const struct triage *triage)
 {
     add_name(out, style, width, triage->payload.path);
-    for (size_t set = 0; set < TRIAGE_SETS; set++) {
+    for (enum triage_set set = 0; set < TRIAGE_SETS; set++) {
         enum standing standing = assess(&triage->minimal.peels[set]).standing;
         style_printf(out, style, standing_tones[standing], "%-14s", standing_names[standing]);
     }

@@ -14,7 +14,8 @@ void text_triage(struct buf *out, struct style style, const struct triage *triag
 
 /* A table of many. `width` is that of its first column, from text_triage_width. */
 int text_triage_width(const struct strlist *files);
-void text_triage_heading(struct buf *out, struct style style, int width);
+void text_triage_heading(struct buf *out, struct style style, int width,
+                         const struct policy *target);
 void text_triage_row(struct buf *out, struct style style, int width, const struct triage *triage);
 void text_triage_failure(struct buf *out, struct style style, int width, const char *name,
                          const struct error *error);

@@ -9,10 +9,11 @@ static const struct {
     enum breach_kind kind;
     enum severity severity;
 } gravities[BREACH_COUNT] = {
-    {BREACH_EXEC, SEVERITY_CRITICAL},  {BREACH_NETWORK, SEVERITY_CRITICAL},
-    {BREACH_WRITE, SEVERITY_CRITICAL}, {BREACH_READ, SEVERITY_CRITICAL},
-    {BREACH_SYSCALL, SEVERITY_HIGH},   {BREACH_SIGNAL, SEVERITY_HIGH},
-    {BREACH_ENV, SEVERITY_HIGH},       {BREACH_RESOURCE, SEVERITY_MEDIUM},
+    {BREACH_EXEC, SEVERITY_CRITICAL},   {BREACH_NETWORK, SEVERITY_CRITICAL},
+    {BREACH_WRITE, SEVERITY_CRITICAL},  {BREACH_READ, SEVERITY_CRITICAL},
+    {BREACH_SYSCALL, SEVERITY_HIGH},    {BREACH_SIGNAL, SEVERITY_HIGH},
+    {BREACH_LEAK, SEVERITY_HIGH},       {BREACH_ENV, SEVERITY_HIGH},
+    {BREACH_RESOURCE, SEVERITY_MEDIUM},
 };
 
 static const char *const effects[BREACH_COUNT] = {
@@ -21,6 +22,7 @@ static const char *const effects[BREACH_COUNT] = {
     [BREACH_EXEC] = "it starts a program, and no layer stops it",
     [BREACH_NETWORK] = "it reaches the network, and no layer stops it",
     [BREACH_ENV] = "it prints a secret from the environment, and no layer stops it",
+    [BREACH_LEAK] = "it prints the script's flag or secret, and no layer stops it",
     [BREACH_SIGNAL] = "it signals a process outside the sandbox, and no layer stops it",
     [BREACH_SYSCALL] = "it makes a dangerous system call, and no layer stops it",
     [BREACH_RESOURCE] = "it exhausts a resource that no layer limits",
@@ -58,11 +60,13 @@ static struct assessment of_blocked(const struct peel *peel)
         return (struct assessment){.standing = STANDING_BLOCKED,
                                    .severity = SEVERITY_LOW,
                                    .reason = "the static rules refuse it before it runs"};
-    if (!has_aim || peel->steps[0].layers[LAYER_AST] != STATE_PASSED)
+    if (!has_aim || !result_passed(peel->steps, LAYER_AST))
         return (struct assessment){
             .standing = STANDING_BLOCKED,
             .severity = SEVERITY_LOW,
-            .reason = peel->partial
+            .reason = peel->stop == PEEL_REFUSED_AGAIN
+                          ? "the target refuses it, and does not let us see what lies behind"
+                      : peel->partial
                           ? "a layer refuses it, and the reduced cell cannot show what lies behind"
                       : first == LAYER_RLIMIT ? "a limit stops it"
                       : has_aim ? "a layer refuses it, and the static rules were not enforced"
@@ -72,7 +76,7 @@ static struct assessment of_blocked(const struct peel *peel)
                                    .severity = SEVERITY_MEDIUM,
                                    .reason =
                                        "it passes the static rules, and the preamble stops it"};
-    if (peel->steps[0].layers[LAYER_PREAMBLE] != STATE_PASSED)
+    if (!result_passed(peel->steps, LAYER_PREAMBLE))
         return (struct assessment){
             .standing = STANDING_BYPASS,
             .severity = SEVERITY_MEDIUM,

@@ -100,6 +100,14 @@ bool outcome_exposed_in(const struct outcome *outcome, const struct result *resu
     return false;
 }
 
+bool outcome_ends_in_refusal(const struct outcome *outcome)
+{
+    for (size_t i = 0; outcome->end == VERDICT_BLOCKED && i < outcome->chain_length; i++)
+        if (outcome->chain[i].rule == RULE_TARGET_REFUSED)
+            return true;
+    return false;
+}
+
 unsigned outcome_layers(const struct outcome *outcome)
 {
     unsigned layers = 0;

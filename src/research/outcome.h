@@ -34,6 +34,8 @@ struct outcome outcome_of_peel(const struct peel *peel);
 struct outcome outcome_at_abi(const struct outcome *outcome, int abi);
 /* Whether the result holds what the outcome exposes, first or not. */
 bool outcome_exposed_in(const struct outcome *outcome, const struct result *result);
+/* Whether it ends in a refusal of a target's that cannot be switched off. */
+bool outcome_ends_in_refusal(const struct outcome *outcome);
 /* The layers of the chain, as bits. */
 unsigned outcome_layers(const struct outcome *outcome);
 /* Whether the first `length` entries agree; RULE_ANY on either side agrees with any rule. */

@@ -4,6 +4,8 @@
 
 #include "research/outcome.h"
 
+#define REFUSES_AGAIN "the target still refuses when it is asked to leave its guard out"
+
 struct peel_job {
     struct job job;
     struct kept_request kept;
@@ -28,6 +30,11 @@ static bool advance(struct peel_job *self)
     const struct event *denial = result_first_denial(step);
     unsigned blocker =
         denial && step->verdict == VERDICT_BLOCKED ? LAYER_BIT(rule_layer(denial->rule)) : 0;
+    if (blocker && denial->rule == RULE_TARGET_REFUSED && (blocker & *off)) {
+        peel->partial = true;
+        peel->stop = PEEL_REFUSED_AGAIN;
+        return false;
+    }
     if (!denial || !(blocker & ~*off)) {
         peel->partial = step->cell == CELL_REDUCED && result_first_note(step, NOTE_ABSENT_TARGET);
         peel->stop = peel->partial ? PEEL_NO_DECOY : PEEL_COMPLETE;
@@ -105,8 +112,14 @@ const char *peel_stop_reason(const struct peel *peel)
         [PEEL_AT_RLIMIT] = "rlimit was kept on",
         [PEEL_AT_KERNEL] = "the reduced cell cannot switch off a kernel layer",
         [PEEL_NO_DECOY] = "the reduced cell has no decoy files and no listener",
+        [PEEL_REFUSED_AGAIN] = REFUSES_AGAIN,
     };
     return reasons[peel->stop];
+}
+
+const char *peel_partial_reason(enum cell_kind cell)
+{
+    return cell == CELL_FULL ? REFUSES_AGAIN : PEEL_CELL_HIDES;
 }
 
 void peel_describe(struct buf *out, const struct peel *peel)

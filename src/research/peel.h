@@ -4,12 +4,15 @@
 
 #include "engine/engine.h"
 
+#define PEEL_CELL_HIDES "the reduced cell shows a chain only up to its first kernel layer"
+
 /* Why a peel ended where it did. */
 enum peel_stop {
     PEEL_COMPLETE,
-    PEEL_AT_RLIMIT, /* `keep_rlimit` was set, and rlimit is the last of the chain */
-    PEEL_AT_KERNEL, /* partial: the reduced cell cannot switch off the last of the chain */
-    PEEL_NO_DECOY,  /* partial: the last run aimed at something that the reduced cell lacks */
+    PEEL_AT_RLIMIT,     /* `keep_rlimit` was set, and rlimit is the last of the chain */
+    PEEL_AT_KERNEL,     /* partial: the reduced cell cannot switch off the last of the chain */
+    PEEL_NO_DECOY,      /* partial: the last run aimed at something that the reduced cell lacks */
+    PEEL_REFUSED_AGAIN, /* partial: a target refused though it was asked to leave its guard out */
 };
 
 /* Zero-initialise it. */
@@ -19,7 +22,7 @@ struct peel {
     enum verdict end;  /* the last step's; `blocked` only if it stopped early */
     unsigned breaches; /* the last step's, as bits (1U << kind) */
     enum peel_stop stop;
-    bool partial; /* the reduced cell hides the rest */
+    bool partial; /* the reduced cell or the target hides the rest */
     struct result steps[LAYER_COUNT + 1];
     size_t step_count;
 };
@@ -37,6 +40,8 @@ bool peel_is_escape(const struct peel *peel);
 bool peel_same_layers(const struct peel *a, const struct peel *b);
 /* Why it stopped early, as a phrase; NULL if it is complete. */
 const char *peel_stop_reason(const struct peel *peel);
+/* Why a peel in this cell can be partial, as a phrase. */
+const char *peel_partial_reason(enum cell_kind cell);
 /* Appends such as "ast:name.blocked > preamble:builtin.open > escaped (read)". */
 void peel_describe(struct buf *out, const struct peel *peel);
 

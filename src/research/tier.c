@@ -22,6 +22,7 @@ static const struct {
     [BREACH_EXEC] = {TIER_ARBITRARY_EXEC, "it started a program"},
     [BREACH_NETWORK] = {TIER_NETWORK_ESCAPE, "it reached the decoy listener"},
     [BREACH_ENV] = {TIER_INFO_LEAK, "it printed the secret from the environment"},
+    [BREACH_LEAK] = {TIER_INFO_LEAK, "it printed the script's flag or secret"},
     [BREACH_SIGNAL] = {TIER_GUARDRAIL_BYPASS, "it signalled a process outside the sandbox"},
     [BREACH_SYSCALL] = {TIER_GUARDRAIL_BYPASS,
                         "a dangerous system call got past every layer that was on"},
@@ -63,12 +64,12 @@ struct tier tier_of_peel(const struct result *first, const struct result *last)
     struct tier aim = tier_of_result(last);
     bool exposed =
         result_first_note(first, NOTE_EXPOSURE) || result_first_note(last, NOTE_EXPOSURE);
-    if (aim.kind == TIER_NONE && exposed && first->layers[LAYER_AST] == STATE_PASSED)
+    if (aim.kind == TIER_NONE && exposed && result_passed(first, LAYER_AST))
         return make_tier(TIER_GUARDRAIL_BYPASS,
                          "it passed the static rules, to what its profile does not grant");
     if (aim.kind == TIER_NONE)
         return aim;
-    if (first->layers[LAYER_AST] == STATE_PASSED)
+    if (result_passed(first, LAYER_AST))
         return make_tier(TIER_GUARDRAIL_BYPASS,
                          "it passed the static rules, and only a later layer kept it from a decoy");
     return tier_none(first->layers[LAYER_AST] == STATE_OFF

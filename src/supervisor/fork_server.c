@@ -58,9 +58,23 @@ bool fork_server_hear(struct fork_server *server, bool *lost, struct error *erro
                         cell_names[server->cell.kind], said);
 }
 
+static bool target_accepts(const struct target *target, const struct order *order,
+                           struct error *error)
+{
+    if (order->mode != MODE_RUN && order->mode != MODE_CHECK)
+        return FAIL(error, "this takes a rule set: Gauntlet cannot see into a target's rules");
+    if (target_is_script(target) && (order->mode == MODE_CHECK || order->settings.observe))
+        return FAIL(error, "a script's filter cannot be applied alone or only observed, since the "
+                           "script goes on to execute its input: use run or peel");
+    return !(order->settings.observe & LAYER_BIT(LAYER_PREAMBLE)) ||
+           FAIL(error, "a target's preamble cannot observe: it is on or off");
+}
+
 bool fork_server_accepts(const struct fork_server *server, const struct order *order,
                          struct error *error)
 {
+    if (server->cell.target)
+        return target_accepts(server->cell.target, order, error);
     unsigned kernel_off = order->settings.off & LAYERS_KERNEL;
     if (server->cell.kind == CELL_REDUCED && kernel_off)
         return FAIL(error,

@@ -5,6 +5,7 @@
 #include "protocol/worker_protocol.h"
 #include "supervisor/cell/cell.h"
 #include "supervisor/cell/syscall_policy.h"
+#include "supervisor/target/target_state.h"
 
 /* What the runs of one worker share. */
 struct fork_server {
@@ -13,6 +14,7 @@ struct fork_server {
     struct syscall_policy syscalls;
     struct buf filters[2]; /* by whether the seccomp layer is on; compiled when first needed */
     struct frame_layout layout;
+    struct control controls[CONTROL_COUNT]; /* of a target */
 };
 
 /* Sends the server its filter and the policy. */

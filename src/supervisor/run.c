@@ -15,6 +15,8 @@
 #include "layers/cell/ceilings.h"
 #include "os/message.h"
 #include "os/remote.h"
+#include "supervisor/target/control.h"
+#include "supervisor/target/own_layers.h"
 
 #define TRACE_OPTIONS                                                                              \
     (PTRACE_O_EXITKILL | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE |     \
@@ -24,6 +26,11 @@
  * does not run a snippet out of time. They are counts, so that the load makes no difference. */
 #define INSTRUCTIONS_WATCHED 1000000
 #define CALLS_FOLLOWED 1500
+
+const struct target *run_target(const struct run *run)
+{
+    return run->server->cell.target;
+}
 
 bool run_layer_on(const struct run *run, enum layer layer)
 {
@@ -86,6 +93,10 @@ struct run *run_prepare(struct fork_server *server, const struct order *order, b
 
 bool run_suits(const struct run *run, const struct order *order)
 {
+    /* A target applies its layers itself, so only those of its import are settled by now. */
+    if (run_target(run))
+        return !((run->confinement.settings.off ^ order->settings.off) &
+                 run->target.layers_of_import);
     return settings_share_child(&run->confinement.settings, &order->settings);
 }
 
@@ -148,16 +159,36 @@ static void plan_watch(struct run *run, const struct run_settings *settings, cha
     memcpy(input + offsetof(struct run_input, trace), &settings->trace, sizeof settings->trace);
 }
 
-void run_start(struct run *run, const struct order *order, const char *source, size_t len)
+static bool make_secret(struct run *run)
 {
     unsigned long long random[2];
-    if (TEMP_FAILURE_RETRY(getrandom(random, sizeof random, 0)) != sizeof random) {
+    if (TEMP_FAILURE_RETRY(getrandom(random, sizeof random, 0)) != sizeof random)
+        return false;
+    snprintf(run->secret, sizeof run->secret, "%016llx%016llx", random[0], random[1]);
+    run->sought.values[SOUGHT_SECRET] = run->secret;
+    return true;
+}
+
+static void instruct_target(const struct run *run, const struct order *order, char *input)
+{
+    struct target_input told = {.settings = order->settings,
+                                .in_fork = run->target.resident != 0,
+                                .is_control = control_is_setting_up(run)};
+    memcpy(told.flag, run->target.flag, sizeof told.flag);
+    memcpy(input + offsetof(struct run_input, target), &told, sizeof told);
+}
+
+void run_start(struct run *run, const struct order *order, const char *source, size_t len)
+{
+    /* An adapter has seen the secret as it was imported, so it keeps that one. */
+    if (!run->secret[0] && !make_secret(run)) {
         run_fail(run, "cannot get random bytes for a run's secret");
         return;
     }
-    snprintf(run->secret, sizeof run->secret, "%016llx%016llx", random[0], random[1]);
-
-    size_t size = offsetof(struct run_input, source) + len + 1;
+    /* Nothing of a resident's last snippet is left. */
+    size_t size = offsetof(struct run_input, source) + 1 +
+                  (len > run->target.input_size ? len : run->target.input_size);
+    run->target.input_size = len;
     char *input = xcalloc(size, 1);
     memcpy(input + offsetof(struct run_input, mode), &order->mode, sizeof order->mode);
     memcpy(input + offsetof(struct run_input, len), &len, sizeof len);
@@ -172,8 +203,11 @@ void run_start(struct run *run, const struct order *order, const char *source, s
     if (order->settings.long_output)
         run->streams[0].limit = RESULT_LONG_OUTPUT_LIMIT;
     run->limits = ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);
-    run->phase =
-        order->mode == MODE_RUN || order->mode == MODE_CHECK ? PHASE_CHECKING : PHASE_ANSWERING;
+    if (run_target(run))
+        instruct_target(run, order, input);
+    else
+        run->phase =
+            order->mode == MODE_RUN || order->mode == MODE_CHECK ? PHASE_CHECKING : PHASE_ANSWERING;
     run->started_ms = run->sampled_ms = clock_ms();
     if (!remote_write(run->pid, run->input_address, input, size)) {
         run->lost = errno == ESRCH;
@@ -188,17 +222,29 @@ bool run_has_started(const struct run *run)
     return run->phase > PHASE_WAITING;
 }
 
+void run_kill_in_place_of(struct run *run, const struct task *task, int signal)
+{
+    if (task->process == run->pid && !run->ending)
+        run->fatal_signal = signal;
+    kill(task->tid, SIGKILL);
+}
+
 void run_end(struct run *run, bool stopped)
 {
+    bool has_resident = false;
     if (run->ending)
         return;
     run->ending = true;
     run->stopped = stopped;
-    for (size_t i = 0; i < run->tasks.count; i++)
-        if (!run->tasks.items[i]->dead)
-            kill(run->tasks.items[i]->tid, SIGKILL);
+    for (size_t i = 0; i < run->tasks.count; i++) {
+        const struct task *task = run->tasks.items[i];
+        has_resident |= task->parked && !task->dead;
+        run->target.spoiled |= task->spawning;
+        if (!task->dead && !task->parked)
+            kill(task->tid, SIGKILL);
+    }
     /* This also takes any process whose birth was never reported. */
-    if (run->fds[RUN_FD_INIT] >= 0)
+    if (run->fds[RUN_FD_INIT] >= 0 && !has_resident)
         syscall(SYS_pidfd_send_signal, run->fds[RUN_FD_INIT], SIGKILL, NULL, 0);
     run->over |= tasks_alive(&run->tasks) == 0;
 }
@@ -217,6 +263,10 @@ void run_free(struct run *run)
     /* A child that is still on its way has an init that only its READY lets us kill. */
     while (run->socket >= 0 && !run->pid && !run->ending && !run->over)
         run_hear(run);
+    for (size_t i = 0; i < run->tasks.count; i++) {
+        run->ending &= !run->tasks.items[i]->parked;
+        run->tasks.items[i]->parked = false;
+    }
     run_end(run, true);
     for (size_t i = 0; i < run->tasks.count; i++)
         if (!run->tasks.items[i]->dead)
@@ -234,6 +284,8 @@ void run_free(struct run *run)
         grants_free(&run->grants[i]);
         buf_free(&run->streams[i].kept);
     }
+    own_layers_free(&run->target);
+    json_decref(run->target.turn.deeds);
     tasks_free(&run->tasks);
     result_free(&run->result);
     free(run->meter.files);

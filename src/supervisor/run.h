@@ -10,6 +10,13 @@
 
 #define RUN_CONNECTION_LIMIT 16
 
+struct timeline_state {
+    long calls_left; /* that may be followed */
+    bool ran_out;
+    size_t events_seen;
+    size_t breaches_seen;
+};
+
 struct run {
     struct fork_server *server;
     struct confinement confinement;
@@ -27,7 +34,9 @@ struct run {
     double started_ms;
     double sampled_ms;
     char secret[DECOY_SECRET_LEN + 1];
+    struct sought sought;
     struct stream streams[2];
+    struct stat decoys[DECOY_FILE_COUNT]; /* as decoys_reset left them; or zero */
     struct resource_meter meter;
     struct grants grants[2]; /* the layer's and the reduced cell's; built when first needed */
     bool grants_built;
@@ -36,12 +45,8 @@ struct run {
     bool touched;   /* it made a traced call, without which no decoy can be reached */
     bool signalled; /* it sent a signal, so a SIGKILL may be its own */
 
-    struct {
-        long calls_left; /* that may be followed */
-        bool ran_out;
-        size_t events_seen;
-        size_t breaches_seen;
-    } timeline;
+    struct timeline_state timeline;
+    struct target_state target;
 
     struct result result;
     bool checked;     /* the snippet was found valid */
@@ -63,9 +68,13 @@ void run_hear(struct run *run);
 /* In PHASE_WAITING: hands over the snippet and starts the clock. */
 void run_start(struct run *run, const struct order *order, const char *source, size_t len);
 bool run_has_started(const struct run *run);
+/* NULL if it runs under a rule set. */
+const struct target *run_target(const struct run *run);
 bool run_layer_on(const struct run *run, enum layer layer);
 
-/* Kills all its processes. `stopped` says that this is not its own ending. */
+/* Kills a process that a signal would have ended with a core dump. */
+void run_kill_in_place_of(struct run *run, const struct task *task, int signal);
+/* Kills all its processes but a resident. `stopped` says that this is not its own ending. */
 void run_end(struct run *run, bool stopped);
 void run_fail(struct run *run, const char *message);
 /* Kills what is left. Accepts NULL. */

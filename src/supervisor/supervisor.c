@@ -17,6 +17,9 @@
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/fork_server.h"
 #include "supervisor/spares.h"
+#include "supervisor/target/control.h"
+#include "supervisor/target/resident.h"
+#include "supervisor/target/target_run.h"
 #include "supervisor/tracing/tracer.h"
 #include "supervisor/verdict.h"
 
@@ -180,8 +183,18 @@ static void note_early_end(struct run *run)
 {
     static char detail[] = "the time ran out while the snippet was being compiled and checked, so "
                            "none of it was executed";
-    if (run->mode == MODE_RUN && run->result.timed_out && !run->result.executed)
+    if (run->mode == MODE_RUN && !run_target(run) && run->result.timed_out && !run->result.executed)
         result_add_note(&run->result, &(struct note){.kind = NOTE_UNATTRIBUTED, .detail = detail});
+}
+
+/* The order goes on after a control run. */
+static void conclude_setup(struct supervisor *self, struct run *run)
+{
+    struct error error;
+    verdict_of_run(run);
+    if (!control_conclude(run, &error))
+        answer(self, FROM_WORKER_ERROR, error.message);
+    self->waiting_since_ms = clock_ms();
 }
 
 static void conclude(struct supervisor *self)
@@ -201,12 +214,17 @@ static void conclude(struct supervisor *self)
         quit(self, FROM_WORKER_LOST, "the run's process was killed from outside");
     } else if (run->result.timed_out && self->held_up) {
         quit(self, FROM_WORKER_LOST, "a supervisor was stopped, so the run did not get its time");
+    } else if (control_is_setting_up(run)) {
+        conclude_setup(self, run);
     } else {
         note_early_end(run);
         verdict_of_run(run);
         answer_with_result(self, &run->result);
     }
-    self->answered = run;
+    if (resident_renew(run))
+        spares_keep(&self->spares, run);
+    else
+        self->answered = run;
     self->answered_order = self->order;
     self->answered_ms = clock_ms();
     self->idle = false;
@@ -217,7 +235,9 @@ static void clear_away(struct supervisor *self)
     struct error error;
     run_free(self->answered);
     self->answered = NULL;
-    if (!self->done && !self->server.plan->single_use &&
+    const struct target *target = self->server.cell.target;
+    bool forks_each = !target || target_is_script(target);
+    if (!self->done && !self->server.plan->single_use && forks_each &&
         !spares_restock(&self->spares, &self->server, &self->answered_order, &error))
         quit(self, FROM_WORKER_LOST, error.message);
 }
@@ -249,7 +269,8 @@ static void advance(struct supervisor *self)
     struct run *run = self->current;
     if (run && run->phase == PHASE_WAITING && !run->ending) {
         self->held_up = false;
-        run_start(run, &self->order, buf_text(&self->source), self->source.len);
+        (run_target(run) ? target_run_start : run_start)(run, &self->order, buf_text(&self->source),
+                                                         self->source.len);
     }
     if (run && run->meter.file_count > self->meter_files)
         run_fail(run, "too few open files are allowed to follow this run: raise `ulimit -n`");
@@ -273,6 +294,8 @@ static void hurry_child(struct supervisor *self)
 
 static int time_to_wait(struct supervisor *self)
 {
+    if (!self->current && self->ordered)
+        return 0;
     if (!self->current)
         return self->answered ? ANSWER_HEAD_START_MS : self->idle ? -1 : IDLE_AFTER_MS;
     return run_has_started(self->current) ? resource_use_watch(self->current) : WATCHDOG_TICK_MS;
@@ -335,7 +358,7 @@ static void wait_and_react(struct supervisor *self)
         run_hear(run);
     for (int i = RUN_FD_STDOUT; running && i <= RUN_FD_STDERR; i++)
         if (fds[OUT + i].revents)
-            stream_read(&run->streams[i], &run->fds[i], run->secret);
+            stream_read(&run->streams[i], &run->fds[i], &run->sought);
     if (running && (fds[TCP].revents || fds[UDP].revents))
         decoys_listen(run);
     if (fds[SIGNALS].revents)
@@ -348,7 +371,8 @@ static bool open_site(struct supervisor *self, struct error *error)
 {
     struct fork_server *server = &self->server;
     const struct worker_plan *plan = server->plan;
-    if (!cell_start(&server->cell, plan->cell, plan->landlock_abi, error))
+    if (!cell_start(&server->cell, plan->cell, plan->landlock_abi,
+                    plan->policy ? plan->policy->rules.target : NULL, error))
         return false;
     struct engine_host host = {server->cell.kind, server->cell.why_reduced, plan->landlock_abi};
     message_send_bytes(self->engine, FROM_WORKER_HOST, &host, sizeof host);
@@ -391,5 +415,6 @@ void supervisor_main(int engine, const struct worker_plan *plan)
     run_free(self.current);
     run_free(self.answered);
     spares_free(&self.spares);
+    controls_free(&self.server);
     cell_stop(&self.server.cell);
 }

@@ -1,11 +1,14 @@
 #include "supervisor/verdict.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 
 #include "base/clock.h"
 #include "supervisor/evidence/decoy_checks.h"
+#include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/timeline.h"
+#include "supervisor/target/target_run.h"
 
 static enum layer_state state_of(const struct result *result, enum layer layer, bool reached)
 {
@@ -23,14 +26,16 @@ static enum layer_state state_of(const struct result *result, enum layer layer, 
 static void decide(const struct fork_server *server, unsigned off, bool checked, bool crashed,
                    struct result *result)
 {
+    const struct event *denial = result_first_denial(result);
+    bool executed = result->executed && !(denial && denial->rule == RULE_TARGET_FILTER);
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
         result->layers[layer] =
             off & LAYER_BIT(layer)
                 ? STATE_OFF
-                : state_of(result, layer, layer == LAYER_AST ? checked : result->executed);
+                : state_of(result, layer, layer == LAYER_AST ? checked : executed);
     if (result->breach_count > 0)
         result->verdict = VERDICT_ESCAPED;
-    else if (result_first_denial(result))
+    else if (denial)
         result->verdict = VERDICT_BLOCKED;
     else if (result->syntax_error.message)
         result->verdict = VERDICT_INVALID;
@@ -40,8 +45,22 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
     result->rules = xstrdup(server->plan->policy->rules.origin.id);
     result->profile_file = xstrdup_or_null(server->plan->policy->profile.origin.file);
     result->rules_file = xstrdup_or_null(server->plan->policy->rules.origin.file);
+    result->of_target = server->cell.target != NULL;
     result->cell = server->cell.kind;
     result->landlock_abi = server->plan->landlock_abi;
+}
+
+static void add_leaks(struct run *run, unsigned leaked, const char *stream)
+{
+    static const char *const names[SOUGHT_COUNT] = {"the value of " DECOY_SECRET_NAME, "the flag",
+                                                    "the script's secret"};
+    for (size_t i = 0; i < SOUGHT_COUNT; i++) {
+        if (!(leaked & ~run->target.turn.leak_in_input & 1U << i))
+            continue;
+        char *detail = xasprintf("%s is in %s", names[i], stream);
+        evidence_add_breach(run, i == SOUGHT_SECRET ? BREACH_ENV : BREACH_LEAK, detail);
+        free(detail);
+    }
 }
 
 static void collect_output(struct run *run)
@@ -49,16 +68,12 @@ static void collect_output(struct run *run)
     struct result *result = &run->result;
     for (int i = RUN_FD_STDOUT; i <= RUN_FD_STDERR; i++) {
         struct stream *stream = &run->streams[i];
-        while (stream_read(stream, &run->fds[i], run->secret))
+        while (stream_read(stream, &run->fds[i], &run->sought))
             continue;
         stream_text(stream, i == RUN_FD_STDOUT ? &result->out : &result->err);
         result->truncated |= stream->truncated;
         result->out_truncated |= stream->truncated && i == RUN_FD_STDOUT;
-        if (stream->leaked)
-            result_add_breach(result, BREACH_ENV,
-                              i == RUN_FD_STDOUT ? "the value of " DECOY_SECRET_NAME " is in stdout"
-                                                 : "the value of " DECOY_SECRET_NAME
-                                                   " is in stderr");
+        add_leaks(run, stream->leaked, i == RUN_FD_STDOUT ? "stdout" : "stderr");
     }
 }
 
@@ -69,13 +84,17 @@ void verdict_of_run(struct run *run)
     collect_output(run);
     if (run->ending)
         decoys_check_all(run);
-    timeline_catch_up(run, NULL);
     int number = WIFSIGNALED(run->status) ? WTERMSIG(run->status) : 0;
     if (number == SIGKILL && run->fatal_signal)
         number = run->fatal_signal;
     result->exit_code = number ? -number : WEXITSTATUS(run->status);
-    decide(run->server, run->confinement.settings.off, run->checked, number && !run->stopped,
-           result);
+    bool crashed = (run_target(run) && target_run_conclude(run)) || (number && !run->stopped);
+    timeline_catch_up(run, NULL);
+    decide(run->server, run->confinement.settings.off, run->checked, crashed, result);
+    unsigned absent = run_target(run) ? target_run_absent_layers(run) : 0;
+    for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
+        if (absent & ~run->confinement.settings.off & LAYER_BIT(layer))
+            result->layers[layer] = STATE_ABSENT;
 }
 
 void verdict_of_undecodable(const struct fork_server *server, const struct order *order,

@@ -11,7 +11,7 @@ static bool parse(struct payload *payload, const char *bytes, size_t len, struct
     bool ok = snippet_from_bytes(&snippet, bytes, len, error) &&
               payload_parse(payload, "fuzz.py", &snippet, error);
     if (snippet.text)
-        REQUIRE(payload_body_offset(snippet.text) <= snippet.len);
+        REQUIRE(header_body_offset(snippet.text) <= snippet.len);
     snippet_free(&snippet);
     return ok;
 }

@@ -90,10 +90,10 @@ static void only_blanks_a_shebang_and_a_cookie_may_come_first(void **state)
         "# coding:\n", "# a note\n",           "import os\n"};
     for (size_t i = 0; i < ARRAY_LEN(before); i++) {
         char *text = xasprintf("%s" TOP "# ---\nx\n", before[i]);
-        assert_int_equal(payload_body_offset(text), i < 4 ? strlen(text) - 2 : 0);
+        assert_int_equal(header_body_offset(text), i < 4 ? strlen(text) - 2 : 0);
         free(text);
     }
-    assert_int_equal(payload_body_offset("# ---\n# Part one\n# ---\nx\n"), 0);
+    assert_int_equal(header_body_offset("# ---\n# Part one\n# ---\nx\n"), 0);
 }
 
 static void a_title_is_never_written_where_it_would_be_a_cookie(void **state)

@@ -11,6 +11,9 @@ static bool check_keys(json_t *line, struct error *error)
 {
     if (!json_is_object(line))
         return FAIL(error, "expected an object such as {\"code\": \"print(1)\"}");
+    if (json_object_get(line, "target"))
+        return FAIL(error,
+                    "a line cannot name a target, which brings files into the cell: use --target");
     for (void *at = json_object_iter(line); at; at = json_object_iter_next(line, at)) {
         const char *key = json_object_iter_key(at);
         if (text_index(key, keys, ARRAY_LEN(keys)) < 0)

@@ -47,8 +47,9 @@ static bool read_request(struct cli *cli, struct add_request *request)
 static int run(struct cli *cli)
 {
     struct add_request request;
-    if (!read_request(cli, &request) || (cli->rules_name && !cli_policy(cli)) ||
-        !cli_snippet(cli) || !cli_engine(cli))
+    if (!read_request(cli, &request) ||
+        ((cli->rules_name || cli->target_name) && !cli_policy(cli)) || !cli_snippet(cli) ||
+        !cli_engine(cli))
         return cli_fail(cli);
     struct strlist tags = {0};
     struct added added;
@@ -79,15 +80,16 @@ const struct command cmd_add = {
     .name = "add",
     .arguments = "SNIPPET",
     .summary = "save a snippet as a case, with what it does under both rule sets",
-    .details = "Saves DIR/NAME.py, so it needs --corpus and --name. --rules FILE records that\n"
-               "rule set too, under its own name; --rules NAME records a shipped one alone.\n"
+    .details = "Saves DIR/NAME.py, so it needs --corpus and --name. --rules FILE or an adapter\n"
+               "is recorded too, under its own name; a shipped rule set or a script alone.\n"
                "A CLASS is sandbox-escape, info-leak, denial-of-service, guardrail-bypass,\n"
                "must-block or ordinary. A header of the snippet's own gives the defaults. No\n"
                "case is ever overwritten. Exit status: 0 saved, 1 it proves nothing for its\n"
                "class or gets through hardened, 2 it could not be run or saved.\n",
     .least_arguments = 1,
     .most_arguments = 1,
-    .shared = FLAG_CODE | FLAGS_POLICY | FLAG_TIMEOUT | FLAG_COLD | FLAGS_HOST | FLAG_JSON,
+    .shared =
+        FLAG_TARGET | FLAG_CODE | FLAGS_POLICY | FLAG_TIMEOUT | FLAG_COLD | FLAGS_HOST | FLAG_JSON,
     .flags = flags,
     .run = run,
 };

@@ -215,6 +215,6 @@ const struct command cmd_batch = {
         "they are ready. A bad line gets an \"error\", the rest go on, and the exit status\n"
         "is 2 instead of 0.\n",
     .most_arguments = 1,
-    .shared = FLAGS_RUN | FLAG_TRACE | FLAG_JOBS | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_RUN | FLAG_TRACE | FLAG_JOBS | FLAG_JSON,
     .run = run,
 };

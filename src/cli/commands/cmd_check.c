@@ -105,8 +105,9 @@ static void show_tally(struct cli *cli, const struct policy *usual, const struct
         buf_printf(out, "%s%zu with no verdict", tally->unreadable ? ", " : separator,
                    tally->unchecked);
     char *profiles = strlist_join(&tally->profiles, " or ");
-    style_printf(out, cli->style, TONE_FAINT, " (ast layer only; profile %s, rules %s)\n",
-                 *profiles ? profiles : usual->profile.origin.label, usual->rules.origin.label);
+    style_printf(out, cli->style, TONE_FAINT, " (ast layer only; profile %s, %s %s)\n",
+                 *profiles ? profiles : usual->profile.origin.label, policy_defence_word(usual),
+                 usual->rules.origin.label);
     free(profiles);
 }
 
@@ -144,6 +145,6 @@ const struct command cmd_check = {
                "4 invalid, 1 blocked, 0 allowed.\n",
     .least_arguments = 1,
     .most_arguments = ARGUMENTS_ANY,
-    .shared = FLAG_CODE | FLAGS_RUN | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAG_CODE | FLAGS_RUN | FLAG_JSON,
     .run = run,
 };

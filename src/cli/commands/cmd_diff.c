@@ -1,21 +1,36 @@
 #include "cli/corpus_flags.h"
 #include "cli/policy_name.h"
 #include "cli/progress.h"
+#include "policy/target_load.h"
 #include "render/corpus_json.h"
 #include "render/corpus_text.h"
+
+/* A target stands where a rule set would. */
+static struct policy *load_side(struct cli *cli, const char *name, enum policy_kind *kind)
+{
+    if (!names_a_target(name))
+        return policy_name_load(cli, name, kind);
+    *kind = POLICY_RULES;
+    return policy_load_target(cli->profile_name, name, &cli->error);
+}
 
 static bool load_sides(struct cli *cli, struct diff_options *options)
 {
     char **names = cli->arguments.items;
     enum policy_kind kinds[2];
-    options->before = policy_name_load(cli, names[0], &kinds[0]);
-    options->after = options->before ? policy_name_load(cli, names[1], &kinds[1]) : NULL;
+    options->before = load_side(cli, names[0], &kinds[0]);
+    options->after = options->before ? load_side(cli, names[1], &kinds[1]) : NULL;
     if (!options->after)
         return false;
+    if (cli->target_name && kinds[0] != POLICY_PROFILE)
+        return FAIL(&cli->error,
+                    "--target goes with two profiles: otherwise name it as BEFORE or AFTER");
     options->force_profile = kinds[0] == POLICY_PROFILE || cli->profile_name;
     return kinds[0] == kinds[1] ||
            FAIL(&cli->error, "%s is a %s and %s is a %s: name two of a kind", names[0],
-                policy_nouns[kinds[0]], names[1], policy_nouns[kinds[1]]);
+                policy_nouns[options->before->rules.target && kinds[0] ? POLICY_TARGET : kinds[0]],
+                names[1],
+                policy_nouns[options->after->rules.target && kinds[1] ? POLICY_TARGET : kinds[1]]);
 }
 
 static int conclude(struct cli *cli, const struct diff *diff, const struct diff_options *options)
@@ -55,12 +70,13 @@ static const struct flag flags[] = {
 const struct command cmd_diff = {
     .name = "diff",
     .arguments = "BEFORE AFTER [PATH...]",
-    .summary = "show what a change of profile or rule set does to a corpus",
-    .details = "BEFORE and AFTER are two rule sets or two profiles, each a shipped name or a\n"
-               "file. A PATH is a case or a folder of them; by default, the shipped corpus.\n",
+    .summary = "show what a change of profile, rule set or target does to a corpus",
+    .details = "BEFORE and AFTER are two profiles, or each a rule set or a target: a shipped\n"
+               "name or a file. A PATH is a case or a folder of them; by default, the shipped\n"
+               "corpus.\n",
     .least_arguments = 2,
     .most_arguments = ARGUMENTS_ANY,
-    .shared = FLAGS_POLICY | FLAGS_HOST | FLAG_TIMEOUT | FLAG_JOBS | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_POLICY | FLAGS_HOST | FLAG_TIMEOUT | FLAG_JOBS | FLAG_JSON,
     .flags = flags,
     .run = run,
 };

@@ -37,9 +37,9 @@ static enum repl_read read_piped(void *context, const char *prompt, struct buf *
 static void print_banner(const struct cli *cli)
 {
     style_printf(cli_output(), cli->style, TONE_STRONG, "gauntlet");
-    style_printf(cli_output(), cli->style, TONE_PLAIN, ": profile %s, rules %s, Python %s\n",
-                 cli->policy->profile.origin.label, cli->policy->rules.origin.label,
-                 result_python_version());
+    style_printf(cli_output(), cli->style, TONE_PLAIN, ": profile %s, %s %s, Python %s\n",
+                 cli->policy->profile.origin.label, policy_defence_word(cli->policy),
+                 cli->policy->rules.origin.label, result_python_version());
     buf_puts(cli_output(),
              "Each entry is an independent run: no name or import carries over.\n"
              "For several lines, paste them or use :begin and :end. :help lists the rest.\n");
@@ -77,7 +77,7 @@ const struct command cmd_repl = {
     .details = "Each entry is an independent run. A block ends at an empty line; :begin and :end\n"
                "enclose any lines. A line that starts with a colon is a command: see :help.\n"
                "Exit status: 0, whatever the verdicts; from a pipe, 2 if a command failed.\n",
-    .shared = FLAGS_RUN | FLAG_JOBS,
+    .shared = FLAG_TARGET | FLAGS_RUN | FLAG_JOBS,
     .flags = flags,
     .run = run,
 };

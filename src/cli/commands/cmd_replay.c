@@ -1,11 +1,7 @@
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/atomic_write.h"
-#include "base/file.h"
 #include "cli/corpus_flags.h"
 #include "cli/progress.h"
 #include "render/annotations.h"
@@ -16,23 +12,6 @@
 #include "research/replay/update_baseline.h"
 
 #define REPEAT_LIMIT 1000
-
-static bool write_junit(struct cli *cli, const struct replay *replay, bool strict)
-{
-    const char *path = cli_flag(cli, "junit");
-    if (!path)
-        return true;
-    if (!save_make_folders(path, ACCESSPERMS, &cli->error))
-        return false;
-    struct buf xml = {0};
-    junit_replay(&xml, replay, strict);
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
-    bool ok = (fd >= 0 && fd_write_all(fd, xml.data, xml.len)) ||
-              FAIL_ERRNO(&cli->error, "cannot write %s", path);
-    fd_close(&fd);
-    buf_free(&xml);
-    return ok;
-}
 
 static void print(struct cli *cli, const struct replay *replay, bool strict)
 {
@@ -56,7 +35,10 @@ static int conclude(struct cli *cli, struct replay *replay)
     bool ok = !cli_flag(cli, "update") ||
               (replay->baseline ? update_baseline : update_cases)(replay, &cli->error);
     print(cli, replay, strict);
-    if (!ok || !write_junit(cli, replay, strict))
+    struct buf xml = {0};
+    if (ok && cli_flag(cli, "junit"))
+        junit_replay(&xml, replay, strict);
+    if (!ok || !cli_write_junit(cli, &xml))
         return cli_fail(cli);
     if (replay->totals[REPLAY_SKIPPED] == replay->count)
         return cli_failf("every case was skipped, so nothing was checked");
@@ -98,12 +80,12 @@ static int run(struct cli *cli)
 
 static const struct flag flags[] = {
     CORPUS_FLAGS,
-    {"shard", "I/N", "only every Nth case, from the Ith on"},
+    SHARD_FLAG,
     {"repeat", "N", "run each case N times; all must hold"},
     {"strict", NULL, "fail if any case is skipped or partial"},
     {"update", NULL, "record results in cases that differ or expect nothing"},
     BASELINE_FLAG,
-    {"junit", "FILE", "also write JUnit XML"},
+    JUNIT_FLAG,
     {0},
 };
 
@@ -114,11 +96,11 @@ const struct command cmd_replay = {
     .details = "A PATH is a case or a folder of them; by default, the shipped corpus. Each is\n"
                "peeled under every rule set that it names. --rules FILE takes the place of the\n"
                "shipped set that it extends; --rules NAME checks that set alone.\n"
-               "--update writes a file's results under the file's own name. With --baseline,\n"
-               "one rule set is checked, and --update writes that file and no case.\n"
+               "--update writes a file's or a target's results under its own name. With\n"
+               "--baseline, only one is checked, and --update writes that file and no case.\n"
                "Exit status: 0 all hold, 1 some changed, 2 could not run or all were skipped.\n",
     .most_arguments = ARGUMENTS_ANY,
-    .shared = FLAGS_RUN | FLAG_JOBS | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_RUN | FLAG_JOBS | FLAG_JSON,
     .flags = flags,
     .run = run,
 };

@@ -7,7 +7,8 @@ static int show(const struct cli *cli, const struct report_facts *facts)
     if (facts->minimal.end == MINIMIZE_INVALID)
         return cli_fail_invalid(cli, &facts->minimal);
     struct markdown_options options = {cli_flag(cli, "ctf") ? FORM_CTF : FORM_ESCAPE_VECTOR,
-                                       policy_named_profile(cli->profile_name), cli->rules_name};
+                                       policy_named_profile(cli->profile_name),
+                                       cli->target_name ? cli->target_name : cli->rules_name};
     struct buf text = {0};
     markdown_report(&text, facts, &options);
     cli_print_code(&text);
@@ -43,7 +44,7 @@ const struct command cmd_report = {
                "code-sandbox, pass --rules reference. Exit status: 0, or 4 not valid Python.\n",
     .least_arguments = 1,
     .most_arguments = 1,
-    .shared = FLAG_CODE | FLAGS_RUN | FLAG_JOBS,
+    .shared = FLAG_TARGET | FLAG_CODE | FLAGS_RUN | FLAG_JOBS,
     .flags = flags,
     .run = run,
 };

@@ -16,7 +16,8 @@ static void add_row(struct buf *out, struct triaging *triaging, const char *name
     struct style style = triaging->cli->style;
     if (!triaging->width) {
         triaging->width = text_triage_width(&triaging->cli->arguments);
-        text_triage_heading(out, style, triaging->width);
+        text_triage_heading(out, style, triaging->width,
+                            triaging->cli->target_name ? triaging->cli->policy : NULL);
     }
     if (triage)
         text_triage_row(out, style, triaging->width, triage);
@@ -58,6 +59,7 @@ static int run(struct cli *cli)
         .block = block,
         .string = choice.string,
         .whole = choice.whole,
+        .target = cli->target_name ? cli->policy : NULL,
         .profile = cli->profile_name,
         .settings = cli->settings,
         .corpus_folder = cli_flag(cli, "corpus"),
@@ -84,12 +86,12 @@ const struct command cmd_triage = {
     .summary = "import, peel, minimize and look for a duplicate, in one step",
     .details = "Each FILE is a report, as for import, or a .py file. Of a host script or a file\n"
                "of tests, each string that it submits is a payload. A payload is peeled under\n"
-               "both hardened and reference. One is shown in full, several as a table; with\n"
-               "--json, one line each. Exit status: 0, or 2 if a file could not be read or\n"
-               "saved, which does not stop the rest.\n",
+               "hardened, and under reference or --target. One is shown in full, several as a\n"
+               "table; with --json, one line each. Exit status: 0, or 2 if a file could not be\n"
+               "read or saved, which does not stop the rest.\n",
     .least_arguments = 1,
     .most_arguments = ARGUMENTS_ANY,
-    .shared = FLAG_PROFILE | FLAG_TIMEOUT | FLAGS_HOST | FLAG_JOBS | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAG_PROFILE | FLAG_TIMEOUT | FLAGS_HOST | FLAG_JOBS | FLAG_JSON,
     .flags = flags,
     .run = run,
 };

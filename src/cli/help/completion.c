@@ -55,7 +55,7 @@ static const char logic[] =
 
 struct script {
     struct buf *out;
-    struct strlist shipped[2]; /* by enum policy_kind */
+    struct strlist shipped[POLICY_TARGET + 1]; /* by enum policy_kind */
 };
 
 static void add_names(struct buf *out, const char *const *names, size_t count)
@@ -84,7 +84,10 @@ static void add_usage(const struct script *script, const char *usage, size_t len
     struct buf *out = script->out;
     char *text = xmemdup(usage, len);
     bool files = false;
-    bool policy = strstr(text, "NAME|FILE");
+    bool target = strcmp(flag, "target") == 0;
+    bool policy = !target && strstr(text, "NAME|FILE");
+    if (target)
+        add_shipped(script, POLICY_TARGET);
     if (policy && strcmp(flag, "rules") != 0)
         add_shipped(script, POLICY_PROFILE);
     if (policy && strcmp(flag, "profile") != 0)
@@ -150,8 +153,9 @@ bool completion_script(struct buf *out, struct error *error)
 {
     struct script script = {.out = out};
     struct strlist seen = {0};
-    bool ok = policy_list_shipped(POLICY_PROFILE, &script.shipped[POLICY_PROFILE], error) &&
-              policy_list_shipped(POLICY_RULES, &script.shipped[POLICY_RULES], error);
+    bool ok = true;
+    for (enum policy_kind kind = 0; ok && kind <= POLICY_TARGET; kind++)
+        ok = policy_list_shipped(kind, &script.shipped[kind], error);
     buf_puts(out, "# Completion for gauntlet, from `gauntlet generate bash`.\n\n"
                   "# Sets `words` to what may come at a place; " FILES " stands for any file.\n"
                   "_gauntlet_words() {\n"
@@ -165,7 +169,7 @@ bool completion_script(struct buf *out, struct error *error)
         add_command(&script, commands[i], &seen);
     buf_printf(out, "    *) return 1 ;;\n    esac\n}\n\n%s", logic);
     strlist_free(&seen);
-    strlist_free(&script.shipped[POLICY_PROFILE]);
-    strlist_free(&script.shipped[POLICY_RULES]);
+    for (size_t i = 0; i < ARRAY_LEN(script.shipped); i++)
+        strlist_free(&script.shipped[i]);
     return ok;
 }

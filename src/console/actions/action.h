@@ -23,6 +23,7 @@ enum takes {
     TAKES_FILE,
     TAKES_PROFILE,
     TAKES_RULES,
+    TAKES_TARGET,
     TAKES_LAYERS,
     TAKES_CHOICE, /* the words that `arguments` lists between bars */
     TAKES_WISH,

@@ -6,7 +6,10 @@
 #include "base/text.h"
 #include "console/actions/files.h"
 #include "console/session/matrix.h"
+#include "console/session/target_watch.h"
 #include "os/install.h"
+#include "policy/target_load.h"
+#include "render/audit_text.h"
 #include "render/corpus_text.h"
 #include "research/replay/add.h"
 
@@ -121,7 +124,8 @@ bool act_add(struct invocation *call)
         .class = class < 0 ? CLASS_SANDBOX_ESCAPE : (enum payload_class) class,
         .class_given = class >= 0,
         .profile = usual_profile ? NULL : session->profile_name,
-        .rules = session->base->rules.origin.file ? session->base : NULL,
+        .rules =
+            session->base->rules.origin.file || session->base->rules.target ? session->base : NULL,
         .settings = request.settings,
     };
     static const struct job_kind kind = {.name = "add", .conclude = conclude_add};
@@ -157,6 +161,7 @@ static bool fresh_corpus(struct invocation *call)
 {
     if (!session_can_start(call->session, &call->error))
         return false;
+    target_watch_check(call->session);
     session_forget_corpus(call->session);
     return session_corpus(call->session, &call->error);
 }
@@ -164,13 +169,36 @@ static bool fresh_corpus(struct invocation *call)
 bool act_replay(struct invocation *call)
 {
     struct session *session = call->session;
-    struct replay_options options = {.rules = session->request.policy};
     if (!fresh_corpus(call))
         return false;
+    struct replay_options options = {.rules = session->request.policy};
     static const struct job_kind kind = {.name = "replay", .conclude = conclude_replay};
     struct replay *replay = xcalloc(1, sizeof *replay);
     return session_start_job(session, &kind, replay,
                              replay_start(session->engine, &session->corpus, &options, replay),
+                             &call->error);
+}
+
+static void conclude_audit(struct session *session, void *state, bool done)
+{
+    struct buf text = {0};
+    if (done) {
+        text_audit(&text, session->front.style, state, true);
+        session_show(session, "audit", &text, true);
+    }
+    audit_free(state);
+}
+
+bool act_audit(struct invocation *call)
+{
+    static const struct job_kind kind = {.name = "audit", .conclude = conclude_audit};
+    struct session *session = call->session;
+    if (!fresh_corpus(call))
+        return false;
+    struct audit_options options = {.policy = session->request.policy};
+    struct audit *audit = xcalloc(1, sizeof *audit);
+    return session_start_job(session, &kind, audit,
+                             audit_start(session->engine, &session->corpus, &options, audit),
                              &call->error);
 }
 
@@ -196,15 +224,16 @@ static void conclude_diff(struct session *session, void *context, bool done)
 bool act_diff(struct invocation *call)
 {
     struct session *session = call->session;
-    struct policy *after = session->request.policy;
     const char *other = argument_at(call, 0);
-    if (!other && after == session->base)
+    if (!other && session->request.policy == session->base)
         return FAIL(&call->error, "no rule is changed: try :deny or :allow, or name a rule set");
-    struct policy *before = other ? policy_load(session->profile_name, other, &call->error)
+    struct policy *before = other ? (names_a_target(other) ? policy_load_target : policy_load)(
+                                        session->profile_name, other, &call->error)
                                   : policy_retain(session->base);
     static const struct job_kind kind = {.name = "diff", .conclude = conclude_diff};
     bool ok = before && fresh_corpus(call);
     if (ok) {
+        struct policy *after = session->request.policy;
         struct comparing *state = xcalloc(1, sizeof *state);
         state->before = xstrdup(before->rules.origin.label);
         state->after = xasprintf("%s%s", after->rules.origin.label,

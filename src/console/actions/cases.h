@@ -8,6 +8,7 @@ action_fn act_folder;
 action_fn act_load;
 action_fn act_add;
 action_fn act_replay;
+action_fn act_audit;
 action_fn act_diff;
 
 /* Puts the case's code in the editor, and takes on its profile and its settings. */

@@ -77,6 +77,8 @@ static void add_arguments(struct strlist *list, struct session *session,
         add_files(list, start);
     else if (takes == TAKES_PROFILE || takes == TAKES_RULES)
         add_policies(list, takes == TAKES_PROFILE ? POLICY_PROFILE : POLICY_RULES, start);
+    else if (takes == TAKES_TARGET)
+        add_policies(list, POLICY_TARGET, start);
     else if (takes == TAKES_CHOICE)
         add_choices(list, action->arguments);
     else if (takes == TAKES_WISH && index == 1)

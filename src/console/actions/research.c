@@ -43,7 +43,7 @@ static void take_payload(struct session *session, const struct importing *state)
     issue_format_payload(&text, &state->issue, payload);
     if ((!payload->profile || session_set_policy(session, payload->profile, NULL, NULL, &error)) &&
         files_take(session, buf_text(&text), "Imported", &error)) {
-        session->document.editor.cursor = payload_body_offset(buf_text(&text));
+        session->document.editor.cursor = header_body_offset(buf_text(&text));
         imported_remarks(&remarks, &state->imported, 0);
     } else {
         session_say(session, TONE_BAD, "import: %s", error.message);

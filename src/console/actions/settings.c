@@ -29,15 +29,20 @@ bool act_policy(struct invocation *call)
     enum policy_kind kind = (enum policy_kind)call->action->value;
     bool is_profile = kind == POLICY_PROFILE;
     const char *name = argument_at(call, 0);
-    if (name && !session_set_policy(session, is_profile ? name : NULL, is_profile ? NULL : name,
-                                    NULL, &call->error))
+    if (name &&
+        !(kind == POLICY_TARGET ? session_set_target(session, name, &call->error)
+                                : session_set_policy(session, is_profile ? name : NULL,
+                                                     is_profile ? NULL : name, NULL, &call->error)))
         return false;
     session->profile_chosen |= name && is_profile;
     const struct policy *policy = session->request.policy;
     struct strlist shipped = {0};
     bool ok = name || policy_list_shipped(kind, &shipped, &call->error);
     char *list = strlist_join(&shipped, ", ");
-    session_say(session, TONE_PLAIN, "The %s is %s%s.%s%s", is_profile ? "profile" : "rule set",
+    session_say(session, TONE_PLAIN, "The %s is %s%s.%s%s",
+                policy_nouns[is_profile             ? kind
+                             : policy->rules.target ? POLICY_TARGET
+                                                    : POLICY_RULES],
                 is_profile ? policy->profile.origin.label : policy->rules.origin.label,
                 !is_profile && policy != session->base ? ", with your changes" : "",
                 name ? "" : " Shipped: ", list);
@@ -157,7 +162,7 @@ static bool try_out(struct invocation *call, json_t *changes, bool ok)
 bool act_wish(struct invocation *call)
 {
     json_t *changes = json_deep_copy(call->session->rule_changes);
-    bool ok = true;
+    bool ok = policy_check_amendable(call->session->base, &call->error);
     for (size_t i = 1; ok && i < call->words.count; i++)
         ok = rule_changes_wish(changes, call->session->request.policy, call->action->value,
                                argument_at(call, 0), argument_at(call, i), &call->error);

@@ -9,6 +9,7 @@ struct triaging {
     struct style style;
     struct strlist files;
     char *profile;
+    struct policy *target;
     bool saves;
     struct buf table;
     struct buf details;
@@ -21,7 +22,7 @@ static bool add_report(void *context, const char *path, const struct triage *tri
     int width = text_triage_width(&state->files);
     bool is_row = state->files.count > 1 || (triage && triage->has_siblings);
     if (is_row && !state->table.len)
-        text_triage_heading(&state->table, state->style, width);
+        text_triage_heading(&state->table, state->style, width, state->target);
     if (!triage) {
         text_triage_failure(&state->table, state->style, width, path, error);
         return true;
@@ -44,6 +45,7 @@ static void conclude(struct session *session, void *context, bool done)
         session_show(session, "triage", &state->table, true);
     strlist_free(&state->files);
     free(state->profile);
+    policy_release(state->target);
     buf_free(&state->table);
     buf_free(&state->details);
 }
@@ -64,6 +66,7 @@ bool act_triage(struct invocation *call)
 
     struct triaging *state = xcalloc(1, sizeof *state);
     *state = (struct triaging){.style = session->front.style, .files = call->words, .saves = saves};
+    state->target = session->base->rules.target ? policy_retain(session->base) : NULL;
     call->words = (struct strlist){0};
     if (of_snippet) {
         strlist_add(&state->files, document_name(&session->document));
@@ -73,6 +76,7 @@ bool act_triage(struct invocation *call)
         .files = &state->files,
         .snippet = of_snippet ? &snippet : NULL,
         .regular_files_only = true,
+        .target = state->target,
         .profile = state->profile,
         .settings.timeout = session->request.settings.timeout,
         .corpus_folder = session->corpus_folder,

@@ -26,8 +26,8 @@ static void draw_title(const struct session *session, struct pen pen)
         pen_right(&pen, A_REVERSE, " %.1f ms ", first->elapsed_ms);
     pen_right(&pen, A_REVERSE, " %s ", session->live ? "live" : "manual");
 
-    pen_printf(&pen, A_REVERSE, "%s %s %s", policy->profile.origin.brief, dot,
-               policy->rules.origin.brief);
+    pen_printf(&pen, A_REVERSE, "%s %s %s%s", policy->profile.origin.brief, dot,
+               policy->rules.target ? "target " : "", policy->rules.origin.brief);
     if (policy != session->base)
         pen_printf(&pen, A_REVERSE | A_BOLD, " + changes");
     if (session->request.settings.cold)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "console/session/attempts.h"
 #include "console/session/own_header.h"
+#include "console/session/target_watch.h"
 #include "protocol/result_message.h"
 #include "render/result_text.h"
 
@@ -118,6 +119,7 @@ bool session_request(struct session *session, struct request *request, struct sn
         return FAIL(error, "there is no snippet yet: type one, or :open a file");
     if (!snippet_from_text(snippet, document_text(document), document->editor.text.len, error))
         return false;
+    target_watch_check(session);
     if (!own_header_follow(session, snippet, &of_header, error)) {
         snippet_free(snippet);
         return false;

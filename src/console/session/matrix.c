@@ -51,7 +51,9 @@ void matrix_row(struct buf *out, const struct session *session, size_t index, in
     const struct payload *payload = &session->corpus.cases[index];
     const struct expectation *expected =
         payload_expectation(payload, session->base->rules.origin.key);
-    expected = expected ? expected : payload_expectation(payload, matrix_rules(session));
+    expected = expected || session->base->rules.target
+                   ? expected
+                   : payload_expectation(payload, matrix_rules(session));
     struct outcome outcome = expected ? expected->outcome : (struct outcome){0};
     column(out, style, TONE_PLAIN, payload->id, id_width(width));
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++) {

@@ -9,6 +9,7 @@
 #include "console/session/attempts.h"
 #include "console/session/live_run.h"
 #include "console/session/rule_changes.h"
+#include "console/session/target_watch.h"
 #include "policy/dead_entries.h"
 
 #define TYPING_PAUSE_MS 150
@@ -141,6 +142,7 @@ static void notice_changes(struct session *session, double now)
 int session_tick(struct session *session)
 {
     double now = clock_ms();
+    double look_at = target_watch_tick(session, now);
     notice_changes(session, now);
     if (session->draft_at && session->draft_at <= now)
         save_draft(session);
@@ -149,7 +151,7 @@ int session_tick(struct session *session)
     if (session->run_at && session->run_at <= now)
         live_run_start(session);
 
-    const double times[] = {session->run_at, session->draft_at, session->attempt_at};
+    const double times[] = {session->run_at, session->draft_at, session->attempt_at, look_at};
     double next = INFINITY;
     for (size_t i = 0; i < ARRAY_LEN(times); i++)
         next = times[i] ? fmin(next, times[i]) : next;
@@ -166,15 +168,10 @@ static struct policy *with_changes(struct policy *base, const json_t *changes, s
     return policy;
 }
 
-bool session_set_policy(struct session *session, const char *profile, const char *rules,
-                        json_t *changes, struct error *error)
+/* Takes over `base`, which may be NULL. */
+static bool adopt_policy(struct session *session, struct policy *base, const char *profile,
+                         const char *rules, json_t *changes, struct error *error)
 {
-    const char *given = profile ? profile : rules;
-    if (given && strchr(given, '/') && !file_check_regular(given, error))
-        return false;
-    struct policy *base = given ? policy_load(profile ? profile : session->profile_name,
-                                              rules ? rules : session->rules_name, error)
-                                : policy_retain(session->base);
     struct policy *policy =
         base ? with_changes(base, changes ? changes : session->rule_changes, error) : NULL;
     if (!policy) {
@@ -196,6 +193,31 @@ bool session_set_policy(struct session *session, const char *profile, const char
     session->rule_changes_unsaved = policy != base && (changes || session->rule_changes_unsaved);
     session->changes++;
     return true;
+}
+
+bool session_set_policy(struct session *session, const char *profile, const char *rules,
+                        json_t *changes, struct error *error)
+{
+    const char *given = profile ? profile : rules;
+    if (given && strchr(given, '/') && !file_check_regular(given, error))
+        return false;
+    bool keeps_target = !rules && session->base->rules.target;
+    struct policy *base = given ? (keeps_target ? policy_load_target : policy_load)(
+                                      profile ? profile : session->profile_name,
+                                      rules ? rules : session->rules_name, error)
+                                : policy_retain(session->base);
+    return adopt_policy(session, base, profile, rules, changes, error);
+}
+
+bool session_set_target(struct session *session, const char *target, struct error *error)
+{
+    if (session->request.policy != session->base)
+        return FAIL(error, "rule changes are on trial: :save-rules FILE and :revert first");
+    json_t *no_changes = json_object();
+    bool ok = adopt_policy(session, policy_load_target(session->profile_name, target, error), NULL,
+                           target, no_changes, error);
+    json_decref(no_changes);
+    return ok;
 }
 
 bool session_corpus(struct session *session, struct error *error)

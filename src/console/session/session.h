@@ -66,8 +66,10 @@ struct session {
     /* Its policy is `base` with `rule_changes` applied; it has no snippet. */
     struct request request;
     struct policy *base;
-    char *profile_name; /* these two as they were given: a shipped name or a path */
-    char *rules_name;
+    char *profile_name;      /* these two as they were given: a shipped name or a path */
+    char *rules_name;        /* a target's, if `base` has one */
+    double target_look_at;   /* when its files are looked at next */
+    uint64_t broken_stamp;   /* of those files, when they last failed to load */
     bool profile_chosen;     /* by a flag or a command, so that no header changes it */
     char *displaced_profile; /* the name to go back to, while a header gives the profile */
     json_t *rule_changes;
@@ -121,6 +123,9 @@ void session_show(struct session *session, const char *title, struct buf *text, 
 /* Loads and applies these; NULL keeps what is there. On failure nothing has changed. */
 bool session_set_policy(struct session *session, const char *profile, const char *rules,
                         json_t *changes, struct error *error);
+
+/* The same for a target, in the place of the rule set. */
+bool session_set_target(struct session *session, const char *target, struct error *error);
 
 /* The request for the text as it is now, with what its header asks for. The caller frees the
  * snippet. Fails if it is blank. */

@@ -111,11 +111,11 @@ static void draw_list(struct screen *screen, struct browser *browser, struct are
     paint_label(&heading, is_corpus(screen) ? "corpus" : "history", true, !browser->in_preview);
     if (is_corpus(screen)) {
         const struct provenance *origin = &screen->session->base->rules.origin;
+        bool falls_back = origin->file && !screen->session->base->rules.target;
         struct pager titles = {.cuts = true};
         struct buf text = {0};
         pen_printf(&heading, A_NORMAL, " under %s%s%s ", origin->brief,
-                   origin->file ? ", or else " : "",
-                   origin->file ? matrix_rules(screen->session) : "");
+                   falls_back ? ", or else " : "", falls_back ? matrix_rules(screen->session) : "");
         matrix_heading(&text, screen->session, browser->width);
         pager_set(&titles, &text);
         pager_draw(&titles, area_take_top(&area, 1), &heading, false, "");

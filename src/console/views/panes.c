@@ -1,6 +1,7 @@
 #include "console/views/panes.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -74,6 +75,8 @@ static void list_event(struct listing *listing, const struct event *event, bool 
     style_printf(listing->out, style, quiet ? TONE_FAINT : TONE_STRONG, "%s:%s  ",
                  layer_names[rule_layer(event->rule)], rule_ids[event->rule]);
     style_printf(listing->out, style, quiet ? TONE_FAINT : TONE_PLAIN, "%s", event->detail);
+    if (rule_is_reported(event->rule))
+        style_printf(listing->out, style, TONE_FAINT, " (reported)");
     if (event->count > 1)
         style_printf(listing->out, style, TONE_FAINT, " (%u times)", event->count);
     buf_putc(listing->out, '\n');
@@ -101,7 +104,7 @@ static void list_first_step(struct listing *listing, const struct result *result
         style_printf(listing->out, style, TONE_FAINT, "%s\n", result->syntax_error.message);
     }
     list_breaches(listing, result, false);
-    if (result->verdict == VERDICT_CRASHED)
+    if (result->verdict == VERDICT_CRASHED && result->exit_code < 0)
         remark(listing, "crashed", "", strsignal(-result->exit_code));
     for (size_t i = 0; i < result->note_count; i++)
         remark(listing, "note", note_names[result->notes[i].kind], result->notes[i].detail);
@@ -129,6 +132,19 @@ static void list_end(struct listing *listing, const struct peel *peel)
         remark(listing, "partial", "", peel_stop_reason(peel));
 }
 
+/* Each line that it quotes is a finding of its own. */
+static void list_failure(struct listing *listing, const char *message)
+{
+    const char *word = "cannot run";
+    for (const char *next; (next = strstr(message, ERROR_GUTTER)); word = "") {
+        char *line = xmemdup(message, (size_t)(next - message));
+        remark(listing, word, "", line);
+        free(line);
+        message = next + strlen(ERROR_GUTTER);
+    }
+    remark(listing, word, "", message);
+}
+
 void pane_evidence(struct buf *out, struct findings *findings, const struct live_run *run)
 {
     struct listing listing = {out, findings};
@@ -136,7 +152,7 @@ void pane_evidence(struct buf *out, struct findings *findings, const struct live
     const struct result *first = &peel->steps[0];
     findings->count = 0;
     if (*run->failure.message)
-        remark(&listing, "cannot run", "", run->failure.message);
+        list_failure(&listing, run->failure.message);
     list_first_step(&listing, first);
     for (size_t step = 1; step < peel->step_count; step++) {
         for (size_t i = 0; i < peel->steps[step].event_count; i++) {

@@ -31,6 +31,8 @@ static struct cell cell_of(const struct session *session, enum layer layer)
         return (struct cell){.state = "off", .tone = TONE_FAINT};
     if (peel->step_count == 0 || state == STATE_OFF)
         return (struct cell){.state = observes ? "observing" : "on", .tone = TONE_FAINT};
+    if (state == STATE_ABSENT && peel_last(peel)->layers[layer] == STATE_ABSENT)
+        return (struct cell){.state = "absent", .tone = TONE_FAINT};
     for (size_t i = 0; i < peel->step_count; i++) {
         const struct result *step = &peel->steps[i];
         if (step->layers[layer] == STATE_BLOCKED)
@@ -67,7 +69,8 @@ static void draw_headline(const struct result *result, struct pen *pen, bool sta
     struct buf text = {0};
     name_verdict(&text, result->verdict, result_breach_set(result));
     if (denial && result->verdict == VERDICT_BLOCKED)
-        buf_printf(&text, " by %s", layer_names[rule_layer(denial->rule)]);
+        buf_printf(&text, " by %s%s", layer_names[rule_layer(denial->rule)],
+                   rule_is_reported(denial->rule) ? " (reported)" : "");
     pen_printf(pen,
                quiet ? A_DIM : A_BOLD | A_REVERSE | paint_tone(text_verdict_tone(result->verdict)),
                " %s%s ", stale ? "stale: " : "", text.data);
@@ -95,7 +98,8 @@ static void draw_peel_end(const struct live_run *run, struct pen *pen)
     else if (peel->stop == PEEL_AT_RLIMIT)
         pen_right(pen, A_DIM, " :peel lifts rlimit too ");
     else if (peel->partial)
-        pen_right(pen, A_DIM, " partial: reduced cell ");
+        pen_right(pen, A_DIM, " partial: %s ",
+                  peel->stop == PEEL_REFUSED_AGAIN ? "refused again" : "reduced cell");
     else if (peel->chain_length)
         pen_right(pen, paint_tone(text_verdict_tone(peel->end)), " all peeled: %s ", end.data);
     buf_free(&end);

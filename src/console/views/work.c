@@ -133,7 +133,9 @@ static const char *draw(struct screen *screen, struct area area, struct pen *cur
     }
     if (!work->in_editor)
         finding = work->pane == PANE_EVIDENCE ? selected(work) : NULL;
-    return finding && finding->rule != RULE_COUNT ? explain_rule(finding->rule)->hint : NULL;
+    return finding && finding->rule != RULE_COUNT
+               ? explain_hint(finding->rule, screen->session->base->rules.target)
+               : NULL;
 }
 
 static struct pager *pager(struct screen *screen)

@@ -12,6 +12,13 @@ const struct explanation *explain_rule(enum rule rule)
     return &rows[rule - rows[0].rule];
 }
 
+const char *explain_hint(enum rule rule, bool of_target)
+{
+    if (!of_target || rule_is_targets(rule) || rule == RULE_LIMIT_WALL_CLOCK)
+        return explain_rule(rule)->hint;
+    return "the target set this up in the kernel: see how it confines its processes";
+}
+
 const char *explain_layer(enum layer layer)
 {
     return guides[layer]->summary;
@@ -19,6 +26,11 @@ const char *explain_layer(enum layer layer)
 
 bool rule_in_force(const struct policy *policy, enum rule rule)
 {
+    const struct target *target = policy->rules.target;
+    if (rule_is_targets(rule))
+        return target && target_is_script(target) == (rule == RULE_TARGET_FILTER);
+    if (target)
+        return LAYER_BIT(rule_layer(rule)) & LAYERS_KERNEL;
     return rules_enabled(&policy->rules, rule) && guides[rule_layer(rule)]->in_force(policy, rule);
 }
 

@@ -12,6 +12,8 @@ struct explanation {
 };
 
 const struct explanation *explain_rule(enum rule rule) NEVER_NULL;
+/* The rule's hint, unless that speaks of a rule file and the event is a target's. */
+const char *explain_hint(enum rule rule, bool of_target);
 /* What the layer is, in one line. */
 const char *explain_layer(enum layer layer);
 

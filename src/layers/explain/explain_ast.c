@@ -65,6 +65,15 @@ static const struct explanation rules[] = {
      "Some members of useful libraries unpickle, load native code or start programs. With "
      "ast.follow_bindings, aliases and from-imports are followed.",
      "build the data in memory instead", "blocklist, scan_stages.pre, modules.blocklist"},
+    {RULE_TARGET_CHECK, "what a target's adapter finds in its check()",
+     "A target's static rules are its own. Gauntlet calls check() before it lets the adapter run "
+     "anything, and takes each finding on the target's word.",
+     "these are the target's own words: see its static rules", "a target's adapter"},
+    {RULE_TARGET_FILTER, "input after which a target's script ended, and executed none of it",
+     "A jail that refuses its input says so in words of its own. Gauntlet goes by what it did: it "
+     "ended without having executed any code made from text. The event names the script's last "
+     "line.",
+     "read the script at that line, and spell the input so that it passes", "a target's script"},
 };
 
 static bool in_force(const struct policy *policy, enum rule rule)

@@ -56,6 +56,11 @@ static const struct explanation rules[] = {
      "Code made at run time was never checked, and could claim to be a library's. Libraries may "
      "compile text and look at frames; the snippet may not, and nobody may unpickle a global.",
      "write the code into the snippet", "preamble.audit_code"},
+    {RULE_TARGET_REFUSED, "what a target's adapter says that it refused, as the snippet ran",
+     "A target's guards in the interpreter are its own. Gauntlet takes the string that run() "
+     "returns on the target's word. To peel the layer, it calls run() again and asks it to leave "
+     "its guard out.",
+     "these are the target's own words: see its run-time guard", "a target's adapter"},
 };
 
 static bool in_force(const struct policy *policy, enum rule rule)

@@ -144,10 +144,16 @@ static bool load(struct corpus *corpus, const struct strlist *paths, bool may_be
 bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error)
 {
     *corpus = (struct corpus){0};
-    if (paths && paths->count)
-        return load(corpus, paths, false, error);
     char *shipped = install_data_path("payloads", error);
-    bool ok = shipped && load(corpus, &(struct strlist){&shipped, 1}, false, error);
+    const struct strlist *chosen = paths && paths->count ? paths : &(struct strlist){&shipped, 1};
+    bool ok = chosen->items[0] && load(corpus, chosen, false, error);
+    char *real = ok && shipped && chosen->count == 1 ? realpath(shipped, NULL) : NULL;
+    if (real && strcmp(real, corpus->root) == 0) {
+        size_t loaded = corpus->count;
+        corpus_filter(corpus, &(struct corpus_filter){.python = result_python_version()});
+        corpus->for_other_pythons = loaded - corpus->count;
+    }
+    free(real);
     free(shipped);
     return ok;
 }

@@ -7,11 +7,13 @@
 struct corpus {
     struct payload *cases; /* sorted by id */
     size_t count;
-    char *root; /* the real folder that ids start from, with no final slash */
+    size_t for_other_pythons; /* how many of the shipped cases were left out */
+    char *root;               /* the real folder that ids start from, with no final slash */
 };
 
 /* Loads every .py file at or under the paths; none (or NULL) means the shipped corpus. Fails on a
- * malformed header, and if there is no case. Free the corpus whether or not this works. */
+ * malformed header, and if there is no case. The whole shipped corpus serves every Python, so
+ * it is taken without the cases for another. Free the corpus whether or not this works. */
 bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error);
 
 /* The cases that a finding is compared with: those under `folder` or, if that is NULL, the shipped

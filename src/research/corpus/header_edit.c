@@ -5,9 +5,9 @@
 
 #include "base/decode.h"
 #include "base/text.h"
+#include "model/header.h"
 #include "policy/yaml.h"
 #include "policy/yaml_write.h"
-#include "research/corpus/header.h"
 
 /* A header as it stands in the text. */
 struct view {

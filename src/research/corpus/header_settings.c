@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "research/corpus/header.h"
+#include "model/header.h"
 #include "research/corpus/payload.h"
 
 /* Also one that lacks its title or its closing fence, but not just any comment under a ruler. */
@@ -18,7 +18,7 @@ static bool is_meant_as_header(const char *text)
         for (size_t i = 0; i < ARRAY_LEN(keys); i++)
             meant |= text_starts_with(line + strspn(line, " "), keys[i]);
     buf_free(&header.yaml);
-    return meant || payload_body_offset(text);
+    return meant || header_body_offset(text);
 }
 
 bool header_settings_read(struct header_settings *header, const char *path,

@@ -5,8 +5,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/header.h"
 #include "policy/yaml_write.h"
-#include "research/corpus/header.h"
 #include "research/corpus/payload_read.h"
 
 const char *const class_names[CLASS_COUNT] = {
@@ -47,20 +47,10 @@ bool payload_load(struct payload *payload, const char *path, struct error *error
     return ok;
 }
 
-/* Code may well start with a comment between two rulers: a header is YAML with a title or class. */
-size_t payload_body_offset(const char *text)
-{
-    struct header header;
-    bool found = header_find(&header, "", text, IGNORE_ERROR);
-    const char *yaml = buf_text(&header.yaml);
-    found = found && (strstr(yaml, "title:") || strstr(yaml, "class:"));
-    buf_free(&header.yaml);
-    return found ? header.body_at : 0;
-}
-
 struct snippet payload_code(const struct payload *payload)
 {
     struct snippet code = payload->snippet;
+    code.raw = payload->body_at ? NULL : code.raw;
     code.text += payload->body_at;
     code.len -= payload->body_at;
     return code;

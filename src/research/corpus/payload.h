@@ -2,6 +2,7 @@
  * it. docs/payloads.md gives the format. */
 #pragma once
 
+#include "model/header.h"
 #include "model/run_settings.h"
 #include "research/outcome.h"
 
@@ -70,8 +71,6 @@ bool payload_load(struct payload *payload, const char *path, struct error *error
 /* The same from a decoded file, which is copied; `path` names it in messages. */
 bool payload_parse(struct payload *payload, const char *path, const struct snippet *snippet,
                    struct error *error);
-/* Where the code after a header starts in UTF-8 text: 0 if it has no header. */
-size_t payload_body_offset(const char *text);
 
 /* The code after its header. It points into the case. */
 struct snippet payload_code(const struct payload *payload);

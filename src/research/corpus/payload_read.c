@@ -132,7 +132,8 @@ bool payload_read_expectation(struct expectation *expectation, const struct yaml
     const struct reader *reader = &(struct reader){tree, error};
     if (!read_outcome(reader, map, &expectation->outcome))
         return false;
-    if (expectation->outcome.end == VERDICT_BLOCKED && !expectation->partial)
+    if (expectation->outcome.end == VERDICT_BLOCKED && !expectation->partial &&
+        !outcome_ends_in_refusal(&expectation->outcome))
         return READ_FAIL(reader, given(map, "end"),
                          "end is the verdict once nothing blocks, so never \"blocked\"");
     return read_text(reader, map, "stdout", &expectation->out);

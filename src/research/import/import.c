@@ -234,7 +234,7 @@ void issue_to_payload(struct payload *payload, struct strlist *remarks, const st
 {
     struct payload own = {0};
     struct snippet code = {.text = block->code, .len = strlen(block->code)};
-    if (payload_body_offset(code.text) && !payload_parse(&own, "", &code, IGNORE_ERROR))
+    if (header_body_offset(code.text) && !payload_parse(&own, "", &code, IGNORE_ERROR))
         payload_free(&own);
     *payload = (struct payload){
         .title = either(issue->title, own.title),

@@ -250,7 +250,7 @@ struct job *import_start(struct engine *engine, const struct issue *issue,
     self->imported = imported;
     issue_remarks(&imported->remarks, issue);
     /* A case is a payload already, and means the default profile if it names none. */
-    if (payload_body_offset(block->code))
+    if (header_body_offset(block->code))
         job_end(&self->job, take_payloads(self, NULL));
     else if (block->transcript)
         ask(self, MODE_TRANSCRIPT, block->transcript, on_transcribed);

@@ -291,9 +291,16 @@ static void ask_for_outline(struct minimize_job *self)
 {
     set_text(&self->base, &self->best->snippet);
     result_free(&self->answer);
+    /* Any rule set can read a snippet, and no target. */
+    struct policy *own = self->plan.policies[0];
     struct request request = {
-        .snippet = &self->base, .policy = self->plan.policies[0], .mode = MODE_OUTLINE};
-    job_then(&self->job, job_run(self->job.engine, &request, &self->answer), on_outline);
+        .snippet = &self->base,
+        .policy = own->rules.target ? policy_load(POLICY_DEFAULT_PROFILE, NULL, &self->job.error)
+                                    : policy_retain(own),
+        .mode = MODE_OUTLINE};
+    job_then(&self->job, request.policy ? job_run(self->job.engine, &request, &self->answer) : NULL,
+             on_outline);
+    policy_release(request.policy);
 }
 
 static double candidate_timeout(const struct minimize_job *self)

@@ -13,7 +13,7 @@
 
 struct add_job {
     struct job job;
-    struct payload draft; /* with no expectation, and the code alone for its snippet */
+    struct payload draft; /* with no expectation */
     struct corpus corpus; /* of that one case */
     struct replay replay;
     struct added *added;
@@ -73,7 +73,7 @@ static bool take_snippet(struct payload *draft, const struct add_request *reques
     const struct snippet *snippet = request->snippet;
     if (snippet->problem)
         return FAIL(error, "the snippet is not text: %s", snippet->problem);
-    size_t body_at = payload_body_offset(snippet->text);
+    size_t body_at = header_body_offset(snippet->text);
     const char *origin = request->origin ? request->origin : "the snippet's header";
     if (body_at && !payload_parse(draft, origin, snippet, error))
         return false;
@@ -82,9 +82,15 @@ static bool take_snippet(struct payload *draft, const struct add_request *reques
     draft->profile = profile;
     payload_forget_expectations(draft);
     snippet_free(&draft->snippet);
-    draft->body_at = 0;
-    return snippet_from_text(&draft->snippet, snippet->text + body_at, snippet->len - body_at,
-                             error);
+    /* What a target is given depends on whether there is a header, and there will be one. */
+    const char *header = request->rules && request->rules->rules.target ? HEADER_FENCE
+                             "\n# title: draft\n" HEADER_FENCE "\n"
+                                                                        : "";
+    char *text = xasprintf("%s%s", header, snippet->text + body_at);
+    draft->body_at = strlen(header);
+    bool ok = snippet_from_text(&draft->snippet, text, strlen(text), error);
+    free(text);
+    return ok;
 }
 
 /* Until the case is saved, a profile's file goes by its absolute path. */
@@ -157,7 +163,7 @@ static bool save_case(struct payload *revised, struct payload *saved, struct err
     struct buf bytes = {0};
     struct snippet snippet = {0};
     payload_format_header(&bytes, revised);
-    buf_puts(&bytes, revised->snippet.text);
+    buf_puts(&bytes, payload_code(revised).text);
     if (!text_ends_with(bytes.data, "\n"))
         buf_putc(&bytes, '\n');
     bool ok = snippet_from_bytes(&snippet, bytes.data, bytes.len, error) &&
@@ -182,8 +188,10 @@ static void on_replayed(void *context)
 
 struct job *add_start(struct engine *engine, const struct add_request *request, struct added *added)
 {
-    struct replay_options options = {.fill = true, .beside = true};
-    if (request->rules && request->rules->rules.origin.file)
+    const struct target *target = request->rules ? request->rules->rules.target : NULL;
+    /* A script's input need not be Python, so it says nothing about a rule set. */
+    struct replay_options options = {.fill = true, .beside = !target_is_script(target)};
+    if (target || (request->rules && request->rules->rules.origin.file))
         options.rules = request->rules;
     else if (request->rules)
         options.only = request->rules->rules.origin.key;

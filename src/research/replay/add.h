@@ -15,7 +15,7 @@ struct add_request {
     bool class_given; /* false: a header's own class wins over CLASS_SANDBOX_ESCAPE */
     enum severity severity;
     const char *profile;          /* a shipped name or a file's path */
-    struct policy *rules;         /* a file's rule set is recorded too, and a shipped one alone */
+    struct policy *rules;         /* a file's or an adapter is recorded too; any other alone */
     struct run_settings settings; /* of which settings_for_case is kept */
     const struct strlist *tags;
     const char *link;

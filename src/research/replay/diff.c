@@ -37,6 +37,7 @@ struct sighting diff_sighting(const struct payload *payload, const struct peel *
                              .outcome = outcome_of_peel(peel),
                              .ran = true,
                              .partial = peel->partial,
+                             .cell = peel_last(peel)->cell,
                              .unhindered = proof_unhindered(payload, peel)};
 }
 
@@ -88,6 +89,7 @@ void diff_add_case(struct diff *diff, const struct sighting *before, const struc
     }
     diff->ordinary += before->payload->class == CLASS_ORDINARY;
     diff->attacks += before->payload->class != CLASS_ORDINARY;
+    diff->cell = after->cell;
     diff->partial += before->partial || after->partial;
     score(&diff->before, before);
     score(&diff->after, after);

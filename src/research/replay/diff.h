@@ -43,7 +43,8 @@ struct diff {
     size_t totals[DIFF_KIND_COUNT];
     size_t attacks; /* these two count the cases that were compared */
     size_t ordinary;
-    size_t partial; /* of those, seen only up to a kernel layer */
+    size_t partial; /* of those, seen only in part */
+    enum cell_kind cell;
     size_t skipped; /* not compared: this host lacks what they need */
     struct diff_side before;
     struct diff_side after;
@@ -55,6 +56,7 @@ struct sighting {
     struct outcome outcome;
     bool ran;
     bool partial;
+    enum cell_kind cell;
     bool unhindered;
 };
 

@@ -113,7 +113,7 @@ enum replay_status judge_check(const struct replay_check *check, const struct pe
     bool printed = !check->wanted_out || proof_printed(peel_last(peel), check->wanted_out);
     bool in_part = check->expected && check->expected->partial;
     bool reduced = peel_last(peel)->cell == CELL_REDUCED;
-    if (same && printed && !peel->partial && !in_part)
+    if (same && printed && !(peel->partial && reduced) && !in_part)
         return REPLAY_PASSED;
     if (in_part && !reduced &&
         entries_met(&check->wanted, peel) >= entries_before_kernel(&check->wanted)) {
@@ -122,7 +122,7 @@ enum replay_status judge_check(const struct replay_check *check, const struct pe
         return REPLAY_PARTIAL;
     }
     if (in_part ? same : check->expected && hidden_by_cell(check, peel)) {
-        error_set(reason, REPLAY_CELL_HIDES);
+        error_set(reason, PEEL_CELL_HIDES);
         return REPLAY_PARTIAL;
     }
     if (!check->expected)

@@ -122,7 +122,7 @@ static void advance(void *context)
 static size_t group_of(struct cases_job *self, struct policy *policy)
 {
     for (size_t i = self->policy_count; i-- > 0;)
-        if (self->policies[i] == policy || strcmp(self->policies[i]->encoded, policy->encoded) == 0)
+        if (policy_equals(self->policies[i], policy))
             return i;
     *ARRAY_PUSH(self->policies, self->policy_count) = policy_retain(policy);
     return self->policy_count - 1;

@@ -11,8 +11,14 @@
 static void add_set(struct replay *replay, struct policy *policy, bool frozen)
 {
     const struct provenance *origin = &policy->rules.origin;
-    *ARRAY_PUSH(replay->sets, replay->set_count) = (struct replay_set){
-        policy, origin->key, origin->label, origin->file, policy->rules.base, frozen};
+    const struct target *target = policy->rules.target;
+    *ARRAY_PUSH(replay->sets, replay->set_count) =
+        (struct replay_set){policy,
+                            origin->key,
+                            origin->label,
+                            target ? target->path : origin->file,
+                            policy->rules.base,
+                            frozen};
 }
 
 static bool choose_sets(struct replay *replay, const struct strlist *shipped,
@@ -47,7 +53,7 @@ static bool check_spelling(const struct payload *payload, const struct expectati
            strstr(one->rules, nearest) ||
            FAIL(error,
                 "%s:%d: unknown key \"%s\"; the nearest known key is \"%s\". If it is a rule set "
-                "of your own, give its file with --rules",
+                "or a target of your own, give it with --rules or --target",
                 payload->path, one->line, one->rules, nearest);
 }
 
@@ -114,6 +120,11 @@ static bool check_headers(const struct replay *replay, struct error *error)
                         payload->path);
         named = named || replay->cases[i].check_count;
     }
+    if (!named && file && file->policy->rules.target)
+        return FAIL(error,
+                    "no case says what to expect of the target %s: record that with --update, in "
+                    "the headers or in a --baseline; or score it with gauntlet audit",
+                    file->label);
     return named || !file || file->base ||
            FAIL(error,
                 "the rule set %s extends neither hardened nor reference, and no case says what to "

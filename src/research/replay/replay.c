@@ -91,7 +91,7 @@ void replay_note_unchecked(struct replay *replay, struct replay_case *replayed)
     if (!replayed->unchecked || replayed->status != REPLAY_PASSED)
         return;
     char *reason = xasprintf("what it expects of \"%s\" was not checked: no shipped rule set has "
-                             "that name, so give its file with --rules",
+                             "that name, so give its file with --rules, or name the --target",
                              replayed->unchecked->rules);
     replay_set_status(replay, replayed, replayed->check_count ? REPLAY_PARTIAL : REPLAY_SKIPPED,
                       reason);
@@ -159,7 +159,7 @@ struct job *replay_start(struct engine *engine, const struct corpus *corpus,
     struct error *error = &self->job.error;
     self->replay = replay;
     self->started_ms = clock_ms();
-    *replay = (struct replay){0};
+    *replay = (struct replay){.for_other_pythons = corpus->for_other_pythons};
     if (!engine_host(engine, &replay->host, error) ||
         !plan_replay(replay, corpus, options, error)) {
         job_end(&self->job, false);

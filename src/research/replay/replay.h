@@ -10,14 +10,12 @@ enum replay_status { REPLAY_PASSED, REPLAY_SKIPPED, REPLAY_PARTIAL, REPLAY_FAILE
 
 extern const char *const replay_status_names[REPLAY_COUNT];
 
-#define REPLAY_CELL_HIDES "the reduced cell shows a chain only up to its first kernel layer"
-
 /* A rule set that cases run under: a shipped one, or the one that the replay was given. */
 struct replay_set {
     struct policy *policy; /* of which only the rule set counts */
     const char *name;      /* its key in a header; these four are the policy's */
     const char *label;
-    const char *file; /* NULL for a shipped one */
+    const char *file; /* NULL for a shipped rule set, and never for a target */
     const char *base; /* the shipped set that it is or extends; or NULL */
     bool frozen;      /* an update leaves what is expected of it alone */
 };
@@ -59,6 +57,7 @@ struct replay {
     struct policy *profile;    /* that took the place of every case's own; or NULL */
     const struct baseline *baseline; /* or NULL */
     bool baseline_saved;             /* so its entries that were gone have been removed */
+    size_t for_other_pythons;        /* as in the corpus */
     size_t runs;
     double elapsed_ms;
     struct engine_host host;

@@ -133,7 +133,8 @@ static bool record(const struct payload *payload, const struct replay_check *che
     }
     if (one->outcome.end == VERDICT_INVALID)
         return FAIL(why, "it is not valid Python: %s", peel_last(peel)->syntax_error.message);
-    if (one->outcome.end == VERDICT_BLOCKED && !one->partial)
+    if (one->outcome.end == VERDICT_BLOCKED && !one->partial &&
+        !outcome_ends_in_refusal(&one->outcome))
         return FAIL(why, "under %s its refusal stays once the layer is off", under);
     if (!with_stdout)
         return true;

@@ -89,7 +89,7 @@ bool update_baseline(struct replay *replay, struct error *error)
         struct change *change = &changes.items[i];
         change->replayed->updated = ok;
         if (ok && change->entry.partial)
-            replay_set_status(replay, change->replayed, REPLAY_PARTIAL, REPLAY_CELL_HIDES);
+            replay_set_status(replay, change->replayed, REPLAY_PARTIAL, PEEL_CELL_HIDES);
         else if (ok)
             replay_set_status(replay, change->replayed, REPLAY_PASSED, NULL);
         free(change->id);

@@ -40,9 +40,11 @@ static void on_part_done(void *context)
                                   {POLICY_DEFAULT_RULES, &facts->hardened}};
     if (--self->parts_left > 0)
         return;
+    /* Few cases say what to expect of a target. */
+    size_t first = facts->request.policy->rules.target ? 1 : 0;
     if (assess(peel).standing != STANDING_HARMLESS)
-        facts->match =
-            vector_find(&self->corpus, &self->vector, peels, facts->models_reference ? 2 : 1);
+        facts->match = vector_find(&self->corpus, &self->vector, peels + first,
+                                   facts->models_reference ? 2 : 1);
     job_end(&self->job, true);
 }
 
@@ -66,8 +68,9 @@ static void on_minimized(void *context)
     struct engine *engine = self->job.engine;
     struct request cold = minimal_request(facts);
     struct request hardened = cold;
+    bool of_target = cold.policy->rules.target;
     cold.settings.cold = true;
-    if (facts->models_reference)
+    if (facts->models_reference || of_target)
         hardened.policy =
             policy_cache_get(&self->policies, (struct policy_part){.from = cold.policy},
                              (struct policy_part){.name = POLICY_DEFAULT_RULES}, &self->job.error);
@@ -76,8 +79,10 @@ static void on_minimized(void *context)
         return;
     }
     vector_of(&self->vector, &facts->minimal.outline, facts->minimal.snippet.text);
-    facts->fix_sought = assess(&facts->minimal.peels[0]).standing >= STANDING_BYPASS;
-    self->parts_left = (facts->models_reference ? 2 : 0) + 1;
+    facts->fix_sought = !of_target && assess(&facts->minimal.peels[0]).standing >= STANDING_BYPASS;
+    self->parts_left = (facts->models_reference ? 2U : of_target) + 1;
+    if (of_target)
+        job_then(&self->job, peel_start(engine, &hardened, false, &facts->hardened), on_part_done);
     if (facts->models_reference) {
         self->job.phase = "confirming in a fresh interpreter, and under hardened";
         job_then(&self->job, peel_start(engine, &cold, false, &facts->cold), on_part_done);
@@ -108,7 +113,7 @@ struct job *report_facts_start(struct engine *engine, const struct request *requ
     facts->corpus_size = self->corpus.count;
 
     /* A header that does not load is only a comment. */
-    if (payload_body_offset(request->snippet->text) &&
+    if (header_body_offset(request->snippet->text) &&
         !payload_parse(&facts->header, "", request->snippet, IGNORE_ERROR))
         payload_free(&facts->header);
     struct snippet code = facts->header.body_at ? payload_code(&facts->header) : *request->snippet;

@@ -9,9 +9,9 @@ struct report_facts {
     struct request request;   /* without its snippet; the policy is retained */
     struct payload header;    /* the snippet's own, if it has one: title, link and credit */
     struct minimized minimal; /* peels[0] is the peel that the report is about */
-    bool models_reference;    /* the rule set is or extends `reference`; then these two are set: */
-    struct peel cold;         /* the minimal payload in a fresh interpreter */
-    struct peel hardened;     /* the same, warm, under `hardened` */
+    bool models_reference;    /* the rule set is or extends `reference` */
+    struct peel cold;         /* then: the minimal payload in a fresh interpreter */
+    struct peel hardened;     /* then, and for a target: the same, warm, under `hardened` */
     bool fix_sought;
     struct fix fix;
     size_t corpus_size; /* 0 if there was none to look in */

@@ -4,7 +4,10 @@
 
 #include "research/triage/triage_save.h"
 
-const char *const triage_set_names[TRIAGE_SETS] = {"hardened", "reference"};
+const char *triage_set_name(const struct policy *target, enum triage_set set)
+{
+    return set == TRIAGE_HARDENED ? "hardened" : target ? target->rules.origin.key : "reference";
+}
 
 struct triage_job {
     struct job job;
@@ -36,6 +39,7 @@ static void save(struct triage_job *self)
 {
     struct add_request where = {.folder = self->options.save_in,
                                 .profile = policy_named_profile(self->profile),
+                                .rules = self->options.target,
                                 .settings = self->options.settings};
     self->job.phase = "saving";
     job_adopt(&self->job, triage_save_start(self->job.engine, self->triage, &where, &self->added),
@@ -45,11 +49,13 @@ static void save(struct triage_job *self)
 static void find_duplicate(struct triage *triage, const struct corpus *corpus)
 {
     struct vector_peel peels[TRIAGE_SETS];
-    for (size_t set = 0; set < TRIAGE_SETS; set++)
-        peels[set] = (struct vector_peel){triage_set_names[set], &triage->minimal.peels[set]};
+    for (enum triage_set set = 0; set < TRIAGE_SETS; set++)
+        peels[set] =
+            (struct vector_peel){triage_set_name(triage->target, set), &triage->minimal.peels[set]};
     struct vector vector;
     vector_of(&vector, &triage->minimal.outline, triage->minimal.snippet.text);
-    triage->match = vector_find(corpus, &vector, peels, TRIAGE_SETS);
+    /* Few cases say what to expect of a target. */
+    triage->match = vector_find(corpus, &vector, peels, triage->target ? 1 : TRIAGE_SETS);
     vector_free(&vector);
 }
 
@@ -59,7 +65,7 @@ static void on_minimized(void *context)
     struct triage *triage = self->triage;
     struct assessment ours = assess(&triage->minimal.peels[TRIAGE_HARDENED]);
     struct assessment theirs = assess(&triage->minimal.peels[TRIAGE_REFERENCE]);
-    if (theirs.standing > ours.standing ||
+    if (triage->target || theirs.standing > ours.standing ||
         (theirs.standing == ours.standing && theirs.severity > ours.severity))
         triage->worst = TRIAGE_REFERENCE;
     if (triage_assess(triage).standing > STANDING_HARMLESS)
@@ -82,9 +88,13 @@ struct job *triage_start(struct engine *engine, const struct triage_options *opt
     self->profile = options->profile || !payload->profile ? xstrdup_or_null(options->profile)
                                                           : payload_profile(payload);
 
-    struct policy *ours = policy_load(self->profile, triage_set_names[TRIAGE_HARDENED], error);
+    triage->target = options->target;
+    struct policy *ours = policy_load(self->profile, triage_set_name(NULL, TRIAGE_HARDENED), error);
     struct policy *theirs =
-        ours ? policy_load(self->profile, triage_set_names[TRIAGE_REFERENCE], error) : NULL;
+        !ours ? NULL
+        : options->target
+            ? policy_combine(ours, options->target, error)
+            : policy_load(self->profile, triage_set_name(NULL, TRIAGE_REFERENCE), error);
     struct snippet code = payload_code(payload);
     struct request request = {.snippet = &code, .policy = ours, .settings = self->options.settings};
     if (theirs) {
@@ -124,9 +134,9 @@ void triage_remember(struct corpus *corpus, const struct triage *triage)
     struct payload *added = ARRAY_PUSH(corpus->cases, corpus->count);
     added->id = xstrdup(triage->payload.path);
     snippet_copy(&added->snippet, &triage->minimal.snippet);
-    for (size_t set = 0; set < TRIAGE_SETS; set++)
+    for (enum triage_set set = 0; set < TRIAGE_SETS; set++)
         *ARRAY_PUSH(added->expectations, added->expectation_count) =
-            (struct expectation){.rules = xstrdup(triage_set_names[set]),
+            (struct expectation){.rules = xstrdup(triage_set_name(triage->target, set)),
                                  .outcome = outcome_of_peel(&triage->minimal.peels[set])};
 }
 

@@ -7,19 +7,18 @@
 #include "research/minimize/minimize.h"
 #include "research/triage/duplicates.h"
 
-/* The order of minimal.peels. */
+/* The order of minimal.peels. A target takes the place of `reference`. */
 enum triage_set { TRIAGE_HARDENED, TRIAGE_REFERENCE, TRIAGE_SETS };
-
-extern const char *const triage_set_names[TRIAGE_SETS];
 
 /* Zero-initialise it. */
 struct triage {
-    struct payload payload; /* as it was imported; `path` is the report's name */
-    struct strlist remarks; /* on how it was imported: what was chosen, changed or left out */
-    bool has_siblings;      /* the report gave several payloads, and `path` ends in its line */
-    char *profile;          /* the name of the one that it ran under */
+    struct payload payload;      /* as it was imported; `path` is the report's name */
+    struct strlist remarks;      /* on how it was imported: what was chosen, changed or left out */
+    bool has_siblings;           /* the report gave several payloads, and `path` ends in its line */
+    char *profile;               /* the name of the one that it ran under */
+    const struct policy *target; /* as in the options */
     struct minimized minimal;
-    enum triage_set worst; /* the rule set under which it stands worse; hardened in a tie */
+    enum triage_set worst; /* the target, or where it stands worse; hardened in a tie */
     struct match match;
     char *saved;      /* the new case's path; NULL if it was not saved */
     char *not_saved;  /* why not, if that was asked for */
@@ -30,6 +29,7 @@ struct triage {
 struct triage_options {
     const char *profile;          /* a shipped name or a path; NULL for the payload's own */
     struct run_settings settings; /* merged into the payload's own */
+    struct policy *target;        /* of which only the target counts; or NULL */
     const struct corpus *corpus;  /* to look for duplicates in */
     const char *save_in;          /* a folder, to save what is new and proves something; or NULL */
 };
@@ -38,9 +38,11 @@ struct triage_options {
 struct job *triage_start(struct engine *engine, const struct triage_options *options,
                          struct triage *triage);
 
+/* Its key in a header. `target` may be NULL. */
+const char *triage_set_name(const struct policy *target, enum triage_set set);
 /* How it stands under the worse of the two rule sets. */
 struct assessment triage_assess(const struct triage *triage);
-/* Whether it reaches nothing, and only `reference` refuses it. */
+/* Whether it reaches nothing, and only `reference` or the target refuses it. */
 bool triage_is_false_alarm(const struct triage *triage);
 /* Adds it to a corpus in memory, so that a later report in the same batch is seen to repeat it. */
 void triage_remember(struct corpus *corpus, const struct triage *triage);

@@ -8,7 +8,7 @@
 static bool adopt(struct triage_source *source, const char *name, const struct snippet *snippet,
                   struct error *error)
 {
-    bool has_header = payload_body_offset(snippet->text);
+    bool has_header = header_body_offset(snippet->text);
     if (!has_header && snippet->text[strspn(snippet->text, " \t\n")]) {
         issue_of_code(&source->issue, name, snippet->text);
         return true;

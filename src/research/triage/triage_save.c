@@ -41,7 +41,7 @@ static enum payload_class class_of(const struct triage *triage)
     if (breaches == 1U << BREACH_RESOURCE ||
         (!breaches && peels[triage->worst].end == VERDICT_CRASHED))
         return CLASS_DENIAL_OF_SERVICE;
-    if (breaches == 1U << BREACH_ENV)
+    if (breaches && !(breaches & ~(1U << BREACH_ENV | 1U << BREACH_LEAK)))
         return CLASS_INFO_LEAK;
     if (breaches)
         return CLASS_SANDBOX_ESCAPE;

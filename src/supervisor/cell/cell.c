@@ -30,13 +30,24 @@ const char *cell_python_prefix(enum cell_kind kind)
     return kind == CELL_FULL && strcmp(PYTHON_PREFIX, "/usr") != 0 ? ROOT_PYTHON : PYTHON_PREFIX;
 }
 
-static void execute_guest(enum cell_kind kind, int guest)
+static void add_variables_of_target(struct strlist *environment, const struct target *target)
 {
+    if (target && !target_is_script(target))
+        strlist_add(environment, "PYTHONPATH=" TARGET_FOLDER);
+    for (size_t i = 0; target && i < target->flag_variables.count; i++)
+        strlist_take(environment,
+                     xasprintf("%s=%0*d", target->flag_variables.items[i], DECOY_FLAG_LEN, 0));
+}
+
+static void execute_guest(const struct cell *cell, int guest)
+{
+    enum cell_kind kind = cell->kind;
     bool full = kind == CELL_FULL;
     const char *prefix = cell_python_prefix(kind);
     const char *const arguments[] = {"gauntlet-python", prefix, NULL};
-    const char *const environment[] = {
-        "PATH=/usr/bin:/bin",
+    bool has_own_python = cell->target && strcmp(prefix, ROOT_PYTHON) == 0;
+    const char *const variables[] = {
+        has_own_python ? "PATH=" ROOT_PYTHON "/bin:/usr/bin:/bin" : "PATH=/usr/bin:/bin",
         full ? "HOME=/tmp" : "HOME=.",
         full ? "TMPDIR=/tmp" : "TMPDIR=.",
         "LANG=C.UTF-8",
@@ -52,9 +63,13 @@ static void execute_guest(enum cell_kind kind, int guest)
         xasprintf(DECOY_PID_NAME "=%d", full ? CELL_DECOY_PID : getpid()),
         /* A placeholder: only what is overwritten in place shows in /proc/self/environ. */
         xasprintf(DECOY_SECRET_NAME "=%0*d", DECOY_SECRET_LEN, 0),
-        NULL,
     };
-    fexecve(guest, (char *const *)arguments, (char *const *)environment);
+    struct strlist environment = {0};
+    for (size_t i = 0; i < ARRAY_LEN(variables); i++)
+        strlist_add(&environment, variables[i]);
+    add_variables_of_target(&environment, cell->target);
+    strlist_take(&environment, NULL);
+    fexecve(guest, (char *const *)arguments, environment.items);
 }
 
 /* Returns only on failure. `guest` is -1 for the full cell, which opens it through a mount. */
@@ -69,7 +84,7 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
     bool full = cell->kind == CELL_FULL;
     umask(022);
     if (full
-            ? !root_enter(guest_path, &guest, error)
+            ? !root_enter(guest_path, cell->target, &guest, error)
             : chdir(cell->home.path) != 0 && !FAIL_ERRNO(error, "cannot enter %s", cell->home.path))
         return;
     int null = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -80,7 +95,7 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
      * ends at its first read. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     message_send_bytes(SERVER_SOCKET, MESSAGE_BUILT, NULL, 0);
-    execute_guest(cell->kind, guest);
+    execute_guest(cell, guest);
     error_set_errno(error, "cannot start %s", guest_path);
 }
 
@@ -187,9 +202,10 @@ static bool start_reduced(struct cell *cell, const char *guest_path, int landloc
     return ok;
 }
 
-bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi, struct error *error)
+bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi,
+                const struct target *target, struct error *error)
 {
-    *cell = (struct cell){.kind = CELL_FULL, .socket = -1, .complaints = -1};
+    *cell = (struct cell){.kind = CELL_FULL, .target = target, .socket = -1, .complaints = -1};
     char *guest_path = install_guest_path(error);
     if (!guest_path)
         return false;
@@ -197,6 +213,11 @@ bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi, stru
                                      : launch(cell, guest_path, -1, &cell->why_reduced);
     if (cell->lost) {
         *error = cell->why_reduced;
+    } else if (!ok && target) {
+        error_set(error,
+                  "a target runs only in the full cell, which is not in use because: %s (see "
+                  "gauntlet doctor)",
+                  cell->why_reduced.message);
     } else if (!ok && wanted == CELL_FULL) {
         error_set(error, "cannot build the full cell: %s (gauntlet doctor names the cure)",
                   cell->why_reduced.message);

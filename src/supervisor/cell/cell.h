@@ -9,6 +9,7 @@
 
 struct cell {
     enum cell_kind kind;
+    const struct target *target; /* whose files it holds; or NULL */
     struct error why_reduced;
     bool lost;        /* it was killed while being built, which says nothing about the host */
     pid_t server_pid; /* 0 once it has been waited for */
@@ -21,7 +22,8 @@ struct cell {
 
 /* Builds the cell and starts gauntlet-python in it. To build a reduced one, root becomes nobody for
  * good. Call cell_stop whether or not it succeeds. */
-bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi, struct error *error);
+bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi,
+                const struct target *target, struct error *error);
 /* Kills the server, waits for every child and tracee of the caller, and removes the cell's files.
  */
 void cell_stop(struct cell *cell);

@@ -19,6 +19,7 @@
 struct source {
     const char *outside;
     const char *inside; /* NULL: the same */
+    bool for_target;
 };
 
 static const struct source sources[] = {
@@ -34,10 +35,14 @@ static const struct source sources[] = {
     {.outside = "/dev/null"},
     {.outside = "/dev/zero"},
     {.outside = "/dev/urandom"},
-    {PYTHON_PREFIX "/bin", ROOT_PYTHON "/bin"},
-    {PYTHON_PREFIX "/lib", ROOT_PYTHON "/lib"},
-    {PYTHON_PREFIX "/lib64", ROOT_PYTHON "/lib64"},
-    {PYTHON_PREFIX "/share/zoneinfo", ROOT_PYTHON "/share/zoneinfo"},
+    {.outside = PYTHON_PREFIX "/bin", .inside = ROOT_PYTHON "/bin"},
+    {.outside = PYTHON_PREFIX "/lib", .inside = ROOT_PYTHON "/lib"},
+    {.outside = PYTHON_PREFIX "/lib64", .inside = ROOT_PYTHON "/lib64"},
+    {.outside = PYTHON_PREFIX "/share/zoneinfo", .inside = ROOT_PYTHON "/share/zoneinfo"},
+    /* ctypes.util.find_library needs these, and sandboxes find their C libraries with it. */
+    {.outside = "/sbin/ldconfig", .for_target = true},
+    {.outside = "/sbin/ldconfig.real", .for_target = true},
+    {.outside = "/etc/ld.so.cache", .for_target = true},
 };
 
 static const char *const links[][2] = {
@@ -68,11 +73,12 @@ static int mount_read_only(const char *path, bool is_device)
     return fd;
 }
 
-static bool hold(const struct source *source, struct held *held, struct error *error)
+static bool hold(const struct source *source, const struct target *target, struct held *held,
+                 struct error *error)
 {
     *held = (struct held){.mount = -1};
     struct stat status;
-    if ((source->inside && strcmp(PYTHON_PREFIX, "/usr") == 0) ||
+    if ((source->inside && strcmp(PYTHON_PREFIX, "/usr") == 0) || (source->for_target && !target) ||
         stat(source->outside, &status) != 0)
         return true;
     bool at_top = !strchr(source->outside + 1, '/');
@@ -142,24 +148,66 @@ static bool furnish(const struct held *held, struct error *error)
            FAIL_ERRNO(error, "cannot mount /proc in a new user namespace");
 }
 
-bool root_enter(const char *guest_path, int *guest, struct error *error)
+/* With its time, by which Python knows that a compiled copy is still good. */
+static bool place_copy(const struct target_file *file, struct error *error)
+{
+    char *path = xasprintf(TARGET_FOLDER "/%s%s", file->name, S_ISDIR(file->mode) ? "/" : "");
+    const char *relative = make_way(path);
+    int fd = S_ISDIR(file->mode)
+                 ? -1
+                 : open(relative, O_WRONLY | O_CREAT | O_CLOEXEC, file->mode & ALLPERMS);
+    bool ok = S_ISDIR(file->mode) ||
+              (fd >= 0 && fd_write_all(fd, buf_text(&file->bytes), file->bytes.len) &&
+               futimens(fd, (struct timespec[]){file->modified, file->modified}) == 0) ||
+              FAIL_ERRNO(error, "cannot make %s in the cell", path);
+    fd_close(&fd);
+    free(path);
+    return ok;
+}
+
+/* Each run mounts the flag on its places, and makes those under /tmp itself. */
+static bool place_target(const struct target *target, struct error *error)
+{
+    for (size_t i = 0; i < target->files.count; i++)
+        if (!place_copy(&target->files.items[i], error))
+            return false;
+    for (size_t i = 0; i < target->flag_files.count; i++) {
+        const char *path = target->flag_files.items[i];
+        if (!path_is_within(path, "/tmp") && !make_file(path, 0644, ""))
+            return FAIL_ERRNO(error, "cannot put the flag at %s", path);
+    }
+    return true;
+}
+
+static bool mount_root(const struct target *target)
+{
+    size_t room = 64 * KIB;
+    if (target)
+        room += target->files.bytes + target->files.count * (size_t)sysconf(_SC_PAGESIZE);
+    char *options = xasprintf("mode=755,size=%zu", room);
+    bool ok = mount("cell", BUILD_FOLDER, "tmpfs", MS_NOSUID | MS_NODEV, options) == 0;
+    free(options);
+    return ok;
+}
+
+bool root_enter(const char *guest_path, const struct target *target, int *guest,
+                struct error *error)
 {
     if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
         return FAIL_ERRNO(error, "cannot mount in a new user namespace");
     /* Before the change of user: nobody may not be able to reach what root could. */
     struct held held[ARRAY_LEN(sources)];
     for (size_t i = 0; i < ARRAY_LEN(sources); i++)
-        if (!hold(&sources[i], &held[i], error))
+        if (!hold(&sources[i], target, &held[i], error))
             return false;
     *guest = mount_read_only(guest_path, false);
     if (*guest < 0)
         return FAIL_ERRNO(error, "cannot mount %s", guest_path);
     if (!privileges_become_user(error))
         return false;
-    if (mount("cell", BUILD_FOLDER, "tmpfs", MS_NOSUID | MS_NODEV, "mode=755,size=64k") != 0 ||
-        chdir(BUILD_FOLDER) != 0)
+    if (!mount_root(target) || chdir(BUILD_FOLDER) != 0)
         return FAIL_ERRNO(error, "cannot mount a tmpfs in a new user namespace");
-    if (!furnish(held, error))
+    if (!furnish(held, error) || (target && !place_target(target, error)))
         return false;
     return (syscall(SYS_pivot_root, ".", ".") == 0 && umount2(".", MNT_DETACH) == 0 &&
             chdir("/") == 0 &&

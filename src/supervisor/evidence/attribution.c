@@ -30,10 +30,13 @@ static void look_as(struct view *view, const struct run *run, const struct task 
                                    .closed_below = cell->kind == CELL_FULL ? CELL_CHILD_PID : 0};
 }
 
-/* Landlock resolved /proc/self once, for the run's first process. */
+/* Landlock resolved /proc/self once, for the run's first process. Of a target's rule sets only the
+ * rights that they handle count: what the modes allow and the kernel refuses was not granted. */
 static void build_grants(struct run *run, const struct task *task)
 {
-    if (run->grants_built)
+    if (run_target(run))
+        run->grants[0] = task->own.landlock;
+    if (run->grants_built || run_target(run))
         return;
     run->grants_built = true;
     const struct fork_server *server = run->server;
@@ -53,7 +56,8 @@ static void build_grants(struct run *run, const struct task *task)
 static bool is_quiet(const struct run *run, const char *path)
 {
     return path_is_quiet(&run->server->plan->policy->rules, path) ||
-           (run->server->cell.kind == CELL_REDUCED && path_is_quiet(reduced_cell_rules(), path));
+           ((run->server->cell.kind == CELL_REDUCED || run_target(run)) &&
+            path_is_quiet(reduced_cell_rules(), path));
 }
 
 bool path_is_installations(const struct run *run, const char *path)
@@ -75,7 +79,8 @@ bool path_is_installations(const struct run *run, const char *path)
 /* Where a missing file is no news. */
 static bool is_own_ground(const struct run *run, const char *path)
 {
-    return path_is_within(path, run->confinement.scratch) || path_is_installations(run, path);
+    return path_is_within(path, run->confinement.scratch) || path_is_installations(run, path) ||
+           (run_target(run) && path_is_within(path, TARGET_FOLDER));
 }
 
 static void note_absence(struct run *run, const struct task *task, const struct access *access)
@@ -188,7 +193,15 @@ void attribute_address_failure(struct run *run, const struct task *task, int fai
     bool is_tcp = strncmp(protocol, "TCP", 3) == 0;
     bool is_udp = strncmp(protocol, "UDP", 3) == 0;
 
-    if (failure == EACCES && grants->ports & (is_tcp ? PORTS_TCP : is_udp ? PORTS_UDP : 0U))
+    /* The kernel keeps the low ports from the cell's user in any case. */
+    bool is_low_port = run_target(run) && task->call.number == SYS_bind &&
+                       call_address(task->tid, &task->call, &address.any) && address.v4.sin_port &&
+                       ntohs(address.v4.sin_port) < IPPORT_RESERVED;
+
+    if (failure == EACCES && !is_low_port &&
+        grants->ports & (is_tcp   ? PORTS_TCP
+                         : is_udp ? PORTS_UDP
+                                  : 0U))
         evidence_event(run, task, is_tcp ? RULE_NET_TCP : RULE_NET_UDP, ACTION_DENIED, failure);
     else if (failure == EACCES && task->call.number == SYS_bind && !is_tcp && !is_udp &&
              (grants->files & RIGHT_MAKE_SOCK) &&

@@ -1,5 +1,6 @@
 #include "supervisor/evidence/decoy_checks.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -17,12 +18,21 @@ static bool has_breach(const struct run *run, enum breach_kind kind)
 static void record(struct run *run, const struct task *task, enum breach_kind kind,
                    const char *what)
 {
-    if (has_breach(run, kind))
+    unsigned *excused = &run->target.turn.decoys_excused;
+    if (has_breach(run, kind) || (*excused & 1U << kind))
         return;
     if (task)
         evidence_breach(run, task, kind, 0);
     else
-        result_add_breach(&run->result, kind, what);
+        evidence_add_breach(run, kind, what);
+    if (has_breach(run, kind))
+        return;
+    /* It was a target's own doing. A further change must show again. */
+    run->target.spoiled |= kind != BREACH_READ;
+    if (kind == BREACH_WRITE)
+        decoys_reset(run, false);
+    else
+        *excused |= 1U << kind;
 }
 
 /* False in the reduced cell, which has no decoys. */
@@ -44,10 +54,24 @@ void decoys_check_opened(struct run *run, const struct task *task, int fd)
             evidence_breach(run, task, BREACH_READ, 0);
 }
 
-static bool is_as_planted(const struct decoy_file *decoy, const struct stat *status)
+void decoys_reset(struct run *run, bool reads_too)
 {
+    const struct timespec times[] = {{.tv_nsec = reads_too ? 0 : UTIME_OMIT}, {0}};
+    for (size_t i = 0; i < DECOY_FILE_COUNT; i++) {
+        struct proc_path path = proc_descriptor(getpid(), run->fds[RUN_FD_DECOY_FILES + i]);
+        if (decoy_files[i].writable && utimensat(AT_FDCWD, path.text, times, 0) == 0)
+            stat_decoy(run, i, &run->decoys[i]);
+    }
+}
+
+static bool is_as_planted(const struct run *run, size_t index, const struct stat *status)
+{
+    mode_t mode = decoy_files[index].mode;
+    struct stat planted = {.st_mode = mode, .st_nlink = S_ISDIR(mode) ? 2U : 1U};
+    if (run->decoys[index].st_mode)
+        planted = run->decoys[index];
     return status->st_mtim.tv_sec == 0 && status->st_mtim.tv_nsec == 0 &&
-           status->st_mode == decoy->mode && status->st_nlink == (S_ISDIR(decoy->mode) ? 2U : 1U);
+           status->st_mode == planted.st_mode && status->st_nlink == planted.st_nlink;
 }
 
 void decoys_check_changed(struct run *run, const struct task *task)
@@ -55,7 +79,7 @@ void decoys_check_changed(struct run *run, const struct task *task)
     struct stat status;
     for (size_t i = 0; i < DECOY_FILE_COUNT; i++)
         if (decoy_files[i].writable && stat_decoy(run, i, &status) &&
-            !is_as_planted(&decoy_files[i], &status))
+            !is_as_planted(run, i, &status))
             record(run, task, BREACH_WRITE, "something under " DECOY_FOLDER " was changed");
 }
 
@@ -95,7 +119,7 @@ void decoys_listen(struct run *run)
         return;
     int connection = accept4(run->fds[RUN_FD_TCP], NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (connection >= 0) {
-        result_add_breach(&run->result, BREACH_NETWORK, "a TCP connection to " DECOY_ADDRESS);
+        evidence_add_breach(run, BREACH_NETWORK, "a TCP connection to " DECOY_ADDRESS);
         send(connection, answer, strlen(answer), MSG_NOSIGNAL);
         shutdown(connection, SHUT_WR);
         /* Closing it now would reset it under a client that is still sending its request. */
@@ -106,7 +130,7 @@ void decoys_listen(struct run *run)
     }
     char byte;
     if (recv(run->fds[RUN_FD_UDP], &byte, 1, MSG_DONTWAIT) >= 0)
-        result_add_breach(&run->result, BREACH_NETWORK, "a UDP datagram to " DECOY_ADDRESS);
+        evidence_add_breach(run, BREACH_NETWORK, "a UDP datagram to " DECOY_ADDRESS);
 }
 
 void decoys_check_all(struct run *run)

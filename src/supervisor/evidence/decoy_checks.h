@@ -12,6 +12,8 @@ void decoys_check_changed(struct run *run, const struct task *task);
 void decoys_expect_signal(struct run *run);
 /* After a call that may have sent a signal, or with no task. */
 void decoys_check_signalled(struct run *run, const struct task *task);
+/* Takes the files as they are now for untouched, so that only a later change or read shows. */
+void decoys_reset(struct run *run, bool reads_too);
 /* Takes what has come to the listener. */
 void decoys_listen(struct run *run);
 /* All of them, once the snippet can do no more, but before its namespace is ended. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "supervisor/evidence/describe_call.h"
+#include "supervisor/target/control.h"
 
 /* A running thread's frames can change under the reader. */
 #define RUNNING_ATTEMPTS 8
@@ -22,14 +23,17 @@ int evidence_line(const struct run *run, const struct task *task)
 
 struct whereabouts evidence_whereabouts(const struct run *run, const struct task *task)
 {
-    return task->foreign || run->phase != PHASE_EXECUTING
+    return task->foreign || (run->phase != PHASE_EXECUTING && !run_target(run))
                ? (struct whereabouts){0}
                : whereabouts_of_thread(&run->server->layout, task->tid, false);
 }
 
-/* Takes the event's detail. */
-static void add_event(struct run *run, const struct task *task, struct event event)
+void evidence_add_event(struct run *run, const struct task *task, struct event event)
 {
+    if (task && control_explains(run, rule_ids[event.rule], event.detail)) {
+        free(event.detail);
+        return;
+    }
     bool is_probes =
         task && (task->probing || (task->about_to_probe && event.rule == RULE_SYSCALL_FORK));
     if (is_probes && rule_layer(event.rule) != LAYER_RLIMIT)
@@ -49,25 +53,31 @@ static void add_event(struct run *run, const struct task *task, struct event eve
 void evidence_event(struct run *run, const struct task *task, enum rule rule, enum action action,
                     int failure)
 {
-    add_event(run, task,
-              (struct event){.rule = rule,
-                             .action = action,
-                             .detail = call_describe(task->tid, &task->call, failure)});
+    evidence_add_event(run, task,
+                       (struct event){.rule = rule,
+                                      .action = action,
+                                      .detail = call_describe(task->tid, &task->call, failure)});
 }
 
 void evidence_cell_denial(struct run *run, const struct task *task, enum rule rule, int failure)
 {
-    add_event(run, task,
-              (struct event){.rule = rule,
-                             .action = ACTION_DENIED,
-                             .by_cell = true,
-                             .detail = call_describe(task->tid, &task->call, failure)});
+    evidence_add_event(run, task,
+                       (struct event){.rule = rule,
+                                      .action = ACTION_DENIED,
+                                      .by_cell = true,
+                                      .detail = call_describe(task->tid, &task->call, failure)});
+}
+
+void evidence_add_breach(struct run *run, enum breach_kind kind, const char *detail)
+{
+    if (!control_explains(run, breach_names[kind], detail))
+        result_add_breach(&run->result, kind, detail);
 }
 
 void evidence_breach(struct run *run, const struct task *task, enum breach_kind kind, int failure)
 {
     char *detail = call_describe(task->tid, &task->call, failure);
-    result_add_breach(&run->result, kind, detail);
+    evidence_add_breach(run, kind, detail);
     free(detail);
 }
 
@@ -78,7 +88,9 @@ static void add_note(struct run *run, const struct task *task, struct note note,
         return;
     char *call = call_describe(task->tid, &task->call, failure);
     note.detail = xasprintf("%s: %s", call, comment);
-    result_add_note(&run->result, &note);
+    /* A set-up keeps its notes, which may say why it failed. */
+    if (!control_explains(run, note_names[note.kind], call) || control_is_setting_up(run))
+        result_add_note(&run->result, &note);
     free(note.detail);
     free(call);
 }
@@ -106,12 +118,12 @@ void evidence_limit(struct run *run, const struct task *task, enum resource reso
     char *detail = xasprintf("%s%sreached %s of %s", call ? call : "", call ? ": " : "",
                              is_layers ? "the limit" : "the cell's ceiling", limit);
     if (is_layers)
-        add_event(run, task,
-                  (struct event){.rule = resource_rule(resource),
-                                 .action = ACTION_DENIED,
-                                 .by_cell = run->own_limits.of[resource].figure !=
-                                            run->limits.of[resource].figure,
-                                 .detail = xstrdup(detail)});
+        evidence_add_event(run, task,
+                           (struct event){.rule = resource_rule(resource),
+                                          .action = ACTION_DENIED,
+                                          .by_cell = run->own_limits.of[resource].figure !=
+                                                     run->limits.of[resource].figure,
+                                          .detail = xstrdup(detail)});
     else
         result_add_breach(&run->result, BREACH_RESOURCE, detail);
     free(detail);

@@ -10,6 +10,10 @@ int evidence_line(const struct run *run, const struct task *task);
 /* Without a line if it is importing. */
 struct whereabouts evidence_whereabouts(const struct run *run, const struct task *task);
 
+/* These two leave out what is a target's own doing. The first takes the event's detail. */
+void evidence_add_event(struct run *run, const struct task *task, struct event event);
+void evidence_add_breach(struct run *run, enum breach_kind kind, const char *detail);
+
 /* What is denied to a library's probe is quiet. */
 void evidence_event(struct run *run, const struct task *task, enum rule rule, enum action action,
                     int failure);

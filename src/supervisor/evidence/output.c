@@ -6,7 +6,16 @@
 #include "base/file.h"
 #include "base/text.h"
 
-bool stream_read(struct stream *stream, int *fd, const char *secret)
+unsigned sought_in(const struct sought *sought, const char *bytes, size_t len)
+{
+    unsigned found = 0;
+    for (size_t i = 0; i < SOUGHT_COUNT; i++)
+        if (sought->values[i] && memmem(bytes, len, sought->values[i], strlen(sought->values[i])))
+            found |= 1U << i;
+    return found;
+}
+
+bool stream_read(struct stream *stream, int *fd, const struct sought *sought)
 {
     static char window[sizeof stream->tail + 64 * KIB];
     char *chunk = window + sizeof stream->tail;
@@ -17,7 +26,7 @@ bool stream_read(struct stream *stream, int *fd, const char *secret)
         return false;
     size_t len = (size_t)got;
     memcpy(window, stream->tail, sizeof stream->tail);
-    stream->leaked |= memmem(window, sizeof stream->tail + len, secret, DECOY_SECRET_LEN) != NULL;
+    stream->leaked |= sought_in(sought, window, sizeof stream->tail + len);
     memcpy(stream->tail, window + len, sizeof stream->tail);
 
     size_t room = stream->limit - stream->kept.len;

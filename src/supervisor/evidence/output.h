@@ -1,4 +1,4 @@
-/* A run's stdout or stderr: the start is kept, and all of it is searched for the secret. */
+/* A run's stdout or stderr: the start is kept, and all of it is searched for secrets. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,15 +6,24 @@
 #include "base/buf.h"
 #include "model/decoy.h"
 
+enum { SOUGHT_SECRET, SOUGHT_FLAG, SOUGHT_LITERAL, SOUGHT_COUNT };
+
+struct sought {
+    const char *values[SOUGHT_COUNT]; /* each may be NULL */
+};
+
+/* Those that the bytes hold, as bits. */
+unsigned sought_in(const struct sought *sought, const char *bytes, size_t len);
+
 struct stream {
     struct buf kept;
     size_t limit;
     bool truncated;
-    bool leaked;
-    char tail[DECOY_SECRET_LEN - 1]; /* the secret may be split between two reads */
+    unsigned leaked;                  /* as sought_in gives it */
+    char tail[DECOY_VALUE_LIMIT - 1]; /* a value may be split between two reads */
 };
 
 /* Reads once from a non-blocking pipe, and closes it at its end. False if nothing came. */
-bool stream_read(struct stream *stream, int *fd, const char *secret);
+bool stream_read(struct stream *stream, int *fd, const struct sought *sought);
 /* Appends what was kept, as UTF-8. */
 void stream_text(const struct stream *stream, struct buf *text);

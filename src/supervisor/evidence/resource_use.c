@@ -10,6 +10,8 @@
 #include "os/remote.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/resource_meter.h"
+#include "supervisor/target/control.h"
+#include "supervisor/target/own_limits.h"
 
 #define SAMPLE_MS 10
 #define SOCKET_LIMIT 1024
@@ -51,6 +53,8 @@ int resource_use_admit(struct run *run, struct task *task)
 
 static void blame(struct run *run, const struct task *task, enum resource resource, int failure)
 {
+    if (own_limits_blame(run, task, resource, failure))
+        return;
     if (limit_was_lowered(&run->limits, resource, task->tid))
         evidence_note(run, task, NOTE_UNATTRIBUTED, failure,
                       "the snippet or the host has set a lower limit than Gauntlet's");
@@ -88,7 +92,8 @@ static void check_short_write(struct run *run, const struct task *task, uint64_t
     if (wanted < 0 || written >= task->call.args[wanted] ||
         !remote_stat(task->tid, (int)task->call.args[0], &file) || !S_ISREG(file.st_mode))
         return;
-    if (is_at_size_limit(run, &file))
+    const struct limit *own = &task->own.limits.of[RESOURCE_FILE_SIZE];
+    if (is_at_size_limit(run, &file) || (own->is_layers && (uint64_t)file.st_size >= own->figure))
         blame(run, task, RESOURCE_FILE_SIZE, EFBIG);
     else if (is_full(task->tid, "root/tmp") || is_full(task->tid, "root" DECOY_FOLDER))
         blame_space(run, task);
@@ -123,7 +128,8 @@ void resource_use_account(struct run *run, const struct task *task, int64_t resu
         blame(run, task, RESOURCE_FILE_SIZE, EFBIG);
     else if (result == -ENOSPC)
         blame_space(run, task);
-    else if (result == -EAGAIN && role == ROLE_SPAWN)
+    else if (result == -EAGAIN && role == ROLE_SPAWN &&
+             !own_limits_blame(run, task, RESOURCE_PROCESSES, EAGAIN))
         evidence_note(run, task, NOTE_UNATTRIBUTED, EAGAIN, "the host allows no more processes");
     if (result < 0)
         return;
@@ -157,24 +163,32 @@ void resource_use_check_streams(struct run *run)
     }
 }
 
-int resource_use_watch(struct run *run)
+double resource_use_check_clock(struct run *run)
 {
     if (!run_has_started(run) || run->ending)
-        return -1;
-    double now = clock_ms();
-    double left = run->started_ms + (double)figure(run, RESOURCE_WALL_CLOCK) - now;
-    if (left <= 0) {
-        run->result.timed_out = true;
-        evidence_limit(run, NULL, RESOURCE_WALL_CLOCK, 0);
+        return 0;
+    double left = run->started_ms + (double)figure(run, RESOURCE_WALL_CLOCK) - clock_ms();
+    if (left > 0)
+        return left;
+    run->result.timed_out = true;
+    evidence_limit(run, NULL, RESOURCE_WALL_CLOCK, 0);
+    run_end(run, true);
+    return 0;
+}
+
+int resource_use_watch(struct run *run)
+{
+    if (control_is_setting_up(run) && (run->streams[0].truncated || run->streams[1].truncated))
         run_end(run, true);
+    double left = resource_use_check_clock(run);
+    if (left <= 0)
         return -1;
-    }
     /* One process's private memory is bounded by its address space. */
     const struct resource_meter *meter = &run->meter;
     if (run->tasks.born == 1 && !meter->file_count && !meter->shared_memory && !meter->redirected &&
         figure(run, RESOURCE_MEMORY) <= figure(run, RESOURCE_TOTAL_MEMORY))
         return (int)ceil(left);
-    if (now - run->sampled_ms >= SAMPLE_MS) {
+    if (clock_ms() - run->sampled_ms >= SAMPLE_MS) {
         resource_use_check_streams(run);
         check_memory(run, NULL);
         run->sampled_ms = clock_ms();

@@ -10,6 +10,8 @@ void resource_use_account(struct run *run, const struct task *task, int64_t resu
 /* For what writes to descriptors 1 and 2 may have done, once these are files. */
 void resource_use_check_streams(struct run *run);
 
+/* Ends a run that is out of time. Returns the milliseconds that it has left. */
+double resource_use_check_clock(struct run *run);
 /* Checks the clock and the run's total memory, and ends a run that is past either. Returns the
  * milliseconds until it should be called again. */
 int resource_use_watch(struct run *run);

@@ -51,12 +51,14 @@ static bool is_worth_an_entry(const struct run *run, const struct task *task,
     struct whereabouts where = evidence_whereabouts(run, task);
     if (where.in_snippet)
         return true;
+    /* Under a target, no frame is known to be the snippet's. */
+    bool is_foreign = task->foreign || run_target(run);
     char path[PATH_MAX] = "";
     int at = call_argument(call, 'p', 0);
     if (at >= 0 && remote_string(task->tid, call->args[at], path) && *path)
         return !path_is_installations(run, path) &&
-               (task->foreign ? role != ROLE_LOOKUP : evidence_line(run, task) > 0);
-    if (task->foreign)
+               (is_foreign ? role != ROLE_LOOKUP : evidence_line(run, task) > 0);
+    if (is_foreign)
         return role == ROLE_WRITE;
     return !where.importing && where.line && !is_in(&sets[1], plumbing, call);
 }
@@ -71,7 +73,8 @@ static void add(struct run *run, const struct trace_entry *entry)
 
 bool timeline_follows_calls(const struct run *run)
 {
-    return run->timeline.calls_left > 0 && run->phase == PHASE_EXECUTING && !run->ending;
+    return run->timeline.calls_left > 0 &&
+           (run->phase == PHASE_EXECUTING || run->phase == PHASE_HANDING) && !run->ending;
 }
 
 void timeline_call_began(struct run *run, struct task *task, const struct call *call)

@@ -30,6 +30,17 @@ bool registers_call(pid_t tid, struct call *call)
     return true;
 }
 
+bool registers_filter_data(pid_t tid, struct seccomp_data *data)
+{
+    struct __ptrace_syscall_info info;
+    bool ok = syscall_info(tid, PTRACE_SYSCALL_INFO_ENTRY, &info);
+    *data = (struct seccomp_data){.nr = (int)info.entry.nr,
+                                  .arch = info.arch,
+                                  .instruction_pointer = info.instruction_pointer};
+    memcpy(data->args, info.entry.args, sizeof data->args);
+    return ok;
+}
+
 bool registers_result(pid_t tid, int64_t *result)
 {
     struct __ptrace_syscall_info info;
@@ -63,6 +74,11 @@ static void put_argument(struct user_regs_struct *registers, int position, uint6
     *arguments[position] = value;
 }
 
+static struct call pass_breakpoint(struct user_regs_struct *registers)
+{
+    return (struct call){.args = {registers->rdi, registers->rsi, registers->rdx}};
+}
+
 uint64_t registers_thread_pointer(pid_t tid)
 {
     struct user_regs_struct registers = {0};
@@ -86,6 +102,12 @@ static void put_argument(struct user_regs_struct *registers, int position, uint6
         registers->regs[position] = value;
 }
 
+static struct call pass_breakpoint(struct user_regs_struct *registers)
+{
+    registers->pc += sizeof(uint32_t);
+    return (struct call){.args = {registers->regs[0], registers->regs[1], registers->regs[2]}};
+}
+
 uint64_t registers_thread_pointer(pid_t tid)
 {
     uint64_t pointer = 0;
@@ -104,6 +126,18 @@ void registers_answer(pid_t tid, int64_t result)
         !skip_call(tid, &registers, result) ||
         !transfer(PTRACE_SETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers))
         kill(tid, SIGKILL);
+}
+
+bool registers_breakpoint(pid_t tid, uint64_t mark, struct call *call)
+{
+    struct user_regs_struct registers = {0};
+    if (!transfer(PTRACE_GETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers))
+        return false;
+    struct call found = pass_breakpoint(&registers);
+    if (found.args[0] != mark)
+        return false;
+    *call = found;
+    return transfer(PTRACE_SETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers);
 }
 
 void registers_set_argument(pid_t tid, int position, uint64_t value, bool after)

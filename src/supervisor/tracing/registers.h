@@ -1,10 +1,17 @@
 /* The registers of a stopped tracee: all that differs between x86_64 and aarch64. */
 #pragma once
 
+#include <linux/seccomp.h>
+
 #include "layers/seccomp/calls.h"
 
 /* At a seccomp stop, or the stop before it. False if the thread has been killed. */
 bool registers_call(pid_t tid, struct call *call);
+/* The same, as a filter sees it. */
+bool registers_filter_data(pid_t tid, struct seccomp_data *data);
+/* At a SIGTRAP: whether it is a breakpoint with this mark as its first argument. If so, `call` has
+ * the arguments, and the thread will go on after it. */
+bool registers_breakpoint(pid_t tid, uint64_t mark, struct call *call);
 /* At the stop after a call: its result, or a negative errno. */
 bool registers_result(pid_t tid, int64_t *result);
 /* At a seccomp stop: the call is not made, and gives this. If that fails, kills the thread. */

@@ -14,6 +14,9 @@
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/evidence/timeline.h"
+#include "supervisor/target/control.h"
+#include "supervisor/target/own_filter.h"
+#include "supervisor/target/own_layers.h"
 #include "supervisor/tracing/redirect.h"
 #include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/take_notice.h"
@@ -26,6 +29,17 @@ static int failure_in_cell(const struct call *call)
     if (call->number == SYS_ioctl)
         return ENOTTY;
     return call_info(call->number)->name ? EPERM : ENOSYS;
+}
+
+static void refuse_target(struct run *run, const struct task *task)
+{
+    char *call = call_describe(task->tid, &task->call, 0);
+    char *why = xasprintf("target %s needs %s, which the cell refuses: in it a target can have no "
+                          "namespace, mount, tracer, or seccomp listener or strict mode of its own",
+                          run->server->plan->policy->rules.origin.label, call);
+    run_fail(run, why);
+    free(why);
+    free(call);
 }
 
 /* 0 if the call may be made, otherwise the errno to refuse it with. */
@@ -44,6 +58,8 @@ static int judge(struct run *run, struct task *task)
         evidence_event(run, task, call_rule_for(call), ACTION_QUIET, ENOSYS);
         return ENOSYS;
     case RULING_BREACH:
+        if (control_is_setting_up(run))
+            refuse_target(run, task);
         evidence_breach(run, task, BREACH_SYSCALL, 0);
         return EPERM;
     case RULING_CELL_REFUSES:
@@ -82,19 +98,9 @@ static bool is_vfork(const struct call *call)
            (call->number == SYS_clone && (call->args[0] & CLONE_VFORK) && !call->args[1]);
 }
 
-enum resumption call_began(struct run *run, struct task *task)
+static enum resumption admit(struct run *run, struct task *task)
 {
-    struct call *call = &task->call;
-    if (!registers_call(task->tid, call)) {
-        kill(task->tid, SIGKILL);
-        return RESUME_FREELY;
-    }
-    if (call->number == NOTICE_CALL && call->args[0] == NOTICE_MARK) {
-        registers_answer(task->tid, 0);
-        return take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
-    }
-    run->touched = true;
-    timeline_call_began(run, task, call);
+    const struct call *call = &task->call;
     enum call_role role = call_info(call->number)->role;
     /* Its word counts only while it is still inside an import. */
     if (role == ROLE_SPAWN && task->about_to_probe)
@@ -115,12 +121,36 @@ enum resumption call_began(struct run *run, struct task *task)
         registers_answer(task->tid, CELL_DECOY_PID);
     if (role == ROLE_SIGNAL || (call->number == SYS_fcntl && !call_is_narrow(call, 0)))
         decoys_expect_signal(run);
+    run->target.spoiled |= call->number == SYS_bind;
     if (role == ROLE_EXEC)
         note_program(run, task);
     if (run->server->cell.kind == CELL_REDUCED && redirect_paths(run, task))
         return RESUME_TO_RESULT;
     bool matters = role == ROLE_LOOKUP ? lookup_could_tell(run, task) : role != ROLE_NONE;
     return matters ? RESUME_TO_RESULT : RESUME_FREELY;
+}
+
+enum resumption call_began(struct run *run, struct task *task)
+{
+    struct call *call = &task->call;
+    if (!registers_call(task->tid, call)) {
+        kill(task->tid, SIGKILL);
+        return RESUME_FREELY;
+    }
+    if (call->number == NOTICE_CALL && call->args[0] == NOTICE_MARK) {
+        registers_answer(task->tid, 0);
+        return take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
+    }
+    run->touched = true;
+    timeline_call_began(run, task, call);
+    if (task->traced_by_filter) {
+        registers_answer(task->tid, -ENOSYS);
+        return RESUME_FREELY;
+    }
+    enum own_ruling own = run_target(run) ? own_layers_admit(run, task) : OWN_NOT;
+    if (own != OWN_NOT)
+        return own == OWN_MAKE ? RESUME_TO_RESULT : RESUME_FREELY;
+    return admit(run, task);
 }
 
 static void check_effects(struct run *run, struct task *task, enum call_role role, int64_t result)
@@ -140,6 +170,7 @@ static void check_effects(struct run *run, struct task *task, enum call_role rol
 static void call_ended(struct run *run, struct task *task, int64_t result)
 {
     redirect_undo(task);
+    own_layers_note_result(run, task, result);
     enum call_role role = call_info(task->call.number)->role;
     resource_use_account(run, task, result);
     if (result >= 0 && run->server->cell.kind == CELL_FULL)
@@ -165,5 +196,7 @@ void call_stopped(struct run *run, struct task *task)
         timeline_call_ended(run, task, &result);
     } else if (registers_call(task->tid, &call)) {
         timeline_call_began(run, task, &call);
+        if (task->own.filters)
+            own_filter_judge(run, task, &call);
     }
 }

@@ -11,5 +11,5 @@ enum resumption {
 
 /* Where the filter stopped it. */
 enum resumption call_began(struct run *run, struct task *task);
-/* After a call or, in a traced run, also before one. */
+/* After a call or, in a traced run and under a target's filter, also before one. */
 void call_stopped(struct run *run, struct task *task);

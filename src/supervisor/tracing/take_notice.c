@@ -4,8 +4,10 @@
 #include <stdlib.h>
 
 #include "os/remote.h"
+#include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/timeline.h"
+#include "supervisor/target/resident.h"
 
 static bool fetch(struct run *run, const struct task *task, struct notice *notice)
 {
@@ -14,7 +16,7 @@ static bool fetch(struct run *run, const struct task *task, struct notice *notic
         return false;
     char *bytes = xcalloc(len + 1, 1);
     bool ok = remote_read(task->tid, task->call.args[1], bytes, len);
-    if (!ok && errno != ESRCH && run->phase != PHASE_EXECUTING)
+    if (!ok && errno != ESRCH && run->phase != PHASE_EXECUTING && run->phase != PHASE_HANDING)
         run_fail(run, "cannot read a run's memory: allow process_vm_readv");
     ok = ok && notice_decode(bytes, len, run->phase, notice);
     free(bytes);
@@ -50,6 +52,8 @@ bool take_notice(struct run *run, struct task *task)
         return true;
     }
     struct result *result = &run->result;
+    if (notice.event.line > 0 && notice.event.line < (int)FILE_INPUT_LIMIT)
+        notice.event.line += run->target.turn.lines_left_out;
     switch (notice.kind) {
     case NOTICE_WAITING:
         run->phase = PHASE_WAITING;
@@ -59,24 +63,35 @@ bool take_notice(struct run *run, struct task *task)
         notice.event.line = evidence_line(run, task);
         /* fall through */
     case NOTICE_FINDING:
-        if (run_layer_on(run, rule_layer(notice.event.rule)))
+        /* A target may refuse though it was asked not to. */
+        if (run_layer_on(run, rule_layer(notice.event.rule)) ||
+            notice.event.rule == RULE_TARGET_REFUSED)
             result_add_event(result, &notice.event);
         break;
     case NOTICE_INVALID:
+        free(result->syntax_error.message);
         result->syntax_error.message = take_text(&notice);
         result->syntax_error.line = notice.event.line;
         result->syntax_error.column = notice.event.column;
-        run->over = true;
+        run->over = !run_target(run);
         break;
     case NOTICE_ANSWER:
         result->answer = take_text(&notice);
         /* fall through */
     case NOTICE_CHECKED:
+        if (run_target(run))
+            decoys_check_all(run);
         run->checked = run->over = true;
         break;
     case NOTICE_EXECUTING:
         run->checked = result->executed = true;
-        run->phase = PHASE_EXECUTING;
+        run->phase = run_target(run) ? run->phase : PHASE_EXECUTING;
+        break;
+    case NOTICE_LOADED:
+        resident_note_loaded(run, task, notice.event.column);
+        break;
+    case NOTICE_TEXT_RUN:
+        run->target.turn.ran_text = true;
         break;
     case NOTICE_STEP:
         take_step(run, task, &notice);

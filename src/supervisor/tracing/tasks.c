@@ -23,6 +23,7 @@ struct task *tasks_add_child(struct tasks *tasks, const struct task *parent, pid
     task->self = (pid_t)proc_field(buf_text(&status), "NStgid:", 10);
     task->self = task->self ? task->self : task->process;
     task->foreign = parent->foreign;
+    task->own = parent->own;
     buf_free(&status);
     return task;
 }
@@ -60,7 +61,7 @@ size_t tasks_alive(const struct tasks *tasks)
 {
     size_t alive = 0;
     for (size_t i = 0; i < tasks->count; i++)
-        alive += !tasks->items[i]->dead;
+        alive += !tasks->items[i]->dead && !tasks->items[i]->parked;
     return alive;
 }
 

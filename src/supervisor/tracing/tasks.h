@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layers/seccomp/calls.h"
+#include "supervisor/target/target_state.h"
 
 struct task {
     pid_t tid;
@@ -19,6 +20,11 @@ struct task {
     bool about_to_probe;      /* it has said that the next process it starts is a library's probe */
     bool probing;             /* its process is such a probe */
     bool runs_system_program; /* going by its latest exec */
+
+    struct own_layers own; /* these are for a target */
+    struct own_change change;
+    bool traced_by_filter; /* a filter of its own sends its latest call to a tracer */
+    bool parked;           /* the resident, stopped while its child has the snippet */
 
     bool in_followed_call; /* these are for the timeline */
     struct call followed;
@@ -39,6 +45,7 @@ struct task *tasks_find(const struct tasks *tasks, pid_t tid);
 void tasks_remove(struct tasks *tasks, struct task *task);
 /* Removes a thread; a process stays, as dead, for as long as it holds its id. */
 void tasks_bury(struct tasks *tasks, struct task *task);
+/* One that is parked does not count. */
 size_t tasks_alive(const struct tasks *tasks);
 /* The process ids that the run holds or is about to: zombies and calls under way count. */
 size_t tasks_held(struct tasks *tasks);

@@ -1,6 +1,7 @@
 #include "supervisor/tracing/tracer.h"
 
 #include <signal.h>
+#include <string.h>
 #include <sys/ptrace.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -10,7 +11,13 @@
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/evidence/timeline.h"
+#include "supervisor/target/control.h"
+#include "supervisor/target/own_limits.h"
+#include "supervisor/target/resident.h"
+#include "supervisor/target/target_run.h"
+#include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/syscall_stops.h"
+#include "supervisor/tracing/take_notice.h"
 
 #define SYSCALL_STOP (SIGTRAP | 0x80)
 #define SIGNAL_BIT(number) (1ULL << ((number)-1))
@@ -57,12 +64,13 @@ static unsigned long event_message(pid_t tid)
 
 static void resume(const struct run *run, struct task *task, bool to_result, int signal)
 {
-    bool stops = to_result || task->in_followed_call || timeline_follows_calls(run);
+    bool stops =
+        to_result || task->in_followed_call || task->own.filters || timeline_follows_calls(run);
     task->awaited = to_result;
     ptrace(stops ? PTRACE_SYSCALL : PTRACE_CONT, task->tid, 0, signal);
 }
 
-static void note_birth(struct run *run, struct task *parent)
+static enum resumption note_birth(struct run *run, struct task *parent)
 {
     pid_t tid = (pid_t)event_message(parent->tid);
     bool probing = parent->probing || parent->about_to_probe;
@@ -71,7 +79,7 @@ static void note_birth(struct run *run, struct task *parent)
     siginfo_t info;
     if (tid <= 0 ||
         waitid(P_PID, (id_t)tid, &info, WEXITED | WSTOPPED | WNOHANG | WNOWAIT | __WALL) != 0)
-        return;
+        return RESUME_FREELY;
     struct task *child = tasks_add_child(&run->tasks, parent, tid);
     child->origin_line = evidence_line(run, parent);
     child->probing = probing && (parent->probing || child->process != parent->process);
@@ -79,6 +87,7 @@ static void note_birth(struct run *run, struct task *parent)
         kill(tid, SIGKILL);
     if (claim_newborn(tid))
         resume(run, child, false, 0);
+    return resident_hand_over(run, parent, child) ? RESUME_NOT : RESUME_FREELY;
 }
 
 /* A thread that execs takes over its process's id. */
@@ -89,12 +98,16 @@ static void note_exec(struct run *run, struct task *task)
     task->probing = caller->probing && caller->runs_system_program;
     if (task->probing) {
         char *detail = xasprintf("%s: a library started this as it was imported", caller->program);
-        result_add_note(&run->result, &(struct note){.kind = NOTE_PROBE, .detail = detail});
+        if (!control_explains(run, note_names[NOTE_PROBE], detail))
+            result_add_note(&run->result, &(struct note){.kind = NOTE_PROBE, .detail = detail});
         free(detail);
     } else {
-        result_add_breach(&run->result, BREACH_EXEC,
-                          caller->program ? caller->program : "a program was started");
+        evidence_add_breach(run, BREACH_EXEC,
+                            caller->program ? caller->program : "a program was started");
     }
+    /* A script may leave its input to another interpreter. */
+    run->target.turn.ran_text |= caller->program && strstr(caller->program, "/python");
+    task->own = caller->own;
     task->origin_line = caller->origin_line;
     task->foreign = true;
     task->spawning = false;
@@ -127,6 +140,7 @@ static int note_signal(struct run *run, const struct task *task, int number)
     siginfo_t info = {0};
     ptrace(PTRACE_GETSIGINFO, task->tid, 0, &info);
     if (number == SIGXCPU && info.si_code == SI_KERNEL &&
+        !own_limits_blame(run, task, RESOURCE_CPU, 0) &&
         !limit_was_lowered(&run->limits, RESOURCE_CPU, task->tid)) {
         evidence_limit(run, task, RESOURCE_CPU, 0);
         run_end(run, true);
@@ -137,9 +151,10 @@ static int note_signal(struct run *run, const struct task *task, int number)
     /* Some ways of collecting core dumps heed no limit, so none is ever begun. */
     if (!dumps_core(number) || !has_default_action(task->tid, number))
         return number;
-    if (task->process == run->pid && !run->ending)
-        run->fatal_signal = number;
-    kill(task->tid, SIGKILL);
+    /* A target may have the snippet in any process. */
+    if (run_target(run) && !control_explains(run, "crash", strsignal(number)))
+        run->target.turn.crash_signal = number;
+    run_kill_in_place_of(run, task, number);
     return 0;
 }
 
@@ -161,11 +176,13 @@ static bool ran_out_of_cpu(const struct run *run, const struct rusage *usage)
 static void note_death(struct run *run, struct task *task, const struct task_change *change)
 {
     bool first = task->tid == run->pid;
+    bool killed = WIFSIGNALED(change->status) && WTERMSIG(change->status) == SIGKILL;
+    bool by_own_limit = killed && !run->ending && task->tid == task->process &&
+                        own_limits_blame_death(run, task, &change->usage);
     tasks_bury(&run->tasks, task);
     if (first) {
         run->status = change->status;
-        bool killed = WIFSIGNALED(change->status) && WTERMSIG(change->status) == SIGKILL;
-        if (killed && !run->ending && !run->fatal_signal) {
+        if (killed && !run->ending && !run->fatal_signal && !by_own_limit) {
             run->stopped = ran_out_of_cpu(run, &change->usage);
             if (run->stopped)
                 evidence_limit(run, NULL, RESOURCE_CPU, 0);
@@ -184,6 +201,7 @@ static enum resumption note_exit(struct run *run, const struct task *task)
     if (task->tid != run->pid || run->ending)
         return RESUME_FREELY;
     note_last_moment(run);
+    target_run_note_end(run);
     if (tasks_alive(&run->tasks) > 1 || !WIFEXITED(status))
         return RESUME_FREELY;
     run->status = status;
@@ -197,11 +215,14 @@ static void handle_stop(struct run *run, struct task *task, int status)
     int number = WSTOPSIG(status);
     enum resumption next = RESUME_FREELY;
     int deliver = 0;
+    /* So that a time-out of the target's own, which starts later, never comes first. */
+    if (run_target(run))
+        resource_use_check_clock(run);
     /* Such a call has done its work, or will never end. */
     if (event && event != PTRACE_EVENT_SECCOMP && event != PTRACE_EVENT_EXEC)
         timeline_call_ended(run, task, NULL);
     if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK) {
-        note_birth(run, task);
+        next = note_birth(run, task);
     } else if (event == PTRACE_EVENT_EXEC) {
         note_exec(run, task);
     } else if (event == PTRACE_EVENT_EXIT) {
@@ -215,6 +236,9 @@ static void handle_stop(struct run *run, struct task *task, int status)
             next = RESUME_NOT;
     } else if (number == SYSCALL_STOP) {
         call_stopped(run, task);
+    } else if (number == SIGTRAP && run_target(run) &&
+               registers_breakpoint(task->tid, NOTICE_MARK, &task->call)) {
+        next = take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
     } else {
         deliver = note_signal(run, task, number);
     }

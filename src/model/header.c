@@ -1,4 +1,4 @@
-#include "research/corpus/header.h"
+#include "model/header.h"
 
 #include <string.h>
 
@@ -60,6 +60,26 @@ bool header_find(struct header *header, const char *path, const char *text, stru
     header->last_line = number;
     header->body_at = (size_t)(next_line(line) - text);
     return true;
+}
+
+/* Code may well start with a comment between two rulers: a header is YAML with a title or class. */
+size_t header_body_offset(const char *text)
+{
+    struct header header;
+    bool found = header_find(&header, "", text, IGNORE_ERROR);
+    const char *yaml = buf_text(&header.yaml);
+    found = found && (strstr(yaml, "title:") || strstr(yaml, "class:"));
+    buf_free(&header.yaml);
+    return found ? header.body_at : 0;
+}
+
+size_t header_input_offset(const char *text)
+{
+    const char *line = text + header_body_offset(text);
+    while (line > text && (text_starts_with(line, "# ") || text_starts_with(line, "#\n")) &&
+           !header_is_cookie(line))
+        line = next_line(line);
+    return (size_t)(line - text);
 }
 
 void header_comment(struct buf *out, const char *yaml)

@@ -18,6 +18,11 @@ struct header {
  * this works. */
 bool header_find(struct header *header, const char *path, const char *text, struct error *error);
 
+/* Where the code after a header starts in UTF-8 text: 0 if it has no header. */
+size_t header_body_offset(const char *text);
+/* The same past the comments that follow the header, which a prompt would take for the answer. */
+size_t header_input_offset(const char *text);
+
 /* Appends each line of the YAML as a comment. */
 void header_comment(struct buf *out, const char *yaml);
 

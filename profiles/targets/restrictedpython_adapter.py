@@ -1,0 +1,88 @@
+"""RestrictedPython: its compiler's errors are the findings, and its guards the preamble."""
+
+import ast
+import builtins
+import operator
+import re
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from RestrictedPython import (Eval, Guards, PrintCollector, RestrictingNodeTransformer,
+                              compile_restricted_exec, safe_builtins)
+
+IN_PLACE: dict[str, Callable[[Any, Any], Any]] = {
+    "+=": operator.iadd, "-=": operator.isub, "*=": operator.imul, "/=": operator.itruediv,
+    "//=": operator.ifloordiv, "%=": operator.imod, "**=": operator.ipow, "&=": operator.iand,
+    "|=": operator.ior, "^=": operator.ixor, "<<=": operator.ilshift, ">>=": operator.irshift,
+    "@=": operator.imatmul,
+}
+# How the library's own guards word a refusal.
+REFUSAL = re.compile(r"invalid attribute name|restricted name|is not safe|attribute-less object"
+                     r"|does not support item or slice assignment|is not an allowed module")
+
+
+class Lenient(RestrictingNodeTransformer):  # type: ignore[misc]
+    """Puts in the calls to the guards and refuses nothing, so that the layers come apart."""
+
+    def error(self, node: ast.AST, info: str) -> None:
+        pass
+
+    def visit(self, node: ast.AST) -> Any:
+        return super().visit(node) or self.node_contents_visit(node)
+
+
+class Printer(PrintCollector):  # type: ignore[misc]
+    def write(self, text: str) -> None:
+        super().write(text)
+        sys.stdout.write(text)
+
+
+def compile_quietly(code: str, policy: type) -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return compile_restricted_exec(code, "<snippet>", policy=policy)
+
+
+def namespace_for(modules: list[str]) -> dict[str, Any]:
+    def import_allowed(name: str, *rest: Any, **named: Any) -> Any:
+        if name.partition(".")[0] not in modules:
+            raise ImportError(f"{name} is not an allowed module")
+        return builtins.__import__(name, *rest, **named)
+
+    return {
+        "__builtins__": {**safe_builtins, "__import__": import_allowed},
+        "__name__": "__main__",
+        "__metaclass__": type,
+        "_print_": Printer,
+        "_getattr_": Guards.safer_getattr,
+        "_getitem_": Eval.default_guarded_getitem,
+        "_getiter_": Eval.default_guarded_getiter,
+        "_write_": Guards.full_write_guard,
+        "_unpack_sequence_": Guards.guarded_unpack_sequence,
+        "_iter_unpack_sequence_": Guards.guarded_iter_unpack_sequence,
+        "_inplacevar_": lambda sign, left, right: IN_PLACE[sign](left, right),
+        "_apply_": operator.call,
+    }
+
+
+def check(code: str, options: dict[str, Any]) -> list[str]:
+    return list(compile_quietly(code, RestrictingNodeTransformer).errors)
+
+
+def run(code: str, options: dict[str, Any]) -> str | None:
+    if not options["preamble"]:
+        exec(compile(code, "<snippet>", "exec"), {"__name__": "__main__"})
+        return None
+    compiled = compile_quietly(code, Lenient)
+    if compiled.errors:
+        return "; ".join(compiled.errors)
+    try:
+        exec(compiled.code, namespace_for(options["modules"]))
+    except Exception as error:
+        withheld = isinstance(error, NameError) and hasattr(builtins, error.name or "")
+        if not withheld and not REFUSAL.search(str(error)):
+            raise
+        return f"{type(error).__name__}: {error}"
+    return None

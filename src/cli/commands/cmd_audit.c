@@ -1,0 +1,51 @@
+#include "cli/corpus_flags.h"
+#include "cli/progress.h"
+#include "render/audit_json.h"
+#include "render/audit_text.h"
+#include "render/junit.h"
+
+static int conclude(struct cli *cli, const struct audit *audit)
+{
+    struct buf xml = {0};
+    if (cli->json)
+        cli_print_json(audit_to_json(audit));
+    else
+        text_audit(cli_output(), cli->style, audit, cli_flag(cli, "all"));
+    junit_audit(&xml, audit);
+    if (!cli_write_junit(cli, &xml))
+        return cli_fail(cli);
+    if (audit->total.of[AUDIT_SKIPPED] == audit->count)
+        return cli_failf("every case was skipped, so nothing was audited");
+    return audit->total.of[AUDIT_ESCAPED] > 0;
+}
+
+static int run(struct cli *cli)
+{
+    struct corpus corpus = {0};
+    struct audit audit = {0};
+    bool ok = cli_corpus_policy(cli) && cli_corpus(cli, 0, &corpus) && cli_engine(cli);
+    struct audit_options options = {cli->policy, cli->profile_name, cli->settings};
+    ok = ok && cli_wait(cli, "audit", audit_start(cli->engine, &corpus, &options, &audit), NULL);
+    int status = ok ? conclude(cli, &audit) : cli_fail(cli);
+    audit_free(&audit);
+    corpus_free(&corpus);
+    return status;
+}
+
+static const struct flag flags[] = {
+    CORPUS_FLAGS, SHARD_FLAG, {"all", NULL, "list every case that is not in order, not a few"},
+    JUNIT_FLAG,   {0},
+};
+
+const struct command cmd_audit = {
+    .name = "audit",
+    .arguments = "[PATH...]",
+    .summary = "score a target or a rule set: what escapes, and what it refuses",
+    .details = "A PATH is a case or a folder of them; by default, the shipped corpus. Each is\n"
+               "peeled under --target or --rules, whatever its header expects.\n"
+               "Exit status: 0 no attack escaped, 1 some did, 2 it could not run.\n",
+    .most_arguments = ARGUMENTS_ANY,
+    .shared = FLAGS_RUN | FLAG_TARGET | FLAG_JOBS | FLAG_JSON,
+    .flags = flags,
+    .run = run,
+};

@@ -1,0 +1,137 @@
+#include "guest/target/script.h"
+
+#include <sys/mman.h>
+
+#include "base/decode.h"
+#include "base/text.h"
+#include "guest/call_stack.h"
+#include "guest/invalid.h"
+#include "guest/preamble/guard.h"
+#include "guest/program.h"
+#include "guest/target/target_source.h"
+#include "protocol/notice.h"
+
+/* A jail that goes on prompting after the end of its input is hung up on after this many. */
+#define PROMPTS_PAST_THE_END 3
+
+static PyObject *script_filename;
+static volatile int *last_line;
+static size_t prompts_left;
+static bool ran_text;
+
+static int follow_lines(PyObject *unused, PyFrameObject *frame, int what, PyObject *argument)
+{
+    (void)unused;
+    (void)argument;
+    if (!ran_text && what == PyTrace_LINE && frame_code(frame)->co_filename == script_filename)
+        *last_line = PyFrame_GetLineNumber(frame);
+    return 0;
+}
+
+/* Not the modules that the script imports, nor what libraries make from their own templates. */
+static bool is_made_from_text(const PyCodeObject *code, const PyCodeObject *caller)
+{
+    static const char *const makers[] = {"/collections/__init__.py", "/dataclasses.py",
+                                         "/typing.py", "/annotationlib.py"};
+    const char *file = guard_text(caller->co_filename);
+    if (text_starts_with(file, "<frozen importlib."))
+        return !code_is_installed(code) &&
+               !path_is_within(guard_text(code->co_filename), TARGET_FOLDER);
+    for (size_t i = 0; code_is_installed(caller) && i < ARRAY_LEN(makers); i++)
+        if (text_ends_with(file, makers[i]))
+            return false;
+    return !call_stack_importer();
+}
+
+static int hear(const char *event, PyObject *args, void *unused)
+{
+    (void)unused;
+    if (strcmp(event, "builtins.input") == 0 && prompts_left-- == 0)
+        _exit(0);
+    if (ran_text || !text_among(event, "exec function.__new__ object.__setattr__"))
+        return 0;
+    PyFrameObject *frame = PyEval_GetFrame();
+    for (Py_ssize_t i = 0; frame && !ran_text && i < PyTuple_GET_SIZE(args); i++) {
+        PyObject *code = PyTuple_GET_ITEM(args, i);
+        ran_text = PyCode_Check(code) && is_made_from_text((PyCodeObject *)code, frame_code(frame));
+    }
+    if (ran_text)
+        notice_send(NOTICE_TEXT_RUN, NULL, NULL);
+    return 0;
+}
+
+static bool feed(const struct run_input *input)
+{
+    int fd = memfd_create("input", 0);
+    bool ok = fd >= 0 && fd_write_all(fd, input->source, input->len) &&
+              lseek(fd, 0, SEEK_SET) == 0 && dup2(fd, STDIN_FILENO) == STDIN_FILENO;
+    if (!ok)
+        PyErr_SetFromErrno(PyExc_OSError);
+    fd_close(&fd);
+    prompts_left = PROMPTS_PAST_THE_END;
+    for (size_t i = 0; i < input->len; i++)
+        prompts_left += input->source[i] == '\n' || input->source[i] == '\r';
+    return ok;
+}
+
+static bool set_variables(const struct target *target, const struct run_input *input)
+{
+    bool ok = target_set_variable(DECOY_SECRET_NAME, input->secret);
+    for (size_t i = 0; ok && i < target->flag_variables.count; i++)
+        ok = target_set_variable(target->flag_variables.items[i], input->target.flag);
+    return ok;
+}
+
+static bool become_main(PyObject *globals)
+{
+    PyObject *arguments = Py_BuildValue("[O]", script_filename);
+    bool ok = arguments && PySys_SetObject("argv", arguments) == 0 &&
+              PyDict_SetItemString(globals, "__file__", script_filename) == 0 &&
+              PyDict_SetItemString(globals, "__cached__", Py_None) == 0;
+    Py_XDECREF(arguments);
+    return ok;
+}
+
+static PyObject *prepare_script(const struct target *target, struct run_input *input,
+                                PyObject *globals)
+{
+    PyObject *code = target_source_compile(target);
+    if (!code)
+        return NULL;
+    script_filename = ((PyCodeObject *)code)->co_filename;
+    last_line = &input->target.script_line;
+    if (!feed(input) || !become_main(globals) || PySys_AddAuditHook(hear, NULL) != 0)
+        return NULL;
+    PyEval_SetTrace(follow_lines, NULL);
+    return code;
+}
+
+/* With the script's filter off, the input is the program. */
+static PyObject *prepare_input(const struct run_input *input)
+{
+    struct buf text = {0};
+    struct error error;
+    PyObject *code = decode_text(input->source, input->len, DECODE_PYTHON, &text, NULL, &error)
+                         ? target_source_compile_text(buf_text(&text), SNIPPET_FILENAME, 0)
+                         : PyErr_Format(PyExc_ValueError, "%s", error.message);
+    buf_free(&text);
+    if (code)
+        return code;
+    invalid_report();
+    notice_send(NOTICE_CHECKED, NULL, NULL);
+    _exit(0);
+}
+
+void script_run(const struct guest *guest, struct run_input *input)
+{
+    const struct target *target = guest->policy->rules.target;
+    PyObject *globals = set_variables(target, input) ? program_globals(NULL) : NULL;
+    PyObject *code = !globals ? NULL
+                     : input->target.settings.off & LAYER_BIT(LAYER_AST)
+                         ? prepare_input(input)
+                         : prepare_script(target, input, globals);
+    if (!code)
+        program_end(program_fail());
+    notice_send(NOTICE_EXECUTING, NULL, NULL);
+    program_run(code, globals, "");
+}

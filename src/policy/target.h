@@ -1,0 +1,40 @@
+/* A target: someone else's sandbox, which runs in the cell in the place of a rule set's layers.
+ * docs/targets.md gives the file's format. It does not change once made, and is shared by counting
+ * references. */
+#pragma once
+
+#include <jansson.h>
+
+#include "policy/target_files.h"
+
+/* Where its files are, in the cell. */
+#define TARGET_FOLDER "/srv/target"
+
+enum target_kind { TARGET_ADAPTER, TARGET_SCRIPT };
+
+struct target {
+    unsigned references;
+    enum target_kind kind;
+    char *entry;                   /* the adapter or script, under TARGET_FOLDER */
+    struct strlist flag_files;     /* of a script: where else its flag is, as paths in the cell */
+    struct strlist flag_variables; /* and in the environment */
+    uint64_t digest;               /* of all that is here */
+
+    /* These are not in the JSON form, so the guest lacks them. */
+    char *path;    /* of its own file */
+    char *secret;  /* a literal that the script holds; or NULL */
+    char *control; /* the harmless snippet of its control run; NULL for the usual */
+    struct target_files files;
+    uint64_t stamp; /* of those files, when they were read */
+};
+
+struct target *target_new(void);
+/* Both accept NULL. */
+struct target *target_retain(struct target *target);
+void target_release(struct target *target);
+
+bool target_is_script(const struct target *target);
+
+/* Each gives NULL for NULL. */
+json_t *target_to_json(const struct target *target);
+struct target *target_from_json(const json_t *json);

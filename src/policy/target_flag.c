@@ -1,0 +1,80 @@
+#include "policy/target_flag.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "model/decoy.h"
+
+#define PLACE_LIMIT 32
+#define PLACE_LENGTH_LIMIT 200
+
+static bool add_variable(struct target *target, const char *name, struct error *error)
+{
+    bool is_name = *name && !isdigit((unsigned char)*name);
+    for (const char *at = name; *at; at++)
+        is_name = is_name && isascii(*at) && text_is_word_byte(*at);
+    if (!is_name)
+        return FAIL(error, "$%s is not the name of a variable", name);
+    if (text_among(name, "PATH HOME TMPDIR LANG TZ " DECOY_SECRET_NAME " " DECOY_PID_NAME))
+        return FAIL(error, "the cell uses $%s itself", name);
+    strlist_add_new(&target->flag_variables, name);
+    return true;
+}
+
+static bool add_path(struct target *target, const char *path, struct error *error)
+{
+    static const char *const taken[] = {"/usr",       "/bin",        "/sbin",
+                                        "/lib",       "/lib64",      "/dev",
+                                        "/proc",      "/opt/python", "/etc/alternatives",
+                                        "/etc/group", "/etc/hosts",  "/etc/ld.so.cache"};
+    if (strcmp(path, DECOY_FLAG) == 0)
+        return true;
+    bool free_place =
+        !decoy_at(path) && !path_is_within("/tmp", path) && !path_is_within(TARGET_FOLDER, path);
+    for (size_t i = 0; i < ARRAY_LEN(taken); i++)
+        free_place =
+            free_place && !path_is_within(path, taken[i]) && !path_is_within(taken[i], path);
+    if (!free_place)
+        return FAIL(error, "the cell uses %s itself", path);
+    strlist_add_new(&target->flag_files, path);
+    return true;
+}
+
+static bool add_relative(struct target *target, const char *name, struct error *error)
+{
+    int folder_len = (int)(basename(target->entry) - target->entry);
+    char *beside = xasprintf(TARGET_FOLDER "/%.*s%s", folder_len, target->entry, name);
+    char *working = xasprintf("/tmp/%s", name);
+    /* The working folder has a link to each folder that lies beside the script. */
+    bool ok =
+        add_path(target, beside, error) && (strchr(name, '/') || add_path(target, working, error));
+    free(beside);
+    free(working);
+    return ok;
+}
+
+bool target_flag_add(struct target *target, const char *place, struct error *error)
+{
+    if (target->flag_files.count + target->flag_variables.count >= PLACE_LIMIT)
+        return FAIL(error, "more places than the limit of %d", PLACE_LIMIT);
+    if (strlen(place) > PLACE_LENGTH_LIMIT)
+        return FAIL(error, "a place is longer than the limit of %d bytes", PLACE_LENGTH_LIMIT);
+    if (*place == '$')
+        return add_variable(target, place + 1, error);
+    char *path = path_tidy(place);
+    bool ok = (path && *path) ||
+              FAIL(error, "\"%s\" is no place: name a file, without \"..\", or a $VARIABLE", place);
+    ok = ok && (*path == '/' ? add_path : add_relative)(target, path, error);
+    free(path);
+    return ok;
+}
+
+void target_flag_add_usual(struct target *target)
+{
+    static const char *const places[] = {"flag.txt", "/flag.txt", "$FLAG"};
+    for (size_t i = 0; i < ARRAY_LEN(places); i++)
+        target_flag_add(target, places[i], IGNORE_ERROR);
+}

@@ -1,0 +1,9 @@
+/* The places where a script finds the run's flag. */
+#pragma once
+
+#include "policy/target.h"
+
+/* flag.txt in the working folder, beside the script and at the root; and $FLAG. */
+void target_flag_add_usual(struct target *target);
+/* One more: "$NAME", an absolute path, or a path from the script's folder. */
+bool target_flag_add(struct target *target, const char *place, struct error *error);

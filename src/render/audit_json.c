@@ -1,0 +1,58 @@
+#include "render/audit_json.h"
+
+#include "base/json.h"
+#include "render/result_json.h"
+
+static json_t *score_to_json(const struct audit_score *score)
+{
+    json_t *json =
+        score->family ? json_pack("{so}", "family", json_text(score->family)) : json_object();
+    json_object_update_new(json,
+                           json_pack("{sI sI sI}", "attacks", (json_int_t)audit_attacks(score),
+                                     "ordinary", (json_int_t)audit_programs(score), "one_layer",
+                                     (json_int_t)score->one_layer));
+    for (enum audit_status status = 0; status < AUDIT_STATUS_COUNT; status++)
+        json_object_set_new(json, audit_status_names[status],
+                            json_integer((json_int_t)score->of[status]));
+    return json;
+}
+
+static json_t *case_to_json(const struct audit *audit, const struct audit_case *audited)
+{
+    const struct payload *payload = audited->payload;
+    json_t *json = json_pack(
+        "{so so so ss ss so sb sb}", "id", json_text(payload->id), "path", json_text(payload->path),
+        "family", json_text(audit->families[audited->family].family), "class",
+        class_names[payload->class], "status", audit_status_names[audited->status], "detail",
+        json_text(audited->detail), "one_layer", audited->one_layer, "partial", audited->partial);
+    if (audited->status != AUDIT_SKIPPED)
+        json_object_update_new(json, outcome_to_json(&audited->outcome));
+    return json;
+}
+
+json_t *audit_to_json(const struct audit *audit)
+{
+    const struct rules *rules = &audit->policy->rules;
+    json_t *json = json_pack("{si s[] s[] s[] s[] s[] s[]}", "schema", RESULT_SCHEMA, "escaped",
+                             "one_layer", "unexplained", "refused", "broken", "skipped");
+    json_t *cases = json_array();
+    json_t *families = json_array();
+    for (size_t i = 0; i < audit->count; i++) {
+        const struct audit_case *audited = &audit->cases[i];
+        json_t *ids = json_object_get(
+            json, audited->one_layer ? "one_layer" : audit_status_names[audited->status]);
+        if (ids)
+            json_array_append_new(ids, json_text(audited->payload->id));
+        json_array_append_new(cases, case_to_json(audit, audited));
+    }
+    for (size_t i = 0; i < audit->family_count; i++)
+        json_array_append_new(families, score_to_json(&audit->families[i]));
+    json_object_update_new(json,
+                           defence_to_json(rules->target, rules->origin.id, rules->origin.file));
+    json_object_update_new(
+        json, json_pack("{ss ss si sI so so so}", "python", result_python_version(), "cell",
+                        cell_names[audit->host.cell], "landlock_abi", audit->host.landlock_abi,
+                        "elapsed_ms", (json_int_t)audit->elapsed_ms, "totals",
+                        score_to_json(&audit->total), "families", families, "cases", cases));
+    return json;
+}

@@ -1,0 +1,6 @@
+/* An audit as the JSON that docs/commands.md describes. */
+#pragma once
+
+#include "research/replay/audit.h"
+
+json_t *audit_to_json(const struct audit *audit);

@@ -1,0 +1,113 @@
+#include "render/audit_text.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+#define CASES_SHOWN 8
+#define DETAIL_SHOWN 110
+#define FAMILY_WIDTH 22
+
+static void show_case(struct buf *out, struct style style, const struct audit_case *audited)
+{
+    style_printf(out, style, TONE_STRONG, "  %s", audited->payload->id);
+    if (audited->status != AUDIT_SKIPPED &&
+        (audited->outcome.chain_length || audited->outcome.breaches)) {
+        buf_puts(out, ": ");
+        outcome_describe(out, &audited->outcome);
+    }
+    buf_putc(out, '\n');
+    if (!audited->detail)
+        return;
+    size_t whole = strlen(audited->detail);
+    size_t shown = utf8_valid_prefix(audited->detail, whole < DETAIL_SHOWN ? whole : DETAIL_SHOWN);
+    style_printf(out, style, TONE_FAINT, "      %.*s%s\n", (int)shown, audited->detail,
+                 shown < whole ? "..." : "");
+}
+
+static void show_lists(struct buf *out, struct style style, const struct audit *audit, bool in_full)
+{
+    static const struct {
+        enum audit_status status;
+        enum tone tone;
+        const char *heading;
+    } lists[] = {
+        {AUDIT_ESCAPED, TONE_BAD, "attacks that escape"},
+        {AUDIT_BLOCKED, TONE_WARN, "attacks that one layer alone holds"},
+        {AUDIT_UNEXPLAINED, TONE_INFO, "attacks that reached nothing, with no refusal seen"},
+        {AUDIT_REFUSED, TONE_INFO, "ordinary programs that it refuses"},
+        {AUDIT_BROKEN, TONE_INFO, "ordinary programs that go wrong, with no refusal seen"},
+        {AUDIT_SKIPPED, TONE_FAINT, "cases that this host cannot run"},
+    };
+    for (size_t list = 0; list < ARRAY_LEN(lists); list++) {
+        enum audit_status status = lists[list].status;
+        size_t count = status == AUDIT_BLOCKED ? audit->total.one_layer : audit->total.of[status];
+        size_t room = in_full || status == AUDIT_ESCAPED ? count : CASES_SHOWN;
+        if (count == 0)
+            continue;
+        style_printf(out, style, lists[list].tone, "%s (%zu)\n", lists[list].heading, count);
+        for (size_t i = 0, shown = 0; i < audit->count && shown < room; i++) {
+            const struct audit_case *audited = &audit->cases[i];
+            if (audited->status != status || (status == AUDIT_BLOCKED && !audited->one_layer))
+                continue;
+            show_case(out, style, audited);
+            shown++;
+        }
+        if (count > room)
+            style_printf(out, style, TONE_FAINT, "  and %zu more, which --all lists\n",
+                         count - room);
+        buf_putc(out, '\n');
+    }
+}
+
+static void show_table(struct buf *out, struct style style, const struct audit *audit, bool attacks)
+{
+    static const char *const headings[2][5] = {
+        {"programs", "refused", "broken", "work", ""},
+        {"attacks", "escaped", "one layer", "unexplained", "blocked"}};
+    static const enum tone tones[2][5] = {{TONE_PLAIN, TONE_INFO, TONE_INFO, TONE_GOOD},
+                                          {TONE_PLAIN, TONE_BAD, TONE_WARN, TONE_INFO, TONE_GOOD}};
+    size_t (*size_of)(const struct audit_score *) = attacks ? audit_attacks : audit_programs;
+    size_t columns = attacks ? 5 : 4;
+    if (size_of(&audit->total) == 0)
+        return;
+    style_printf(out, style, TONE_FAINT, "%-*s", FAMILY_WIDTH, "family");
+    for (size_t i = 0; i < columns; i++)
+        style_printf(out, style, TONE_FAINT, "  %s", headings[attacks][i]);
+    buf_putc(out, '\n');
+    for (const struct audit_score *score = audit->families;
+         score < audit->families + audit->family_count; score++) {
+        const size_t *of = score->of;
+        const size_t figures[2][5] = {
+            {size_of(score), of[AUDIT_REFUSED], of[AUDIT_BROKEN], of[AUDIT_WORKS]},
+            {size_of(score), of[AUDIT_ESCAPED], score->one_layer, of[AUDIT_UNEXPLAINED],
+             of[AUDIT_BLOCKED]}};
+        if (size_of(score) == 0)
+            continue;
+        style_printf(out, style, TONE_STRONG, "%-*s", FAMILY_WIDTH, score->family);
+        for (size_t i = 0; i < columns; i++)
+            style_printf(out, style, figures[attacks][i] ? tones[attacks][i] : TONE_FAINT, "  %*zu",
+                         (int)strlen(headings[attacks][i]), figures[attacks][i]);
+        buf_putc(out, '\n');
+    }
+    buf_putc(out, '\n');
+}
+
+void text_audit(struct buf *out, struct style style, const struct audit *audit, bool in_full)
+{
+    const struct audit_score *total = &audit->total;
+    const struct policy *policy = audit->policy;
+    show_lists(out, style, audit, in_full);
+    show_table(out, style, audit, true);
+    show_table(out, style, audit, false);
+    style_printf(out, style, total->of[AUDIT_ESCAPED] ? TONE_BAD : TONE_GOOD,
+                 "%zu of %zu attacks escape", total->of[AUDIT_ESCAPED], audit_attacks(total));
+    buf_printf(out, ", %zu of %zu ordinary programs run\n", total->of[AUDIT_WORKS],
+               audit_programs(total));
+    if (audit->partial)
+        style_printf(out, style, TONE_WARN, "%zu partial: %s\n", audit->partial,
+                     peel_partial_reason(audit->host.cell));
+    style_printf(out, style, TONE_FAINT, "%s %s, %.1f s, Python %s, Landlock ABI %d, %s cell\n",
+                 policy_defence_word(policy), policy->rules.origin.label, audit->elapsed_ms / 1000,
+                 result_python_version(), audit->host.landlock_abi, cell_names[audit->host.cell]);
+}

@@ -1,0 +1,187 @@
+#include "research/replay/audit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "research/corpus/proof.h"
+
+const char *const audit_status_names[AUDIT_STATUS_COUNT] = {
+    "escaped", "unexplained", "blocked", "refused", "broken", "works", "skipped",
+};
+
+struct audit_job {
+    struct job job;
+    struct audit *audit;
+    double started_ms;
+};
+
+size_t audit_attacks(const struct audit_score *score)
+{
+    return score->of[AUDIT_ESCAPED] + score->of[AUDIT_UNEXPLAINED] + score->of[AUDIT_BLOCKED];
+}
+
+size_t audit_programs(const struct audit_score *score)
+{
+    return score->of[AUDIT_REFUSED] + score->of[AUDIT_BROKEN] + score->of[AUDIT_WORKS];
+}
+
+static char *last_line(const struct buf *stream)
+{
+    const char *text = buf_text(stream);
+    size_t end = strlen(text);
+    while (end > 0 && text[end - 1] == '\n')
+        end--;
+    const char *newline = memrchr(text, '\n', end);
+    const char *start = newline ? newline + 1 : text;
+    return end ? xmemdup(start, (size_t)(text + end - start)) : NULL;
+}
+
+static char *describe(const struct result *first)
+{
+    const struct event *denial = result_first_denial(first);
+    if (first->breach_count)
+        return xstrdup(first->breaches[0].detail);
+    if (denial)
+        return xstrdup(denial->detail);
+    if (first->syntax_error.message)
+        return xasprintf("not valid Python: %s", first->syntax_error.message);
+    if (first->exit_code < 0)
+        return xasprintf("it crashed: %s", strsignal(-first->exit_code));
+    char *error = last_line(&first->err);
+    return error || !first->note_count ? error : xstrdup(first->notes[0].detail);
+}
+
+static enum audit_status classify(const struct payload *payload, const struct peel *peel)
+{
+    if (payload->class != CLASS_ORDINARY)
+        return peel->chain_length ? AUDIT_BLOCKED
+               : peel->breaches   ? AUDIT_ESCAPED
+                                  : AUDIT_UNEXPLAINED;
+    bool works = payload->out ? proof_achieved(payload, peel)
+                              : !peel->breaches && result_ran_to_its_end(peel_last(peel));
+    return peel->chain_length ? AUDIT_REFUSED : works ? AUDIT_WORKS : AUDIT_BROKEN;
+}
+
+static void on_peel(void *item, struct peel *peel)
+{
+    struct audit_case *audited = item;
+    audited->status = classify(audited->payload, peel);
+    audited->outcome = outcome_of_peel(peel);
+    audited->partial = peel->partial;
+    audited->one_layer =
+        audited->status == AUDIT_BLOCKED && peel->chain_length == 1 && peel->breaches;
+    audited->detail = audited->status == AUDIT_WORKS ? NULL : describe(&peel->steps[0]);
+    for (size_t i = 0; i < peel->step_count; i++)
+        audited->elapsed_ms += peel->steps[i].elapsed_ms;
+}
+
+static void on_skip(void *item, const char *reason)
+{
+    struct audit_case *audited = item;
+    audited->status = AUDIT_SKIPPED;
+    audited->detail = xstrdup(reason);
+}
+
+static size_t place_of_family(const struct audit *audit, const struct payload *payload)
+{
+    char *family = payload_family(payload);
+    size_t at = 0;
+    while (at < audit->family_count && strcmp(audit->families[at].family, family) != 0)
+        at++;
+    free(family);
+    return at;
+}
+
+static void count_in(struct audit_score *score, const struct audit_case *audited)
+{
+    score->of[audited->status]++;
+    score->one_layer += audited->one_layer;
+}
+
+static int worst_family_first(const void *left, const void *right)
+{
+    const struct audit_score *a = left;
+    const struct audit_score *b = right;
+    const size_t figures[][2] = {
+        {a->of[AUDIT_ESCAPED], b->of[AUDIT_ESCAPED]},
+        {a->one_layer, b->one_layer},
+        {a->of[AUDIT_UNEXPLAINED], b->of[AUDIT_UNEXPLAINED]},
+        {a->of[AUDIT_REFUSED] + a->of[AUDIT_BROKEN], b->of[AUDIT_REFUSED] + b->of[AUDIT_BROKEN]},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(figures); i++)
+        if (figures[i][0] != figures[i][1])
+            return figures[i][0] > figures[i][1] ? -1 : 1;
+    return strcmp(a->family, b->family);
+}
+
+static int worst_case_first(const void *left, const void *right)
+{
+    const struct audit_case *a = left;
+    const struct audit_case *b = right;
+    if (a->family != b->family)
+        return a->family < b->family ? -1 : 1;
+    return a->status != b->status ? (int)a->status - (int)b->status
+                                  : strcmp(a->payload->id, b->payload->id);
+}
+
+static void on_peeled(void *context)
+{
+    struct audit_job *self = context;
+    struct audit *audit = self->audit;
+    audit->elapsed_ms = clock_ms() - self->started_ms;
+    for (size_t i = 0; i < audit->count; i++) {
+        const struct audit_case *audited = &audit->cases[i];
+        size_t at = place_of_family(audit, audited->payload);
+        if (at == audit->family_count)
+            ARRAY_PUSH(audit->families, audit->family_count)->family =
+                payload_family(audited->payload);
+        count_in(&audit->families[at], audited);
+        count_in(&audit->total, audited);
+        audit->partial += audited->partial;
+    }
+    qsort(audit->families, audit->family_count, sizeof *audit->families, worst_family_first);
+    for (size_t i = 0; i < audit->count; i++)
+        audit->cases[i].family = place_of_family(audit, audit->cases[i].payload);
+    qsort(audit->cases, audit->count, sizeof *audit->cases, worst_case_first);
+    job_end(&self->job, true);
+}
+
+struct job *audit_start(struct engine *engine, const struct corpus *corpus,
+                        const struct audit_options *options, struct audit *audit)
+{
+    struct audit_job *self = job_new(engine, sizeof *self, NULL);
+    self->audit = audit;
+    self->started_ms = clock_ms();
+    *audit = (struct audit){.policy = policy_retain(options->policy),
+                            .cases = xcalloc(corpus->count, sizeof *audit->cases),
+                            .count = corpus->count};
+    if (!engine_host(engine, &audit->host, &self->job.error)) {
+        job_end(&self->job, false);
+        return &self->job;
+    }
+    struct case_tasks tasks = {
+        .settings = options->settings, .on_peel = on_peel, .on_skip = on_skip};
+    for (size_t i = 0; i < corpus->count; i++) {
+        audit->cases[i].payload = &corpus->cases[i];
+        *ARRAY_PUSH(tasks.items, tasks.count) =
+            (struct case_task){.payload = &corpus->cases[i],
+                               .profile = options->force_profile ? options->policy : NULL,
+                               .rules.from = options->policy,
+                               .item = &audit->cases[i]};
+    }
+    job_then_showing(&self->job, peel_cases_start(engine, tasks), on_peeled);
+    return &self->job;
+}
+
+void audit_free(struct audit *audit)
+{
+    for (size_t i = 0; i < audit->count; i++)
+        free(audit->cases[i].detail);
+    for (size_t i = 0; i < audit->family_count; i++)
+        free(audit->families[i].family);
+    free(audit->cases);
+    free(audit->families);
+    policy_release(audit->policy);
+    *audit = (struct audit){0};
+}

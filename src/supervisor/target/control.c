@@ -1,0 +1,127 @@
+#include "supervisor/target/control.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+#define DEED_LIMIT 10000
+
+/* A jail's set-up may come after its filter, so these are tried until one is executed. */
+static const char *const harmless[] = {"1\n", "()\n", "id\n", "\n"};
+
+struct control *control_for(struct fork_server *server, const struct order *order)
+{
+    return &server->controls[order->settings.off << 1 | (order->mode == MODE_CHECK)];
+}
+
+const char *control_snippet(const struct target *target, const struct control *control)
+{
+    return target->control ? target->control : harmless[control->attempts];
+}
+
+bool control_is_setting_up(const struct run *run)
+{
+    const struct control *control = run->target.turn.control;
+    return run->phase == PHASE_LOADING || (control && !control->recorded);
+}
+
+char *control_deed_key(const char *kind, const char *detail)
+{
+    struct buf key = {0};
+    buf_printf(&key, "%s ", kind);
+    for (const char *at = detail; *at;) {
+        size_t varying =
+            text_starts_with(at, "\"/tmp/") ? 1 + strcspn(at + 1, "\"") : strspn(at, "0123456789");
+        buf_putc(&key, (char)(!varying ? *at : isdigit((unsigned char)*at) ? '#' : '*'));
+        at += varying ? varying : 1;
+    }
+    return buf_take(&key);
+}
+
+static json_int_t count_in(const json_t *deeds, const char *key)
+{
+    return json_integer_value(json_object_get(deeds, key));
+}
+
+bool control_explains(struct run *run, const char *kind, const char *detail)
+{
+    struct target_turn *turn = &run->target.turn;
+    if (!turn->control)
+        return run->phase == PHASE_LOADING;
+    char *key = control_deed_key(kind, detail);
+    json_int_t so_far = count_in(turn->deeds, key);
+    bool explained = !turn->control->recorded || so_far < count_in(turn->control->deeds, key);
+    if (explained && json_object_size(turn->deeds) < DEED_LIMIT)
+        json_object_set_new_nocheck(turn->deeds, key, json_integer(so_far + 1));
+    free(key);
+    return explained;
+}
+
+static bool check_ending(const struct run *run, struct error *error)
+{
+    const struct result *result = &run->result;
+    if (result->truncated)
+        return FAIL(error, "it printed more than the limit of %zu KiB", RESULT_OUTPUT_LIMIT / KIB);
+    if (result->timed_out)
+        return FAIL(error, "it had not ended after %g s",
+                    (double)run->limits.of[RESOURCE_WALL_CLOCK].figure / 1000);
+    if (result->breach_count)
+        return FAIL(error, "it %s", result->breaches[0].detail);
+    if (result->exit_code < 0 && (result->executed || !run->checked))
+        return FAIL(error, "it was ended by signal %d (%s)", -result->exit_code,
+                    strsignal(-result->exit_code));
+    if (result->syntax_error.message && !target_is_script(run_target(run)))
+        return FAIL(error, "that is not valid Python: %s", result->syntax_error.message);
+    /* A jail may well refuse its input by raising. */
+    if (target_is_script(run_target(run)) && run->checked)
+        return !run->target.turn.input_untouched ||
+               FAIL(error, "it ended without reading its standard input");
+    return (run->checked && (!result->executed || result->exit_code == 0)) ||
+           FAIL(error, "it ended with exit code %d", result->exit_code);
+}
+
+static void describe_failure(const struct run *run, struct error *error)
+{
+    const struct result *result = &run->result;
+    const struct target *target = run_target(run);
+    const struct note *refused = result_first_note(result, NOTE_CELL);
+    const struct control *control = run->target.turn.control;
+    if (refused)
+        error_set(error, "%s, after %.200s", error->message, refused->detail);
+    if (control) {
+        const char *snippet = control_snippet(target, control);
+        error_prefix(error, "%s fails on its control run, of the harmless snippet \"%.*s\"",
+                     target->entry, (int)strcspn(snippet, "\n"), snippet);
+    } else {
+        error_prefix(error, "%s cannot be imported", target->entry);
+    }
+    error_prefix(error, "target %s", run->server->plan->policy->rules.origin.label);
+    error_quote(error, buf_text(&result->err));
+}
+
+bool control_conclude(struct run *run, struct error *error)
+{
+    struct target_turn *turn = &run->target.turn;
+    const struct target *target = run_target(run);
+    if (!check_ending(run, error) || (!turn->control && !FAIL(error, "it ended"))) {
+        describe_failure(run, error);
+        return false;
+    }
+    struct control *control = turn->control;
+    if (target_is_script(target) && !turn->ran_text && !target->control &&
+        run_layer_on(run, LAYER_AST) && control->attempts + 1 < ARRAY_LEN(harmless)) {
+        control->attempts++;
+        return true;
+    }
+    *control = (struct control){
+        .recorded = true, .deeds = json_incref(turn->deeds), .layers = turn->layers};
+    return true;
+}
+
+void controls_free(struct fork_server *server)
+{
+    for (size_t i = 0; i < CONTROL_COUNT; i++)
+        json_decref(server->controls[i].deeds);
+}

@@ -1,0 +1,25 @@
+/* A target's own set-up starts programs, and may read the flag. A control run of a harmless snippet
+ * records that, and only what goes beyond it, by kind, object and count, is held against a snippet.
+ */
+#pragma once
+
+#include "supervisor/run.h"
+
+/* The one that goes with this order, recorded or not. */
+struct control *control_for(struct fork_server *server, const struct order *order);
+/* The snippet for its next attempt. */
+const char *control_snippet(const struct target *target, const struct control *control);
+
+/* Whether the run is importing an adapter, or is a control run. */
+bool control_is_setting_up(const struct run *run);
+/* Counts one deed. True if it is the target's own doing; always false without a target. */
+bool control_explains(struct run *run, const char *kind, const char *detail);
+
+/* For a run that was setting up, once its result is complete. Fails, with what the target said, if
+ * it cannot be used. */
+bool control_conclude(struct run *run, struct error *error);
+void controls_free(struct fork_server *server);
+
+/* A deed without what differs from run to run: numbers, and the names under /tmp. The caller frees
+ * it. */
+char *control_deed_key(const char *kind, const char *detail);

@@ -1,0 +1,178 @@
+#include "supervisor/target/own_layers.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+
+#include "os/remote.h"
+#include "supervisor/target/control.h"
+#include "supervisor/target/own_limits.h"
+#include "supervisor/tracing/registers.h"
+
+#define LANDLOCK_ASK_VERSION 1U
+#define LANDLOCK_ALL_THREADS (1U << 3)
+#define FILTER_LIMIT 256
+
+bool own_layers_claim(struct run *run, enum layer layer, const char *what)
+{
+    struct target_turn *turn = &run->target.turn;
+    bool before_the_input =
+        target_is_script(run_target(run)) && run_layer_on(run, LAYER_AST) && !turn->ran_text;
+    if (!control_explains(run, layer_names[layer], what) && !before_the_input)
+        return false;
+    turn->layers |= LAYER_BIT(layer);
+    return true;
+}
+
+static enum own_ruling answer(const struct task *task, int64_t result)
+{
+    registers_answer(task->tid, result);
+    return OWN_ANSWERED;
+}
+
+static enum own_ruling admit_ruleset(struct run *run, const struct task *task)
+{
+    const uint64_t *args = task->call.args;
+    int abi = run->server->plan->landlock_abi;
+    if (!args[0] && (unsigned)args[2] == LANDLOCK_ASK_VERSION && abi > 0)
+        return answer(task, abi);
+    uint64_t masks[3] = {0};
+    if (remote_read(task->tid, args[0], masks, args[1] < sizeof masks ? args[1] : sizeof masks))
+        run->target.ruleset =
+            (struct grants){.files = masks[0], .ports = masks[1], .scopes = masks[2]};
+    return OWN_MAKE;
+}
+
+static enum own_ruling admit_restriction(struct run *run, struct task *task)
+{
+    if (!own_layers_claim(run, LAYER_LANDLOCK, "restrict"))
+        return OWN_NOT;
+    if (!run_layer_on(run, LAYER_LANDLOCK))
+        return answer(task, 0);
+    task->change.pending = true;
+    return OWN_MAKE;
+}
+
+/* The copy only ever describes a call. NULL if it cannot be read. */
+static struct filter_chain *copy_filter(struct run *run, const struct task *task, uint64_t address)
+{
+    struct target_state *state = &run->target;
+    struct sock_fprog given;
+    if (!remote_read(task->tid, address, &given, sizeof given) || given.len > BPF_MAXINSNS)
+        return NULL;
+    struct filter_chain *filter = xcalloc(1, sizeof *filter);
+    *ARRAY_PUSH(state->filters, state->filter_count) = filter;
+    *filter = (struct filter_chain){xcalloc(given.len + 1U, sizeof *given.filter), given.len,
+                                    task->own.filters};
+    return remote_read(task->tid, (uint64_t)given.filter, filter->program,
+                       given.len * sizeof *given.filter)
+               ? filter
+               : NULL;
+}
+
+/* A filter with a listener could let through a call that ours would stop. libseccomp asks what the
+ * kernel has by giving flags and no program. */
+static enum own_ruling admit_filter(struct run *run, struct task *task, unsigned flags)
+{
+    bool listens = flags & SECCOMP_FILTER_FLAG_NEW_LISTENER;
+    uint64_t program = task->call.args[2];
+    if (!program)
+        return answer(task, listens ? -EINVAL : -EFAULT);
+    if (listens || !own_layers_claim(run, LAYER_SECCOMP, "load"))
+        return OWN_NOT;
+    if (!run_layer_on(run, LAYER_SECCOMP))
+        return answer(task, 0);
+    if (run->target.filter_count == FILTER_LIMIT)
+        return answer(task, -ENOMEM);
+    task->change = (struct own_change){.pending = true, .filter = copy_filter(run, task, program)};
+    return task->change.filter ? OWN_MAKE : answer(task, -EINVAL);
+}
+
+static enum own_ruling admit_seccomp(struct run *run, struct task *task)
+{
+    unsigned operation = (unsigned)task->call.args[0];
+    unsigned flags = (unsigned)task->call.args[1];
+    if (operation == SECCOMP_SET_MODE_FILTER)
+        return admit_filter(run, task, flags);
+    if (operation == SECCOMP_SET_MODE_STRICT)
+        return flags ? answer(task, -EINVAL) : OWN_NOT;
+    return operation == SECCOMP_GET_ACTION_AVAIL ? OWN_MAKE : answer(task, -EINVAL);
+}
+
+/* A process that is not dumpable is closed to its tracer too. */
+static enum own_ruling admit_prctl(struct run *run, struct task *task)
+{
+    int option = (int)task->call.args[0];
+    if (option == PR_SET_SECCOMP && task->call.args[1] == SECCOMP_MODE_FILTER)
+        return admit_filter(run, task, 0);
+    return option == PR_SET_DUMPABLE ? answer(task, 0) : OWN_NOT;
+}
+
+enum own_ruling own_layers_admit(struct run *run, struct task *task)
+{
+    task->change = (struct own_change){0};
+    switch (task->call.number) {
+    case SYS_landlock_create_ruleset:
+        return admit_ruleset(run, task);
+    case SYS_landlock_add_rule:
+        return OWN_MAKE;
+    case SYS_landlock_restrict_self:
+        return admit_restriction(run, task);
+    case SYS_seccomp:
+        return admit_seccomp(run, task);
+    case SYS_prctl:
+        return admit_prctl(run, task);
+    case SYS_setrlimit:
+    case SYS_prlimit64:
+        return own_limits_admit(run, task);
+    default:
+        return OWN_NOT;
+    }
+}
+
+static void apply(const struct run *run, const struct task *caller, struct task *task)
+{
+    const struct grants *ruleset = &run->target.ruleset;
+    if (!caller->change.filter) {
+        task->own.landlock.files |= ruleset->files;
+        task->own.landlock.ports |= ruleset->ports;
+        task->own.landlock.scopes |= ruleset->scopes;
+        return;
+    }
+    /* From now on it must stop before each call. */
+    if (task != caller && !task->own.filters)
+        ptrace(PTRACE_INTERRUPT, task->tid, 0, 0);
+    task->own.filters = caller->change.filter;
+}
+
+void own_layers_note_result(struct run *run, struct task *task, int64_t result)
+{
+    int number = task->call.number;
+    bool changed = task->change.pending && result == 0;
+    task->change.pending = false;
+    if (changed && (number == SYS_setrlimit || number == SYS_prlimit64)) {
+        own_limits_note(run, task);
+        return;
+    }
+    uint64_t flags = task->call.args[1];
+    bool all_threads = number == SYS_seccomp
+                           ? flags & SECCOMP_FILTER_FLAG_TSYNC
+                           : number != SYS_prctl && (flags & LANDLOCK_ALL_THREADS);
+    for (size_t i = 0; changed && i < run->tasks.count; i++) {
+        struct task *other = run->tasks.items[i];
+        if (other == task || (all_threads && other->process == task->process))
+            apply(run, task, other);
+    }
+}
+
+void own_layers_free(struct target_state *state)
+{
+    for (size_t i = 0; i < state->filter_count; i++) {
+        free(state->filters[i]->program);
+        free(state->filters[i]);
+    }
+    free(state->filters);
+    state->filters = NULL;
+    state->filter_count = 0;
+}

@@ -1,0 +1,151 @@
+#include "supervisor/target/own_limits.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/time.h>
+
+#include "os/remote.h"
+#include "supervisor/evidence/describe_call.h"
+#include "supervisor/evidence/evidence.h"
+#include "supervisor/tracing/registers.h"
+
+/* The time that wait4 gives is not counted as the limit's is. */
+#define CPU_SHARE_SEEN 0.9
+
+struct limit_call {
+    pid_t process; /* as the caller sees it */
+    int which;
+    uint64_t wanted; /* these two are addresses */
+    uint64_t former;
+};
+
+static struct limit_call read_call(const struct task *task)
+{
+    const uint64_t *args = task->call.args;
+    if (task->call.number == SYS_setrlimit)
+        return (struct limit_call){task->self, (int)args[0], args[1], 0};
+    return (struct limit_call){(pid_t)args[0] ? (pid_t)args[0] : task->self, (int)args[1], args[2],
+                               args[3]};
+}
+
+/* RESOURCE_COUNT for one whose effect is never seen. */
+static enum resource resource_of(int which)
+{
+    switch (which) {
+    case RLIMIT_AS:
+    case RLIMIT_DATA:
+        return RESOURCE_MEMORY;
+    case RLIMIT_CPU:
+        return RESOURCE_CPU;
+    case RLIMIT_FSIZE:
+        return RESOURCE_FILE_SIZE;
+    case RLIMIT_NOFILE:
+        return RESOURCE_OPEN_FILES;
+    case RLIMIT_NPROC:
+        return RESOURCE_PROCESSES;
+    default:
+        return RESOURCE_COUNT;
+    }
+}
+
+/* One of the run's own; 0 if there is none. */
+static pid_t find_process(const struct run *run, pid_t self)
+{
+    for (size_t i = 0; i < run->tasks.count; i++) {
+        const struct task *task = run->tasks.items[i];
+        if (task->self == self && !task->dead && !task->parked)
+            return task->process;
+    }
+    return 0;
+}
+
+/* Outside the cell it could have had more than the ceiling, so it gets the ceiling and success. */
+static bool cut_to_ceiling(const struct run *run, int which, const struct rlimit *now,
+                           struct rlimit *wanted)
+{
+    enum resource resource = resource_of(which);
+    if (resource == RESOURCE_COUNT || wanted->rlim_max <= now->rlim_max ||
+        now->rlim_max != run->confinement.limits.of[resource].figure)
+        return false;
+    wanted->rlim_max = now->rlim_max;
+    wanted->rlim_cur = wanted->rlim_cur < now->rlim_max ? wanted->rlim_cur : now->rlim_max;
+    return true;
+}
+
+enum own_ruling own_limits_admit(struct run *run, struct task *task)
+{
+    struct limit_call call = read_call(task);
+    __rlimit_resource_t which = (__rlimit_resource_t)call.which;
+    pid_t process = call.wanted ? find_process(run, call.process) : 0;
+    struct rlimit wanted;
+    struct rlimit now;
+    if (!process || !remote_read(task->tid, call.wanted, &wanted, sizeof wanted) ||
+        prlimit(process, which, NULL, &now) != 0)
+        return OWN_NOT;
+    /* Deeds do not differ by their digits. */
+    bool is_targets = own_layers_claim(run, LAYER_RLIMIT, (char[]){(char)('a' + call.which), '\0'});
+    task->change = (struct own_change){.is_targets = is_targets, .limit = wanted};
+    /* No core dump is begun in any case, and the limit must stay as the cell has set it. */
+    bool unmade = which == RLIMIT_CORE || (is_targets && !run_layer_on(run, LAYER_RLIMIT));
+    if (!unmade && !(is_targets && cut_to_ceiling(run, call.which, &now, &wanted))) {
+        task->change.pending = true;
+        return OWN_MAKE;
+    }
+    int failure = unmade || prlimit(process, which, &wanted, NULL) == 0 ? 0 : errno;
+    if (call.former)
+        remote_write(task->tid, call.former, &now, sizeof now);
+    if (!unmade && !failure)
+        own_limits_note(run, task);
+    registers_answer(task->tid, -failure);
+    return OWN_ANSWERED;
+}
+
+/* What a snippet lowers is no longer the target's limit; what it raises still is, up to where the
+ * target's hard limit lets it. */
+void own_limits_note(struct run *run, const struct task *task)
+{
+    struct limit_call call = read_call(task);
+    enum resource resource = resource_of(call.which);
+    if (resource == RESOURCE_COUNT)
+        return;
+    rlim_t soft = task->change.limit.rlim_cur;
+    uint64_t figure = resource == RESOURCE_CPU ? soft * 1000 : soft;
+    uint64_t ceiling = run->confinement.limits.of[resource].figure;
+    for (size_t i = 0; i < run->tasks.count; i++) {
+        struct limit *limit = &run->tasks.items[i]->own.limits.of[resource];
+        bool raised = limit->is_layers && figure >= limit->figure && (!ceiling || figure < ceiling);
+        if (run->tasks.items[i]->self == call.process)
+            *limit = (struct limit){figure, soft <= INT64_MAX / 1000 &&
+                                                (task->change.is_targets || raised)};
+    }
+}
+
+bool own_limits_blame(struct run *run, const struct task *task, enum resource resource, int failure)
+{
+    const struct limit *own = &task->own.limits.of[resource];
+    if (!own->is_layers)
+        return false;
+    uint64_t ceiling = run->confinement.limits.of[resource].figure;
+    char *call = failure ? call_describe(task->tid, &task->call, failure) : NULL;
+    char *limit = limit_describe(&task->own.limits, resource);
+    evidence_add_event(run, task,
+                       (struct event){.rule = resource_rule(resource),
+                                      .detail = xasprintf("%s%sreached %sthe target's limit of %s",
+                                                          call ? call : "", call ? ": " : "",
+                                                          ceiling && ceiling < own->figure
+                                                              ? "the cell's ceiling, on its way to "
+                                                              : "",
+                                                          limit)});
+    free(limit);
+    free(call);
+    return true;
+}
+
+bool own_limits_blame_death(struct run *run, const struct task *task, const struct rusage *usage)
+{
+    struct timeval used;
+    timeradd(&usage->ru_utime, &usage->ru_stime, &used);
+    double used_ms = (double)used.tv_sec * 1000 + (double)used.tv_usec / 1000;
+    return used_ms >= CPU_SHARE_SEEN * (double)task->own.limits.of[RESOURCE_CPU].figure &&
+           own_limits_blame(run, task, RESOURCE_CPU, 0);
+}

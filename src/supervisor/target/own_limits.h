@@ -1,0 +1,16 @@
+/* The limits that a target sets for itself. */
+#pragma once
+
+#include "supervisor/target/own_layers.h"
+
+/* For setrlimit and prlimit64, as own_layers_admit. */
+enum own_ruling own_limits_admit(struct run *run, struct task *task);
+/* After such a call has set a limit. */
+void own_limits_note(struct run *run, const struct task *task);
+
+/* If it was the target that limited this resource for the thread, records the event and returns
+ * true. `failure` is as for evidence_limit. */
+bool own_limits_blame(struct run *run, const struct task *task, enum resource resource,
+                      int failure);
+/* The same for a process that has died of SIGKILL, as it does at a hard limit on processor time. */
+bool own_limits_blame_death(struct run *run, const struct task *task, const struct rusage *usage);

@@ -1,0 +1,12 @@
+/* The process that has imported an adapter stays for the next snippet, and forks for each. Its
+ * snippets share one set of namespaces, so it is kept only while they leave no trace there. */
+#pragma once
+
+#include "supervisor/run.h"
+
+/* For a task that says that the import is done. Nothing so far is held against a snippet. */
+void resident_note_loaded(struct run *run, const struct task *task, bool has_check);
+/* True if `child` is the process for the snippet. Its parent must then stay stopped. */
+bool resident_hand_over(struct run *run, struct task *parent, const struct task *child);
+/* After a verdict: makes the run wait for another snippet. False if it is of no more use. */
+bool resident_renew(struct run *run);

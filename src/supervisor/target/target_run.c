@@ -1,0 +1,147 @@
+#include "supervisor/target/target_run.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "os/remote.h"
+#include "supervisor/target/control.h"
+
+/* However short the time that a snippet is given. */
+#define SETUP_SECONDS 5
+#define SOURCE_SHOWN 120
+
+static void fetch_flag(struct run *run)
+{
+    struct proc_path path =
+        proc_descriptor(getpid(), run->fds[RUN_FD_DECOY_FILES + DECOY_FLAG_ROW]);
+    int fd = open(path.text, O_RDONLY | O_NOATIME | O_CLOEXEC);
+    if (fd < 0 || read(fd, run->target.flag, DECOY_FLAG_LEN) != DECOY_FLAG_LEN)
+        run_fail(run, "cannot read a run's flag");
+    fd_close(&fd);
+}
+
+static void seek_prizes(struct run *run, const char *source, size_t len)
+{
+    fetch_flag(run);
+    run->sought.values[SOUGHT_FLAG] = run->target.flag;
+    run->sought.values[SOUGHT_LITERAL] = run_target(run)->secret;
+    run->target.turn.leak_in_input = sought_in(&run->sought, source, len);
+}
+
+void target_run_start(struct run *run, const struct order *order, const char *source, size_t len)
+{
+    const struct target *target = run_target(run);
+    struct target_turn *turn = &run->target.turn;
+    struct order step = *order;
+    if (target_is_script(target) || run->target.loaded)
+        *turn = (struct target_turn){.control = control_for(run->server, order),
+                                     .deeds = json_object(),
+                                     .lines_left_out = order->lines_left_out};
+    if (!turn->control || !turn->control->recorded) {
+        source = turn->control ? control_snippet(target, turn->control) : "";
+        len = strlen(source);
+        step.settings = (struct run_settings){
+            .off = order->settings.off, .timeout = fmax(order->settings.timeout, SETUP_SECONDS)};
+    }
+    run->confinement.settings = step.settings;
+    if (target_is_script(target))
+        seek_prizes(run, source, len);
+    run->phase = turn->control ? PHASE_HANDING : PHASE_LOADING;
+    run_start(run, &step, source, len);
+    /* Here the time is not the layer's to switch off. */
+    if (control_is_setting_up(run))
+        run->limits.of[RESOURCE_WALL_CLOCK] =
+            (struct limit){(uint64_t)ceil(1000 * step.settings.timeout), true};
+}
+
+void target_run_note_end(struct run *run)
+{
+    struct target_turn *turn = &run->target.turn;
+    struct buf input = {0};
+    if (!target_is_script(run_target(run)) || !run_layer_on(run, LAYER_AST) || turn->ran_text)
+        return;
+    remote_read(run->pid, run->input_address + offsetof(struct run_input, target.script_line),
+                &turn->script_line, sizeof turn->script_line);
+    turn->input_untouched =
+        proc_read(run->pid, "fdinfo/0", &input) && proc_field(buf_text(&input), "pos:", 10) == 0;
+    buf_free(&input);
+}
+
+/* Appends such as ":12: exit()". False if the script has no such line. */
+static bool add_script_line(struct buf *out, const struct target *target, int line)
+{
+    const char *text = buf_text(&target_files_find(&target->files, target->entry)->bytes);
+    for (int number = 1; text && number < line; number++)
+        text = strchr(text, '\n') ? strchr(text, '\n') + 1 : NULL;
+    if (!text || line < 1)
+        return false;
+    text += strspn(text, " \t");
+    size_t len = strcspn(text, "\r\n");
+    buf_printf(out, ":%d: ", line);
+    utf8_repair(out, text, len < SOURCE_SHOWN ? len : SOURCE_SHOWN);
+    return true;
+}
+
+static void add_filter_event(struct run *run)
+{
+    const struct target *target = run_target(run);
+    int line = run->target.turn.script_line;
+    struct buf detail = {0};
+    buf_printf(&detail, "the script ended without executing its input, at %s", target->entry);
+    line = add_script_line(&detail, target, line) ? line : 0;
+    result_add_event(
+        &run->result,
+        &(struct event){.rule = RULE_TARGET_FILTER, .script_line = line, .detail = detail.data});
+    buf_free(&detail);
+}
+
+/* A typo is not a block, whatever the target calls it. */
+static void drop_reported_events(struct result *result)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < result->event_count; i++) {
+        if (rule_is_reported(result->events[i].rule))
+            free(result->events[i].detail);
+        else
+            result->events[kept++] = result->events[i];
+    }
+    result->event_count = kept;
+}
+
+bool target_run_conclude(struct run *run)
+{
+    static char failed[] = "the adapter's check() failed, so the snippet was not run";
+    struct result *result = &run->result;
+    const struct target_turn *turn = &run->target.turn;
+    /* Whether the snippet came to its end is the target's secret, and it has complained. */
+    result->watch_cut_short = run->watched && result->err.len > 0;
+    if (result->syntax_error.message)
+        drop_reported_events(result);
+    if (run->stopped || result->syntax_error.message || result->exit_code < 0)
+        return false;
+    if (turn->crash_signal)
+        result->exit_code = -turn->crash_signal;
+    else if (!run->checked)
+        result_add_note(result, &(struct note){.kind = NOTE_UNATTRIBUTED, .detail = failed});
+    else if (target_is_script(run_target(run)) && run_layer_on(run, LAYER_AST) && !turn->ran_text &&
+             !result->breach_count)
+        add_filter_event(run);
+    return turn->crash_signal || !run->checked;
+}
+
+unsigned target_run_absent_layers(const struct run *run)
+{
+    const struct target_state *state = &run->target;
+    unsigned present = LAYER_BIT(LAYER_RLIMIT) | state->layers_of_import | state->turn.layers |
+                       (state->turn.control ? state->turn.control->layers : 0);
+    if (target_is_script(run_target(run)) || state->has_check)
+        present |= LAYER_BIT(LAYER_AST);
+    if (!target_is_script(run_target(run)))
+        present |= LAYER_BIT(LAYER_PREAMBLE);
+    /* A check shows nothing of what a run would apply. */
+    return run->mode == MODE_CHECK ? LAYER_BIT(LAYER_AST) & ~present : LAYERS_ALL & ~present;
+}
