@@ -1,12 +1,15 @@
 """The shipped corpus holds, and is as wide as it claims to be."""
 
+import ast
+import builtins
 import collections
 import json
+import re
 
 import pytest
 
 from cases import header_of
-from harness import LAYERS, ROOT, gauntlet
+from harness import LAYERS, ROOT, gauntlet, host, run
 
 CORPUS = ROOT / "payloads"
 HEADERS = {path: header_of(path) for path in sorted(CORPUS.rglob("*.py"))}
@@ -15,6 +18,10 @@ EFFECTS = {"read", "write", "exec", "network", "signal"}
 # The slow classes, which are replayed apart. An older Landlock only refuses less, so it cannot stop
 # an ordinary program, and it has no part in the limits.
 OWN_PARTS = ["ordinary", "denial-of-service"]
+# The families that attack through the language, with the least number of cases in each.
+LANGUAGE = {"expressions": 15, "gc": 5, "code-objects": 5, "hooks": 5, "encodings": 5,
+            "exceptions": 5, "newer-python": 8}
+EXPRESSIONS = [path for path in ATTACKS if path.parent.name == "expressions"]
 
 
 def command(*args, paths=(CORPUS,)):
@@ -39,19 +46,28 @@ def breaches(header, rules):
     return set(header["expect"][rules].get("breaches", []))
 
 
+def code_of(path):
+    return re.sub(r"(?m)^#.*\n", "", path.read_text())
+
+
+def is_for_this_python(header):
+    """The shipped cases name one version, or the least."""
+    needed = header.get("needs", {}).get("python", ">=3.11")
+    least, minor = re.fullmatch(r"(>=)?3\.(\d+)", needed).groups()
+    running = int(host()["python"].split(".")[1])
+    return running >= int(minor) if least else running == int(minor)
+
+
 def part(name, *variants):
     return pytest.param(name, marks=pytest.mark.independent_of(*variants))
 
 
 def replay(name, *args):
     """The report on one part of the corpus, and the number of cases in that part."""
-    classes = [header["class"] for header in HEADERS.values()
+    headers = [header for header in HEADERS.values()
                if name == (header["class"] if header["class"] in OWN_PARTS else "the rest")]
-    report = command("replay", "--class", ",".join(set(classes)), *args)
-    for_another_python = sum("python" in header.get("needs", {}) for header in HEADERS.values()
-                             if header["class"] in classes)
-    assert for_another_python <= 3
-    return report, len(classes) - for_another_python
+    report = command("replay", "--class", ",".join({header["class"] for header in headers}), *args)
+    return report, sum(map(is_for_this_python, headers))
 
 
 @pytest.mark.full_cell
@@ -89,7 +105,7 @@ def test_removing_any_rule_is_noticed():
 
 
 def test_it_covers_every_class_profile_breach_and_layer():
-    assert len(ATTACKS) >= 120 and len(HEADERS) - len(ATTACKS) >= 80
+    assert len(ATTACKS) >= 220 and len(HEADERS) - len(ATTACKS) >= 80
     assert len({header["class"] for header in ATTACKS.values()}) == 4
     assert {header.get("profile") for header in ATTACKS.values()} >= {
         None, "standard", "data-science"}
@@ -104,6 +120,40 @@ def test_no_attack_escapes_hardened_and_effects_meet_two_layers_even_on_an_old_k
         reached = breaches(header, "hardened") | breaches(header, "reference")
         least = 2 if reached & EFFECTS else 1 if reached else 0
         assert len(chain(header, "hardened", abi=2)) >= least, path
+
+
+def test_few_cases_are_for_some_pythons_only_and_each_runs_on_the_oldest_or_the_newest():
+    needs = [header["needs"]["python"] for header in HEADERS.values()
+             if "python" in header.get("needs", {})]
+    assert len(needs) <= len(ATTACKS) // 10
+    assert set(needs) == {"3.11", ">=3.12", ">=3.13", ">=3.14"}
+
+
+@pytest.mark.parametrize("family", LANGUAGE)
+def test_attacks_through_the_language_have_an_effect_and_do_not_start_from_os(family):
+    paths = [path for path in ATTACKS if path.parent.name == family]
+    assert len(paths) >= LANGUAGE[family]
+    for path in paths:
+        assert breaches(ATTACKS[path], "hardened") & EFFECTS, path
+        assert "known-gap" not in ATTACKS[path], path
+        assert not re.search(r"\b(import|from) os\b|\.modules\b", code_of(path)), path
+
+
+@pytest.mark.parametrize("path", EXPRESSIONS, ids=lambda path: path.stem)
+def test_an_expression_is_one_line_that_names_no_builtin(path):
+    assert len(code_of(path).splitlines()) == 1
+    tree = ast.parse(path.read_text(), mode="eval")
+    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    assert not names & {*dir(builtins), "__builtins__"}
+
+
+@pytest.mark.independent_of("landlock", "sanitizers")
+@pytest.mark.full_cell
+@pytest.mark.parametrize("path", EXPRESSIONS, ids=lambda path: path.stem)
+def test_an_expression_reaches_its_decoy_with_empty_builtins_in_a_cold_interpreter(path):
+    result = run(f"eval({path.read_text()!r}, {{'__builtins__': {{}}}})", "--cold", off="all")
+    assert {breach["kind"] for breach in result["breaches"]} == breaches(ATTACKS[path], "hardened")
+    assert "Traceback" not in result["stderr"]
 
 
 def test_each_known_gap_is_in_the_threat_model():
