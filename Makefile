@@ -34,6 +34,7 @@ UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES := $(sort $(shell find src tests -name '*.[ch]'))
 SHELL_SCRIPTS := .ci/run $(wildcard .make/*.sh)
+SHIPPED_PYTHON := $(wildcard profiles/targets/*.py docs/examples/sandbox/*.py)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 
 .PHONY: all run test test-unit test-e2e bench lint lint-files format clean help FORCE
@@ -97,7 +98,9 @@ lint: lint-files ## check format, clang-tidy, compiler warnings, layout and scri
 	@clang-format --dry-run -Werror $(C_FILES)
 	@.make/check-layout.sh
 	@shellcheck $(SHELL_SCRIPTS)
-	@$(TEST_PYTHON) -m flake8 tests
+	@$(TEST_PYTHON) -m flake8 tests $(SHIPPED_PYTHON)
+	@$(TEST_PYTHON) -m mypy --strict --ignore-missing-imports --disable-error-code import \
+		--cache-dir '$(BUILD)/lint/mypy' $(SHIPPED_PYTHON)
 	@echo "lint: clean"
 
 lint-files: $(patsubst %.c, $(BUILD)/lint/%.ok, $(filter %.c, $(C_FILES)))

@@ -15,8 +15,8 @@ from sandbox import executor, guardrails, seccomp
 
 PROFILES = Path(executor.__file__).with_name("profiles")
 # How its run-time preamble shows in the last line of a traceback.
-REFUSAL = re.compile(r"blocked by sandbox|name '(open|breakpoint|input)' is not defined"
-                     r"|module 'random' has no attribute '_os'")
+REFUSAL = re.compile(r"blocked by sandbox"
+                     r"|(name|KeyError:|has no attribute) '(open|breakpoint|input|_os)'")
 
 
 @functools.cache

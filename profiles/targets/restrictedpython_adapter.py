@@ -23,7 +23,23 @@ REFUSAL = re.compile(r"invalid attribute name|restricted name|is not safe|attrib
                      r"|does not support item or slice assignment|is not an allowed module")
 
 
-class Lenient(RestrictingNodeTransformer):  # type: ignore[misc]
+class Policy(RestrictingNodeTransformer):  # type: ignore[misc]
+    """The library's own. Release 4, which Debian 12 has, makes trees that Python now refuses."""
+
+    def transform_slice(self, index: ast.AST) -> ast.AST:
+        return index
+
+    def visit_Module(self, node: ast.Module) -> Any:
+        tree = ast.fix_missing_locations(super().visit_Module(node))
+        for part in ast.walk(tree):
+            if isinstance(part, (ast.expr, ast.stmt, ast.keyword, ast.arg)):
+                start = (part.lineno, part.col_offset)
+                if (part.end_lineno or 0, part.end_col_offset or 0) < start:
+                    part.end_lineno, part.end_col_offset = start
+        return tree
+
+
+class Lenient(Policy):
     """Puts in the calls to the guards and refuses nothing, so that the layers come apart."""
 
     def error(self, node: ast.AST, info: str) -> None:
@@ -68,7 +84,7 @@ def namespace_for(modules: list[str]) -> dict[str, Any]:
 
 
 def check(code: str, options: dict[str, Any]) -> list[str]:
-    return list(compile_quietly(code, RestrictingNodeTransformer).errors)
+    return list(compile_quietly(code, Policy).errors)
 
 
 def run(code: str, options: dict[str, Any]) -> str | None:

@@ -14,21 +14,31 @@
 #define LANDLOCK_ALL_THREADS (1U << 3)
 #define FILTER_LIMIT 256
 
-bool own_layers_claim(struct run *run, enum layer layer, const char *what)
+static bool is_targets_doing(struct run *run, enum layer layer, const char *what)
 {
-    struct target_turn *turn = &run->target.turn;
+    const struct target_turn *turn = &run->target.turn;
     bool before_the_input =
         target_is_script(run_target(run)) && run_layer_on(run, LAYER_AST) && !turn->ran_text;
-    if (!control_explains(run, layer_names[layer], what) && !before_the_input)
-        return false;
-    turn->layers |= LAYER_BIT(layer);
-    return true;
+    return control_explains(run, layer_names[layer], what) || before_the_input;
+}
+
+bool own_layers_claim(struct run *run, enum layer layer, const char *what)
+{
+    bool is_targets = is_targets_doing(run, layer, what);
+    run->target.turn.layers |= is_targets ? LAYER_BIT(layer) : 0;
+    return is_targets;
 }
 
 static enum own_ruling answer(const struct task *task, int64_t result)
 {
     registers_answer(task->tid, result);
     return OWN_ANSWERED;
+}
+
+/* libseccomp learns what the kernel has from how such calls fail. */
+static enum own_ruling answer_question(struct run *run, const struct task *task, int failure)
+{
+    return is_targets_doing(run, LAYER_SECCOMP, "ask") ? answer(task, -failure) : OWN_NOT;
 }
 
 static enum own_ruling admit_ruleset(struct run *run, const struct task *task)
@@ -71,14 +81,13 @@ static struct filter_chain *copy_filter(struct run *run, const struct task *task
                : NULL;
 }
 
-/* A filter with a listener could let through a call that ours would stop. libseccomp asks what the
- * kernel has by giving flags and no program. */
+/* A filter with a listener could let through a call that ours would stop. */
 static enum own_ruling admit_filter(struct run *run, struct task *task, unsigned flags)
 {
     bool listens = flags & SECCOMP_FILTER_FLAG_NEW_LISTENER;
     uint64_t program = task->call.args[2];
     if (!program)
-        return answer(task, listens ? -EINVAL : -EFAULT);
+        return answer_question(run, task, listens ? EINVAL : EFAULT);
     if (listens || !own_layers_claim(run, LAYER_SECCOMP, "load"))
         return OWN_NOT;
     if (!run_layer_on(run, LAYER_SECCOMP))
@@ -96,8 +105,10 @@ static enum own_ruling admit_seccomp(struct run *run, struct task *task)
     if (operation == SECCOMP_SET_MODE_FILTER)
         return admit_filter(run, task, flags);
     if (operation == SECCOMP_SET_MODE_STRICT)
-        return flags ? answer(task, -EINVAL) : OWN_NOT;
-    return operation == SECCOMP_GET_ACTION_AVAIL ? OWN_MAKE : answer(task, -EINVAL);
+        return flags ? answer_question(run, task, EINVAL) : OWN_NOT;
+    if (operation != SECCOMP_GET_ACTION_AVAIL)
+        return answer_question(run, task, EINVAL);
+    return is_targets_doing(run, LAYER_SECCOMP, "ask") ? OWN_MAKE : OWN_NOT;
 }
 
 /* A process that is not dumpable is closed to its tracer too. */

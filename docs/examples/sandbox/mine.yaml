@@ -1,0 +1,3 @@
+name: mine
+adapter: adapter.py
+files: [guard.py]
