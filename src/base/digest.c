@@ -21,7 +21,7 @@ uint64_t digest_text(uint64_t digest, const char *text)
 
 uint64_t digest_file_state(uint64_t digest, const struct stat *status)
 {
-    const int64_t facts[] = {(int64_t)status->st_ino, status->st_size, status->st_ctim.tv_sec,
-                             status->st_ctim.tv_nsec};
-    return digest_bytes(digest, facts, sizeof facts);
+    digest = digest_bytes(digest, &status->st_ino, sizeof status->st_ino);
+    digest = digest_bytes(digest, &status->st_size, sizeof status->st_size);
+    return digest_bytes(digest, &status->st_ctim, sizeof status->st_ctim);
 }

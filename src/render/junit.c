@@ -134,7 +134,7 @@ void junit_replay(struct buf *out, const struct replay *replay, bool strict)
     buf_puts(out, "    </properties>\n");
     for (size_t i = 0; i < replay->count; i++)
         add_case(out, &replay->cases[i], strict);
-    for (size_t i = 0; stale && i < replay->baseline->count; i++)
+    for (size_t i = 0; stale && replay->baseline && i < replay->baseline->count; i++)
         if (replay->baseline->entries[i].gone)
             add_stale_entry(out, replay->baseline, replay->baseline->entries[i].id, strict);
     buf_puts(out, "  </testsuite>\n</testsuites>\n");

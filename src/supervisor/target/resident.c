@@ -1,8 +1,12 @@
 #include "supervisor/target/resident.h"
 
+#include <dirent.h>
 #include <fts.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/ptrace.h>
+#include <unistd.h>
 
 #include "base/digest.h"
 #include "os/remote.h"
@@ -26,6 +30,28 @@ static uint64_t digest_scratch(pid_t pid)
     if (walk)
         fts_close(walk);
     return digest;
+}
+
+/* Of what its forks share with it, or could change in it with no stop. */
+static uint64_t digest_surroundings(pid_t pid)
+{
+    int priority = getpriority(PRIO_PROCESS, (id_t)pid);
+    cpu_set_t processors = {0};
+    sched_getaffinity(pid, sizeof processors, &processors);
+    uint64_t digest = digest_bytes(digest_scratch(pid), &priority, sizeof priority);
+    return digest_bytes(digest, &processors, sizeof processors);
+}
+
+/* Forks would share its position in a file, and what lies in a pipe. */
+static bool holds_descriptors(pid_t pid)
+{
+    DIR *listing = opendir(proc_file(pid, "fd").text);
+    bool holds = !listing;
+    for (const struct dirent *entry; !holds && (entry = readdir(listing));)
+        holds = strtol(entry->d_name, NULL, 10) > STDERR_FILENO;
+    if (listing)
+        closedir(listing);
+    return holds;
 }
 
 static void begin_anew(struct run *run)
@@ -53,7 +79,7 @@ static bool can_fork_for_each(const struct run *run, const struct task *task)
 {
     return tasks_alive(&run->tasks) == 1 && !task->own.filters &&
            !task->own.limits.of[RESOURCE_PROCESSES].is_layers && !run->meter.file_count &&
-           !run->meter.shared_memory && !run->signalled;
+           !run->meter.shared_memory && !run->signalled && !holds_descriptors(task->tid);
 }
 
 void resident_note_loaded(struct run *run, const struct task *task, bool has_check)
@@ -68,7 +94,7 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
     state->layers_of_import = state->turn.layers;
     state->resident = can_fork_for_each(run, task) ? task->tid : 0;
     state->spoiled = false;
-    state->scratch_digest = digest_scratch(task->tid);
+    state->surroundings = digest_surroundings(task->tid);
     begin_anew(run);
 }
 
@@ -88,7 +114,8 @@ static bool left_a_trace(const struct run *run)
     const unsigned lasting = ~(1U << BREACH_READ | 1U << BREACH_EXEC | 1U << BREACH_SYSCALL);
     return state->spoiled || run->signalled || run->failure || run->lost || run->connection_count ||
            run->meter.file_count || (result_breach_set(&run->result) & lasting) ||
-           tasks_alive(&run->tasks) > 1 || digest_scratch(state->resident) != state->scratch_digest;
+           tasks_alive(&run->tasks) > 1 ||
+           digest_surroundings(state->resident) != state->surroundings;
 }
 
 bool resident_renew(struct run *run)

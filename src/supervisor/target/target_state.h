@@ -61,8 +61,8 @@ struct target_state {
     bool loaded;
     bool has_check;
     unsigned layers_of_import;
-    pid_t resident;          /* the process that forks for each snippet; or 0 */
-    bool spoiled;            /* a snippet has left something that the next could notice */
-    uint64_t scratch_digest; /* as the import left it */
-    size_t input_size;       /* of the last snippet */
+    pid_t resident;        /* the process that forks for each snippet; or 0 */
+    bool spoiled;          /* a snippet has left something that the next could notice */
+    uint64_t surroundings; /* a digest of them, as the import left them */
+    size_t input_size;     /* of the last snippet */
 };
