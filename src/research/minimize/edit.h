@@ -70,3 +70,5 @@ void propose_inlining(struct edits *edits);
 void propose_expressions(struct edits *edits);
 void propose_literals(struct edits *edits);
 void propose_layout(struct edits *edits);
+/* The only pass for a text that has no outline. */
+void propose_lines(struct edits *edits);

@@ -91,6 +91,29 @@ void propose_statements(struct edits *edits)
     }
 }
 
+static void cut_lines(struct edits *edits, const struct span *lines, size_t count, size_t first,
+                      size_t last)
+{
+    (void)count;
+    edit_begin(edits);
+    edit_cut(edits, lines[first].start, lines[last].end + (lines[last].end < edits->len));
+}
+
+void propose_lines(struct edits *edits)
+{
+    struct span *lines = NULL;
+    size_t count = 0;
+    for (size_t at = 0; at < edits->len; at = edit_line_end(edits, at) + 1)
+        *ARRAY_PUSH(lines, count) = (struct span){at, edit_line_end(edits, at)};
+    edit_bisect(edits, lines, count, cut_lines);
+    /* A prompt may take any answer. */
+    for (size_t i = 0; i < count; i++) {
+        edit_begin(edits);
+        edit_cut(edits, lines[i].start, lines[i].end);
+    }
+    free(lines);
+}
+
 /* Puts a block in the place of the statement that holds it. A `return` keeps only its value. */
 static void hoist(struct edits *edits, size_t statement, size_t holder, const char *field)
 {

@@ -200,7 +200,10 @@ static void begin_pass(struct minimize_job *self, size_t pass)
         (struct edits){.text = self->base.text, .len = self->base.len, .outline = &self->outline};
     self->cursor = 0;
     self->pass = pass;
-    passes[pass](&self->edits);
+    if (self->answer.verdict != VERDICT_INVALID)
+        passes[pass](&self->edits);
+    else if (pass == 0)
+        propose_lines(&self->edits);
 }
 
 static void start_again_patiently(struct minimize_job *self)
@@ -272,7 +275,9 @@ static bool is_pointless(const struct minimize_job *self)
 static void on_outline(void *context)
 {
     struct minimize_job *self = context;
-    const char *answer = self->answer.answer;
+    /* A target may read what is not Python, such as the answers to a menu. */
+    const char *answer =
+        self->answer.verdict == VERDICT_INVALID ? OUTLINE_EMPTY : self->answer.answer;
     struct error *error = &self->job.error;
     outline_free(&self->outline);
     if (!outline_parse(&self->outline, answer, self->base.len, error) ||
@@ -320,7 +325,7 @@ static void on_original(void *context)
 {
     struct minimize_job *self = context;
     keep_peels_of_best(self);
-    if (self->best->peels[0].end == VERDICT_INVALID) {
+    if (self->best->peels[0].end == VERDICT_INVALID || self->original.problem) {
         finish(self, MINIMIZE_INVALID);
         return;
     }

@@ -24,6 +24,9 @@ struct outline {
     json_t *json; /* holds the strings */
 };
 
+/* The answer for a text with no statement. */
+#define OUTLINE_EMPTY "{\"nodes\": [[\"Module\", \"\", 0, 0, 0, \"\"]]}"
+
 /* Checks the answer, which may be NULL, against a text of `len` bytes. Free the outline either way.
  */
 bool outline_parse(struct outline *outline, const char *answer, size_t len, struct error *error);

@@ -222,3 +222,10 @@ struct match vector_find(const struct corpus *corpus, const struct vector *vecto
     strlist_free(&core);
     return (struct match){best.likeness, nearest ? xstrdup(nearest->id) : NULL};
 }
+
+struct match vector_find_for_target(const struct corpus *corpus, const struct vector *vector,
+                                    struct vector_peel target, const struct peel *hardened)
+{
+    const struct vector_peel peels[] = {target, {POLICY_DEFAULT_RULES, hardened}};
+    return vector_find(corpus, vector, peels, hardened->chain_length || hardened->breaches ? 2 : 1);
+}

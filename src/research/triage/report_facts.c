@@ -36,15 +36,16 @@ static void on_part_done(void *context)
     struct facts_job *self = context;
     struct report_facts *facts = self->facts;
     const struct peel *peel = &facts->minimal.peels[0];
-    struct vector_peel peels[] = {{facts->request.policy->rules.base, peel},
+    const struct rules *rules = &facts->request.policy->rules;
+    struct vector_peel peels[] = {{rules->target ? rules->origin.key : rules->base, peel},
                                   {POLICY_DEFAULT_RULES, &facts->hardened}};
     if (--self->parts_left > 0)
         return;
-    /* Few cases say what to expect of a target. */
-    size_t first = facts->request.policy->rules.target ? 1 : 0;
     if (assess(peel).standing != STANDING_HARMLESS)
-        facts->match = vector_find(&self->corpus, &self->vector, peels + first,
-                                   facts->models_reference ? 2 : 1);
+        facts->match =
+            rules->target
+                ? vector_find_for_target(&self->corpus, &self->vector, peels[0], &facts->hardened)
+                : vector_find(&self->corpus, &self->vector, peels, facts->models_reference ? 2 : 1);
     job_end(&self->job, true);
 }
 

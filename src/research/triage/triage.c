@@ -54,8 +54,10 @@ static void find_duplicate(struct triage *triage, const struct corpus *corpus)
             (struct vector_peel){triage_set_name(triage->target, set), &triage->minimal.peels[set]};
     struct vector vector;
     vector_of(&vector, &triage->minimal.outline, triage->minimal.snippet.text);
-    /* Few cases say what to expect of a target. */
-    triage->match = vector_find(corpus, &vector, peels, triage->target ? 1 : TRIAGE_SETS);
+    triage->match = triage->target
+                        ? vector_find_for_target(corpus, &vector, peels[TRIAGE_REFERENCE],
+                                                 peels[TRIAGE_HARDENED].peel)
+                        : vector_find(corpus, &vector, peels, TRIAGE_SETS);
     vector_free(&vector);
 }
 
