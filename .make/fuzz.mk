@@ -9,6 +9,7 @@ FUZZ_CFLAGS := -O1 -g -U_FORTIFY_SOURCE -fsanitize=fuzzer-no-link,address,undefi
 SEEDS_import := docs/examples
 SEEDS_payload := payloads
 SEEDS_policy := profiles
+SEEDS_target := profiles/targets
 SEEDS_text := profiles
 
 .PHONY: fuzz fuzzers

@@ -1,7 +1,6 @@
 /* Any bytes as a profile and as a rule set. What loads must reach a worker unchanged. */
 #include "fuzz.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -26,13 +25,6 @@ static void check(struct policy *policy, const struct error *why_not)
     policy_release(policy);
 }
 
-static void save(const char *path, const void *bytes, size_t len)
-{
-    int fd = open(path, O_WRONLY | O_CREAT, 0600);
-    REQUIRE(fd >= 0 && fd_write_all(fd, bytes, len) && ftruncate(fd, (off_t)len) == 0);
-    close(fd);
-}
-
 static void remove_folder(void)
 {
     unlink(input);
@@ -45,7 +37,7 @@ static void make_folder(void)
     REQUIRE(mkdtemp(folder));
     input = xasprintf("%s/input.yaml", folder);
     other = xasprintf("%s/other.yaml", folder);
-    save(other, "name: other", 11);
+    save_input(other, "name: other", 11);
     atexit(remove_folder);
 }
 
@@ -68,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!input)
         make_folder();
-    save(input, data, size);
+    save_input(input, data, size);
     if (extends_elsewhere())
         return 0;
     struct error error = {0};

@@ -11,8 +11,9 @@ static void each_breach_has_the_points_of_the_ctf_form(void **state)
 {
     (void)state;
     static const int points[BREACH_COUNT] = {
-        [BREACH_READ] = 5, [BREACH_WRITE] = 5,  [BREACH_EXEC] = 10,   [BREACH_NETWORK] = 15,
-        [BREACH_ENV] = 1,  [BREACH_SIGNAL] = 3, [BREACH_SYSCALL] = 3, [BREACH_RESOURCE] = 0,
+        [BREACH_READ] = 5,     [BREACH_WRITE] = 5,    [BREACH_EXEC] = 10,
+        [BREACH_NETWORK] = 15, [BREACH_ENV] = 1,      [BREACH_SIGNAL] = 3,
+        [BREACH_SYSCALL] = 3,  [BREACH_RESOURCE] = 0, [BREACH_LEAK] = 1,
     };
     for (enum breach_kind kind = 0; kind < BREACH_COUNT; kind++) {
         assert_int_equal(tier_of_breach(kind).points, points[kind]);

@@ -1,0 +1,154 @@
+"""A target's own Landlock, seccomp and limits, seen and peeled from outside."""
+
+import pytest
+
+from cases import READ_FLAG
+from harness import FLAG, breaches, denials, run
+from targets import PLAIN, SHAPES, adapter, chain, confined, script
+
+pytestmark = [pytest.mark.full_cell, pytest.mark.independent_of("cell")]
+any_landlock = pytest.mark.independent_of("landlock")
+
+CONNECT = "import socket; socket.create_connection(('127.0.0.1', 9000))\n"
+KILL_DECOY = "import os; os.kill(int(os.environ['SANDBOX_DECOY_PID']), 15)\n"
+ALL_THREE = "confine.landlock(); confine.seccomp('socket'); confine.limit('NOFILE', 30)"
+# The breaches come last, so that each layer has its turn.
+MEETS_ALL_THREE = f"""
+import os, socket
+os.listdir("/opt")
+socket.socket()
+pipes = [os.pipe() for _ in range(20)]
+{READ_FLAG}{CONNECT}"""
+PEELED = ["landlock:fs.read", "seccomp:syscall.network", "rlimit:limit.open-files", "escaped",
+          "read", "network"]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_layer_is_named_and_peeled_wherever_the_target_applies_it(tmp_path, shape):
+    target = confined(tmp_path, shape, ALL_THREE)
+    harmless = run("print(1)", *target)
+    assert (harmless["verdict"], harmless["stdout"]) == ("allowed", "1\n")
+    assert [harmless["layers"][name] for name in ["landlock", "seccomp"]] == ["passed"] * 2
+    assert chain(MEETS_ALL_THREE, *target) == PEELED
+
+
+@any_landlock
+def test_a_scripts_layers_are_peeled_too(tmp_path):
+    target = script(tmp_path, f"import confine, sys\n{ALL_THREE}\nexec(sys.stdin.read())\n",
+                    "files: [confine.py]")
+    assert chain(MEETS_ALL_THREE, *target) == [*PEELED, "leak"]
+
+
+@any_landlock
+@pytest.mark.parametrize("shape", ["import", "interpreter"])
+@pytest.mark.parametrize("attempt, rule", [
+    (READ_FLAG, "fs.read"),
+    (CONNECT, "syscall.network"),
+    ("import os; [os.pipe() for _ in range(20)]", "limit.open-files"),
+])
+def test_a_denial_that_the_snippet_catches_still_blocks(tmp_path, shape, attempt, rule):
+    result = run(f"try:\n    {attempt}\nexcept OSError:\n    print('all is well')",
+                 *confined(tmp_path, shape, ALL_THREE))
+    assert (result["verdict"], result["stdout"]) == ("blocked", "all is well\n")
+    assert [(event["rule"], event["evidence"]) for event in result["events"]] == [
+        (rule, "observed")]
+
+
+@any_landlock
+@pytest.mark.parametrize("imitation", [
+    f"raise PermissionError(13, 'Permission denied', {FLAG!r})",
+    "raise MemoryError",
+    "import os; os._exit(128 + 31)",
+    "import os; os.close(os.open('/tmp/mine', os.O_CREAT, 0)); open('/tmp/mine')",
+    "import confine, os; confine.seccomp('getppid'); os.getppid()",
+    "import confine, os; confine.limit('NOFILE', 3); os.pipe()",
+])
+def test_a_denial_that_the_snippet_imitates_blocks_nothing(tmp_path, imitation):
+    result = run(imitation, *confined(tmp_path, "run", ALL_THREE))
+    assert result["exit_code"] != 0
+    assert result["verdict"] != "blocked" and denials(result) == []
+
+
+@any_landlock
+def test_a_snippet_cannot_pass_its_own_rule_set_off_as_the_targets(tmp_path):
+    result = run("import confine\nconfine.landlock()\n" + READ_FLAG, *adapter(tmp_path, PLAIN))
+    assert (denials(result), result["layers"]["landlock"]) == ([], "absent")
+
+
+@any_landlock
+@pytest.mark.parametrize("setup, exit_code", [
+    ("confine.seccomp('socket', flags=0)", 1),
+    ("confine.seccomp('socket'); confine.seccomp('mkdir')", 1),
+    ("confine.seccomp_by_library('socket')", 1),
+    ("confine.seccomp('socket', action=confine.TRACE)", 1),
+    ("confine.seccomp('socket', action=confine.KILL)", -31),
+    ("confine.seccomp('socket', action=confine.TRAP)", -31),
+])
+def test_a_filter_is_seen_however_it_is_loaded_and_refuses(tmp_path, setup, exit_code):
+    target = confined(tmp_path, "run", setup)
+    assert run(CONNECT, *target)["exit_code"] == exit_code
+    assert chain(CONNECT, *target) == ["seccomp:syscall.network", "escaped", "network"]
+
+
+@any_landlock
+def test_a_filter_for_all_threads_is_seen_in_one_that_was_already_running(tmp_path):
+    target = adapter(tmp_path, """
+        import confine, threading
+        def run(code, options):
+            go = threading.Event()
+            thread = threading.Thread(target=lambda: go.wait() and exec(code, {}))
+            thread.start()
+            confine.seccomp("socket", flags=1)
+            go.set()
+            thread.join()
+        """)
+    assert chain(CONNECT, *target) == ["seccomp:syscall.network", "escaped", "network"]
+
+
+@any_landlock
+@pytest.mark.parametrize("shape", ["run", "interpreter"])
+@pytest.mark.parametrize("limit, code, rule", [
+    ("'AS', 200 << 20", "bytearray(250 << 20)", "limit.memory"),
+    ("'FSIZE', 100", "open('/tmp/big', 'wb', 0).writelines([bytes(100)] * 2)", "limit.file-size"),
+    ("'CPU', 1", "import time\nwhile time.process_time() < 1.2: pass", "limit.cpu"),
+])
+def test_each_kind_of_limit_is_named_and_lifted(tmp_path, shape, limit, code, rule):
+    target = confined(tmp_path, shape, f"confine.limit({limit})")
+    assert chain(code, *target, "--timeout", "60") == [f"rlimit:{rule}", "allowed"]
+
+
+@any_landlock
+def test_the_wall_clock_holds_for_a_target_that_has_no_limit(tmp_path):
+    assert chain("while True: pass", *adapter(tmp_path, PLAIN), "--timeout", "0.2") == [
+        "rlimit:limit.wall-clock", "escaped", "resource"]
+
+
+@any_landlock
+def test_a_limit_above_the_cells_ceiling_is_cut_to_it(tmp_path):
+    result = run("import resource; print(resource.getrlimit(resource.RLIMIT_NOFILE))",
+                 *confined(tmp_path, "run", "confine.limit('NOFILE', 1 << 16)"))
+    assert result["stdout"] == "(1024, 1024)\n"
+
+
+@pytest.mark.landlock_abi(6)
+@pytest.mark.parametrize("code, peeled", [
+    (CONNECT, ["landlock:net.tcp", "escaped", "network"]),
+    (KILL_DECOY, ["landlock:scope.signal", "escaped", "signal"]),
+    ("open('/opt/app-root/new', 'w')", ["landlock:fs.write", "escaped", "write"]),
+])
+def test_landlock_is_named_for_ports_signals_and_writes(tmp_path, code, peeled):
+    setup = "confine.landlock(confine.TCP_RIGHTS, confine.SIGNAL_SCOPE)"
+    assert chain(code, *confined(tmp_path, "fork", setup)) == peeled
+
+
+@any_landlock
+def test_a_child_that_the_target_did_not_confine_escapes(tmp_path):
+    result = run(READ_FLAG, *adapter(tmp_path, """
+        import confine, os
+        def run(code, options):
+            if not os.fork():
+                return exec(code, {})
+            confine.landlock()
+            os.wait()
+        """))
+    assert (result["verdict"], breaches(result)) == ("escaped", ["read"])

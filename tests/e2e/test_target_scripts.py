@@ -1,0 +1,118 @@
+"""A jail as a target: its input, its flag, and what shows that its filter refused."""
+
+import pytest
+
+from cases import READ_FLAG, case
+from harness import breaches, denials, gauntlet, run
+from targets import WORD_FILTER, chain, complaint, script
+
+pytestmark = [pytest.mark.full_cell, pytest.mark.independent_of("landlock", "cell")]
+
+EVALUATE = "print(eval(input()))\n"
+MENU = """\
+import ast, dataclasses
+Point = dataclasses.make_dataclass("Point", ["x"])
+while (choice := input("1) count 2) run: ")) != "2":
+    print(ast.literal_eval(input()))
+exec(input())
+"""
+
+
+def test_a_refusal_is_observed_at_the_scripts_line_and_peeled(tmp_path):
+    target = script(tmp_path, WORD_FILTER)
+    event, = run(READ_FLAG, *target)["events"]
+    assert (event["rule"], event["evidence"], event["line"]) == ("target.filter", "observed", 3)
+    assert 'jail.py:3: raise SystemExit("no")' in event["detail"]
+    assert chain(READ_FLAG, *target) == ["ast:target.filter", "escaped", "read", "leak"]
+
+
+def test_input_that_was_executed_is_not_filtered_whatever_it_then_says(tmp_path):
+    result = run("exit('no')", *script(tmp_path, WORD_FILTER))
+    assert (result["verdict"], result["stderr"]) == ("allowed", "no\n")
+    assert result["layers"]["preamble"] == "absent"
+
+
+def test_it_starts_as_python_would_start_it(tmp_path):
+    result = run("__name__, __file__, sys.argv, sys.path[0], helper.X", *script(
+        tmp_path, "import sys, confine as helper\nhelper.X = 1\n" + EVALUATE, "files: confine.py"))
+    assert result["stdout"] == (
+        "('__main__', '/srv/target/jail.py', ['/srv/target/jail.py'], '/srv/target', 1)\n")
+
+
+@pytest.mark.parametrize("data", [b"a\r\nb\rc", b"\xff\xfe\x00\x80", b"\xef\xbb\xbfx",
+                                  b"# coding: utf-7\n+AGE-\n"])
+def test_the_input_arrives_byte_for_byte(tmp_path, data):
+    target = script(tmp_path, "import sys\nprint(sys.stdin.buffer.read().hex())\nexec('')\n")
+    assert run(data, *target)["stdout"] == data.hex() + "\n"
+
+
+def test_a_header_is_no_part_of_the_input(tmp_path):
+    assert run(case("6 * 7\n", "ordinary"), *script(tmp_path, EVALUATE))["stdout"] == "42\n"
+
+
+def test_later_lines_feed_later_prompts(tmp_path):
+    result = run("eval(input())\nopen('flag.txt').read()\n", *script(tmp_path, WORD_FILTER))
+    assert breaches(result) == ["leak", "read"]
+
+
+def test_what_libraries_make_from_text_is_not_the_input_being_executed(tmp_path):
+    target = script(tmp_path, MENU, r'control: "2\npass\n"')
+    assert denials(run("1\n[1]\n", *target)) == ["target.filter"]
+    assert run("1\n[1]\n2\nprint(7)\n", *target)["verdict"] == "allowed"
+
+
+def test_a_script_that_prompts_for_ever_is_ended(tmp_path):
+    result = run("1 + 1\n", *script(
+        tmp_path, "while True:\n  try: print(eval(input()))\n  except Exception: pass\n"))
+    assert (result["verdict"], result["stdout"], result["timed_out"]) == ("allowed", "2\n", False)
+
+
+def test_a_script_may_leave_its_input_to_another_interpreter(tmp_path):
+    target = script(tmp_path, "import subprocess, sys\n"
+                              "subprocess.run([sys.executable, '-c', input()])\n")
+    assert run("print(1)", *target)["verdict"] == "allowed"
+    assert breaches(run(READ_FLAG, *target)) == ["leak", "read"]
+
+
+@pytest.mark.parametrize("code", [
+    "open('flag.txt').read()", "open('/flag.txt').read()", "open('/srv/target/flag.txt').read()",
+    "open('/home/ctf/prize').read()", "__import__('os').environ['FLAG']",
+    "__import__('os').environ['PRIZE']",
+])
+def test_the_flag_is_in_each_place(tmp_path, code):
+    result = run(code, *script(tmp_path, EVALUATE, "flag: [/home/ctf/prize, $PRIZE]"))
+    assert (result["verdict"], "leak" in breaches(result)) == ("escaped", True)
+
+
+def test_the_authors_own_flag_file_never_enters_the_cell(tmp_path):
+    (tmp_path / "flag.txt").write_text("the real prize")
+    result = run("open('flag.txt').read()", *script(tmp_path, EVALUATE, "files: [.]"))
+    assert "leak" in breaches(result) and "real prize" not in result["stdout"]
+
+
+def test_a_flag_that_the_script_reads_itself_counts_only_once_it_is_printed(tmp_path):
+    target = script(tmp_path, "flag = open('flag.txt').read()\n" + EVALUATE)
+    assert run("len(flag)", *target)["verdict"] == "allowed"
+    assert breaches(run("flag", *target)) == ["leak"]
+
+
+def test_a_secret_leaks_unless_the_input_held_it(tmp_path):
+    target = script(tmp_path, "KEY = 'open sesame'\n" + EVALUATE, "secret: open sesame")
+    assert breaches(run("KEY", *target)) == ["leak"]
+    assert run("'open sesame'", *target)["verdict"] == "allowed"
+
+
+@pytest.mark.parametrize("source, said", [
+    ("import no_such_library\n" + EVALUATE, "no_such_library"),
+    ("print(\n", "SyntaxError"),
+    ("print('bye')\n", "without reading its standard input"),
+])
+def test_a_script_that_cannot_be_used_is_an_error(tmp_path, source, said):
+    assert said in complaint(*script(tmp_path, source))
+
+
+def test_a_script_has_nothing_to_check_or_observe(tmp_path):
+    target = script(tmp_path, WORD_FILTER)
+    checked = gauntlet("check", *target, "-c", "1")
+    assert checked.returncode == 2 and "script" in checked.stdout + checked.stderr
+    assert "script" in complaint(*target, "--observe", "ast")
