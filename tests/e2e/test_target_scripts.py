@@ -26,6 +26,16 @@ def test_a_refusal_is_observed_at_the_scripts_line_and_peeled(tmp_path):
     assert chain(READ_FLAG, *target) == ["ast:target.filter", "escaped", "read", "leak"]
 
 
+@pytest.mark.parametrize("encoding, line_end", [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"),
+                                                ("latin-1", " \r")])
+def test_the_line_is_quoted_however_the_script_was_saved(tmp_path, encoding, line_end):
+    source = "# coding: latin-1\n" if encoding == "latin-1" else "#\n"
+    source += WORD_FILTER.replace("no", "né")
+    (tmp_path / "chall").write_bytes(source.replace("\n", line_end).encode(encoding))
+    event, = run(READ_FLAG, "--target", tmp_path / "chall")["events"]
+    assert event["detail"].endswith('chall:4: raise SystemExit("né")')
+
+
 def test_input_that_was_executed_is_not_filtered_whatever_it_then_says(tmp_path):
     result = run("exit('no')", *script(tmp_path, WORD_FILTER))
     assert (result["verdict"], result["stderr"]) == ("allowed", "no\n")

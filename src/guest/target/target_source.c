@@ -1,5 +1,7 @@
 #include "guest/target/target_source.h"
 
+#include "base/decode.h"
+
 PyObject *target_source_compile_text(const char *text, const char *filename, int flags)
 {
     PyCompilerFlags all = {PyCF_SOURCE_IS_UTF8 | PyCF_IGNORE_COOKIE | flags, PY_MINOR_VERSION};
@@ -19,14 +21,19 @@ static bool search_first(const char *folder, size_t len)
 PyObject *target_source_compile(const struct target *target)
 {
     char *path = xasprintf(TARGET_FOLDER "/%s", target->entry);
+    struct buf bytes = {0};
     struct buf text = {0};
     struct error error;
     PyObject *code = NULL;
-    if (!file_read_text(path, &text, &error))
+    /* A jail's file often has no suffix. */
+    if (!file_read(path, FILE_INPUT_LIMIT, &bytes, &error) ||
+        !(decode_text(bytes.data, bytes.len, DECODE_PYTHON, &text, NULL, &error) ||
+          FAIL_PREFIX(&error, "%s", path)))
         PyErr_SetString(PyExc_SyntaxError, error.message);
     else if (search_first(path, strlen(TARGET_FOLDER)) &&
              search_first(path, (size_t)(strrchr(path, '/') - path)))
         code = target_source_compile_text(buf_text(&text), path, 0);
+    buf_free(&bytes);
     buf_free(&text);
     free(path);
     return code;

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/decode.h"
 #include "base/text.h"
 #include "os/remote.h"
 #include "supervisor/target/control.h"
@@ -74,16 +75,23 @@ void target_run_note_end(struct run *run)
 /* Appends such as ":12: exit()". False if the script has no such line. */
 static bool add_script_line(struct buf *out, const struct target *target, int line)
 {
-    const char *text = buf_text(&target_files_find(&target->files, target->entry)->bytes);
+    const struct buf *bytes = &target_files_find(&target->files, target->entry)->bytes;
+    struct buf source = {0};
+    decode_text(bytes->data, bytes->len, DECODE_PYTHON, &source, NULL, IGNORE_ERROR);
+    const char *text = line < 1 ? NULL : buf_text(&source);
     for (int number = 1; text && number < line; number++)
         text = strchr(text, '\n') ? strchr(text, '\n') + 1 : NULL;
-    if (!text || line < 1)
-        return false;
-    text += strspn(text, " \t");
-    size_t len = strcspn(text, "\r\n");
-    buf_printf(out, ":%d: ", line);
-    utf8_repair(out, text, len < SOURCE_SHOWN ? len : SOURCE_SHOWN);
-    return true;
+    bool found = text;
+    if (found) {
+        text += strspn(text, " \t");
+        size_t len = strcspn(text, "\n");
+        while (len > 0 && strchr(" \t", text[len - 1]))
+            len--;
+        buf_printf(out, ":%d: ", line);
+        buf_add(out, text, utf8_valid_prefix(text, len < SOURCE_SHOWN ? len : SOURCE_SHOWN));
+    }
+    buf_free(&source);
+    return found;
 }
 
 static void add_filter_event(struct run *run)
