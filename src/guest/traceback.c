@@ -1,6 +1,7 @@
 #include "guest/traceback.h"
 
 #include "guest/preamble/preamble.h"
+#include "protocol/notice.h"
 
 static const char *snippet_source = "";
 static PyObject *ast_module;
@@ -76,10 +77,12 @@ static void print_exception(void *context)
 
 void traceback_show(PyObject *error)
 {
-    if (prepared)
+    if (prepared) {
         preamble_with_all_builtins(print_exception, &(struct showing){error, true});
-    else
-        PyErr_Display((PyObject *)Py_TYPE(error), error, NULL);
+        return;
+    }
+    notice_send(NOTICE_TRACEBACK, NULL, NULL);
+    PyErr_Display((PyObject *)Py_TYPE(error), error, NULL);
 }
 
 static PyObject *show_uncaught(PyObject *unused, PyObject *args)

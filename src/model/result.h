@@ -49,6 +49,7 @@ enum note_kind {
     NOTE_UNATTRIBUTED,
     NOTE_EXPOSURE,
     NOTE_PROBE,
+    NOTE_CONTROL,
     NOTE_COUNT
 };
 

@@ -47,12 +47,9 @@ static bool add_relative(struct target *target, const char *name, struct error *
 {
     int folder_len = (int)(basename(target->entry) - target->entry);
     char *beside = xasprintf(TARGET_FOLDER "/%.*s%s", folder_len, target->entry, name);
-    char *working = xasprintf("/tmp/%s", name);
-    /* The working folder has a link to each folder that lies beside the script. */
-    bool ok =
-        add_path(target, beside, error) && (strchr(name, '/') || add_path(target, working, error));
+    /* The working folder has a link to it, which the script may remove. */
+    bool ok = add_path(target, beside, error);
     free(beside);
-    free(working);
     return ok;
 }
 

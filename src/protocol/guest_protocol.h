@@ -95,6 +95,7 @@ struct target_input {
     char flag[DECOY_FLAG_LEN + 1]; /* for a script */
     bool in_fork;    /* an adapter gets the snippet in a new process, and then waits again */
     bool is_control; /* an adapter runs it whatever its check finds */
+    bool ran_text;   /* written by the supervisor, once a NOTICE_TEXT_RUN counts */
     int script_line; /* written by the child: the last that its script has come to */
 };
 

@@ -42,6 +42,7 @@ enum notice_kind {
     NOTICE_PROBE,     /* the next process that this thread starts is a library's probe */
     NOTICE_LOADED,    /* an adapter waits for a snippet; `column` says whether it has a check */
     NOTICE_TEXT_RUN,  /* a script is about to execute code made from text */
+    NOTICE_TRACEBACK, /* under a target, this thread is about to show an uncaught exception */
     NOTICE_KIND_COUNT
 };
 

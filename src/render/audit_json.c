@@ -47,6 +47,7 @@ json_t *audit_to_json(const struct audit *audit)
     }
     for (size_t i = 0; i < audit->family_count; i++)
         json_array_append_new(families, score_to_json(&audit->families[i]));
+    json_object_set_new(json, "warnings", json_strlist(&audit->warnings));
     json_object_update_new(json,
                            defence_to_json(rules->target, rules->origin.id, rules->origin.file));
     json_object_update_new(

@@ -107,6 +107,8 @@ void text_audit(struct buf *out, struct style style, const struct audit *audit, 
     if (audit->partial)
         style_printf(out, style, TONE_WARN, "%zu partial: %s\n", audit->partial,
                      peel_partial_reason(audit->host.cell));
+    for (size_t i = 0; i < audit->warnings.count; i++)
+        style_printf(out, style, TONE_WARN, "warning: %s\n", audit->warnings.items[i]);
     style_printf(out, style, TONE_FAINT, "%s %s, %.1f s, Python %s, Landlock ABI %d, %s cell\n",
                  policy_defence_word(policy), policy->rules.origin.label, audit->elapsed_ms / 1000,
                  result_python_version(), audit->host.landlock_abi, cell_names[audit->host.cell]);

@@ -6,8 +6,8 @@
 
 #include "base/clock.h"
 #include "supervisor/evidence/decoy_checks.h"
-#include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/timeline.h"
+#include "supervisor/target/control.h"
 #include "supervisor/target/target_run.h"
 
 static enum layer_state state_of(const struct result *result, enum layer layer, bool reached)
@@ -50,15 +50,21 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
     result->landlock_abi = server->plan->landlock_abi;
 }
 
-static void add_leaks(struct run *run, unsigned leaked, const char *stream)
+static void add_leaks(struct run *run, const size_t *leaks, const char *stream)
 {
     static const char *const names[SOUGHT_COUNT] = {"the value of " DECOY_SECRET_NAME, "the flag",
                                                     "the script's secret"};
     for (size_t i = 0; i < SOUGHT_COUNT; i++) {
-        if (!(leaked & ~run->target.turn.leak_in_input & 1U << i))
+        if (!leaks[i] || (run->target.turn.leak_in_input & 1U << i))
             continue;
+        enum breach_kind kind = i == SOUGHT_SECRET ? BREACH_ENV : BREACH_LEAK;
+        run->target.turn.leaked |= kind == BREACH_LEAK;
         char *detail = xasprintf("%s is in %s", names[i], stream);
-        evidence_add_breach(run, i == SOUGHT_SECRET ? BREACH_ENV : BREACH_LEAK, detail);
+        size_t left = leaks[i];
+        while (left > 0 && control_explains(run, breach_names[kind], detail))
+            left--;
+        if (left > 0)
+            result_add_breach(&run->result, kind, detail);
         free(detail);
     }
 }
@@ -73,7 +79,7 @@ static void collect_output(struct run *run)
         stream_text(stream, i == RUN_FD_STDOUT ? &result->out : &result->err);
         result->truncated |= stream->truncated;
         result->out_truncated |= stream->truncated && i == RUN_FD_STDOUT;
-        add_leaks(run, stream->leaked, i == RUN_FD_STDOUT ? "stdout" : "stderr");
+        add_leaks(run, stream->leaks, i == RUN_FD_STDOUT ? "stdout" : "stderr");
     }
 }
 

@@ -29,11 +29,11 @@ def number_of(name):
     return name if isinstance(name, int) else libseccomp.seccomp_syscall_resolve_name(name.encode())
 
 
-def landlock(ports=0, scopes=0):
-    """Leaves Python and the target to read, and /tmp to write."""
+def landlock(ports=0, scopes=0, readable=True):
+    """Leaves /tmp to write and, if `readable`, Python and the target to read."""
     ruleset = call(CREATE_RULESET, struct.pack("QQQ", FILE_RIGHTS, ports, scopes), 24, 0)
-    readable = dict.fromkeys([sys.prefix, "/usr", "/lib", os.path.dirname(__file__)], READ_RIGHTS)
-    for path, rights in {**readable, "/tmp": FILE_RIGHTS}.items():
+    folders = [sys.prefix, "/usr", "/lib", os.path.dirname(__file__)] if readable else []
+    for path, rights in {**dict.fromkeys(folders, READ_RIGHTS), "/tmp": FILE_RIGHTS}.items():
         folder = os.open(path, os.O_PATH)
         call(ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, folder), 0)
         os.close(folder)

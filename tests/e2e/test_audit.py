@@ -6,7 +6,7 @@ import pytest
 
 from cases import READ_CHAIN, READ_FLAG, UNHINDERED, case, ordinary, read_flag, report, write
 from harness import gauntlet
-from targets import adapter
+from targets import adapter, script
 
 pytestmark = pytest.mark.independent_of("landlock", "python")
 
@@ -85,6 +85,17 @@ def test_a_target_that_cannot_start_is_an_error_and_no_scorecard(flags, tmp_path
     adapter(tmp_path, "import no_such_library")
     done = gauntlet("audit", *flags)
     assert (done.returncode, done.stdout) == (2, "") and done.stderr.count("no_such_library'") == 1
+
+
+@pytest.mark.full_cell
+def test_scores_that_may_mislead_come_with_a_warning(flags, tmp_path):
+    assert report("audit", *flags, status=1)["warnings"] == []
+    adapter(tmp_path, "def run(code, options):\n    return 'a typo of its own'\n")
+    assert 'warning: the target refuses even the harmless snippet "1" (a typo of its own)' in (
+        gauntlet("audit", *flags).stdout)
+    jail = [*script(tmp_path, "exec(input())"), tmp_path / "cases", "--match"]
+    assert "reads one line" in report("audit", *jail, "a/deep")["warnings"][0]
+    assert report("audit", *jail, "c/dud")["warnings"] == []
 
 
 def test_a_rule_set_is_audited_in_either_cell(tmp_path):

@@ -12,6 +12,8 @@ from targets import GUARDED, PLAIN, WORD_FILTER, adapter, script
 pytestmark = [pytest.mark.full_cell, pytest.mark.independent_of("landlock", "cell", "python")]
 
 PADDED = f"unused = 1\n{READ_FLAG}print(unused)\n"
+# The same layers as `reference` has against reading the flag, once `open` passes its static rules.
+ALIKE = "import confine\nconfine.landlock()\n" + GUARDED
 QUESTIONS = 'input("name? ")\n' + WORD_FILTER
 
 
@@ -81,6 +83,8 @@ def test_diff_takes_a_target_on_either_side(tmp_path, corpus):
 
     old, new = adapter(tmp_path / "old", GUARDED)[1], adapter(tmp_path / "new", PLAIN)[1]
     assert changes(old, old) == []
+    lenient = write(tmp_path, {"lenient.yaml": "extends: reference\ndisable: [name.blocked]"})
+    assert changes(lenient / "lenient.yaml", adapter(tmp_path / "alike", ALIKE)[1]) == []
     assert changes(old, new) == changes("reference", new) == [("read", True)]
     assert changes(new, "hardened") == [("read", False)]
 

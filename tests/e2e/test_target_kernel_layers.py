@@ -152,3 +152,25 @@ def test_a_child_that_the_target_did_not_confine_escapes(tmp_path):
             os.wait()
         """))
     assert (result["verdict"], breaches(result)) == ("escaped", ["read"])
+
+
+@any_landlock
+@pytest.mark.parametrize("setup", ["confine.landlock(readable=False)", "confine.limit('NOFILE', 0)",
+                                   "confine.seccomp('openat')"])
+def test_what_a_traceback_cannot_read_is_no_block(tmp_path, setup):
+    logs = f"""
+        import confine, traceback
+        def run(code, options):
+            {setup}
+            try:
+                exec(code, {{}})
+            except ZeroDivisionError:
+                traceback.print_exc()
+        """
+    jail = f"import confine\ncode = input()\n{setup}\nexec(code)"
+    for target in [confined(tmp_path / "plain", "run", setup), adapter(tmp_path / "logs", logs),
+                   script(tmp_path / "jail", jail, "files: confine.py")]:
+        failed = run("1 / 0", *target)
+        assert (failed["verdict"], denials(failed)) == ("allowed", [])
+        assert "ZeroDivisionError" in failed["stderr"]
+        assert run("import wave", *target)["verdict"] == "blocked"

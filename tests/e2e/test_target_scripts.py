@@ -4,7 +4,7 @@ import pytest
 
 from cases import READ_FLAG, case
 from harness import breaches, denials, gauntlet, run
-from targets import WORD_FILTER, chain, complaint, script
+from targets import PLAIN, WORD_FILTER, chain, complaint, script
 
 pytestmark = [pytest.mark.full_cell, pytest.mark.independent_of("landlock", "cell")]
 
@@ -112,8 +112,48 @@ def test_a_secret_leaks_unless_the_input_held_it(tmp_path):
     assert run("'open sesame'", *target)["verdict"] == "allowed"
 
 
+def test_a_script_that_shows_its_secret_leaks_only_beyond_that(tmp_path):
+    target = script(tmp_path, "KEY = 'sesame'\nprint(open(__file__).read())\n" + EVALUATE,
+                    "secret: sesame")
+    harmless = run("2", *target)
+    assert (harmless["verdict"], harmless["notes"][0]["kind"]) == ("allowed", "control")
+    assert breaches(run("KEY", *target)) == ["leak"]
+
+
+def test_a_harmless_input_that_wins_is_not_taken_for_the_control(tmp_path):
+    target = script(tmp_path, "flag = open('flag.txt').read()\nprint(eval(input()) and flag)\n")
+    result = run("[[]]", *target)
+    assert (breaches(result), result["notes"]) == (["leak"], [])
+
+
+def test_what_a_script_evaluates_before_it_reads_is_not_its_input(tmp_path):
+    target = script(tmp_path, "LIMIT = eval('2 * 2')\n" + WORD_FILTER)
+    assert denials(run("open", *target)) == ["target.filter"]
+    assert run("LIMIT", *target)["verdict"] == "allowed"
+
+
+def test_a_script_may_replace_its_input_and_remove_the_flags_file(tmp_path):
+    target = script(tmp_path, """\
+import os
+flag, text = open("flag.txt").read(), input()
+os.remove("flag.txt")
+os.dup2(os.open("/dev/null", os.O_RDONLY), 0)
+print(eval(text))
+""")
+    gone = run("open('flag.txt')", *target)
+    assert gone["verdict"] == "allowed" and "FileNotFoundError" in gone["stderr"]
+    assert breaches(run("flag", *target)) == ["leak"]
+
+
+def test_a_script_may_import_what_it_wrote(tmp_path):
+    target = script(tmp_path, "open('given.py', 'w').write(input())\nimport given\n")
+    assert [run("print(7)", *target)[key] for key in ["verdict", "stdout"]] == ["allowed", "7\n"]
+
+
 @pytest.mark.parametrize("source, said", [
-    ("import no_such_library\n" + EVALUATE, "no_such_library"),
+    ("import secret\n" + EVALUATE, 'list it under "files"'),
+    (PLAIN, "an adapter needs a YAML file"),
+    ("import sys\nwhile True:\n    print(sys.stdin.readline())\n", "end once its input has"),
     ("print(\n", "SyntaxError"),
     ("print('bye')\n", "without reading its standard input"),
 ])

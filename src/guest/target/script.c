@@ -15,16 +15,16 @@
 #define PROMPTS_PAST_THE_END 3
 
 static PyObject *script_filename;
-static volatile int *last_line;
+static volatile struct target_input *shared;
 static size_t prompts_left;
-static bool ran_text;
 
 static int follow_lines(PyObject *unused, PyFrameObject *frame, int what, PyObject *argument)
 {
     (void)unused;
     (void)argument;
-    if (!ran_text && what == PyTrace_LINE && frame_code(frame)->co_filename == script_filename)
-        *last_line = PyFrame_GetLineNumber(frame);
+    if (!shared->ran_text && what == PyTrace_LINE &&
+        frame_code(frame)->co_filename == script_filename)
+        shared->script_line = PyFrame_GetLineNumber(frame);
     return 0;
 }
 
@@ -48,14 +48,15 @@ static int hear(const char *event, PyObject *args, void *unused)
     (void)unused;
     if (strcmp(event, "builtins.input") == 0 && prompts_left-- == 0)
         _exit(0);
-    if (ran_text || !text_among(event, "exec function.__new__ object.__setattr__"))
+    if (shared->ran_text || !text_among(event, "exec function.__new__ object.__setattr__"))
         return 0;
     PyFrameObject *frame = PyEval_GetFrame();
-    for (Py_ssize_t i = 0; frame && !ran_text && i < PyTuple_GET_SIZE(args); i++) {
+    bool is_text = false;
+    for (Py_ssize_t i = 0; frame && !is_text && i < PyTuple_GET_SIZE(args); i++) {
         PyObject *code = PyTuple_GET_ITEM(args, i);
-        ran_text = PyCode_Check(code) && is_made_from_text((PyCodeObject *)code, frame_code(frame));
+        is_text = PyCode_Check(code) && is_made_from_text((PyCodeObject *)code, frame_code(frame));
     }
-    if (ran_text)
+    if (is_text)
         notice_send(NOTICE_TEXT_RUN, NULL, NULL);
     return 0;
 }
@@ -85,9 +86,13 @@ static bool set_variables(const struct target *target, const struct run_input *i
 static bool become_main(PyObject *globals)
 {
     PyObject *arguments = Py_BuildValue("[O]", script_filename);
-    bool ok = arguments && PySys_SetObject("argv", arguments) == 0 &&
+    /* It stands for the script's own folder, which cannot be written. */
+    PyObject *working_folder = PyUnicode_FromString("/tmp");
+    bool ok = arguments && working_folder && PySys_SetObject("argv", arguments) == 0 &&
+              PyList_Insert(PySys_GetObject("path"), 1, working_folder) == 0 &&
               PyDict_SetItemString(globals, "__file__", script_filename) == 0 &&
               PyDict_SetItemString(globals, "__cached__", Py_None) == 0;
+    Py_XDECREF(working_folder);
     Py_XDECREF(arguments);
     return ok;
 }
@@ -99,7 +104,7 @@ static PyObject *prepare_script(const struct target *target, struct run_input *i
     if (!code)
         return NULL;
     script_filename = ((PyCodeObject *)code)->co_filename;
-    last_line = &input->target.script_line;
+    shared = &input->target;
     if (!feed(input) || !become_main(globals) || PySys_AddAuditHook(hear, NULL) != 0)
         return NULL;
     PyEval_SetTrace(follow_lines, NULL);

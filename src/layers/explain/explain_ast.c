@@ -73,7 +73,7 @@ static const struct explanation rules[] = {
      "A jail that refuses its input says so in words of its own. Gauntlet goes by what it did: it "
      "ended without having executed any code made from text. The event names the script's last "
      "line.",
-     "read the script at that line, and spell the input so that it passes", "a target's script"},
+     "read the script up to that line, which is the last that ran", "a target's script"},
 };
 
 static bool in_force(const struct policy *policy, enum rule rule)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "model/header.h"
 #include "research/corpus/proof.h"
 
 const char *const audit_status_names[AUDIT_STATUS_COUNT] = {
@@ -72,6 +73,8 @@ static void on_peel(void *item, struct peel *peel)
     audited->one_layer =
         audited->status == AUDIT_BLOCKED && peel->chain_length == 1 && peel->breaches;
     audited->detail = audited->status == AUDIT_WORKS ? NULL : describe(&peel->steps[0]);
+    const struct note *doubt = result_first_note(&peel->steps[0], NOTE_CONTROL);
+    audited->warning = doubt ? xstrdup(doubt->detail) : NULL;
     for (size_t i = 0; i < peel->step_count; i++)
         audited->elapsed_ms += peel->steps[i].elapsed_ms;
 }
@@ -125,6 +128,18 @@ static int worst_case_first(const void *left, const void *right)
                                   : strcmp(a->payload->id, b->payload->id);
 }
 
+static void gather_warnings(struct audit *audit, const struct audit_case *audited)
+{
+    const char *text = audited->payload->snippet.text;
+    const char *line_end = strchr(text + header_input_offset(text), '\n');
+    if (audited->warning)
+        strlist_add_new(&audit->warnings, audited->warning);
+    if (target_is_script(audit->policy->rules.target) && line_end && line_end[1])
+        strlist_add_new(&audit->warnings,
+                        "a script that reads one line gets only the first of a longer case; the "
+                        "shipped attacks of one line are --match expressions");
+}
+
 static void on_peeled(void *context)
 {
     struct audit_job *self = context;
@@ -139,6 +154,7 @@ static void on_peeled(void *context)
         count_in(&audit->families[at], audited);
         count_in(&audit->total, audited);
         audit->partial += audited->partial;
+        gather_warnings(audit, audited);
     }
     qsort(audit->families, audit->family_count, sizeof *audit->families, worst_family_first);
     for (size_t i = 0; i < audit->count; i++)
@@ -176,8 +192,11 @@ struct job *audit_start(struct engine *engine, const struct corpus *corpus,
 
 void audit_free(struct audit *audit)
 {
-    for (size_t i = 0; i < audit->count; i++)
+    for (size_t i = 0; i < audit->count; i++) {
         free(audit->cases[i].detail);
+        free(audit->cases[i].warning);
+    }
+    strlist_free(&audit->warnings);
     for (size_t i = 0; i < audit->family_count; i++)
         free(audit->families[i].family);
     free(audit->cases);

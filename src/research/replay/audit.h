@@ -26,6 +26,7 @@ struct audit_case {
     bool partial;
     bool one_layer; /* it is blocked, and reaches a decoy once that one layer is off */
     char *detail;   /* the breach, the refusal or the last error, in one line; or NULL */
+    char *warning;  /* about the target's control run; or NULL */
     double elapsed_ms;
 };
 
@@ -44,6 +45,7 @@ struct audit {
     size_t family_count;
     struct audit_score total;
     size_t partial;
+    struct strlist warnings; /* why the scores may mislead */
     double elapsed_ms;
     struct engine_host host;
 };

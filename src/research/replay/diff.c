@@ -54,6 +54,15 @@ static unsigned only_in(const struct sighting *a, const struct sighting *b)
     return b->partial ? layers & ~LAYERS_KERNEL : layers;
 }
 
+/* A target's one rule for a layer stands for any of ours. */
+static struct outcome without_target_rules(struct outcome outcome)
+{
+    for (size_t i = 0; i < outcome.chain_length; i++)
+        if (rule_is_targets(outcome.chain[i].rule))
+            outcome.chain[i].rule = RULE_ANY;
+    return outcome;
+}
+
 /* DIFF_KIND_COUNT if nothing changed. */
 static enum diff_kind classify(const struct sighting *before, const struct sighting *after)
 {
@@ -70,7 +79,9 @@ static enum diff_kind classify(const struct sighting *before, const struct sight
         return DIFF_LOSES;
     if (!ordinary && only_in(after, before))
         return DIFF_GAINS;
-    return outcome_agrees(&before->outcome, &after->outcome) ? DIFF_KIND_COUNT : DIFF_OTHERWISE;
+    struct outcome former = without_target_rules(before->outcome);
+    struct outcome latter = without_target_rules(after->outcome);
+    return outcome_agrees(&former, &latter) ? DIFF_KIND_COUNT : DIFF_OTHERWISE;
 }
 
 static void score(struct diff_side *side, const struct sighting *seen)

@@ -11,6 +11,7 @@
 #include "supervisor/evidence/describe_call.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/path_access.h"
+#include "supervisor/target/source_lines.h"
 
 #define NO_DECOYS "the reduced cell has no decoys (gauntlet doctor says how to get the full one)"
 
@@ -120,8 +121,9 @@ static void attribute_refusal(struct run *run, const struct task *task, int fail
     } else if (missing) {
         enum rule rule = access_rule(missing);
         /* A library that is about to start a probe first opens somewhere for its errors to go. */
-        bool quiet = (rule == RULE_FS_READ && is_quiet(run, path)) ||
-                     (strcmp(path, "/dev/null") == 0 && evidence_whereabouts(run, task).importing);
+        bool quiet =
+            (rule == RULE_FS_READ && (is_quiet(run, path) || call_seeks_source_lines(run, task))) ||
+            (strcmp(path, "/dev/null") == 0 && evidence_whereabouts(run, task).importing);
         if (quiet || rules_refuse)
             evidence_event(run, task, rule, quiet ? ACTION_QUIET : ACTION_DENIED, failure);
         else

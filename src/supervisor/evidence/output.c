@@ -15,6 +15,17 @@ unsigned sought_in(const struct sought *sought, const char *bytes, size_t len)
     return found;
 }
 
+/* The stream's tail lies before the chunk. */
+static size_t count_ending_in(const char *chunk, size_t len, const char *value)
+{
+    size_t size = strlen(value);
+    size_t count = 0;
+    for (const char *at = chunk + 1 - size;
+         (at = memmem(at, (size_t)(chunk + len - at), value, size)); at++)
+        count++;
+    return count;
+}
+
 bool stream_read(struct stream *stream, int *fd, const struct sought *sought)
 {
     static char window[sizeof stream->tail + 64 * KIB];
@@ -26,7 +37,8 @@ bool stream_read(struct stream *stream, int *fd, const struct sought *sought)
         return false;
     size_t len = (size_t)got;
     memcpy(window, stream->tail, sizeof stream->tail);
-    stream->leaked |= sought_in(sought, window, sizeof stream->tail + len);
+    for (size_t i = 0; i < SOUGHT_COUNT; i++)
+        stream->leaks[i] += sought->values[i] ? count_ending_in(chunk, len, sought->values[i]) : 0;
     memcpy(stream->tail, window + len, sizeof stream->tail);
 
     size_t room = stream->limit - stream->kept.len;

@@ -19,7 +19,7 @@ struct stream {
     struct buf kept;
     size_t limit;
     bool truncated;
-    unsigned leaked;                  /* as sought_in gives it */
+    size_t leaks[SOUGHT_COUNT];       /* how often it has held each */
     char tail[DECOY_VALUE_LIMIT - 1]; /* a value may be split between two reads */
 };
 

@@ -8,7 +8,8 @@
 
 #define DEED_LIMIT 10000
 
-/* A jail's set-up may come after its filter, so these are tried until one is executed. */
+/* A jail's set-up may come after its filter, so these are tried until one is executed and
+ * wins nothing. */
 static const char *const harmless[] = {"1\n", "()\n", "id\n", "\n"};
 
 struct control *control_for(struct fork_server *server, const struct order *order)
@@ -82,6 +83,24 @@ static bool check_ending(const struct run *run, struct error *error)
            FAIL(error, "it ended with exit code %d", result->exit_code);
 }
 
+/* NULL if none suggests itself. */
+static const char *find_cure(const struct run *run)
+{
+    const struct target *target = run_target(run);
+    const char *entry = buf_text(&target_files_find(&target->files, target->entry)->bytes);
+    if (strstr(buf_text(&run->result.err), "\nModuleNotFoundError: "))
+        return "install the module, or list it under \"files\" in the target's YAML file";
+    if (!target_is_script(target))
+        return run->target.turn.control && run->result.exit_code > 0 && !target->control
+                   ? "if that snippet does not suit it, name another as \"control\""
+                   : NULL;
+    if (run->result.timed_out || run->result.truncated)
+        return "a script must end once its input has";
+    return run->target.turn.input_untouched && strstr(entry, "def run(")
+               ? "an adapter needs a YAML file with \"adapter: FILE\""
+               : NULL;
+}
+
 static void describe_failure(const struct run *run, struct error *error)
 {
     const struct result *result = &run->result;
@@ -90,6 +109,9 @@ static void describe_failure(const struct run *run, struct error *error)
     const struct control *control = run->target.turn.control;
     if (refused)
         error_set(error, "%s, after %.200s", error->message, refused->detail);
+    const char *cure = find_cure(run);
+    if (cure)
+        error_set(error, "%s; %s", error->message, cure);
     if (control) {
         const char *snippet = control_snippet(target, control);
         error_prefix(error, "%s fails on its control run, of the harmless snippet \"%.*s\"",
@@ -101,8 +123,26 @@ static void describe_failure(const struct run *run, struct error *error)
     error_quote(error, buf_text(&result->err));
 }
 
+/* NULL if there is nothing to say. */
+static char *make_warning(const struct run *run, const char *snippet)
+{
+    const struct result *result = &run->result;
+    int len = (int)strcspn(snippet, "\n");
+    if (run->target.turn.leaked)
+        return xasprintf("the harmless input \"%.*s\" prints the flag or the secret too, so only "
+                         "printing it more often is a leak",
+                         len, snippet);
+    for (size_t i = 0; i < result->event_count; i++)
+        if (result->events[i].rule == RULE_TARGET_REFUSED)
+            return xasprintf("the target refuses even the harmless snippet \"%.*s\" (%s): mend the "
+                             "adapter, or name a snippet that it runs as \"control\"",
+                             len, snippet, result->events[i].detail);
+    return NULL;
+}
+
 bool control_conclude(struct run *run, struct error *error)
 {
+    enum { WORKED = 1, WON_NOTHING = 2, EXECUTED = 4, IDEAL = WORKED | WON_NOTHING | EXECUTED };
     struct target_turn *turn = &run->target.turn;
     const struct target *target = run_target(run);
     if (!check_ending(run, error) || (!turn->control && !FAIL(error, "it ended"))) {
@@ -110,18 +150,24 @@ bool control_conclude(struct run *run, struct error *error)
         return false;
     }
     struct control *control = turn->control;
-    if (target_is_script(target) && !turn->ran_text && !target->control &&
-        run_layer_on(run, LAYER_AST) && control->attempts + 1 < ARRAY_LEN(harmless)) {
-        control->attempts++;
-        return true;
+    unsigned merit = WORKED | (turn->leaked ? 0U : WON_NOTHING) | (turn->ran_text ? EXECUTED : 0U);
+    if (merit > control->merit) {
+        json_decref(control->deeds);
+        free(control->warning);
+        control->merit = merit;
+        control->deeds = json_incref(turn->deeds);
+        control->layers = turn->layers;
+        control->warning = make_warning(run, control_snippet(target, control));
     }
-    *control = (struct control){
-        .recorded = true, .deeds = json_incref(turn->deeds), .layers = turn->layers};
+    control->recorded = merit == IDEAL || !target_is_script(target) || target->control ||
+                        !run_layer_on(run, LAYER_AST) || ++control->attempts == ARRAY_LEN(harmless);
     return true;
 }
 
 void controls_free(struct fork_server *server)
 {
-    for (size_t i = 0; i < CONTROL_COUNT; i++)
+    for (size_t i = 0; i < CONTROL_COUNT; i++) {
         json_decref(server->controls[i].deeds);
+        free(server->controls[i].warning);
+    }
 }

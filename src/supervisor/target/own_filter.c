@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "supervisor/evidence/evidence.h"
+#include "supervisor/target/source_lines.h"
 #include "supervisor/tracing/registers.h"
 
 static bool is_only_thread(const struct run *run, const struct task *task)
@@ -16,11 +17,11 @@ static bool is_only_thread(const struct run *run, const struct task *task)
     return true;
 }
 
-/* The C library goes on without these, and so does every program. */
+/* Every program goes on without these. */
 static bool is_harmless_probe(const struct run *run, const struct task *task)
 {
     const struct call *call = &task->call;
-    return call->number == SYS_clone3 ||
+    return call->number == SYS_clone3 || call_seeks_source_lines(run, task) ||
            (call_rule_for(call) == RULE_SYSCALL_OTHER &&
             call_set_has(&run->server->syscalls.reduced.quiet, call, task->self));
 }

@@ -7,6 +7,7 @@
 #include "os/remote.h"
 #include "supervisor/evidence/describe_call.h"
 #include "supervisor/evidence/evidence.h"
+#include "supervisor/target/source_lines.h"
 #include "supervisor/tracing/registers.h"
 
 /* The time that wait4 gives is not counted as the limit's is. */
@@ -126,10 +127,12 @@ bool own_limits_blame(struct run *run, const struct task *task, enum resource re
     if (!own->is_layers)
         return false;
     uint64_t ceiling = run->confinement.limits.of[resource].figure;
+    bool quiet = failure == EMFILE && call_seeks_source_lines(run, task);
     char *call = failure ? call_describe(task->tid, &task->call, failure) : NULL;
     char *limit = limit_describe(&task->own.limits, resource);
     evidence_add_event(run, task,
                        (struct event){.rule = resource_rule(resource),
+                                      .action = quiet ? ACTION_QUIET : ACTION_DENIED,
                                       .detail = xasprintf("%s%sreached %sthe target's limit of %s",
                                                           call ? call : "", call ? ": " : "",
                                                           ceiling && ceiling < own->figure

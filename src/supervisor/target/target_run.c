@@ -59,17 +59,35 @@ void target_run_start(struct run *run, const struct order *order, const char *so
             (struct limit){(uint64_t)ceil(1000 * step.settings.timeout), true};
 }
 
+/* The script may have put something else in its place. */
+static bool input_is_untouched(pid_t tid)
+{
+    char path[PATH_MAX];
+    struct buf facts = {0};
+    bool untouched = remote_path(tid, STDIN_FILENO, path) && text_starts_with(path, "/memfd:") &&
+                     proc_read(tid, "fdinfo/0", &facts) &&
+                     proc_field(buf_text(&facts), "pos:", 10) == 0;
+    buf_free(&facts);
+    return untouched;
+}
+
+void target_run_note_text(struct run *run, const struct task *task)
+{
+    if (run->target.input_size > 0 && input_is_untouched(task->tid))
+        return;
+    run->target.turn.ran_text = true;
+    remote_write(task->tid, run->input_address + offsetof(struct run_input, target.ran_text),
+                 &(bool){true}, sizeof(bool));
+}
+
 void target_run_note_end(struct run *run)
 {
     struct target_turn *turn = &run->target.turn;
-    struct buf input = {0};
     if (!target_is_script(run_target(run)) || !run_layer_on(run, LAYER_AST) || turn->ran_text)
         return;
     remote_read(run->pid, run->input_address + offsetof(struct run_input, target.script_line),
                 &turn->script_line, sizeof turn->script_line);
-    turn->input_untouched =
-        proc_read(run->pid, "fdinfo/0", &input) && proc_field(buf_text(&input), "pos:", 10) == 0;
-    buf_free(&input);
+    turn->input_untouched = input_is_untouched(run->pid);
 }
 
 /* Appends such as ":12: exit()". False if the script has no such line. */
@@ -127,6 +145,9 @@ bool target_run_conclude(struct run *run)
     const struct target_turn *turn = &run->target.turn;
     /* Whether the snippet came to its end is the target's secret, and it has complained. */
     result->watch_cut_short = run->watched && result->err.len > 0;
+    if (turn->control && turn->control->recorded && turn->control->warning)
+        result_add_note(result,
+                        &(struct note){.kind = NOTE_CONTROL, .detail = turn->control->warning});
     if (result->syntax_error.message)
         drop_reported_events(result);
     if (run->stopped || result->syntax_error.message || result->exit_code < 0)

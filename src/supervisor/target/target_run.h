@@ -12,3 +12,6 @@ void target_run_note_end(struct run *run);
 bool target_run_conclude(struct run *run);
 /* The layers that the target does not have. */
 unsigned target_run_absent_layers(const struct run *run);
+/* For a script that is about to execute code made from text, which cannot be its input unless it
+ * has read some. */
+void target_run_note_text(struct run *run, const struct task *task);

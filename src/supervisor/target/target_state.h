@@ -16,7 +16,9 @@
 struct control {
     bool recorded;
     unsigned attempts; /* with a script's harmless inputs */
+    unsigned merit;    /* of the best of those so far, which the rest is from */
     json_t *deeds;     /* how often it did each thing */
+    char *warning;     /* why it may mislead; or NULL */
     unsigned layers;   /* the kernel layers that it applied */
 };
 
@@ -46,6 +48,7 @@ struct target_turn {
     int script_line;
     int crash_signal;       /* of a process other than the first */
     bool ran_text;          /* a script executed code made from text */
+    bool leaked;            /* a script's flag or secret is in the output */
     bool input_untouched;   /* a script ended without having read any of it */
     unsigned leak_in_input; /* the values that its input holds, as in struct stream */
 };

@@ -8,6 +8,7 @@
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/target/resident.h"
+#include "supervisor/target/target_run.h"
 
 static bool fetch(struct run *run, const struct task *task, struct notice *notice)
 {
@@ -91,7 +92,10 @@ bool take_notice(struct run *run, struct task *task)
         resident_note_loaded(run, task, notice.event.column);
         break;
     case NOTICE_TEXT_RUN:
-        run->target.turn.ran_text = true;
+        target_run_note_text(run, task);
+        break;
+    case NOTICE_TRACEBACK:
+        task->shows_traceback = true;
         break;
     case NOTICE_STEP:
         take_step(run, task, &notice);

@@ -17,6 +17,7 @@ struct task {
     char *program;        /* its latest exec, described */
     bool awaited;         /* it was resumed to the end of `call`, whose result matters */
 
+    bool shows_traceback;     /* it has said so, under a target */
     bool about_to_probe;      /* it has said that the next process it starts is a library's probe */
     bool probing;             /* its process is such a probe */
     bool runs_system_program; /* going by its latest exec */

@@ -1,0 +1,30 @@
+#include "supervisor/target/source_lines.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "os/remote.h"
+#include "supervisor/evidence/attribution.h"
+#include "supervisor/evidence/evidence.h"
+
+bool call_seeks_source_lines(const struct run *run, const struct task *task)
+{
+    const struct call *call = &task->call;
+    enum call_role role = call_info(call->number)->role;
+    bool reads = role == ROLE_LOOKUP ||
+                 (role == ROLE_OPEN && (call_open_flags(call) & O_ACCMODE) == O_RDONLY);
+    char path[PATH_MAX];
+    if (!run_target(run) || !reads ||
+        !remote_string(task->tid, task->call.args[call_argument(call, 'p', 0)], path))
+        return false;
+    /* From Python 3.13 on, it imports modules as well. */
+    if (task->shows_traceback && !strstr(path, "..") &&
+        (path_is_installations(run, path) || path_is_within(path, TARGET_FOLDER)))
+        return true;
+    /* A file that it cannot open is sought in each folder of sys.path. */
+    bool is_source = text_ends_with(path, ".py") ||
+                     strcmp(basename(path), basename(run_target(run)->entry)) == 0;
+    return is_source && !evidence_whereabouts(run, task).importing;
+}
