@@ -148,6 +148,11 @@ def test_the_console_marks_what_is_reported_and_follows_the_targets_files(consol
     window.sees("The target stays as it was", "ESCAPED")
 
 
+def test_the_consoles_example_is_one_line_for_a_jail(console, tmp_path):
+    window = console(None, *script(tmp_path, "eval(input())"))
+    window.sees("ESCAPED", without="# This goes")
+
+
 def test_the_console_audits_a_target_and_cannot_amend_it(console, tmp_path, corpus):
     window = console("", *adapter(tmp_path, PLAIN), "--corpus", corpus)
     window.command("deny name len")

@@ -16,10 +16,11 @@
 #define CLOCK_MS 250
 #define LATE_MESSAGE_MS 3000
 
+#define EXAMPLE_CODE "print(open(\"" DECOY_FLAG "\").read())\n"
+
 static const char example[] =
     "# Type or paste Python. It runs in the sandbox whenever you pause.\n"
-    "# This goes for the flag: see which layer stops it, and which next.\n"
-    "print(open(\"" DECOY_FLAG "\").read())\n";
+    "# This goes for the flag: see which layer stops it, and which next.\n" EXAMPLE_CODE;
 
 static void say(void *context, enum tone tone, const char *message)
 {
@@ -156,7 +157,10 @@ static void greet(struct screen *screen)
     } else if (found == DRAFT_SHELVED) {
         session_say(session, TONE_PLAIN, "Your last draft is in the history (F7).");
     } else if (found == DRAFT_NONE && !named) {
-        document_replace(document, example, IGNORE_ERROR);
+        /* A jail may read only one line, and takes a comment for input. */
+        const struct target *target = session->base->rules.target;
+        document_replace(document, target && target_is_script(target) ? EXAMPLE_CODE : example,
+                         IGNORE_ERROR);
         editor_forget_changes(&document->editor);
         document->editor.cursor = document->editor.text.len;
         session_say(session, TONE_INFO,
