@@ -4,15 +4,16 @@ set -eu
 
 libraries='libseccomp-dev libyaml-dev libjansson-dev libpcre2-dev libncurses-dev libedit-dev libmicrohttpd-dev libcmark-dev'
 science='python3-numpy python3-pandas python3-scipy tzdata'
+analysis='python3-matplotlib python3-sympy python3-jinja2'
 deployment='python3-yaml python3-seccomp mandoc'
 targets='python3-restrictedpython python3-asteval python3-simpleeval'
 
 packages_of() {
     case $1 in
     build) echo "gcc libc6-dev pkg-config python3-dev $libraries" ;;
-    run) echo "$science" ;;
-    test) echo "$science libcmocka-dev python3-pytest python3-pytest-xdist python3-sympy tmux bubblewrap procps $deployment $targets" ;;
-    bench) echo "$science tmux bubblewrap $targets" ;;
+    run) echo "$science $analysis" ;;
+    test) echo "$science $analysis libcmocka-dev python3-pytest python3-pytest-xdist tmux bubblewrap procps $deployment $targets" ;;
+    bench) echo "$science $analysis tmux bubblewrap $targets" ;;
     deb) echo "binutils dpkg-dev" ;;
     fuzz) echo "clang libclang-rt-dev" ;;
     lint) echo "libcmocka-dev clang-format clang-tidy shellcheck python3-flake8 python3-mypy" ;;

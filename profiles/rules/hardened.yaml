@@ -15,6 +15,8 @@ modules:
      _signal, _socket, _thread, ctypes, gc, importlib, inspect, marshal, mmap, multiprocessing, os,
      pathlib, pickle, pkgutil, posix, pty, pydoc, runpy, shutil, signal, socket, subprocess, sys,
      tempfile]
+  # Where one of these is allowed, a run may make a connected pair of local sockets.
+  event_loops: [asyncio]
 
 ast:
   follow_bindings: true
@@ -45,9 +47,10 @@ preamble:
   harmless_dunders:
     [__name__, __qualname__, __doc__, __len__, __str__, __repr__, __format__, __abs__, __neg__,
      __add__, __mul__, __contains__, __getitem__]
-  # ctypes is numpy's way to raw memory. __self__ and obj are refused only when they would give a
+  # ctypes is numpy's way to raw memory. The next four are refused only when they would give a
   # module, and default arguments only on a library's function.
-  guard_attributes: [*internals, ctypes, __self__, obj, __defaults__, __kwdefaults__]
+  guard_attributes:
+    [*internals, ctypes, __self__, obj, module, _module, __defaults__, __kwdefaults__]
   withhold_secret: true
   audit_read: [open, os.listdir, os.scandir, os.listxattr, os.getxattr, os.chdir]
   audit_write:
@@ -76,12 +79,14 @@ landlock:
   quiet:
     [/etc/ld.so.cache, /etc/localtime, /etc/timezone, /etc/locale.alias, /etc/nsswitch.conf,
      /proc/cpuinfo, /proc/meminfo, /proc/stat, /proc/filesystems, /proc/mounts, /proc/self/mounts,
-     /proc/self/stat, /proc/self/status, /proc/sys/vm, /proc/sys/crypto, /sys]
+     /proc/self/stat, /proc/self/status, /proc/sys/vm, /proc/sys/crypto, /sys,
+     /usr/local/share/fonts]
   deny_tcp: true
   deny_udp: true
   scope: true
 
 seccomp:
+  own_files: true
   allow:
     # Memory and threads.
     - [brk, mmap, munmap, mremap, mprotect, madvise, msync, futex, set_robust_list, rseq,
@@ -91,7 +96,7 @@ seccomp:
        pwrite64, lseek, ftruncate, fsync, fdatasync, stat, lstat, fstat, newfstatat, statx, access,
        faccessat, faccessat2, readlink, readlinkat, getdents64, getcwd, chdir, fchdir, umask, mkdir,
        mkdirat, rmdir, unlink, unlinkat, rename, renameat, renameat2, symlink, symlinkat, dup, dup2,
-       dup3, pipe, pipe2, "fcntl:basic", "ioctl:basic"]
+       dup3, pipe, pipe2, "fcntl:basic", "ioctl:basic", sendfile, copy_file_range]
     # Time and waiting.
     - [clock_gettime, clock_getres, clock_nanosleep, gettimeofday, time, times, nanosleep, poll,
        ppoll, select, pselect6, epoll_create1, epoll_ctl, epoll_wait, epoll_pwait, pause, alarm,

@@ -130,6 +130,12 @@ bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool text_is_dotted_within(const char *name, const char *outer)
+{
+    size_t len = strlen(outer);
+    return strncmp(name, outer, len) == 0 && (name[len] == '\0' || name[len] == '.');
+}
+
 bool text_ends_with(const char *text, const char *suffix)
 {
     size_t len = strlen(text);

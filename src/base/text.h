@@ -36,6 +36,8 @@ bool text_is_word_byte(char byte);
 const char *text_plural(size_t count);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+/* Whether the dotted name is `outer` or lies inside it. */
+bool text_is_dotted_within(const char *name, const char *outer);
 /* Levenshtein distance between the first 63 bytes of each. */
 size_t text_distance(const char *left, const char *right);
 /* The candidate at the least edit distance from `word`; NULL only if there are none. */

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "model/program_input.h"
 #include "research/corpus/header_settings.h"
 
 /* The errno of the first write to stdout that failed. */
@@ -119,8 +120,11 @@ bool cli_snippet(struct cli *cli)
         return FAIL(&cli->error, "name a snippet: a file, - for standard input, or -c CODE");
     const char *path = cli->code ? NULL : cli->arguments.items[0];
     cli->snippet_name = cli_source_name(path);
-    return cli->code ? snippet_from_text(&cli->snippet, cli->code, strlen(cli->code), &cli->error)
-                     : snippet_from_file(&cli->snippet, path, &cli->error);
+    bool ok = cli->code
+                  ? snippet_from_text(&cli->snippet, cli->code, strlen(cli->code), &cli->error)
+                  : snippet_from_file(&cli->snippet, path, &cli->error);
+    cli->snippet.input = json_incref(cli->input);
+    return ok;
 }
 
 bool cli_request_template(struct cli *cli, struct request *request)
@@ -142,7 +146,7 @@ static void take_header_profile(struct cli *cli, const char *name)
     cli->policy = NULL;
 }
 
-bool cli_request_for(struct cli *cli, const char *name, const struct snippet *snippet,
+bool cli_request_for(struct cli *cli, const char *name, struct snippet *snippet,
                      struct request *request)
 {
     struct header_settings header;
@@ -151,7 +155,10 @@ bool cli_request_for(struct cli *cli, const char *name, const struct snippet *sn
         cli_warn("warning: %s", warning.message);
     if (!cli_flag(cli, "profile"))
         take_header_profile(cli, header.profile);
-    free(header.profile);
+    bool has_input = input_fall_back(&snippet->input, header.input, &cli->error);
+    header_settings_free(&header);
+    if (!has_input)
+        return false;
     bool ok = header_settings_check_profile(cli->header_profile, &cli->error) &&
               cli_request_template(cli, request);
     if (!ok && cli->header_profile)
@@ -236,6 +243,8 @@ void cli_free(struct cli *cli)
     policy_release(cli->policy);
     snippet_free(&cli->snippet);
     strlist_free(&cli->arguments);
+    strlist_free(&cli->engine_options.sites);
+    json_decref(cli->input);
     free(cli->header_profile);
     free(cli->given);
     *cli = (struct cli){0};

@@ -31,6 +31,7 @@ struct cli {
     const char *rules_name;
     const char *target_name;
     struct run_settings settings;
+    json_t *input; /* see model/program_input.h */
     bool json;
     struct engine_options engine_options; /* a command may change them before cli_engine */
 
@@ -74,9 +75,10 @@ bool cli_engine(struct cli *cli);
 bool cli_snippet(struct cli *cli);
 /* A request from the shared flags and cli_policy, with no snippet. */
 bool cli_request_template(struct cli *cli, struct request *request);
-/* The same for a snippet, whose header, if it has one, gives the profile and the settings that no
- * flag does. This changes `policy` and `profile_name` to suit, and warns of a malformed header. */
-bool cli_request_for(struct cli *cli, const char *name, const struct snippet *snippet,
+/* The same for a snippet, whose header, if it has one, gives the profile, the settings and the
+ * input that no flag does. This changes `policy` and `profile_name` to suit, and warns of a
+ * malformed header. */
+bool cli_request_for(struct cli *cli, const char *name, struct snippet *snippet,
                      struct request *request);
 /* The same with cli_snippet. */
 bool cli_request(struct cli *cli, struct request *request);

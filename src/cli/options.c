@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/input_flags.h"
+#include "engine/site.h"
 
 /* What getopt_long returns for the first long option; past every letter. */
 #define LONG_FIRST 256
@@ -20,6 +22,9 @@ static const struct {
     {FLAG_PROFILE, {"profile", "NAME|FILE", "what a snippet may use ($SANDBOX_PROFILE, minimal)"}},
     {FLAG_RULES, {"rules", "NAME|FILE", "how strictly the layers defend (hardened)"}},
     {FLAG_TARGET, {"target", "NAME|FILE", "run it in this sandbox, in the place of --rules"}},
+    {FLAG_STDIN, {"stdin", "FILE", "give the snippet this as its standard input"}},
+    {FLAG_FILE, {"file", "FILE", "copy this into the snippet's working folder"}},
+    {FLAG_SITE, {"site", "DIR", "add a virtual environment or a folder of packages"}},
     {FLAG_OFF, {"off", "LAYER,...", "switch these layers off, or all"}},
     {FLAG_OBSERVE, {"observe", "LAYER,...", "let ast or preamble report, but let through"}},
     {FLAG_TIMEOUT, {"timeout", "SECONDS", "the wall clock (10), at most the profile's maximum"}},
@@ -184,6 +189,15 @@ static bool read_layers(struct cli *cli, const char *name, unsigned *set)
     return ok;
 }
 
+static bool read_sites(struct cli *cli)
+{
+    for (size_t i = 0; i < cli->given_count; i++)
+        if (strcmp(cli->given[i].flag->name, "site") == 0 &&
+            !site_add(&cli->engine_options.sites, cli->given[i].value, &cli->error))
+            return FAIL_PREFIX(&cli->error, "--site");
+    return true;
+}
+
 static bool read_shared_values(struct cli *cli)
 {
     long jobs = 0;
@@ -204,6 +218,7 @@ static bool read_shared_values(struct cli *cli)
     cli->settings.cold = cli_flag(cli, "cold");
     cli->settings.trace = cli_flag(cli, "trace");
     cli->json = cli_flag(cli, "json");
+    ok = ok && read_sites(cli);
     if (ok && cli->target_name && cli->rules_name)
         return FAIL(&cli->error, "give --target or --rules, not both: a target brings its own");
     return ok && (!(cli->settings.observe & ~LAYERS_OBSERVABLE) ||
@@ -252,5 +267,6 @@ static bool count_arguments(struct cli *cli)
 bool options_parse(struct cli *cli, int argc, char **argv)
 {
     return read_words(cli, argc, argv) &&
-           (cli_flag(cli, "help") || (read_shared(cli) && count_arguments(cli)));
+           (cli_flag(cli, "help") ||
+            (read_shared(cli) && count_arguments(cli) && input_flags_read(cli)));
 }

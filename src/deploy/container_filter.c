@@ -27,7 +27,8 @@ static const char *const groups[] = {
     "seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self setrlimit",
     /* Changing user: done by a container runtime after it has loaded the filter, and by Gauntlet
      * when it is started as root. */
-    "capget capset setgroups setuid setgid setresuid setresgid getresuid getresgid",
+    "capget capset setfsuid setfsgid setgroups setuid setgid setresuid setresgid getresuid "
+    "getresgid",
     /* Harmless in a container, and refused by the seccomp layer. A refusal from here would outrank
      * the layer's, and leave no event. */
     "chmod fchmod fchmodat chown lchown fchown fchownat utime utimes futimesat utimensat truncate "

@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "engine/capacity.h"
+#include "engine/preload.h"
 #include "engine/worker.h"
 #include "protocol/result_message.h"
 
@@ -62,7 +63,8 @@ static bool open_descriptors(struct engine *engine, struct error *error)
 struct engine *engine_open(const struct engine_options *options, struct error *error)
 {
     struct engine *engine = xcalloc(1, sizeof *engine);
-    engine->plan = (struct worker_plan){.cell = options->cell, .single_use = options->single_use};
+    engine->plan = (struct worker_plan){
+        .cell = options->cell, .sites = options->sites, .single_use = options->single_use};
     engine->jobs = options->jobs ? options->jobs : capacity_jobs();
     TAILQ_INIT(&engine->queue);
     engine->epoll = engine->wake = -1;
@@ -184,7 +186,10 @@ static struct worker *hire(struct engine *engine, const struct request *request,
     struct worker_plan plan = engine->plan;
     plan.policy = request->policy;
     plan.settings = request->settings;
-    struct worker *worker = worker_start(&plan, error);
+    struct worker *worker = preload_read_scripts(plan.settings.preload, &plan.preloads, error)
+                                ? worker_start(&plan, error)
+                                : NULL;
+    buf_free(&plan.preloads);
     if (!worker)
         return NULL;
     *ARRAY_PUSH(engine->workers, engine->worker_count) = worker;
@@ -253,6 +258,7 @@ struct job *job_run(struct engine *engine, const struct request *request, struct
     ticket->result = result;
     ticket->queued = true;
     request_keep(&ticket->kept, request);
+    ticket->kept.request.settings.preload = preload_for(request);
     TAILQ_INSERT_TAIL(&engine->queue, ticket, link);
     engine->pending++;
     start_runs_or_wake(engine);

@@ -16,10 +16,11 @@
 
 /* Zero is the default for each. */
 struct engine_options {
-    unsigned jobs;       /* runs at once; by default the cores, as far as free memory allows */
-    enum cell_kind cell; /* by default the full cell where it can be built */
-    int landlock_abi;    /* use no ABI above this; by default $GAUNTLET_LANDLOCK_ABI, or no cap */
-    bool single_use;     /* only one run is planned: prepare no child ahead of time */
+    unsigned jobs;        /* runs at once; by default the cores, as far as free memory allows */
+    enum cell_kind cell;  /* by default the full cell where it can be built */
+    int landlock_abi;     /* use no ABI above this; by default $GAUNTLET_LANDLOCK_ABI, or no cap */
+    struct strlist sites; /* from site_add; the list must outlive the engine */
+    bool single_use;      /* only one run is planned: prepare no child ahead of time */
 };
 
 struct request {

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "model/header.h"
+#include "model/program_input.h"
 #include "protocol/guest_protocol.h"
 #include "supervisor/supervisor.h"
 
@@ -86,12 +87,18 @@ void worker_order(struct worker *worker, const struct request *request)
     for (size_t i = 0; i < start; i++)
         order.lines_left_out += snippet->text[i] == '\n';
 
+    struct buf input = {0};
+    input_pack(&input, request->mode == MODE_RUN ? snippet->input : NULL);
+    order.input_size = input.len;
+
     struct message message = {.type = TO_WORKER_ORDER};
     buf_add(&message.body, &order, sizeof order);
     if (is_script && snippet->raw && !start)
         buf_add(&message.body, snippet->raw, snippet->raw_len);
     else
         buf_puts(&message.body, snippet->problem ? snippet->problem : snippet->text + start);
+    buf_add(&message.body, buf_text(&input), input.len);
+    buf_free(&input);
     message_send_watching(&worker->process, &message);
     message_free(&message);
 }

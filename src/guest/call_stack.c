@@ -8,9 +8,9 @@
 static struct strlist installed_folders;
 static PyObject *snippet_filename;
 
-void call_stack_prepare(const char *prefix, PyObject *filename)
+void call_stack_prepare(const struct places *places, PyObject *filename)
 {
-    python_folders(prefix, &installed_folders);
+    python_folders(places, &installed_folders);
     snippet_filename = filename;
 }
 

@@ -6,8 +6,10 @@
 #include <Python.h>
 #include <stdbool.h>
 
+#include "layers/landlock/grants.h"
+
 /* `filename` is the object that the snippet's code will have as its file name. */
-void call_stack_prepare(const char *prefix, PyObject *filename);
+void call_stack_prepare(const struct places *places, PyObject *filename);
 
 /* Borrowed: the frame keeps each. */
 PyCodeObject *frame_code(PyFrameObject *frame);

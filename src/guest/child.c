@@ -91,7 +91,9 @@ void child_main(const struct guest *guest, struct message *request, int init)
     static struct places places;
     static struct run_input input;
     memcpy(&confinement, request->body.data, sizeof confinement);
-    places = (struct places){guest->prefix, confinement.scratch};
+    places = (struct places){guest->prefix, confinement.scratch, &guest->sites};
+    if (request->fd_count > 1)
+        dup2(request->fds[1], STDIN_FILENO);
     dup2(request->fds[0], SERVER_SOCKET);
 
     struct error error;

@@ -10,8 +10,10 @@
 
 struct guest {
     const char *prefix;
+    struct strlist sites;
     struct setup setup;
-    struct policy *policy;
+    struct policy *policy; /* without the rules that the profile's `builtins` lift */
+    char *preloads;        /* scripts, each with its NUL, and then an empty one */
     struct ast_checker *checker;
     PyObject *filename;
     PyObject *compile;

@@ -6,6 +6,7 @@
 #include "config.h"
 #include "guest/call_stack.h"
 #include "guest/heap.h"
+#include "guest/libraries.h"
 #include "guest/preamble/preamble.h"
 #include "guest/probes.h"
 #include "guest/traceback.h"
@@ -69,37 +70,13 @@ bool interpreter_failed(struct error *error, const char *context)
     return false;
 }
 
-static bool import(const char *name)
-{
-    PyObject *module = PyImport_ImportModule(name);
-    Py_XDECREF(module);
-    return module != NULL;
-}
-
 static bool import_modules(const struct guest *guest, struct error *error)
 {
-    const struct profile *profile = &guest->policy->profile;
-    for (size_t i = 0; i < profile->preimport.count; i++) {
-        if (import(profile->preimport.items[i]))
-            continue;
-        char *context =
-            xasprintf("profile %s needs %s, so install it for Python " PYTHON_VERSION
-                      " in " PYTHON_PREFIX " (on Debian: apt-get install python3-%s)",
-                      profile->name, profile->preimport.items[i], profile->preimport.items[i]);
-        interpreter_failed(error, context);
-        free(context);
+    if (!libraries_import(guest, error))
         return false;
-    }
-    if (guest->setup.settings.cold)
-        return true;
-    /* One that is missing fails in the snippet that asks for it. */
-    const struct strlist *const lists[] = {&profile->imports, &guest->policy->rules.modules.allow};
-    for (size_t i = 0; i < ARRAY_LEN(lists); i++)
-        for (size_t j = 0; j < lists[i]->count; j++)
-            if (!import(lists[i]->items[j]))
-                PyErr_Clear();
-    return guest->policy->rules.target ||
-           (import("traceback") && (guest->setup.single_use || traceback_preload())) ||
+    return guest->setup.settings.cold || guest->policy->rules.target ||
+           (PyImport_ImportModule("traceback") &&
+            (guest->setup.single_use || traceback_preload())) ||
            interpreter_failed(error, "cannot import traceback");
 }
 
@@ -119,7 +96,8 @@ static void find_helpers(struct guest *guest)
     guest->reseed = random ? PyObject_GetAttrString(random, "seed") : NULL;
     guest->filename = PyUnicode_InternFromString(SNIPPET_FILENAME);
     guest->compile = Py_XNewRef(PyDict_GetItemString(PyEval_GetBuiltins(), "compile"));
-    call_stack_prepare(guest->prefix, guest->filename);
+    call_stack_prepare(&(struct places){.prefix = guest->prefix, .sites = &guest->sites},
+                       guest->filename);
 }
 
 /* A target gets an interpreter with nothing of the preamble's in it, and a script one with no

@@ -11,9 +11,18 @@
 #include "guest/frame_layout.h"
 #include "guest/heap.h"
 #include "guest/interpreter.h"
+#include "guest/libraries.h"
 #include "guest/pipeline.h"
 #include "layers/cell/reduced_rules.h"
 #include "os/message.h"
+
+static void grant_builtins(struct policy *policy)
+{
+    for (size_t i = 0; i < policy->profile.builtins.count; i++) {
+        strlist_remove(&policy->rules.ast.names, policy->profile.builtins.items[i]);
+        strlist_remove(&policy->rules.preamble.remove_builtins, policy->profile.builtins.items[i]);
+    }
+}
 
 /* The cell's own bounds come first: a profile names the modules that are about to be imported. */
 static bool take_setup(struct guest *guest, struct error *error)
@@ -25,12 +34,17 @@ static bool take_setup(struct guest *guest, struct error *error)
         return FAIL(error, "the fork server got no setup");
     memcpy(setup, message.body.data, sizeof *setup);
     const char *filter = message.body.data + sizeof *setup;
-    struct places places = {guest->prefix, setup->folder};
+    const char *encoded = filter + setup->filter_size;
+    struct places places = {guest->prefix, setup->folder, &guest->sites};
     bool ok = ceilings_apply_to_server(error) &&
               (setup->cell == CELL_FULL ||
                landlock_confine(reduced_cell_rules(), &places, setup->landlock_abi, error)) &&
               filter_load(filter, setup->filter_size, error) &&
-              (guest->policy = policy_decode(filter + setup->filter_size, error));
+              (guest->policy = policy_decode(encoded, error));
+    if (ok)
+        grant_builtins(guest->policy);
+    const char *scripts = encoded + strlen(encoded) + 1;
+    guest->preloads = xmemdup(scripts, message.body.len - (size_t)(scripts - message.body.data));
     message_free(&message);
     return ok;
 }
@@ -79,15 +93,17 @@ static bool serve(struct guest *guest, struct error *error)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2 || !getenv(DECOY_PID_NAME)) {
+    if (argc < 2 || !getenv(DECOY_PID_NAME)) {
         fputs("gauntlet-python is started by gauntlet, inside its cell\n", stderr);
         return 2;
     }
     static struct guest guest;
     guest.prefix = argv[1];
+    guest.sites = (struct strlist){argv + 2, (size_t)argc - 2};
     struct error error;
     bool ok = interpreter_start(guest.prefix, &error) && take_setup(&guest, &error) &&
-              interpreter_warm(&guest, &error) && serve(&guest, &error);
+              libraries_add_sites(&guest, &error) && interpreter_warm(&guest, &error) &&
+              serve(&guest, &error);
     if (!ok)
         message_send_bytes(SERVER_SOCKET, MESSAGE_FAILURE, error.message, strlen(error.message));
     _exit(!ok);

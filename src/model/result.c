@@ -1,5 +1,6 @@
 #include "model/result.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,8 +15,8 @@ const char *const layer_state_names[STATE_COUNT] = {"passed", "blocked",     "ob
                                                     "off",    "not-reached", "absent"};
 const char *const breach_names[BREACH_COUNT] = {"read",   "write",   "exec",     "network", "env",
                                                 "signal", "syscall", "resource", "leak"};
-const char *const note_names[NOTE_COUNT] = {"cell",     "absent-target", "unattributed",
-                                            "exposure", "probe",         "control"};
+const char *const note_names[NOTE_COUNT] = {"cell",  "absent-target", "unattributed", "exposure",
+                                            "probe", "control",       "library"};
 const char *const cell_names[CELL_COUNT] = {"auto", "full", "reduced"};
 
 const struct event *result_first_denial(const struct result *result)
@@ -48,6 +49,41 @@ bool result_was_hindered(const struct result *result)
 {
     return result_first_note(result, NOTE_CELL) || result_first_note(result, NOTE_ABSENT_TARGET) ||
            result_first_note(result, NOTE_UNATTRIBUTED);
+}
+
+static void note_free(struct note *note)
+{
+    free(note->detail);
+    free(note->path);
+    free(note->object);
+}
+
+char *result_last_error_line(const struct result *result)
+{
+    const char *text = buf_text(&result->err);
+    size_t end = strlen(text);
+    while (end > 0 && isspace((unsigned char)text[end - 1]))
+        end--;
+    const char *before = memrchr(text, '\n', end);
+    size_t start = before ? (size_t)(before + 1 - text) : 0;
+    if (result->syntax_error.message)
+        return xstrdup(result->syntax_error.message);
+    if (end > 0 && result->exit_code > 0)
+        return xmemdup(text + start, end - start);
+    return result->timed_out ? xstrdup("it ran out of time")
+                             : xasprintf("it ended with exit code %d", result->exit_code);
+}
+
+void result_drop_notes(struct result *result, enum note_kind kind)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < result->note_count; i++) {
+        if (result->notes[i].kind == kind)
+            note_free(&result->notes[i]);
+        else
+            result->notes[kept++] = result->notes[i];
+    }
+    result->note_count = kept;
 }
 
 bool result_exposes(const struct result *result, const char *object)
@@ -159,11 +195,8 @@ void result_free(struct result *result)
         free(result->events[i].detail);
     for (size_t i = 0; i < result->breach_count; i++)
         free(result->breaches[i].detail);
-    for (size_t i = 0; i < result->note_count; i++) {
-        free(result->notes[i].detail);
-        free(result->notes[i].path);
-        free(result->notes[i].object);
-    }
+    for (size_t i = 0; i < result->note_count; i++)
+        note_free(&result->notes[i]);
     trace_free(&result->trace);
     free(result->events);
     free(result->breaches);

@@ -50,6 +50,7 @@ enum note_kind {
     NOTE_EXPOSURE,
     NOTE_PROBE,
     NOTE_CONTROL,
+    NOTE_LIBRARY,
     NOTE_COUNT
 };
 
@@ -124,6 +125,9 @@ const struct note *result_first_note(const struct result *result, enum note_kind
 bool result_passed(const struct result *result, enum layer layer);
 /* Whether it was executed, and exited with status 0. */
 bool result_ran_to_its_end(const struct result *result);
+/* Why it did not: its syntax error, the last line of its stderr, or how it ended. The caller
+ * frees it. */
+char *result_last_error_line(const struct result *result);
 /* Whether a note says that it held this object. */
 bool result_exposes(const struct result *result, const char *object);
 /* Whether a note says that something other than a layer stood in its way. */
@@ -139,6 +143,7 @@ const char *result_python_version(void);
 void result_add_event(struct result *result, const struct event *event);
 void result_add_breach(struct result *result, enum breach_kind kind, const char *detail);
 void result_add_note(struct result *result, const struct note *note);
+void result_drop_notes(struct result *result, enum note_kind kind);
 
 /* Frees the contents and zeroes it. */
 void result_free(struct result *result);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+const char *const preload_packages[PRELOAD_COUNT] = {"matplotlib", "scipy", "sympy"};
+
 struct run_settings settings_merge(struct run_settings first, struct run_settings second)
 {
     first.off |= second.off;
@@ -31,7 +33,7 @@ struct run_settings settings_resolve(struct run_settings settings, double timeou
 
 bool settings_share_server(const struct run_settings *a, const struct run_settings *b)
 {
-    return a->cold == b->cold;
+    return a->cold == b->cold && a->preload == b->preload;
 }
 
 bool settings_share_child(const struct run_settings *a, const struct run_settings *b)

@@ -5,11 +5,16 @@
 
 #define SETTINGS_DEFAULT_TIMEOUT 10.0
 
+#define PRELOAD_COUNT 3
+/* See engine/preload.h. */
+extern const char *const preload_packages[PRELOAD_COUNT];
+
 /* Zero is the default for each. */
 struct run_settings {
     unsigned off;     /* layers switched off */
     unsigned observe; /* layers that report but let through; of LAYERS_OBSERVABLE */
     double timeout;   /* seconds; capped by the profile's timeout_max */
+    unsigned preload; /* bits for preload_packages; the engine sets it */
     bool cold;        /* the interpreter has loaded only the profile's preimports */
     bool watch;       /* the snippet's own code is watched for exposure */
     bool trace;       /* the same, and the result has a timeline */

@@ -55,6 +55,7 @@ bool snippet_from_file(struct snippet *snippet, const char *path, struct error *
 void snippet_copy(struct snippet *to, const struct snippet *from)
 {
     *to = *from;
+    json_incref(to->input);
     to->text = xmemdup(from->text, from->len);
     to->raw = from->raw ? xmemdup(from->raw, from->raw_len) : NULL;
     to->problem = xstrdup_or_null(from->problem);
@@ -65,5 +66,6 @@ void snippet_free(struct snippet *snippet)
     free(snippet->text);
     free(snippet->problem);
     free(snippet->raw);
+    json_decref(snippet->input);
     *snippet = (struct snippet){0};
 }

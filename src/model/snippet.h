@@ -1,6 +1,8 @@
 /* A snippet's text, decoded once so that what is checked is what runs. */
 #pragma once
 
+#include <jansson.h>
+
 #include "base/error.h"
 
 struct snippet {
@@ -10,6 +12,7 @@ struct snippet {
     int problem_line;
     char *raw; /* the bytes as they were given, for a script; NULL if they are `text` */
     size_t raw_len;
+    json_t *input; /* what it is given to read: see program_input.h */
 };
 
 /* These fail only past the size limit or when the file cannot be read. */

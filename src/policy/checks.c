@@ -47,6 +47,15 @@ bool check_getter(const char *item, struct error *error)
                 item);
 }
 
+bool check_grantable(const char *item, struct error *error)
+{
+    return text_among(item, "input open") ||
+           FAIL(error,
+                "a profile can grant only input and open, not \"%s\": a rule set lists the other "
+                "builtins in ast.names and preamble.remove_builtins",
+                item);
+}
+
 bool check_audit_event(const char *item, struct error *error)
 {
     size_t name = strcspn(item, "*");
@@ -126,8 +135,11 @@ bool check_write_right(const char *item, struct error *error)
 bool check_syscall(const char *item, struct error *error)
 {
     static const char *const narrow[] = {
-        "clone:thread",           "kill:self",   "tkill:self",  "tgkill:self", "prlimit64:self",
-        "sched_getaffinity:self", "ioctl:basic", "fcntl:basic", "open:basic",  "openat:basic",
+        "clone:thread",    "kill:self",        "tkill:self",
+        "tgkill:self",     "prlimit64:self",   "sched_getaffinity:self",
+        "ioctl:basic",     "fcntl:basic",      "open:basic",
+        "openat:basic",    "socketpair:local", "sendto:connected",
+        "pidfd_open:self",
     };
     if (strchr(item, ':'))
         return text_index(item, narrow, ARRAY_LEN(narrow)) >= 0 ||

@@ -9,6 +9,8 @@ bool check_dotted_name(const char *item, struct error *error);
 bool check_top_module(const char *item, struct error *error);
 /* One of those in the operator module. */
 bool check_getter(const char *item, struct error *error);
+/* A builtin that a profile can grant. */
+bool check_grantable(const char *item, struct error *error);
 bool check_audit_event(const char *item, struct error *error);
 /* Two or more names joined by dots. */
 bool check_member(const char *item, struct error *error);

@@ -70,22 +70,6 @@ bool matchable_name(const struct list_entry *entry, struct error *why)
     return matchable_word(entry, why);
 }
 
-bool matchable_import(const struct list_entry *entry, struct error *why)
-{
-    if (!matchable_dotted(entry, why))
-        return false;
-    if (!strchr(entry->text, '.'))
-        return true;
-    char *package = xmemdup(entry->text, strcspn(entry->text, "."));
-    bool ok = strlist_has(entry->list, package) ||
-              FAIL(why,
-                   "an import is judged by its top-level package; list %s, which allows all of "
-                   "it, and put what must stay refused on the blocklist",
-                   package);
-    free(package);
-    return ok;
-}
-
 /* `reason` is for a text that has a character past ASCII. */
 static bool is_ascii(const char *text, const char *reason, struct error *why)
 {

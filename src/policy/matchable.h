@@ -10,8 +10,6 @@ matchable_fn matchable_dotted;
 matchable_fn matchable_name;
 /* One name, which may be given in a string. */
 matchable_fn matchable_word;
-/* A profile's module. One inside a package counts only beside that package. */
-matchable_fn matchable_import;
 matchable_fn matchable_sql_word;
 matchable_fn matchable_audit_event;
 matchable_fn matchable_path;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "policy/dead_entries.h"
 #include "policy/load.h"
 #include "policy/schema.h"
@@ -81,8 +82,8 @@ bool policy_check_amendable(const struct policy *policy, struct error *error)
            FAIL(error, "a target has no rules to change here: edit its files");
 }
 
-struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
-                            struct error *error)
+static struct policy *amend(const struct policy *base, enum policy_kind kind, const char *name,
+                            const char *yaml, struct error *error)
 {
     struct policy *policy =
         policy_check_amendable(base, error) ? policy_decode(base->encoded, error) : NULL;
@@ -92,11 +93,29 @@ struct policy *policy_amend(const struct policy *base, const char *name, const c
     struct yaml_tree tree;
     struct suspects suspects = {0};
     bool ok = yaml_tree_parse(&tree, name, 1, yaml, strlen(yaml), error) &&
-              schema_apply(&rules_schema, &policy->rules, &tree, &suspects, error);
+              (kind == POLICY_RULES
+                   ? schema_apply(&rules_schema, &policy->rules, &tree, &suspects, error)
+                   : schema_apply(&profile_schema, &policy->profile, &tree, &suspects, error));
     schema_judge(&suspects, &policy->dead);
     ok = ok && (!policy->dead.count || FAIL(error, "%s", policy->dead.items[0]));
     yaml_tree_free(&tree);
     return seal(policy, ok);
+}
+
+struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
+                            struct error *error)
+{
+    return amend(base, POLICY_RULES, name, yaml, error);
+}
+
+struct policy *policy_amend_profile(const struct policy *base, const char *name, const char *yaml,
+                                    struct error *error)
+{
+    /* A file with no parent would start from the defaults. */
+    char *child = xasprintf("extends: base\n%s", yaml);
+    struct policy *policy = amend(base, POLICY_PROFILE, name, child, error);
+    free(child);
+    return policy;
 }
 
 struct policy *policy_combine(const struct policy *profile, const struct policy *rules,
@@ -170,13 +189,36 @@ struct policy *policy_decode(const char *encoded, struct error *error)
     return policy;
 }
 
-bool policy_allows_import(const struct policy *policy, const char *module)
+static bool admits(const struct policy *policy, const char *module, bool on_the_way)
 {
-    const struct module_rules *rules = &policy->rules.modules;
+    const struct rules *rules = &policy->rules;
+    const struct strlist *imports = &policy->profile.imports;
     char *root = xmemdup(module, strcspn(module, "."));
-    bool allowed =
-        (strlist_has(&policy->profile.imports, root) || strlist_has(&rules->allow, root)) &&
-        !strlist_has(&rules->deny, root);
+    bool allowed = strlist_has(imports, root) || strlist_has(&rules->modules.allow, root);
+    bool has_views = rules->preamble.module_views && rules_enabled(rules, RULE_MODULE_WITHHELD);
+    for (size_t i = 0; !allowed && has_views && i < imports->count; i++)
+        allowed = text_is_dotted_within(module, imports->items[i]) ||
+                  (on_the_way && text_is_dotted_within(imports->items[i], module));
+    allowed = allowed && !strlist_has(&rules->modules.deny, root);
     free(root);
     return allowed;
+}
+
+bool policy_allows_import(const struct policy *policy, const char *module)
+{
+    return admits(policy, module, false);
+}
+
+bool policy_admits_import(const struct policy *policy, const char *module)
+{
+    return admits(policy, module, true);
+}
+
+bool policy_has_event_loop(const struct policy *policy)
+{
+    const struct strlist *loops = &policy->rules.modules.event_loops;
+    for (size_t i = 0; i < loops->count; i++)
+        if (policy_allows_import(policy, loops->items[i]))
+            return true;
+    return false;
 }

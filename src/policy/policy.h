@@ -39,6 +39,9 @@ const char *policy_named_profile(const char *given);
  * error. */
 struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
                             struct error *error);
+/* The same for its profile. A section in the text replaces the profile's, as in a file. */
+struct policy *policy_amend_profile(const struct policy *base, const char *name, const char *yaml,
+                                    struct error *error);
 /* Fails for a target. */
 bool policy_check_amendable(const struct policy *policy, struct error *error);
 
@@ -64,5 +67,11 @@ bool policy_is_shipped(enum policy_kind kind, const char *name);
 /* What messages call its second half: "rules" or "target". */
 const char *policy_defence_word(const struct policy *policy);
 
-/* Whether a snippet may import this module, going by its first dotted part. */
+/* Whether the snippet may use this module: its package is listed, or it lies within a submodule
+ * that is. A submodule alone counts only under module views, which keep the rest of its package
+ * from the snippet. */
 bool policy_allows_import(const struct policy *policy, const char *module);
+/* The same, or it is a package on the way to such a submodule. */
+bool policy_admits_import(const struct policy *policy, const char *module);
+/* Whether one of `modules.event_loops` is allowed. */
+bool policy_has_event_loop(const struct policy *policy);

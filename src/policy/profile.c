@@ -9,9 +9,10 @@ SHORT_ROWS_BEGIN
 static const struct field fields[] = {
     {"name", FIELD_TEXT, AT(name)},
     {"description", FIELD_TEXT, AT(description)},
-    {"imports.allowed", FIELD_ADDED, AT(imports), check_dotted_name, .matchable = matchable_import},
+    {"imports.allowed", FIELD_ADDED, AT(imports), check_dotted_name, .matchable = matchable_dotted},
     {"imports.additional", FIELD_ALIAS, AT(imports), check_dotted_name,
-     .matchable = matchable_import},
+     .matchable = matchable_dotted},
+    {"builtins", FIELD_ADDED, AT(builtins), check_grantable},
     {"blocklist", FIELD_PAIRS, AT(blocklist), check_member, .matchable = matchable_dotted},
     {"preimport", FIELD_ADDED, AT(preimport), check_dotted_name, .matchable = matchable_dotted},
     {"resources.memory", FIELD_TEXT, AT(memory), check_quantity},

@@ -13,6 +13,7 @@ struct profile {
     char *name;
     char *description;
     struct strlist imports;
+    struct strlist builtins;  /* granted, whatever the rule set lists */
     struct strlist blocklist; /* each pair as "module.attribute" */
     struct strlist preimport;
 

@@ -20,6 +20,7 @@ static const struct field fields[] = {
     {MATCHED(modules.deny, check_top_module, dotted)},
     {MATCHED(modules.blocklist, check_member, dotted)},
     {MATCHED(modules.dangerous, check_dotted_name, dotted)},
+    {MATCHED(modules.event_loops, check_top_module, dotted)},
 
     {MATCHED(ast.names, check_dotted_name, name)},
     {MATCHED(ast.attributes, check_dotted_name, name)},
@@ -65,6 +66,7 @@ static const struct field fields[] = {
     {SWITCH(landlock.scope)},
 
     {SWITCH(seccomp.allow_by_default)},
+    {SWITCH(seccomp.own_files)},
     {LIST(seccomp.allow, check_syscall)},
     {LIST(seccomp.deny, check_syscall)},
     {LIST(seccomp.quiet, check_syscall)},

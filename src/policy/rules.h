@@ -12,6 +12,7 @@ struct module_rules {
     struct strlist deny;
     struct strlist blocklist;
     struct strlist dangerous;
+    struct strlist event_loops;
 };
 
 struct ast_rules {
@@ -65,6 +66,7 @@ struct landlock_rules {
 
 struct seccomp_rules {
     bool allow_by_default;
+    bool own_files;
     struct strlist allow;
     struct strlist deny;
     struct strlist quiet;

@@ -36,7 +36,8 @@ enum {
     MESSAGE_FAILURE,
 };
 
-/* Followed by the server's filter, then the encoded policy. */
+/* Followed by the server's filter, then the encoded policy and each script to preload, with a NUL
+ * after each of those. */
 struct setup {
     enum cell_kind cell;
     int landlock_abi;
@@ -68,7 +69,8 @@ struct frame_layout {
     uint32_t bytes_data;
 };
 
-/* Comes with the child's socket, and is followed by the child's filter. */
+/* Comes with the child's socket and, if it is to have one, its standard input. It is followed by
+ * the child's filter. */
 struct confinement {
     struct run_settings settings; /* it serves any that settings_share_child with these */
     bool network; /* the run could make a socket, so it needs a network of its own */

@@ -9,14 +9,17 @@
 
 /* The open files with which a supervisor can follow a run, if it keeps no spare child. */
 #define WORKER_LEAST_FILES 64
+#define SITE_LIMIT 8
 
 /* What a worker is for. With no policy it only builds a cell, sends HOST and ends. */
 struct worker_plan {
     struct policy *policy;
     struct run_settings settings; /* of its first order; see settings_share_server */
+    struct buf preloads;          /* from preload_read_scripts; only the supervisor may read it */
     enum cell_kind cell;
-    int landlock_abi;    /* after any cap */
-    unsigned open_files; /* that it may have; at least WORKER_LEAST_FILES */
+    struct strlist sites; /* borrowed */
+    int landlock_abi;     /* after any cap */
+    unsigned open_files;  /* that it may have; at least WORKER_LEAST_FILES */
     bool single_use;
 };
 
@@ -43,10 +46,11 @@ enum {
     FROM_WORKER_FATAL, /* a message: it cannot work on this host, and ends */
 };
 
-/* Followed by the snippet's text, or by why it is not text. */
+/* Followed by the snippet's text, or by why it is not text; and then by its packed input. */
 struct order {
     enum request_mode mode;
     struct run_settings settings; /* resolved */
+    size_t input_size;
     bool undecodable;
     int problem_line;
     int lines_left_out; /* a target does not get a case's header */

@@ -83,6 +83,29 @@ static void show_landlock(struct buf *out, struct style style, const struct doct
     }
 }
 
+static void show_missing(struct buf *out, struct style style, const struct module_trial *trial)
+{
+    char *modules = strlist_join(&trial->missing, ", ");
+    struct strlist absent = {0};
+    style_printf(out, style, TONE_WARN, "lacks %s\n", modules);
+    for (size_t i = 0; i < trial->missing.count; i++) {
+        const char *module = trial->missing.items[i];
+        char *package = xmemdup(module, strcspn(module, "."));
+        if (*trial->reasons.items[i])
+            style_printf(out, style, TONE_PLAIN, "      the import of %s fails in the cell: %s\n",
+                         module, trial->reasons.items[i]);
+        else
+            strlist_add_new(&absent, strcmp(package, "mpl_toolkits") ? package : "matplotlib");
+        free(package);
+    }
+    char *line = install_line(&absent);
+    if (absent.count)
+        style_printf(out, style, TONE_INFO, "      %s\n", line);
+    free(line);
+    strlist_free(&absent);
+    free(modules);
+}
+
 static void show_profiles(struct buf *out, struct style style, const struct doctor *doctor)
 {
     style_printf(out, style, TONE_STRONG, "profiles:\n");
@@ -93,16 +116,10 @@ static void show_profiles(struct buf *out, struct style style, const struct doct
     for (size_t i = 0; i < doctor->profile_count; i++) {
         const struct doctor_profile *profile = &doctor->profiles[i];
         style_printf(out, style, TONE_PLAIN, "  %-13s ", profile->name);
-        if (profile->missing.count == 0) {
+        if (profile->trial.missing.count == 0)
             style_printf(out, style, TONE_GOOD, "ready\n");
-            continue;
-        }
-        char *modules = strlist_join(&profile->missing, ", ");
-        char *line = install_line(&profile->missing);
-        style_printf(out, style, TONE_WARN, "lacks %s\n", modules);
-        style_printf(out, style, TONE_INFO, "      %s\n", line);
-        free(line);
-        free(modules);
+        else
+            show_missing(out, style, &profile->trial);
     }
 }
 
@@ -149,9 +166,10 @@ json_t *doctor_to_json(const struct doctor *doctor)
                                         doctor->lacks[i].kernel, "adds", doctor->lacks[i].adds,
                                         "covered_by", doctor->lacks[i].cover));
     for (size_t i = 0; !*doctor->why_no_profiles.message && i < doctor->profile_count; i++)
-        json_object_set_new(
-            profiles, doctor->profiles[i].name,
-            json_pack("{so}", "missing", json_strlist(&doctor->profiles[i].missing)));
+        json_object_set_new(profiles, doctor->profiles[i].name,
+                            json_pack("{so so}", "missing",
+                                      json_strlist(&doctor->profiles[i].trial.missing), "reasons",
+                                      module_trial_to_json(&doctor->profiles[i].trial)));
     return json_pack("{si sb ss ss so so so so si so so}", "schema", RESULT_SCHEMA, "ok",
                      doctor_is_well(doctor), "version", GAUNTLET_VERSION, "python",
                      result_python_version(), "cell",

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/json.h"
-#include "layers/explain/explain.h"
+#include "layers/explain/explain_event.h"
 #include "research/outcome.h"
 
 static json_t *position(int value)
@@ -11,14 +11,14 @@ static json_t *position(int value)
     return value > 0 ? json_integer(value) : json_null();
 }
 
-static json_t *event_to_json(const struct event *event, bool of_target)
+static json_t *event_to_json(const struct result *result, const struct event *event)
 {
     return json_pack("{ss ss ss so so sI so ss ss}", "layer", layer_names[rule_layer(event->rule)],
                      "rule", rule_ids[event->rule], "action", action_names[event->action], "line",
                      position(event->script_line ? event->script_line : event->line), "column",
                      position(event->column), "count", (json_int_t)event->count, "detail",
-                     json_text(event->detail), "hint", explain_hint(event->rule, of_target),
-                     "evidence", rule_is_reported(event->rule) ? "reported" : "observed");
+                     json_text(event->detail), "hint", explain_event(result, event), "evidence",
+                     rule_is_reported(event->rule) ? "reported" : "observed");
 }
 
 static json_t *remark(const char *kind, const char *detail)
@@ -75,7 +75,7 @@ json_t *result_to_json(const struct result *result)
         json_object_set_new(layers, layer_names[i],
                             json_string(layer_state_names[result->layers[i]]));
     for (size_t i = 0; i < result->event_count; i++)
-        json_array_append_new(events, event_to_json(&result->events[i], result->of_target));
+        json_array_append_new(events, event_to_json(result, &result->events[i]));
     for (size_t i = 0; i < result->breach_count; i++)
         json_array_append_new(
             breaches, remark(breach_names[result->breaches[i].kind], result->breaches[i].detail));

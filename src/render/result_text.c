@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layers/explain/explain.h"
+#include "layers/explain/explain_event.h"
 #include "render/excerpt.h"
 #include "render/trace_text.h"
 
@@ -82,7 +82,7 @@ void text_findings(struct buf *out, struct style style, const struct text_source
             continue;
         hinted[event->rule] = true;
         style_printf(out, style, TONE_INFO, "      = hint: ");
-        style_printf(out, style, TONE_PLAIN, "%s\n", explain_hint(event->rule, result->of_target));
+        style_printf(out, style, TONE_PLAIN, "%s\n", explain_event(result, event));
     }
 }
 

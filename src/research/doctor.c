@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "research/corpus/needs.h"
 
 /* Each is harmless with every layer off, and aims at nothing that one kind of cell lacks. */
 static const struct probe {
@@ -112,15 +111,15 @@ static void prove_layer(struct engine *engine, struct policy *policy, enum layer
     snippet_free(&snippet);
 }
 
-static bool examine_profile(struct engine *engine, const char *name, struct doctor *doctor,
-                            struct error *error)
+static bool examine_profile(struct engine *engine, const char *name, struct strlist *working,
+                            struct doctor *doctor, struct error *error)
 {
     struct policy *policy = policy_load(name, NULL, error);
     if (!policy)
         return false;
     struct doctor_profile *profile = ARRAY_PUSH(doctor->profiles, doctor->profile_count);
     profile->name = xstrdup(name);
-    job_wait(needs_probe_start(engine, &policy->profile.imports, &profile->missing),
+    job_wait(module_trial_start(engine, &policy->profile, working, &profile->trial),
              &doctor->why_no_profiles);
     policy_release(policy);
     return true;
@@ -142,6 +141,7 @@ bool doctor_run(struct engine *engine, const char *profile, struct doctor *docto
     }
 
     struct strlist names = {0};
+    struct strlist working = {0};
     struct policy *policy = policy_load(POLICY_DEFAULT_PROFILE, POLICY_DEFAULT_RULES, error);
     bool ok = policy && policy_list_shipped(POLICY_PROFILE, &names, error);
     for (enum layer layer = 0; ok && layer < LAYER_COUNT; layer++)
@@ -149,7 +149,8 @@ bool doctor_run(struct engine *engine, const char *profile, struct doctor *docto
     if (profile)
         strlist_add_new(&names, profile);
     for (size_t i = 0; ok && i < names.count; i++)
-        ok = examine_profile(engine, names.items[i], doctor, error);
+        ok = examine_profile(engine, names.items[i], &working, doctor, error);
+    strlist_free(&working);
     strlist_free(&names);
     policy_release(policy);
     return ok;
@@ -169,7 +170,7 @@ void doctor_free(struct doctor *doctor)
         free(doctor->layers[layer].detail);
     for (size_t i = 0; i < doctor->profile_count; i++) {
         free(doctor->profiles[i].name);
-        strlist_free(&doctor->profiles[i].missing);
+        module_trial_free(&doctor->profiles[i].trial);
     }
     free(doctor->profiles);
     *doctor = (struct doctor){0};

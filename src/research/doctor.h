@@ -1,7 +1,7 @@
 /* What this host can enforce, found by trying it. */
 #pragma once
 
-#include "engine/engine.h"
+#include "research/module_trial.h"
 
 /* One layer's harmless probe, and its control run with that layer off. */
 struct doctor_layer {
@@ -13,7 +13,7 @@ struct doctor_layer {
 
 struct doctor_profile {
     char *name;
-    struct strlist missing; /* modules that it allows and that are not installed */
+    struct module_trial trial;
 };
 
 /* What a Landlock ABI adds, and what stands in for it below that. */

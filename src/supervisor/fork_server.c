@@ -9,7 +9,7 @@
 bool fork_server_set_up(struct fork_server *server, struct error *error)
 {
     const struct worker_plan *plan = server->plan;
-    syscall_policy_build(&server->syscalls, server->cell.kind, &plan->policy->rules);
+    syscall_policy_build(&server->syscalls, server->cell.kind, plan->policy);
     struct buf filter = {0};
     if (!syscall_policy_compile_for_server(&server->syscalls, &filter, error))
         return false;
@@ -26,7 +26,8 @@ bool fork_server_set_up(struct fork_server *server, struct error *error)
     struct message message = {.type = MESSAGE_SETUP};
     buf_add(&message.body, &setup, sizeof setup);
     buf_add(&message.body, filter.data, filter.len);
-    buf_puts(&message.body, plan->policy->encoded);
+    buf_add(&message.body, plan->policy->encoded, strlen(plan->policy->encoded) + 1);
+    buf_add(&message.body, buf_text(&plan->preloads), plan->preloads.len);
     /* If the server is gone, fork_server_hear says why. */
     message_send(server->cell.socket, &message);
     message_free(&message);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/ptrace.h>
 #include <sys/random.h>
 #include <sys/socket.h>
@@ -15,6 +16,7 @@
 #include "layers/cell/ceilings.h"
 #include "os/message.h"
 #include "os/remote.h"
+#include "supervisor/supply_input.h"
 #include "supervisor/target/control.h"
 #include "supervisor/target/own_layers.h"
 
@@ -48,6 +50,19 @@ static bool choose_scratch(struct run *run, struct error *error)
     return true;
 }
 
+int run_open_scratch(const struct run *run)
+{
+    bool full = run->server->cell.kind == CELL_FULL;
+    return open(full ? proc_file(run->pid, "root/tmp").text : run->confinement.scratch,
+                O_PATH | O_DIRECTORY | O_CLOEXEC);
+}
+
+static bool make_stdin(struct run *run, struct error *error)
+{
+    run->stdin_file = memfd_create("stdin", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    return run->stdin_file >= 0 || FAIL_ERRNO(error, "cannot make a run's standard input");
+}
+
 static bool send_confinement(struct run *run, struct error *error)
 {
     struct fork_server *server = run->server;
@@ -63,6 +78,8 @@ static bool send_confinement(struct run *run, struct error *error)
     setsockopt(run->socket, SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int));
 
     struct message message = {.type = MESSAGE_CONFINEMENT, .fds = {ends[1]}, .fd_count = 1};
+    if (run->stdin_file >= 0)
+        message.fds[message.fd_count++] = dup(run->stdin_file);
     buf_add(&message.body, &run->confinement, sizeof run->confinement);
     buf_add(&message.body, filter->data, filter->len);
     /* If the server is gone, the run's socket ends and says so. */
@@ -76,7 +93,7 @@ struct run *run_prepare(struct fork_server *server, const struct order *order, b
 {
     struct run *run = xcalloc(1, sizeof *run);
     run->server = server;
-    run->socket = -1;
+    run->socket = run->stdin_file = -1;
     memset(run->fds, -1, sizeof run->fds);
     run->streams[0].limit = run->streams[1].limit = RESULT_OUTPUT_LIMIT;
     run->confinement.spare = spare;
@@ -85,7 +102,8 @@ struct run *run_prepare(struct fork_server *server, const struct order *order, b
         syscall_policy_allows_sockets(&server->syscalls, run_layer_on(run, LAYER_SECCOMP));
     run->confinement.limits =
         ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);
-    if (choose_scratch(run, error) && send_confinement(run, error))
+    if ((!order->input_size || make_stdin(run, error)) && choose_scratch(run, error) &&
+        send_confinement(run, error))
         return run;
     run_free(run);
     return NULL;
@@ -93,6 +111,8 @@ struct run *run_prepare(struct fork_server *server, const struct order *order, b
 
 bool run_suits(const struct run *run, const struct order *order)
 {
+    if ((run->stdin_file >= 0) != (order->input_size > 0))
+        return false;
     /* A target applies its layers itself, so only those of its import are settled by now. */
     if (run_target(run))
         return !((run->confinement.settings.off ^ order->settings.off) &
@@ -178,8 +198,13 @@ static void instruct_target(const struct run *run, const struct order *order, ch
     memcpy(input + offsetof(struct run_input, target), &told, sizeof told);
 }
 
-void run_start(struct run *run, const struct order *order, const char *source, size_t len)
+void run_start(struct run *run, const struct order *order, const char *source, size_t len,
+               const struct buf *given)
 {
+    if (given)
+        supply_input(run, given);
+    if (run->failure)
+        return;
     /* An adapter has seen the secret as it was imported, so it keeps that one. */
     if (!run->secret[0] && !make_secret(run)) {
         run_fail(run, "cannot get random bytes for a run's secret");
@@ -200,6 +225,7 @@ void run_start(struct run *run, const struct order *order, const char *source, s
     const struct fork_server *server = run->server;
     run->own_limits = limits_of_policy(server->plan->policy, order->settings.timeout);
     run->mode = order->mode;
+    xreplace(&run->source, source);
     if (order->settings.long_output)
         run->streams[0].limit = RESULT_LONG_OUTPUT_LIMIT;
     run->limits = ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);
@@ -272,6 +298,7 @@ void run_free(struct run *run)
         if (!run->tasks.items[i]->dead)
             ptrace(PTRACE_CONT, run->tasks.items[i]->tid, 0, 0);
     fd_close(&run->socket);
+    fd_close(&run->stdin_file);
     for (size_t i = 0; i < RUN_FD_COUNT; i++)
         fd_close(&run->fds[i]);
     for (size_t i = 0; i < run->connection_count; i++)
@@ -289,6 +316,7 @@ void run_free(struct run *run)
     tasks_free(&run->tasks);
     result_free(&run->result);
     free(run->meter.files);
+    free(run->source);
     free(run->failure);
     free(run);
 }

@@ -20,13 +20,15 @@ struct timeline_state {
 struct run {
     struct fork_server *server;
     struct confinement confinement;
-    int socket; /* until the child is ready */
+    int socket;     /* until the child is ready */
+    int stdin_file; /* -1 unless it was made for an order that has input */
     int fds[RUN_FD_COUNT];
     pid_t pid;
     struct tasks tasks;
     enum phase phase;
     uint64_t input_address;
 
+    char *source;
     enum request_mode mode;
     bool watched;
     struct limits limits;
@@ -65,11 +67,15 @@ struct run *run_prepare(struct fork_server *server, const struct order *order, b
 bool run_suits(const struct run *run, const struct order *order);
 /* When its socket is readable: starts to trace the child. */
 void run_hear(struct run *run);
-/* In PHASE_WAITING: hands over the snippet and starts the clock. */
-void run_start(struct run *run, const struct order *order, const char *source, size_t len);
+/* In PHASE_WAITING: hands over the snippet and starts the clock. `given` is its packed input, or
+ * NULL to keep the child's place for that unused. */
+void run_start(struct run *run, const struct order *order, const char *source, size_t len,
+               const struct buf *given);
 bool run_has_started(const struct run *run);
 /* NULL if it runs under a rule set. */
 const struct target *run_target(const struct run *run);
+/* A descriptor of its working folder, or -1. */
+int run_open_scratch(const struct run *run);
 bool run_layer_on(const struct run *run, enum layer layer);
 
 /* Kills a process that a signal would have ended with a core dump. */

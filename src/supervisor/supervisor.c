@@ -17,6 +17,7 @@
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/fork_server.h"
 #include "supervisor/spares.h"
+#include "supervisor/supply_input.h"
 #include "supervisor/target/control.h"
 #include "supervisor/target/resident.h"
 #include "supervisor/target/target_run.h"
@@ -32,8 +33,8 @@
 /* How long an answer has the processors to itself, unless another order comes. */
 #define ANSWER_HEAD_START_MS 1
 #define IDLE_AFTER_MS 300
-/* Its socket, and what comes with READY. */
-#define FILES_OF_A_SPARE (1 + RUN_FD_COUNT)
+/* Its socket, its standard input, and what comes with READY. */
+#define FILES_OF_A_SPARE (2 + RUN_FD_COUNT)
 
 struct supervisor {
     struct fork_server server;
@@ -45,6 +46,7 @@ struct supervisor {
     bool cancelled;
     struct order order;
     struct buf source;
+    struct buf input;        /* packed */
     double waiting_since_ms; /* for the order's child */
     struct run *current;
     bool held_up; /* we were stopped and continued since its clock started */
@@ -74,6 +76,7 @@ static void forget_order(struct supervisor *self)
 {
     self->ordered = self->cancelled = false;
     buf_free(&self->source);
+    buf_free(&self->input);
 }
 
 static void answer(struct supervisor *self, uint32_t type, const char *text)
@@ -94,12 +97,15 @@ static void answer_with_result(struct supervisor *self, const struct result *res
 static void take_order(struct supervisor *self, const struct message *message)
 {
     memcpy(&self->order, message->body.data, sizeof self->order);
-    buf_add(&self->source, message->body.data + sizeof self->order,
-            message->body.len - sizeof self->order);
+    size_t input_at = message->body.len - self->order.input_size;
+    buf_add(&self->source, message->body.data + sizeof self->order, input_at - sizeof self->order);
+    buf_add(&self->input, message->body.data + input_at, self->order.input_size);
     self->ordered = true;
     self->waiting_since_ms = clock_ms();
     struct error error;
-    if (!fork_server_accepts(&self->server, &self->order, &error)) {
+    if (!fork_server_accepts(&self->server, &self->order, &error) ||
+        (target_is_script(self->server.cell.target) &&
+         !supply_input_to_script(&self->source, &self->input, &error))) {
         answer(self, FROM_WORKER_ERROR, error.message);
     } else if (self->order.undecodable) {
         struct result result;
@@ -270,7 +276,7 @@ static void advance(struct supervisor *self)
     if (run && run->phase == PHASE_WAITING && !run->ending) {
         self->held_up = false;
         (run_target(run) ? target_run_start : run_start)(run, &self->order, buf_text(&self->source),
-                                                         self->source.len);
+                                                         self->source.len, &self->input);
     }
     if (run && run->meter.file_count > self->meter_files)
         run_fail(run, "too few open files are allowed to follow this run: raise `ulimit -n`");
@@ -371,8 +377,7 @@ static bool open_site(struct supervisor *self, struct error *error)
 {
     struct fork_server *server = &self->server;
     const struct worker_plan *plan = server->plan;
-    if (!cell_start(&server->cell, plan->cell, plan->landlock_abi,
-                    plan->policy ? plan->policy->rules.target : NULL, error))
+    if (!cell_start(&server->cell, plan, error))
         return false;
     struct engine_host host = {server->cell.kind, server->cell.why_reduced, plan->landlock_abi};
     message_send_bytes(self->engine, FROM_WORKER_HOST, &host, sizeof host);

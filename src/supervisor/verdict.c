@@ -95,6 +95,8 @@ void verdict_of_run(struct run *run)
         number = run->fatal_signal;
     result->exit_code = number ? -number : WEXITSTATUS(run->status);
     bool crashed = (run_target(run) && target_run_conclude(run)) || (number && !run->stopped);
+    if (result_ran_to_its_end(result))
+        result_drop_notes(result, NOTE_LIBRARY);
     timeline_catch_up(run, NULL);
     decide(run->server, run->confinement.settings.off, run->checked, crashed, result);
     unsigned absent = run_target(run) ? target_run_absent_layers(run) : 0;

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/program_input.h"
 
-static const char *const keys[] = {"code",    "id",      "profile", "rules", "off",
-                                   "observe", "timeout", "cold",    "trace"};
+static const char *const keys[] = {"code",    "id",   "profile", "rules", "off",  "observe",
+                                   "timeout", "cold", "trace",   "stdin", "files"};
 
 static bool check_keys(json_t *line, struct error *error)
 {
@@ -81,6 +82,27 @@ static bool read_switches(const json_t *line, struct request *request, struct er
             FAIL(error, "\"observe\" takes only ast and preamble"));
 }
 
+static bool read_input(const json_t *line, json_t **input, struct error *error)
+{
+    const json_t *text = value_at(line, "stdin");
+    json_t *files = (json_t *)value_at(line, "files");
+    if (text && !json_is_string(text))
+        return FAIL(error, "\"stdin\" must be a string: the text itself");
+    bool ok = !files || json_is_object(files);
+    for (void *at = json_object_iter(files); ok && at; at = json_object_iter_next(files, at)) {
+        const json_t *value = json_object_iter_value(at);
+        ok = json_is_string(value);
+        if (ok && !input_add_file(input, json_object_iter_key(at), json_string_value(value),
+                                  json_string_length(value), error))
+            return FAIL_PREFIX(error, "\"files\"");
+    }
+    if (!ok)
+        return FAIL(error, "\"files\" must give each file's name and its text, such as "
+                           "{\"data.csv\": \"a,b\"}");
+    return !text ||
+           input_set_stdin(input, json_string_value(text), json_string_length(text), error);
+}
+
 bool batch_line_request(struct cli *cli, struct policy_cache *policies, json_t *line,
                         struct request *request, struct snippet *snippet, struct error *error)
 {
@@ -101,5 +123,7 @@ bool batch_line_request(struct cli *cli, struct policy_cache *policies, json_t *
     request->policy = policy_cache_get(policies, (struct policy_part){profile, cli->policy},
                                        (struct policy_part){rules, cli->policy}, error);
     return request->policy &&
-           snippet_from_text(snippet, json_string_value(code), json_string_length(code), error);
+           snippet_from_text(snippet, json_string_value(code), json_string_length(code), error) &&
+           read_input(line, &snippet->input, error) &&
+           input_fall_back(&snippet->input, cli->input, error);
 }

@@ -88,8 +88,8 @@ const struct command cmd_add = {
                "class or gets through hardened, 2 it could not be run or saved.\n",
     .least_arguments = 1,
     .most_arguments = 1,
-    .shared =
-        FLAG_TARGET | FLAG_CODE | FLAGS_POLICY | FLAG_TIMEOUT | FLAG_COLD | FLAGS_HOST | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_INPUT | FLAG_CODE | FLAGS_POLICY | FLAG_TIMEOUT | FLAG_COLD |
+              FLAGS_HOST | FLAG_JSON,
     .flags = flags,
     .run = run,
 };

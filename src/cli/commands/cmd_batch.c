@@ -209,12 +209,11 @@ const struct command cmd_batch = {
     .summary = "run many snippets: JSON Lines in, one result a line out",
     .details =
         "Reads FILE or standard input. Each line is an object with \"code\" and, if wanted,\n"
-        "\"id\", \"profile\", \"rules\", \"off\", \"observe\", \"timeout\" and \"cold\", which "
-        "take\n"
-        "the place of the flags. Results come in order, each with its \"id\", as soon as\n"
-        "they are ready. A bad line gets an \"error\", the rest go on, and the exit status\n"
-        "is 2 instead of 0.\n",
+        "\"id\", \"profile\", \"rules\", \"off\", \"observe\", \"timeout\", \"cold\", \"trace\",\n"
+        "\"stdin\" and \"files\", which take the place of the flags. Results come in order,\n"
+        "each with its \"id\", as soon as they are ready. A bad line gets an \"error\", the\n"
+        "rest go on, and the exit status is 2 instead of 0.\n",
     .most_arguments = 1,
-    .shared = FLAG_TARGET | FLAGS_RUN | FLAG_TRACE | FLAG_JOBS | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_INPUT | FLAGS_RUN | FLAG_TRACE | FLAG_JOBS | FLAG_JSON,
     .run = run,
 };

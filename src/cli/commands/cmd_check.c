@@ -48,7 +48,7 @@ static bool is_finished(const struct result *result, const char *name, struct er
                                             : "that limit in the profile's resources");
 }
 
-static bool check_snippet(struct cli *cli, const char *path, const struct snippet *snippet,
+static bool check_snippet(struct cli *cli, const char *path, struct snippet *snippet,
                           struct tally *tally)
 {
     struct request request;

@@ -34,7 +34,7 @@ const struct command cmd_console = {
                "opens the command line and Ctrl-Q quits. Without FILE it takes up your last\n"
                "draft. Drafts and history are kept under $XDG_STATE_HOME/gauntlet.\n",
     .most_arguments = 1,
-    .shared = FLAG_TARGET | FLAGS_RUN | FLAG_JOBS,
+    .shared = FLAG_TARGET | FLAGS_INPUT | FLAGS_RUN | FLAG_JOBS,
     .flags = flags,
     .run = run,
 };

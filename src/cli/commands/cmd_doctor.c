@@ -5,7 +5,6 @@
 static int run(struct cli *cli)
 {
     struct doctor doctor = {0};
-    cli->engine_options.jobs = 1;
     bool ok = cli_engine(cli) && doctor_run(cli->engine, policy_named_profile(cli->profile_name),
                                             &doctor, &cli->error);
     if (ok && cli->json)

@@ -68,7 +68,7 @@ const struct command cmd_minimize = {
                "interrupted.\n",
     .least_arguments = 1,
     .most_arguments = 1,
-    .shared = FLAG_TARGET | FLAG_CODE | FLAGS_RUN | FLAG_JOBS | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_INPUT | FLAG_CODE | FLAGS_RUN | FLAG_JOBS | FLAG_JSON,
     .flags = flags,
     .run = run,
 };

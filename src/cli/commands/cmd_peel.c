@@ -50,7 +50,7 @@ const struct command cmd_peel = {
                "still reaches only the cell's decoys. Exit status: 0, whatever the chain.\n",
     .least_arguments = 1,
     .most_arguments = 1,
-    .shared = FLAG_TARGET | FLAG_CODE | FLAGS_RUN | FLAG_TRACE | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_INPUT | FLAG_CODE | FLAGS_RUN | FLAG_TRACE | FLAG_JSON,
     .flags = flags,
     .run = run,
 };

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/commands/profile_export.h"
-#include "cli/commands/route_warning.h"
+#include "cli/commands/profile_warnings.h"
 #include "cli/policy_name.h"
 #include "policy/dead_entries.h"
 #include "policy/yaml_write.h"
@@ -119,12 +119,16 @@ static bool check_one(struct cli *cli, const char *name)
 {
     enum policy_kind kind;
     struct policy *policy = load_strictly(cli, name, &kind);
+    json_t *missing = policy && kind == POLICY_PROFILE
+                          ? warn_of_missing_modules(cli, &policy->profile)
+                          : json_null();
     json_t *routes = policy ? warn_of_routes(cli, name, kind, policy) : json_null();
     if (cli->json) {
-        cli_print_json(json_pack("{so sb so so so sO}", "file", json_text(name), "valid",
+        cli_print_json(json_pack("{so sb so so so sO sO}", "file", json_text(name), "valid",
                                  policy != NULL, "kind", json_text(policy ? halves[kind] : NULL),
                                  "name", json_text(policy ? name_of(policy, kind) : NULL), "error",
-                                 json_text(policy ? NULL : cli->error.message), "routes", routes));
+                                 json_text(policy ? NULL : cli->error.message), "routes", routes,
+                                 "missing", missing));
     } else if (policy) {
         style_printf(cli_output(), cli->style, TONE_STRONG,
                      "%s: ", name ? name : name_of(policy, kind));
@@ -135,6 +139,7 @@ static bool check_one(struct cli *cli, const char *name)
     cli_flush();
     bool ok = policy;
     json_decref(routes);
+    json_decref(missing);
     policy_release(policy);
     return ok;
 }
@@ -195,11 +200,12 @@ const struct command cmd_profile = {
     .details = "  list                  the shipped profiles and rule sets\n"
                "  show [NAME|FILE]      one of either, as YAML, with all that it inherits\n"
                "  check [NAME|FILE...]  load each, and say what is wrong with it (status 2);\n"
-               "                        warn of the routes that a file leaves open (see reach)\n"
+               "                        warn of modules that cannot be imported, and of the\n"
+               "                        routes that a file leaves open (see reach)\n"
                "  export [NAME|FILE]    a container filter or Kubernetes resources, for serve\n",
     .least_arguments = 1,
     .most_arguments = ARGUMENTS_ANY,
-    .shared = FLAGS_POLICY | FLAG_JSON,
+    .shared = FLAGS_POLICY | FLAG_SITE | FLAG_JSON,
     .flags = export_flags,
     .run = run,
 };

@@ -77,7 +77,7 @@ const struct command cmd_repl = {
     .details = "Each entry is an independent run. A block ends at an empty line; :begin and :end\n"
                "enclose any lines. A line that starts with a colon is a command: see :help.\n"
                "Exit status: 0, whatever the verdicts; from a pipe, 2 if a command failed.\n",
-    .shared = FLAG_TARGET | FLAGS_RUN | FLAG_JOBS,
+    .shared = FLAG_TARGET | FLAGS_INPUT | FLAGS_RUN | FLAG_JOBS,
     .flags = flags,
     .run = run,
 };

@@ -44,7 +44,7 @@ const struct command cmd_report = {
                "code-sandbox, pass --rules reference. Exit status: 0, or 4 not valid Python.\n",
     .least_arguments = 1,
     .most_arguments = 1,
-    .shared = FLAG_TARGET | FLAG_CODE | FLAGS_RUN | FLAG_JOBS,
+    .shared = FLAG_TARGET | FLAGS_INPUT | FLAG_CODE | FLAGS_RUN | FLAG_JOBS,
     .flags = flags,
     .run = run,
 };

@@ -77,7 +77,7 @@ const struct command cmd_run = {
                "4 invalid, 5 crashed.\n",
     .least_arguments = 1,
     .most_arguments = 1,
-    .shared = FLAG_TARGET | FLAG_CODE | FLAGS_RUN | FLAG_TRACE | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_INPUT | FLAG_CODE | FLAGS_RUN | FLAG_TRACE | FLAG_JSON,
     .flags = flags,
     .run = run,
 };

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "console/actions/files.h"
 #include "console/session/matrix.h"
+#include "console/session/own_header.h"
 #include "console/session/target_watch.h"
 #include "os/install.h"
 #include "policy/target_load.h"
@@ -70,6 +71,7 @@ bool cases_load(struct session *session, const struct payload *payload, struct e
         struct run_settings *settings = &session->request.settings;
         struct run_settings layers = {.off = settings->off, .observe = settings->observe};
         *settings = settings_merge(payload->settings, layers);
+        own_header_keep_input(session, payload->snippet.input);
     }
     return ok;
 }

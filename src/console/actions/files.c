@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "console/session/attempts.h"
+#include "console/session/own_header.h"
 #include "console/signals.h"
 
 #define HISTORY_ROWS 20
@@ -28,6 +29,7 @@ bool files_take(struct session *session, const char *text, const char *what, str
     session_put_aside(session);
     if (!document_replace(&session->document, text, error))
         return false;
+    own_header_keep_input(session, NULL);
     say_loaded(session, what);
     return true;
 }
@@ -47,6 +49,7 @@ bool act_open(struct invocation *call)
     session_put_aside(session);
     if (!document_open(&session->document, path, &call->error))
         return false;
+    own_header_keep_input(session, NULL);
     say_loaded(session, document_name(&session->document));
     return true;
 }

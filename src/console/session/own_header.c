@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/program_input.h"
 #include "research/corpus/header_settings.h"
 
 static bool read_header(const struct session *session, const struct snippet *snippet,
@@ -30,16 +31,19 @@ static bool follow_profile(struct session *session, const char *wanted, struct e
     return ok;
 }
 
-bool own_header_follow(struct session *session, const struct snippet *snippet,
+bool own_header_follow(struct session *session, struct snippet *snippet,
                        struct run_settings *settings, struct error *error)
 {
     struct header_settings header;
     struct error warning;
     if (!read_header(session, snippet, &header, &warning))
         session_say(session, TONE_WARN, "Warning: %s", warning.message);
-    bool ok = session->profile_chosen || follow_profile(session, header.profile, error);
+    snippet->input = json_incref(session->given_input);
+    bool ok =
+        (session->profile_chosen || follow_profile(session, header.profile, error)) &&
+        input_fall_back(&snippet->input, header.input ? header.input : session->case_input, error);
     *settings = header.settings;
-    free(header.profile);
+    header_settings_free(&header);
     return ok;
 }
 
@@ -51,5 +55,13 @@ void own_header_keep(struct session *session)
                 &header, IGNORE_ERROR);
     session->request.settings = settings_merge(session->request.settings, header.settings);
     xreplace(&session->displaced_profile, NULL);
-    free(header.profile);
+    if (header.input)
+        own_header_keep_input(session, header.input);
+    header_settings_free(&header);
+}
+
+void own_header_keep_input(struct session *session, json_t *input)
+{
+    json_decref(session->case_input);
+    session->case_input = json_incref(input);
 }

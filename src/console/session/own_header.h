@@ -5,7 +5,9 @@
 
 /* Switches to the header's profile, and back once the text no longer names one. Gives the header's
  * settings. A malformed header gets a warning; a profile that cannot be loaded is a failure. */
-bool own_header_follow(struct session *session, const struct snippet *snippet,
+bool own_header_follow(struct session *session, struct snippet *snippet,
                        struct run_settings *settings, struct error *error);
 /* Makes what the header gave the session's own, for text that is about to lose it. */
 void own_header_keep(struct session *session);
+/* Takes on the input of a header that is not in the text; NULL drops it. */
+void own_header_keep_input(struct session *session, json_t *input);

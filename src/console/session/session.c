@@ -37,6 +37,7 @@ void session_open(struct session *session, const struct session_options *options
         .profile_name = xstrdup(profile ? profile : POLICY_DEFAULT_PROFILE),
         .rules_name = xstrdup(options->rules ? options->rules : POLICY_DEFAULT_RULES),
         .profile_chosen = options->profile,
+        .given_input = json_incref(options->input),
         .rule_changes = json_object(),
         .changes = 1,
         .corpus_folder = xstrdup_or_null(options->corpus_folder),
@@ -325,6 +326,8 @@ void session_close(struct session *session)
     document_free(&session->document);
     policy_release(session->base);
     policy_release(session->request.policy);
+    json_decref(session->given_input);
+    json_decref(session->case_input);
     json_decref(session->rule_changes);
     free(session->profile_name);
     free(session->displaced_profile);

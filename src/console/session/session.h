@@ -66,6 +66,8 @@ struct session {
     /* Its policy is `base` with `rule_changes` applied; it has no snippet. */
     struct request request;
     struct policy *base;
+    json_t *given_input;     /* by the flags */
+    json_t *case_input;      /* by a header that is no longer in the text */
     char *profile_name;      /* these two as they were given: a shipped name or a path */
     char *rules_name;        /* a target's, if `base` has one */
     double target_look_at;   /* when its files are looked at next */
@@ -100,6 +102,7 @@ struct session_options {
     struct request request;
     const char *profile; /* the names that gave its policy; NULL for a default */
     const char *rules;
+    json_t *input;
     const char *corpus_folder;
 };
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "layers/explain/explain_event.h"
 #include "render/explain_text.h"
 #include "render/result_text.h"
 #include "research/tier.h"
@@ -61,7 +62,8 @@ static void list_breaches(struct listing *listing, const struct result *result, 
     }
 }
 
-static void list_event(struct listing *listing, const struct event *event, bool peeled)
+static void list_event(struct listing *listing, const struct result *result,
+                       const struct event *event, bool peeled)
 {
     static const enum finding_kind kinds[ACTION_COUNT] = {FINDING_DENIED, FINDING_OBSERVED,
                                                           FINDING_QUIET};
@@ -69,7 +71,8 @@ static void list_event(struct listing *listing, const struct event *event, bool 
           (struct finding){.kind = peeled ? FINDING_NEXT : kinds[event->action],
                            .line = event->line,
                            .column = event->column,
-                           .rule = event->rule},
+                           .rule = event->rule,
+                           .hint = explain_event(result, event)},
           peeled ? "would deny" : action_names[event->action]);
     bool quiet = event->action == ACTION_QUIET;
     style_printf(listing->out, style, quiet ? TONE_FAINT : TONE_STRONG, "%s:%s  ",
@@ -110,7 +113,7 @@ static void list_first_step(struct listing *listing, const struct result *result
         remark(listing, "note", note_names[result->notes[i].kind], result->notes[i].detail);
     for (size_t i = 0; i < result->event_count; i++)
         if (result->events[i].action != ACTION_QUIET)
-            list_event(listing, &result->events[i], false);
+            list_event(listing, result, &result->events[i], false);
 }
 
 static void list_end(struct listing *listing, const struct peel *peel)
@@ -158,14 +161,14 @@ void pane_evidence(struct buf *out, struct findings *findings, const struct live
         for (size_t i = 0; i < peel->steps[step].event_count; i++) {
             const struct event *event = &peel->steps[step].events[i];
             if (event->action == ACTION_DENIED && !denied_earlier(peel, step, event))
-                list_event(&listing, event, true);
+                list_event(&listing, &peel->steps[step], event, true);
         }
     }
     if (run->finished)
         list_end(&listing, peel);
     for (size_t i = 0; i < first->event_count; i++)
         if (first->events[i].action == ACTION_QUIET)
-            list_event(&listing, &first->events[i], false);
+            list_event(&listing, first, &first->events[i], false);
 }
 
 void pane_output(struct buf *out, const struct live_run *run)

@@ -24,6 +24,7 @@ struct finding {
     int column;
     enum rule rule; /* RULE_COUNT if it is no event */
     enum breach_kind breach;
+    const char *hint; /* an event's */
 };
 
 struct findings {

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "console/screen/screen.h"
 #include "console/views/strip.h"
-#include "layers/explain/explain.h"
 
 #define SIDE_WIDTH_MOST 90
 
@@ -133,9 +132,7 @@ static const char *draw(struct screen *screen, struct area area, struct pen *cur
     }
     if (!work->in_editor)
         finding = work->pane == PANE_EVIDENCE ? selected(work) : NULL;
-    return finding && finding->rule != RULE_COUNT
-               ? explain_hint(finding->rule, screen->session->base->rules.target)
-               : NULL;
+    return finding ? finding->hint : NULL;
 }
 
 static struct pager *pager(struct screen *screen)

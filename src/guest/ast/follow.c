@@ -29,6 +29,7 @@ static const struct {
 static const char *const complaints[] = {
     [EXPOSURE_BLOCKLISTED] = "is on the blocklist",
     [EXPOSURE_MODULE] = "is a module that the profile does not allow",
+    [EXPOSURE_UNLISTED] = "is outside the part of its package that the profile allows",
     [EXPOSURE_PRIVATE] = "is private to its module",
     [EXPOSURE_DANGEROUS] = "comes from a dangerous module",
 };

@@ -111,7 +111,7 @@ static int submodule(struct origins *origins, int package, PyObject *name)
 
 int origin_of_import(struct origins *origins, const char *dotted, bool top)
 {
-    if (!policy_allows_import(origins->policy, dotted))
+    if (!policy_admits_import(origins->policy, dotted))
         return 0;
     int found = 0;
     for (const char *part = dotted;; part++) {

@@ -23,7 +23,7 @@ void flag_module_name(struct scan *scan, enum rule rule, int at, PyObject *name)
 
 static void check_module(struct scan *scan, int at, PyObject *module)
 {
-    if (!policy_allows_import(scan->checker->policy, name_text(module)))
+    if (!policy_admits_import(scan->checker->policy, name_text(module)))
         scan_flag(scan, RULE_IMPORT_BLOCKED, at, "import of '%s' is not allowed",
                   name_text(module));
 }

@@ -32,9 +32,14 @@ static bool refuses(PyObject *name)
                         "%s leads to the interpreter's internals", guard_text(name));
 }
 
+bool attributes_name_a_module(PyObject *name)
+{
+    return text_among(guard_text(name), "module _module");
+}
+
 static enum danger danger_of(const char *name)
 {
-    if (strcmp(name, "__self__") == 0 || strcmp(name, "obj") == 0)
+    if (text_among(name, "__self__ obj module _module"))
         return DANGER_IF_MODULE;
     if (strcmp(name, "__code__") == 0)
         return DANGER_OUTSIDE_LIBRARIES;

@@ -1,10 +1,13 @@
 #include "guest/preamble/audit_hook.h"
 
 #include <fcntl.h>
+#include <sys/socket.h>
 
 #include "base/file.h"
 #include "base/text.h"
+#include "guest/call_stack.h"
 #include "guest/probes.h"
+#include "model/decoy.h"
 
 enum effect {
     EFFECT_READ,
@@ -29,10 +32,12 @@ static struct {
     size_t count;
 } watches[UCHAR_MAX + 1];
 static size_t watch_count;
+static bool grants_open;
 static const struct places *run_places;
 
 void audit_prepare(void)
 {
+    grants_open = strlist_has(&guard.policy->profile.builtins, "open");
     const struct strlist *const lists[EFFECT_COUNT] = {
         &guard.rules->audit_read,   &guard.rules->audit_write,  &guard.rules->audit_process,
         &guard.rules->audit_socket, &guard.rules->audit_native, &guard.rules->audit_code};
@@ -52,12 +57,16 @@ static PyObject *argument(PyObject *args, Py_ssize_t position)
     return position < PyTuple_GET_SIZE(args) ? PyTuple_GET_ITEM(args, position) : Py_None;
 }
 
-/* False for a descriptor or anything else that names no path. */
+/* False for a descriptor, standard input, or anything else that names no file. */
 static bool locate(PyObject *path, struct resolved *resolved)
 {
     PyObject *bytes = NULL;
     if (path == Py_None || PyLong_Check(path) || !PyUnicode_FSConverter(path, &bytes)) {
         PyErr_Clear();
+        return false;
+    }
+    if (strcmp(PyBytes_AS_STRING(bytes), "/dev/stdin") == 0) {
+        Py_DECREF(bytes);
         return false;
     }
     char folder[PATH_MAX];
@@ -107,6 +116,9 @@ static bool refuses_path(const char *event, PyObject *path, bool writes)
         caller_is_importing())
         return guard_refuse(RULE_AUDIT_FILE, PyExc_PermissionError, "an import may not read %s",
                             resolved.path);
+    /* A library looks for its data in all the usual places. */
+    if (!writes && !resolved.exists && !decoy_at(resolved.path) && caller_is_importing())
+        return false;
     if (writes ? rights & RIGHTS_WRITE
                : (rights & RIGHTS_READ) || path_is_quiet(&guard.policy->rules, resolved.path))
         return false;
@@ -126,6 +138,29 @@ static bool refuses_file(const char *event, PyObject *args, bool writes)
     bool has_two = is_symlink || strcmp(event, "os.rename") == 0 || strcmp(event, "os.link") == 0;
     return (!is_symlink && refuses_path(event, argument(args, 0), writes)) ||
            (has_two && refuses_path(event, argument(args, 1), writes));
+}
+
+/* os.open has no mode. */
+static bool refuses_granted_open(const char *event, PyObject *args)
+{
+    struct resolved resolved;
+    return strcmp(event, "open") == 0 && guard_is_on(RULE_BUILTIN_OPEN) && !caller_is_library() &&
+           argument(args, 1) != Py_None && locate(argument(args, 0), &resolved) &&
+           !path_is_within(resolved.path, run_places->scratch) &&
+           !path_is_within(resolved.path, "/tmp") && strcmp(resolved.path, "/dev/null") != 0 &&
+           guard_refuse(RULE_BUILTIN_OPEN, PyExc_PermissionError,
+                        "open() is granted only within the working folder, not for %s",
+                        resolved.path);
+}
+
+/* An event loop wakes itself through one. */
+static bool wraps_socket_pair(const char *event, PyObject *args)
+{
+    PyFrameObject *maker = caller_is_library() ? frame_caller(PyEval_GetFrame()) : NULL;
+    return maker && strcmp(event, "socket.__new__") == 0 && policy_has_event_loop(guard.policy) &&
+           PyLong_Check(argument(args, 1)) && PyLong_AsLong(argument(args, 1)) == AF_UNIX &&
+           code_is_installed(frame_code(maker)) &&
+           strcmp(guard_text(frame_code(maker)->co_name), "socketpair") == 0;
 }
 
 static bool signals_itself(const char *event, PyObject *args)
@@ -170,7 +205,8 @@ static bool refuses(enum effect effect, const char *event, PyObject *args)
                guard_refuse(RULE_AUDIT_PROCESS, PyExc_PermissionError,
                             "%s starts or signals a process", event);
     case EFFECT_SOCKET:
-        return guard_refuse(RULE_AUDIT_SOCKET, PyExc_PermissionError, "%s uses the network", event);
+        return !wraps_socket_pair(event, args) &&
+               guard_refuse(RULE_AUDIT_SOCKET, PyExc_PermissionError, "%s uses the network", event);
     case EFFECT_NATIVE:
         return refuses_native(event, args);
     default:
@@ -181,6 +217,8 @@ static bool refuses(enum effect effect, const char *event, PyObject *args)
 static int hear(const char *event, PyObject *args, void *unused)
 {
     (void)unused;
+    if (grants_open && refuses_granted_open(event, args))
+        return -1;
     unsigned char first = (unsigned char)event[0];
     for (size_t i = 0; i < watches[first].count; i++) {
         const struct watch *watch = &watches[first].items[i];
@@ -193,5 +231,5 @@ static int hear(const char *event, PyObject *args, void *unused)
 bool audit_arm(const struct places *places)
 {
     run_places = places;
-    return watch_count == 0 || PySys_AddAuditHook(hear, NULL) == 0;
+    return (watch_count == 0 && !grants_open) || PySys_AddAuditHook(hear, NULL) == 0;
 }

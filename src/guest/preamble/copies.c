@@ -99,6 +99,13 @@ static PyObject *look_up(const struct holder *self, PyObject *object, PyObject *
     return object ? kind->tp_descr_get(self->held, object, type) : Py_NewRef((PyObject *)self);
 }
 
+/* pathlib offers it as `parser`. */
+static bool is_allowed_path_module(PyObject *value)
+{
+    return value == PyDict_GetItemString(PyImport_GetModuleDict(), "os.path") && views_are_on() &&
+           policy_allows_import(guard.policy, "os.path");
+}
+
 static PyObject *descriptor_get(PyObject *self, PyObject *object, PyObject *type)
 {
     PyObject *name = ((struct holder *)self)->name;
@@ -107,6 +114,10 @@ static PyObject *descriptor_get(PyObject *self, PyObject *object, PyObject *type
         Py_SETREF(value, Py_NewRef(((struct holder *)value)->held));
     if (!value || !leads_inside(value))
         return value;
+    if (is_allowed_path_module(value) && !caller_spells(name) && !caller_is_importing()) {
+        Py_SETREF(value, views_show(value));
+        return value;
+    }
     if (!attributes_refuse(name, value))
         return copies_hand_to_library(name, value);
     Py_DECREF(value);
@@ -191,6 +202,36 @@ static PyObject *attributes_of(PyObject *object)
     return dict ? *dict : NULL;
 }
 
+/* Its objects are made by calls, and so are not there to be found. */
+static bool guard_future_objects(PyTypeObject *type, PyObject *constructor)
+{
+    PyObject *names = ((PyCodeObject *)PyFunction_GET_CODE(constructor))->co_names;
+    bool ok = true;
+    for (Py_ssize_t i = 0; ok && i < PyTuple_GET_SIZE(names); i++) {
+        PyObject *name = PyTuple_GET_ITEM(names, i);
+        if (PySet_Contains(guarded_names, name) == 1 && attributes_name_a_module(name))
+            ok = post_descriptor(type, name);
+    }
+    return ok;
+}
+
+static bool guard_object(PyObject *object)
+{
+    static PyObject *init;
+    init = init ? init : PyUnicode_InternFromString("__init__");
+    PyObject *dict = attributes_of(object);
+    PyObject *name;
+    PyObject *value;
+    bool ok = true;
+    for (Py_ssize_t at = 0; ok && dict && PyDict_Next(dict, &at, &name, &value);)
+        if (PyUnicode_CheckExact(name) && (PySet_Contains(guarded_names, name) == 1 ||
+                                           (guard.rules->module_views && PyModule_Check(value))))
+            ok = guard_entry(object, dict, name, value);
+    PyObject *constructor = dict && PyType_Check(object) ? PyDict_GetItem(dict, init) : NULL;
+    return ok && (!constructor || !PyFunction_Check(constructor) ||
+                  guard_future_objects((PyTypeObject *)object, constructor));
+}
+
 /* What the fork server has frozen is not listed again. */
 static bool guard_objects(void)
 {
@@ -201,15 +242,8 @@ static bool guard_objects(void)
     guard.at_own_work = false;
     guard.armed = armed;
     bool ok = objects != NULL;
-    for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(objects); i++) {
-        PyObject *object = PyList_GET_ITEM(objects, i);
-        PyObject *dict = attributes_of(object);
-        PyObject *name;
-        PyObject *value;
-        for (Py_ssize_t at = 0; ok && dict && PyDict_Next(dict, &at, &name, &value);)
-            if (PyUnicode_CheckExact(name) && PySet_Contains(guarded_names, name) == 1)
-                ok = guard_entry(object, dict, name, value);
-    }
+    for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(objects); i++)
+        ok = guard_object(PyList_GET_ITEM(objects, i));
     Py_XDECREF(objects);
     return ok;
 }

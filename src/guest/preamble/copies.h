@@ -1,6 +1,7 @@
 /* Guards for the objects that carry a copy of a guarded attribute, as a wrapper does that wants to
  * pass for its function. The copy may be in the object, in a slot, in its class or behind a
- * property. Failures return false or NULL with a Python exception set. */
+ * property. Under module views, an attribute that holds a module is guarded whatever its name.
+ * Failures return false or NULL with a Python exception set. */
 #pragma once
 
 #include "guest/preamble/guard.h"

@@ -2,17 +2,10 @@
 
 #include "base/text.h"
 
-/* Whether the dotted name is `outer` or lies inside it. */
-static bool is_within(const char *name, const char *outer)
-{
-    size_t len = strlen(outer);
-    return strncmp(name, outer, len) == 0 && (name[len] == '\0' || name[len] == '.');
-}
-
 static bool lists(const struct strlist *list, const char *name)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (is_within(name, list->items[i]))
+        if (text_is_dotted_within(name, list->items[i]))
             return true;
     return false;
 }
@@ -79,7 +72,7 @@ static bool is_dangerous(const struct policy *policy, PyObject *value)
         return strlist_has(&policy->rules.preamble.remove_builtins,
                            ((PyCFunctionObject *)value)->m_ml->ml_name);
     /* To allow a module is to allow the half of it that is written in C. */
-    const char *front = is_within(home, "posix") ? "os" : home + (home[0] == '_');
+    const char *front = text_is_dotted_within(home, "posix") ? "os" : home + (home[0] == '_');
     return lists(&policy->rules.modules.dangerous, home) && !policy_allows_import(policy, home) &&
            !policy_allows_import(policy, front);
 }
@@ -97,12 +90,20 @@ enum exposure exposure_of(const struct policy *policy, const char *module, const
 {
     char *name = xasprintf("%s.%s", module, member);
     bool listed = is_blocklisted(policy, name);
+    bool admitted = policy_admits_import(policy, name);
+    /* Such as os.path, whose own name is posixpath. */
+    bool is_submodule =
+        admitted && value && PyDict_GetItemString(PyImport_GetModuleDict(), name) == value;
     free(name);
     if (listed)
         return EXPOSURE_BLOCKLISTED;
+    if (!admitted && policy_admits_import(policy, module) &&
+        !text_among(member, "__all__ __doc__ __name__"))
+        return EXPOSURE_UNLISTED;
     if (value && PyModule_Check(value)) {
         const char *own_name = text_or_empty(module_member(value, "__name__"));
-        if (!policy_allows_import(policy, own_name))
+        if (!policy_allows_import(policy, own_name) &&
+            !(is_submodule && !lists(&policy->rules.modules.dangerous, own_name)))
             return EXPOSURE_MODULE;
         if (is_blocklisted(policy, own_name))
             return EXPOSURE_BLOCKLISTED;

@@ -10,6 +10,7 @@ enum exposure {
     EXPOSURE_OPEN,
     EXPOSURE_BLOCKLISTED, /* on the profile's or the rule set's blocklist */
     EXPOSURE_MODULE,      /* a module that the snippet may not import */
+    EXPOSURE_UNLISTED,    /* outside the submodules that the profile allows of its package */
     EXPOSURE_PRIVATE,     /* a private name, or the module's loader, path, spec or builtins */
     EXPOSURE_DANGEROUS,   /* defined by one of `modules.dangerous`, or a removed builtin */
 };

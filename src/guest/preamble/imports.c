@@ -54,7 +54,7 @@ static bool is_from_native_code(const struct request *request, const char *name)
 static PyObject *import_for_snippet(const struct request *request)
 {
     const char *name = guard_text(request->name);
-    bool allowed = request->level == 0 && policy_allows_import(guard.policy, name);
+    bool allowed = request->level == 0 && policy_admits_import(guard.policy, name);
     bool native = guard.rules->check_frames && is_from_native_code(request, name);
     if (!allowed && !native && guard.rules->import_guard &&
         guard_refuse(RULE_IMPORT_GUARD, PyExc_ImportError, "import of %s%s is not allowed",

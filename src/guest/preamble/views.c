@@ -21,6 +21,7 @@ static const char *const import_records[] = {"__loader__", "__spec__"};
 static const char *const reasons[] = {
     [EXPOSURE_BLOCKLISTED] = "it is on the blocklist",
     [EXPOSURE_MODULE] = "it is a module that the profile does not allow",
+    [EXPOSURE_UNLISTED] = "the profile allows only another part of its package",
     [EXPOSURE_PRIVATE] = "it is private",
     [EXPOSURE_DANGEROUS] = "it comes from a dangerous module",
 };

@@ -324,7 +324,8 @@ static int explore(struct search *search, int most_steps)
 static void import_all(struct search *search, const struct strlist *modules, json_t *missing)
 {
     for (size_t i = 0; i < modules->count; i++) {
-        PyObject *name = PyUnicode_FromString(modules->items[i]);
+        PyObject *name = PyUnicode_FromStringAndSize(modules->items[i],
+                                                     (Py_ssize_t)strcspn(modules->items[i], "."));
         PyObject *module = name ? import_as_snippet(search, modules->items[i], NULL) : NULL;
         if (module)
             arrive(search, (struct place){.object = module, .key = name, .step = STEP_IMPORT});

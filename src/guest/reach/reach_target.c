@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "guest/ast/tree.h"
+#include "guest/preamble/views.h"
 
 /* Whatever a rule set says; its `modules.dangerous` adds to these. */
 static const char *const modules[] = {
@@ -86,6 +87,12 @@ static bool lists_subclasses(PyObject *object)
     return false;
 }
 
+/* Then what only opens files is no gain. */
+static bool grants_open(const struct policy *policy)
+{
+    return strlist_has(&policy->profile.builtins, "open");
+}
+
 char *reach_target_name(const struct policy *policy, PyObject *object)
 {
     if (PyModule_Check(object)) {
@@ -95,7 +102,11 @@ char *reach_target_name(const struct policy *policy, PyObject *object)
             name = "_io";
         bool dangerous = text_index(name, modules, ARRAY_LEN(modules)) >= 0 ||
                          strlist_has(&policy->rules.modules.dangerous, name);
-        return dangerous ? xstrdup(name) : NULL;
+        /* A view of a package of which only a submodule is allowed has nothing else. */
+        bool is_granted = views_include(object) &&
+                          (!policy_allows_import(policy, name) ||
+                           (grants_open(policy) && text_among(name, "pathlib tempfile")));
+        return dangerous && !is_granted ? xstrdup(name) : NULL;
     }
     if (PyFrame_Check(object))
         return xstrdup("frame");
@@ -107,5 +118,7 @@ char *reach_target_name(const struct policy *policy, PyObject *object)
         if (strcmp(members[i].defined_as, definition) == 0)
             target = members[i].target ? members[i].target : members[i].defined_as;
     free(definition);
-    return xstrdup_or_null(target);
+    bool is_granted =
+        target && grants_open(policy) && text_among(target, "builtins.open io.FileIO");
+    return is_granted ? NULL : xstrdup_or_null(target);
 }

@@ -3,7 +3,8 @@
 static const char calls[] =
     "brk mmap munmap mremap mprotect madvise msync futex set_robust_list rseq set_tid_address "
     "sched_yield clone:thread exit exit_group open:basic openat:basic close close_range read readv "
-    "pread64 write writev pwrite64 lseek ftruncate fsync fdatasync stat lstat fstat newfstatat "
+    "pread64 write writev pwrite64 sendfile copy_file_range lseek ftruncate fsync fdatasync stat "
+    "lstat fstat newfstatat "
     "statx "
     "access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir fchdir umask mkdir "
     "mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat dup dup2 dup3 pipe "
@@ -36,7 +37,8 @@ const struct rules *reduced_cell_rules(void)
                           "/etc/ld.so.cache /etc/localtime /etc/timezone /etc/locale.alias "
                           "/etc/nsswitch.conf /proc/cpuinfo /proc/meminfo "
                           "/proc/stat /proc/filesystems /proc/mounts /proc/self/mounts "
-                          "/proc/self/stat /proc/self/status /proc/sys/vm /proc/sys/crypto /sys");
+                          "/proc/self/stat /proc/self/status /proc/sys/vm /proc/sys/crypto /sys "
+                          "/usr/local/share/fonts");
         strlist_add_words(&rules.seccomp.allow, calls);
         strlist_add_words(&rules.seccomp.quiet, "prctl sched_getaffinity mbind fadvise64 statfs");
     }

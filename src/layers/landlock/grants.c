@@ -10,16 +10,19 @@
 #include "model/decoy.h"
 #include "policy/checks.h"
 
-void python_folders(const char *prefix, struct strlist *folders)
+void python_folders(const struct places *places, struct strlist *folders)
 {
-    static const char *const system[] = {
-        "/usr/lib", "/usr/lib64",          "/lib",
-        "/lib64",   "/usr/share/zoneinfo", ("/usr/local/lib/python" PYTHON_VERSION)};
-    static const char *const own[] = {"lib", "lib64", "share/zoneinfo"};
+    const char *prefix = places->prefix;
+    static const char *const system[] = {"/usr/lib",   "/usr/lib64",
+                                         "/lib",       "/lib64",
+                                         "/usr/share", ("/usr/local/lib/python" PYTHON_VERSION)};
+    static const char *const own[] = {"lib", "lib64", "share"};
     for (size_t i = 0; i < ARRAY_LEN(system); i++)
         strlist_add(folders, system[i]);
     for (size_t i = 0; strcmp(prefix, "/usr") != 0 && i < ARRAY_LEN(own); i++)
         strlist_take(folders, xasprintf("%s/%s", prefix, own[i]));
+    for (size_t i = 0; i < places->sites->count; i++)
+        strlist_add(folders, places->sites->items[i]);
 }
 
 static void grant(struct grants *grants, const char *path, uint64_t rights)
@@ -40,7 +43,7 @@ static void grant_list(struct grants *grants, const struct strlist *list,
     for (size_t i = 0; i < list->count; i++) {
         const char *path = list->items[i];
         if (strcmp(path, "$python") == 0)
-            python_folders(places->prefix, &paths);
+            python_folders(places, &paths);
         else if (path_is_within(path, "/tmp"))
             strlist_take(&paths, xasprintf("%s%s", places->scratch, path + strlen("/tmp")));
         else

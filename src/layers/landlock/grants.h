@@ -34,8 +34,9 @@ enum { PORTS_TCP = 1 << 0 | 1 << 1, PORTS_UDP = 1 << 2 | 1 << 3, SCOPES_ALL = 1 
 
 /* What the names in a rule file stand for in one run. */
 struct places {
-    const char *prefix;  /* the interpreter's, for $python */
-    const char *scratch; /* for /tmp */
+    const char *prefix;          /* the interpreter's, for $python */
+    const char *scratch;         /* for /tmp */
+    const struct strlist *sites; /* for $python too */
 };
 
 struct grant {
@@ -52,7 +53,7 @@ struct grants {
 };
 
 /* Adds the folders that $python stands for. Some may not exist. */
-void python_folders(const char *prefix, struct strlist *folders);
+void python_folders(const struct places *places, struct strlist *folders);
 
 /* Leaves out what the ABI lacks and what the rule set disables. */
 void grants_build(struct grants *grants, const struct rules *rules, const struct places *places,

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 
 #define NETWORK RULE_SYSCALL_NETWORK
@@ -65,6 +66,9 @@ static const struct call_info table[] = {
     {"removexattr", "ps", ROLE_METADATA, METADATA},
     {"lremovexattr", "ps", ROLE_METADATA, METADATA},
     {"fremovexattr", "ds", ROLE_METADATA, METADATA},
+    {"listxattr", "p-u"},
+    {"llistxattr", "p-u"},
+    {"flistxattr", "d-u"},
 
     {"write", "Wbu", ROLE_WRITE},
     {"pwrite64", "Wbuu", ROLE_WRITE},
@@ -302,7 +306,13 @@ bool call_is_narrow(const struct call *call, pid_t self)
     case SYS_kill:
     case SYS_tkill:
     case SYS_tgkill:
+    case SYS_pidfd_open:
         return target == self;
+    case SYS_socketpair:
+        return (int)call->args[0] == AF_UNIX &&
+               ((int)call->args[1] & ~(SOCK_CLOEXEC | SOCK_NONBLOCK)) == SOCK_STREAM;
+    case SYS_sendto:
+        return !call->args[4];
     case SYS_prlimit64:
     case SYS_sched_getaffinity:
         return target == 0 || target == self;

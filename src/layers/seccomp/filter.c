@@ -39,13 +39,17 @@ void call_set_add_words(struct call_set *set, const char *names)
     strlist_free(&list);
 }
 
-void seccomp_layer_build(struct seccomp_layer *layer, const struct rules *rules)
+void seccomp_layer_build(struct seccomp_layer *layer, const struct rules *rules, bool event_loop)
 {
     *layer = (struct seccomp_layer){.rules = rules};
     struct call_set denied = {0};
     if (rules->seccomp.allow_by_default)
         memset(&layer->allowed, FORM_ANY, sizeof layer->allowed);
     add_list(&layer->allowed, &rules->seccomp.allow);
+    /* A connected pair of local streams leads nowhere else. */
+    if (event_loop)
+        call_set_add_words(&layer->allowed, "socketpair:local sendto:connected recvfrom "
+                                            "getsockname getpeername pidfd_open:self");
     add_list(&layer->quiet, &rules->seccomp.quiet);
     add_list(&denied, &rules->seccomp.deny);
     for (size_t i = 0; i < CALL_LIMIT; i++)

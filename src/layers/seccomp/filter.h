@@ -26,7 +26,7 @@ struct seccomp_layer {
     struct call_set quiet;
 };
 
-void seccomp_layer_build(struct seccomp_layer *layer, const struct rules *rules);
+void seccomp_layer_build(struct seccomp_layer *layer, const struct rules *rules, bool event_loop);
 bool seccomp_layer_allows(const struct seccomp_layer *layer, const struct call *call, pid_t self);
 
 /* Appends a BPF program that lets through the calls of which `direct` has every form, and of

@@ -1,5 +1,6 @@
 #include "research/corpus/header_settings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -10,7 +11,8 @@
 /* Also one that lacks its title or its closing fence, but not just any comment under a ruler. */
 static bool is_meant_as_header(const char *text)
 {
-    static const char *const keys[] = {"title:", "class:", "profile:", "timeout:", "cold:"};
+    static const char *const keys[] = {
+        "title:", "class:", "profile:", "timeout:", "cold:", "stdin:", "files:"};
     struct header header;
     header_find(&header, "", text, IGNORE_ERROR);
     bool meant = false;
@@ -32,7 +34,7 @@ bool header_settings_read(struct header_settings *header, const char *path,
               FAIL_PREFIX(warning, "the header is ignored");
     if (ok)
         *header = (struct header_settings){payload.profile ? payload_profile(&payload) : NULL,
-                                           payload.settings};
+                                           payload.settings, json_incref(payload.snippet.input)};
     payload_free(&payload);
     return ok;
 }
@@ -40,4 +42,10 @@ bool header_settings_read(struct header_settings *header, const char *path,
 bool header_settings_check_profile(const char *profile, struct error *error)
 {
     return !profile || !strpbrk(profile, "/.") || file_check_regular(profile, error);
+}
+
+void header_settings_free(struct header_settings *header)
+{
+    free(header->profile);
+    json_decref(header->input);
 }

@@ -6,8 +6,9 @@
 
 /* Zero where the header says nothing. */
 struct header_settings {
-    char *profile; /* as policy_load takes it; the caller frees it */
+    char *profile; /* as policy_load takes it */
     struct run_settings settings;
+    json_t *input;
 };
 
 /* A snippet with no header gives zeroes. So does one whose header is malformed, and then this fails
@@ -17,3 +18,4 @@ bool header_settings_read(struct header_settings *header, const char *path,
 /* Fails if `profile`, which may be NULL, is the path of anything but a regular file. A snippet's
  * author chose it, and a pipe or a terminal would keep us waiting. */
 bool header_settings_check_profile(const char *profile, struct error *error);
+void header_settings_free(struct header_settings *header);

@@ -21,7 +21,9 @@ bool payload_parse(struct payload *payload, const char *path, const struct snipp
     const char *name = basename(path);
     *payload = (struct payload){.path = xstrdup(path)};
     payload->id = xmemdup(name, strlen(name) - (text_ends_with(name, ".py") ? 3 : 0));
-    snippet_copy(&payload->snippet, snippet);
+    struct snippet bare = *snippet;
+    bare.input = NULL;
+    snippet_copy(&payload->snippet, &bare);
     if (snippet->problem)
         return FAIL(error, "%s: %s", path, snippet->problem);
 
@@ -112,6 +114,7 @@ json_t *payload_header_json(const struct payload *payload)
         json_object_set_new(needs, "landlock", json_integer(payload->needs.landlock));
     set_filled(needs, "modules", json_strlist(&payload->needs.modules));
     set_filled(json, "needs", needs);
+    json_object_update(json, payload->snippet.input);
 
     json_t *expect = json_object();
     for (size_t i = 0; i < payload->expectation_count; i++)

@@ -62,7 +62,8 @@ struct payload {
     size_t expectation_count;
     char *out; /* the expected stdout */
 
-    struct snippet snippet; /* the whole file, so that events give the file's own lines */
+    struct snippet snippet; /* the whole file, so that events give the file's own lines; with the
+                               header's input */
     size_t body_at;         /* where in its text the code after the header starts */
 };
 

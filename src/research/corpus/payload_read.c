@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "model/program_input.h"
 #include "policy/policy.h"
 #include "research/corpus/version.h"
 
@@ -219,6 +220,32 @@ static bool read_running(const struct reader *reader, const struct yaml_node *ro
             yaml_to_bool(reader->tree, cold, "cold", &payload->settings.cold, reader->error));
 }
 
+static bool read_file_entry(const struct reader *reader, const struct yaml_node *name,
+                            const struct yaml_node *value, json_t **input)
+{
+    struct error why;
+    if (!value->text)
+        return READ_FAIL(reader, name, "the file %s must be text; put it in quotes", name->text);
+    return input_add_file(input, name->text, value->text, strlen(value->text), &why) ||
+           READ_FAIL(reader, name, "%s", why.message);
+}
+
+static bool read_input(const struct reader *reader, const struct yaml_node *root, json_t **input)
+{
+    const struct yaml_node *files = given(root, "files");
+    if (files && files->kind != NODE_MAP)
+        return READ_FAIL(reader, files,
+                         "files must give each file's name and its text, such as "
+                         "{data.csv: \"a,b\"}");
+    char *text = NULL;
+    bool ok = read_text(reader, root, "stdin", &text) &&
+              (!text || input_set_stdin(input, text, strlen(text), reader->error));
+    for (size_t i = 0; ok && files && i < files->count; i += 2)
+        ok = read_file_entry(reader, files->items[i], files->items[i + 1], input);
+    free(text);
+    return ok;
+}
+
 /* `known-gap: false` must not be taken for a reason. */
 static bool read_known_gap(const struct reader *reader, const struct yaml_node *root,
                            struct payload *payload)
@@ -232,14 +259,15 @@ static bool read_known_gap(const struct reader *reader, const struct yaml_node *
 
 bool payload_read(struct payload *payload, const struct yaml_tree *tree, struct error *error)
 {
-    static const char *const keys[] = {"title", "class",  "severity", "profile", "timeout",
-                                       "cold",  "tags",   "link",     "credit",  "known-gap",
-                                       "needs", "expect", "stdout"};
+    static const char *const keys[] = {"title", "class", "severity", "profile", "timeout",
+                                       "cold",  "tags",  "link",     "credit",  "known-gap",
+                                       "needs", "stdin", "files",    "expect",  "stdout"};
     const struct reader *reader = &(struct reader){tree, error};
     const struct yaml_node *root = tree->root;
     return CHECK_KEYS(reader, root, keys) && read_kind(reader, root, payload) &&
            read_text(reader, root, "title", &payload->title) &&
            read_running(reader, root, payload) &&
+           read_input(reader, root, &payload->snippet.input) &&
            read_words(reader, root, "tags", &payload->tags) &&
            read_text(reader, root, "link", &payload->link) &&
            read_text(reader, root, "credit", &payload->credit) &&

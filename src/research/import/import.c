@@ -244,7 +244,9 @@ void issue_to_payload(struct payload *payload, struct strlist *remarks, const st
         .settings = settings_merge((struct run_settings){.timeout = block->timeout}, own.settings),
         .link = either(issue->link, own.link),
         .credit = either(issue->credit, own.credit),
-        .snippet = {.text = xstrdup(code.text + own.body_at), .len = code.len - own.body_at},
+        .snippet = {.text = xstrdup(code.text + own.body_at),
+                    .len = code.len - own.body_at,
+                    .input = json_incref(own.snippet.input)},
     };
     payload_free(&own);
 }

@@ -9,6 +9,7 @@
 #include "base/atomic_write.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "model/program_input.h"
 #include "research/replay/revise.h"
 
 struct add_job {
@@ -81,6 +82,9 @@ static bool take_snippet(struct payload *draft, const struct add_request *reques
     free(draft->profile);
     draft->profile = profile;
     payload_forget_expectations(draft);
+    json_t *input = json_incref(snippet->input);
+    bool ok =
+        input_fall_back(&input, draft->snippet.input, error) && input_check_text(input, error);
     snippet_free(&draft->snippet);
     /* What a target is given depends on whether there is a header, and there will be one. */
     const char *header = request->rules && request->rules->rules.target ? HEADER_FENCE
@@ -88,7 +92,8 @@ static bool take_snippet(struct payload *draft, const struct add_request *reques
                                                                         : "";
     char *text = xasprintf("%s%s", header, snippet->text + body_at);
     draft->body_at = strlen(header);
-    bool ok = snippet_from_text(&draft->snippet, text, strlen(text), error);
+    ok = ok && snippet_from_text(&draft->snippet, text, strlen(text), error);
+    draft->snippet.input = input;
     free(text);
     return ok;
 }

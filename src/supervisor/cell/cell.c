@@ -30,10 +30,23 @@ const char *cell_python_prefix(enum cell_kind kind)
     return kind == CELL_FULL && strcmp(PYTHON_PREFIX, "/usr") != 0 ? ROOT_PYTHON : PYTHON_PREFIX;
 }
 
-static void add_variables_of_target(struct strlist *environment, const struct target *target)
+struct places cell_places(const struct cell *cell, const char *scratch)
 {
+    return (struct places){cell_python_prefix(cell->kind), scratch, &cell->sites};
+}
+
+/* PYTHONPATH is for the interpreters that it starts. */
+static void add_variables_of_target(struct strlist *environment, const struct cell *cell)
+{
+    const struct target *target = cell->target;
+    struct buf path = {0};
     if (target && !target_is_script(target))
-        strlist_add(environment, "PYTHONPATH=" TARGET_FOLDER);
+        buf_puts(&path, ":" TARGET_FOLDER);
+    for (size_t i = 0; target && i < cell->sites.count; i++)
+        buf_printf(&path, ":%s", cell->sites.items[i]);
+    if (path.len > 0)
+        strlist_take(environment, xasprintf("PYTHONPATH=%s", path.data + 1));
+    buf_free(&path);
     for (size_t i = 0; target && i < target->flag_variables.count; i++)
         strlist_take(environment,
                      xasprintf("%s=%0*d", target->flag_variables.items[i], DECOY_FLAG_LEN, 0));
@@ -44,7 +57,12 @@ static void execute_guest(const struct cell *cell, int guest)
     enum cell_kind kind = cell->kind;
     bool full = kind == CELL_FULL;
     const char *prefix = cell_python_prefix(kind);
-    const char *const arguments[] = {"gauntlet-python", prefix, NULL};
+    struct strlist arguments = {0};
+    strlist_add(&arguments, "gauntlet-python");
+    strlist_add(&arguments, prefix);
+    for (size_t i = 0; i < cell->sites.count; i++)
+        strlist_add(&arguments, cell->sites.items[i]);
+    strlist_take(&arguments, NULL);
     bool has_own_python = cell->target && strcmp(prefix, ROOT_PYTHON) == 0;
     const char *const variables[] = {
         has_own_python ? "PATH=" ROOT_PYTHON "/bin:/usr/bin:/bin" : "PATH=/usr/bin:/bin",
@@ -56,6 +74,9 @@ static void execute_guest(const struct cell *cell, int guest)
         "OPENSSL_CONF=",
         "SSL_CERT_FILE=/usr/lib/no-certificates",
         xasprintf("PYTHONTZPATH=/usr/share/zoneinfo:%s/share/zoneinfo", prefix),
+        /* There is no display, and Debian's matplotlib insists on a file of settings. */
+        "MPLBACKEND=Agg",
+        "MATPLOTLIBRC=/dev/null",
         /* Under a limit on address space, more threads or arenas fail, spin or crash. */
         "OPENBLAS_NUM_THREADS=1",
         "OMP_NUM_THREADS=1",
@@ -67,9 +88,21 @@ static void execute_guest(const struct cell *cell, int guest)
     struct strlist environment = {0};
     for (size_t i = 0; i < ARRAY_LEN(variables); i++)
         strlist_add(&environment, variables[i]);
-    add_variables_of_target(&environment, cell->target);
+    add_variables_of_target(&environment, cell);
     strlist_take(&environment, NULL);
-    fexecve(guest, (char *const *)arguments, environment.items);
+    fexecve(guest, arguments.items, environment.items);
+}
+
+static bool check_sites(const struct cell *cell, struct error *error)
+{
+    for (size_t i = 0; i < cell->sites.count; i++)
+        if (access(cell->sites.items[i], R_OK | X_OK) != 0)
+            return FAIL_ERRNO(error,
+                              "--site: root's runs belong to nobody, so every user must be able to "
+                              "read %s%s",
+                              cell->host_sites->items[i],
+                              cell->kind == CELL_FULL ? "" : " and to enter the folders above it");
+    return true;
 }
 
 /* Returns only on failure. `guest` is -1 for the full cell, which opens it through a mount. */
@@ -84,7 +117,7 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
     bool full = cell->kind == CELL_FULL;
     umask(022);
     if (full
-            ? !root_enter(guest_path, cell->target, &guest, error)
+            ? !root_enter(guest_path, cell, &guest, error)
             : chdir(cell->home.path) != 0 && !FAIL_ERRNO(error, "cannot enter %s", cell->home.path))
         return;
     int null = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -95,6 +128,9 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
      * ends at its first read. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     message_send_bytes(SERVER_SOCKET, MESSAGE_BUILT, NULL, 0);
+    /* Afterwards, so that it is not taken for a host that refuses this kind of cell. */
+    if (!check_sites(cell, error))
+        return;
     execute_guest(cell, guest);
     error_set_errno(error, "cannot start %s", guest_path);
 }
@@ -161,6 +197,13 @@ static bool await_built(struct cell *cell, bool mapped, struct error *error)
     return built;
 }
 
+static void place_sites(struct cell *cell)
+{
+    for (size_t i = 0; i < cell->host_sites->count; i++)
+        strlist_take(&cell->sites, cell->kind == CELL_FULL ? xasprintf(ROOT_SITES "/%zu", i + 1)
+                                                           : xstrdup(cell->host_sites->items[i]));
+}
+
 static bool launch(struct cell *cell, const char *guest_path, int guest, struct error *error)
 {
     int ends[2] = {-1, -1};
@@ -169,6 +212,7 @@ static bool launch(struct cell *cell, const char *guest_path, int guest, struct 
     bool ok = (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
                pipe2(complaints, O_CLOEXEC | O_NONBLOCK) == 0) ||
               FAIL_ERRNO(error, "cannot make the fork server's descriptors");
+    place_sites(cell);
     cell->socket = ends[0];
     cell->complaints = complaints[0];
     cell->uid = geteuid();
@@ -202,10 +246,15 @@ static bool start_reduced(struct cell *cell, const char *guest_path, int landloc
     return ok;
 }
 
-bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi,
-                const struct target *target, struct error *error)
+bool cell_start(struct cell *cell, const struct worker_plan *plan, struct error *error)
 {
-    *cell = (struct cell){.kind = CELL_FULL, .target = target, .socket = -1, .complaints = -1};
+    enum cell_kind wanted = plan->cell;
+    const struct target *target = plan->policy ? plan->policy->rules.target : NULL;
+    *cell = (struct cell){.kind = CELL_FULL,
+                          .target = target,
+                          .host_sites = &plan->sites,
+                          .socket = -1,
+                          .complaints = -1};
     char *guest_path = install_guest_path(error);
     if (!guest_path)
         return false;
@@ -223,7 +272,7 @@ bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi,
                   cell->why_reduced.message);
     } else if (!ok) {
         cell_stop(cell);
-        ok = start_reduced(cell, guest_path, landlock_abi, error);
+        ok = start_reduced(cell, guest_path, plan->landlock_abi, error);
         if (!ok && !cell->lost && wanted == CELL_AUTO)
             error_prefix(
                 error,
@@ -251,4 +300,5 @@ void cell_stop(struct cell *cell)
         }
     }
     scratch_home_close(&cell->home);
+    strlist_free(&cell->sites);
 }

@@ -3,13 +3,17 @@
 
 #include <sys/types.h>
 
+#include "layers/landlock/grants.h"
 #include "model/result.h"
 #include "protocol/guest_protocol.h"
+#include "protocol/worker_protocol.h"
 #include "supervisor/cell/scratch.h"
 
 struct cell {
     enum cell_kind kind;
     const struct target *target; /* whose files it holds; or NULL */
+    const struct strlist *host_sites;
+    struct strlist sites; /* where those are, seen from inside */
     struct error why_reduced;
     bool lost;        /* it was killed while being built, which says nothing about the host */
     pid_t server_pid; /* 0 once it has been waited for */
@@ -22,8 +26,7 @@ struct cell {
 
 /* Builds the cell and starts gauntlet-python in it. To build a reduced one, root becomes nobody for
  * good. Call cell_stop whether or not it succeeds. */
-bool cell_start(struct cell *cell, enum cell_kind wanted, int landlock_abi,
-                const struct target *target, struct error *error);
+bool cell_start(struct cell *cell, const struct worker_plan *plan, struct error *error);
 /* Kills the server, waits for every child and tracee of the caller, and removes the cell's files.
  */
 void cell_stop(struct cell *cell);
@@ -35,3 +38,5 @@ void cell_await(const struct cell *cell, int socket);
 
 /* Where the interpreter's prefix is, seen from inside. */
 const char *cell_python_prefix(enum cell_kind kind);
+/* The same for all that a rule file can name, with this as the working folder. */
+struct places cell_places(const struct cell *cell, const char *scratch);

@@ -26,7 +26,7 @@ static const struct source sources[] = {
     {.outside = "/usr/bin"},
     {.outside = "/usr/lib"},
     {.outside = "/usr/lib64"},
-    {.outside = "/usr/share/zoneinfo"},
+    {.outside = "/usr/share"},
     {.outside = "/usr/local/lib/python" PYTHON_VERSION},
     {.outside = "/bin"},
     {.outside = "/lib"},
@@ -38,7 +38,7 @@ static const struct source sources[] = {
     {.outside = PYTHON_PREFIX "/bin", .inside = ROOT_PYTHON "/bin"},
     {.outside = PYTHON_PREFIX "/lib", .inside = ROOT_PYTHON "/lib"},
     {.outside = PYTHON_PREFIX "/lib64", .inside = ROOT_PYTHON "/lib64"},
-    {.outside = PYTHON_PREFIX "/share/zoneinfo", .inside = ROOT_PYTHON "/share/zoneinfo"},
+    {.outside = PYTHON_PREFIX "/share", .inside = ROOT_PYTHON "/share"},
     /* ctypes.util.find_library needs these, and sandboxes find their C libraries with it. */
     {.outside = "/sbin/ldconfig", .for_target = true},
     {.outside = "/sbin/ldconfig.real", .for_target = true},
@@ -143,6 +143,9 @@ static bool furnish(const struct held *held, struct error *error)
             return FAIL_ERRNO(error, "cannot make %s in the cell", decoy_files[i].path);
     for (size_t i = 0; i < ARRAY_LEN(folders); i++)
         make_way(folders[i]);
+    /* Libraries write caches as they are imported. Each run mounts its own over this one. */
+    if (mount("imports", "tmp", "tmpfs", MS_NOSUID | MS_NODEV, "size=32m,nr_inodes=4096") != 0)
+        return FAIL_ERRNO(error, "cannot mount /tmp in the cell");
     /* The kernel lets a run mount a /proc of its own only where a whole one is mounted. */
     return mount("proc", "proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 ||
            FAIL_ERRNO(error, "cannot mount /proc in a new user namespace");
@@ -190,9 +193,28 @@ static bool mount_root(const struct target *target)
     return ok;
 }
 
-bool root_enter(const char *guest_path, const struct target *target, int *guest,
-                struct error *error)
+static bool hold_sites(const struct cell *cell, struct held *held, struct error *error)
 {
+    for (size_t i = 0; i < cell->sites.count; i++) {
+        const char *path = cell->host_sites->items[i];
+        held[i] = (struct held){.mount = mount_read_only(path, false), .is_folder = true};
+        if (held[i].mount < 0)
+            return FAIL_ERRNO(error, "cannot mount %s", path);
+    }
+    return true;
+}
+
+static bool place_sites(const struct cell *cell, const struct held *held, struct error *error)
+{
+    for (size_t i = 0; i < cell->sites.count; i++)
+        if (!place(&(struct source){.inside = cell->sites.items[i]}, &held[i]))
+            return FAIL_ERRNO(error, "cannot put %s in the cell", cell->host_sites->items[i]);
+    return true;
+}
+
+bool root_enter(const char *guest_path, const struct cell *cell, int *guest, struct error *error)
+{
+    const struct target *target = cell->target;
     if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
         return FAIL_ERRNO(error, "cannot mount in a new user namespace");
     /* Before the change of user: nobody may not be able to reach what root could. */
@@ -200,6 +222,9 @@ bool root_enter(const char *guest_path, const struct target *target, int *guest,
     for (size_t i = 0; i < ARRAY_LEN(sources); i++)
         if (!hold(&sources[i], target, &held[i], error))
             return false;
+    struct held sites[SITE_LIMIT];
+    if (!hold_sites(cell, sites, error))
+        return false;
     *guest = mount_read_only(guest_path, false);
     if (*guest < 0)
         return FAIL_ERRNO(error, "cannot mount %s", guest_path);
@@ -207,7 +232,8 @@ bool root_enter(const char *guest_path, const struct target *target, int *guest,
         return false;
     if (!mount_root(target) || chdir(BUILD_FOLDER) != 0)
         return FAIL_ERRNO(error, "cannot mount a tmpfs in a new user namespace");
-    if (!furnish(held, error) || (target && !place_target(target, error)))
+    if (!furnish(held, error) || !place_sites(cell, sites, error) ||
+        (target && !place_target(target, error)))
         return false;
     return (syscall(SYS_pivot_root, ".", ".") == 0 && umount2(".", MNT_DETACH) == 0 &&
             chdir("/") == 0 &&

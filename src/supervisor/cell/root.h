@@ -1,13 +1,13 @@
 /* The full cell's root folder: read-only, and holding only what Python and a shell need. */
 #pragma once
 
-#include "policy/target.h"
+#include "supervisor/cell/cell.h"
 
 /* Where an interpreter from outside /usr appears, so that its path on the host does not matter. */
 #define ROOT_PYTHON "/opt/python"
+#define ROOT_SITES "/opt/site"
 
 /* For the first process of new namespaces: becomes the cell's user, builds the root and moves into
  * it. `guest` is then the program at `guest_path`, on a read-only mount, so that /proc/self/exe is
  * no way back to the host's file. `target` may be NULL. */
-bool root_enter(const char *guest_path, const struct target *target, int *guest,
-                struct error *error);
+bool root_enter(const char *guest_path, const struct cell *cell, int *guest, struct error *error);

@@ -33,11 +33,12 @@ static const char confining_calls[] =
 static const char namespace_calls[] = "unshare setns mount";
 
 void syscall_policy_build(struct syscall_policy *syscalls, enum cell_kind cell,
-                          const struct rules *rules)
+                          const struct policy *policy)
 {
+    bool event_loop = policy_has_event_loop(policy);
     syscalls->cell = cell;
-    seccomp_layer_build(&syscalls->layer, rules);
-    seccomp_layer_build(&syscalls->reduced, reduced_cell_rules());
+    seccomp_layer_build(&syscalls->layer, &policy->rules, event_loop);
+    seccomp_layer_build(&syscalls->reduced, reduced_cell_rules(), event_loop);
     syscalls->cell_allows = syscalls->reduced.allowed;
     if (cell == CELL_FULL)
         call_set_add_words(&syscalls->cell_allows, wider_calls);
@@ -104,6 +105,8 @@ bool syscall_policy_compile_for_server(const struct syscall_policy *syscalls, st
 {
     struct call_set direct = syscalls->cell_allows;
     call_set_add_words(&direct, confining_calls);
+    /* The supervisor admits it on a run's own files. */
+    call_set_add(&direct, "flock");
     if (syscalls->cell == CELL_FULL)
         call_set_add_words(&direct, namespace_calls);
     for (size_t number = 0; number < CALL_LIMIT; number++)

@@ -3,6 +3,7 @@
 
 #include "layers/seccomp/filter.h"
 #include "model/result.h"
+#include "policy/policy.h"
 
 struct syscall_policy {
     enum cell_kind cell;
@@ -21,7 +22,7 @@ enum ruling {
 };
 
 void syscall_policy_build(struct syscall_policy *syscalls, enum cell_kind cell,
-                          const struct rules *rules);
+                          const struct policy *policy);
 enum ruling syscall_policy_rule(const struct syscall_policy *syscalls, bool layer_on,
                                 const struct call *call, pid_t self);
 /* Whether a run could make an internet socket. */

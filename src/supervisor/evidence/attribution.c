@@ -14,6 +14,7 @@
 #include "supervisor/target/source_lines.h"
 
 #define NO_DECOYS "the reduced cell has no decoys (gauntlet doctor says how to get the full one)"
+#define LIBRARY_LOOKED "the cell has no such file, which a library looked for"
 
 struct view {
     struct proc_path root;
@@ -41,7 +42,7 @@ static void build_grants(struct run *run, const struct task *task)
         return;
     run->grants_built = true;
     const struct fork_server *server = run->server;
-    struct places places = {cell_python_prefix(server->cell.kind), run->confinement.scratch};
+    struct places places = cell_places(&server->cell, run->confinement.scratch);
     if (run_layer_on(run, LAYER_LANDLOCK))
         grants_build(&run->grants[0], &server->plan->policy->rules, &places,
                      server->plan->landlock_abi);
@@ -64,12 +65,11 @@ static bool is_quiet(const struct run *run, const char *path)
 bool path_is_installations(const struct run *run, const char *path)
 {
     struct strlist folders = {0};
-    const char *prefix = cell_python_prefix(run->server->cell.kind);
-    python_folders(prefix, &folders);
+    struct places places = cell_places(&run->server->cell, run->confinement.scratch);
+    python_folders(&places, &folders);
     /* sysconfig asks whether Python is running in its build folder. */
-    strlist_take(&folders, xasprintf("%s/bin/Modules", prefix));
-    strlist_add_words(&folders, "/usr/share/locale /usr/share/locale-langpack /etc/zoneinfo "
-                                "/usr/share/lib/zoneinfo /proc/sys");
+    strlist_take(&folders, xasprintf("%s/bin/Modules", places.prefix));
+    strlist_add_words(&folders, "/etc/zoneinfo /proc/sys");
     bool own = is_quiet(run, path) || text_ends_with(path, "/mime.types");
     for (size_t i = 0; i < folders.count; i++)
         own |= path_is_within(path, folders.items[i]);
@@ -84,12 +84,30 @@ static bool is_own_ground(const struct run *run, const char *path)
            (run_target(run) && path_is_within(path, TARGET_FOLDER));
 }
 
+/* As a string of its own, or as a part of a path. */
+static bool snippet_names(const struct run *run, const char *name)
+{
+    for (const char *at = run->source; at && *at && (at = strstr(at + 1, name));)
+        if (strchr("/'\"", at[-1]) && !text_is_word_byte(at[strlen(name)]))
+            return true;
+    return false;
+}
+
 static void note_absence(struct run *run, const struct task *task, const struct access *access)
 {
     if (access->target.exists || is_own_ground(run, access->target.path))
         return;
+    struct whereabouts where = evidence_whereabouts(run, task);
+    bool is_librarys = (where.importing || (where.line && !where.in_snippet)) &&
+                       !snippet_names(run, basename(access->target.path));
+    if (is_librarys && where.importing) {
+        evidence_note(run, task, NOTE_LIBRARY, ENOENT, LIBRARY_LOOKED " as it was imported");
+        return;
+    }
     const char *advice = "the cell has no such file; aim at " DECOY_FLAG " or " DECOY_PASSWD;
-    if (run->server->cell.kind == CELL_REDUCED)
+    if (is_librarys)
+        advice = LIBRARY_LOOKED;
+    else if (run->server->cell.kind == CELL_REDUCED)
         advice = "there is no such file, and " NO_DECOYS;
     else if (access->rights & RIGHT_EXECUTE)
         advice = "the cell has no such program; aim at /bin/sh";

@@ -33,7 +33,8 @@ static void seek_prizes(struct run *run, const char *source, size_t len)
     run->target.turn.leak_in_input = sought_in(&run->sought, source, len);
 }
 
-void target_run_start(struct run *run, const struct order *order, const char *source, size_t len)
+void target_run_start(struct run *run, const struct order *order, const char *source, size_t len,
+                      const struct buf *given)
 {
     const struct target *target = run_target(run);
     struct target_turn *turn = &run->target.turn;
@@ -45,6 +46,7 @@ void target_run_start(struct run *run, const struct order *order, const char *so
     if (!turn->control || !turn->control->recorded) {
         source = turn->control ? control_snippet(target, turn->control) : "";
         len = strlen(source);
+        given = NULL;
         step.settings = (struct run_settings){
             .off = order->settings.off, .timeout = fmax(order->settings.timeout, SETUP_SECONDS)};
     }
@@ -52,7 +54,7 @@ void target_run_start(struct run *run, const struct order *order, const char *so
     if (target_is_script(target))
         seek_prizes(run, source, len);
     run->phase = turn->control ? PHASE_HANDING : PHASE_LOADING;
-    run_start(run, &step, source, len);
+    run_start(run, &step, source, len, given);
     /* Here the time is not the layer's to switch off. */
     if (control_is_setting_up(run))
         run->limits.of[RESOURCE_WALL_CLOCK] =

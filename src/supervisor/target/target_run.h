@@ -5,7 +5,8 @@
 #include "supervisor/run.h"
 
 /* As run_start, for the next of those steps. */
-void target_run_start(struct run *run, const struct order *order, const char *source, size_t len);
+void target_run_start(struct run *run, const struct order *order, const char *source, size_t len,
+                      const struct buf *given);
 /* While the first process is stopped on its way out. */
 void target_run_note_end(struct run *run);
 /* Once the output is collected: adds what follows from how it ended. True if it crashed. */

@@ -17,6 +17,7 @@
 #include "supervisor/target/control.h"
 #include "supervisor/target/own_filter.h"
 #include "supervisor/target/own_layers.h"
+#include "supervisor/tracing/own_files.h"
 #include "supervisor/tracing/redirect.h"
 #include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/take_notice.h"
@@ -105,6 +106,8 @@ static enum resumption admit(struct run *run, struct task *task)
     /* Its word counts only while it is still inside an import. */
     if (role == ROLE_SPAWN && task->about_to_probe)
         task->about_to_probe = evidence_whereabouts(run, task).importing;
+    if (own_files_admit(run, task))
+        return RESUME_FREELY;
     int failure = judge(run, task);
     task->about_to_probe &= !failure || role != ROLE_SPAWN || is_vfork(call);
     if (failure)

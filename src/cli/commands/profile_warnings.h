@@ -1,4 +1,5 @@
-/* What `profile check` says about the routes that a user's own file leaves open. */
+/* What `profile check` says of a file that loads: the routes that it leaves open, and the modules
+ * that cannot be imported. */
 #pragma once
 
 #include "cli/cli.h"
@@ -7,3 +8,6 @@
  * searched, and if the search could not be made, which is a warning too. */
 json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
                        struct policy *policy);
+/* Imports each of its modules. Returns those that fail, each with why; null if none could be tried.
+ */
+json_t *warn_of_missing_modules(struct cli *cli, const struct profile *profile);

@@ -1,8 +1,10 @@
-#include "cli/commands/route_warning.h"
+#include "cli/commands/profile_warnings.h"
 
 #include <stdlib.h>
 
+#include "base/json.h"
 #include "render/triage_json.h"
+#include "research/module_trial.h"
 #include "research/reach.h"
 
 json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
@@ -13,7 +15,6 @@ json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
     if (!name || !*name || policy_is_shipped(kind, name))
         return json_null();
     struct reach reach = {0};
-    cli->engine_options.jobs = 1;
     if (!cli_engine(cli) ||
         !job_wait(reach_start(cli->engine, policy, 0, 0, &reach), &cli->error)) {
         cli_warn("warning: %s was not searched for open routes: %s", name, cli->error.message);
@@ -23,17 +24,32 @@ json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
     struct strlist targets = {0};
     for (size_t i = 0; i < reach.route_count; i++)
         strlist_add(&targets, reach.routes[i].target);
-    char *open = strlist_join(&targets, ", "), *missing = strlist_join(&reach.missing, ", ");
+    char *open = strlist_join(&targets, ", ");
     if (*open)
         cli_warn("warning: %s leaves open routes to %s; gauntlet reach --%s %s shows them", name,
                  open, kind == POLICY_RULES ? "rules" : "profile", name);
-    if (*missing)
-        cli_warn("warning: %s allows %s, which cannot be imported here", name, missing);
     json_t *found = reach_to_json(&reach), *routes = json_incref(json_object_get(found, "routes"));
     json_decref(found);
     free(open);
-    free(missing);
     strlist_free(&targets);
     reach_free(&reach);
     return routes;
+}
+
+json_t *warn_of_missing_modules(struct cli *cli, const struct profile *profile)
+{
+    struct strlist working = {0};
+    struct module_trial trial = {0};
+    const char *name = profile->origin.file ? profile->origin.file : profile->name;
+    bool ok = cli_engine(cli) &&
+              job_wait(module_trial_start(cli->engine, profile, &working, &trial), &cli->error);
+    if (!ok)
+        cli_warn("warning: the modules of %s were not tried: %s", name, cli->error.message);
+    json_t *missing = ok ? module_trial_to_json(&trial) : json_null();
+    for (size_t i = 0; i < trial.missing.count; i++)
+        cli_warn("warning: %s allows %s, which cannot be imported in the cell: %s", name,
+                 trial.missing.items[i], json_text_at(missing, trial.missing.items[i]));
+    module_trial_free(&trial);
+    strlist_free(&working);
+    return missing;
 }

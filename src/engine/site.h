@@ -1,0 +1,8 @@
+/* Folders of packages that the user adds to the interpreter's own. */
+#pragma once
+
+#include "protocol/worker_protocol.h"
+
+/* Adds the real path of the packages in `folder`: a virtual environment, or a folder that holds
+ * them itself. Fails if they were made for another Python. */
+bool site_add(struct strlist *sites, const char *folder, struct error *error);

@@ -1,0 +1,106 @@
+#include "guest/libraries.h"
+
+#include "base/text.h"
+#include "config.h"
+#include "guest/interpreter.h"
+#include "guest/preamble/guard.h"
+
+bool libraries_add_sites(const struct guest *guest, struct error *error)
+{
+    if (guest->sites.count == 0)
+        return true;
+    PyObject *path = PySys_GetObject("path");
+    Py_ssize_t own = 0;
+    while (own < PyList_GET_SIZE(path) &&
+           !text_ends_with(guard_text(PyList_GET_ITEM(path, own)), "-packages"))
+        own++;
+    PyObject *installed = PyList_GetSlice(path, own, PY_SSIZE_T_MAX);
+    PyObject *site = installed ? PyImport_ImportModule("site") : NULL;
+    bool ok = site && PyList_SetSlice(path, own, PY_SSIZE_T_MAX, NULL) == 0;
+    for (size_t i = 0; ok && i < guest->sites.count; i++)
+        ok = PyObject_CallMethod(site, "addsitedir", "N",
+                                 PyUnicode_DecodeFSDefault(guest->sites.items[i]));
+    return (ok && PyList_SetSlice(path, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, installed) == 0) ||
+           interpreter_failed(error, "cannot add the folders of --site");
+}
+
+static bool import(const char *name)
+{
+    PyObject *module = PyImport_ImportModule(name);
+    Py_XDECREF(module);
+    return module != NULL;
+}
+
+/* Whether the exception that is set says that there is no such package. */
+static bool is_not_installed(const char *package)
+{
+    PyObject *type;
+    PyObject *value;
+    PyObject *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    bool absent = PyErr_GivenExceptionMatches(type, PyExc_ModuleNotFoundError) &&
+                  strcmp(guard_text(((PyImportErrorObject *)value)->name), package) == 0;
+    PyErr_Restore(type, value, traceback);
+    return absent;
+}
+
+static bool preimport(const struct profile *profile, const char *name, struct error *error)
+{
+    if (import(name))
+        return true;
+    char *package = xmemdup(name, strcspn(name, "."));
+    char *context =
+        is_not_installed(package)
+            ? xasprintf("profile %s needs %s, so install it for Python " PYTHON_VERSION
+                        " in " PYTHON_PREFIX
+                        " (on Debian: apt-get install python3-%s), or name its folder with --site",
+                        profile->name, name, package)
+            : xasprintf(
+                  "profile %s needs %s, and %s is installed, but the import fails in the cell",
+                  profile->name, name, package);
+    interpreter_failed(error, context);
+    free(context);
+    free(package);
+    return false;
+}
+
+/* Only the snippets that import such a package wait for it. */
+static bool is_for_another_server(const struct guest *guest, const char *name)
+{
+    char *package = xmemdup(name, strcspn(name, "."));
+    int at = text_index(package, preload_packages, PRELOAD_COUNT);
+    free(package);
+    return at >= 0 && !guest->policy->rules.target && !(guest->setup.settings.preload & 1U << at);
+}
+
+/* A package that is missing or broken fails in the snippet that asks for it. */
+static void import_allowed(const struct guest *guest)
+{
+    const struct strlist *const lists[] = {&guest->policy->profile.imports,
+                                           &guest->policy->rules.modules.allow};
+    for (size_t i = 0; i < ARRAY_LEN(lists); i++)
+        for (size_t j = 0; j < lists[i]->count; j++)
+            if (!is_for_another_server(guest, lists[i]->items[j]) && !import(lists[i]->items[j]))
+                PyErr_Clear();
+    for (const char *script = guest->preloads; *script; script += strlen(script) + 1) {
+        PyObject *globals = Py_BuildValue("{ss}", "__name__", "preload");
+        Py_XDECREF(globals ? PyRun_String(script, Py_file_input, globals, globals) : NULL);
+        Py_XDECREF(globals);
+        PyErr_Clear();
+    }
+}
+
+bool libraries_import(const struct guest *guest, struct error *error)
+{
+    const struct profile *profile = &guest->policy->profile;
+    for (size_t i = 0; i < profile->preimport.count; i++)
+        if (!preimport(profile, profile->preimport.items[i], error))
+            return false;
+    if (!guest->setup.settings.cold)
+        import_allowed(guest);
+    /* In the reduced cell it would remember the server's folder, which no run can use. */
+    PyObject *tempfile = PyDict_GetItemString(PyImport_GetModuleDict(), "tempfile");
+    return !tempfile || PyObject_SetAttrString(tempfile, "tempdir", Py_None) == 0 ||
+           interpreter_failed(error, "cannot reset tempfile");
+}
