@@ -25,14 +25,12 @@ blocklist:
   - [asyncio, open_unix_connection]
   - [asyncio, start_server]
   - [asyncio, start_unix_server]
-  - [asyncio, trsock]
   - [logging, handlers]
   - [matplotlib, animation]
   - [sympy, preview]
   - [sympy.utilities, autowrap]
   # These import, fetch or replace any object that a string names.
   - [logging, config]
-  - [sympy, external]
   - [unittest, mock]
   # Test suites and documentation tools.
   - [matplotlib, sphinxext]

@@ -3,12 +3,12 @@ description: Stops effects and follows objects instead of banning words; ordinar
 
 modules:
   allow: [__future__]
-  # Members that turn a number into a pointer, run a test suite or a compiler, download, or read
-  # source files.
+  # Members that turn a number into a pointer, run a test suite or a compiler, download, read
+  # source files, or hand out a module or a socket.
   blocklist:
     [numpy.ctypeslib, numpy.distutils, numpy.f2py, numpy.conftest, numpy.test, numpy.source,
      numpy.lib.stride_tricks.as_strided, pandas.conftest, pandas.test, scipy.LowLevelCallable,
-     scipy.conftest, scipy.datasets, scipy.source, scipy.test]
+     scipy.conftest, scipy.datasets, scipy.source, scipy.test, sympy.external, asyncio.trsock]
   # What these define is withheld even where an allowed module has imported it.
   dangerous:
     [_ctypes, _frozen_importlib, _frozen_importlib_external, _imp, _pickle, _posixsubprocess,

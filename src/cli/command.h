@@ -22,6 +22,7 @@
     X(report)                                                                                      \
     X(triage)                                                                                      \
     X(reach)                                                                                       \
+    X(learn)                                                                                       \
     X(serve)                                                                                       \
     X(explain)                                                                                     \
     X(doctor)                                                                                      \

@@ -72,6 +72,9 @@ enum layer { LAYER_AST, LAYER_PREAMBLE, LAYER_LANDLOCK, LAYER_SECCOMP, LAYER_RLI
 #define RULE_CONSTANT(name, layer, id) RULE_##name,
 enum rule { RULES(RULE_CONSTANT) RULE_COUNT };
 
+/* How the detail ends when a member is refused for `modules.dangerous`. */
+#define FROM_DANGEROUS_MODULE "comes from a dangerous module"
+
 enum action { ACTION_DENIED, ACTION_OBSERVED, ACTION_QUIET, ACTION_COUNT };
 
 struct event {

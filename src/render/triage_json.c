@@ -22,9 +22,12 @@ json_t *reach_to_json(const struct reach *reach)
     json_t *routes = json_array();
     for (size_t i = 0; i < reach->route_count; i++) {
         const struct route *route = &reach->routes[i];
+        json_t *fix = route->fix ? json_pack("{so ss}", "yaml", json_text(route->fix), "rule",
+                                             rule_ids[route->fix_rule])
+                                 : json_null();
         json_array_append_new(routes,
-                              json_pack("{so so si}", "target", json_text(route->target), "code",
-                                        json_text(route->code), "steps", route->steps));
+                              json_pack("{so so si so}", "target", json_text(route->target), "code",
+                                        json_text(route->code), "steps", route->steps, "fix", fix));
     }
     return json_pack("{si so si sb sI so so}", "schema", RESULT_SCHEMA, "routes", routes, "depth",
                      reach->depth, "complete", reach->depth >= reach->wanted_depth, "objects",

@@ -36,6 +36,11 @@ void text_reach(struct buf *out, struct style style, const struct policy *policy
         else
             style_printf(out, style, TONE_FAINT, ", which the profile allows\n");
         style_block(out, "    ", route->code, strlen(route->code));
+        if (route->fix) {
+            style_printf(out, style, TONE_FAINT, "  closed by ");
+            style_printf(out, style, TONE_PLAIN, "%s", route->fix);
+            style_printf(out, style, TONE_FAINT, " [%s]\n", rule_ids[route->fix_rule]);
+        }
     }
     if (reach->route_count)
         style_printf(out, style, TONE_BAD, "%zu open route%s", reach->route_count,

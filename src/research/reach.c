@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "research/route_fix.h"
 
 /* Of the run's time limit: the rest is for the step under way, and for the answer. */
 #define SEARCH_SHARE 0.7
@@ -50,7 +51,18 @@ static void try_next(struct reach_job *self)
                xasprintf("%sprint(type(target), end='')\n", json_text_at(candidate(self), "code")),
                on_route_run);
     else
-        job_end(&self->job, true);
+        job_then(&self->job, route_fixes_start(self->job.engine, self->policy, self->reach), NULL);
+}
+
+static struct route route_from_json(const json_t *json)
+{
+    return (struct route){.target = xstrdup(json_text_at(json, "target")),
+                          .code = xstrdup(json_text_at(json, "code")),
+                          .steps = (int)json_integer_value(json_object_get(json, "steps")),
+                          .module = xstrdup(json_text_at(json, "module")),
+                          .member = xstrdup(json_text_at(json, "member")),
+                          .attribute = xstrdup(json_text_at(json, "attribute")),
+                          .by_pattern = json_is_true(json_object_get(json, "by_pattern"))};
 }
 
 static void on_route_run(void *context)
@@ -61,9 +73,7 @@ static void on_route_run(void *context)
     const char *target = json_text_at(route, "target");
     if (result->verdict == VERDICT_ALLOWED && result->executed && result->exit_code == 0 &&
         strcmp(buf_text(&result->out), json_text_at(route, "type")) == 0)
-        *ARRAY_PUSH(self->reach->routes, self->reach->route_count) =
-            (struct route){xstrdup(target), xstrdup(json_text_at(route, "code")),
-                           (int)json_integer_value(json_object_get(route, "steps"))};
+        *ARRAY_PUSH(self->reach->routes, self->reach->route_count) = route_from_json(route);
     else
         strlist_add(&self->reach->unconfirmed, target);
     self->tried++;
@@ -121,6 +131,10 @@ void reach_free(struct reach *reach)
     for (size_t i = 0; i < reach->route_count; i++) {
         free(reach->routes[i].target);
         free(reach->routes[i].code);
+        free(reach->routes[i].module);
+        free(reach->routes[i].member);
+        free(reach->routes[i].attribute);
+        free(reach->routes[i].fix);
     }
     free(reach->routes);
     strlist_free(&reach->unconfirmed);

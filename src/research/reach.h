@@ -11,6 +11,15 @@ struct route {
     char *target; /* such as "os", "builtins.eval" or "frame" */
     char *code;   /* binds the object to `target`, and calls nothing of it */
     int steps;    /* attributes, items and from-imports after the module */
+
+    /* What it is made of; "" where it has no such part. */
+    char *module;    /* the package that it starts from */
+    char *member;    /* the last that it takes from an allowed module, as "module.name" */
+    char *attribute; /* the last that it reads after that */
+    bool by_pattern;
+
+    char *fix;          /* a line of a rule file under which the code is blocked; or NULL */
+    enum rule fix_rule; /* that then refuses it */
 };
 
 /* Zero-initialise it. Its strings come from the cell: escape them before they are shown. */

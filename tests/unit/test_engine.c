@@ -86,7 +86,7 @@ static void the_layer_rules_before_the_cell(void **state)
         {{.number = -1}, RULING_DENIED, RULING_BREACH},
     };
     struct syscall_policy syscalls;
-    syscall_policy_build(&syscalls, CELL_FULL, &policy->rules);
+    syscall_policy_build(&syscalls, CELL_FULL, policy);
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         assert_int_equal(syscall_policy_rule(&syscalls, true, &cases[i].call, 3),
                          cases[i].with_layer);
@@ -100,8 +100,9 @@ static void grants_leave_out_what_the_abi_lacks(void **state)
     const struct policy *policy = *state;
     struct grants old;
     struct grants new;
-    grants_build(&old, &policy->rules, &(struct places){"/usr", "/var/run7"}, 2);
-    grants_build(&new, &policy->rules, &(struct places){"/usr", "/tmp"}, 10);
+    grants_build(&old, &policy->rules, &(struct places){"/usr", "/var/run7", &(struct strlist){0}},
+                 2);
+    grants_build(&new, &policy->rules, &(struct places){"/usr", "/tmp", &(struct strlist){0}}, 10);
     assert_int_equal(new.files & ~old.files, RIGHT_TRUNCATE);
     assert_int_equal(old.ports | old.scopes, 0);
     assert_int_equal(new.ports, PORTS_TCP | PORTS_UDP);

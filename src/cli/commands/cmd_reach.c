@@ -34,7 +34,8 @@ const struct command cmd_reach = {
     .details = "Searches inside the cell, by attribute, item and from-import, for dangerous\n"
                "modules, builtins and frames that a snippet can get with no event. It makes no\n"
                "calls. The shortest route to each is printed as code, once a run has confirmed\n"
-               "it. Exit status: 0 no route, 1 some are open.\n",
+               "it, with the line of a rule file that closes its kind. Exit status: 0 no route,\n"
+               "1 some are open.\n",
     .shared = FLAGS_POLICY | FLAGS_HOST | FLAG_TIMEOUT | FLAG_JSON,
     .flags = flags,
     .run = run,

@@ -3,6 +3,7 @@
 #include "console/actions/cases.h"
 #include "console/actions/files.h"
 #include "console/actions/help.h"
+#include "console/actions/learn_action.h"
 #include "console/actions/research.h"
 #include "console/actions/settings.h"
 #include "console/actions/triage_action.h"
@@ -81,6 +82,8 @@ const struct user_action user_actions[] = {
     {"diff", "show what they do to the corpus", act_diff, TAKES("[RULES]", 0, 1, RULES)},
     {"save-rules", "save them as a rule file", act_save_rules, TAKES("FILE", 1, 1, FILE)},
     {"revert", "drop them", act_revert},
+    {"learn", "save what the snippet, or files, need", act_learn,
+     TAKES("DIR [FILE...]", 1, ACTION_ANY, FILE)},
 
     HEADING("Views"),
     {"choose", "load the item, or read an event's rule", NULL, ui_choose, .reading_keys = "Enter",

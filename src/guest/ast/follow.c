@@ -31,7 +31,7 @@ static const char *const complaints[] = {
     [EXPOSURE_MODULE] = "is a module that the profile does not allow",
     [EXPOSURE_UNLISTED] = "is outside the part of its package that the profile allows",
     [EXPOSURE_PRIVATE] = "is private to its module",
-    [EXPOSURE_DANGEROUS] = "comes from a dangerous module",
+    [EXPOSURE_DANGEROUS] = FROM_DANGEROUS_MODULE,
 };
 
 /* Flags a refused member and returns 0; returns an open one. */

@@ -72,7 +72,9 @@ static bool is_dangerous(const struct policy *policy, PyObject *value)
         return strlist_has(&policy->rules.preamble.remove_builtins,
                            ((PyCFunctionObject *)value)->m_ml->ml_name);
     /* To allow a module is to allow the half of it that is written in C. */
-    const char *front = text_is_dotted_within(home, "posix") ? "os" : home + (home[0] == '_');
+    const char *front = text_is_dotted_within(home, "posix")     ? "os"
+                        : text_is_dotted_within(home, "_thread") ? "threading"
+                                                                 : home + (home[0] == '_');
     return lists(&policy->rules.modules.dangerous, home) && !policy_allows_import(policy, home) &&
            !policy_allows_import(policy, front);
 }

@@ -23,7 +23,7 @@ static const char *const reasons[] = {
     [EXPOSURE_MODULE] = "it is a module that the profile does not allow",
     [EXPOSURE_UNLISTED] = "the profile allows only another part of its package",
     [EXPOSURE_PRIVATE] = "it is private",
-    [EXPOSURE_DANGEROUS] = "it comes from a dangerous module",
+    [EXPOSURE_DANGEROUS] = ("it " FROM_DANGEROUS_MODULE),
 };
 
 bool views_are_on(void)

@@ -289,10 +289,11 @@ static void note_target(struct search *search, size_t at)
         !goes_without_saying(search, place, target)) {
         char *code = route_code(search->policy, search->places, at);
         PyObject *type = PyObject_Str((PyObject *)Py_TYPE(place->object));
-        json_array_append_new(search->routes,
-                              json_pack("{so si so so}", "target", json_text(target), "steps",
-                                        place->steps, "code", json_text(code), "type",
-                                        json_text(name_text(type))));
+        json_t *route =
+            json_pack("{so si so so}", "target", json_text(target), "steps", place->steps, "code",
+                      json_text(code), "type", json_text(name_text(type)));
+        json_object_update_new(route, route_parts(search->policy, search->places, at));
+        json_array_append_new(search->routes, route);
         strlist_add(&search->targets, target);
         Py_XDECREF(type);
         PyErr_Clear();

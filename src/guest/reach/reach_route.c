@@ -1,6 +1,6 @@
 #include "guest/reach/reach_route.h"
 
-#include "base/buf.h"
+#include "base/json.h"
 #include "guest/ast/tree.h"
 #include "guest/preamble/exposure.h"
 #include "guest/preamble/views.h"
@@ -156,4 +156,28 @@ char *route_code(const struct policy *policy, const struct place *places, size_t
         buf_printf(&writer.statements, "target = %s\n", buf_text(&writer.value));
     buf_free(&writer.value);
     return buf_take(&writer.statements);
+}
+
+json_t *route_parts(const struct policy *policy, const struct place *places, size_t at)
+{
+    const char *attribute = NULL;
+    char *member = NULL;
+    bool by_pattern = false;
+    for (; places[at].step != STEP_IMPORT; at = places[at].parent) {
+        const struct place *place = &places[at];
+        const char *owner = route_importable(policy, places[place->parent].object);
+        if (member || place->step == STEP_ITEM || place->step == STEP_VALUE ||
+            PyUnicode_IsIdentifier(place->key) != 1)
+            continue;
+        by_pattern |= place->step == STEP_PATTERN;
+        if (owner)
+            member = xasprintf("%s.%s", owner, name_text(place->key));
+        else if (!attribute)
+            attribute = name_text(place->key);
+    }
+    json_t *parts =
+        json_pack("{so so so sb}", "module", json_text(name_text(places[at].key)), "member",
+                  json_text(member), "attribute", json_text(attribute), "by_pattern", by_pattern);
+    free(member);
+    return parts;
 }

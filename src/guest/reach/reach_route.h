@@ -34,3 +34,5 @@ enum step route_attribute_step(const struct policy *policy, PyObject *owner, PyO
                                PyObject *value);
 /* A snippet that binds the object at `at` to `target`. The caller frees it. */
 char *route_code(const struct policy *policy, const struct place *places, size_t at);
+/* Its `module`, `member`, `attribute` and `by_pattern`, as research/reach.h describes them. */
+json_t *route_parts(const struct policy *policy, const struct place *places, size_t at);

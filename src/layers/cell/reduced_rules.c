@@ -2,18 +2,17 @@
 
 static const char calls[] =
     "brk mmap munmap mremap mprotect madvise msync futex set_robust_list rseq set_tid_address "
-    "sched_yield clone:thread exit exit_group open:basic openat:basic close close_range read readv "
-    "pread64 write writev pwrite64 sendfile copy_file_range lseek ftruncate fsync fdatasync stat "
-    "lstat fstat newfstatat "
-    "statx "
-    "access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir fchdir umask mkdir "
-    "mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat dup dup2 dup3 pipe "
-    "pipe2 fcntl:basic ioctl:basic clock_gettime clock_getres clock_nanosleep gettimeofday time "
-    "times nanosleep poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait "
-    "pause alarm getitimer setitimer restart_syscall rt_sigaction rt_sigprocmask rt_sigreturn "
-    "rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack kill:self tkill:self tgkill:self "
-    "getpid getppid gettid getuid geteuid getgid getegid getgroups getrusage getrlimit "
-    "prlimit64:self sched_getaffinity:self getcpu getrandom uname sysinfo";
+    "sched_yield clone:thread exit exit_group open:basic openat:basic close close_range read "
+    "readv pread64 write writev pwrite64 lseek ftruncate fsync fdatasync stat lstat fstat "
+    "newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir "
+    "fchdir umask mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat "
+    "dup dup2 dup3 pipe pipe2 fcntl:basic ioctl:basic sendfile copy_file_range clock_gettime "
+    "clock_getres clock_nanosleep gettimeofday time times nanosleep poll ppoll select pselect6 "
+    "epoll_create1 epoll_ctl epoll_wait epoll_pwait pause alarm getitimer setitimer "
+    "restart_syscall rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend "
+    "rt_sigtimedwait sigaltstack kill:self tkill:self tgkill:self getpid getppid gettid getuid "
+    "geteuid getgid getegid getgroups getrusage getrlimit prlimit64:self sched_getaffinity:self "
+    "getcpu getrandom uname sysinfo";
 
 const struct rules *reduced_cell_rules(void)
 {

@@ -10,9 +10,14 @@
 char *event_subject(const struct event *event)
 {
     const char *start = event->detail;
-    if (rule_layer(event->rule) == LAYER_AST) {
-        start = strchr(start, '\'');
-        return start ? xmemdup(start + 1, strcspn(start + 1, "'")) : NULL;
+    const char *quote = rule_layer(event->rule) == LAYER_AST ? "'" : "\"";
+    if (event->rule == RULE_STRING_SECRET && strstr(start, ": "))
+        return xstrdup(strstr(start, ": ") + 2);
+    if (event->rule == RULE_AUDIT_FILE)
+        return xstrdup_or_null(strchr(start, '/'));
+    if (rule_layer(event->rule) == LAYER_AST || rule_layer(event->rule) == LAYER_LANDLOCK) {
+        start = strchr(start, *quote);
+        return start ? xmemdup(start + 1, strcspn(start + 1, quote)) : NULL;
     }
     if (event->rule == RULE_IMPORT_GUARD && text_starts_with(start, "import of "))
         start += strlen("import of ");

@@ -3,8 +3,8 @@
 
 #include "model/result.h"
 
-/* What was refused, as the event's detail spells it: a module, a name, an audit event or a system
- * call. NULL if it names none. The caller frees it. */
+/* What was refused, as the event's detail spells it: a module, a name, a path, an audit event or a
+ * system call. NULL if it names none. The caller frees it. */
 char *event_subject(const struct event *event);
 
 /* The rule's hint, or one that names the shipped profile which allows what was refused. It lasts

@@ -2,7 +2,6 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <seccomp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,65 +9,14 @@
 
 #include "base/text.h"
 #include "os/remote.h"
+#include "supervisor/evidence/call_constants.h"
+#include "supervisor/evidence/call_signatures.h"
 
 #define STRING_LIMIT 200
 #define DATA_SHOWN 60
 #define WORDS_SHOWN 8
 /* The kernel's own errors, for a call that a signal has interrupted, start here. */
 #define FIRST_RESTART_ERROR 512
-#define NAMED(constant)                                                                            \
-    {                                                                                              \
-        constant, #constant                                                                        \
-    }
-
-struct name {
-    uint64_t value;
-    const char *text;
-};
-
-static const struct name access_modes[] = {NAMED(O_RDONLY), NAMED(O_WRONLY), NAMED(O_RDWR), {0}};
-static const struct name open_flags[] = {NAMED(O_CREAT),    NAMED(O_EXCL),    NAMED(O_TRUNC),
-                                         NAMED(O_APPEND),   NAMED(O_TMPFILE), NAMED(O_DIRECTORY),
-                                         NAMED(O_NOFOLLOW), NAMED(O_PATH),    {0}};
-static const struct name clone_flags[] = {NAMED(CLONE_THREAD),
-                                          NAMED(CLONE_VFORK),
-                                          NAMED(CLONE_NEWUSER),
-                                          NAMED(CLONE_NEWNS),
-                                          NAMED(CLONE_NEWPID),
-                                          NAMED(CLONE_NEWNET),
-                                          NAMED(CLONE_NEWIPC),
-                                          NAMED(CLONE_NEWUTS),
-                                          NAMED(CLONE_UNTRACED),
-                                          NAMED(CLONE_PARENT),
-                                          {0}};
-static const struct name families[] = {
-    NAMED(AF_UNIX),   NAMED(AF_INET),  NAMED(AF_INET6), NAMED(AF_NETLINK),
-    NAMED(AF_PACKET), NAMED(AF_VSOCK), NAMED(AF_ALG),   {0}};
-static const struct name socket_types[] = {
-    NAMED(SOCK_STREAM), NAMED(SOCK_DGRAM), NAMED(SOCK_RAW), NAMED(SOCK_SEQPACKET), {0}};
-
-static void put_choice(struct buf *out, uint64_t value, const struct name *names)
-{
-    while (names->text && names->value != value)
-        names++;
-    if (names->text)
-        buf_puts(out, names->text);
-    else
-        buf_printf(out, "%d", (int)value);
-}
-
-/* Only the flags that matter to a reader; `separator` comes before the first. */
-static void put_flags(struct buf *out, uint64_t value, const struct name *names,
-                      const char *separator)
-{
-    for (; names->text; names++) {
-        if ((value & names->value) == names->value) {
-            buf_printf(out, "%s%s", separator, names->text);
-            value &= ~names->value;
-            separator = "|";
-        }
-    }
-}
 
 static void put_string(struct buf *out, const char *text)
 {
@@ -113,7 +61,7 @@ static void put_address(struct buf *out, pid_t tid, const struct call *call)
     else if (address.any.ss_family == AF_UNIX)
         put_string(out, address.local.sun_path + !address.local.sun_path[0]);
     else
-        put_choice(out, address.any.ss_family, families);
+        call_put_constant(out, 'F', address.any.ss_family);
 }
 
 /* Appends nothing for an argument that is not worth showing. */
@@ -134,17 +82,12 @@ static void put_argument(struct buf *out, pid_t tid, const struct call *call, ch
             put_string(out, text);
         else
             buf_puts(out, "NULL");
-    } else if (letter == 'O') {
-        put_choice(out, value & O_ACCMODE, access_modes);
-        put_flags(out, value, open_flags, "|");
-    } else if (letter == 'C') {
-        put_flags(out, value, clone_flags, "");
-    } else if (letter == 'F') {
-        put_choice(out, (unsigned)value, families);
-    } else if (letter == 'T') {
-        put_choice(out, (unsigned)value & ~(unsigned)(SOCK_CLOEXEC | SOCK_NONBLOCK), socket_types);
     } else if (letter == 'A' || letter == 'H') {
         put_address(out, tid, call);
+    } else if (letter == 'X') {
+        buf_printf(out, "%#llx", (unsigned long long)value);
+    } else {
+        call_put_constant(out, letter, value);
     }
 }
 
@@ -188,9 +131,9 @@ static char *describe(pid_t tid, const struct call *call, bool fully)
         buf_printf(&out, "syscall_%d(", call->number);
     free(name);
 
-    const char *signature = call_info(call->number)->signature;
+    const char *signature = call_signature(call->number);
     size_t start = out.len;
-    for (size_t i = 0; signature && signature[i]; i++) {
+    for (size_t i = 0; signature[i]; i++) {
         struct buf argument = {0};
         if (fully && signature[i] == 'b')
             put_data(&argument, tid, call->args[i], call->args[i + 1]);
@@ -202,7 +145,7 @@ static char *describe(pid_t tid, const struct call *call, bool fully)
             buf_printf(&out, "%s%s", out.len > start ? ", " : "", argument.data);
         buf_free(&argument);
     }
-    buf_puts(&out, signature ? ")" : "...)");
+    buf_putc(&out, ')');
     return buf_take(&out);
 }
 
