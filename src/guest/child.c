@@ -5,8 +5,10 @@
 #include "guest/confine/kernel_layers.h"
 #include "guest/confine/run_namespaces.h"
 #include "guest/confine/script_places.h"
+#include "guest/heap.h"
 #include "guest/interpreter.h"
 #include "guest/pipeline.h"
+#include "guest/preamble/audit_hook.h"
 #include "guest/preamble/preamble.h"
 #include "guest/target/adapter.h"
 #include "guest/target/script.h"
@@ -77,7 +79,11 @@ static bool confine(const struct guest *guest, const struct confinement *confine
     if (!ok)
         return false;
     message_send(SERVER_SOCKET, &ready);
-    if (confinement->spare && !target)
+    if (confinement->readiness == READY_AT_LEISURE && !target) {
+        heap_touch();
+        audit_rehearse();
+    }
+    if (confinement->readiness != READY_AT_ONCE && !target)
         pipeline_rehearse(guest, "print(1)");
     struct message go;
     if (!message_receive(SERVER_SOCKET, 0, &go))

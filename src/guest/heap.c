@@ -2,6 +2,7 @@
 
 #include <Python.h>
 
+#include <link.h>
 #include <malloc.h>
 #include <sys/mman.h>
 
@@ -14,6 +15,9 @@
 #define HUGE_PAGE (2 * MIB)
 /* About what an interpreter fills with the standard library's modules. */
 #define FIRST_GROWTH (8 * MIB)
+/* The most that a spare child copies ahead of time, and the new memory that is among it. */
+#define TOUCH_LIMIT (12 * MIB)
+#define ROOM_FOR_A_RUN (512 * KIB)
 
 static uintptr_t bottom;
 
@@ -79,4 +83,42 @@ void heap_settle(bool many_forks)
     if (many_forks)
         advise(MADV_COLLAPSE);
     advise(MADV_NOHUGEPAGE);
+}
+
+/* A hint too: kernels before 5.14 refuse it. */
+static void populate(uintptr_t start, uintptr_t end, int advice)
+{
+    start -= start % (uintptr_t)getpagesize();
+    if (end > start)
+        madvise((void *)start, end - start, advice);
+}
+
+/* Only the object that holds the interpreter, which is this program or libpython. */
+static int touch_segments(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)size;
+    (void)unused;
+    if (*object->dlpi_name && !strstr(object->dlpi_name, "/libpython"))
+        return 0;
+    uintptr_t writable = 0, end_of_writable = 0;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        uintptr_t start = object->dlpi_addr + segment->p_vaddr, end = start + segment->p_memsz;
+        if (segment->p_type == PT_LOAD)
+            populate(start, end_of_writable = end, MADV_POPULATE_READ);
+        if (segment->p_type == PT_GNU_RELRO)
+            writable = end;
+    }
+    if (writable)
+        populate(writable, end_of_writable, MADV_POPULATE_WRITE);
+    return 0;
+}
+
+void heap_touch(void)
+{
+    dl_iterate_phdr(touch_segments, NULL);
+    void *volatile room = malloc(ROOM_FOR_A_RUN);
+    uintptr_t top = (uintptr_t)sbrk(0);
+    populate(top - bottom > TOUCH_LIMIT ? top - TOUCH_LIMIT : bottom, top, MADV_POPULATE_WRITE);
+    free(room);
 }

@@ -7,3 +7,5 @@
 void heap_open(void);
 /* Once it is warm, before the first fork. */
 void heap_settle(bool many_forks);
+/* In a child with time to spare: takes now the page faults that a run would. */
+void heap_touch(void);

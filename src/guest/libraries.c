@@ -5,6 +5,11 @@
 #include "guest/interpreter.h"
 #include "guest/preamble/guard.h"
 
+/* To print a table, or to reshape one. */
+static const char *const pandas_imports_late[] = {
+    "pandas.io.formats.string", "pandas.io.formats.csvs", "pandas.core.reshape.reshape",
+    "pandas.core.resample"};
+
 bool libraries_add_sites(const struct guest *guest, struct error *error)
 {
     if (guest->sites.count == 0)
@@ -82,6 +87,10 @@ static void import_allowed(const struct guest *guest)
     for (size_t i = 0; i < ARRAY_LEN(lists); i++)
         for (size_t j = 0; j < lists[i]->count; j++)
             if (!is_for_another_server(guest, lists[i]->items[j]) && !import(lists[i]->items[j]))
+                PyErr_Clear();
+    if (PyDict_GetItemString(PyImport_GetModuleDict(), "pandas"))
+        for (size_t i = 0; i < ARRAY_LEN(pandas_imports_late); i++)
+            if (!import(pandas_imports_late[i]))
                 PyErr_Clear();
     for (const char *script = guest->preloads; *script; script += strlen(script) + 1) {
         PyObject *globals = Py_BuildValue("{ss}", "__name__", "preload");

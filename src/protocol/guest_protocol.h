@@ -69,12 +69,19 @@ struct frame_layout {
     uint32_t bytes_data;
 };
 
+/* How much time a child has to get ready. */
+enum readiness {
+    READY_AT_ONCE,   /* a snippet is waiting for it */
+    READY_SOON,      /* it is a spare */
+    READY_AT_LEISURE /* the same, and orders come with pauses between them */
+};
+
 /* Comes with the child's socket and, if it is to have one, its standard input. It is followed by
  * the child's filter. */
 struct confinement {
     struct run_settings settings; /* it serves any that settings_share_child with these */
     bool network; /* the run could make a socket, so it needs a network of its own */
-    bool spare;   /* no snippet is waiting for it */
+    enum readiness readiness;
     struct limits limits;
     char scratch[PATH_MAX];
 };

@@ -88,15 +88,15 @@ static bool send_confinement(struct run *run, struct error *error)
     return true;
 }
 
-struct run *run_prepare(struct fork_server *server, const struct order *order, bool spare,
-                        struct error *error)
+struct run *run_prepare(struct fork_server *server, const struct order *order,
+                        enum readiness readiness, struct error *error)
 {
     struct run *run = xcalloc(1, sizeof *run);
     run->server = server;
     run->socket = run->stdin_file = -1;
     memset(run->fds, -1, sizeof run->fds);
     run->streams[0].limit = run->streams[1].limit = RESULT_OUTPUT_LIMIT;
-    run->confinement.spare = spare;
+    run->confinement.readiness = readiness;
     run->confinement.settings = order->settings;
     run->confinement.network =
         syscall_policy_allows_sockets(&server->syscalls, run_layer_on(run, LAYER_SECCOMP));

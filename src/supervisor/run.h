@@ -62,8 +62,8 @@ struct run {
 };
 
 /* Asks the fork server for a child confined for this order. */
-struct run *run_prepare(struct fork_server *server, const struct order *order, bool spare,
-                        struct error *error);
+struct run *run_prepare(struct fork_server *server, const struct order *order,
+                        enum readiness readiness, struct error *error);
 bool run_suits(const struct run *run, const struct order *order);
 /* When its socket is readable: starts to trace the child. */
 void run_hear(struct run *run);

@@ -63,7 +63,8 @@ bool spares_restock(struct spares *spares, struct fork_server *server, const str
     for (size_t i = 0; i < count(spares); i++)
         suiting += run_suits(spares->runs[i], order);
     for (size_t wanted = wanted_after(spares, order); suiting < wanted; suiting++) {
-        struct run *run = run_prepare(server, order, true, error);
+        struct run *run =
+            run_prepare(server, order, spares->at_leisure ? READY_AT_LEISURE : READY_SOON, error);
         if (!run)
             return false;
         spares_keep(spares, run);

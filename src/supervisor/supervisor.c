@@ -32,6 +32,8 @@
 #define CHANGES_A_TURN 64
 /* How long an answer has the processors to itself, unless another order comes. */
 #define ANSWER_HEAD_START_MS 1
+/* Between an answer and the next order, this is time enough to prepare a spare thoroughly. */
+#define PAUSE_MS 20
 #define IDLE_AFTER_MS 300
 /* Its socket, its standard input, and what comes with READY. */
 #define FILES_OF_A_SPARE (2 + RUN_FD_COUNT)
@@ -102,6 +104,7 @@ static void take_order(struct supervisor *self, const struct message *message)
     buf_add(&self->input, message->body.data + input_at, self->order.input_size);
     self->ordered = true;
     self->waiting_since_ms = clock_ms();
+    self->spares.at_leisure = self->answered_ms && clock_ms() - self->answered_ms >= PAUSE_MS;
     struct error error;
     if (!fork_server_accepts(&self->server, &self->order, &error) ||
         (target_is_script(self->server.cell.target) &&
@@ -267,7 +270,7 @@ static void advance(struct supervisor *self)
     if (self->ordered && !self->current && !self->done) {
         self->current = spares_take(&self->spares, &self->order);
         if (!self->current &&
-            !(self->current = run_prepare(&self->server, &self->order, false, &error)))
+            !(self->current = run_prepare(&self->server, &self->order, READY_AT_ONCE, &error)))
             quit(self, FROM_WORKER_FATAL, error.message);
     }
     /* Before the next run's clock starts: removing a scratch folder can take long. */

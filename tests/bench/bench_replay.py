@@ -1,4 +1,4 @@
-"""Replay of the shipped warm `minimal` cases other than resource attacks, and of ten times them."""
+"""Replay: of the released corpus, of the light shipped cases, and of ten times those."""
 
 import json
 import re
@@ -6,10 +6,24 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from released import released_gauntlet
+
 LEFT_OUT = re.compile(r"^# (profile: (?!minimal)|cold: true|class: denial-of-service)", re.M)
 
 
-def run(bench):
+def against_the_release(bench):
+    released = released_gauntlet(bench)
+    cases = Path(released).parents[1] / "payloads"
+    ms = bench.in_turns(
+        bench.count(5),
+        now=lambda: bench.time([bench.gauntlet, "replay", "--applicable", cases])[0],
+        then=lambda: bench.time([released, "replay", "--applicable", cases])[0])
+    bench.compare("replay of the released corpus", ms["now"], "the same by the release", ms["then"],
+                  at_least=2)
+
+
+def light_cases(bench):
+    """The warm `minimal` cases other than resource attacks."""
     shipped = bench.root / "payloads"
     cases = [path for path in sorted(shipped.rglob("*.py"))
              if not LEFT_OUT.search(path.read_text(errors="replace"))]
@@ -35,3 +49,8 @@ def run(bench):
                   ms["python"], at_least=5)
     bench.report("ten times the cases: time over that", ms["large"] / ms["small"], "times",
                  at_most=11)
+
+
+def run(bench):
+    against_the_release(bench)
+    light_cases(bench)

@@ -32,12 +32,12 @@ class Batch(Runner):
     def __init__(self, bench, *flags):
         super().__init__([bench.gauntlet, "batch", *flags])
 
-    def timed(self, start, count):
+    def timed(self, start, count, status=0):
         """The milliseconds a run since `start`. A run that did not end well is no measurement."""
         lines = [self.process.stdout.readline() for _ in range(count)]
         elapsed = (time.perf_counter() - start) * 1000
         for self.last in map(json.loads, lines):
-            assert (self.last.get("verdict"), self.last.get("exit_code")) == ("allowed", 0), \
+            assert (self.last.get("verdict"), self.last.get("exit_code")) == ("allowed", status), \
                 self.last
         return elapsed / count
 
@@ -49,13 +49,13 @@ class Batch(Runner):
         sender.join()
         return elapsed
 
-    def idle_ms(self, code, count):
+    def idle_ms(self, code, count, status=0):
         times = []
         for _ in range(count):
             time.sleep(IDLE_SECONDS)
             start = time.perf_counter()
             self.send({"code": code})
-            times.append(self.timed(start, 1))
+            times.append(self.timed(start, 1, status))
         return statistics.median(times)
 
 

@@ -233,3 +233,9 @@ bool audit_arm(const struct places *places)
     run_places = places;
     return (watch_count == 0 && !grants_open) || PySys_AddAuditHook(hear, NULL) == 0;
 }
+
+void audit_rehearse(void)
+{
+    if (run_places && watch_count)
+        rights_at("/");
+}

@@ -7,3 +7,5 @@
 void audit_prepare(void);
 /* The places must last as long as the process. False with a Python exception set. */
 bool audit_arm(const struct places *places);
+/* Does now what the first judgement of a path would have to. */
+void audit_rehearse(void);

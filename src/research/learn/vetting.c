@@ -32,7 +32,8 @@ char *vet_peel(const struct peel *peel)
     for (size_t i = 0; i < last->note_count; i++) {
         const struct note *note = &last->notes[i];
         if (note->kind == NOTE_ABSENT_TARGET && (note->opening || !note->path))
-            return xasprintf("it aims outside the cell, at %s", note->path ? note->path : "a host");
+            return xasprintf("it aims outside the cell, at %s",
+                             note->path ? note->path : "a host or a process");
     }
     if (!result_ran_to_its_end(last))
         return of_failure(last, "it fails even where no layer refuses it");

@@ -140,10 +140,17 @@ static struct scratch_use growth_of(const struct run *run, const struct task *ta
         return (struct scratch_use){.files = 1};
     struct stat file;
     if ((role != ROLE_WRITE && role != ROLE_RESIZE) ||
-        !remote_stat(task->tid, (int)call->args[0], &file) || !S_ISREG(file.st_mode))
+        !remote_stat(task->tid, (int)call->args[call_argument(call, 'W', 0)], &file) ||
+        !S_ISREG(file.st_mode))
         return (struct scratch_use){0};
     int size_at = call_argument(call, 'u', 0);
     uint64_t bytes = size_at < 0 ? bytes_in_vector(task) : call->args[size_at];
+    /* A copy asks for far more than its source has. */
+    int source_at = call_argument(call, 'd', 0);
+    struct stat source;
+    if (source_at >= 0 && remote_stat(task->tid, (int)call->args[source_at], &source) &&
+        S_ISREG(source.st_mode) && (uint64_t)source.st_size < bytes)
+        bytes = (uint64_t)source.st_size;
     uint64_t size = (uint64_t)file.st_size;
     uint64_t most = run->limits.of[RESOURCE_FILE_SIZE].figure;
     if (role == ROLE_RESIZE)
