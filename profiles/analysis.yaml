@@ -43,4 +43,4 @@ resources:
   memory: 1Gi
   cpu: 500m
   timeout_max: 30
-  subprocess_memory_mb: 1024
+  subprocess_memory_mb: 800

@@ -24,11 +24,12 @@ static uint64_t number_in(const char *path, const char *key)
     return number;
 }
 
-unsigned capacity_jobs(void)
+unsigned capacity_jobs(unsigned a_core)
 {
     cpu_set_t cores;
     uint64_t jobs =
         sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+    jobs *= a_core;
     const uint64_t memories[] = {number_in("/proc/meminfo", "MemAvailable:") * KIB,
                                  number_in("/sys/fs/cgroup/memory.max", "")};
     for (size_t i = 0; i < ARRAY_LEN(memories); i++)

@@ -3,9 +3,9 @@
 
 #include "engine/engine.h"
 
-/* The cores that we may use, or fewer if that many runs at their ceiling would not fit in memory.
- */
-unsigned capacity_jobs(void);
+/* So many for each core that we may use, or fewer if that many runs at their ceiling would not fit
+ * in memory. */
+unsigned capacity_jobs(unsigned a_core);
 
 /* The kernel's Landlock ABI, lowered to `cap` or, if that is 0, to $GAUNTLET_LANDLOCK_ABI. */
 bool capacity_landlock_abi(int cap, int *abi, struct error *error);

@@ -18,12 +18,15 @@
 /* For each job: enough to keep the shipped profiles warm under both rule sets. */
 #define WORKERS_A_JOB 6
 #define ATTEMPTS 3
+/* With no run for this long, there was time to prepare a child thoroughly. */
+#define PAUSE_MS 20
 
 struct ticket {
     struct job job;
     struct kept_request kept;
     struct result *result;
     bool queued;
+    bool after_pause;
     struct worker *worker; /* that is running it; or NULL */
     int attempts;
     TAILQ_ENTRY(ticket) link;
@@ -32,6 +35,8 @@ struct ticket {
 struct engine {
     struct worker_plan plan; /* what all workers share */
     unsigned jobs;
+    unsigned crowd; /* the same for runs that only wait out their clock */
+    double last_end_ms;
     int epoll;
     int wake;          /* makes `epoll` readable when the queue needs another look */
     double tick_at_ms; /* when the workers do; 0 if none is waited for */
@@ -65,7 +70,8 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     struct engine *engine = xcalloc(1, sizeof *engine);
     engine->plan = (struct worker_plan){
         .cell = options->cell, .sites = options->sites, .single_use = options->single_use};
-    engine->jobs = options->jobs ? options->jobs : capacity_jobs();
+    engine->jobs = options->jobs ? options->jobs : capacity_jobs(1);
+    engine->crowd = options->jobs ? options->jobs : capacity_jobs(WORKERS_A_JOB);
     TAILQ_INIT(&engine->queue);
     engine->epoll = engine->wake = -1;
     if (capacity_open_files(&engine->plan.open_files, error) && open_descriptors(engine, error) &&
@@ -205,16 +211,18 @@ static bool start_runs(struct engine *engine, struct error *error)
 {
     for (struct ticket *ticket; (ticket = TAILQ_FIRST(&engine->queue));) {
         size_t busy = 0;
+        bool all_wait = ticket->kept.request.outlasts_clock;
         struct worker *chosen = NULL;
         for (size_t i = 0; i < engine->worker_count; i++) {
             struct worker *worker = engine->workers[i];
             busy += worker->ticket != NULL;
+            all_wait &= !worker->ticket || worker->ticket->kept.request.outlasts_clock;
             if (!worker->ticket && worker_suits(worker, &ticket->kept.request) &&
                 (!chosen || chosen->cancelling))
                 chosen = worker;
         }
         /* A cancelled run ends sooner than a new worker starts. */
-        if (busy >= engine->jobs || (chosen && chosen->cancelling))
+        if (busy >= (all_wait ? engine->crowd : engine->jobs) || (chosen && chosen->cancelling))
             break;
         chosen = chosen ? chosen : hire(engine, &ticket->kept.request, error);
         if (!chosen)
@@ -223,7 +231,7 @@ static bool start_runs(struct engine *engine, struct error *error)
         ticket->worker = chosen;
         ticket->attempts++;
         chosen->last_used = ++engine->runs_started;
-        worker_order(chosen, &ticket->kept.request);
+        worker_order(chosen, &ticket->kept.request, ticket->after_pause);
         keep_ticking(engine);
     }
     return true;
@@ -248,6 +256,7 @@ static void withdraw(void *context)
     if (ticket->worker || ticket->queued)
         eventfd_write(engine->wake, 1);
     engine->pending--;
+    engine->last_end_ms = clock_ms();
     request_release(&ticket->kept);
 }
 
@@ -257,6 +266,8 @@ struct job *job_run(struct engine *engine, const struct request *request, struct
     *result = (struct result){0};
     ticket->result = result;
     ticket->queued = true;
+    ticket->after_pause =
+        !engine->pending && engine->last_end_ms && clock_ms() - engine->last_end_ms >= PAUSE_MS;
     request_keep(&ticket->kept, request);
     ticket->kept.request.settings.preload = preload_for(request);
     TAILQ_INSERT_TAIL(&engine->queue, ticket, link);

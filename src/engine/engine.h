@@ -28,6 +28,9 @@ struct request {
     struct policy *policy;
     enum request_mode mode;
     struct run_settings settings;
+    /* It is expected to run until its time is up. Unless `jobs` was given, several such runs share
+     * a core, while no other run is going on. */
+    bool outlasts_clock;
 };
 
 /* A request with its own snippet and reference to the policy. It must stay where it was made. */

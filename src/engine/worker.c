@@ -71,7 +71,7 @@ bool worker_suits(const struct worker *worker, const struct request *request)
            policy_equals(policy, request->policy);
 }
 
-void worker_order(struct worker *worker, const struct request *request)
+void worker_order(struct worker *worker, const struct request *request, bool after_pause)
 {
     const struct snippet *snippet = request->snippet;
     const struct target *target = request->policy->rules.target;
@@ -79,6 +79,7 @@ void worker_order(struct worker *worker, const struct request *request)
     struct order order;
     memset(&order, 0, sizeof order);
     order.mode = request->mode;
+    order.after_pause = after_pause;
     order.settings = settings_resolve(request->settings, request->policy->profile.timeout_max);
     order.undecodable = snippet->problem && !is_script;
     order.problem_line = snippet->problem_line;

@@ -17,7 +17,7 @@ struct worker {
 struct worker *worker_start(const struct worker_plan *plan, struct error *error);
 bool worker_suits(const struct worker *worker, const struct request *request);
 /* A failure to send shows as the end of the worker's socket. */
-void worker_order(struct worker *worker, const struct request *request);
+void worker_order(struct worker *worker, const struct request *request, bool after_pause);
 void worker_cancel(struct worker *worker);
 /* Its next message, which is FROM_WORKER_LOST if it has died or is stuck. */
 void worker_hear(struct worker *worker, struct message *message);

@@ -52,6 +52,7 @@ struct order {
     struct run_settings settings; /* resolved */
     size_t input_size;
     bool undecodable;
+    bool after_pause; /* the next is likely to leave time to prepare for it */
     int problem_line;
     int lines_left_out; /* a target does not get a case's header */
 };

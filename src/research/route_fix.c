@@ -71,8 +71,8 @@ static void try_next(struct fix_search *self)
         return;
     }
     char *code = self->reach->routes[self->at].code;
-    struct request request = {
-        &(struct snippet){.text = code, .len = strlen(code)}, amended, MODE_RUN, {0}};
+    struct snippet snippet = {.text = code, .len = strlen(code)};
+    struct request request = {.snippet = &snippet, .policy = amended};
     result_free(&self->result);
     struct job *run = job_run(self->job.engine, &request, &self->result);
     policy_release(amended);

@@ -64,7 +64,7 @@ bool spares_restock(struct spares *spares, struct fork_server *server, const str
         suiting += run_suits(spares->runs[i], order);
     for (size_t wanted = wanted_after(spares, order); suiting < wanted; suiting++) {
         struct run *run =
-            run_prepare(server, order, spares->at_leisure ? READY_AT_LEISURE : READY_SOON, error);
+            run_prepare(server, order, order->after_pause ? READY_AT_LEISURE : READY_SOON, error);
         if (!run)
             return false;
         spares_keep(spares, run);

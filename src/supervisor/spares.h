@@ -8,7 +8,6 @@
 #define SETTINGS_COUNT (1U << 2 * LAYER_COUNT)
 
 struct spares {
-    bool at_leisure;               /* the last order came after a pause */
     struct run *runs[SPARE_LIMIT]; /* oldest first; the rest NULL */
     bool seen[SETTINGS_COUNT];     /* by the layers that are off and observed */
     unsigned previous;

@@ -32,8 +32,6 @@
 #define CHANGES_A_TURN 64
 /* How long an answer has the processors to itself, unless another order comes. */
 #define ANSWER_HEAD_START_MS 1
-/* Between an answer and the next order, this is time enough to prepare a spare thoroughly. */
-#define PAUSE_MS 20
 #define IDLE_AFTER_MS 300
 /* Its socket, its standard input, and what comes with READY. */
 #define FILES_OF_A_SPARE (2 + RUN_FD_COUNT)
@@ -104,7 +102,6 @@ static void take_order(struct supervisor *self, const struct message *message)
     buf_add(&self->input, message->body.data + input_at, self->order.input_size);
     self->ordered = true;
     self->waiting_since_ms = clock_ms();
-    self->spares.at_leisure = self->answered_ms && clock_ms() - self->answered_ms >= PAUSE_MS;
     struct error error;
     if (!fork_server_accepts(&self->server, &self->order, &error) ||
         (target_is_script(self->server.cell.target) &&

@@ -176,6 +176,35 @@ static bool post_sentry(PyTypeObject *type, PyObject *dict, PyObject *name)
     return attributes_replace(type, guard_text(name), (PyObject *)sentry);
 }
 
+/* The fork server's types, by address. They are kept alive, and need no second look. */
+static PyObject **settled;
+static size_t settled_count;
+
+static int by_address(const void *left, const void *right)
+{
+    uintptr_t a = *(const uintptr_t *)left, b = *(const uintptr_t *)right;
+    return a < b ? -1 : a > b;
+}
+
+static void settle(PyObject *types)
+{
+    settled_count = (size_t)PyList_GET_SIZE(types);
+    settled = ((PyListObject *)Py_NewRef(types))->ob_item;
+    qsort(settled, settled_count, sizeof(PyObject *), by_address);
+}
+
+static bool post_in_type(PyTypeObject *type)
+{
+    if (settled && bsearch(&type, settled, settled_count, sizeof(PyObject *), by_address))
+        return true;
+    PyObject *dict = dict_of(type);
+    bool ok = true;
+    for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(names); i++)
+        ok = post_sentry(type, dict, PyList_GET_ITEM(names, i));
+    Py_DECREF(dict);
+    return ok;
+}
+
 /* Extension modules bring their own kinds of function and generator. */
 static bool post_in_all_types(void)
 {
@@ -183,10 +212,9 @@ static bool post_in_all_types(void)
     bool ok = types != NULL;
     for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(types); i++) {
         PyTypeObject *type = (PyTypeObject *)PyList_GET_ITEM(types, i);
-        PyObject *dict = dict_of(type);
-        for (Py_ssize_t j = 0; ok && j < PyList_GET_SIZE(names); j++)
-            ok = post_sentry(type, dict, PyList_GET_ITEM(names, j));
-        Py_DECREF(dict);
+        ok = post_in_type(type);
+        if (!type->tp_subclasses)
+            continue;
         PyObject *below = ok ? PyObject_CallOneArg(subclasses_of, (PyObject *)type) : NULL;
         ok = below != NULL;
         /* A type is among the subclasses of each of its bases, and is taken from one. */
@@ -195,6 +223,8 @@ static bool post_in_all_types(void)
                  PyList_Append(types, PyList_GET_ITEM(below, j)) == 0;
         Py_XDECREF(below);
     }
+    if (ok && !settled)
+        settle(types);
     Py_XDECREF(types);
     return ok;
 }

@@ -43,7 +43,8 @@ static void release(void *context)
 
 static struct request request_for(const struct example *example, struct policy *policy)
 {
-    return (struct request){&example->snippet, policy, MODE_RUN, example->settings};
+    return (struct request){
+        .snippet = &example->snippet, .policy = policy, .settings = example->settings};
 }
 
 static void on_one_run(void *context)

@@ -3,16 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/preload.h"
 #include "research/corpus/needs.h"
 
 /* Peels under way for each of the engine's jobs: enough that a worker always finds a run waiting,
  * and so few that the queue seldom holds more than two policies. */
 #define PEELS_A_JOB 3
 
+/* In the order that they start. A heavy task's fork server is slow to start, so each such server
+ * takes its tasks one at a time, beside the light ones, for as long as any of those is waiting. */
+enum weight { WEIGHT_HEAVY, WEIGHT_LIGHT, WEIGHT_OUTLASTING };
+
 struct task {
     struct cases_job *owner;
     const struct case_task *given;
-    size_t group;      /* its place in `policies` */
+    size_t group;     /* its place in `policies` */
+    unsigned preload; /* with `group`, it says which fork server the task needs */
+    enum weight weight;
     struct peel *peel; /* while it is under way */
     bool begun;
 };
@@ -25,6 +32,7 @@ struct cases_job {
     size_t policy_count;
     struct task *tasks;
     size_t first_waiting;
+    size_t light_waiting;
     size_t started;
     size_t finished;
     struct strlist modules; /* that some task needs */
@@ -70,18 +78,27 @@ static void on_peel(void *context, const struct error *error)
     advance(self);
 }
 
+static struct request request_for(const struct cases_job *self, const struct task *task)
+{
+    const struct case_task *given = task->given;
+    struct request request = {.snippet = &given->payload->snippet,
+                              .policy = self->policies[task->group],
+                              .mode = self->given.mode,
+                              .settings =
+                                  settings_merge(given->payload->settings, self->given.settings),
+                              .outlasts_clock = given->outlasts_clock};
+    request.settings.long_output = true;
+    request.settings.watch |= payload_is_watched(given->payload);
+    return request;
+}
+
 static void start(struct cases_job *self, struct task *task)
 {
     const struct case_task *given = task->given;
     task->begun = true;
     self->started++;
-    struct request request = {.snippet = &given->payload->snippet,
-                              .policy = self->policies[task->group],
-                              .mode = self->given.mode,
-                              .settings =
-                                  settings_merge(given->payload->settings, self->given.settings)};
-    request.settings.long_output = true;
-    request.settings.watch |= payload_is_watched(given->payload);
+    self->light_waiting -= task->weight == WEIGHT_LIGHT;
+    struct request request = request_for(self, task);
     char *unmet = needs_unmet(given->payload, request.policy, &self->host, &self->missing);
     if (unmet && self->given.on_skip)
         self->given.on_skip(given->item, unmet);
@@ -100,16 +117,21 @@ static void start(struct cases_job *self, struct task *task)
 static bool may_begin(const struct cases_job *self, size_t index)
 {
     const struct task *task = &self->tasks[index];
-    return !task->begun && (self->given.mode != MODE_CHECK || index == 0 ||
-                            task[-1].group != task->group || (task[-1].begun && !task[-1].peel));
+    bool in_turn =
+        self->given.mode == MODE_CHECK || (task->weight == WEIGHT_HEAVY && self->light_waiting);
+    return !task->begun &&
+           (!in_turn || index == 0 || task[-1].group != task->group ||
+            task[-1].preload != task->preload || (task[-1].begun && !task[-1].peel));
 }
 
 static void advance(void *context)
 {
     struct cases_job *self = context;
     size_t window = (size_t)engine_jobs(self->job.engine) * PEELS_A_JOB;
-    for (size_t i = self->first_waiting;
-         i < self->given.count && self->started - self->finished < window; i++) {
+    for (size_t i = self->first_waiting; i < self->given.count; i++) {
+        if (self->started - self->finished >=
+            (self->tasks[i].weight == WEIGHT_OUTLASTING ? 2 * window : window))
+            break;
         if (may_begin(self, i))
             start(self, &self->tasks[i]);
         self->first_waiting += i == self->first_waiting && self->tasks[i].begun;
@@ -138,17 +160,27 @@ static bool plan_task(struct cases_job *self, struct policy_cache *cache, size_t
     if (!policy)
         return FAIL_PREFIX(&self->job.error, "%s", given->payload->path);
     needs_modules(given->payload, policy, &self->modules);
-    self->tasks[index] =
-        (struct task){.owner = self, .given = given, .group = group_of(self, policy)};
+    struct task *task = &self->tasks[index];
+    *task = (struct task){.owner = self, .given = given, .group = group_of(self, policy)};
+    struct request request = request_for(self, task);
+    task->preload = preload_for(&request);
+    task->weight = given->outlasts_clock                              ? WEIGHT_OUTLASTING
+                   : task->preload || policy->profile.preimport.count ? WEIGHT_HEAVY
+                                                                      : WEIGHT_LIGHT;
+    self->light_waiting += task->weight == WEIGHT_LIGHT;
     return true;
 }
 
-static int by_policy(const void *left, const void *right)
+static int by_server(const void *left, const void *right)
 {
     const struct task *a = left;
     const struct task *b = right;
+    if (a->weight != b->weight)
+        return a->weight < b->weight ? -1 : 1;
     if (a->group != b->group)
         return a->group < b->group ? -1 : 1;
+    if (a->preload != b->preload)
+        return a->preload < b->preload ? -1 : 1;
     return a->given < b->given ? -1 : a->given > b->given;
 }
 
@@ -163,7 +195,7 @@ struct job *peel_cases_start(struct engine *engine, struct case_tasks tasks)
         ok = plan_task(self, &cache, i);
     policy_cache_free(&cache);
     if (ok)
-        qsort(self->tasks, tasks.count, sizeof *self->tasks, by_policy);
+        qsort(self->tasks, tasks.count, sizeof *self->tasks, by_server);
     job_then(&self->job, ok ? needs_probe_start(engine, &self->modules, &self->missing) : NULL,
              advance);
     return &self->job;

@@ -10,13 +10,14 @@ struct case_task {
     const struct payload *payload; /* must outlive the job */
     struct policy *profile;        /* its profile takes the place of the case's own; or NULL */
     struct policy_part rules;
-    void *item;         /* for the callbacks */
-    const bool *unless; /* the task is dropped if this is true when its turn comes; or NULL */
+    void *item;          /* for the callbacks */
+    const bool *unless;  /* the task is dropped if this is true when its turn comes; or NULL */
+    bool outlasts_clock; /* as in a request */
 };
 
 /* The callbacks come from engine_dispatch, and must not cancel. */
 struct case_tasks {
-    struct case_task *items; /* those with one policy start in this order */
+    struct case_task *items; /* those with one fork server start in this order */
     size_t count;
     struct run_settings settings; /* merged into each case's own */
     enum request_mode mode;

@@ -140,6 +140,13 @@ static unsigned repeats(const struct payload *payload, const struct replay_optio
     return options->repeat > least ? options->repeat : least;
 }
 
+static bool expects_only_the_clock(const struct replay_check *check)
+{
+    return check->expected && check->wanted.chain_length == 1 &&
+           check->wanted.chain[0].rule == RULE_LIMIT_WALL_CLOCK &&
+           check->wanted.breaches == 1U << BREACH_RESOURCE;
+}
+
 static void add_tasks(struct case_tasks *tasks, struct replay_case *replayed,
                       const struct replay_options *options)
 {
@@ -149,7 +156,8 @@ static void add_tasks(struct case_tasks *tasks, struct replay_case *replayed,
                 (struct case_task){.payload = replayed->payload,
                                    .profile = options->profile,
                                    .rules.from = replayed->checks[i].set->policy,
-                                   .item = &replayed->checks[i]};
+                                   .item = &replayed->checks[i],
+                                   .outlasts_clock = expects_only_the_clock(&replayed->checks[i])};
 }
 
 struct job *replay_start(struct engine *engine, const struct corpus *corpus,
