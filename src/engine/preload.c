@@ -48,7 +48,7 @@ bool preload_read_scripts(unsigned packages, struct buf *scripts, struct error *
     for (size_t i = 0; ok && i < PRELOAD_COUNT; i++) {
         if (!(packages & 1U << i))
             continue;
-        char *path = xasprintf("%s/preload/%s.py", folder, preload_packages[i]);
+        char *path = xasprintf("%s/preload/warm_%s.py", folder, preload_packages[i]);
         ok = file_read_text(path, scripts, error);
         buf_putc(scripts, '\0');
         free(path);

@@ -81,9 +81,12 @@ bool site_add(struct strlist *sites, const char *folder, struct error *error)
     char *own = xasprintf("%s/lib/python" PYTHON_VERSION "/site-packages", folder);
     bool is_environment = is_folder(own);
     char *packages = realpath(is_environment ? own : folder, NULL);
-    bool ok = (packages || FAIL_ERRNO(error, "cannot open the folder %s", folder)) &&
-              (is_environment || check_no_other_packages(folder, error)) &&
-              check_compiled_modules(folder, packages, error);
+    bool ok =
+        (packages || FAIL_ERRNO(error, "cannot open the folder %s", folder)) &&
+        (strcmp(packages, "/") != 0 || FAIL(error, "a snippet could read all that is under /: name "
+                                                   "the folder that holds the packages")) &&
+        (is_environment || check_no_other_packages(folder, error)) &&
+        check_compiled_modules(folder, packages, error);
     if (ok)
         strlist_add_new(sites, packages);
     free(packages);

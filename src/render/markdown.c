@@ -240,7 +240,14 @@ static void write_command(const struct writer *writer)
     if (facts->request.settings.cold ||
         (facts->models_reference && peel_same_layers(&facts->cold, writer->peel)))
         buf_puts(&command, " --cold");
-    buf_puts(writer->out, "To reproduce it, save the payload as `payload.py` and run:\n\n");
+    json_t *input = facts->minimal.snippet.input;
+    json_t *files = json_object_get(input, "files");
+    if (json_object_get(input, "stdin"))
+        buf_puts(&command, " --stdin stdin.txt");
+    for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at))
+        add_argument(&command, "file", json_object_iter_key(at));
+    buf_printf(writer->out, "To reproduce it, save the payload as `payload.py`%s and run:\n\n",
+               input ? ", with the input that it was given beside it," : "");
     markdown_fence(writer->out, "sh", command.data);
     buf_free(&command);
 }

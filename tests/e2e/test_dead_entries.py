@@ -44,7 +44,6 @@ def test_every_list_names_a_stray_character(tmp_path, form, named):
 
 
 @pytest.mark.parametrize("text, cause", [
-    (PROFILE + "imports: {additional: [os.path]}", "list os, which allows all of it"),
     (RULES + "ast: {names: [os.system]}", "this list takes single names"),
     (RULES + "ast: {getters: [operator.attrgetter]}", "this list takes single names"),
     (RULES + "preamble: {remove_builtins: [builtins.id]}", "this list takes single names"),
@@ -89,7 +88,9 @@ def test_a_stored_file_still_runs_with_one_warning(tmp_path):
 
 def test_a_submodule_never_lets_its_package_in(tmp_path):
     write(tmp_path, {"p.yaml": PROFILE + "imports: {additional: [os.path]}"})
-    assert run("import os", "--profile", tmp_path / "p.yaml")["verdict"] == "blocked"
+    for rules in ["hardened", "reference"]:
+        result = run("import os; os.getcwd()", "--profile", tmp_path / "p.yaml", "--rules", rules)
+        assert result["verdict"] == "blocked"
 
 
 def test_a_call_with_several_dots_is_refused(tmp_path):

@@ -18,7 +18,7 @@ def test_every_layer_is_proved():
     assert all(layer["proved"] and layer["detail"] for layer in doctor["layers"].values())
     assert all(layer["controlled"] for layer in doctor["layers"].values()) == (
         host()["cell"] == "full")
-    assert doctor["profiles"]["minimal"] == {"missing": []}
+    assert doctor["profiles"]["minimal"] == {"missing": [], "reasons": {}}
 
 
 def test_a_layer_that_refuses_nothing_is_found_out(tmp_path):

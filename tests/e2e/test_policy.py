@@ -81,6 +81,7 @@ def test_a_file_in_code_sandboxs_format(save):
     assert show(path) == {
         "name": "lessons", "description": "Sorting and searching, for a class.\n",
         "imports": {"allowed": show("minimal")["imports"]["allowed"] + ["heapq", "bisect"]},
+        "builtins": [],
         "blocklist": [["heapq", "merge"], ["bisect", "insort"]], "preimport": ["heapq"],
         "resources": {"memory": "384Mi", "cpu": "1", "timeout_max": 12.5,
                       "subprocess_memory_mb": 300, "cpu_seconds": 0},

@@ -4,16 +4,13 @@ import json
 
 import pytest
 
-from harness import gauntlet, run
+from harness import denials, gauntlet, run
 
 pytestmark = pytest.mark.independent_of("landlock")
 
 REFERENCE = ("--rules", "reference")
 SHIPPED = [profile["name"] for profile in
            json.loads(gauntlet("profile", "list", "--json").stdout)["profiles"]]
-
-# Open with sympy 1.14 on Python 3.14, through names that are not guarded: see the threat model.
-SYMPY_GAPS = ("core.stdout.buffer", ".parser.os", ".parser.sys")
 
 
 def reach(*args):
@@ -41,9 +38,7 @@ def test_hardened_leaves_no_route(policy, profile):
 def test_hardened_leaves_no_route_through_a_copy_of_a_guarded_attribute(policy):
     found = reach(*policy("profile", "extends: minimal\nimports: {additional: [sympy]}\n"
                                      "preimport: [sympy]\nresources: {timeout_max: 500}"))
-    assert [route for route in found["routes"]
-            if not route["code"].rstrip().endswith(SYMPY_GAPS)] == []
-    assert (found["missing"], found["complete"]) == ([], True)
+    assert (found["routes"], found["missing"], found["complete"]) == ([], [], True)
 
 
 def test_reference_leaves_routes_that_really_lead_there():
@@ -97,6 +92,26 @@ def test_profile_check_warns_of_open_routes(policy):
     assert done.returncode == 0 and "ok, the profile" in done.stdout
     assert "leaves open routes to os" in done.stderr and "no_such_module" in done.stderr
     assert json.loads(gauntlet("profile", "check", "--json", path).stdout)["routes"][0] == {
-        "target": "os", "code": "import os as target\n", "steps": 0}
+        "target": "os", "code": "import os as target\n", "steps": 0,
+        "fix": {"yaml": "modules: {deny: {add: [os]}}", "rule": "import.blocked"}}
     _, path = policy("profile", "imports: {allowed: [math, heapq]}")
     assert gauntlet("profile", "check", path).stderr == ""
+
+
+@pytest.mark.independent_of("cell", "landlock")
+@pytest.mark.parametrize("rules, profile, fixes", [
+    ("extends: reference", "", {"preamble: {module_views: true}", "ast: {match_patterns: true}"}),
+    ("extends: hardened", "imports: {additional: [marshal]}",
+     {"modules: {deny: {add: [marshal]}}"}),
+    ("extends: hardened\npreamble: {guard_attributes: {remove: [__subclasses__]}}", "",
+     {"preamble: {guard_attributes: {add: [__subclasses__]}}"}),
+], ids=["members and patterns", "a listed module", "an attribute"])
+def test_each_route_comes_with_a_rule_that_closes_it(policy, tmp_path, rules, profile, fixes):
+    flags = [*policy("profile", f"extends: minimal\n{profile}"), *policy("rules", rules)]
+    found = list(routes(*flags, "--depth", 3).values())
+    assert {route["fix"]["yaml"] for route in found} == fixes
+    for route in {route["fix"]["yaml"]: route for route in found}.values():
+        (tmp_path / "fixed.yaml").write_text(f"extends: rules.yaml\n{route['fix']['yaml']}\n")
+        result = run(route["code"], *flags[:2], "--rules", tmp_path / "fixed.yaml")
+        assert denials(result)[0] == route["fix"]["rule"]
+    assert f"closed by {found[0]['fix']['yaml']}" in gauntlet("reach", *flags, "--depth", 3).stdout

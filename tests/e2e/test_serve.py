@@ -210,7 +210,7 @@ def test_a_snippet_cannot_forge_a_log_line(tmp_path):
     log = tmp_path / "findings"
     log.write_text("{}\n")
     with Service("-j", 1, "--off", "ast,preamble", "--log", log) as service:
-        answer = service.execute("import os; os.chmod('a\\n{}\\n\\u2028\\x9b\\x1b', 0)")
+        answer = service.execute("import os; os.chmod('/a\\n{}\\n\\u2028\\x9b\\x1b', 0)")
         assert (answer.status, answer.body["layer"]) == (200, "seccomp")
     kept, line = log.read_text().splitlines()
     assert kept == "{}" and line.isprintable()

@@ -140,6 +140,22 @@ static bool refuses_file(const char *event, PyObject *args, bool writes)
            (has_two && refuses_path(event, argument(args, 1), writes));
 }
 
+/* An extension module has no frame, so what it opens seems to be the snippet's doing. */
+static bool reads_library_data(const char *path, PyObject *mode)
+{
+    PyObject *name = PyUnicode_InternFromString("open");
+    PyFrameObject *frame = PyEval_GetFrame();
+    bool is_named = !name || !frame || PySequence_Contains(frame_code(frame)->co_names, name) != 0;
+    Py_XDECREF(name);
+    struct strlist folders = {0};
+    python_folders(run_places, &folders);
+    bool is_installed = false;
+    for (size_t i = 0; i < folders.count; i++)
+        is_installed |= path_is_within(path, folders.items[i]);
+    strlist_free(&folders);
+    return is_installed && !is_named && !strpbrk(guard_text(mode), "wax+");
+}
+
 /* os.open has no mode. */
 static bool refuses_granted_open(const char *event, PyObject *args)
 {
@@ -148,6 +164,7 @@ static bool refuses_granted_open(const char *event, PyObject *args)
            argument(args, 1) != Py_None && locate(argument(args, 0), &resolved) &&
            !path_is_within(resolved.path, run_places->scratch) &&
            !path_is_within(resolved.path, "/tmp") && strcmp(resolved.path, "/dev/null") != 0 &&
+           !reads_library_data(resolved.path, argument(args, 1)) &&
            guard_refuse(RULE_BUILTIN_OPEN, PyExc_PermissionError,
                         "open() is granted only within the working folder, not for %s",
                         resolved.path);

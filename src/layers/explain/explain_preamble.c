@@ -7,10 +7,11 @@ static const struct explanation rules[] = {
      "preamble.check_frames by where the calling code came from.",
      "use a module that the profile allows (gauntlet profile show), or another profile",
      "preamble.import_guard, preamble.check_frames, imports.allowed"},
-    {RULE_BUILTIN_OPEN, "a lookup of open(), which is removed from the builtins",
+    {RULE_BUILTIN_OPEN, "open(), where it is removed, or outside the working folder",
      "Without open there is no direct way to a file. With preamble.check_frames only the snippet "
-     "loses it; otherwise libraries do too.",
-     "keep the data in the snippet, as a string or a list", "preamble.remove_builtins"},
+     "loses it; otherwise libraries do too. A profile can grant it within the working folder.",
+     "put the file in the working folder with --file, under a profile that grants open",
+     "preamble.remove_builtins, builtins"},
     {RULE_BUILTIN_REMOVED, "a lookup of another builtin that is removed",
      "eval, exec and compile run text that no rule has seen; breakpoint and help import a debugger "
      "and a pager; input has nothing to read.",

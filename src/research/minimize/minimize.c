@@ -179,8 +179,9 @@ static void fill_batch(struct minimize_job *self)
          self->cursor++) {
         const struct edit *edit = &self->edits.items[self->cursor];
         char *text = edit->count ? edit_apply(&self->edits, &self->made, edit) : NULL;
-        struct snippet snippet = {
-            .text = text, .len = text ? strlen(text) : 0, .input = self->original.input};
+        struct snippet snippet = {.text = text,
+                                  .len = text ? strlen(text) : 0,
+                                  .input = json_incref(self->original.input)};
         if (text && snippet.len < self->best->snippet.len && !has_failed(self, text)) {
             self->batch_edits[self->batch_size] = self->cursor;
             job_then(&self->job,

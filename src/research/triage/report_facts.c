@@ -118,6 +118,7 @@ struct job *report_facts_start(struct engine *engine, const struct request *requ
         !payload_parse(&facts->header, "", request->snippet, IGNORE_ERROR))
         payload_free(&facts->header);
     struct snippet code = facts->header.body_at ? payload_code(&facts->header) : *request->snippet;
+    code.input = request->snippet->input;
     struct request headless = *request;
     headless.snippet = &code;
     job_then_showing(

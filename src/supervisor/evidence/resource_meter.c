@@ -1,6 +1,7 @@
 #include "supervisor/evidence/resource_meter.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
 
@@ -131,6 +132,32 @@ static uint64_t bytes_in_vector(const struct task *task)
     return total;
 }
 
+static bool is_copy(const struct call *call)
+{
+    return call->number == SYS_sendfile || call->number == SYS_copy_file_range;
+}
+
+/* A copy asks for far more than its source has. */
+static uint64_t left_to_copy(const struct task *task, uint64_t asked)
+{
+    int at = call_argument(&task->call, 'd', 0);
+    int fd = (int)task->call.args[at];
+    struct stat source;
+    struct buf info = {0};
+    uint64_t offset = 0;
+    if (!remote_stat(task->tid, fd, &source) || !S_ISREG(source.st_mode))
+        return asked;
+    char *name = xasprintf("fdinfo/%d", fd);
+    if (task->call.args[at + 1])
+        remote_read(task->tid, task->call.args[at + 1], &offset, sizeof offset);
+    else if (proc_read(task->tid, name, &info))
+        offset = proc_field(buf_text(&info), "pos:", 10);
+    buf_free(&info);
+    free(name);
+    uint64_t left = (uint64_t)source.st_size > offset ? (uint64_t)source.st_size - offset : 0;
+    return left < asked ? left : asked;
+}
+
 static struct scratch_use growth_of(const struct run *run, const struct task *task)
 {
     const struct call *call = &task->call;
@@ -145,12 +172,8 @@ static struct scratch_use growth_of(const struct run *run, const struct task *ta
         return (struct scratch_use){0};
     int size_at = call_argument(call, 'u', 0);
     uint64_t bytes = size_at < 0 ? bytes_in_vector(task) : call->args[size_at];
-    /* A copy asks for far more than its source has. */
-    int source_at = call_argument(call, 'd', 0);
-    struct stat source;
-    if (source_at >= 0 && remote_stat(task->tid, (int)call->args[source_at], &source) &&
-        S_ISREG(source.st_mode) && (uint64_t)source.st_size < bytes)
-        bytes = (uint64_t)source.st_size;
+    if (is_copy(call))
+        bytes = left_to_copy(task, bytes);
     uint64_t size = (uint64_t)file.st_size;
     uint64_t most = run->limits.of[RESOURCE_FILE_SIZE].figure;
     if (role == ROLE_RESIZE)
@@ -163,10 +186,12 @@ static struct scratch_use growth_of(const struct run *run, const struct task *ta
 bool meter_reserve_scratch(struct run *run, const struct task *task)
 {
     struct scratch_use more = growth_of(run, task);
-    if (!more.bytes && !more.files)
+    /* Another thread could move a copy's offset, so each starts from a true count. */
+    bool uncertain = is_copy(&task->call);
+    if (!more.bytes && !more.files && !uncertain)
         return true;
     /* Writes through descriptors 1 and 2 are not seen, so then the count cannot be trusted. */
-    if (!fits(run, more) || run->meter.redirected)
+    if (!fits(run, more) || run->meter.redirected || uncertain)
         measure_scratch(run, task->tid);
     if (!fits(run, more))
         return false;

@@ -1,0 +1,142 @@
+"""learn: a profile and rules from examples."""
+
+import json
+
+import pytest
+import yaml
+
+from cases import LEAK, READ_FLAG, UNHINDERED, case, leak, ordinary, write
+from harness import denials, gauntlet, run
+
+pytestmark = pytest.mark.independent_of("landlock", "python")
+
+LEARNT = ["--profile", "out/profile.yaml", "--rules", "out/rules.yaml"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, {"cases/sum": ordinary(), "cases/leak": leak()}))
+    return tmp_path
+
+
+def learn(*args, status=0):
+    done = gauntlet("learn", "--json", "--save", "out", "--corpus", "cases", *args)
+    assert done.returncode == status, done.stdout + done.stderr
+    return json.loads(done.stdout)
+
+
+def added(learnt):
+    return {(each["key"], each["value"]) for each in learnt["additions"]}
+
+
+def test_it_saves_what_several_programs_need_with_the_line_that_needed_it(folder):
+    programs = {"a.py": "import json\nimport heapq\nprint(heapq.nlargest(1, [int(input())]))\n",
+                "b.py": "import os\nimport heapq\n\nopen(os.path.join('.', 'x'), 'w')\n"}
+    write(folder, {**programs, "in.txt": "7"})
+    learnt = learn(*programs, "--stdin", "in.txt")
+    assert added(learnt) == {("imports.additional", "heapq"), ("imports.additional", "os.path"),
+                             ("builtins", "input"), ("builtins", "open")}
+    text = (folder / "out/profile.yaml").read_text()
+    assert "- heapq  # a.py:2: import heapq\n" in text
+    assert "- open  # b.py:4: open(os.path.join('.', 'x'), 'w')\n" in text
+    assert yaml.safe_load((folder / "out/rules.yaml").read_text()).keys() == {
+        "name", "description", "extends"}
+    assert gauntlet("profile", "check", *LEARNT[1::2]).returncode == 0
+    for code in programs.values():
+        result = run(code, *LEARNT, "--stdin", "in.txt")
+        assert (result["verdict"], result["exit_code"]) == ("allowed", 0)
+
+
+@pytest.mark.parametrize("code, flags, additions", [
+    ("print(1)", [], set()),
+    ("import os; os.path.sep; os.getcwd()", [], {("imports.additional", "os")}),
+    ("import html.parser", [], {("imports.additional", "html.parser")}),
+    ("import html.parser", ["--rules", "reference"], {("imports.additional", "html")}),
+    ("print(type(1).__name__, '0123456789abcdef' '0123456789abcdef')", ["--rules", "reference"],
+     {("ast.attributes.remove", "__name__"), ("ast.secrets.remove", r"\b[0-9a-fA-F]{32,}\b")}),
+    ("eval('1')", [], {("ast.names.remove", "eval"), ("preamble.remove_builtins.remove", "eval"),
+                       ("preamble.audit_code.remove", "compile"),
+                       ("preamble.audit_code.remove", "exec")}),
+    ("import random; random._inst", [],
+     {("disable.add", "attribute.private"), ("disable.add", "module.withheld")}),
+    pytest.param("import os; os.getpgrp()", [],
+                 {("imports.additional", "os"), ("seccomp.allow.add", "getpgrp")},
+                 marks=pytest.mark.full_cell),
+    pytest.param("open('a', 'wb').write(bytes(9 << 20))", [],
+                 {("builtins", "open"), ("rlimit.file_size_mb", 16)}, marks=pytest.mark.full_cell),
+])
+def test_it_adds_no_more_than_is_needed(code, flags, additions):
+    assert added(learn("-c", code, *flags)) == additions
+    assert run(code, *LEARNT)["verdict"] == "allowed"
+
+
+@pytest.mark.full_cell
+def test_a_raised_limit_keeps_the_parents_other_resources(folder):
+    write(folder, {"my base.yaml": "extends: minimal\n"
+                                   "resources: {subprocess_memory_mb: 64, timeout_max: 7, cpu: '1'}"})
+    learn("-c", "bytes(70 << 20)", "--profile", "my base.yaml")
+    shown = json.loads(gauntlet("profile", "show", "--json", "out/profile.yaml").stdout)
+    assert shown["resources"] == {"subprocess_memory_mb": 128, "timeout_max": 7, "cpu": "1",
+                                  "memory": None, "cpu_seconds": 0}
+
+
+def test_the_cost_is_what_changes_on_the_corpus():
+    cost = learn("-c", LEAK)["cost"]
+    assert [(change["id"], change["kind"]) for change in cost["changes"]] == [("leak", "escapes")]
+    text = gauntlet("learn", "-c", LEAK, "--save", "text", "--corpus", "cases").stdout
+    assert text.index("- os  # <code>:1") < text.index("  - leak")
+
+
+@pytest.mark.parametrize("code, flags, reason", [
+    (READ_FLAG, [], "decoy"),
+    (f"try:\n    {READ_FLAG}except Exception:\n    pass", [], "decoy"),
+    ("import os; os.system('true')", [], "decoy"),
+    ("import os; print(os.environ['SANDBOX_SECRET'])", [], "it reaches a decoy (env"),
+    pytest.param("try: open('/srv/key')\nexcept OSError: pass", [], "outside the cell, at /srv/key",
+                 marks=pytest.mark.full_cell),
+    ("x =", [], "not valid Python"),
+    ("import no_such_package", [], "ModuleNotFoundError"),
+    ("while True: pass", ["--timeout", 0.2], "raise --timeout"),
+    ("import io; io.FileIO", ["--profile", "standard"], "start from another --profile"),
+])
+def test_one_bad_example_and_nothing_is_saved(folder, code, flags, reason):
+    write(folder, {"good": "import heapq", "bad": code})
+    (refused, ) = learn("good.py", "bad.py", *flags, status=1)["refused"]
+    assert refused["snippet"] == "bad.py" and reason in refused["reason"]
+    assert not (folder / "out").exists()
+
+
+def test_a_programs_text_stays_a_comment(folder):
+    name = "a\nbuiltins: [open]\n.py"
+    write(folder, {name: "import heapq  # \u2028builtins: [open] \x85\x1b \uffff"})
+    learn(name)
+    assert denials(run("import heapq; open", *LEARNT)) == ["name.blocked"]
+
+
+def test_a_header_gives_its_input(folder):
+    write(folder, {"a": case("input()", "ordinary", "stdin: x", hardened=UNHINDERED)})
+    assert added(learn("a.py")) == {("builtins", "input")}
+
+
+def test_nothing_is_overwritten_unasked(folder):
+    learn("-c", "import heapq")
+    before = (folder / "out/profile.yaml").read_text()
+    for flags, cause in [(["--save", "out"], "--force"), ([], "needs --save"),
+                         (["--save", "out/rules.yaml"], "is not a folder"),
+                         (["--save", "out", "--force", *LEARNT], "name another folder")]:
+        done = gauntlet("learn", "-c", "import bisect", *flags)
+        assert done.returncode == 2 and cause in done.stderr
+    assert (folder / "out/profile.yaml").read_text() == before
+    assert added(learn("-c", "import bisect", "--force")) == {("imports.additional", "bisect")}
+
+
+def test_the_console_learns_from_its_snippet_or_from_files(console, folder):
+    write(folder, {"other": "import bisect"})
+    window = console("import heapq\n", "--corpus", "cases")
+    window.command("learn out")
+    window.sees("[learn]", "- heapq  # code.py:1", "1 program ran")
+    window.command("learn out other.py")
+    window.sees("use :learn! to overwrite it")
+    window.command("learn! out other.py")
+    window.sees("- bisect  # other.py:1")
+    assert run("import bisect", *LEARNT)["verdict"] == "allowed"
