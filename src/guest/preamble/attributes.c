@@ -148,7 +148,7 @@ bool attributes_replace(PyTypeObject *type, const char *name, PyObject *descript
     return ok;
 }
 
-static PyObject *names;
+static PyObject *names; /* each guarded one, to itself */
 static PyObject *subclasses_of;
 
 /* A slot of a class written in Python is that class's own affair. */
@@ -161,10 +161,10 @@ static bool is_native(PyTypeObject *type, PyObject *descriptor)
            (Py_IS_TYPE(descriptor, &PyMemberDescr_Type) && !is_class);
 }
 
-static bool post_sentry(PyTypeObject *type, PyObject *dict, PyObject *name)
+static bool post_sentry(PyTypeObject *type, PyObject *key, PyObject *descriptor)
 {
-    PyObject *descriptor = PyDict_GetItem(dict, name);
-    if (!descriptor || !is_native(type, descriptor))
+    PyObject *name = is_native(type, descriptor) ? PyDict_GetItem(names, key) : NULL;
+    if (!name)
         return true;
     struct sentry *sentry = PyObject_New(
         struct sentry, Py_TYPE(descriptor)->tp_descr_set ? &field_sentry : &method_sentry);
@@ -198,9 +198,11 @@ static bool post_in_type(PyTypeObject *type)
     if (settled && bsearch(&type, settled, settled_count, sizeof(PyObject *), by_address))
         return true;
     PyObject *dict = dict_of(type);
+    PyObject *key;
+    PyObject *value;
     bool ok = true;
-    for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(names); i++)
-        ok = post_sentry(type, dict, PyList_GET_ITEM(names, i));
+    for (Py_ssize_t at = 0; ok && PyDict_Next(dict, &at, &key, &value);)
+        ok = post_sentry(type, key, value);
     Py_DECREF(dict);
     return ok;
 }
@@ -233,7 +235,7 @@ bool attributes_refresh(void)
 {
     static Py_ssize_t modules_seen;
     Py_ssize_t modules = PyDict_GET_SIZE(PyImport_GetModuleDict());
-    if (modules == modules_seen || PyList_GET_SIZE(names) == 0)
+    if (modules == modules_seen || PyDict_GET_SIZE(names) == 0)
         return true;
     modules_seen = modules;
     return post_in_all_types() && copies_refresh();
@@ -245,10 +247,10 @@ bool attributes_prepare(void)
     bool ok =
         PyType_Ready(&field_sentry) == 0 && PyType_Ready(&method_sentry) == 0 &&
         (subclasses_of = PyObject_GetAttrString((PyObject *)&PyType_Type, "__subclasses__")) &&
-        (names = PyList_New(0));
+        (names = PyDict_New());
     for (size_t i = 0; ok && i < listed->count; i++) {
         PyObject *name = PyUnicode_InternFromString(listed->items[i]);
-        ok = name && PyList_Append(names, name) == 0;
+        ok = name && PyDict_SetItem(names, name, name) == 0;
         Py_XDECREF(name);
     }
     return ok && copies_prepare(names) && attributes_refresh();
