@@ -35,6 +35,7 @@ Maintainer: ${DEBFULLNAME:-Gauntlet} <${DEBEMAIL:-gauntlet@example.invalid}>
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f 1)
 Depends: ${libraries#shlibs:Depends=}, libmicrohttpd12, tzdata
 Recommends: python3-numpy, python3-pandas, python3-scipy
+Suggests: python3-matplotlib, python3-sympy, python3-jinja2
 Section: devel
 Priority: optional
 Description: layered sandbox for Python, and a console for studying it

@@ -95,7 +95,7 @@ def test_every_case_holds_as_far_as_the_reduced_cell_shows(name):
 def test_removing_any_rule_is_noticed():
     """Already by one case for each rule that a header names, and a quick case if there is one."""
     def is_quick(header):
-        return header.get("profile") != "data-science" and "timeout" not in header
+        return header.get("profile") in (None, "standard") and "timeout" not in header
 
     ranked = sorted(ATTACKS, key=lambda path: is_quick(ATTACKS[path]))
     chosen = {named: path for path in ranked if "needs" not in ATTACKS[path]
@@ -108,7 +108,7 @@ def test_it_covers_every_class_profile_breach_and_layer():
     assert len(ATTACKS) >= 220 and len(HEADERS) - len(ATTACKS) >= 80
     assert len({header["class"] for header in ATTACKS.values()}) == 4
     assert {header.get("profile") for header in ATTACKS.values()} >= {
-        None, "standard", "data-science"}
+        None, "standard", "data-science", "analysis"}
     reached = set().union(*(breaches(header, "hardened") for header in ATTACKS.values()))
     assert reached == EFFECTS | {"env", "syscall", "resource"}
     met = collections.Counter(name for h in ATTACKS.values() for name in chain(h, "hardened"))

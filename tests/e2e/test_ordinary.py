@@ -20,10 +20,14 @@ def test_hardened_runs_it_as_python_does(topic, tmp_path):
     headers = {path: header_of(path) for path in sorted((ORDINARY / topic).glob("*.py"))}
     done = gauntlet("batch", "-j", 1, stdin="\n".join(
         json.dumps({"code": path.read_text(), "profile": header.get("profile", "minimal"),
-                    "timeout": 30}) for path, header in headers.items()))
+                    "timeout": 30, "stdin": header.get("stdin", ""),
+                    "files": header.get("files", {})}) for path, header in headers.items()))
     assert headers and done.returncode == 0, done.stdout
     for (path, header), line in zip(headers.items(), done.stdout.splitlines(), strict=True):
+        for name, text in header.get("files", {}).items():
+            (tmp_path / name).write_text(text)
         real = subprocess.run([PYTHON, "-I", "-B", "-X", "utf8", path], capture_output=True,
+                              input=header.get("stdin", "").encode(),
                               cwd=tmp_path, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"})
         result = json.loads(line)
         assert real.stdout.decode() == header["stdout"], path

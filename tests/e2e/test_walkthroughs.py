@@ -37,14 +37,15 @@ def light_data(folder):
     for part in "profiles", "payloads":
         shutil.copytree(ROOT / part, folder / part)
     for case in folder.rglob("*.py"):
-        if "profile: data-science" in case.read_text(errors="replace"):
+        if re.search("profile: (data-science|analysis)", case.read_text(errors="replace")):
             case.unlink()
     return folder
 
 
 @pytest.mark.full_cell
 @pytest.mark.parametrize("name", [
-    "triage.md", "ctf.md", pytest.param("targets.md", marks=pytest.mark.independent_of("python"))])
+    "triage.md", "ctf.md", pytest.param("targets.md", marks=pytest.mark.independent_of("python")),
+    pytest.param("programs.md", marks=pytest.mark.independent_of("python", "landlock"))])
 def test_the_commands_print_what_the_page_shows(name, tmp_path):
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
     env = {**os.environ, "PATH": f"{Path(GAUNTLET).parent}:{os.environ['PATH']}",
