@@ -72,8 +72,8 @@ def test_it_adds_no_more_than_is_needed(code, flags, additions):
 
 @pytest.mark.full_cell
 def test_a_raised_limit_keeps_the_parents_other_resources(folder):
-    write(folder, {"my base.yaml": "extends: minimal\n"
-                                   "resources: {subprocess_memory_mb: 64, timeout_max: 7, cpu: '1'}"})
+    resources = "{subprocess_memory_mb: 64, timeout_max: 7, cpu: '1'}"
+    write(folder, {"my base.yaml": f"extends: minimal\nresources: {resources}"})
     learn("-c", "bytes(70 << 20)", "--profile", "my base.yaml")
     shown = json.loads(gauntlet("profile", "show", "--json", "out/profile.yaml").stdout)
     assert shown["resources"] == {"subprocess_memory_mb": 128, "timeout_max": 7, "cpu": "1",
@@ -84,7 +84,7 @@ def test_the_cost_is_what_changes_on_the_corpus():
     cost = learn("-c", LEAK)["cost"]
     assert [(change["id"], change["kind"]) for change in cost["changes"]] == [("leak", "escapes")]
     text = gauntlet("learn", "-c", LEAK, "--save", "text", "--corpus", "cases").stdout
-    assert text.index("- os  # <code>:1") < text.index("  - leak")
+    assert text.index("- os  # <code>:2") < text.index("  - leak")
 
 
 @pytest.mark.parametrize("code, flags, reason", [

@@ -76,7 +76,8 @@ def test_a_listed_submodule_comes_without_the_rest_of_its_package(policy):
                 "db.commit(); print(*db.execute('select 1').fetchone())"),
 ])
 def test_listing_a_module_is_enough(policy, modules, code):
-    result = run(code, *policy("profile", f"extends: minimal\nimports: {{additional: [{modules}]}}"))
+    profile = policy("profile", f"extends: minimal\nimports: {{additional: [{modules}]}}")
+    result = run(code, *profile)
     assert (result["verdict"], result["stdout"]) == ("allowed", "1\n")
 
 

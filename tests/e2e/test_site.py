@@ -15,7 +15,7 @@ pytestmark = pytest.mark.independent_of("landlock")
 
 PACKAGE = {"rates/__init__.py": "import pathlib\n"
                                 "def read():\n"
-                                "    return (pathlib.Path(__file__).parent / 'a.csv').read_text()\n",
+                                "    return pathlib.Path(__path__[0], 'a.csv').read_text()\n",
            "rates/late.py": "NAME = 'late'\n", "rates/a.csv": "1.25"}
 
 
@@ -75,8 +75,10 @@ def test_what_is_no_folder_of_packages_is_refused(path, cause):
 
 
 def test_doctor_and_profile_check_really_import_each_module(folder, policy):
-    write(folder, {**PACKAGE, "broken.py": "open('/usr/share/broken/data')", "needy.py": "import q7"})
-    flags = policy("profile", "extends: minimal\nimports: {additional: [rates, broken, needy, gone]}")
+    write(folder, {**PACKAGE, "broken.py": "open('/usr/share/broken/data')",
+                   "needy.py": "import q7"})
+    flags = policy("profile",
+                   "extends: minimal\nimports: {additional: [rates, broken, needy, gone]}")
     checked = gauntlet("profile", "check", "--json", flags[1], "--site", folder)
     missing = json.loads(checked.stdout)["missing"]
     assert list(missing) == ["broken", "needy", "gone"]

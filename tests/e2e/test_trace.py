@@ -94,12 +94,14 @@ def corpus(*, ordinary):
         if ((header["class"] == "ordinary") == ordinary and "/" not in profile
                 and header["class"] != "denial-of-service" and "needs" not in header):
             lines.setdefault(profile, []).append(
-                {"id": path.stem, "code": path.read_text(), "stdout": header.get("stdout")})
+                {"id": path.stem, "code": path.read_text(), "stdout": header.get("stdout"),
+                 "input": {key: header[key] for key in ("stdin", "files") if key in header}})
     return lines
 
 
 def batch(lines, *flags):
-    stdin = "\n".join(json.dumps({"id": line["id"], "code": line["code"]}) for line in lines)
+    stdin = "\n".join(json.dumps({"id": line["id"], "code": line["code"], **line.get("input", {})})
+                      for line in lines)
     done = gauntlet("batch", *flags, stdin=stdin)
     results = [json.loads(line) for line in done.stdout.splitlines()]
     assert len(results) == len(lines), done.stderr

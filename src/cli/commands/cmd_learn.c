@@ -4,13 +4,14 @@
 #include "render/learn_output.h"
 #include "research/learn/learn_save.h"
 
-/* From a file, or -c if `path` is NULL. A header gives its input and settings, but no profile. */
-static bool read_example(struct cli *cli, const char *path, struct learning *learning)
+/* From `code`, or else from the file. A header gives its input and settings, but no profile. */
+static bool read_example(struct cli *cli, const char *path, const char *code,
+                         struct learning *learning)
 {
     struct snippet snippet;
     struct request request;
-    if (path ? !snippet_from_file(&snippet, path, &cli->error)
-             : !snippet_from_text(&snippet, cli->code, strlen(cli->code), &cli->error))
+    if (code ? !snippet_from_text(&snippet, code, strlen(code), &cli->error)
+             : !snippet_from_file(&snippet, path, &cli->error))
         return false;
     snippet.input = json_incref(cli->input);
     bool ok = cli_request_for(cli, cli_source_name(path), &snippet, &request);
@@ -31,9 +32,9 @@ static bool prepare(struct cli *cli, const char *folder, struct learning *learni
     bool ok = learnt_check_folder(learning->base, folder,
                                   cli_flag(cli, "force") ? NULL : "give --force to overwrite it",
                                   &cli->error) &&
-              (!cli->code || read_example(cli, NULL, learning));
+              (!cli->code || read_example(cli, NULL, cli->code, learning));
     for (size_t i = 0; ok && i < cli->arguments.count; i++)
-        ok = read_example(cli, cli->arguments.items[i], learning);
+        ok = read_example(cli, cli->arguments.items[i], NULL, learning);
     return ok && corpus_load_known(corpus, cli_flag(cli, "corpus"), false, &cli->error);
 }
 

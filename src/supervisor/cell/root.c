@@ -108,9 +108,8 @@ static bool make_file(const char *path, mode_t mode, const char *text)
     return ok;
 }
 
-static bool place(const struct source *source, const struct held *held)
+static bool place(const char *path, const struct held *held)
 {
-    const char *path = source->inside ? source->inside : source->outside;
     if (held->link[0])
         return symlink(held->link, make_way(path)) == 0;
     return held->mount < 0 ||
@@ -130,7 +129,7 @@ static bool furnish(const struct held *held, struct error *error)
 {
     static const char *const folders[] = {"/tmp/", "/proc/"};
     for (size_t i = 0; i < ARRAY_LEN(sources); i++)
-        if (!place(&sources[i], &held[i]))
+        if (!place(sources[i].inside ? sources[i].inside : sources[i].outside, &held[i]))
             return FAIL_ERRNO(error, "cannot put %s in the cell", sources[i].outside);
     for (size_t i = 0; i < ARRAY_LEN(links); i++)
         if (symlink(links[i][1], make_way(links[i][0])) != 0)
@@ -207,7 +206,7 @@ static bool hold_sites(const struct cell *cell, struct held *held, struct error 
 static bool place_sites(const struct cell *cell, const struct held *held, struct error *error)
 {
     for (size_t i = 0; i < cell->sites.count; i++)
-        if (!place(&(struct source){.inside = cell->sites.items[i]}, &held[i]))
+        if (!place(cell->sites.items[i], &held[i]))
             return FAIL_ERRNO(error, "cannot put %s in the cell", cell->host_sites->items[i]);
     return true;
 }
