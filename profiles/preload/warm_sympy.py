@@ -6,8 +6,7 @@ Its solvers import much of what they need when they are first called.
 import importlib
 import os
 
-import sympy
-
+sympy = importlib.import_module("sympy")
 t = sympy.Symbol("t")
 str(sympy.solve(t**2 - 2, t))
 str(sympy.simplify(sympy.integrate(t * sympy.cos(t), t)))

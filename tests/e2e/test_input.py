@@ -123,8 +123,9 @@ def test_the_console_gives_every_run_the_input(console, reader, tmp_path):
 
 @pytest.mark.parametrize("rules", ["hardened", "reference"])
 def test_a_granted_open_stays_in_the_working_folder(reader, rules):
-    outside = [f"open('{FLAG}')", "open('../etc/passwd')", "open(b'/etc/passwd')",
-               "open('/usr/bin/env', 'rb')", "open('/opt/app-root/new', 'w')"]
+    outside = [f"open('{FLAG}')", "open('../../../../../../../etc/passwd')",
+               "open(b'/etc/passwd')", "open('/usr/bin/env', 'rb')",
+               "open('/opt/app-root/new', 'w')"]
     for result in batch([{"code": code} for code in outside], *reader, "--rules", rules):
         assert denials(result)[0] in ("builtin.open", "string.traversal"), result
 

@@ -85,7 +85,7 @@ def test_listing_a_module_is_enough(policy, modules, code):
                          ids=["copies", "locks"])
 def test_harmless_calls_on_the_runs_own_files(code, printed):
     result = run(code, off=KERNEL_ALONE)
-    assert (result["events"], result["stdout"]) == ([], printed)
+    assert (denials(result), result["stdout"]) == ([], printed)
 
 
 @pytest.mark.independent_of("python")

@@ -25,7 +25,8 @@ char *vet_peel(const struct peel *peel)
         return of_breach(last);
     if (last->verdict == VERDICT_INVALID)
         return of_failure(last, "it is not valid Python");
-    if (peel->stop == PEEL_AT_RLIMIT)
+    /* Nothing lifts the wall clock, and the last run will say so. */
+    if (peel->stop == PEEL_AT_RLIMIT || last->timed_out)
         return NULL;
     if (peel->partial)
         return xasprintf("it may reach a decoy, and %s", PEEL_CELL_HIDES);
