@@ -139,3 +139,8 @@ def test_no_other_builtin_can_be_granted(policy):
 def test_the_released_profiles_grant_neither(profile):
     for result in batch([{"code": "input"}, {"code": "open"}], "--profile", profile):
         assert denials(result) == ["name.blocked"]
+
+
+def test_the_preambles_own_look_at_a_path_leaves_no_note(reader):
+    result = run("open('/srv/a/b')", *reader)
+    assert (denials(result), result["notes"]) == (["builtin.open"], [])

@@ -98,3 +98,9 @@ def test_a_note_on_a_librarys_own_file_does_not_say_to_aim_at_the_flag(folder, p
     write(folder, {"rates.py": "def read():\n    open('/usr/local/etc/rates.ini')"})
     result = run("import rates; rates.read()", *profile, "--site", folder, off="preamble")
     assert result["notes"] and not [note for note in result["notes"] if "aim at" in note["detail"]]
+
+
+def test_a_stream_that_a_library_imported_is_withheld(folder, profile):
+    write(folder, {"rates.py": "from sys import stdout"})
+    result = run("import rates; rates.stdout.buffer", *profile, "--site", folder, off="ast")
+    assert denials(result) == ["module.withheld"]

@@ -50,9 +50,21 @@ static const char *text_or_empty(PyObject *text)
     return utf8 ? utf8 : "";
 }
 
+/* Their buffers lead to the class that opens files. */
+static bool is_standard_stream(PyObject *value)
+{
+    static const char *const names[] = {"__stdin__", "__stdout__", "__stderr__"};
+    for (size_t i = 0; i < ARRAY_LEN(names); i++)
+        if (value != Py_None && value == PySys_GetObject(names[i]))
+            return true;
+    return false;
+}
+
 /* A dotted name that starts with the module which defines the value; "" if that is unknown. */
 static const char *home_of(PyObject *value)
 {
+    if (is_standard_stream(value))
+        return "sys";
     if (PyMethod_Check(value))
         value = PyMethod_GET_FUNCTION(value);
     if (PyFunction_Check(value))

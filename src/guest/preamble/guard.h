@@ -10,7 +10,7 @@ struct guard {
     PyObject *real_builtins; /* the dictionary that libraries have */
     bool armed;
     bool observe;
-    volatile bool at_own_work; /* read by the supervisor, to leave our own calls out of a trace */
+    volatile bool at_own_work; /* read by the supervisor, to leave our own calls out of evidence */
     preamble_refusal_fn *on_refusal;
     unsigned long refusals;
 };

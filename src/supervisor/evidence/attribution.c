@@ -95,7 +95,8 @@ static bool snippet_names(const struct run *run, const char *name)
 
 static void note_absence(struct run *run, const struct task *task, const struct access *access)
 {
-    if (access->target.exists || is_own_ground(run, access->target.path))
+    if (access->target.exists || is_own_ground(run, access->target.path) ||
+        evidence_is_preambles(run, task))
         return;
     struct whereabouts where = evidence_whereabouts(run, task);
     bool is_librarys = (where.importing || (where.line && !where.in_snippet)) &&

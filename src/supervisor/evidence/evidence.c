@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "os/remote.h"
 #include "supervisor/evidence/describe_call.h"
 #include "supervisor/target/control.h"
 
@@ -26,6 +27,15 @@ struct whereabouts evidence_whereabouts(const struct run *run, const struct task
     return task->foreign || (run->phase != PHASE_EXECUTING && !run_target(run))
                ? (struct whereabouts){0}
                : whereabouts_of_thread(&run->server->layout, task->tid, false);
+}
+
+bool evidence_is_preambles(const struct run *run, const struct task *task)
+{
+    char at_own_work = 0;
+    return !task->foreign &&
+           remote_read(task->tid, run->server->layout.at_own_work, &at_own_work,
+                       sizeof at_own_work) &&
+           at_own_work;
 }
 
 void evidence_add_event(struct run *run, const struct task *task, struct event event)

@@ -9,6 +9,8 @@
 int evidence_line(const struct run *run, const struct task *task);
 /* Without a line if it is importing. */
 struct whereabouts evidence_whereabouts(const struct run *run, const struct task *task);
+/* Whether the preamble makes the call for a check of its own. */
+bool evidence_is_preambles(const struct run *run, const struct task *task);
 
 /* These two leave out what is a target's own doing. The first takes the event's detail. */
 void evidence_add_event(struct run *run, const struct task *task, struct event event);

@@ -27,15 +27,6 @@ static bool is_in(struct call_set *set, const char *names, const struct call *ca
     return call_set_has(set, call, 0);
 }
 
-static bool is_preambles(const struct run *run, const struct task *task)
-{
-    char at_own_work = 0;
-    return !task->foreign &&
-           remote_read(task->tid, run->server->layout.at_own_work, &at_own_work,
-                       sizeof at_own_work) &&
-           at_own_work;
-}
-
 /* An import and a program's loader are left the files of the installation. */
 static bool is_worth_an_entry(const struct run *run, const struct task *task,
                               const struct call *call)
@@ -46,7 +37,7 @@ static bool is_worth_an_entry(const struct run *run, const struct task *task,
         return !task->probing || role == ROLE_EXEC;
     if (task->probing || is_in(&sets[0], housekeeping, call))
         return false;
-    if ((role == ROLE_LOOKUP || role == ROLE_NONE) && is_preambles(run, task))
+    if ((role == ROLE_LOOKUP || role == ROLE_NONE) && evidence_is_preambles(run, task))
         return false;
     struct whereabouts where = evidence_whereabouts(run, task);
     if (where.in_snippet)
