@@ -164,3 +164,9 @@ def test_analysis_runs_every_program_and_holds_every_attack_as_deep_as_its_own_p
     assert (audit["escaped"], audit["refused"], audit["broken"]) == ([], [], [])
     assert {name for name in audit["one_layer"] if not name.startswith("resources/")} == {
         "formats/field-computed", "formats/field-without-dunder", "behind-the-views/secret"}
+
+
+@pytest.mark.independent_of("python", "landlock", "cell")
+def test_a_refused_mapping_shows_its_flags():
+    (event, ) = run("import mmap; mmap.mmap(-1, 1 << 30)", off=KERNEL_ALONE)["events"]
+    assert "mmap(1073741824, PROT_READ|PROT_WRITE, MAP_SHARED|MAP_ANONYMOUS)" in event["detail"]

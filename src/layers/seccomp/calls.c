@@ -93,7 +93,7 @@ static const struct call_info table[] = {
     {"signalfd4", "d", ROLE_DESCRIPTOR},
     {"pidfd_open", "d", ROLE_DESCRIPTOR},
     {"memfd_create", "sx", ROLE_MEMFD},
-    {"mmap", "-uxx", ROLE_MAP},
+    {"mmap", "-uYZ", ROLE_MAP},
     {"mremap", "-uu", ROLE_MAP},
 
     {"socket", "FTd", ROLE_DESCRIPTOR, NETWORK},

@@ -44,8 +44,9 @@ struct call_info {
     /* One letter an argument: d integer, u size, x hexadecimal, m mode, s string, p path, D the
      * folder that the next path starts from, W descriptor written to, O open flags, C clone flags,
      * F socket family, T socket type, A socket address, H message header, S signal, X a whole
-     * register, N fcntl command, I ioctl request, P prctl option, L lock operation, R resource, -
-     * not shown. Only a trace shows b, data whose length follows, and V, a program's arguments. */
+     * register, N fcntl command, I ioctl request, P prctl option, L lock operation, R resource, Y
+     * memory protection, Z mapping flags, - not shown. Only a trace shows b, data whose length
+     * follows, and V, a program's arguments. */
     const char *signature;
     enum call_role role;
     enum rule rule; /* 0 stands for syscall.other */

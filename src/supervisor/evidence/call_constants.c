@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -78,6 +79,11 @@ static const struct name prctl_options[] = {NAMED(PR_SET_PDEATHSIG),
                                             {0}};
 static const struct name lock_operations[] = {NAMED(LOCK_SH), NAMED(LOCK_EX), NAMED(LOCK_UN), {0}};
 static const struct name lock_flags[] = {NAMED(LOCK_NB), {0}};
+static const struct name reading[] = {NAMED(PROT_NONE), NAMED(PROT_READ), {0}};
+static const struct name protections[] = {NAMED(PROT_WRITE), NAMED(PROT_EXEC), {0}};
+static const struct name map_types[] = {NAMED(MAP_SHARED), NAMED(MAP_PRIVATE), {0}};
+static const struct name map_flags[] = {
+    NAMED(MAP_ANONYMOUS), NAMED(MAP_FIXED), NAMED(MAP_STACK), {0}};
 static const struct name resources[] = {NAMED(RLIMIT_CPU),
                                         NAMED(RLIMIT_FSIZE),
                                         NAMED(RLIMIT_DATA),
@@ -128,6 +134,8 @@ static const struct {
     {'P', ~0U, prctl_options, NULL},
     {'L', ~(unsigned)LOCK_NB, lock_operations, lock_flags},
     {'R', ~0U, resources, NULL},
+    {'Y', PROT_READ, reading, protections},
+    {'Z', MAP_TYPE, map_types, map_flags},
 };
 
 void call_put_constant(struct buf *out, char letter, uint64_t value)
