@@ -43,10 +43,10 @@ class Bench:
         return json.loads(self.time([self.gauntlet, "profile", "show", name, "--json"])[1])
 
     @staticmethod
-    def time(command, stdin=b"", status=0):
+    def time(command, stdin=b"", status=0, cwd=None):
         """Runs a command once; gives the milliseconds that it took, and its stdout."""
         start = time.perf_counter()
-        done = subprocess.run(command, input=stdin, capture_output=True)
+        done = subprocess.run(command, input=stdin, capture_output=True, cwd=cwd)
         elapsed = (time.perf_counter() - start) * 1000
         if done.returncode != status:
             sys.exit(f"{command} ended with status {done.returncode}:\n"

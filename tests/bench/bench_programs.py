@@ -3,6 +3,7 @@
 import re
 import statistics
 import subprocess
+import tempfile
 from contextlib import ExitStack
 
 from warm import Batch
@@ -69,15 +70,17 @@ def ordinary(bench):
     programs = list(ordinary_programs(bench))
     ratios = []
     with ExitStack() as stack:
+        # Some of the programs write files where they are started.
+        scratch = stack.enter_context(tempfile.TemporaryDirectory())
         batches = {profile: stack.enter_context(Batch(bench, "-j", "1", "--profile", profile))
                    for profile in {profile for _, _, profile in programs}}
         for path, code, profile in programs[:bench.count(len(programs))]:
             batch = batches[profile]
             python = [bench.python, "-I", path]
-            status = subprocess.run(python, input=b"", capture_output=True).returncode
+            status = subprocess.run(python, input=b"", capture_output=True, cwd=scratch).returncode
             batch.idle_ms(code, 1, status)
             ms = bench.in_turns(bench.count(5), warm=lambda: batch.idle_ms(code, 1, status),
-                                python=lambda: bench.time(python, status=status)[0])
+                                python=lambda: bench.time(python, status=status, cwd=scratch)[0])
             ratios.append(ms["python"] / ms["warm"])
     bench.report(f"{len(ratios)} ordinary programs: faster by, geometric mean",
                  statistics.geometric_mean(ratios), "times", at_least=12)
