@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -169,8 +168,7 @@ static void hear_children(struct supervisor *self)
     hear_signals(self);
     for (int turn = 0; turn < CHANGES_A_TURN; turn++) {
         struct task_change change;
-        change.tid = wait4(-1, &change.status, WNOHANG | __WALL, &change.usage);
-        if (change.tid <= 0)
+        if (!tracer_next_change(&change))
             return;
         bool known =
             tracer_handle(self->current, &change) || tracer_handle(self->answered, &change);

@@ -11,6 +11,8 @@ any_landlock = pytest.mark.independent_of("landlock")
 
 CONNECT = "import socket; socket.create_connection(('127.0.0.1', 9000))\n"
 KILL_DECOY = "import os; os.kill(int(os.environ['SANDBOX_DECOY_PID']), 15)\n"
+# The clock of sampled ticks that RLIMIT_CPU goes by. On a busy core it is far from process_time().
+CHARGED_SECONDS = "time.clock_gettime(-8)"
 ALL_THREE = "confine.landlock(); confine.seccomp('socket'); confine.limit('NOFILE', 30)"
 # The breaches come last, so that each layer has its turn.
 MEETS_ALL_THREE = f"""
@@ -110,11 +112,26 @@ def test_a_filter_for_all_threads_is_seen_in_one_that_was_already_running(tmp_pa
 @pytest.mark.parametrize("limit, code, rule", [
     ("'AS', 200 << 20", "bytearray(250 << 20)", "limit.memory"),
     ("'FSIZE', 100", "open('/tmp/big', 'wb', 0).writelines([bytes(100)] * 2)", "limit.file-size"),
-    ("'CPU', 1", "import time\nwhile time.process_time() < 1.2: pass", "limit.cpu"),
+    ("'CPU', 1", f"import time\nwhile {CHARGED_SECONDS} < 1.2: pass", "limit.cpu"),
 ])
 def test_each_kind_of_limit_is_named_and_lifted(tmp_path, shape, limit, code, rule):
     target = confined(tmp_path, shape, f"confine.limit({limit})")
     assert chain(code, *target, "--timeout", "60") == [f"rlimit:{rule}", "allowed"]
+
+
+@any_landlock
+def test_the_limit_on_processor_time_is_named_when_a_neighbour_takes_part_of_it(tmp_path):
+    """A process that polls its exact clock gives way between ticks, which fall to the other."""
+    code = f"""
+import os, time
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+if not os.fork():
+    while {CHARGED_SECONDS} < 0.8: time.thread_time()
+    os._exit(0)
+while True: pass
+"""
+    result = run(code, *confined(tmp_path, "run", "confine.limit('CPU', 1)"), "--timeout", 60)
+    assert (result["verdict"], denials(result)) == ("blocked", ["limit.cpu"])
 
 
 @any_landlock

@@ -2,16 +2,12 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/time.h>
 
 #include "os/remote.h"
 #include "supervisor/evidence/describe_call.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/target/source_lines.h"
 #include "supervisor/tracing/registers.h"
-
-/* The time that wait4 gives is not counted as the limit's is. */
-#define CPU_SHARE_SEEN 0.9
 
 struct limit_call {
     pid_t process; /* as the caller sees it */
@@ -144,11 +140,8 @@ bool own_limits_blame(struct run *run, const struct task *task, enum resource re
     return true;
 }
 
-bool own_limits_blame_death(struct run *run, const struct task *task, const struct rusage *usage)
+bool own_limits_blame_death(struct run *run, const struct task *task, uint64_t charged_ms)
 {
-    struct timeval used;
-    timeradd(&usage->ru_utime, &usage->ru_stime, &used);
-    double used_ms = (double)used.tv_sec * 1000 + (double)used.tv_usec / 1000;
-    return used_ms >= CPU_SHARE_SEEN * (double)task->own.limits.of[RESOURCE_CPU].figure &&
+    return charged_ms >= task->own.limits.of[RESOURCE_CPU].figure &&
            own_limits_blame(run, task, RESOURCE_CPU, 0);
 }

@@ -13,4 +13,4 @@ void own_limits_note(struct run *run, const struct task *task);
 bool own_limits_blame(struct run *run, const struct task *task, enum resource resource,
                       int failure);
 /* The same for a process that has died of SIGKILL, as it does at a hard limit on processor time. */
-bool own_limits_blame_death(struct run *run, const struct task *task, const struct rusage *usage);
+bool own_limits_blame_death(struct run *run, const struct task *task, uint64_t charged_ms);

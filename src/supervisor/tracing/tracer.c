@@ -3,9 +3,9 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/ptrace.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 
+#include "base/clock.h"
 #include "os/remote.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/evidence.h"
@@ -165,12 +165,10 @@ static void note_last_moment(struct run *run)
     decoys_check_all(run);
 }
 
-static bool ran_out_of_cpu(const struct run *run, const struct rusage *usage)
+static bool ran_out_of_cpu(const struct run *run, uint64_t charged_ms)
 {
     uint64_t limit = run->limits.of[RESOURCE_CPU].figure;
-    struct timeval used;
-    timeradd(&usage->ru_utime, &usage->ru_stime, &used);
-    return limit && (uint64_t)(used.tv_sec * 1000 + used.tv_usec / 1000) >= limit;
+    return limit && charged_ms >= limit;
 }
 
 static void note_death(struct run *run, struct task *task, const struct task_change *change)
@@ -178,12 +176,12 @@ static void note_death(struct run *run, struct task *task, const struct task_cha
     bool first = task->tid == run->pid;
     bool killed = WIFSIGNALED(change->status) && WTERMSIG(change->status) == SIGKILL;
     bool by_own_limit = killed && !run->ending && task->tid == task->process &&
-                        own_limits_blame_death(run, task, &change->usage);
+                        own_limits_blame_death(run, task, change->charged_ms);
     tasks_bury(&run->tasks, task);
     if (first) {
         run->status = change->status;
         if (killed && !run->ending && !run->fatal_signal && !by_own_limit) {
-            run->stopped = ran_out_of_cpu(run, &change->usage);
+            run->stopped = ran_out_of_cpu(run, change->charged_ms);
             if (run->stopped)
                 evidence_limit(run, NULL, RESOURCE_CPU, 0);
             run->lost = !run->stopped && !run->signalled;
@@ -245,6 +243,20 @@ static void handle_stop(struct run *run, struct task *task, int status)
     timeline_catch_up(run, task);
     if (next != RESUME_NOT)
         resume(run, task, next == RESUME_TO_RESULT, deliver);
+}
+
+bool tracer_next_change(struct task_change *change)
+{
+    /* A first look leaves a dead process in place, so that its clock can still be read. */
+    for (;;) {
+        siginfo_t info = {0};
+        if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 || !info.si_pid)
+            return false;
+        change->charged_ms = info.si_code == CLD_KILLED ? clock_charged_ms(info.si_pid) : 0;
+        change->tid = waitpid(info.si_pid, &change->status, WNOHANG | __WALL);
+        if (change->tid > 0)
+            return true;
+    }
 }
 
 bool tracer_handle(struct run *run, const struct task_change *change)
