@@ -19,6 +19,7 @@
     X(coverage)                                                                                    \
     X(import)                                                                                      \
     X(minimize)                                                                                    \
+    X(mutate)                                                                                      \
     X(report)                                                                                      \
     X(triage)                                                                                      \
     X(reach)                                                                                       \

@@ -15,6 +15,7 @@
 
 /* When the line was last drawn; 0 if none is showing. */
 static double drawn_ms;
+static volatile sig_atomic_t interrupted;
 
 struct progress_line {
     const struct job *job;
@@ -54,6 +55,18 @@ void progress_wipe(void)
     if (drawn_ms > 0)
         fputs(WIPE, stderr);
     drawn_ms = 0;
+}
+
+static void on_interrupt(int number)
+{
+    interrupted = number;
+}
+
+const volatile sig_atomic_t *progress_catch_interrupt(void)
+{
+    sigaction(SIGINT,
+              &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND}, NULL);
+    return &interrupted;
 }
 
 bool cli_wait(struct cli *cli, const char *label, struct job *job,

@@ -3,6 +3,10 @@
 
 #include "cli/cli.h"
 
+#define STATUS_INTERRUPTED (128 + SIGINT)
+
+/* Gives a `stop` that the next interrupt sets. A second one ends the command at once. */
+const volatile sig_atomic_t *progress_catch_interrupt(void);
 /* As job_wait_watching, with the error in `cli`. `label` starts the line of progress. */
 bool cli_wait(struct cli *cli, const char *label, struct job *job,
               const volatile sig_atomic_t *stop);

@@ -38,10 +38,11 @@ bool cli_payload_request(struct cli *cli, struct request *request)
     return ok && cli_request(cli, request);
 }
 
-int cli_fail_invalid(const struct cli *cli, const struct minimized *minimized)
+int cli_fail_invalid(const struct cli *cli, const struct peel *peel, int lines_skipped)
 {
-    const struct result *last = peel_last(&minimized->peels[0]);
-    cli_warn("%s:%d: not valid Python: %s", cli->snippet_name, last->syntax_error.line,
+    const struct result *last = peel_last(peel);
+    cli_warn("%s:%d: not valid Python: %s", cli->snippet_name,
+             last->syntax_error.line + lines_skipped,
              last->syntax_error.message ? last->syntax_error.message : "it does not compile");
     return verdict_exit_status(VERDICT_INVALID);
 }

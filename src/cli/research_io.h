@@ -1,4 +1,4 @@
-/* What import, minimize, report and triage share at the terminal. */
+/* What import, minimize, mutate, report and triage share at the terminal. */
 #pragma once
 
 #include "cli/cli.h"
@@ -16,5 +16,6 @@ void cli_print_code(struct buf *text);
 
 /* As cli_request, but fails if the snippet is a case whose header is malformed. */
 bool cli_payload_request(struct cli *cli, struct request *request);
-/* Says why the snippet is not valid Python, and returns the status for that. */
-int cli_fail_invalid(const struct cli *cli, const struct minimized *minimized);
+/* Says why the snippet is not valid Python, and returns the status for that. The peel is of what
+ * follows its first `lines_skipped` lines. */
+int cli_fail_invalid(const struct cli *cli, const struct peel *peel, int lines_skipped);

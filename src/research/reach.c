@@ -15,6 +15,7 @@ struct reach_job {
     struct result result; /* of the latest run */
     json_t *answer;
     size_t tried; /* of the answer's routes */
+    bool seeks_fixes;
     struct reach *reach;
 };
 
@@ -50,8 +51,10 @@ static void try_next(struct reach_job *self)
         submit(self, (struct request){.mode = MODE_RUN},
                xasprintf("%sprint(type(target), end='')\n", json_text_at(candidate(self), "code")),
                on_route_run);
-    else
+    else if (self->seeks_fixes)
         job_then(&self->job, route_fixes_start(self->job.engine, self->policy, self->reach), NULL);
+    else
+        job_end(&self->job, true);
 }
 
 static struct route route_from_json(const json_t *json)
@@ -111,12 +114,13 @@ static void on_search(void *context)
     try_next(self);
 }
 
-struct job *reach_start(struct engine *engine, struct policy *policy, int depth, double timeout,
-                        struct reach *reach)
+static struct job *start(struct engine *engine, struct policy *policy, int depth, double timeout,
+                         bool seeks_fixes, struct reach *reach)
 {
     struct reach_job *self = job_new(engine, sizeof *self, release);
     *reach = (struct reach){.wanted_depth = depth ? depth : REACH_DEFAULT_DEPTH};
     self->reach = reach;
+    self->seeks_fixes = seeks_fixes;
     self->policy = policy_retain(policy);
     double most = policy->profile.timeout_max;
     timeout = timeout > 0 && timeout < most ? timeout : most;
@@ -124,6 +128,18 @@ struct job *reach_start(struct engine *engine, struct policy *policy, int depth,
            xasprintf("%d %d", reach->wanted_depth, (int)(timeout * SEARCH_SHARE * 1000)),
            on_search);
     return &self->job;
+}
+
+struct job *reach_start(struct engine *engine, struct policy *policy, int depth, double timeout,
+                        struct reach *reach)
+{
+    return start(engine, policy, depth, timeout, true, reach);
+}
+
+struct job *reach_routes_start(struct engine *engine, struct policy *policy, int depth,
+                               struct reach *reach)
+{
+    return start(engine, policy, depth, 0, false, reach);
 }
 
 void reach_free(struct reach *reach)

@@ -1,21 +1,10 @@
-#include <signal.h>
-
 #include "cli/research_io.h"
 #include "render/triage_json.h"
-
-#define STATUS_INTERRUPTED (128 + SIGINT)
-
-static volatile sig_atomic_t interrupted;
-
-static void on_interrupt(int number)
-{
-    interrupted = number;
-}
 
 static int show(struct cli *cli, const struct minimized *minimized)
 {
     if (minimized->end == MINIMIZE_INVALID)
-        return cli_fail_invalid(cli, minimized);
+        return cli_fail_invalid(cli, &minimized->peels[0], 0);
     const struct peel *peel = &minimized->peels[0];
     if (cli_flag(cli, "keep-stdout") && peel->step_count && peel_last(peel)->out_truncated)
         cli_warn("warning: it prints more than the " RESULT_LONG_OUTPUT_WORDS
@@ -43,12 +32,9 @@ static int run(struct cli *cli)
         return cli_fail(cli);
     struct minimize_options options = {.keep_stdout = cli_flag(cli, "keep-stdout")};
     struct minimized minimized;
-    /* A second interrupt ends the command at once. */
-    sigaction(SIGINT,
-              &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND}, NULL);
+    const volatile sig_atomic_t *stop = progress_catch_interrupt();
     struct job *job = minimize_start(cli->engine, &request, options, &minimized);
-    int status =
-        cli_wait(cli, "minimizing", job, &interrupted) ? show(cli, &minimized) : cli_fail(cli);
+    int status = cli_wait(cli, "minimizing", job, stop) ? show(cli, &minimized) : cli_fail(cli);
     minimized_free(&minimized);
     return status;
 }

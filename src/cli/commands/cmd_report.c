@@ -5,7 +5,7 @@
 static int show(const struct cli *cli, const struct report_facts *facts)
 {
     if (facts->minimal.end == MINIMIZE_INVALID)
-        return cli_fail_invalid(cli, &facts->minimal);
+        return cli_fail_invalid(cli, &facts->minimal.peels[0], 0);
     struct markdown_options options = {cli_flag(cli, "ctf") ? FORM_CTF : FORM_ESCAPE_VECTOR,
                                        policy_named_profile(cli->profile_name),
                                        cli->target_name ? cli->target_name : cli->rules_name};

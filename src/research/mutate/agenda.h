@@ -1,0 +1,32 @@
+/* The order in which rewrites are tried: first each alone, then the cheapest combination. It
+ * depends only on the seed and on the order of the calls. */
+#pragma once
+
+#include <stdint.h>
+
+#include "research/mutate/rewrites.h"
+
+/* One rewrite of one text. */
+struct move {
+    size_t parent; /* the text, counted in the order in which they were added */
+    const struct rewrite *rewrite;
+    bool where_refused; /* only at what a layer named as it refused the text */
+    size_t only;        /* as in rewrite_places */
+    int cost;           /* of all the moves that lead here */
+    int turn;           /* the lowest goes first */
+};
+
+/* Set the first two, and zero the rest. */
+struct agenda {
+    uint64_t random; /* the seed */
+    bool for_script; /* its refusals name nothing, and it may read only one line */
+    struct move_list *lists;
+    size_t count;
+};
+
+/* Adds the moves from a text. `made_by` is NULL for the original. Each unit of `promise`, which
+ * may be negative, brings them forward by about the cost of one rewrite. */
+void agenda_add(struct agenda *agenda, const struct move *made_by, int promise);
+/* False when there is none left. */
+bool agenda_next(struct agenda *agenda, struct move *move);
+void agenda_free(struct agenda *agenda);

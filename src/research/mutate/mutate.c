@@ -1,0 +1,273 @@
+/* Trials run side by side, but are recorded in the order in which they were proposed, and each is
+ * proposed just after a fixed earlier one was recorded. So their timing decides nothing. */
+#include "research/mutate/mutate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "model/header.h"
+#include "research/mutate/lineage.h"
+
+#define WINDOW 12
+/* After this long, a step lets the front end go on. */
+#define STEP_MS 3
+/* The part of its budget that a snippet gets if each of its peels runs into a ceiling. */
+#define SLOW_SHARE 100
+
+struct slot {
+    struct mutate_job *owner;
+    struct move move;
+    char *text;
+    struct spelling_trial trial;
+    bool done;
+};
+
+struct mutate_job {
+    struct job job;
+    struct kept_request kept;
+    struct trial_plan plan;
+    struct known_routes own_routes;
+    struct known_routes *routes;
+    struct lineage lineage;
+    struct mutation *mutation;
+    struct slot slots[WINDOW];
+    size_t proposed;
+    bool breathing;
+    struct result breather; /* of the run that lets the front end go on */
+};
+
+static void clear_slot(struct slot *slot)
+{
+    free(slot->text);
+    spelling_trial_free(&slot->trial);
+    *slot = (struct slot){0};
+}
+
+static void release(void *context)
+{
+    struct mutate_job *self = context;
+    for (size_t i = 0; i < WINDOW; i++)
+        clear_slot(&self->slots[i]);
+    lineage_free(&self->lineage);
+    known_routes_free(&self->own_routes);
+    policy_release(self->plan.reader);
+    request_release(&self->kept);
+    result_free(&self->breather);
+}
+
+static void finish(struct mutate_job *self, enum mutation_end end)
+{
+    self->mutation->end = end;
+    job_end(&self->job, true);
+}
+
+static void advance(struct mutate_job *self);
+
+static void on_trial(void *context, const struct error *error)
+{
+    struct slot *slot = context;
+    struct mutate_job *self = slot->owner;
+    slot->done = true;
+    if (error) {
+        self->job.error = *error;
+        job_end(&self->job, false);
+    } else {
+        advance(self);
+    }
+}
+
+/* False if the job has failed. */
+static bool start_trial(struct mutate_job *self, const struct move *move, char *text)
+{
+    struct slot *slot = &self->slots[self->proposed++ % WINDOW];
+    *slot = (struct slot){.owner = self, .move = *move};
+    slot->text = text;
+    struct job *trial = spelling_trial_start(self->job.engine, &self->plan, text,
+                                             lineage_has_room(&self->lineage, move), &slot->trial);
+    if (!job_started(trial, &self->job.error)) {
+        job_end(&self->job, false);
+        return false;
+    }
+    job_adopt(&self->job, trial, (struct job_listener){.done = on_trial, .context = slot});
+    return true;
+}
+
+static bool show_progress(struct mutate_job *self)
+{
+    const struct mutation *mutation = self->mutation;
+    char *text = xasprintf("%zu of %zu tried, %zu kept, %zu get past a layer", mutation->tried,
+                           mutation->budget, mutation->kept, mutation->variant_count);
+    bool going = job_show_progress(&self->job,
+                                   (struct job_progress){mutation->tried, mutation->budget, text});
+    free(text);
+    return going;
+}
+
+static void on_breather(void *context)
+{
+    struct mutate_job *self = context;
+    self->breathing = false;
+    advance(self);
+}
+
+/* A job has no way to yield but to wait for a run, so it asks for an empty one. */
+static void take_breath(struct mutate_job *self)
+{
+    char nothing[] = "";
+    struct request request = {.snippet = &(struct snippet){.text = nothing},
+                              .policy = self->plan.reader,
+                              .mode = MODE_OUTLINE};
+    self->breathing = true;
+    result_free(&self->breather);
+    job_then(&self->job, job_run(self->job.engine, &request, &self->breather), on_breather);
+}
+
+static void conclude(struct mutate_job *self)
+{
+    const struct mutation *mutation = self->mutation;
+    finish(self, mutation->aim == AIM_ANY && !mutation->kept ? MUTATION_NO_DECOY
+                 : mutation->tried == mutation->budget       ? MUTATION_SPENT
+                                                             : MUTATION_EXHAUSTED);
+}
+
+/* Fills the window, and records the oldest trial only when nothing more can be proposed. */
+static void advance(struct mutate_job *self)
+{
+    struct mutation *mutation = self->mutation;
+    double until_ms = clock_ms() + STEP_MS;
+    while (!self->breathing) {
+        bool more = self->proposed < mutation->budget && self->proposed < mutation->tried + WINDOW;
+        struct move move;
+        char *text = more ? lineage_propose(&self->lineage, &move, &more) : NULL;
+        struct slot *oldest = &self->slots[mutation->tried % WINDOW];
+        if (text && !start_trial(self, &move, text))
+            return;
+        if (!more && mutation->tried == self->proposed) {
+            conclude(self);
+            return;
+        }
+        if (!more && !oldest->done)
+            break;
+        if (!more) {
+            lineage_record(&self->lineage, &oldest->move, oldest->text, &oldest->trial, mutation);
+            clear_slot(oldest);
+        }
+        if (clock_ms() > until_ms) {
+            take_breath(self);
+            return;
+        }
+    }
+    show_progress(self);
+}
+
+static void on_routes(void *context)
+{
+    struct mutate_job *self = context;
+    if (self->routes->problem)
+        strlist_add(&self->mutation->notes, self->routes->problem);
+    self->lineage.routes = &self->routes->reach;
+    self->job.phase = "respelling";
+    advance(self);
+}
+
+static void note_limits(struct mutation *mutation)
+{
+    if (mutation->aim == AIM_STAND_IN)
+        strlist_add(&mutation->notes,
+                    "the reduced cell cannot show the decoy or switch off a kernel layer, so a "
+                    "respelling is kept if it asks the same of the kernel, and none can be seen "
+                    "to get past a kernel layer");
+    if (mutation->aim == AIM_ANY)
+        strlist_add(&mutation->notes, "the target hides what the original would reach, so a "
+                                      "respelling is kept if it reaches any decoy");
+    if (mutation->original.breaches & 1U << BREACH_RESOURCE) {
+        mutation->budget = (mutation->budget + SLOW_SHARE - 1) / SLOW_SHARE;
+        strlist_add(&mutation->notes, "each peel runs into a ceiling of the cell, which is slow, "
+                                      "so it gets a hundredth of the budget");
+    }
+}
+
+/* MUTATION_STOPPED if there is none. */
+static enum mutation_end obstacle_in(const struct mutate_job *self,
+                                     const struct spelling_trial *original)
+{
+    if (original->peel.end == VERDICT_INVALID)
+        return MUTATION_INVALID;
+    if (original->peel.chain_length == 0)
+        return MUTATION_NOT_BLOCKED;
+    if (self->mutation->aim == AIM_NONE)
+        return MUTATION_NO_DECOY;
+    if (self->kept.snippet.len > LINEAGE_TEXT_LIMIT)
+        return MUTATION_TOO_LONG;
+    return original->parsed.text ? MUTATION_STOPPED : MUTATION_INVALID;
+}
+
+static void on_original(void *context)
+{
+    struct mutate_job *self = context;
+    struct mutation *mutation = self->mutation;
+    struct spelling_trial *original = &self->slots->trial;
+    struct policy *policy = self->plan.request.policy;
+    mutation->aim = aim_of(&original->peel, policy);
+    enum mutation_end obstacle = obstacle_in(self, original);
+    if (obstacle == MUTATION_STOPPED)
+        lineage_begin(&self->lineage, original);
+    mutation->original = original->peel;
+    original->peel = (struct peel){0};
+    clear_slot(self->slots);
+    if (obstacle != MUTATION_STOPPED) {
+        finish(self, obstacle);
+        return;
+    }
+    note_limits(mutation);
+    self->plan.original = &mutation->original;
+    if (self->routes->sought)
+        on_routes(self);
+    else
+        job_then(&self->job, known_routes_start(self->job.engine, policy, self->routes), on_routes);
+}
+
+/* Leaves only the code, without the line ends after it. Returns how many lines came before it. */
+static int drop_header(struct snippet *snippet)
+{
+    size_t start = header_input_offset(snippet->text), end = snippet->len;
+    int lines = 0;
+    for (size_t at = 0; at < start; at++)
+        lines += snippet->text[at] == '\n';
+    while (end > start && snippet->text[end - 1] == '\n')
+        end--;
+    snippet->len = end - start;
+    memmove(snippet->text, snippet->text + start, snippet->len);
+    snippet->text[snippet->len] = '\0';
+    return lines;
+}
+
+struct job *mutate_start(struct engine *engine, const struct request *request,
+                         struct mutate_options options, struct mutation *mutation)
+{
+    struct mutate_job *self = job_new(engine, sizeof *self, release);
+    const struct target *target = request->policy->rules.target;
+    request_keep(&self->kept, request);
+    *mutation =
+        (struct mutation){.lines_skipped = drop_header(&self->kept.snippet),
+                          .seed = options.seed,
+                          .budget = options.budget ? options.budget : MUTATE_DEFAULT_BUDGET};
+    self->job.phase = "peeling";
+    self->mutation = mutation;
+    self->routes = options.routes ? options.routes : &self->own_routes;
+    self->lineage.agenda =
+        (struct agenda){.random = options.seed, .for_script = target_is_script(target)};
+    self->plan.request = self->kept.request;
+    self->plan.request.mode = MODE_RUN;
+    self->plan.request.settings.trace = self->plan.request.settings.watch = false;
+    self->plan.reader = target ? policy_load(POLICY_DEFAULT_PROFILE, "reference", &self->job.error)
+                               : policy_retain(request->policy);
+    job_then(&self->job,
+             self->plan.reader ? spelling_trial_start(engine, &self->plan, self->kept.snippet.text,
+                                                      self->kept.snippet.len <= LINEAGE_TEXT_LIMIT,
+                                                      &self->slots->trial)
+                               : NULL,
+             on_original);
+    return &self->job;
+}
