@@ -161,13 +161,24 @@ size_t text_distance(const char *left, const char *right)
     return row[width];
 }
 
+/* A slip of a few letters, or one word with more to it. Two letters swapped are two edits. */
+static bool are_alike(const char *word, const char *candidate)
+{
+    size_t len = strlen(word);
+    size_t shorter = len < strlen(candidate) ? len : strlen(candidate);
+    return text_distance(word, candidate) <= (shorter < 3   ? 1
+                                              : shorter < 9 ? 2
+                                                            : shorter / 3) ||
+           (shorter >= 3 && (strcasestr(word, candidate) || strcasestr(candidate, word)));
+}
+
 const char *text_nearest(const char *word, const char *const *candidates, size_t count)
 {
     const char *best = NULL;
     size_t least = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
         size_t edits = text_distance(word, candidates[i]);
-        if (edits < least) {
+        if (edits < least && are_alike(word, candidates[i])) {
             least = edits;
             best = candidates[i];
         }

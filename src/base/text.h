@@ -40,7 +40,7 @@ bool text_ends_with(const char *text, const char *suffix);
 bool text_is_dotted_within(const char *name, const char *outer);
 /* Levenshtein distance between the first 63 bytes of each. */
 size_t text_distance(const char *left, const char *right);
-/* The candidate at the least edit distance from `word`; NULL only if there are none. */
+/* The candidate that `word` is most likely a slip for; NULL if none is like it. */
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
 /* Appends the names whose bits are in `chosen`, with the separator between them. */
 void text_join(struct buf *out, const char *const *names, size_t count, unsigned chosen,

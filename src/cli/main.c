@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/suggest.h"
 #include "base/text.h"
 #include "cli/help/usage.h"
 #include "cli/options.h"
@@ -48,9 +49,10 @@ static int unknown_command(const char *word)
     const char **names = xcalloc(command_count, sizeof *names);
     for (size_t i = 0; i < command_count; i++)
         names[i] = commands[i]->name;
-    int status = cli_failf("no command or file is called \"%s\"; the nearest command is \"%s\" "
-                           "(gauntlet --help lists them)",
-                           word, text_nearest(word, names, command_count));
+    struct error error;
+    error_set(&error, "no command or file is called \"%s\"", word);
+    suggest_word(&error, "the nearest command is", "\"", word, names, command_count);
+    int status = cli_failf("%s (gauntlet --help lists them)", error.message);
     free(names);
     return status;
 }

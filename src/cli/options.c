@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/suggest.h"
 #include "base/text.h"
 #include "cli/input_flags.h"
 #include "engine/site.h"
@@ -106,11 +107,11 @@ static bool unknown_flag(const struct parser *parser, const char *word)
     const char **names = xcalloc(parser->count, sizeof *names);
     for (size_t i = 0; i < parser->count; i++)
         names[i] = parser->flags[i]->name;
-    const char *nearest = text_nearest(bare, names, parser->count);
+    const char *meant = bare;
     for (size_t i = parser->count; *bare && i-- > 0;)
-        nearest = text_starts_with(names[i], bare) ? names[i] : nearest;
-    error_set(&cli->error, "%s has no flag %s; the nearest is --%s", cli->command->name, name,
-              nearest);
+        meant = text_starts_with(names[i], bare) ? names[i] : meant;
+    error_set(&cli->error, "%s has no flag %s", cli->command->name, name);
+    suggest_word(&cli->error, "the nearest is", "--", meant, names, parser->count);
     free(names);
     free(name);
     return false;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/suggest.h"
 #include "base/text.h"
 
 #define RULE_ID(name, layer, id) id,
@@ -44,8 +45,8 @@ bool rule_parse(const char *id, enum rule *rule, struct error *error)
 {
     int index = text_index(id, rule_ids, RULE_COUNT);
     if (index < 0)
-        return FAIL(error, "unknown rule \"%s\"; the nearest is \"%s\"", id,
-                    text_nearest(id, rule_ids, RULE_COUNT));
+        return FAIL(error, "unknown rule \"%s\"", id) ||
+               suggest_word(error, "the nearest is", "\"", id, rule_ids, RULE_COUNT);
     *rule = (enum rule)index;
     return true;
 }

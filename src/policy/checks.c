@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/pattern.h"
+#include "base/suggest.h"
 #include "base/text.h"
 #include "model/event.h"
 #include "policy/profile.h"
@@ -143,8 +144,8 @@ bool check_syscall(const char *item, struct error *error)
     };
     if (strchr(item, ':'))
         return text_index(item, narrow, ARRAY_LEN(narrow)) >= 0 ||
-               FAIL(error, "unknown form \"%s\"; the nearest is \"%s\"", item,
-                    text_nearest(item, narrow, ARRAY_LEN(narrow)));
+               FAIL(error, "unknown form \"%s\"", item) ||
+               suggest_word(error, "the nearest is", "\"", item, narrow, ARRAY_LEN(narrow));
     /* A call that only another architecture has resolves to a negative number, not to this. */
     return seccomp_syscall_resolve_name(item) != __NR_SCMP_ERROR ||
            FAIL(error, "unknown system call \"%s\"", item);

@@ -7,6 +7,7 @@
 #include <yaml.h>
 
 #include "base/stray.h"
+#include "base/suggest.h"
 #include "base/text.h"
 
 #define NESTING_LIMIT 32
@@ -255,9 +256,9 @@ bool yaml_check_keys(const struct yaml_tree *tree, const struct yaml_node *map,
     for (size_t i = 0; i < map->count; i += 2) {
         const struct yaml_node *key = map->items[i];
         if (text_index(key->text, known, count) < 0)
-            return YAML_FAIL(tree, key, error,
-                             "unknown key \"%s\"; the nearest known key is \"%s\"", key->text,
-                             text_nearest(key->text, known, count));
+            return FAIL(error, "unknown key \"%s\"", key->text) ||
+                   suggest_word(error, "the nearest known key is", "\"", key->text, known, count) ||
+                   YAML_FAIL(tree, key, error, "%s", error->message);
     }
     return true;
 }

@@ -1,7 +1,9 @@
 #include "render/explain_text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/suggest.h"
 #include "base/text.h"
 
 bool explain_find(const char *word, struct chain_entry *topic, struct error *error)
@@ -12,10 +14,19 @@ bool explain_find(const char *word, struct chain_entry *topic, struct error *err
     memcpy(names, rule_ids, sizeof rule_ids);
     memcpy(names + RULE_COUNT, layer_names, sizeof layer_names);
     if (!rule_parse(word, &topic->rule, error))
-        return FAIL(error, "no rule or layer is called \"%s\"; the nearest is \"%s\"", word,
-                    text_nearest(word, names, ARRAY_LEN(names)));
+        return FAIL(error, "no rule or layer is called \"%s\"", word) ||
+               suggest_word(error, "the nearest is", "\"", word, names, ARRAY_LEN(names));
     topic->layer = rule_layer(topic->rule);
     return true;
+}
+
+static void add_labelled(struct buf *out, struct style style, const char *label, const char *text)
+{
+    style_label(out, style, label);
+    if (style.in_pane)
+        style_printf(out, style, TONE_PLAIN, "%s\n", text);
+    else
+        style_wrap_after(out, "         ", text);
 }
 
 void text_explain_rule(struct buf *out, struct style style, const struct policy *policy,
@@ -34,15 +45,13 @@ void text_explain_rule(struct buf *out, struct style style, const struct policy 
         style_wrap(out, "  ", about->why);
         buf_putc(out, '\n');
     }
-    style_label(out, style, "hint:");
-    buf_printf(out, "%s\n", about->hint);
-    style_label(out, style, "keys:");
-    buf_printf(out, "%s\n", about->keys);
-    style_label(out, style, "state:");
-    style_printf(out, style, TONE_PLAIN, "%s (profile %s, %s %s)\n",
-                 rule_in_force(policy, rule) ? "in force" : "not in force",
-                 policy->profile.origin.label, policy_defence_word(policy),
-                 policy->rules.origin.label);
+    add_labelled(out, style, "hint:", about->hint);
+    add_labelled(out, style, "keys:", about->keys);
+    char *state = xasprintf(
+        "%s (profile %s, %s %s)", rule_in_force(policy, rule) ? "in force" : "not in force",
+        policy->profile.origin.label, policy_defence_word(policy), policy->rules.origin.label);
+    add_labelled(out, style, "state:", state);
+    free(state);
 }
 
 void text_explain_layer(struct buf *out, struct style style, const struct policy *policy,
@@ -50,16 +59,14 @@ void text_explain_layer(struct buf *out, struct style style, const struct policy
 {
     static const char indent[] = "                        ";
     style_printf(out, style, TONE_STRONG, "%s: ", layer_names[layer]);
-    buf_printf(out, "%s\n", explain_layer(layer));
+    style_wrap_after(out, indent + strlen(indent) - strlen(layer_names[layer]) - 2,
+                     explain_layer(layer));
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
         if (rule_layer(rule) != layer)
             continue;
         bool in_force = rule_in_force(policy, rule);
         style_printf(out, style, in_force ? TONE_INFO : TONE_FAINT, "%c %-22s",
                      in_force ? ' ' : '-', rule_ids[rule]);
-        struct buf summary = {0};
-        style_wrap(&summary, indent, explain_rule(rule)->summary);
-        buf_puts(out, buf_text(&summary) + strlen(indent));
-        buf_free(&summary);
+        style_wrap_after(out, indent, explain_rule(rule)->summary);
     }
 }

@@ -9,6 +9,8 @@
 
 #define SCREEN_WIDTH 80
 
+static size_t prose_width = SCREEN_WIDTH;
+
 static const char *const tone_codes[] = {
     [TONE_STRONG] = "1",  [TONE_FAINT] = "2",  [TONE_GOOD] = "1;32",
     [TONE_WARN] = "1;33", [TONE_BAD] = "1;31", [TONE_INFO] = "36",
@@ -61,9 +63,22 @@ void style_block(struct buf *out, const char *prefix, const char *bytes, size_t 
     }
 }
 
+void style_set_width(size_t columns)
+{
+    prose_width = columns;
+}
+
+void style_wrap_after(struct buf *out, const char *indent, const char *text)
+{
+    struct buf lines = {0};
+    style_wrap(&lines, indent, text);
+    buf_puts(out, lines.len ? lines.data + strlen(indent) : "\n");
+    buf_free(&lines);
+}
+
 void style_wrap(struct buf *out, const char *prefix, const char *text)
 {
-    size_t room = SCREEN_WIDTH - strnlen(prefix, SCREEN_WIDTH / 2);
+    size_t room = prose_width - strnlen(prefix, prose_width / 2);
     while (*(text += strspn(text, " "))) {
         size_t len = strcspn(text, " ");
         while (text[len] && len + 1 + strcspn(text + len + 1, " ") <= room)

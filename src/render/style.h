@@ -30,8 +30,12 @@ void style_label(struct buf *out, struct style style, const char *name);
 
 /* Appends each line of anyone's text after `prefix`, escaped but for tabs, ending in a newline. */
 void style_block(struct buf *out, const char *prefix, const char *bytes, size_t len);
-/* Appends our own prose, broken at spaces to fit 80 columns, each line after `prefix`. */
+/* Appends prose, broken at spaces to fit the width, each line after `prefix`. */
 void style_wrap(struct buf *out, const char *prefix, const char *text);
+/* The same where a label as wide as `indent` has begun the first line. */
+void style_wrap_after(struct buf *out, const char *indent, const char *text);
+/* That width, which is 80 until this is called. */
+void style_set_width(size_t columns);
 
 /* Writes and flushes whole lines, through text_defuse. False sets errno. */
 bool style_write(FILE *stream, const struct buf *lines);

@@ -60,7 +60,8 @@ static void nearest_word_is_found(void **state)
     (void)state;
     static const char *const words[] = {"name", "imports", "preimport"};
     assert_string_equal(text_nearest("improts", words, 3), "imports");
-    assert_string_equal(text_nearest("", words, 3), "name");
+    assert_null(text_nearest("", words, 3));
+    assert_null(text_nearest("max_length", words, 3));
     assert_null(text_nearest("name", words, 0));
 }
 

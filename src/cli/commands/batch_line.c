@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/suggest.h"
 #include "base/text.h"
 #include "model/program_input.h"
 
@@ -18,8 +19,9 @@ static bool check_keys(json_t *line, struct error *error)
     for (void *at = json_object_iter(line); at; at = json_object_iter_next(line, at)) {
         const char *key = json_object_iter_key(at);
         if (text_index(key, keys, ARRAY_LEN(keys)) < 0)
-            return FAIL(error, "unknown key \"%s\"; the nearest known key is \"%s\"", key,
-                        text_nearest(key, keys, ARRAY_LEN(keys)));
+            return FAIL(error, "unknown key \"%s\"", key) ||
+                   suggest_word(error, "the nearest known key is", "\"", key, keys,
+                                ARRAY_LEN(keys));
     }
     return true;
 }

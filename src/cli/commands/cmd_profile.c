@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/suggest.h"
 #include "base/text.h"
 #include "cli/commands/profile_export.h"
 #include "cli/commands/profile_warnings.h"
@@ -180,9 +181,11 @@ static int run(struct cli *cli)
         names[i] = actions[i].name;
     const char *word = cli->arguments.items[0];
     int index = text_index(word, names, ARRAY_LEN(names));
-    if (index < 0)
-        return cli_failf("profile has no action \"%s\"; the nearest is \"%s\"", word,
-                         text_nearest(word, names, ARRAY_LEN(names)));
+    if (index < 0) {
+        error_set(&cli->error, "profile has no action \"%s\"", word);
+        suggest_word(&cli->error, "the nearest is", "\"", word, names, ARRAY_LEN(names));
+        return cli_fail(cli);
+    }
     int most = actions[index].most_arguments;
     if (most != ARGUMENTS_ANY && cli->arguments.count - 1 > (size_t)most)
         return cli_failf("profile %s: \"%s\" is one argument too many", word,

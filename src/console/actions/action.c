@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/suggest.h"
 #include "base/text.h"
 
 bool action_is_offered(const struct user_action *action, bool on_screen)
@@ -37,8 +38,9 @@ const struct user_action *action_find(const char *name, bool on_screen, struct e
     } else if (!found && starts.count > 1) {
         error_set(error, ":%s could be %s", name, choices);
     } else if (!found) {
-        error_set(error, "no command is called \"%s\"; the nearest is :%s (see :help)", name,
-                  text_nearest(name, (const char *const *)all.items, all.count));
+        error_set(error, "no command is called \"%s\"", name);
+        suggest_word(error, "the nearest is", ":", name, (const char *const *)all.items, all.count);
+        error_set(error, "%s (see :help)", error->message);
     }
     free(choices);
     strlist_free(&starts);

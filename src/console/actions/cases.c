@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/suggest.h"
 #include "base/text.h"
 #include "console/actions/files.h"
 #include "console/session/matrix.h"
@@ -87,8 +88,9 @@ bool act_load(struct invocation *call)
         ids[i] = session->corpus.cases[i].id;
     int found = text_index(id, ids, session->corpus.count);
     bool ok = found >= 0 ? cases_load(session, &session->corpus.cases[found], &call->error)
-                         : FAIL(&call->error, "no case is called \"%s\"; the nearest is %s", id,
-                                text_nearest(id, ids, session->corpus.count));
+                         : FAIL(&call->error, "no case is called \"%s\"", id) ||
+                               suggest_word(&call->error, "the nearest is", "", id, ids,
+                                            session->corpus.count);
     free(ids);
     return ok;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/suggest.h"
 #include "base/text.h"
 #include "policy/schema.h"
 #include "policy/yaml_write.h"
@@ -117,9 +118,9 @@ bool rule_changes_set(json_t *changes, const char *key, const char *value, struc
 {
     struct strlist keys = {0};
     rule_changes_settable_keys(&keys);
-    bool ok = strlist_has(&keys, key) ||
-              FAIL(error, "no switch or number is called \"%s\"; the nearest is %s", key,
-                   text_nearest(key, (const char *const *)keys.items, keys.count));
+    bool ok =
+        strlist_has(&keys, key) || FAIL(error, "no switch or number is called \"%s\"", key) ||
+        suggest_word(error, "the nearest is", "", key, (const char *const *)keys.items, keys.count);
     strlist_free(&keys);
     if (!ok)
         return false;
