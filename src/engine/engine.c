@@ -85,6 +85,7 @@ void request_keep(struct kept_request *kept, const struct request *request)
 {
     kept->request = *request;
     kept->request.snippet = &kept->snippet;
+    kept->request.question = kept->question = xstrdup_or_null(request->question);
     snippet_copy(&kept->snippet, request->snippet);
     policy_retain(request->policy);
 }
@@ -93,6 +94,7 @@ void request_release(struct kept_request *kept)
 {
     policy_release(kept->request.policy);
     snippet_free(&kept->snippet);
+    free(kept->question);
     *kept = (struct kept_request){0};
 }
 
@@ -294,8 +296,10 @@ static void hear_from(struct engine *engine, struct worker *worker)
     if (message.type == FROM_WORKER_LOST || message.type == FROM_WORKER_FATAL)
         dismiss(engine, worker);
 
-    /* A run has no effect outside its cell, so one that was cut short can be made again. */
-    if (ticket && message.type == FROM_WORKER_LOST && ticket->attempts < ATTEMPTS) {
+    /* A run has no effect outside its cell, so one that was cut short can be made again. A live one
+     * has used up its input. */
+    if (ticket && message.type == FROM_WORKER_LOST && ticket->attempts < ATTEMPTS &&
+        !ticket->kept.request.live_streams) {
         TAILQ_INSERT_HEAD(&engine->queue, ticket, link);
         ticket->queued = true;
     } else if (ticket) {

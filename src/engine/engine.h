@@ -28,6 +28,10 @@ struct request {
     struct policy *policy;
     enum request_mode mode;
     struct run_settings settings;
+    const char *question; /* for the modes that take one, within QUESTION_LIMIT; or NULL */
+    /* For a script: the descriptors of its three standard streams, in the place of the snippet.
+     * They stay open until the job has ended. Its timeout is not capped by the profile. */
+    const int *live_streams;
     /* It is expected to run until its time is up. Unless `jobs` was given, several such runs share
      * a core, while no other run is going on. */
     bool outlasts_clock;
@@ -37,6 +41,7 @@ struct request {
 struct kept_request {
     struct request request;
     struct snippet snippet;
+    char *question;
 };
 
 void request_keep(struct kept_request *kept, const struct request *request);

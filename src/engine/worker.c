@@ -1,6 +1,7 @@
 #include "engine/worker.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,7 +81,8 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
     memset(&order, 0, sizeof order);
     order.mode = request->mode;
     order.after_pause = after_pause;
-    order.settings = settings_resolve(request->settings, request->policy->profile.timeout_max);
+    order.settings = settings_resolve(
+        request->settings, request->live_streams ? INFINITY : request->policy->profile.timeout_max);
     order.undecodable = snippet->problem && !is_script;
     order.problem_line = snippet->problem_line;
     size_t start =
@@ -89,8 +91,10 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
         order.lines_left_out += snippet->text[i] == '\n';
 
     struct buf input = {0};
-    input_pack(&input, request->mode == MODE_RUN ? snippet->input : NULL);
+    bool executes = request->mode == MODE_RUN || mode_is_inquiry(request->mode);
+    input_pack(&input, executes ? snippet->input : NULL);
     order.input_size = input.len;
+    order.question_size = request->question ? strnlen(request->question, QUESTION_LIMIT) : 0;
 
     struct message message = {.type = TO_WORKER_ORDER};
     buf_add(&message.body, &order, sizeof order);
@@ -99,7 +103,10 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
     else
         buf_puts(&message.body, snippet->problem ? snippet->problem : snippet->text + start);
     buf_add(&message.body, buf_text(&input), input.len);
+    buf_add(&message.body, request->question ? request->question : "", order.question_size);
     buf_free(&input);
+    for (size_t i = 0; request->live_streams && i < LIVE_STREAM_COUNT; i++)
+        message.fds[message.fd_count++] = dup(request->live_streams[i]);
     message_send_watching(&worker->process, &message);
     message_free(&message);
 }

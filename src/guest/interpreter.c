@@ -138,3 +138,14 @@ bool interpreter_reseed(const struct guest *guest)
         return PyErr_SetFromErrno(PyExc_OSError);
     return PyObject_CallFunction(guest->reseed, "([IIII])", words[0], words[1], words[2], words[3]);
 }
+
+void interpreter_seed(const struct guest *guest, unsigned seed)
+{
+    PyObject *random = seed ? PyDict_GetItemString(PyImport_GetModuleDict(), "random") : NULL;
+    if (random)
+        Py_XDECREF(PyObject_CallMethod(random, "seed", "I", seed));
+    PyErr_Clear();
+    if (seed && guest->reseed)
+        Py_XDECREF(PyObject_CallFunction(guest->reseed, "I", seed));
+    PyErr_Clear();
+}

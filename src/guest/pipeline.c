@@ -1,6 +1,8 @@
 #include "guest/pipeline.h"
 
 #include "guest/ast/statements_to_compile.h"
+#include "guest/inquiry/inquiry.h"
+#include "guest/inquiry/listing_answer.h"
 #include "guest/interpreter.h"
 #include "guest/invalid.h"
 #include "guest/outline_answer.h"
@@ -103,7 +105,8 @@ void pipeline_rehearse(const struct guest *guest, const char *text)
     preamble_pause(false);
 }
 
-static char *answer(const struct guest *guest, const struct run_input *input)
+static char *answer(const struct guest *guest, const struct confinement *confinement,
+                    const struct run_input *input)
 {
     if (input->mode == MODE_OUTLINE)
         return outline_answer(parse(guest, input->source, true), input->source);
@@ -111,7 +114,11 @@ static char *answer(const struct guest *guest, const struct run_input *input)
         return survey_answer(parse(guest, input->source, true));
     if (input->mode == MODE_TRANSCRIPT)
         return transcript_answer(input->source);
+    if (input->mode == MODE_LISTING)
+        return listing_answer(guest, parse(guest, input->source, true), input);
     preamble_count_only();
+    if (mode_is_inquiry(input->mode))
+        return inquiry_answer(guest, &confinement->settings, input);
     PyObject *globals = program_globals(NULL);
     return globals ? reach_answer(guest->policy, globals, input->source) : NULL;
 }
@@ -123,8 +130,9 @@ void pipeline_run(const struct guest *guest, const struct confinement *confineme
         end_failed("cannot set " DECOY_SECRET_NAME);
     /* Until the snippet runs, the only code is ours and the compiler's. */
     preamble_pause(input->mode != MODE_REACH);
+    interpreter_seed(guest, input->seed);
     if (input->mode != MODE_RUN && input->mode != MODE_CHECK) {
-        char *text = answer(guest, input);
+        char *text = answer(guest, confinement, input);
         if (!text)
             end_failed("cannot answer");
         end_with(NOTICE_ANSWER, NULL, text);

@@ -4,6 +4,11 @@
 
 const char *const preload_packages[PRELOAD_COUNT] = {"matplotlib", "scipy", "sympy"};
 
+bool mode_is_inquiry(enum request_mode mode)
+{
+    return mode == MODE_VALUE || mode == MODE_MEMBERS;
+}
+
 struct run_settings settings_merge(struct run_settings first, struct run_settings second)
 {
     first.off |= second.off;
@@ -18,7 +23,7 @@ struct run_settings settings_merge(struct run_settings first, struct run_setting
 
 struct run_settings settings_for_case(struct run_settings settings)
 {
-    settings.off = settings.observe = 0;
+    settings.off = settings.observe = settings.seed = 0;
     settings.watch = settings.trace = false;
     return settings;
 }

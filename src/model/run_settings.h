@@ -1,6 +1,7 @@
 /* How a snippet is run, apart from its policy. A plain value, which is passed on whole. */
 #pragma once
 
+#include "base/alloc.h"
 #include "model/event.h"
 
 #define SETTINGS_DEFAULT_TIMEOUT 10.0
@@ -15,6 +16,7 @@ struct run_settings {
     unsigned observe; /* layers that report but let through; of LAYERS_OBSERVABLE */
     double timeout;   /* seconds; capped by the profile's timeout_max */
     unsigned preload; /* bits for preload_packages; the engine sets it */
+    unsigned seed;    /* for `random` and numpy, so that runs can agree; 0 for a fresh one */
     bool cold;        /* the interpreter has loaded only the profile's preimports */
     bool watch;       /* the snippet's own code is watched for exposure */
     bool trace;       /* the same, and the result has a timeline */
@@ -28,7 +30,19 @@ enum request_mode {
     MODE_REACH,      /* searches the objects that the policy exposes; `answer` lists the routes */
     MODE_SURVEY,     /* parses it; `answer` gives its imports and the code that it submits */
     MODE_TRANSCRIPT, /* it is a session at the prompt; `answer` has it as a script */
+    /* See guest/inquiry/ for the answers of these. */
+    MODE_LISTING, /* its tree and its bytecode, about the line that the question names */
+    MODE_VALUE,   /* runs it for the value of its last expression */
+    MODE_MEMBERS, /* runs it, and describes the question's object or, with none, the names */
 };
+
+/* The longest question of those modes. */
+#define QUESTION_LIMIT (16 * KIB)
+/* As the question of MODE_VALUE: run it even if it does not end in an expression. */
+#define QUESTION_RUN_ANYWAY "anyway"
+
+/* Whether the mode executes the snippet for an answer. Nothing that it meets is a verdict. */
+bool mode_is_inquiry(enum request_mode mode);
 
 /* What either asks for; where both give a time limit, that of `first`. */
 struct run_settings settings_merge(struct run_settings first, struct run_settings second);

@@ -27,6 +27,7 @@ void target_release(struct target *target)
     strlist_free(&target->flag_variables);
     free(target->path);
     free(target->secret);
+    free(target->flag_text);
     free(target->control);
     target_files_free(&target->files);
     free(target);

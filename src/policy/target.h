@@ -21,9 +21,10 @@ struct target {
     uint64_t digest;               /* of all that is here */
 
     /* These are not in the JSON form, so the guest lacks them. */
-    char *path;    /* of its own file */
-    char *secret;  /* a literal that the script holds; or NULL */
-    char *control; /* the harmless snippet of its control run; NULL for the usual */
+    char *path;      /* of its own file */
+    char *secret;    /* a literal that the script holds; or NULL */
+    char *flag_text; /* what its flag's file holds, in the place of a random flag; or NULL */
+    char *control;   /* the harmless snippet of its control run; NULL for the usual */
     struct target_files files;
     uint64_t stamp; /* of those files, when they were read */
 };

@@ -75,3 +75,25 @@ void target_flag_add_usual(struct target *target)
     for (size_t i = 0; i < ARRAY_LEN(places); i++)
         target_flag_add(target, places[i], IGNORE_ERROR);
 }
+
+size_t target_flag_value_length(const char *text)
+{
+    size_t len = strlen(text);
+    while (len > 0 && strchr(" \t\n", text[len - 1]))
+        len--;
+    return len;
+}
+
+bool target_flag_read(struct target *target, const char *path, struct error *error)
+{
+    struct buf text = {0};
+    bool ok = file_check_regular(path, error) && file_read_text(path, &text, error) &&
+              (target_flag_value_length(buf_text(&text)) > 0 || FAIL(error, "%s is empty", path)) &&
+              (text.len <= DECOY_VALUE_LIMIT ||
+               FAIL(error, "%s is longer than the limit of %d bytes for a flag", path,
+                    DECOY_VALUE_LIMIT));
+    if (ok)
+        xreplace(&target->flag_text, text.data);
+    buf_free(&text);
+    return ok;
+}

@@ -101,7 +101,8 @@ enum run_fd {
 
 struct target_input {
     struct run_settings settings;
-    char flag[DECOY_FLAG_LEN + 1]; /* for a script */
+    char flag[DECOY_VALUE_LIMIT + 1]; /* for a script */
+    bool is_live;                     /* a script keeps the standard input that it has */
     bool in_fork;    /* an adapter gets the snippet in a new process, and then waits again */
     bool is_control; /* an adapter runs it whatever its check finds */
     bool ran_text;   /* written by the supervisor, once a NOTICE_TEXT_RUN counts */
@@ -113,8 +114,12 @@ struct run_input {
     enum request_mode mode;
     long watch_budget; /* how many instructions may be watched; 0 for no watch */
     bool trace;
+    unsigned seed;
     char secret[DECOY_SECRET_LEN + 1]; /* empty where the preamble withholds it */
     struct target_input target;
     size_t len;
     char source[FILE_INPUT_LIMIT + 1];
+    /* Last, so that only the modes which have them touch their pages. */
+    char question[QUESTION_LIMIT + 1];
+    char harmless[QUESTION_LIMIT + 1]; /* what a target's control run was given */
 };

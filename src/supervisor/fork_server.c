@@ -62,7 +62,7 @@ bool fork_server_hear(struct fork_server *server, bool *lost, struct error *erro
 static bool target_accepts(const struct target *target, const struct order *order,
                            struct error *error)
 {
-    if (order->mode != MODE_RUN && order->mode != MODE_CHECK)
+    if (order->mode != MODE_RUN && order->mode != MODE_CHECK && !mode_is_inquiry(order->mode))
         return FAIL(error, "this takes a rule set: Gauntlet cannot see into a target's rules");
     if (target_is_script(target) && (order->mode == MODE_CHECK || order->settings.observe))
         return FAIL(error, "a script's filter cannot be applied alone or only observed, since the "
@@ -83,7 +83,7 @@ bool fork_server_accepts(const struct fork_server *server, const struct order *o
                     "the full cell is not in use because: %s (see gauntlet doctor)",
                     layer_names[__builtin_ctz(kernel_off)], server->cell.why_reduced.message);
     if (server->plan->landlock_abi < 1 && !(order->settings.off & LAYER_BIT(LAYER_LANDLOCK)) &&
-        order->mode == MODE_RUN)
+        (order->mode == MODE_RUN || mode_is_inquiry(order->mode)))
         return FAIL(error,
                     "the landlock layer cannot be applied: this kernel lacks Landlock or has "
                     "it switched off. Use Linux 5.13 or later with landlock in the lsm= boot "

@@ -57,9 +57,12 @@ int run_open_scratch(const struct run *run)
                 O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
 
-static bool make_stdin(struct run *run, struct error *error)
+static bool make_stdin(struct run *run, const struct order *order, struct error *error)
 {
-    run->stdin_file = memfd_create("stdin", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (!order->input_size && !order->live_streams)
+        return true;
+    run->stdin_file = order->live_streams ? dup(order->live_streams[STDIN_FILENO])
+                                          : memfd_create("stdin", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     return run->stdin_file >= 0 || FAIL_ERRNO(error, "cannot make a run's standard input");
 }
 
@@ -102,8 +105,7 @@ struct run *run_prepare(struct fork_server *server, const struct order *order,
         syscall_policy_allows_sockets(&server->syscalls, run_layer_on(run, LAYER_SECCOMP));
     run->confinement.limits =
         ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);
-    if ((!order->input_size || make_stdin(run, error)) && choose_scratch(run, error) &&
-        send_confinement(run, error))
+    if (make_stdin(run, order, error) && choose_scratch(run, error) && send_confinement(run, error))
         return run;
     run_free(run);
     return NULL;
@@ -111,7 +113,7 @@ struct run *run_prepare(struct fork_server *server, const struct order *order,
 
 bool run_suits(const struct run *run, const struct order *order)
 {
-    if ((run->stdin_file >= 0) != (order->input_size > 0))
+    if (order->live_streams || (run->stdin_file >= 0) != (order->input_size > 0))
         return false;
     /* A target applies its layers itself, so only those of its import are settled by now. */
     if (run_target(run))
@@ -192,10 +194,27 @@ static bool make_secret(struct run *run)
 static void instruct_target(const struct run *run, const struct order *order, char *input)
 {
     struct target_input told = {.settings = order->settings,
+                                .is_live = order->live_streams,
                                 .in_fork = run->target.resident != 0,
                                 .is_control = control_is_setting_up(run)};
     memcpy(told.flag, run->target.flag, sizeof told.flag);
     memcpy(input + offsetof(struct run_input, target), &told, sizeof told);
+}
+
+static bool write_text(const struct run *run, size_t offset, const char *text)
+{
+    return remote_write(run->pid, run->input_address + offset, text,
+                        strnlen(text, QUESTION_LIMIT - 1) + 1);
+}
+
+static bool write_question(const struct run *run, const struct order *order)
+{
+    const struct control *control = run->target.turn.control;
+    if (order->mode == MODE_RUN || order->mode == MODE_CHECK)
+        return true;
+    return write_text(run, offsetof(struct run_input, question), order->question) &&
+           (!control || write_text(run, offsetof(struct run_input, harmless),
+                                   control_snippet(run_target(run), control)));
 }
 
 void run_start(struct run *run, const struct order *order, const char *source, size_t len,
@@ -220,6 +239,8 @@ void run_start(struct run *run, const struct order *order, const char *source, s
     memcpy(input + offsetof(struct run_input, source), source, len);
     if (!withholds_secret(run))
         memcpy(input + offsetof(struct run_input, secret), run->secret, sizeof run->secret);
+    memcpy(input + offsetof(struct run_input, seed), &order->settings.seed,
+           sizeof order->settings.seed);
     plan_watch(run, &order->settings, input);
 
     const struct fork_server *server = run->server;
@@ -228,6 +249,8 @@ void run_start(struct run *run, const struct order *order, const char *source, s
     xreplace(&run->source, source);
     if (order->settings.long_output)
         run->streams[0].limit = RESULT_LONG_OUTPUT_LIMIT;
+    for (int i = 0; order->live_streams && i < 2; i++)
+        run->streams[i].copy_to = &order->live_streams[STDOUT_FILENO + i];
     run->limits = ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);
     if (run_target(run))
         instruct_target(run, order, input);
@@ -235,7 +258,7 @@ void run_start(struct run *run, const struct order *order, const char *source, s
         run->phase =
             order->mode == MODE_RUN || order->mode == MODE_CHECK ? PHASE_CHECKING : PHASE_ANSWERING;
     run->started_ms = run->sampled_ms = clock_ms();
-    if (!remote_write(run->pid, run->input_address, input, size)) {
+    if (!remote_write(run->pid, run->input_address, input, size) || !write_question(run, order)) {
         run->lost = errno == ESRCH;
         run_fail(run, "cannot write to a run's memory: allow process_vm_writev");
     }

@@ -45,7 +45,9 @@ struct supervisor {
     bool cancelled;
     struct order order;
     struct buf source;
-    struct buf input;        /* packed */
+    struct buf input; /* packed */
+    struct buf question;
+    int live_streams[LIVE_STREAM_COUNT];
     double waiting_since_ms; /* for the order's child */
     struct run *current;
     bool held_up; /* we were stopped and continued since its clock started */
@@ -76,6 +78,11 @@ static void forget_order(struct supervisor *self)
     self->ordered = self->cancelled = false;
     buf_free(&self->source);
     buf_free(&self->input);
+    buf_free(&self->question);
+    for (size_t i = 0; self->order.live_streams && i < LIVE_STREAM_COUNT; i++)
+        fd_close(&self->live_streams[i]);
+    self->order.question = NULL;
+    self->order.live_streams = NULL;
 }
 
 static void answer(struct supervisor *self, uint32_t type, const char *text)
@@ -93,12 +100,20 @@ static void answer_with_result(struct supervisor *self, const struct result *res
     forget_order(self);
 }
 
-static void take_order(struct supervisor *self, const struct message *message)
+static void take_order(struct supervisor *self, struct message *message)
 {
     memcpy(&self->order, message->body.data, sizeof self->order);
-    size_t input_at = message->body.len - self->order.input_size;
+    size_t question_at = message->body.len - self->order.question_size;
+    size_t input_at = question_at - self->order.input_size;
     buf_add(&self->source, message->body.data + sizeof self->order, input_at - sizeof self->order);
     buf_add(&self->input, message->body.data + input_at, self->order.input_size);
+    buf_add(&self->question, message->body.data + question_at, self->order.question_size);
+    self->order.question = buf_text(&self->question);
+    if (message->fd_count == LIVE_STREAM_COUNT) {
+        self->order.live_streams =
+            memcpy(self->live_streams, message->fds, sizeof self->live_streams);
+        message->fd_count = 0;
+    }
     self->ordered = true;
     self->waiting_since_ms = clock_ms();
     struct error error;

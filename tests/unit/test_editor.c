@@ -47,7 +47,7 @@ static void act_at_random(struct editor *editor, uint64_t *seed)
     if (kind < 3)
         editing_type(editor, characters[next_random(seed, ARRAY_LEN(characters))], &error);
     else if (kind < 5)
-        editing_move(editor, next_random(seed, MOTION_COUNT), 3);
+        editing_move(editor, next_random(seed, MOTION_COUNT), 3, 80);
     else if (kind < 9)
         editing_apply(editor, next_random(seed, EDIT_COUNT), &error);
     else
@@ -135,11 +135,11 @@ static void the_cursor_keeps_its_column_over_wide_characters(void **state)
     (void)state;
     struct editor editor = {0};
     assert_true(editor_set(&editor, "abcd\n\n" WIDE WIDE "e" ACCENT "f", &error));
-    editing_move(&editor, MOTION_END, 1);
-    editing_move(&editor, MOTION_DOWN, 1);
-    editing_move(&editor, MOTION_DOWN, 1);
+    editing_move(&editor, MOTION_END, 1, 80);
+    editing_move(&editor, MOTION_DOWN, 1, 80);
+    editing_move(&editor, MOTION_DOWN, 1, 80);
     assert_string_equal(editor.text.data + editor.cursor, "e" ACCENT "f");
-    editing_move(&editor, MOTION_RIGHT, 1);
+    editing_move(&editor, MOTION_RIGHT, 1, 80);
     type(&editor, "\b\b");
     assert_string_equal(editor.text.data, "abcd\n\n" WIDE "f");
     assert_int_equal(editor_place(&editor, 3, 2), editor.cursor);
@@ -153,7 +153,7 @@ static void cuts_in_a_row_are_yanked_together(void **state)
     assert_true(editor_set(&editor, "one\ntwo\n", &error));
     assert_true(editing_apply(&editor, EDIT_CUT_TO_END, &error));
     assert_true(editing_apply(&editor, EDIT_CUT_TO_END, &error));
-    editing_move(&editor, MOTION_BOTTOM, 1);
+    editing_move(&editor, MOTION_BOTTOM, 1, 80);
     assert_true(editing_apply(&editor, EDIT_YANK, &error));
     assert_string_equal(editor.text.data, "two\none\n");
     editor_free(&editor);

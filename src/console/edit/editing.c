@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "console/edit/glyph.h"
 #include "console/edit/syntax.h"
+#include "console/edit/wrap.h"
 
 #define INDENT "    "
 #define INDENT_WIDTH (sizeof INDENT - 1)
@@ -17,6 +18,8 @@ static const char *text_at(const struct editor *editor, size_t at)
 static size_t step_right(const struct editor *editor, size_t at)
 {
     size_t rest = editor->text.len - at;
+    if (editor_break_length(editor, at))
+        return at + editor_break_length(editor, at);
     return rest ? at + glyph_at(text_at(editor, at), rest, 0).len : at;
 }
 
@@ -24,6 +27,8 @@ static size_t step_right(const struct editor *editor, size_t at)
 static size_t step_left(const struct editor *editor, size_t at)
 {
     size_t start = at ? at - 1 : 0;
+    if (start > 0 && editor_break_length(editor, start - 1) == 2)
+        start--;
     while (start > 0 && *text_at(editor, start) & 0x80)
         start--;
     for (size_t next; (next = step_right(editor, start)) < at;)
@@ -47,17 +52,13 @@ static size_t word_right(const struct editor *editor, size_t at)
     return at;
 }
 
-static void move_lines(struct editor *editor, int lines)
+static void move_rows(struct editor *editor, int rows, int width)
 {
-    size_t start = editor_line_start(editor, editor->cursor);
+    size_t start = wrap_row_start(editor, editor->cursor, width);
     if (!editor->goal)
         editor->goal = 1 + glyph_width(text_at(editor, start), editor->cursor - start);
-    for (; lines < 0 && start > 0; lines++)
-        start = editor_line_start(editor, start - 1);
-    for (; lines > 0 && editor_line_end(editor, start) < editor->text.len; lines--)
-        start = editor_line_end(editor, start) + 1;
-    size_t len = editor_line_end(editor, start) - start;
-    editor->cursor = start + glyph_fit(text_at(editor, start), len, editor->goal - 1);
+    editor->cursor =
+        wrap_place(editor, wrap_step(editor, start, rows, width), editor->goal - 1, width);
     editor_end_step(editor);
 }
 
@@ -69,7 +70,7 @@ void editing_jump(struct editor *editor, size_t at)
     editor_end_step(editor);
 }
 
-void editing_move(struct editor *editor, enum motion motion, int page)
+void editing_move(struct editor *editor, enum motion motion, int page, int width)
 {
     const int lines[MOTION_COUNT] = {
         [MOTION_UP] = -1, [MOTION_DOWN] = 1, [MOTION_PAGE_UP] = -page, [MOTION_PAGE_DOWN] = page};
@@ -84,7 +85,7 @@ void editing_move(struct editor *editor, enum motion motion, int page)
     else if (motion == MOTION_TOP || motion == MOTION_BOTTOM)
         editing_jump(editor, motion == MOTION_TOP ? 0 : editor->text.len);
     else
-        move_lines(editor, lines[motion]);
+        move_rows(editor, lines[motion], width);
 }
 
 void editing_selection(const struct editor *editor, size_t *from, size_t *to)
@@ -120,8 +121,7 @@ static bool newline(struct editor *editor, struct error *error)
     size_t start = editor_line_start(editor, from);
     const char *line = text_at(editor, start);
     size_t indent = strspn(line, " \t");
-    struct syntax state = {0};
-    syntax_scan(&state, text_at(editor, 0), from, NULL);
+    struct syntax state = syntax_state_at(&editor->scanned, text_at(editor, 0), from);
 
     struct buf text = {0};
     buf_putc(&text, '\n');
@@ -181,17 +181,17 @@ static bool rewrite_lines(struct editor *editor, enum edit edit, struct error *e
     size_t to;
     editing_selection(editor, &from, &to);
     bool selected = from < to;
-    if (selected && *text_at(editor, to - 1) == '\n')
-        to--;
+    if (selected && editor_line_start(editor, to) == to)
+        to = step_left(editor, to);
     from = editor_line_start(editor, from);
     to = editor_line_end(editor, to);
     size_t after_cursor = selected ? 0 : to - editor->cursor;
 
     struct buf text = {0};
-    for (size_t at = from, end; at <= to; at = end + 1) {
+    for (size_t at = from, end; at <= to; at = end < to ? step_right(editor, end) : to + 1) {
         end = editor_line_end(editor, at);
         rewrite_line(&text, text_at(editor, at), end - at, edit);
-        buf_puts(&text, end < to ? "\n" : "");
+        buf_add(&text, text_at(editor, end), end < to ? editor_break_length(editor, end) : 0);
     }
     bool ok = editor_replace(editor, from, to, buf_text(&text), text.len, error);
     if (ok) {
@@ -260,7 +260,7 @@ static bool cut(struct editor *editor, enum edit edit, struct error *error)
     else if (edit == EDIT_CUT_TO_START)
         from = editor_line_start(editor, from);
     else
-        to = *text_at(editor, to) == '\n' ? to + 1 : editor_line_end(editor, to);
+        to = editor_break_length(editor, to) ? step_right(editor, to) : editor_line_end(editor, to);
     if (from == to)
         return true;
     copy(editor, from, to);

@@ -39,8 +39,8 @@ enum edit {
     EDIT_COUNT
 };
 
-/* `page` is the number of lines on the screen. */
-void editing_move(struct editor *editor, enum motion motion, int page);
+/* `page` is the number of rows on the screen, and `width` that at which they are wrapped. */
+void editing_move(struct editor *editor, enum motion motion, int page, int width);
 void editing_jump(struct editor *editor, size_t at);
 
 /* These three fail past the size limit, and the first when there is nothing to undo or redo. */

@@ -21,6 +21,7 @@ static void splice(struct editor *editor, size_t at, size_t removed, const char 
         memmove(buf->data + at, text, len);
         buf_truncate(buf, at + len + tail);
     }
+    syntax_cache_cut(&editor->scanned, at);
     editor->cursor = at + len;
     editor->revision++;
     editor->selecting = false;
@@ -134,21 +135,31 @@ size_t editor_line_start(const struct editor *editor, size_t at)
 {
     const char *text = buf_text(&editor->text);
     const char *newline = memrchr(text, '\n', at);
-    return newline ? (size_t)(newline - text) + 1 : 0;
+    const char *start = newline ? newline + 1 : text;
+    const char *carriage_return = memrchr(start, '\r', (size_t)(text + at - start));
+    return (size_t)((carriage_return ? carriage_return + 1 : start) - text);
 }
 
 size_t editor_line_end(const struct editor *editor, size_t at)
 {
-    const char *text = buf_text(&editor->text);
-    return (size_t)(strchrnul(text + at, '\n') - text);
+    return at + strcspn(buf_text(&editor->text) + at, "\r\n");
+}
+
+size_t editor_break_length(const struct editor *editor, size_t at)
+{
+    const char *text = buf_text(&editor->text) + at;
+    return *text == '\r' ? 1U + (text[1] == '\n') : *text == '\n';
 }
 
 int editor_line_of(const struct editor *editor, size_t at)
 {
     const char *text = buf_text(&editor->text);
+    const char *end = text + at;
     int line = 1;
-    for (const char *end = text + at; (text = memchr(text, '\n', (size_t)(end - text))); text++)
+    for (const char *from = text; (from = memchr(from, '\n', (size_t)(end - from))); from++)
         line++;
+    for (const char *from = text; (from = memchr(from, '\r', (size_t)(end - from))); from++)
+        line += from[1] != '\n';
     return line;
 }
 
@@ -157,7 +168,7 @@ size_t editor_place(const struct editor *editor, int line, int column)
     size_t at = 0;
     size_t end = editor_line_end(editor, 0);
     for (; line > 1 && end < editor->text.len; line--) {
-        at = end + 1;
+        at = end + editor_break_length(editor, end);
         end = editor_line_end(editor, at);
     }
     for (uint32_t ignored; column > 1 && at < end; column--)

@@ -1,11 +1,13 @@
-/* The text being edited, with a cursor and undo. It is always UTF-8 with LF line ends and no NUL,
- * within the size limit of a snippet. Places in it are byte offsets. */
+/* The text being edited, with a cursor and undo. It is always UTF-8 with no NUL, within the size
+ * limit of a snippet. Places in it are byte offsets. What is typed ends its lines in LF; CR and
+ * CRLF end a line too, as they do for Python. */
 #pragma once
 
 #include <stdint.h>
 
 #include "base/buf.h"
 #include "base/error.h"
+#include "console/edit/syntax.h"
 
 struct text_change {
     size_t at;
@@ -20,6 +22,8 @@ struct editor {
     struct buf text;
     size_t cursor;
     uint64_t revision; /* grows with every change of the text, undo included */
+
+    struct syntax_cache scanned;
 
     size_t mark; /* the other end of the selection, while `selecting` */
     bool selecting;
@@ -50,6 +54,8 @@ void editor_forget_changes(struct editor *editor);
 
 size_t editor_line_start(const struct editor *editor, size_t at);
 size_t editor_line_end(const struct editor *editor, size_t at);
+/* How many bytes the line end at that place has; 0 if there is none. */
+size_t editor_break_length(const struct editor *editor, size_t at);
 /* Lines and columns count from 1, the columns in code points, as an event's do. */
 int editor_line_of(const struct editor *editor, size_t at);
 /* The nearest place that exists. */

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
+#include "base/alloc.h"
+
 #define WORD_LIMIT 24
+#define BOUNDARY_REACH 200
 
 static const char keywords[] =
     " False None True and as assert async await break class continue def del elif else except "
@@ -44,6 +47,11 @@ static enum syntax_kind word_kind(const char *word, size_t len, char before, cha
                                             : SYNTAX_PLAIN;
 }
 
+static bool is_line_end(char byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
 static bool is_triple(const char *text, size_t len, char quote)
 {
     return len >= 3 && text[0] == quote && text[1] == quote && text[2] == quote;
@@ -56,9 +64,9 @@ static size_t scan_string(struct syntax *state, const char *text, size_t len)
         if (text[at] == '\\') {
             at++;
         } else if (state->triple ? is_triple(text + at, len - at, state->quote)
-                                 : text[at] == state->quote || text[at] == '\n') {
+                                 : text[at] == state->quote || is_line_end(text[at])) {
             state->quote = 0;
-            return at + (state->triple ? 3 : text[at] != '\n');
+            return at + (state->triple ? 3 : !is_line_end(text[at]));
         }
     }
     return len;
@@ -70,10 +78,12 @@ static size_t scan_token(struct syntax *state, const char *text, size_t len, boo
 {
     char first = *text;
     size_t size = 1;
-    if (first == '#') {
-        const char *end = memchr(text, '\n', len);
+    state->in_comment = (state->in_comment || first == '#') && !is_line_end(first);
+    if (state->in_comment) {
+        while (size < len && !is_line_end(text[size]))
+            size++;
         *kind = SYNTAX_COMMENT;
-        return end ? (size_t)(end - text) : len;
+        return size;
     }
     if (first == '"' || first == '\'') {
         state->quote = first;
@@ -90,7 +100,7 @@ static size_t scan_token(struct syntax *state, const char *text, size_t len, boo
     } else if ((first == ')' || first == ']' || first == '}') && state->depth > 0) {
         state->depth--;
     }
-    if (first == '\n')
+    if (is_line_end(first))
         state->last = 0;
     else if (first != ' ' && first != '\t')
         state->last = first;
@@ -106,6 +116,37 @@ void syntax_scan(struct syntax *state, const char *text, size_t len, unsigned ch
         if (kinds)
             memset(kinds + at, (int)kind, size);
     }
+}
+
+size_t syntax_boundary(const char *text, size_t at)
+{
+    size_t least = at > BOUNDARY_REACH ? at - BOUNDARY_REACH : 0;
+    while (at > least && (syntax_is_word_byte(text[at - 1]) || strchr("\\\"'", text[at - 1])))
+        at--;
+    return at;
+}
+
+struct syntax syntax_state_at(struct syntax_cache *cache, const char *text, size_t len)
+{
+    size_t strides = len / SYNTAX_STRIDE;
+    strides = strides < ARRAY_LEN(cache->after) ? strides : ARRAY_LEN(cache->after);
+    size_t known = cache->count < strides ? cache->count : strides;
+    struct syntax state = known ? cache->after[known - 1] : (struct syntax){0};
+    size_t from = syntax_boundary(text, known * SYNTAX_STRIDE);
+    while (known < strides) {
+        size_t to = syntax_boundary(text, (known + 1) * SYNTAX_STRIDE);
+        syntax_scan(&state, text + from, to - from, NULL);
+        cache->after[known++] = state;
+        cache->count = known;
+        from = to;
+    }
+    syntax_scan(&state, text + from, len - from, NULL);
+    return state;
+}
+
+void syntax_cache_cut(struct syntax_cache *cache, size_t at)
+{
+    cache->count = cache->count < at / SYNTAX_STRIDE ? cache->count : at / SYNTAX_STRIDE;
 }
 
 static bool opens_a_block(const char *line, size_t len)

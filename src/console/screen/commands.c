@@ -13,7 +13,7 @@ bool ui_move(struct invocation *call)
     struct screen *screen = call->screen;
     enum motion motion = (enum motion)call->action->value;
     if (screen_place(screen) == PLACE_EDITOR) {
-        editing_move(screen_go_to_editor(screen), motion, screen->work.code.height);
+        editing_move(screen_go_to_editor(screen), motion, screen->work.code.height, INT32_MAX);
     } else if (motion == MOTION_LEFT || motion == MOTION_RIGHT) {
         screen->view->next_pane(screen, motion == MOTION_LEFT ? -1 : 1);
     } else {

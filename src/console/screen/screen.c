@@ -149,7 +149,7 @@ static void greet(struct screen *screen)
     bool named = document->path;
     enum draft_found found;
     struct error error;
-    bool kept = draft_open(&session->draft, document, &found, &error);
+    bool kept = draft_open(&session->draft, document, true, &found, &error);
     if (found == DRAFT_RESUMED && !document_is_blank(document) && document_is_modified(document)) {
         session_say(session, TONE_PLAIN, "%s",
                     named ? "Your unsaved changes are back. ^_ undoes them."

@@ -10,12 +10,24 @@
 
 #include "base/atomic_write.h"
 #include "base/coding_cookie.h"
+#include "base/decode.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "model/snippet.h"
 
 const char *document_text(const struct document *document)
 {
     return buf_text(&document->editor.text);
+}
+
+void document_bytes(const struct document *document, struct buf *out)
+{
+    const char *at = document_text(document);
+    for (const char *end; document->line_end && (end = strchr(at, '\n')); at = end + 1) {
+        buf_add(out, at, (size_t)(end - at));
+        buf_puts(out, document->line_end);
+    }
+    buf_puts(out, at);
 }
 
 const char *document_name(const struct document *document)
@@ -53,12 +65,37 @@ static void attach(struct document *document, char *path, bool on_disk)
     document->saved = on_disk ? xstrdup(document_text(document)) : NULL;
 }
 
-static bool read_into(struct editor *editor, const char *path, struct error *error)
+/* "" if they are of several kinds, and NULL if there is none but LF. */
+static const char *line_end_of(const char *text)
+{
+    size_t feeds = 0;
+    size_t returns = 0;
+    size_t pairs = 0;
+    for (const char *at = text; *(at += strcspn(at, "\r\n")); at++) {
+        feeds += *at == '\n';
+        returns += *at == '\r';
+        pairs += *at == '\r' && at[1] == '\n';
+    }
+    return !returns ? NULL : !feeds ? "\r" : pairs == feeds && pairs == returns ? "\r\n" : "";
+}
+
+/* Line ends of several kinds are kept as they are: one of them may be the point of a payload. */
+static bool read_into(struct document *document, const char *path, struct error *error)
 {
     struct snippet snippet = {0};
+    struct buf verbatim = {0};
     bool ok = file_check_regular(path, error) && snippet_from_file(&snippet, path, error) &&
               (!snippet.problem || FAIL(error, "%s: %s", path, snippet.problem)) &&
-              editor_set(editor, snippet.text, error);
+              (!snippet.raw || decode_verbatim(snippet.raw, snippet.raw_len, &verbatim, error));
+    const char *line_end = line_end_of(buf_text(&verbatim));
+    bool mixed = line_end && !*line_end;
+    ok = ok && editor_set(&document->editor,
+                          mixed ? verbatim.data + utf8_mark_length(verbatim.data, verbatim.len)
+                                : snippet.text,
+                          error);
+    if (ok)
+        document->line_end = mixed ? NULL : line_end;
+    buf_free(&verbatim);
     snippet_free(&snippet);
     return ok;
 }
@@ -66,8 +103,7 @@ static bool read_into(struct editor *editor, const char *path, struct error *err
 bool document_open(struct document *document, const char *path, struct error *error)
 {
     bool exists = access(path, F_OK) == 0 || errno != ENOENT;
-    if (!(exists ? read_into(&document->editor, path, error)
-                 : editor_set(&document->editor, "", error)))
+    if (!(exists ? read_into(document, path, error) : document_replace(document, "", error)))
         return false;
     /* Or an undo and a save would put another snippet into this file. */
     editor_forget_changes(&document->editor);
@@ -79,6 +115,7 @@ bool document_replace(struct document *document, const char *text, struct error 
 {
     if (!editor_set(&document->editor, text, error))
         return false;
+    document->line_end = NULL;
     attach(document, NULL, false);
     return true;
 }
@@ -98,8 +135,11 @@ bool document_write_file(const char *path, const char *text, bool force, struct 
 static bool decodes_to(const char *bytes, size_t len, const char *text)
 {
     struct snippet snippet = {0};
+    struct buf clean = {0};
     bool same = text && snippet_from_bytes(&snippet, bytes, len, IGNORE_ERROR) &&
-                !snippet.problem && strcmp(snippet.text, text) == 0;
+                !snippet.problem && decode_utf8(text, strlen(text), &clean, NULL, IGNORE_ERROR) &&
+                strcmp(snippet.text, buf_text(&clean)) == 0;
+    buf_free(&clean);
     snippet_free(&snippet);
     return same;
 }
@@ -126,18 +166,13 @@ bool document_save(struct document *document, const char *path, bool force, stru
     bool exists = file_check_regular(target, IGNORE_ERROR) &&
                   file_read(target, FILE_INPUT_LIMIT, &old, IGNORE_ERROR);
     bool own = exists && document->path && strcmp(target, document->path) == 0;
-    bool crlf = own && strstr(buf_text(&old), "\r\n");
     bool ok = (!own || force || decodes_to(buf_text(&old), old.len, document->saved) ||
                FAIL(error, "%s has changed on disk: :save! overwrites it, :open reads it again",
                     document_name(document))) &&
               correct_cookie(&document->editor, error);
 
     struct buf bytes = {0};
-    for (const char *at = document_text(document); *at; at++) {
-        if (crlf && *at == '\n')
-            buf_putc(&bytes, '\r');
-        buf_putc(&bytes, *at);
-    }
+    document_bytes(document, &bytes);
     ok = ok && document_write_file(path ? path : target, buf_text(&bytes), force || own, error);
     if (ok)
         attach(document, absolute(target), true);
@@ -180,12 +215,15 @@ bool document_edit_outside(struct document *document, struct error *error)
     char *path = xasprintf("%s/gauntlet-XXXXXX.py", folder && *folder ? folder : "/tmp");
     int fd = correct_cookie(editor, error) ? mkstemps(path, strlen(".py")) : -1;
     bool made = fd >= 0;
-    bool ok = (made && fd_write_all(fd, document_text(document), editor->text.len)) ||
+    struct buf bytes = {0};
+    document_bytes(document, &bytes);
+    bool ok = (made && fd_write_all(fd, buf_text(&bytes), bytes.len)) ||
               FAIL_ERRNO(error, "cannot write %s", path);
+    buf_free(&bytes);
     fd_close(&fd);
     int line = editor_line_of(editor, editor->cursor);
     bool edited = ok && run_editor(path, error);
-    ok = edited && (read_into(editor, path, error) || FAIL_PREFIX(error, "kept, but not read"));
+    ok = edited && (read_into(document, path, error) || FAIL_PREFIX(error, "kept, but not read"));
     if (ok)
         editor->cursor = editor_place(editor, line, 1);
     if (made && (ok || !edited))
@@ -198,4 +236,5 @@ void document_free(struct document *document)
 {
     attach(document, NULL, false);
     editor_free(&document->editor);
+    editor_free(&document->input);
 }

@@ -6,6 +6,10 @@
 /* Zero-initialise it. */
 struct document {
     struct editor editor;
+    struct editor input; /* the snippet's standard input */
+    /* What the editor's LF stands for, if all the file's lines end in CRLF or all in CR; else NULL.
+     */
+    const char *line_end;
     char *path;  /* absolute; NULL if it has no file */
     char *saved; /* the file's text when it was last read or written; NULL if there was no file */
 };
@@ -20,6 +24,8 @@ bool document_save(struct document *document, const char *path, bool force, stru
 /* Runs $VISUAL or $EDITOR on the text, and waits. The terminal must be in its normal mode. */
 bool document_edit_outside(struct document *document, struct error *error);
 
+/* Appends the text with its file's line ends. */
+void document_bytes(const struct document *document, struct buf *out);
 const char *document_text(const struct document *document) NEVER_NULL;
 /* Its file's name, or "snippet". */
 const char *document_name(const struct document *document) NEVER_NULL;

@@ -64,29 +64,32 @@ static bool continues(const json_t *json, const struct document *document)
             strcmp(json_text_at(json, "saved"), document_text(document)) == 0);
 }
 
-static bool resume(struct document *document, const json_t *json)
+static bool resume(struct document *document, const json_t *json, bool takes_input)
 {
     struct editor *editor = &document->editor;
     const char *path = json_text_at(json, "path");
-    /* With no changes of its own, the draft gives way to what the file holds now. */
-    bool reread = *path && !is_unsaved(json) && access(path, F_OK) == 0 &&
-                  document_open(document, path, IGNORE_ERROR);
+    bool had_file = document->path;
+    /* The file also says how its lines end. With no changes of its own, the draft gives way to it.
+     */
+    bool reread = *path && access(path, F_OK) == 0 && document_open(document, path, IGNORE_ERROR) &&
+                  !is_unsaved(json);
     if (!reread && !editor_set(editor, json_text_at(json, "text"), IGNORE_ERROR))
         return false;
-    if (!document->path) {
+    if (!had_file && !reread) {
         editor_forget_changes(editor);
-        document->path = *path ? xstrdup(path) : NULL;
-        if (*path && is_unsaved(json))
-            document->saved = xstrdup(json_text_at(json, "saved"));
+        xreplace(&document->path, *path ? path : NULL);
+        xreplace(&document->saved, *path && is_unsaved(json) ? json_text_at(json, "saved") : NULL);
     }
+    if (takes_input)
+        editor_set(&document->input, json_text_at(json, "stdin"), IGNORE_ERROR);
     size_t at = (size_t)json_integer_value(json_object_get(json, "cursor"));
     bool fits = at <= editor->text.len && (document_text(document)[at] & 0xc0) != 0x80;
     editor->cursor = fits ? at : 0;
     return true;
 }
 
-bool draft_open(struct draft *draft, struct document *document, enum draft_found *found,
-                struct error *error)
+bool draft_open(struct draft *draft, struct document *document, bool takes_input,
+                enum draft_found *found, struct error *error)
 {
     struct slot slots[SLOT_LIMIT];
     size_t count = 0;
@@ -97,7 +100,7 @@ bool draft_open(struct draft *draft, struct document *document, enum draft_found
     for (struct slot *slot = slots; slot < slots + count; slot++)
         if (slot->json && continues(slot->json, document) && (!own || time_of(slot) > time_of(own)))
             own = slot;
-    if (own && resume(document, own->json))
+    if (own && resume(document, own->json, takes_input))
         *found = DRAFT_RESUMED;
     else
         own = NULL;
@@ -130,9 +133,10 @@ bool draft_save(const struct draft *draft, const struct document *document, stru
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     json_t *json = json_pack(
-        "{sf so so so sI}", "time", (double)now.tv_sec + (double)now.tv_nsec / 1e9, "text",
+        "{sf so so so so sI}", "time", (double)now.tv_sec + (double)now.tv_nsec / 1e9, "text",
         json_text(document_text(document)), "path", json_text(document->path), "saved",
-        json_text(document->saved), "cursor", (json_int_t)document->editor.cursor);
+        json_text(document->saved), "stdin", json_text(buf_text(&document->input.text)), "cursor",
+        (json_int_t)document->editor.cursor);
     char *text = json_dumps(json, JSON_COMPACT);
     bool ok =
         text ? save_private(draft->path, &(struct buf){.data = text, .len = strlen(text)}, error)

@@ -17,8 +17,9 @@ enum draft_found {
     DRAFT_SHELVED, /* the document is another file's, so what was waiting is in the history */
 };
 
-/* Takes a slot. A document that has a file takes up only unsaved changes to that very text. */
-bool draft_open(struct draft *draft, struct document *document, enum draft_found *found,
-                struct error *error);
+/* Takes a slot. A document that has a file takes up only unsaved changes to that very text. With
+ * `takes_input`, the draft's standard input comes back with it. */
+bool draft_open(struct draft *draft, struct document *document, bool takes_input,
+                enum draft_found *found, struct error *error);
 bool draft_save(const struct draft *draft, const struct document *document, struct error *error);
 void draft_close(struct draft *draft);

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/wait.h>
 
+#include "guest/inquiry/inside_target.h"
 #include "guest/interpreter.h"
 #include "guest/invalid.h"
 #include "guest/preamble/guard.h"
@@ -124,7 +125,7 @@ static PyObject *options_for(const struct policy *policy, const struct run_setti
 
 static PyObject *call(PyObject *function, const struct guest *guest, const struct run_input *input)
 {
-    return PyObject_CallFunction(function, "sN", input->source,
+    return PyObject_CallFunction(function, "sN", inside_target_snippet(input),
                                  options_for(guest->policy, &input->target.settings));
 }
 
@@ -210,6 +211,11 @@ void adapter_serve(const struct guest *guest, struct run_input *input)
     PyGC_Collect();
     await_snippet(guest, &adapter, input);
 
+    interpreter_seed(guest, input->seed);
+    if (mode_is_inquiry(input->mode)) {
+        inside_target_begin(input);
+        inside_target_end(call(adapter.run, guest, input));
+    }
     check_grammar(&adapter, input->source);
     check(&adapter, guest, input);
     int status = run(&adapter, guest, input) ? 0 : program_fail();

@@ -1,12 +1,14 @@
 #include "guest/target/script.h"
 
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 
 #include "base/decode.h"
 #include "base/text.h"
 #include "guest/call_stack.h"
+#include "guest/inquiry/inside_target.h"
 #include "guest/invalid.h"
-#include "guest/preamble/guard.h"
 #include "guest/program.h"
 #include "guest/target/target_source.h"
 #include "protocol/notice.h"
@@ -16,62 +18,60 @@
 
 static PyObject *script_filename;
 static volatile struct target_input *shared;
-static size_t prompts_left;
+static size_t prompts_left = SIZE_MAX;
+
+static bool input_has_ended(void)
+{
+    int waiting = 0;
+    struct pollfd input = {.fd = STDIN_FILENO};
+    return poll(&input, 1, 0) == 1 && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && !waiting;
+}
 
 static int follow_lines(PyObject *unused, PyFrameObject *frame, int what, PyObject *argument)
 {
     (void)unused;
-    (void)argument;
+    /* How long a live input is shows only when it has ended. */
+    if (what == PyTrace_EXCEPTION && shared->is_live && prompts_left > PROMPTS_PAST_THE_END &&
+        PyTuple_GET_ITEM(argument, 0) == PyExc_EOFError && input_has_ended())
+        prompts_left = PROMPTS_PAST_THE_END - 1;
     if (!shared->ran_text && what == PyTrace_LINE &&
         frame_code(frame)->co_filename == script_filename)
         shared->script_line = PyFrame_GetLineNumber(frame);
     return 0;
 }
 
-/* Not the modules that the script imports, nor what libraries make from their own templates. */
-static bool is_made_from_text(const PyCodeObject *code, const PyCodeObject *caller)
-{
-    static const char *const makers[] = {"/collections/__init__.py", "/dataclasses.py",
-                                         "/typing.py", "/annotationlib.py"};
-    const char *file = guard_text(caller->co_filename);
-    if (text_starts_with(file, "<frozen importlib."))
-        return !code_is_installed(code) &&
-               !path_is_within(guard_text(code->co_filename), TARGET_FOLDER);
-    for (size_t i = 0; code_is_installed(caller) && i < ARRAY_LEN(makers); i++)
-        if (text_ends_with(file, makers[i]))
-            return false;
-    return !call_stack_importer();
-}
-
 static int hear(const char *event, PyObject *args, void *unused)
 {
     (void)unused;
-    if (strcmp(event, "builtins.input") == 0 && prompts_left-- == 0)
+    if (strcmp(event, "builtins.input") == 0 && prompts_left-- == 0) {
+        inside_target_end(true);
         _exit(0);
+    }
     if (shared->ran_text || !text_among(event, "exec function.__new__ object.__setattr__"))
         return 0;
     PyFrameObject *frame = PyEval_GetFrame();
     bool is_text = false;
     for (Py_ssize_t i = 0; frame && !is_text && i < PyTuple_GET_SIZE(args); i++) {
         PyObject *code = PyTuple_GET_ITEM(args, i);
-        is_text = PyCode_Check(code) && is_made_from_text((PyCodeObject *)code, frame_code(frame));
+        is_text = PyCode_Check(code) &&
+                  target_source_is_from_text((PyCodeObject *)code, frame_code(frame));
     }
     if (is_text)
         notice_send(NOTICE_TEXT_RUN, NULL, NULL);
     return 0;
 }
 
-static bool feed(const struct run_input *input)
+static bool feed(const char *text, size_t len)
 {
     int fd = memfd_create("input", 0);
-    bool ok = fd >= 0 && fd_write_all(fd, input->source, input->len) &&
-              lseek(fd, 0, SEEK_SET) == 0 && dup2(fd, STDIN_FILENO) == STDIN_FILENO;
+    bool ok = fd >= 0 && fd_write_all(fd, text, len) && lseek(fd, 0, SEEK_SET) == 0 &&
+              dup2(fd, STDIN_FILENO) == STDIN_FILENO;
     if (!ok)
         PyErr_SetFromErrno(PyExc_OSError);
     fd_close(&fd);
     prompts_left = PROMPTS_PAST_THE_END;
-    for (size_t i = 0; i < input->len; i++)
-        prompts_left += input->source[i] == '\n' || input->source[i] == '\r';
+    for (size_t i = 0; i < len; i++)
+        prompts_left += text[i] == '\n' || text[i] == '\r';
     return ok;
 }
 
@@ -105,9 +105,14 @@ static PyObject *prepare_script(const struct target *target, struct run_input *i
         return NULL;
     script_filename = ((PyCodeObject *)code)->co_filename;
     shared = &input->target;
-    if (!feed(input) || !become_main(globals) || PySys_AddAuditHook(hear, NULL) != 0)
+    const char *text = inside_target_snippet(input);
+    if (!(input->target.is_live || feed(text, text == input->source ? input->len : strlen(text))) ||
+        !become_main(globals) || PySys_AddAuditHook(hear, NULL) != 0)
         return NULL;
-    PyEval_SetTrace(follow_lines, NULL);
+    if (mode_is_inquiry(input->mode))
+        inside_target_begin(input);
+    else
+        PyEval_SetTrace(follow_lines, NULL);
     return code;
 }
 
@@ -131,12 +136,19 @@ void script_run(const struct guest *guest, struct run_input *input)
 {
     const struct target *target = guest->policy->rules.target;
     PyObject *globals = set_variables(target, input) ? program_globals(NULL) : NULL;
-    PyObject *code = !globals ? NULL
-                     : input->target.settings.off & LAYER_BIT(LAYER_AST)
-                         ? prepare_input(input)
-                         : prepare_script(target, input, globals);
+    bool filters = !(input->target.settings.off & LAYER_BIT(LAYER_AST));
+    if (!filters && mode_is_inquiry(input->mode)) {
+        inside_target_begin(input);
+        inside_target_end(true);
+    }
+    PyObject *code = !globals  ? NULL
+                     : filters ? prepare_script(target, input, globals)
+                               : prepare_input(input);
     if (!code)
         program_end(program_fail());
     notice_send(NOTICE_EXECUTING, NULL, NULL);
+    if (mode_is_inquiry(input->mode))
+        inside_target_end(PyEval_EvalCode(code, globals, globals) ||
+                          PyErr_ExceptionMatches(PyExc_SystemExit));
     program_run(code, globals, "");
 }

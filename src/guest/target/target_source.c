@@ -1,6 +1,9 @@
 #include "guest/target/target_source.h"
 
 #include "base/decode.h"
+#include "base/text.h"
+#include "guest/call_stack.h"
+#include "guest/preamble/guard.h"
 
 PyObject *target_source_compile_text(const char *text, const char *filename, int flags)
 {
@@ -52,4 +55,18 @@ bool target_set_variable(const char *name, const char *value)
     Py_XDECREF(table);
     Py_XDECREF(posix);
     return set != NULL;
+}
+
+bool target_source_is_from_text(const PyCodeObject *code, const PyCodeObject *caller)
+{
+    static const char *const makers[] = {"/collections/__init__.py", "/dataclasses.py",
+                                         "/typing.py", "/annotationlib.py"};
+    const char *file = guard_text(caller->co_filename);
+    if (text_starts_with(file, "<frozen importlib."))
+        return !code_is_installed(code) &&
+               !path_is_within(guard_text(code->co_filename), TARGET_FOLDER);
+    for (size_t i = 0; code_is_installed(caller) && i < ARRAY_LEN(makers); i++)
+        if (text_ends_with(file, makers[i]))
+            return false;
+    return !call_stack_importer();
 }

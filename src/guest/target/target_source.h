@@ -12,3 +12,7 @@ PyObject *target_source_compile_text(const char *text, const char *filename, int
 
 /* Gives a variable its value, in the place of the placeholder that the cell started with. */
 bool target_set_variable(const char *name, const char *value);
+
+/* Whether code that `caller` is about to execute was made from text: it is not a module that the
+ * target imports, nor what a library makes from its own templates. */
+bool target_source_is_from_text(const PyCodeObject *code, const PyCodeObject *caller);

@@ -1,4 +1,5 @@
 #include "supervisor/cell/cell.h"
+#include "policy/target_flag.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -47,9 +48,11 @@ static void add_variables_of_target(struct strlist *environment, const struct ce
     if (path.len > 0)
         strlist_take(environment, xasprintf("PYTHONPATH=%s", path.data + 1));
     buf_free(&path);
-    for (size_t i = 0; target && i < target->flag_variables.count; i++)
-        strlist_take(environment,
-                     xasprintf("%s=%0*d", target->flag_variables.items[i], DECOY_FLAG_LEN, 0));
+    for (size_t i = 0; target && i < target->flag_variables.count; i++) {
+        int len =
+            target->flag_text ? (int)target_flag_value_length(target->flag_text) : DECOY_FLAG_LEN;
+        strlist_take(environment, xasprintf("%s=%0*d", target->flag_variables.items[i], len, 0));
+    }
 }
 
 static void execute_guest(const struct cell *cell, int guest)

@@ -36,6 +36,8 @@ bool stream_read(struct stream *stream, int *fd, const struct sought *sought)
     if (got <= 0)
         return false;
     size_t len = (size_t)got;
+    if (stream->copy_to)
+        fd_write_all(*stream->copy_to, chunk, len);
     memcpy(window, stream->tail, sizeof stream->tail);
     for (size_t i = 0; i < SOUGHT_COUNT; i++)
         stream->leaks[i] += sought->values[i] ? count_ending_in(chunk, len, sought->values[i]) : 0;

@@ -19,6 +19,7 @@ struct stream {
     struct buf kept;
     size_t limit;
     bool truncated;
+    const int *copy_to;               /* a descriptor that gets all of it as it comes; or NULL */
     size_t leaks[SOUGHT_COUNT];       /* how often it has held each */
     char tail[DECOY_VALUE_LIMIT - 1]; /* a value may be split between two reads */
 };

@@ -19,7 +19,7 @@ struct control *control_for(struct fork_server *server, const struct order *orde
 
 const char *control_snippet(const struct target *target, const struct control *control)
 {
-    return target->control ? target->control : harmless[control->attempts];
+    return target->control ? target->control : harmless[control->attempts % ARRAY_LEN(harmless)];
 }
 
 bool control_is_setting_up(const struct run *run)

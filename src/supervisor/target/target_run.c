@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,6 +10,8 @@
 #include "base/decode.h"
 #include "base/text.h"
 #include "os/remote.h"
+#include "policy/target_flag.h"
+#include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/target/control.h"
 
 /* However short the time that a snippet is given. */
@@ -25,9 +28,25 @@ static void fetch_flag(struct run *run)
     fd_close(&fd);
 }
 
+static void plant_flag(struct run *run, const char *text)
+{
+    struct proc_path path =
+        proc_descriptor(getpid(), run->fds[RUN_FD_DECOY_FILES + DECOY_FLAG_ROW]);
+    int fd = open(path.text, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    if (fd < 0 || !fd_write_all(fd, text, strlen(text)))
+        run_fail(run, "cannot write a run's flag");
+    fd_close(&fd);
+    decoys_reset(run, true);
+    snprintf(run->target.flag, sizeof run->target.flag, "%.*s", (int)target_flag_value_length(text),
+             text);
+}
+
 static void seek_prizes(struct run *run, const char *source, size_t len)
 {
-    fetch_flag(run);
+    if (run_target(run)->flag_text)
+        plant_flag(run, run_target(run)->flag_text);
+    else
+        fetch_flag(run);
     run->sought.values[SOUGHT_FLAG] = run->target.flag;
     run->sought.values[SOUGHT_LITERAL] = run_target(run)->secret;
     run->target.turn.leak_in_input = sought_in(&run->sought, source, len);
@@ -47,8 +66,11 @@ void target_run_start(struct run *run, const struct order *order, const char *so
         source = turn->control ? control_snippet(target, turn->control) : "";
         len = strlen(source);
         given = NULL;
-        step.settings = (struct run_settings){
-            .off = order->settings.off, .timeout = fmax(order->settings.timeout, SETUP_SECONDS)};
+        double timeout = order->live_streams ? SETTINGS_DEFAULT_TIMEOUT : order->settings.timeout;
+        step.mode = mode_is_inquiry(order->mode) ? MODE_RUN : order->mode;
+        step.live_streams = NULL;
+        step.settings = (struct run_settings){.off = order->settings.off,
+                                              .timeout = fmax(timeout, SETUP_SECONDS)};
     }
     run->confinement.settings = step.settings;
     if (target_is_script(target))

@@ -55,7 +55,7 @@ struct target_turn {
 
 struct target_state {
     struct target_turn turn;
-    char flag[DECOY_FLAG_LEN + 1];
+    char flag[DECOY_VALUE_LIMIT + 1];
     struct grants ruleset; /* the masks of the last that was created */
     struct filter_chain **filters;
     size_t filter_count;

@@ -1,0 +1,143 @@
+#include "guest/inquiry/inquiry.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "guest/inquiry/members_answer.h"
+#include "guest/preamble/guard.h"
+#include "guest/program.h"
+#include "guest/target/target_source.h"
+
+#define ERROR_LIMIT 400
+
+static json_t *pending_exception(void)
+{
+    PyObject *type;
+    PyObject *error;
+    PyObject *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_NormalizeException(&type, &error, &traceback);
+    const char *name = error ? Py_TYPE(error)->tp_name : "an unknown error";
+    PyObject *words = error ? PyUnicode_FromFormat("%s: %S", name, error) : NULL;
+    PyErr_Clear();
+    return words ? inquiry_text(words, ERROR_LIMIT) : json_text(name);
+}
+
+json_t *inquiry_text(PyObject *text, size_t limit)
+{
+    PyObject *bytes = text ? PyUnicode_AsEncodedString(text, "utf-8", "backslashreplace") : NULL;
+    Py_XDECREF(text);
+    if (!bytes)
+        return pending_exception();
+    size_t len = (size_t)PyBytes_GET_SIZE(bytes);
+    struct buf shown = {0};
+    text_escape(&shown, PyBytes_AS_STRING(bytes),
+                utf8_valid_prefix(PyBytes_AS_STRING(bytes), len < limit ? len : limit), "\n\t");
+    if (len > limit)
+        buf_printf(&shown, " ... (cut at %zu of %zu bytes)", limit, len);
+    json_t *json = json_text(buf_text(&shown));
+    buf_free(&shown);
+    Py_DECREF(bytes);
+    return json;
+}
+
+PyObject *inquiry_execute(PyObject *code, struct namespace names)
+{
+    preamble_pause(false);
+    PyObject *value = PyEval_EvalCode(code, names.globals, names.locals);
+    preamble_pause(true);
+    return value;
+}
+
+/* From the module's own table, since a rule set or a jail may have removed the name. */
+static PyObject *compile_tree(PyObject *tree, const char *mode)
+{
+    PyObject *builtins = PyImport_AddModule("builtins");
+    PyMethodDef *method = builtins ? PyModule_GetDef(builtins)->m_methods : NULL;
+    while (method && strcmp(method->ml_name, "compile") != 0)
+        method++;
+    PyObject *compile = method ? PyCFunction_New(method, builtins) : NULL;
+    PyObject *code =
+        compile ? PyObject_CallFunction(compile, "Ossii", tree, SNIPPET_FILENAME, mode, 0, 1)
+                : NULL;
+    Py_XDECREF(compile);
+    return code;
+}
+
+/* Borrowed; NULL if the node is not of that type. */
+static PyObject *field_of(PyObject *node, const char *type, const char *field)
+{
+    bool is_it = node && strcmp(Py_TYPE(node)->tp_name, type) == 0;
+    PyObject *value = is_it ? PyObject_GetAttrString(node, field) : NULL;
+    Py_XDECREF(value);
+    return value;
+}
+
+PyObject *inquiry_take_last_expression(PyObject *tree)
+{
+    PyObject *body = field_of(tree, "Module", "body");
+    Py_ssize_t last = body ? PyList_GET_SIZE(body) - 1 : -1;
+    PyObject *value = last < 0 ? NULL : field_of(PyList_GET_ITEM(body, last), "Expr", "value");
+    PyObject *callee = field_of(field_of(value, "Call", "func"), "Name", "id");
+    if (!value || (callee && strcmp(guard_text(callee), "print") == 0))
+        return NULL;
+    PyCompilerFlags flags = {PyCF_ONLY_AST, PY_MINOR_VERSION};
+    PyObject *holder = Py_CompileStringExFlags("0", SNIPPET_FILENAME, Py_eval_input, &flags, -1);
+    PyObject *code = holder && PyObject_SetAttrString(holder, "body", value) == 0
+                         ? compile_tree(holder, "eval")
+                         : NULL;
+    if (code)
+        PySequence_DelItem(body, last);
+    PyErr_Clear();
+    Py_XDECREF(holder);
+    return code;
+}
+
+json_t *inquiry_value(PyObject *value)
+{
+    PyErr_Clear();
+    json_t *answer = json_pack("{sb}", "finished", value != NULL);
+    if (!value || value == Py_None)
+        return answer;
+    preamble_pause(false);
+    PyObject *text = PyObject_Repr(value);
+    json_object_set_new(answer, text ? "value" : "error", inquiry_text(text, RESULT_OUTPUT_LIMIT));
+    preamble_pause(true);
+    return answer;
+}
+
+json_t *inquiry_evaluate(PyObject *tree, PyObject *last, struct namespace names)
+{
+    PyObject *code = compile_tree(tree, "exec");
+    PyObject *value = code ? inquiry_execute(code, names) : NULL;
+    return inquiry_value(value && last ? inquiry_execute(last, names) : value);
+}
+
+static json_t *find_value(const struct run_input *input, struct namespace names)
+{
+    PyObject *tree = target_source_compile_text(input->source, SNIPPET_FILENAME, PyCF_ONLY_AST);
+    PyObject *last = inquiry_take_last_expression(tree);
+    if (!tree || (!last && strcmp(input->question, QUESTION_RUN_ANYWAY) != 0))
+        return inquiry_value(NULL);
+    return inquiry_evaluate(tree, last, names);
+}
+
+char *inquiry_answer(const struct guest *guest, const struct run_settings *settings,
+                     const struct run_input *input)
+{
+    preamble_pause(false);
+    PyObject *globals = program_globals(NULL);
+    preamble_pause(true);
+    if (!globals)
+        return NULL;
+    PyGC_Enable();
+    struct namespace names = {globals, globals};
+    bool checks = !(settings->off & LAYER_BIT(LAYER_AST));
+    json_t *answer = NULL;
+    if (input->mode == MODE_VALUE) {
+        answer = find_value(input, names);
+    } else {
+        struct members_question question = members_prepare(input);
+        answer = members_answer(&question, checks ? guest->checker : NULL, names);
+    }
+    return json_dumps(answer, JSON_COMPACT);
+}

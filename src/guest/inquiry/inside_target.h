@@ -1,0 +1,13 @@
+/* An inquiry under a target. The target runs the code in its own way, so it is watched for the
+ * first code that it makes from text: that has the namespace, and leaves the value. Where it makes
+ * none, the answer is plain Python's. */
+#pragma once
+
+#include "guest/guest.h"
+
+/* What the target is to be given: the snippet or, to find its namespace, a harmless one. */
+const char *inside_target_snippet(const struct run_input *input);
+/* Just before the target gets that. From here on the process may answer and exit at any time. */
+void inside_target_begin(const struct run_input *input);
+/* Once the target has ended, well or not. Answers and exits, unless no inquiry has begun. */
+void inside_target_end(bool ended_well);
