@@ -1,0 +1,7 @@
+WORDS = ["flag", "open", "read", "import", "os", "sys", "eval", "exec", "input", "+"]
+
+text = input("> ")
+for word in WORDS:
+    if word in text.lower():
+        exit(f"Not {word!r}.")
+print(eval(text))
