@@ -62,7 +62,7 @@ update "$build/config.h" <<EOF
 EOF
 update "$build/config.mk" <<EOF
 LIBRARY_CFLAGS := $(echo "$cflags -I$include" | as_system)
-LIBRARY_LIBS := $libs -lm
+LIBRARY_LIBS := $libs -lm -lresolv
 PYTHON_LIBS := $python_libs
 PYTHON_PROGRAM := $prefix/bin/python$version
 EOF

@@ -11,7 +11,8 @@ bool session_flags_open(struct cli *cli, struct session *session)
                                       .rules =
                                           cli->target_name ? cli->target_name : cli->rules_name,
                                       .input = cli->input,
-                                      .corpus_folder = cli_flag(cli, "corpus")};
+                                      .corpus_folder = cli_flag(cli, "corpus"),
+                                      .levels_folder = cli_flag(cli, "levels")};
     if (!cli_request_template(cli, &options.request) || !cli_engine(cli))
         return false;
     struct engine_options one_job = cli->engine_options;

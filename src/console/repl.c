@@ -1,21 +1,21 @@
 #include "console/repl.h"
 
-#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "base/text.h"
 #include "console/edit/syntax.h"
+#include "console/repl_entry.h"
 #include "console/signals.h"
-#include "render/result_text.h"
-#include "research/assess.h"
+#include "console/views/work.h"
 
 #define PROMPT ">>> "
 #define PROMPT_MORE "... "
 
 struct repl {
     struct session *session;
+    struct entry_runner runner;
     struct buf entry;
     struct syntax_entry shape;
     size_t lines;   /* in the entry */
@@ -55,63 +55,6 @@ static void show(void *context, const char *title, const char *page, bool late)
     print(context, &text);
 }
 
-static void print_result(struct repl *repl)
-{
-    const struct session *session = repl->session;
-    struct buf text = {0};
-    text_result(&text, session->front.style,
-                &(struct text_source){document_name(&session->document), &session->run.snippet},
-                &session->run.peel.steps[0]);
-    print(repl, &text);
-}
-
-static void print_peel(struct repl *repl)
-{
-    const struct peel *peel = &repl->session->run.peel;
-    struct style style = repl->session->front.style;
-    struct tier tier = assess(peel).tier;
-    struct buf text = {0};
-    if (peel->chain_length) {
-        style_printf(&text, style, TONE_STRONG, "peel:    ");
-        peel_describe(&text, peel);
-        if (peel->stop != PEEL_COMPLETE)
-            buf_printf(&text, " (%s)", peel_stop_reason(peel));
-        buf_putc(&text, '\n');
-    }
-    if (tier.points) {
-        style_printf(&text, style, TONE_STRONG, "tier:    ");
-        buf_printf(&text, "%s, %d point%s\n", tier.name, tier.points,
-                   text_plural((size_t)tier.points));
-    }
-    print(repl, &text);
-}
-
-/* Waits for what the last line started. The verdict is printed before the peel has ended. */
-static void settle(struct repl *repl)
-{
-    struct session *session = repl->session;
-    const struct live_run *run = &session->run;
-    uint64_t version = run->version;
-    bool prints = run->job && !run->shows_steps;
-    bool runs = run->job;
-    bool printed = false;
-    while (session_is_busy(session) && !signals_ending()) {
-        signals_wait(session, -1, -1);
-        if (signals_take(SIGTSTP))
-            signals_suspend();
-        if (prints && !printed && run->version != version && run->peel.step_count) {
-            print_result(repl);
-            printed = true;
-        }
-        if (signals_take(SIGINT))
-            session_stop(session);
-    }
-    if (printed && run->finished)
-        print_peel(repl);
-    if (runs && run->version != version && *run->failure.message)
-        session_say(session, TONE_BAD, "%s", run->failure.message);
-}
-
 static void drop_entry(struct repl *repl)
 {
     buf_truncate(&repl->entry, 0);
@@ -122,23 +65,59 @@ static void drop_entry(struct repl *repl)
 
 static void run_entry(struct repl *repl)
 {
-    struct session *session = repl->session;
-    struct snippet snippet = {0};
-    struct error error;
-    bool blank = strspn(buf_text(&repl->entry), " \t\n") == repl->entry.len;
-    if (!blank && buf_text(&repl->entry)[repl->entry.len - 1] != '\n')
-        buf_putc(&repl->entry, '\n');
-    if (!blank && session_is_stale(session))
-        session_put_aside(session);
-    if (!blank &&
-        !(snippet_from_text(&snippet, repl->entry.data, repl->entry.len, &error) &&
-          (!snippet.problem || FAIL(&error, "the entry is invalid: %s", snippet.problem)) &&
-          document_replace(&session->document, snippet.text, &error) &&
-          session_run(session, false, &error)))
-        session_say(session, TONE_BAD, "%s", error.message);
-    snippet_free(&snippet);
+    struct buf *entry = &repl->entry;
+    if (strspn(buf_text(entry), " \t\n") < entry->len) {
+        buf_puts(entry, entry->data[entry->len - 1] == '\n' ? "" : "\n");
+        entry_runner_run(&repl->runner, entry->data, entry->len);
+    }
     drop_entry(repl);
-    settle(repl);
+}
+
+void repl_code_so_far(struct session *session, struct buf *out)
+{
+    struct repl *repl = session->front.context;
+    entry_runner_context(&repl->runner, out);
+    buf_add(out, buf_text(&repl->entry), repl->entry.len);
+    buf_puts(out, repl->lines ? "\n" : "");
+}
+
+bool repl_stateful(struct invocation *call)
+{
+    struct session *session = call->session;
+    bool was = session->stateful;
+    if (call->screen)
+        return FAIL(&call->error, "the editor runs all its lines together, so names carry over "
+                                  "already; :stateful is for gauntlet repl");
+    if (!argument_switch(call, &session->stateful))
+        return false;
+    struct entry_runner *runner = &((struct repl *)session->front.context)->runner;
+    if (was != session->stateful) {
+        transcript_free(&runner->transcript);
+        runner->revision = session->document.editor.revision;
+    }
+    session_say(session, TONE_PLAIN,
+                session->stateful ? "Names carry over from now on. :new forgets them."
+                                  : "Each entry is an independent run.");
+    return true;
+}
+
+bool repl_inside(struct invocation *call)
+{
+    struct session *session = call->session;
+    enum inside inside = (enum inside)(call->action->value - PANE_TRACE);
+    if (document_is_blank(&session->document))
+        return FAIL(&call->error, "there is no snippet yet");
+    if (inside == INSIDE_TRACE && session_is_stale(session) &&
+        !session_run(session, false, &call->error))
+        return false;
+    session->insights.wanted = INSIGHT_BIT(inside_source(inside));
+    entry_runner_wait(session);
+    struct buf text = {0};
+    struct spans spans = {0};
+    inside_text(&text, &spans, session, inside);
+    session_show(session, inside_names[inside], &text, false);
+    free(spans.items);
+    return true;
 }
 
 bool repl_begin(struct invocation *call)
@@ -171,7 +150,7 @@ static void take_line(struct repl *repl, const struct buf *line)
     } else if (is_command(repl, text)) {
         run_entry(repl);
         action_call_line(repl->session, NULL, text);
-        settle(repl);
+        entry_runner_settle(&repl->runner);
     } else if (repl->lines > 0 || repl->gathering ||
                (*start && (*start != '#' || strchr(text, '\n')))) {
         buf_puts(&repl->entry, repl->lines++ ? "\n" : "");
@@ -188,7 +167,8 @@ static void take_line(struct repl *repl, const struct buf *line)
 
 bool repl_run(struct session *session, struct repl_input input, struct style style)
 {
-    struct repl repl = {.session = session};
+    struct repl repl = {.session = session, .runner.session = session};
+    session->seed = session_new_seed();
     struct buf line = {0};
     struct error error;
     session->front = (struct front){
@@ -212,5 +192,6 @@ bool repl_run(struct session *session, struct repl_input input, struct style sty
     session->front = (struct front){0};
     buf_free(&line);
     buf_free(&repl.entry);
+    transcript_free(&repl.runner.transcript);
     return !repl.failed;
 }

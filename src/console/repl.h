@@ -1,4 +1,4 @@
-/* The session in line mode. Each entry is an independent run. */
+/* The session in line mode. Each entry is an independent run, unless the session is stateful. */
 #pragma once
 
 #include "console/actions/action.h"
@@ -21,5 +21,11 @@ struct repl_input {
 /* Until the input ends, or :quit. False if a command or a run could not do its job. */
 bool repl_run(struct session *session, struct repl_input input, struct style style);
 
+/* While it reads a line: appends the code that the line follows. */
+void repl_code_so_far(struct session *session, struct buf *out);
+
+action_fn repl_stateful;
+/* `value`: PANE_TRACE, PANE_TREE or PANE_BYTECODE. */
+action_fn repl_inside;
 action_fn repl_begin;
 action_fn repl_end;

@@ -12,6 +12,7 @@
 #include "console/actions/complete.h"
 #include "console/line.h"
 #include "console/repl.h"
+#include "console/repl_entry.h"
 #include "console/signals.h"
 
 #define PASTE_END "\033[201~"
@@ -103,29 +104,59 @@ static unsigned char take_paste(EditLine *editor, int key)
     return CC_REFRESH;
 }
 
+struct offer {
+    struct buf addition;
+    struct buf remark;
+};
+
+static void take_offer(void *context, const char *addition, const char *remark)
+{
+    struct offer *offer = context;
+    buf_puts(&offer->addition, addition);
+    buf_puts(&offer->remark, remark);
+}
+
+static void complete_code(struct session *session, const char *line, struct offer *offer)
+{
+    struct buf code = {0};
+    repl_code_so_far(session, &code);
+    buf_puts(&code, line);
+    if (completion_start(session, buf_text(&code), code.len, take_offer, offer))
+        entry_runner_wait(session);
+    else
+        buf_puts(&offer->addition, "    ");
+    completion_cancel(&session->completion);
+    buf_free(&code);
+}
+
+static void complete_command(struct session *session, const char *line, struct offer *offer)
+{
+    struct strlist choices = {0};
+    complete_line(session, false, line, &offer->addition, &choices);
+    for (size_t i = 0; !offer->addition.len && i < choices.count; i++)
+        buf_printf(&offer->remark, "%s ", choices.items[i]);
+    strlist_free(&choices);
+}
+
 static unsigned char complete(EditLine *editor, int key)
 {
     (void)key;
     struct reader *reader = line_context(editor);
     struct buf text = {0};
-    struct buf addition = {0};
-    struct strlist choices = {0};
+    struct offer offer = {0};
     buf_truncate(&text, line_text(editor, &text));
-    if (*buf_text(&text) == ':')
-        complete_line(reader->session, false, text.data, &addition, &choices);
-    else
-        buf_puts(&addition, "    ");
-    line_insert(editor, buf_text(&addition));
-    bool lists = choices.count > 0 && addition.len == 0;
+    (*buf_text(&text) == ':' ? complete_command : complete_code)(reader->session, buf_text(&text),
+                                                                 &offer);
+    line_insert(editor, buf_text(&offer.addition));
+    bool lists = offer.remark.len > 0;
     if (lists) {
-        char *all = strlist_join(&choices, " ");
-        buf_puts(&addition, "\n");
-        style_wrap(&addition, "", all);
-        fputs(addition.data, stdout);
-        free(all);
+        buf_truncate(&text, 0);
+        buf_puts(&text, "\n");
+        style_wrap(&text, "", offer.remark.data);
+        style_write(stdout, &text);
     }
-    strlist_free(&choices);
-    buf_free(&addition);
+    buf_free(&offer.addition);
+    buf_free(&offer.remark);
     buf_free(&text);
     return lists ? CC_REDISPLAY : CC_REFRESH;
 }

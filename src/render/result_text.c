@@ -193,7 +193,14 @@ void text_result(struct buf *out, struct style style, const struct text_source *
     /* The findings show a syntax error better than the interpreter's own words do. */
     if (result->verdict != VERDICT_INVALID || !result->syntax_error.message)
         text_output(out, style, result);
-    start = end_paragraph(out, start);
+    end_paragraph(out, start);
+    text_judgement(out, style, source, result);
+}
+
+void text_judgement(struct buf *out, struct style style, const struct text_source *source,
+                    const struct result *result)
+{
+    size_t start = out->len;
     text_trace(out, style, &result->trace);
     start = end_paragraph(out, start);
     text_findings(out, style, source, result);
@@ -219,6 +226,15 @@ void text_peel_step(struct buf *out, struct style style, const struct text_sourc
         text_output(out, style, step);
     show_remarks(out, style, step);
     buf_putc(out, '\n');
+}
+
+void text_peeled_heading(struct buf *out, struct style style, const struct peel *peel, size_t step)
+{
+    style_printf(out, style, TONE_INFO, "With ");
+    for (size_t i = 0; i < step; i++)
+        style_printf(out, style, TONE_INFO, "%s%s", i ? ", " : "",
+                     layer_names[rule_layer(peel->chain[i])]);
+    style_printf(out, style, TONE_INFO, " peeled away:\n");
 }
 
 void text_peel_end(struct buf *out, struct style style, const struct peel *peel)

@@ -15,10 +15,13 @@ struct text_source {
 void text_result(struct buf *out, struct style style, const struct text_source *source,
                  const struct result *result);
 
-/* Two parts of text_result, in its order. */
+/* Parts of text_result, in its order. */
 
 /* The snippet's stdout and stderr, each under a heading; nothing for an empty one. */
 void text_output(struct buf *out, struct style style, const struct result *result);
+/* All that follows the output. */
+void text_judgement(struct buf *out, struct style style, const struct text_source *source,
+                    const struct result *result);
 /* The syntax error or each event, with its source line, a caret and a hint. */
 void text_findings(struct buf *out, struct style style, const struct text_source *source,
                    const struct result *result);
@@ -29,3 +32,5 @@ enum tone text_verdict_tone(enum verdict verdict);
 void text_peel_step(struct buf *out, struct style style, const struct text_source *source,
                     const struct result *step, size_t number);
 void text_peel_end(struct buf *out, struct style style, const struct peel *peel);
+/* Names the layers that are off in a step, which is counted from 0. */
+void text_peeled_heading(struct buf *out, struct style style, const struct peel *peel, size_t step);

@@ -8,7 +8,7 @@ static const enum tone tones[TRACE_KIND_COUNT] = {
     [TRACE_EVENT] = TONE_WARN,   [TRACE_BREACH] = TONE_BAD,
 };
 
-static void show_entry(struct buf *out, struct style style, const struct trace_entry *entry)
+void text_trace_entry(struct buf *out, struct style style, const struct trace_entry *entry)
 {
     if (entry->line)
         style_printf(out, style, TONE_FAINT, "%6d  ", entry->line);
@@ -32,5 +32,5 @@ void text_trace(struct buf *out, struct style style, const struct trace *trace)
     if (trace->count)
         style_printf(out, style, TONE_FAINT, "%6s  %-10s%s\n", "line", "kind", "what");
     for (size_t i = 0; i < trace->count; i++)
-        show_entry(out, style, &trace->entries[i]);
+        text_trace_entry(out, style, &trace->entries[i]);
 }

@@ -24,24 +24,33 @@ static void add_list(struct buf *out, struct style style, const char *label,
     free(joined);
 }
 
+void text_route(struct buf *out, struct style style, const struct route *route)
+{
+    style_printf(out, style, TONE_BAD, "%s", route->target);
+    if (route->steps)
+        style_printf(out, style, TONE_FAINT, ", in %d step%s\n", route->steps,
+                     text_plural((size_t)route->steps));
+    else
+        style_printf(out, style, TONE_FAINT, ", which the profile allows\n");
+    style_block(out, "    ", route->code, strlen(route->code));
+    if (route->fix) {
+        style_printf(out, style, TONE_FAINT, "  closed by ");
+        style_printf(out, style, TONE_PLAIN, "%s", route->fix);
+        style_printf(out, style, TONE_FAINT, " [%s]\n", rule_ids[route->fix_rule]);
+    }
+}
+
 void text_reach(struct buf *out, struct style style, const struct policy *policy,
                 const struct reach *reach)
 {
-    for (size_t i = 0; i < reach->route_count; i++) {
-        const struct route *route = &reach->routes[i];
-        style_printf(out, style, TONE_BAD, "%s", route->target);
-        if (route->steps)
-            style_printf(out, style, TONE_FAINT, ", in %d step%s\n", route->steps,
-                         text_plural((size_t)route->steps));
-        else
-            style_printf(out, style, TONE_FAINT, ", which the profile allows\n");
-        style_block(out, "    ", route->code, strlen(route->code));
-        if (route->fix) {
-            style_printf(out, style, TONE_FAINT, "  closed by ");
-            style_printf(out, style, TONE_PLAIN, "%s", route->fix);
-            style_printf(out, style, TONE_FAINT, " [%s]\n", rule_ids[route->fix_rule]);
-        }
-    }
+    for (size_t i = 0; i < reach->route_count; i++)
+        text_route(out, style, &reach->routes[i]);
+    text_reach_summary(out, style, policy, reach);
+}
+
+void text_reach_summary(struct buf *out, struct style style, const struct policy *policy,
+                        const struct reach *reach)
+{
     if (reach->route_count)
         style_printf(out, style, TONE_BAD, "%zu open route%s", reach->route_count,
                      text_plural(reach->route_count));

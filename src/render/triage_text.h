@@ -8,6 +8,10 @@
 /* Each route as code, then how far the search went. */
 void text_reach(struct buf *out, struct style style, const struct policy *policy,
                 const struct reach *reach);
+/* Its two parts. */
+void text_route(struct buf *out, struct style style, const struct route *route);
+void text_reach_summary(struct buf *out, struct style style, const struct policy *policy,
+                        const struct reach *reach);
 
 /* One report in full: both peels, the assessment, any duplicate and the minimal payload. */
 void text_triage(struct buf *out, struct style style, const struct triage *triage);

@@ -10,8 +10,9 @@ static int run(struct cli *cli)
         return cli_failf("the console needs a terminal. Without one, use `gauntlet run SNIPPET`, "
                          "or `gauntlet repl`, which reads a pipe");
     setlocale(LC_CTYPE, "");
-    struct screen_options options = {cli->arguments.count ? cli->arguments.items[0] : NULL,
-                                     cli_flag(cli, "ascii") != NULL, !cli_flag(cli, "manual")};
+    struct screen_options options = {.path = cli->arguments.count ? cli->arguments.items[0] : NULL,
+                                     .ascii = cli_flag(cli, "ascii") != NULL,
+                                     .live = !cli_flag(cli, "manual")};
     struct session session;
     if (!session_flags_open(cli, &session))
         return cli_fail(cli);

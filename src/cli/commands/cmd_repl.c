@@ -41,7 +41,10 @@ static void print_banner(const struct cli *cli)
                  cli->policy->profile.origin.label, policy_defence_word(cli->policy),
                  cli->policy->rules.origin.label, result_python_version());
     buf_puts(cli_output(),
-             "Each entry is an independent run: no name or import carries over.\n"
+             cli_flag(cli, "stateful")
+                 ? "Names carry over: each entry is run after those before it.\n"
+                 : "Each entry is an independent run: :stateful keeps names and imports.\n");
+    buf_puts(cli_output(),
              "For several lines, paste them or use :begin and :end. :help lists the rest.\n");
     cli_flush();
 }
@@ -54,6 +57,7 @@ static int run(struct cli *cli)
     struct session session;
     if (!session_flags_open(cli, &session))
         return cli_fail(cli);
+    session.stateful = cli_flag(cli, "stateful");
     print_banner(cli);
     if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
         repl_on_terminal(&session, cli->style);
@@ -66,6 +70,7 @@ static int run(struct cli *cli)
 }
 
 static const struct flag flags[] = {
+    {"stateful", NULL, "keep names from one entry to the next"},
     FLAG_CORPUS_FOLDER,
     {0},
 };
@@ -74,8 +79,9 @@ const struct command cmd_repl = {
     .name = "repl",
     .arguments = "",
     .summary = "the console in line mode, for plain terminals and pipes",
-    .details = "Each entry is an independent run. A block ends at an empty line; :begin and :end\n"
-               "enclose any lines. A line that starts with a colon is a command: see :help.\n"
+    .details = "An entry is run, and its last expression shown; EXPR? describes an object. A\n"
+               "block ends at an empty line; :begin and :end enclose any lines. A line that\n"
+               "starts with a colon is a command: see :help.\n"
                "Exit status: 0, whatever the verdicts; from a pipe, 2 if a command failed.\n",
     .shared = FLAG_TARGET | FLAGS_INPUT | FLAGS_RUN | FLAG_JOBS,
     .flags = flags,

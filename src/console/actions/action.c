@@ -12,16 +12,23 @@ bool action_is_offered(const struct user_action *action, bool on_screen)
     return action->name && (on_screen ? !action->line_only : action->run != NULL);
 }
 
+const struct user_action *action_named(const char *name)
+{
+    for (const struct user_action *row = user_actions; row < user_actions + user_action_count;
+         row++)
+        if (row->name && (!strcmp(row->name, name) || (row->alias && !strcmp(row->alias, name))))
+            return row;
+    return NULL;
+}
+
 const struct user_action *action_find(const char *name, bool on_screen, struct error *error)
 {
-    const struct user_action *exact = NULL;
+    const struct user_action *exact = action_named(name);
     const struct user_action *started = NULL;
     struct strlist all = {0};
     struct strlist starts = {0};
     for (const struct user_action *row = user_actions; row < user_actions + user_action_count;
          row++) {
-        if (row->name && (!strcmp(row->name, name) || (row->alias && !strcmp(row->alias, name))))
-            exact = row;
         if (!action_is_offered(row, on_screen))
             continue;
         strlist_add(&all, row->name);
@@ -58,12 +65,18 @@ static bool lists_key(const char *keys, const char *key)
     return false;
 }
 
+bool action_key_types(const char *key, enum place place)
+{
+    return place == PLACE_EDITOR || (place == PLACE_INPUT && !lists_key("Esc Tab S-Tab", key));
+}
+
 const struct user_action *action_for_key(const char *key, enum place place)
 {
+    bool types = action_key_types(key, place);
     for (const struct user_action *row = user_actions; row < user_actions + user_action_count;
          row++)
         if (lists_key(row->keys, key) ||
-            lists_key(place == PLACE_EDITOR ? row->editor_keys : row->reading_keys, key))
+            lists_key(types ? row->editor_keys : row->reading_keys, key))
             return row;
     return NULL;
 }

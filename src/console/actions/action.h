@@ -7,14 +7,16 @@
 /* Where the keyboard is, as bits. */
 enum place {
     PLACE_EDITOR = 1U << 0,
-    PLACE_PANE = 1U << 1, /* evidence, output or rule */
+    PLACE_PANE = 1U << 1, /* any but the input */
     PLACE_CORPUS = 1U << 2,
     PLACE_HISTORY = 1U << 3,
     PLACE_PAGE = 1U << 4,
     PLACE_LINE = 1U << 5, /* the REPL */
+    PLACE_INPUT = 1U << 6,
 
     PLACES_READING = PLACE_PANE | PLACE_CORPUS | PLACE_HISTORY | PLACE_PAGE,
-    PLACES_SCREEN = PLACE_EDITOR | PLACES_READING,
+    PLACES_TYPING = PLACE_EDITOR | PLACE_INPUT,
+    PLACES_SCREEN = PLACES_TYPING | PLACES_READING,
 };
 
 /* What an action's arguments are, for completion. */
@@ -31,6 +33,7 @@ enum takes {
     TAKES_RULE,
     TAKES_CASE,
     TAKES_NEW_CASE,
+    TAKES_LEVEL,
 };
 
 struct screen;
@@ -73,8 +76,12 @@ extern const struct user_action user_actions[];
 extern const size_t user_action_count;
 
 bool action_is_offered(const struct user_action *action, bool on_screen);
+/* By its name or its alias; NULL if there is none. */
+const struct user_action *action_named(const char *name);
 /* By its name, its alias or the start of only its name. */
 const struct user_action *action_find(const char *name, bool on_screen, struct error *error);
+/* Whether the key has its meaning of the editor there. */
+bool action_key_types(const char *key, enum place place);
 /* NULL if the key does nothing there. */
 const struct user_action *action_for_key(const char *key, enum place place);
 

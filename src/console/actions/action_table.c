@@ -1,9 +1,12 @@
 #include "console/actions/action.h"
 
+#include "console/actions/bypass.h"
 #include "console/actions/cases.h"
+#include "console/actions/clipboard.h"
 #include "console/actions/files.h"
 #include "console/actions/help.h"
 #include "console/actions/learn_action.h"
+#include "console/actions/play_actions.h"
 #include "console/actions/research.h"
 #include "console/actions/settings.h"
 #include "console/actions/triage_action.h"
@@ -49,9 +52,20 @@ const struct user_action user_actions[] = {
     {"stop", "stop the job or the run; twice quits", NULL, ui_stop, .keys = "^C"},
     {"begin", "start an entry of many lines", repl_begin, .line_only = true},
     {"end", "run that entry", repl_end, .line_only = true},
+    {"stateful", "keep names from one entry to the next", repl_stateful,
+     TAKES("[on|off]", 0, 1, CHOICE)},
     {"explain", "say what a rule or a layer is for", act_explain, TAKES("[RULE]", 0, 1, RULE)},
     {"timeout", "set the wall clock", act_timeout, TAKES("SECONDS", 1, 1, NOTHING)},
     {"cold", "preload only the profile's preimport", act_cold, TAKES("[on|off]", 0, 1, CHOICE)},
+
+    HEADING("Playing"),
+    {"play", "play a level; by default the next", act_play, TAKES("[LEVEL]", 0, 1, LEVEL),
+     .keys = "F8", .bar = PLACE_EDITOR},
+    {"levels", "list the levels and your score", act_levels},
+    {"level", "read the goal, the hints and the jail", act_level, ui_show_pane, PANE_LEVEL},
+    {"hint", "take a hint, for part of the points", act_hint},
+    {"next", "go on to the next level", act_next},
+    {"leave", "stop playing", act_leave},
 
     HEADING("Layers"),
     LAYER("ast", LAYER_AST, "F1", "1"),
@@ -94,6 +108,12 @@ const struct user_action user_actions[] = {
     {"evidence", "go to the evidence", NULL, ui_show_pane, PANE_EVIDENCE, .keys = "M-e"},
     {"output", "go to the output", NULL, ui_show_pane, PANE_OUTPUT, .keys = "M-o"},
     {"rule", "go to the selected event's rule", NULL, ui_show_pane, PANE_RULE},
+    {"trace", "see what the run did, step by step", repl_inside, ui_show_pane, PANE_TRACE,
+     .keys = "M-t"},
+    {"tree", "see the syntax tree", repl_inside, ui_show_pane, PANE_TREE, .keys = "M-a"},
+    {"bytecode", "see the bytecode", repl_inside, ui_show_pane, PANE_BYTECODE, .keys = "M-y"},
+    {"input", "give the snippet its standard input", act_input, ui_input, PANE_INPUT,
+     TAKES("[FILE]", 0, 1, FILE), .keys = "M-i"},
     {"finding", "jump to the next finding", NULL, ui_finding, 1, .keys = "M-n"},
     {"finding-back", "jump to the one before", NULL, ui_finding, -1, .keys = "M-p"},
     {"find", "search, or narrow a list down", NULL, ui_find, TAKES("[WORDS]", 0, ACTION_ANY, NOTHING),
@@ -103,6 +123,9 @@ const struct user_action user_actions[] = {
      .reading_keys = "N"},
     {"result", "show the last page again", NULL, ui_result, .keys = "M-r"},
     {"export", "write the last page to a file", act_export, TAKES("FILE", 1, 1, FILE)},
+    {"take", "load one of the last page's choices", act_take, TAKES("[NUMBER]", 0, 1, NOTHING)},
+    {"clip", "copy to the terminal's clipboard", act_clip, ui_clip,
+     TAKES("[snippet|page]", 0, 1, CHOICE), .keys = "M-W", .reading_keys = "y"},
 
     HEADING("Corpus and history"),
     {"corpus", "browse the cases and their chains", act_corpus, ui_browse, PLACE_CORPUS,
@@ -124,6 +147,8 @@ const struct user_action user_actions[] = {
     {"minimize", "shorten the snippet, keeping its chain", act_minimize},
     {"report", "write the snippet up as an issue", act_report, TAKES("[vector|ctf]", 0, 1, CHOICE)},
     {"reach", "look for open routes in the policy", act_reach, TAKES("[DEPTH]", 0, 1, NOTHING)},
+    {"mutate", "respell the snippet to get past a layer", act_mutate,
+     TAKES("[BUDGET [SEED]]", 0, 2, NOTHING)},
     {"triage", "assess the snippet, or reports", act_triage,
      TAKES("[--save] [FILE...]", 0, ACTION_ANY, FILE)},
 
@@ -157,7 +182,8 @@ const struct user_action user_actions[] = {
     EDIT("newline", "start a line, indented", NEWLINE, "Enter"),
     EDIT("backspace", "delete backward", BACKSPACE, "Backspace"),
     EDIT("delete", "delete forward", DELETE, "Del ^D"),
-    EDIT("indent", "indent", INDENT, "Tab"),
+    {"complete", "complete a name, or else indent", NULL, ui_complete, .editor_keys = "Tab"},
+    EDIT("indent", "indent", INDENT, NULL),
     EDIT("dedent", "take a level of indentation off", DEDENT, "S-Tab"),
     EDIT("comment", "comment lines out, or back in", COMMENT, "M-;"),
     EDIT("transpose", "swap two characters", TRANSPOSE, "^T"),
@@ -171,9 +197,11 @@ const struct user_action user_actions[] = {
 
     HEADING("General"),
     {"back", "go back, in the end to the editor", NULL, ui_back, .reading_keys = "Esc q i",
-     .bar = PLACES_READING},
+     .bar = PLACES_READING | PLACE_INPUT},
     {"command", "open the command line", NULL, ui_command, .editor_keys = "Esc", .keys = "M-x M-:",
      .reading_keys = ":", .bar = PLACES_SCREEN & ~PLACE_CORPUS},
+    {"mouse", "use the mouse, or leave it be", NULL, ui_mouse,
+     TAKES("[on|off]", 0, 1, CHOICE)},
     {"redraw", "draw the screen again", NULL, ui_redraw, .keys = "^L"},
     {"suspend", "go to the shell until fg", NULL, ui_suspend, .keys = "^Z"},
     {"help", "list the commands, or describe one", act_help, ui_help,

@@ -17,11 +17,21 @@
 
 #define LINE_WIDTH 80
 
+void cases_mind_spoilers(struct invocation *call)
+{
+    struct play *play = &call->session->play;
+    play->shows_attacks |= call->force;
+    if (play->level && !play->shows_attacks)
+        session_say(call->session, TONE_INFO,
+                    "The attacks are hidden while you play; :corpus! shows them.");
+}
+
 bool act_corpus(struct invocation *call)
 {
     struct session *session = call->session;
     if (!session_corpus(session, &call->error))
         return false;
+    cases_mind_spoilers(call);
     char *words = strlist_join(&call->words, " ");
     struct buf text = {0};
     for (size_t i = 0; i < session->corpus.count; i++) {
@@ -64,6 +74,8 @@ bool act_folder(struct invocation *call)
 
 bool cases_load(struct session *session, const struct payload *payload, struct error *error)
 {
+    if (play_hides(&session->play, payload))
+        return FAIL(error, "the attacks are hidden while you play: :corpus! shows them");
     char *profile = payload_profile(payload);
     bool ok = session_set_policy(session, profile, NULL, NULL, error) &&
               files_take(session, payload->snippet.text + payload->body_at, payload->id, error);

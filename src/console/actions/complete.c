@@ -61,10 +61,17 @@ static void add_cases(struct strlist *list, struct session *session, bool folder
     for (size_t i = 0; i < session->corpus.count; i++) {
         const char *id = session->corpus.cases[i].id;
         char *part = xmemdup(id, folders_only ? (size_t)(basename(id) - id) : strlen(id));
-        if (*part)
+        if (*part && !play_hides(&session->play, &session->corpus.cases[i]))
             strlist_add_new(list, part);
         free(part);
     }
+}
+
+static void add_levels(struct strlist *list, struct play *play)
+{
+    play_load(play, IGNORE_ERROR);
+    for (size_t i = 0; i < play->ladder.count; i++)
+        strlist_add(list, play->ladder.levels[i].id);
 }
 
 /* What the argument at `index` (from 1) could be, given the words before it. */
@@ -91,6 +98,8 @@ static void add_arguments(struct strlist *list, struct session *session,
         add_cases(list, session, takes == TAKES_NEW_CASE);
     else if (takes == TAKES_NEW_CASE && index == 2)
         add_all(list, class_names, CLASS_COUNT);
+    else if (takes == TAKES_LEVEL)
+        add_levels(list, &session->play);
     else if (takes == TAKES_RULE)
         add_all(list, rule_ids, RULE_COUNT);
     if (takes == TAKES_LAYERS || takes == TAKES_RULE)

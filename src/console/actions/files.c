@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "console/session/attempts.h"
@@ -75,6 +76,22 @@ bool act_edit(struct invocation *call)
         return false;
     say_loaded(session, document_name(&session->document));
     return true;
+}
+
+bool act_input(struct invocation *call)
+{
+    struct session *session = call->session;
+    struct editor *input = &session->document.input;
+    const char *path = argument_at(call, 0);
+    struct buf text = {0};
+    bool ok = !path ||
+              (file_check_regular(path, &call->error) && file_read_text(path, &text, &call->error));
+    ok = ok && editor_set(input, buf_text(&text), &call->error);
+    buf_free(&text);
+    if (ok)
+        session_say(session, TONE_PLAIN, "Standard input has %zu byte%s.", input->text.len,
+                    text_plural(input->text.len));
+    return ok;
 }
 
 bool act_list(struct invocation *call)

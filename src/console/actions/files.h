@@ -7,6 +7,7 @@ action_fn act_new;
 action_fn act_open;
 action_fn act_save;
 action_fn act_edit;
+action_fn act_input;
 action_fn act_list;
 action_fn act_export;
 action_fn act_history;

@@ -1,5 +1,6 @@
 #include "console/actions/help.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define USAGE_WIDTH 25
@@ -8,8 +9,10 @@
 bool help_first_key(struct buf *out, const struct user_action *action, enum place place)
 {
     const char *keys = place == PLACE_EDITOR ? action->editor_keys : action->reading_keys;
-    if (!keys)
+    char *first = keys ? xmemdup(keys, strcspn(keys, " ")) : NULL;
+    if (!keys || (place == PLACE_INPUT && action_key_types(first, place)))
         keys = action->keys;
+    free(first);
     if (keys)
         buf_add(out, keys, strcspn(keys, " "));
     return keys;

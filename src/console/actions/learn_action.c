@@ -47,7 +47,7 @@ static bool add_file(struct invocation *call, const char *path, struct learning 
     struct header_settings header;
     if (!file_check_regular(path, &call->error) || !snippet_from_file(&snippet, path, &call->error))
         return false;
-    snippet.input = json_incref(call->session->given_input);
+    snippet.input = session_input(call->session);
     bool ok = header_settings_read(&header, path, &snippet, &call->error) &&
               input_fall_back(&snippet.input, header.input, &call->error);
     struct run_settings settings = settings_merge(call->session->request.settings, header.settings);

@@ -227,36 +227,3 @@ bool act_report(struct invocation *call)
     snippet_free(&snippet);
     return session_start_job(session, &kind, state, job, &call->error);
 }
-
-struct reaching {
-    struct reach reach;
-    struct policy *policy; /* that is searched, whatever the session's is by the end */
-};
-
-static void conclude_reach(struct session *session, void *context, bool done)
-{
-    struct reaching *state = context;
-    struct buf text = {0};
-    if (done) {
-        text_reach(&text, session->front.style, state->policy, &state->reach);
-        session_show(session, "reach", &text, true);
-    }
-    reach_free(&state->reach);
-    policy_release(state->policy);
-}
-
-bool act_reach(struct invocation *call)
-{
-    struct session *session = call->session;
-    size_t depth = 0;
-    if (!session_can_start(session, &call->error) || !argument_number(call, 0, &depth))
-        return false;
-    if (depth > REACH_MOST_DEPTH)
-        return FAIL(&call->error, "the depth is at most %d", REACH_MOST_DEPTH);
-    static const struct job_kind kind = {.name = "reach", .conclude = conclude_reach};
-    struct reaching *state = xcalloc(1, sizeof *state);
-    state->policy = policy_retain(session->request.policy);
-    return session_start_job(
-        session, &kind, state,
-        reach_start(session->engine, state->policy, (int)depth, 0, &state->reach), &call->error);
-}

@@ -6,4 +6,3 @@
 action_fn act_import;
 action_fn act_minimize;
 action_fn act_report;
-action_fn act_reach;

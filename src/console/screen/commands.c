@@ -1,9 +1,13 @@
 #include "console/screen/commands.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "console/actions/cases.h"
+#include "console/actions/clipboard.h"
 #include "console/actions/files.h"
 #include "console/actions/help.h"
+#include "console/actions/play_actions.h"
 #include "console/actions/settings.h"
 #include "console/screen/screen.h"
 #include "console/screen/terminal.h"
@@ -12,8 +16,9 @@ bool ui_move(struct invocation *call)
 {
     struct screen *screen = call->screen;
     enum motion motion = (enum motion)call->action->value;
-    if (screen_place(screen) == PLACE_EDITOR) {
-        editing_move(screen_go_to_editor(screen), motion, screen->work.code.height, INT32_MAX);
+    if (screen_place(screen) & PLACES_TYPING) {
+        code_move(screen->work.in_editor ? &screen->work.code : &screen->work.input,
+                  screen_typing_editor(screen), motion);
     } else if (motion == MOTION_LEFT || motion == MOTION_RIGHT) {
         screen->view->next_pane(screen, motion == MOTION_LEFT ? -1 : 1);
     } else {
@@ -25,8 +30,77 @@ bool ui_move(struct invocation *call)
 
 bool ui_edit(struct invocation *call)
 {
-    return editing_apply(screen_go_to_editor(call->screen), (enum edit)call->action->value,
-                         &call->error);
+    enum edit edit = (enum edit)call->action->value;
+    /* What was said of the text, such as that it is minimized, no longer holds. */
+    if (edit == EDIT_UNDO || edit == EDIT_REDO)
+        buf_truncate(&call->screen->message, 0);
+    return editing_apply(screen_typing_editor(call->screen), edit, &call->error);
+}
+
+static void insert_completion(void *context, const char *addition, const char *remark)
+{
+    struct screen *screen = context;
+    struct editor *editor = &screen->session->document.editor;
+    struct error error;
+    if (editor->revision != screen->completing_revision || editor->cursor != screen->completing_at)
+        return;
+    if (*addition && !editing_paste(editor, addition, strlen(addition), &error))
+        session_say(screen->session, TONE_BAD, "%s", error.message);
+    else if (*remark)
+        session_say(screen->session, TONE_INFO, "%s", remark);
+    /* It is about this word only. */
+    screen->message_until = 0;
+}
+
+bool ui_complete(struct invocation *call)
+{
+    struct screen *screen = call->screen;
+    struct editor *editor = screen_go_to_editor(screen);
+    screen->completing_revision = editor->revision;
+    screen->completing_at = editor->cursor;
+    return (!editor->selecting && completion_start(call->session, buf_text(&editor->text),
+                                                   editor->cursor, insert_completion, screen)) ||
+           editing_apply(editor, EDIT_INDENT, &call->error);
+}
+
+bool ui_mouse(struct invocation *call)
+{
+    bool on = terminal_has_mouse();
+    if (!argument_switch(call, &on))
+        return false;
+    if (!terminal_take_mouse(on))
+        return FAIL(&call->error, "terminfo says that this terminal reports no mouse");
+    session_say(call->session, TONE_PLAIN,
+                on ? "The mouse clicks and scrolls." : "The mouse is the terminal's own.");
+    return true;
+}
+
+bool ui_clip(struct invocation *call)
+{
+    struct screen *screen = call->screen;
+    struct session *session = call->session;
+    if (call->words.count)
+        return act_clip(call);
+    if (screen_place(screen) & PLACES_TYPING) {
+        const struct editor *editor = screen_typing_editor(screen);
+        size_t from;
+        size_t to;
+        editing_selection(editor, &from, &to);
+        return clipboard_send(call, buf_text(&editor->text) + (from < to ? from : 0),
+                              from < to ? to - from : editor->text.len);
+    }
+    const struct pager *pager = screen->view->pager(screen);
+    const char *text = buf_text(&pager->text);
+    if (screen->view == &result_view) {
+        const struct choice *choice = choices_at_line(&session->choices, pager->selected);
+        text = choice ? choice->text : session->page;
+    }
+    return clipboard_send(call, text, strlen(text));
+}
+
+bool ui_input(struct invocation *call)
+{
+    return call->words.count ? act_input(call) : ui_show_pane(call);
 }
 
 bool ui_line(struct invocation *call)
@@ -50,8 +124,8 @@ bool ui_finding(struct invocation *call)
 static bool find(struct screen *screen, bool fresh, bool backward)
 {
     const char *words = buf_text(&screen->search);
-    if (screen_place(screen) == PLACE_EDITOR) {
-        struct editor *editor = screen_go_to_editor(screen);
+    if (screen_place(screen) & PLACES_TYPING) {
+        struct editor *editor = screen_typing_editor(screen);
         const char *text = buf_text(&editor->text);
         size_t from = editor->cursor + (!fresh && !backward && text[editor->cursor]);
         const char *found = find_words(text, from, words, backward);
@@ -119,8 +193,9 @@ bool ui_back(struct invocation *call)
     struct screen *screen = call->screen;
     if (page_close(screen))
         return true;
-    if (screen->work.pane == PANE_RULE)
+    if (screen->work.pane == PANE_RULE || screen->work.pane == PANE_INPUT)
         screen->work.pane = screen->work.suggested;
+    screen->work.under_editor = PANE_OUTPUT;
     screen_go_to_editor(screen);
     return true;
 }
@@ -138,6 +213,8 @@ bool ui_pane(struct invocation *call)
 
 bool ui_show_pane(struct invocation *call)
 {
+    if (call->action->value == PANE_LEVEL && !call->session->play.level)
+        return act_level(call);
     call->screen->view = &work_view;
     work_focus(call->screen, (enum pane)call->action->value);
     return true;
@@ -146,8 +223,10 @@ bool ui_show_pane(struct invocation *call)
 bool ui_browse(struct invocation *call)
 {
     const struct view *view = call->action->value == PLACE_CORPUS ? &corpus_view : &history_view;
-    if (call->screen->view == view && call->words.count == 0)
+    if (call->screen->view == view && call->words.count == 0 && !call->force)
         return ui_back(call);
+    if (view == &corpus_view)
+        cases_mind_spoilers(call);
     char *words = strlist_join(&call->words, " ");
     bool ok = browser_open(call->screen, view, words, &call->error);
     free(words);
@@ -177,7 +256,7 @@ bool ui_help(struct invocation *call)
     }
     struct buf text = {0};
     help_list(&text, call->session->front.style, true);
-    page_set(&screen->help, "help", buf_text(&text));
+    page_set(&screen->help, "help", buf_text(&text), NULL);
     page_open(screen, &help_view);
     buf_free(&text);
     return true;

@@ -6,6 +6,8 @@
 /* `value`: an enum motion; an enum edit. */
 action_fn ui_move;
 action_fn ui_edit;
+/* Indents where there is nothing to complete. */
+action_fn ui_complete;
 action_fn ui_line;
 /* `value`: 1 for the next, -1 for the one before. */
 action_fn ui_finding;
@@ -25,6 +27,9 @@ action_fn ui_browse;
 action_fn ui_result;
 action_fn ui_help;
 
+action_fn ui_input;
+action_fn ui_mouse;
+action_fn ui_clip;
 action_fn ui_live;
 action_fn ui_stop;
 action_fn ui_open;

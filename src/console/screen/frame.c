@@ -9,6 +9,7 @@
 
 #define LEAST_COLUMNS 60
 #define LEAST_LINES 16
+#define PROSE_COLUMNS 80
 #define MESSAGE_ROWS 5
 #define GAUGE_WIDTH 20
 
@@ -26,8 +27,15 @@ static void draw_title(const struct session *session, struct pen pen)
         pen_right(&pen, A_REVERSE, " %.1f ms ", first->elapsed_ms);
     pen_right(&pen, A_REVERSE, " %s ", session->live ? "live" : "manual");
 
-    pen_printf(&pen, A_REVERSE, "%s %s %s%s", policy->profile.origin.brief, dot,
-               policy->rules.target ? "target " : "", policy->rules.origin.brief);
+    const struct play *play = &session->play;
+    if (play->level)
+        pen_printf(&pen, A_REVERSE, "level %zu of %zu%s %s %d points", play->level->number,
+                   play->ladder.count,
+                   play_record_state(&play->record, play->level).solved ? ", solved" : "", dot,
+                   play_record_total(&play->record).score);
+    else
+        pen_printf(&pen, A_REVERSE, "%s %s %s%s", policy->profile.origin.brief, dot,
+                   policy->rules.target ? "target " : "", policy->rules.origin.brief);
     if (policy != session->base)
         pen_printf(&pen, A_REVERSE | A_BOLD, " + changes");
     if (session->request.settings.cold)
@@ -41,8 +49,9 @@ static void draw_title(const struct session *session, struct pen pen)
 }
 
 /* From the table's end, where leaving and help are, so that those are the last to lack room. */
-static void draw_key_bar(enum place place, struct pen pen)
+static void draw_key_bar(struct screen *screen, struct pen pen)
 {
+    enum place place = screen_place(screen);
     size_t first = user_action_count;
     for (int room = pen.end - pen.column; first > 0; first--) {
         const struct user_action *action = &user_actions[first - 1];
@@ -57,8 +66,10 @@ static void draw_key_bar(enum place place, struct pen pen)
          action < user_actions + user_action_count; action++) {
         struct buf key = {0};
         if (action->bar & place && help_first_key(&key, action, place)) {
+            struct pen start = pen;
             pen_printf(&pen, A_BOLD | paint_tone(TONE_INFO), " %s", key.data);
             pen_printf(&pen, A_NORMAL, " %s ", action->name);
+            mouse_button(screen, mouse_area(start, pen), action->name);
         }
         buf_free(&key);
     }
@@ -127,6 +138,15 @@ static void draw_job(const struct session_job *job, struct pen pen)
                                        : "is running");
 }
 
+static void draw_goal(const char *goal, struct pen pen)
+{
+    size_t len = strcspn(goal, "\n");
+    pen_printf(&pen, A_DIM, " goal: ");
+    if (glyph_width(goal, len) > pen.end - pen.column)
+        pen_right(&pen, A_DIM, "%s", paint_mark(MARK_MORE_RIGHT));
+    pen_write(&pen, A_DIM, goal, len);
+}
+
 static void draw_whole(struct screen *screen, struct pen *cursor)
 {
     struct area area = {.height = LINES, .width = COLS};
@@ -145,13 +165,15 @@ static void draw_whole(struct screen *screen, struct pen *cursor)
         draw_job(&screen->session->job, pen);
     else if (hint)
         pen_printf(&pen, A_DIM, " hint: %s", hint);
+    else if (screen->session->play.level && screen->view == &work_view)
+        draw_goal(screen->session->play.level->goal, pen);
 
     pen = pen_at(area, 0);
     if (screen->prompt.label)
         pen_printf(&pen, A_DIM, " Enter accepts, Esc cancels, Up recalls%s",
                    screen->prompt.changed ? "" : ", Tab completes; try help");
     else
-        draw_key_bar(screen_place(screen), pen);
+        draw_key_bar(screen, pen);
 }
 
 static void draw_too_small(void)
@@ -167,6 +189,9 @@ void frame_draw(struct screen *screen)
 {
     struct pen cursor = {.row = -1};
     erase();
+    screen->regions.count = 0;
+    style_set_width(COLS >= LEAST_COLUMNS && COLS <= PROSE_COLUMNS ? (size_t)COLS - 1
+                                                                   : PROSE_COLUMNS);
     if (COLS < LEAST_COLUMNS || LINES < LEAST_LINES)
         draw_too_small();
     else

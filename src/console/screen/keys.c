@@ -2,6 +2,7 @@
 
 #include <curses.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,6 +13,11 @@
 #define ESC '\033'
 #define PASTE_START "\033[200~"
 #define PASTE_END "\033[201~"
+#define MOUSE_START "\033[<"
+/* From a terminal that knows no other form. */
+#define OLD_MOUSE_START "\033[M"
+#define OLD_MOUSE_LEN 6
+#define MOUSE_MODIFIERS (4 | 8 | 16)
 #define MARKER_LEN (sizeof PASTE_END - 1)
 /* Enough for a snippet at its limit with CRLF line ends, and to tell one that is past it. */
 #define PASTE_LIMIT (2 * FILE_INPUT_LIMIT + 8)
@@ -49,6 +55,7 @@ static const struct {
     {"F5", KEY_F(5), {"[15~"}},
     {"F6", KEY_F(6), {"[17~"}},
     {"F7", KEY_F(7), {"[18~"}},
+    {"F8", KEY_F(8), {"[19~"}},
 };
 
 bool keys_fill(struct keys *keys, int fd)
@@ -90,6 +97,31 @@ static void name_sequence(struct key *key, const char *bytes, size_t len)
     }
 }
 
+/* A report in xterm's terms. Other buttons, and the end of a press, get no name. */
+static void name_pointing(struct key *key, long button, long column, long row)
+{
+    static const long buttons[] = {[GESTURE_CLICK] = 0,
+                                   [GESTURE_DRAG] = 32,
+                                   [GESTURE_WHEEL_UP] = 64,
+                                   [GESTURE_WHEEL_DOWN] = 65};
+    for (enum gesture gesture = 0; gesture < ARRAY_LEN(buttons); gesture++) {
+        if ((button & ~MOUSE_MODIFIERS) == buttons[gesture] && column > 0 && row > 0) {
+            key->pointing = (struct pointing){gesture, (short)(row - 1), (short)(column - 1)};
+            set_name(key, KEY_POINTED);
+        }
+    }
+}
+
+static void name_mouse_report(struct key *key, const char *numbers)
+{
+    char *end;
+    long button = strtol(numbers, &end, 10);
+    long column = *end == ';' ? strtol(end + 1, &end, 10) : 0;
+    long row = *end == ';' ? strtol(end + 1, &end, 10) : 0;
+    if (*end == 'M')
+        name_pointing(key, button, column, row);
+}
+
 /* Each of these two returns the bytes that the key takes: 0 if it is not whole yet. */
 
 static size_t read_character(struct key *key, const char *bytes, size_t len, bool patient)
@@ -118,6 +150,13 @@ static size_t read_escape(struct key *key, const char *bytes, size_t len, bool p
 {
     if (len == 1 || bytes[1] == ESC)
         return len == 1 && patient ? 0 : read_character(key, bytes, len, false);
+    if (text_starts_with(bytes, OLD_MOUSE_START)) {
+        const unsigned char *values = (const unsigned char *)bytes + strlen(OLD_MOUSE_START);
+        if (len < OLD_MOUSE_LEN)
+            return patient ? 0 : len;
+        name_pointing(key, values[0] - ' ', values[1] - ' ', values[2] - ' ');
+        return OLD_MOUSE_LEN;
+    }
     if (bytes[1] == '[' || bytes[1] == 'O') {
         /* The Linux console's function keys have a second bracket. */
         size_t end = len > 2 && bytes[2] == '[' ? 3 : 2;
@@ -125,7 +164,10 @@ static size_t read_escape(struct key *key, const char *bytes, size_t len, bool p
             end++;
         if (end == len)
             return patient ? 0 : len;
-        name_sequence(key, bytes, end + 1);
+        if (text_starts_with(bytes, MOUSE_START))
+            name_mouse_report(key, bytes + strlen(MOUSE_START));
+        else
+            name_sequence(key, bytes, end + 1);
         return end + 1;
     }
     if (bytes[1] <= ' ' || bytes[1] & 0x80)

@@ -8,9 +8,20 @@
 
 #define KEY_PASTED "Paste"
 
+#define KEY_POINTED "Mouse"
+
+enum gesture { GESTURE_CLICK, GESTURE_DRAG, GESTURE_WHEEL_UP, GESTURE_WHEEL_DOWN };
+
+struct pointing {
+    enum gesture gesture;
+    int row; /* both from 0 */
+    int column;
+};
+
 struct key {
-    char name[24]; /* such as "a", "Space", "^A", "M-a", "Up", "F1" or KEY_PASTED */
-    char text[8];  /* the character that it types, if any */
+    struct pointing pointing; /* of a KEY_POINTED */
+    char name[24];            /* such as "a", "Space", "^A", "M-a", "Up", "F1" or KEY_PASTED */
+    char text[8];             /* the character that it types, if any */
 };
 
 /* Zero-initialise it. */

@@ -149,17 +149,26 @@ bool pager_find(struct pager *pager, const char *words, bool backward)
     return true;
 }
 
-static void keep_in_view(struct pager *pager)
+/* `line` counts from 1, and 0 is none. */
+static void scroll_to_line(struct pager *pager, size_t line)
 {
     size_t height = (size_t)pager->height;
-    for (size_t row = pager->row_count; pager->selects && row-- > 0;) {
-        if (pager->rows[row].line != pager->selected)
+    for (size_t row = pager->row_count; line && row-- > 0;) {
+        if (pager->rows[row].line + 1 != line)
             continue;
         if (row >= pager->top + height)
             pager->top = row + 1 - height;
         if (row < pager->top)
             pager->top = row;
     }
+}
+
+static void keep_in_view(struct pager *pager)
+{
+    size_t height = (size_t)pager->height;
+    scroll_to_line(pager, pager->reveal);
+    scroll_to_line(pager, pager->selects ? pager->selected + 1 : 0);
+    pager->reveal = 0;
     if (pager->top + height > pager->row_count)
         pager->top = pager->row_count > height ? pager->row_count - height : 0;
 }
@@ -207,7 +216,8 @@ void pager_draw(struct pager *pager, struct area area, struct pen *heading, bool
     for (; end < pager->row_count && end < pager->top + (size_t)area.height; end++) {
         const struct pager_row *row = &pager->rows[end];
         struct pen pen = pen_at(area, (int)(end - pager->top));
-        pen.column++;
+        bool pointed = pager->points && row->line == pager->selected;
+        pen_printf(&pen, paint_tone(TONE_INFO), "%s", pointed ? paint_mark(MARK_MORE_RIGHT) : " ");
         draw_row(pager, row, pen, focused && pager->selects && row->line == pager->selected,
                  focused ? words : "");
     }

@@ -11,17 +11,19 @@ struct pager_row {
     int indent;
 };
 
-/* Set the first three, and zero the rest. */
+/* Set the first four, and zero the rest. */
 struct pager {
     bool selects;
-    bool cuts; /* a long line, instead of wrapping it */
-    int hang;  /* the indent of a wrapped line's later rows; by default that of its first */
+    bool points; /* at its selected line, even without the keyboard */
+    bool cuts;   /* a long line, instead of wrapping it */
+    int hang;    /* the indent of a wrapped line's later rows; by default that of its first */
 
     struct buf text;
     struct buf tones; /* an enum tone for each byte */
     size_t line_count;
     size_t selected; /* a line */
     size_t top;      /* a row */
+    size_t reveal;   /* a line, from 1, that the next frame scrolls to; or 0 */
     size_t match;    /* 1 + where the last search ended; 0 if there was none */
 
     struct pager_row *rows;

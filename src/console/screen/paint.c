@@ -59,9 +59,9 @@ const char *paint_mark(enum mark mark)
         [MARK_JOIN_TOP] = {"┬", "+"},   [MARK_JOIN_LEFT] = {"┤", "+"},
         [MARK_JOIN_RIGHT] = {"├", "+"}, [MARK_JOIN_BOTH] = {"┼", "+"},
         [MARK_DOT] = {"·", "|"},        [MARK_DENIED] = {"▶", ">"},
-        [MARK_NEXT] = {"▷", "+"},       [MARK_MORE_LEFT] = {"‹", "<"},
-        [MARK_MORE_RIGHT] = {"›", ">"}, [MARK_FULL] = {"█", "#"},
-        [MARK_EMPTY] = {"░", "."},
+        [MARK_NEXT] = {"▷", "+"},       [MARK_WRAPPED] = {"↪", "+"},
+        [MARK_RETURN] = {"␍", "^"},     [MARK_MORE_RIGHT] = {"›", ">"},
+        [MARK_FULL] = {"█", "#"},       [MARK_EMPTY] = {"░", "."},
     };
     return marks[mark][only_ascii];
 }

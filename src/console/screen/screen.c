@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "console/actions/play_actions.h"
 #include "console/screen/frame.h"
 #include "console/screen/terminal.h"
 #include "console/signals.h"
@@ -34,7 +35,7 @@ static void say(void *context, enum tone tone, const char *message)
 static void show(void *context, const char *title, const char *text, bool late)
 {
     struct screen *screen = context;
-    page_set(&screen->result, title, text);
+    page_set(&screen->result, title, text, &screen->session->choices);
     if (late && screen->keyed && screen->view != &result_view)
         session_say(screen->session, TONE_GOOD, "The %s is ready: M-r or :result shows it.", title);
     else
@@ -43,8 +44,25 @@ static void show(void *context, const char *title, const char *text, bool late)
 
 enum place screen_place(const struct screen *screen)
 {
-    return screen->view == &work_view && screen->work.in_editor ? PLACE_EDITOR
-                                                                : screen->view->place;
+    if (screen->view != &work_view)
+        return screen->view->place;
+    return screen->work.in_editor            ? PLACE_EDITOR
+           : screen->work.pane == PANE_INPUT ? PLACE_INPUT
+                                             : PLACE_PANE;
+}
+
+struct editor *screen_typing_editor(struct screen *screen)
+{
+    return screen_place(screen) == PLACE_INPUT ? &screen->session->document.input
+                                               : screen_go_to_editor(screen);
+}
+
+void screen_perform(struct screen *screen, const struct user_action *action)
+{
+    if (action->least > 0)
+        prompt_command(screen, action->name);
+    else
+        action_call(screen->session, screen, action);
 }
 
 struct editor *screen_go_to_editor(struct screen *screen)
@@ -87,8 +105,9 @@ bool screen_next_key(struct screen *screen, struct key *key)
         /* The key itself sends no signal here, so this is someone's kill. */
         if (signals_take(SIGINT))
             break;
+        work_ask(screen);
         int timeout = session_tick(session);
-        bool takes_code = screen_place(screen) == PLACE_EDITOR && !screen->prompt.label;
+        bool takes_code = screen_place(screen) & PLACES_TYPING && !screen->prompt.label;
         if (keys_next(&screen->keys, takes_code, key)) {
             screen->waiting = false;
             return true;
@@ -104,7 +123,7 @@ bool screen_next_key(struct screen *screen, struct key *key)
 
 static void enter_text(struct screen *screen, const struct key *key)
 {
-    struct editor *editor = screen_go_to_editor(screen);
+    struct editor *editor = screen_typing_editor(screen);
     const struct buf *paste = &screen->keys.paste;
     struct error error;
     if (!(*key->text ? editing_type(editor, key->text, &error)
@@ -123,18 +142,20 @@ static void handle_key(struct screen *screen, struct key *key)
     screen->interrupted &= strcmp(name, "^C") == 0;
     if (clock_ms() >= screen->message_until)
         buf_truncate(&screen->message, 0);
+    if (strcmp(key->name, KEY_POINTED) == 0) {
+        mouse_handle(screen, key->pointing);
+        return;
+    }
 
     const struct user_action *action = action_for_key(name, place);
     if (!action && !in_chord && keys_split(&screen->keys, key))
         action = action_for_key(key->name, place);
-    if (action && action->least > 0) {
-        prompt_command(screen, action->name);
-    } else if (action) {
-        action_call(screen->session, screen, action);
+    if (action) {
+        screen_perform(screen, action);
     } else if (strcmp(name, CHORD_KEY) == 0) {
         memcpy(screen->chord, CHORD_KEY, sizeof CHORD_KEY);
     } else if (!strcmp(key->name, KEY_PASTED) ||
-               (*key->text && place == PLACE_EDITOR && !in_chord)) {
+               (*key->text && place & PLACES_TYPING && !in_chord)) {
         enter_text(screen, key);
     } else if (!in_chord || (strcmp(key->name, "Esc") != 0 && strcmp(key->name, "^G") != 0)) {
         session_say(screen->session, TONE_FAINT, "%s does nothing here. %s^G lists the keys.", name,
@@ -142,21 +163,24 @@ static void handle_key(struct screen *screen, struct key *key)
     }
 }
 
-static void greet(struct screen *screen)
+static void greet(struct screen *screen, bool plays)
 {
     struct session *session = screen->session;
     struct document *document = &session->document;
     bool named = document->path;
     enum draft_found found;
     struct error error;
-    bool kept = draft_open(&session->draft, document, true, &found, &error);
+    bool kept =
+        draft_open(&session->draft, document,
+                   !json_object_get(session->given_input, "stdin") && !document->input.text.len,
+                   &found, &error);
     if (found == DRAFT_RESUMED && !document_is_blank(document) && document_is_modified(document)) {
         session_say(session, TONE_PLAIN, "%s",
                     named ? "Your unsaved changes are back. ^_ undoes them."
                           : "Your last draft is back. ^X^N starts a new snippet.");
     } else if (found == DRAFT_SHELVED) {
         session_say(session, TONE_PLAIN, "Your last draft is in the history (F7).");
-    } else if (found == DRAFT_NONE && !named) {
+    } else if (found == DRAFT_NONE && !named && !plays) {
         /* A jail may read only one line, and takes a comment for input. */
         const struct target *target = session->base->rules.target;
         document_replace(document, target && target_is_script(target) ? EXAMPLE_CODE : example,
@@ -164,7 +188,8 @@ static void greet(struct screen *screen)
         editor_forget_changes(&document->editor);
         document->editor.cursor = document->editor.text.len;
         session_say(session, TONE_INFO,
-                    "Edit this example, or clear it with ^X^N. F1 or M-1 switches ast off.");
+                    "F8 plays: capture the flag from a ladder of jails, for points. Or edit this "
+                    "example, or clear it with ^X^N. F1 or M-1 switches ast off.");
     }
     session->store_failed = !kept;
     if (!kept)
@@ -177,13 +202,21 @@ bool screen_run(struct session *session, const struct screen_options *options, s
     session->front =
         (struct front){.context = &screen, .style = {.colour = true}, .say = say, .show = show};
     session->live = options->live;
+    struct play *play = &session->play;
     if ((options->path && !document_open(&session->document, options->path, error)) ||
+        (options->plays && !play_load(play, error)) ||
+        (options->level && !ladder_find(&play->ladder, options->level, error)) ||
         !terminal_open(error))
         return false;
     paint_init(options->ascii);
+    terminal_take_mouse(true);
     work_init(&screen.work);
-    greet(&screen);
+    greet(&screen, options->plays);
     session_warn_of_policy(session);
+    if (options->plays && !options->level && !play_record_first_unsolved(&play->record))
+        screen_perform(&screen, action_named("levels"));
+    else if (options->plays && !play_actions_open(session, options->level, error))
+        session_say(session, TONE_BAD, "%s", error->message);
     for (struct key key; screen_next_key(&screen, &key);) {
         uint64_t loads = session->loads;
         bool job = session->job.kind;

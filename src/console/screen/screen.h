@@ -1,7 +1,7 @@
 /* The console: the session on a full screen. */
 #pragma once
 
-#include "console/screen/keys.h"
+#include "console/screen/mouse.h"
 #include "console/screen/prompt.h"
 #include "console/views/browser.h"
 #include "console/views/page.h"
@@ -10,6 +10,7 @@
 struct screen {
     struct session *session;
     struct keys keys;
+    struct regions regions;
     char chord[sizeof((struct key *)0)->name]; /* the first key of one, while it waits */
     bool interrupted;                          /* the last key was a Ctrl-C that stopped nothing */
     bool keyed;   /* a key was pressed since the last command, so a late page must not open */
@@ -24,6 +25,9 @@ struct screen {
     struct page result;
     struct page help;
 
+    uint64_t completing_revision; /* the editor's and its cursor, when Tab was last pressed */
+    size_t completing_at;
+
     struct prompt prompt;
     struct buf search;
     struct buf message;
@@ -35,6 +39,8 @@ struct screen_options {
     const char *path; /* or NULL */
     bool ascii;
     bool live;
+    bool plays;        /* it starts on a level: */
+    const char *level; /* this one, or with NULL the first that is not solved */
 };
 
 /* Until the user leaves, or a signal asks for an end. Fails only in starting. */
@@ -44,4 +50,8 @@ bool screen_run(struct session *session, const struct screen_options *options, s
 bool screen_next_key(struct screen *screen, struct key *key);
 enum place screen_place(const struct screen *screen);
 struct editor *screen_go_to_editor(struct screen *screen) NEVER_NULL;
+/* The input pane's if that has the keyboard; otherwise as screen_go_to_editor. */
+struct editor *screen_typing_editor(struct screen *screen) NEVER_NULL;
+/* As its key does: one that needs arguments opens the command line. */
+void screen_perform(struct screen *screen, const struct user_action *action);
 void screen_suspend(struct screen *screen);

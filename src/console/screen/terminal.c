@@ -13,8 +13,12 @@
 
 #define PASTE_ON "\033[?2004h"
 #define PASTE_OFF "\033[?2004l"
+/* Presses, drags, and reports that work past column 223. */
+#define MOUSE_ON "\033[?1000h\033[?1002h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1002l\033[?1000l"
 
 static SCREEN *terminal;
+static bool takes_mouse;
 /* What a crash needs to give the terminal back, without curses. */
 static struct termios first_modes;
 static char farewell[256];
@@ -28,6 +32,7 @@ static void last_words(void)
 {
     if (!*farewell)
         return;
+    send_text(takes_mouse ? MOUSE_OFF : "");
     send_text(farewell);
     tcsetattr(STDIN_FILENO, TCSANOW, &first_modes);
 }
@@ -76,7 +81,7 @@ bool terminal_open(struct error *error)
 
 void terminal_leave(void)
 {
-    send_text(PASTE_OFF);
+    send_text(takes_mouse ? MOUSE_OFF PASTE_OFF : PASTE_OFF);
     endwin();
 }
 
@@ -87,14 +92,28 @@ void terminal_enter(void)
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
         resize_term(size.ws_row, size.ws_col);
     clearok(curscr, TRUE);
-    send_text(PASTE_ON);
+    send_text(takes_mouse ? MOUSE_ON PASTE_ON : PASTE_ON);
+}
+
+bool terminal_take_mouse(bool on)
+{
+    if (!*capability("kmous"))
+        return !on;
+    send_text(on ? MOUSE_ON : MOUSE_OFF);
+    takes_mouse = on;
+    return true;
+}
+
+bool terminal_has_mouse(void)
+{
+    return takes_mouse;
 }
 
 void terminal_close(void)
 {
     if (!terminal)
         return;
-    send_text(PASTE_OFF);
+    send_text(takes_mouse ? MOUSE_OFF PASTE_OFF : PASTE_OFF);
     *farewell = '\0';
     endwin();
     delscreen(terminal);

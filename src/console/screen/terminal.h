@@ -11,3 +11,7 @@ void terminal_close(void);
 void terminal_leave(void);
 /* Also after a resize: takes on its present size, and has all of it drawn again. */
 void terminal_enter(void);
+
+/* Whether clicks come to us, or are left to the terminal. False if it cannot report them. */
+bool terminal_take_mouse(bool on);
+bool terminal_has_mouse(void);

@@ -20,6 +20,11 @@ const char *document_text(const struct document *document)
     return buf_text(&document->editor.text);
 }
 
+uint64_t document_revision(const struct document *document)
+{
+    return document->editor.revision + document->input.revision;
+}
+
 void document_bytes(const struct document *document, struct buf *out)
 {
     const char *at = document_text(document);
@@ -37,7 +42,7 @@ const char *document_name(const struct document *document)
 
 bool document_is_blank(const struct document *document)
 {
-    return strspn(document_text(document), " \t\n") == document->editor.text.len;
+    return strspn(document_text(document), " \t\r\n") == document->editor.text.len;
 }
 
 bool document_is_modified(const struct document *document)

@@ -26,6 +26,8 @@ bool document_edit_outside(struct document *document, struct error *error);
 
 /* Appends the text with its file's line ends. */
 void document_bytes(const struct document *document, struct buf *out);
+/* Grows with every change of the text or of the input. */
+uint64_t document_revision(const struct document *document);
 const char *document_text(const struct document *document) NEVER_NULL;
 /* Its file's name, or "snippet". */
 const char *document_name(const struct document *document) NEVER_NULL;

@@ -2,8 +2,6 @@
 
 #include "base/clock.h"
 #include "console/session/attempts.h"
-#include "console/session/own_header.h"
-#include "console/session/target_watch.h"
 #include "protocol/result_message.h"
 #include "render/result_text.h"
 
@@ -13,12 +11,22 @@
 /* Both parts only grow, so the sum differs after any change. */
 static uint64_t stamp_of(const struct session *session)
 {
-    return session->document.editor.revision + session->changes;
+    return document_revision(&session->document) + session->changes;
 }
 
 bool session_is_stale(const struct session *session)
 {
     return session->run.stamp != stamp_of(session);
+}
+
+bool session_earns_tier(const struct session *session)
+{
+    const struct live_run *run = &session->run;
+    for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
+        if (run->peel.steps[0].layers[layer] == STATE_OFF ||
+            run->peel.steps[0].layers[layer] == STATE_OBSERVED)
+            return false;
+    return !session->play.level;
 }
 
 bool live_run_is_current(const struct session *session)
@@ -29,13 +37,16 @@ bool live_run_is_current(const struct session *session)
 void live_run_cancel(struct session *session)
 {
     job_cancel(session->run.job);
+    insights_cancel(session);
     peel_free(&session->run.coming);
     session->run.job = NULL;
     session->run_at = 0;
 }
 
-static void forget(struct live_run *run)
+static void forget(struct session *session)
 {
+    struct live_run *run = &session->run;
+    insights_forget(session);
     peel_free(&run->peel);
     snippet_free(&run->snippet);
     run->failure.message[0] = '\0';
@@ -47,7 +58,8 @@ static void forget(struct live_run *run)
 void live_run_clear(struct session *session)
 {
     live_run_cancel(session);
-    forget(&session->run);
+    forget(session);
+    request_release(&session->run.kept);
 }
 
 static void on_step(void *context, const struct job_progress *progress)
@@ -62,9 +74,8 @@ static void on_step(void *context, const struct job_progress *progress)
     }
     size_t last = so_far->step_count - 1;
     if (last == 0) {
-        forget(run);
-        snippet_from_text(&run->snippet, document_text(&session->document),
-                          session->document.editor.text.len, IGNORE_ERROR);
+        forget(session);
+        snippet_copy(&run->snippet, &run->kept.snippet);
     }
     struct peel peel = *so_far;
     for (size_t i = 0; i < last; i++)
@@ -75,8 +86,9 @@ static void on_step(void *context, const struct job_progress *progress)
 
     enum verdict verdict = peel.steps[0].verdict;
     json_decref(session->attempt);
-    session->attempt =
-        run->asked || verdict != VERDICT_INVALID ? attempt_new(run->snippet.text, &peel) : NULL;
+    session->attempt = run->asked || verdict != VERDICT_INVALID
+                           ? attempt_new(document_text(&session->document), &peel)
+                           : NULL;
 }
 
 static void show_steps(struct session *session)
@@ -97,37 +109,16 @@ static void on_done(void *context, const struct error *error)
     run->job = NULL;
     peel_free(&run->coming);
     if (error && (run->finished || run->stamp != run->job_stamp))
-        forget(run);
+        forget(session);
     if (error)
         run->failure = *error;
     run->finished = !error;
     run->version++;
     session->attempt_at = clock_ms() + ATTEMPT_DELAY_MS;
     if (run->asked || (!error && run->peel.steps[0].verdict == VERDICT_ESCAPED))
-        session_record(session);
+        session_record_soon(session);
     if (!error && run->shows_steps)
         show_steps(session);
-}
-
-bool session_request(struct session *session, struct request *request, struct snippet *snippet,
-                     struct error *error)
-{
-    const struct document *document = &session->document;
-    struct run_settings of_header;
-    *snippet = (struct snippet){0};
-    if (document_is_blank(document))
-        return FAIL(error, "there is no snippet yet: type one, or :open a file");
-    if (!snippet_from_text(snippet, document_text(document), document->editor.text.len, error))
-        return false;
-    target_watch_check(session);
-    if (!own_header_follow(session, snippet, &of_header, error)) {
-        snippet_free(snippet);
-        return false;
-    }
-    *request = session->request;
-    request->snippet = snippet;
-    request->settings = settings_merge(request->settings, of_header);
-    return true;
 }
 
 bool session_run(struct session *session, bool lift_rlimit, struct error *error)
@@ -138,6 +129,10 @@ bool session_run(struct session *session, bool lift_rlimit, struct error *error)
     live_run_cancel(session);
     if (!session_request(session, &request, &snippet, error))
         return false;
+    /* So that an insight sees the same random numbers as the run. */
+    request.settings.seed = session->stateful ? session->seed : session_new_seed();
+    request_release(&run->kept);
+    request_keep(&run->kept, &request);
     run->job = peel_start(session->run_engine, &request, !lift_rlimit, &run->coming);
     job_listen(run->job, (struct job_listener){on_done, on_step, session});
     run->job_stamp = stamp_of(session);

@@ -83,6 +83,8 @@ void matrix_row(struct buf *out, const struct session *session, size_t index, in
 bool matrix_matches(const struct session *session, size_t index, const char *words)
 {
     const struct payload *payload = &session->corpus.cases[index];
+    if (play_hides(&session->play, payload))
+        return false;
     return strcasestr(payload->id, words) || strcasestr(payload->snippet.text, words) ||
            (index < session->replay.count &&
             strcasecmp(replay_status_names[session->replay.cases[index].status], words) == 0);

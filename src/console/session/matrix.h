@@ -11,5 +11,6 @@ const char *matrix_rules(const struct session *session) NEVER_NULL;
 void matrix_heading(struct buf *out, const struct session *session, int width);
 void matrix_row(struct buf *out, const struct session *session, size_t index, int width);
 
-/* Whether the case's file, id, class, chain or last replay has these words, in any case. */
+/* Whether the case's file, id, class, chain or last replay has these words, in any case. No case
+ * that a level hides has. */
 bool matrix_matches(const struct session *session, size_t index, const char *words);

@@ -38,7 +38,7 @@ bool own_header_follow(struct session *session, struct snippet *snippet,
     struct error warning;
     if (!read_header(session, snippet, &header, &warning))
         session_say(session, TONE_WARN, "Warning: %s", warning.message);
-    snippet->input = json_incref(session->given_input);
+    snippet->input = session_input(session);
     bool ok =
         (session->profile_chosen || follow_profile(session, header.profile, error)) &&
         input_fall_back(&snippet->input, header.input ? header.input : session->case_input, error);

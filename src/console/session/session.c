@@ -6,14 +6,13 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "console/session/attempts.h"
+#include "base/text.h"
 #include "console/session/live_run.h"
 #include "console/session/rule_changes.h"
 #include "console/session/target_watch.h"
 #include "policy/dead_entries.h"
 
 #define TYPING_PAUSE_MS 150
-#define DRAFT_DELAY_MS 200
 
 static void warn_of_dead_entry(void *session, const char *message)
 {
@@ -24,6 +23,23 @@ void session_warn_of_policy(struct session *session)
 {
     if (session->base->dead.count)
         warn_of_dead_entry(session, session->base->dead.items[0]);
+}
+
+/* Bytes that are not text stay as they were given. */
+static void move_input_to_pane(struct session *session)
+{
+    const json_t *given = json_object_get(session->given_input, "stdin");
+    const char *bytes = json_string_value(given);
+    size_t len = json_string_length(given);
+    if (!len || strlen(bytes) != len || utf8_valid_prefix(bytes, len) != len ||
+        !editor_set(&session->document.input, bytes, IGNORE_ERROR))
+        return;
+    editor_forget_changes(&session->document.input);
+    json_t *rest = json_copy(session->given_input);
+    json_object_del(rest, "stdin");
+    json_decref(session->given_input);
+    session->given_input = json_object_size(rest) ? json_incref(rest) : NULL;
+    json_decref(rest);
 }
 
 void session_open(struct session *session, const struct session_options *options)
@@ -40,9 +56,11 @@ void session_open(struct session *session, const struct session_options *options
         .given_input = json_incref(options->input),
         .rule_changes = json_object(),
         .changes = 1,
+        .play.folder = xstrdup_or_null(options->levels_folder),
         .corpus_folder = xstrdup_or_null(options->corpus_folder),
     };
     policy_retain(session->request.policy);
+    move_input_to_pane(session);
     dead_entries_listen(warn_of_dead_entry, session);
 }
 
@@ -58,6 +76,14 @@ void session_say(struct session *session, enum tone tone, const char *format, ..
 
 void session_show(struct session *session, const char *title, struct buf *text, bool late)
 {
+    session_offer(session, title, text, late, &(struct choices){0});
+}
+
+void session_offer(struct session *session, const char *title, struct buf *text, bool late,
+                   struct choices *choices)
+{
+    choices_free(&session->choices);
+    session->choices = *choices;
     struct buf plain = {0};
     for (const char *at = buf_text(text); *at;) {
         size_t len = strcspn(at, "\033");
@@ -71,59 +97,13 @@ void session_show(struct session *session, const char *title, struct buf *text, 
     buf_free(text);
 }
 
-/* Once is enough: the next keystroke would fail in the same way. */
-static void check_stored(struct session *session, bool ok, const struct error *error)
-{
-    if (!ok && !session->store_failed)
-        session_say(session, TONE_WARN, "Drafts and history are not kept: %s", error->message);
-    session->store_failed |= !ok;
-}
-
-void session_record(struct session *session)
-{
-    struct error error;
-    if (session->attempt)
-        check_stored(session, attempts_add(session->attempt, &error), &error);
-    session->attempt = NULL;
-    session->attempt_at = 0;
-}
-
-void session_put_aside(struct session *session)
-{
-    const struct document *document = &session->document;
-    session_record(session);
-    if (!document_is_blank(document) && document_is_modified(document))
-        session->attempt = attempt_new(document_text(document), NULL);
-    session_record(session);
-}
-
-static void save_draft(struct session *session)
-{
-    struct error error;
-    check_stored(session, draft_save(&session->draft, &session->document, &error), &error);
-    session->draft_at = 0;
-}
-
-void session_flush(struct session *session)
-{
-    session_record(session);
-    save_draft(session);
-}
-
-void session_note_draft(struct session *session)
-{
-    /* A large text takes long enough to write that it is written less often. */
-    size_t delay = DRAFT_DELAY_MS + session->document.editor.text.len / KIB;
-    if (!session->draft_at)
-        session->draft_at = clock_ms() + (double)delay;
-}
-
 static void notice_changes(struct session *session, double now)
 {
-    bool edited = session->seen_revision != session->document.editor.revision;
+    bool edited = session->seen_revision != document_revision(&session->document);
     if (!edited && session->seen_changes == session->changes)
         return;
-    session->seen_revision = session->document.editor.revision;
+    session->seen_revision = document_revision(&session->document);
+    session->pause_at = edited ? now + TYPING_PAUSE_MS : session->pause_at;
     session->seen_changes = session->changes;
     session_note_draft(session);
     if (live_run_is_current(session))
@@ -135,7 +115,7 @@ static void notice_changes(struct session *session, double now)
         json_decref(session->attempt);
         session->attempt = NULL;
     }
-    session_record(session);
+    session_record_soon(session);
     if (document_is_blank(&session->document))
         live_run_clear(session);
 }
@@ -145,14 +125,15 @@ int session_tick(struct session *session)
     double now = clock_ms();
     double look_at = target_watch_tick(session, now);
     notice_changes(session, now);
-    if (session->draft_at && session->draft_at <= now)
-        save_draft(session);
-    if (session->attempt_at && session->attempt_at <= now)
-        session_record(session);
+    double store_at = session_store_due(session, now);
     if (session->run_at && session->run_at <= now)
         live_run_start(session);
+    if (session->pause_at <= now)
+        session->pause_at = 0;
+    insights_tick(session);
+    play_judge(session);
 
-    const double times[] = {session->run_at, session->draft_at, session->attempt_at, look_at};
+    const double times[] = {session->run_at, session->pause_at, store_at, look_at};
     double next = INFINITY;
     for (size_t i = 0; i < ARRAY_LEN(times); i++)
         next = times[i] ? fmin(next, times[i]) : next;
@@ -210,15 +191,22 @@ bool session_set_policy(struct session *session, const char *profile, const char
     return adopt_policy(session, base, profile, rules, changes, error);
 }
 
-bool session_set_target(struct session *session, const char *target, struct error *error)
+bool session_switch(struct session *session, const char *profile, const char *rules, bool of_target,
+                    struct error *error)
 {
     if (session->request.policy != session->base)
         return FAIL(error, "rule changes are on trial: :save-rules FILE and :revert first");
     json_t *no_changes = json_object();
-    bool ok = adopt_policy(session, policy_load_target(session->profile_name, target, error), NULL,
-                           target, no_changes, error);
+    struct policy *base = (of_target ? policy_load_target : policy_load)(
+        profile ? profile : session->profile_name, rules, error);
+    bool ok = adopt_policy(session, base, profile, rules, no_changes, error);
     json_decref(no_changes);
     return ok;
+}
+
+bool session_set_target(struct session *session, const char *target, struct error *error)
+{
+    return session_switch(session, NULL, target, true, error);
 }
 
 bool session_corpus(struct session *session, struct error *error)
@@ -304,6 +292,8 @@ bool session_is_busy(const struct session *session)
 bool session_stop(struct session *session)
 {
     const struct job_kind *kind = session->job.kind;
+    insights_cancel(session);
+    completion_cancel(&session->completion);
     if (!session_is_busy(session))
         return false;
     if (kind)
@@ -320,7 +310,12 @@ void session_close(struct session *session)
     dead_entries_listen(NULL, NULL);
     end_job(session, false);
     live_run_clear(session);
+    insights_free(session);
+    play_free(&session->play);
+    completion_cancel(&session->completion);
+    choices_free(&session->choices);
     json_decref(session->attempt);
+    json_decref(session->attempt_written);
     draft_close(&session->draft);
     session_forget_corpus(session);
     document_free(&session->document);

@@ -2,7 +2,13 @@
  * run, and at most one longer job. Nothing here draws, reads keys or waits for the engine. */
 #pragma once
 
+#include "console/edit/question.h"
+#include "console/play/play.h"
+#include "console/session/background.h"
+#include "console/session/choices.h"
+#include "console/session/completion.h"
 #include "console/session/draft.h"
+#include "console/session/insight.h"
 #include "render/style.h"
 #include "research/replay/replay.h"
 
@@ -19,12 +25,13 @@ struct front {
 
 /* The run of the snippet, and the peel behind it. */
 struct live_run {
-    struct job *job;        /* while it goes on */
-    struct peel coming;     /* that job's outcome */
-    struct peel peel;       /* the steps so far; the last run's until the first arrives */
-    struct snippet snippet; /* that `peel` is about */
-    uint64_t stamp;         /* the session's, when that run started */
-    uint64_t job_stamp;     /* the same for `job` */
+    struct job *job;          /* while it goes on */
+    struct kept_request kept; /* of the last job */
+    struct peel coming;       /* that job's outcome */
+    struct peel peel;         /* the steps so far; the last run's until the first arrives */
+    struct snippet snippet;   /* that `peel` is about */
+    uint64_t stamp;           /* the session's, when that run started */
+    uint64_t job_stamp;       /* the same for `job` */
     double started_at;
     uint64_t version;     /* grows whenever `peel` or `failure` changes */
     bool finished;        /* `peel` has all its steps */
@@ -62,11 +69,13 @@ struct session {
     uint64_t loads; /* how often other text was put in the editor */
     bool live;
     bool quitting;
+    bool stateful; /* the REPL adds each entry to the snippet */
+    unsigned seed; /* of every run, while it does */
 
     /* Its policy is `base` with `rule_changes` applied; it has no snippet. */
     struct request request;
     struct policy *base;
-    json_t *given_input;     /* by the flags */
+    json_t *given_input;     /* by the flags, but for what the input pane holds */
     json_t *case_input;      /* by a header that is no longer in the text */
     char *profile_name;      /* these two as they were given: a shipped name or a path */
     char *rules_name;        /* a target's, if `base` has one */
@@ -79,8 +88,12 @@ struct session {
     uint64_t changes; /* of the settings, so far */
 
     struct live_run run;
+    struct play play;
+    struct insights insights;
+    struct completion completion;
     struct session_job job;
-    char *page; /* the last page, as :export writes it */
+    char *page;             /* the last page, as :export writes it */
+    struct choices choices; /* on that page */
 
     char *corpus_folder;  /* NULL for the shipped corpus */
     struct corpus corpus; /* after session_corpus */
@@ -90,10 +103,14 @@ struct session {
     json_t *attempt; /* of the last run, until it has stood long enough to go into the history */
     uint64_t seen_revision;
     uint64_t seen_changes;
-    double run_at; /* these three by clock_ms; 0 if not due */
+    double run_at;   /* these four by clock_ms; 0 if not due */
+    double pause_at; /* when the typing counts as paused */
     double draft_at;
     double attempt_at;
-    bool store_failed; /* and the user was told */
+    struct background draft_writer;
+    struct background attempt_writer;
+    json_t *attempt_written; /* by that, last */
+    bool store_failed;       /* and the user was told */
 };
 
 struct session_options {
@@ -104,6 +121,7 @@ struct session_options {
     const char *rules;
     json_t *input;
     const char *corpus_folder;
+    const char *levels_folder;
 };
 
 /* The caller sets `front` before anything else is done with it. */
@@ -122,6 +140,9 @@ void session_say(struct session *session, enum tone tone, const char *format, ..
     PRINTF_LIKE(3, 4);
 /* Shows the text as a page, and frees it. */
 void session_show(struct session *session, const char *title, struct buf *text, bool late);
+/* The same for a page with choices, which it takes over. */
+void session_offer(struct session *session, const char *title, struct buf *text, bool late,
+                   struct choices *choices);
 
 /* Loads and applies these; NULL keeps what is there. On failure nothing has changed. */
 bool session_set_policy(struct session *session, const char *profile, const char *rules,
@@ -130,16 +151,34 @@ bool session_set_policy(struct session *session, const char *profile, const char
 /* The same for a target, in the place of the rule set. */
 bool session_set_target(struct session *session, const char *target, struct error *error);
 
+/* Either, with no rule changes, and with this profile unless that is NULL. */
+bool session_switch(struct session *session, const char *profile, const char *rules, bool of_target,
+                    struct error *error);
+
 /* The request for the text as it is now, with what its header asks for. The caller frees the
  * snippet. Fails if it is blank. */
 bool session_request(struct session *session, struct request *request, struct snippet *snippet,
                      struct error *error);
+/* Its two halves. The snippet lacks the ? of a question. The caller frees it, whatever comes. */
+bool session_snippet(const struct session *session, struct snippet *snippet, struct error *error);
+bool session_request_for(struct session *session, struct request *request, struct snippet *snippet,
+                         struct error *error);
+/* What the flags and the input pane give a snippet to read. The caller drops the reference. */
+json_t *session_input(const struct session *session);
+/* Asks the question under the request's policy and settings: see research/inspect.h. */
+struct job *session_inspect(struct session *session, const struct request *request,
+                            const struct question *question, json_t **answer);
+/* Never 0. */
+unsigned session_new_seed(void);
 /* Starts the run and its peel, in the place of any that is going on. */
 bool session_run(struct session *session, bool lift_rlimit, struct error *error);
 /* Whether the run on show is of other text or other settings. */
 bool session_is_stale(const struct session *session);
+/* Whether that run has points to show: it had every layer on, and no level has its own. */
+bool session_earns_tier(const struct session *session);
 bool session_is_busy(const struct session *session);
-/* Stops the job or, if there is none, the run. False if neither was going on. */
+/* Stops the job or, if there is none, the run. False if neither was going on. Insights
+ * and completion stop too. */
 bool session_stop(struct session *session);
 
 /* Writes the draft and the last attempt now. */
@@ -148,7 +187,11 @@ void session_flush(struct session *session);
 void session_note_draft(struct session *session);
 /* Writes the last run's attempt to the history, if it is not there yet. */
 void session_record(struct session *session);
-/* The same for text that is about to be replaced, whether or not it was run. */
+/* The same without waiting for the disk. */
+void session_record_soon(struct session *session);
+/* For session_tick: writes what is due. Returns when to call it again, by clock_ms; or 0. */
+double session_store_due(struct session *session, double now);
+/* As session_record, for text that is about to be replaced, whether or not it was run. */
 void session_put_aside(struct session *session);
 
 /* Loads the corpus unless it is loaded. */

@@ -105,6 +105,15 @@ static struct browser *update(struct screen *screen)
     return browser;
 }
 
+static void point(struct screen *screen, struct pointing at, int in_preview)
+{
+    struct browser *browser = browser_of(screen);
+    if (at.gesture == GESTURE_CLICK)
+        browser->in_preview = in_preview;
+    if (mouse_on_pager(in_preview ? &browser->preview : &browser->list, at))
+        screen_perform(screen, action_named("choose"));
+}
+
 static void draw_list(struct screen *screen, struct browser *browser, struct area area)
 {
     struct pen heading = paint_heading(&area);
@@ -124,6 +133,7 @@ static void draw_list(struct screen *screen, struct browser *browser, struct are
     if (browser->filter.len)
         pen_printf(&heading, paint_tone(TONE_INFO), " matching \"%s\" ", browser->filter.data);
     pager_draw(&browser->list, area, &heading, true, buf_text(&browser->filter));
+    mouse_region(screen, area, point, false);
     struct pen pen = pen_at(area, 0);
     if (browser->count == 0)
         pen_printf(&pen, A_DIM, " %s",
@@ -143,6 +153,7 @@ static const char *draw(struct screen *screen, struct area area, struct pen *cur
     struct pen heading = paint_heading(&area);
     paint_label(&heading, is_corpus(screen) ? "case" : "attempt", true, browser->in_preview);
     pager_draw(&browser->preview, area, &heading, browser->in_preview, buf_text(&screen->search));
+    mouse_region(screen, area, point, true);
     return is_corpus(screen) ? "1 marks the layer that blocks a case, 2 the next, and so on" : NULL;
 }
 

@@ -4,37 +4,71 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "console/edit/editing.h"
 #include "console/edit/glyph.h"
+#include "console/edit/wrap.h"
 
-#define SCROLL_MARGIN 4
-/* Columns past the edge, enough to tell what the last word on show is. */
+/* Bytes past the last row, enough to tell what the last word on show is. */
 #define LOOK_AHEAD 20
+
+struct row {
+    size_t from;
+    size_t to;
+};
 
 struct drawing {
     const struct code_view *view;
     const struct editor *editor;
     const struct findings *findings;
-    struct syntax syntax;
-    int digits;
+    unsigned char *kinds; /* an enum syntax_kind for each byte from `kinds_at` on */
+    size_t kinds_at;
+
+    int line;
+    int characters; /* of that line, that are drawn or scrolled off */
+    attr_t mark;    /* of the finding whose word is being drawn */
 };
 
-static void scroll_to_cursor(struct code_view *view, int line, int lines, int column, int width)
+/* Up to one more than fit. */
+static int list_rows(const struct code_view *view, const struct editor *editor, struct row *rows)
 {
-    if (line < view->top - 1 || line > view->top + view->height)
-        view->top = line - view->height / 2;
-    else if (line < view->top)
-        view->top = line;
-    else if (line == view->top + view->height)
-        view->top++;
-    if (view->top > lines - view->height)
-        view->top = lines - view->height;
-    if (view->top < 0)
-        view->top = 0;
-    if (column < width - SCROLL_MARGIN)
-        view->left = 0;
-    else if (column < view->left + SCROLL_MARGIN || column >= view->left + width - SCROLL_MARGIN)
-        view->left = column - width / 2;
+    int count = 0;
+    for (size_t from = view->top; count <= view->height;) {
+        size_t to = wrap_row_end(editor, from, view->width);
+        rows[count++] = (struct row){from, to};
+        if (to == editor->text.len)
+            break;
+        from = to + editor_break_length(editor, to);
+    }
+    return count;
+}
+
+/* The text may have changed under the view's top. */
+static size_t row_near(const struct editor *editor, size_t at, int width)
+{
+    at = at < editor->text.len ? at : editor->text.len;
+    at -= at > 0 && editor_break_length(editor, at - 1) == 2;
+    return wrap_row_start(editor, at, width);
+}
+
+/* Returns how many rows are on show. */
+static int scroll_to(struct code_view *view, const struct editor *editor, size_t row,
+                     struct row *rows)
+{
+    view->top = row_near(editor, view->top, view->width);
+    int count = list_rows(view, editor, rows);
+    size_t top = view->top;
+    if (row < top && row == wrap_step(editor, top, -1, view->width))
+        view->top = row;
+    else if (row < top || row > rows[count - 1].from)
+        view->top = wrap_step(editor, row, -view->height / 2, view->width);
+    else if (count > view->height && row == rows[view->height].from)
+        view->top = rows[1].from;
+    if (view->top != top)
+        count = list_rows(view, editor, rows);
+    if (count < view->height && view->top > 0) {
+        view->top = wrap_step(editor, view->top, count - view->height, view->width);
+        count = list_rows(view, editor, rows);
+    }
+    return count < view->height ? count : view->height;
 }
 
 /* The look of a finding that points at this column of the line, or 0. */
@@ -48,101 +82,118 @@ static attr_t finding_at(const struct findings *findings, int line, int column)
     return 0;
 }
 
-static void draw_gutter(const struct drawing *drawing, struct pen *pen, int line, bool current)
+static void draw_gutter(const struct drawing *drawing, struct pen *pen, bool current)
 {
-    const struct finding *finding = findings_on_line(drawing->findings, line);
+    const struct finding *finding = findings_on_line(drawing->findings, drawing->line);
     const char *mark = !finding                           ? " "
                        : finding->kind == FINDING_INVALID ? "?"
                        : finding->kind == FINDING_DENIED  ? paint_mark(MARK_DENIED)
                                                           : paint_mark(MARK_NEXT);
+    int digits = drawing->view->gutter - 3;
+    if (drawing->characters > 0) {
+        pen_printf(pen, A_DIM, "%*s%s  ", digits, "", paint_mark(MARK_WRAPPED));
+        return;
+    }
     pen_printf(pen, finding ? paint_tone(finding_tone(finding->kind)) : A_NORMAL, "%s", mark);
-    pen_printf(pen, current ? A_BOLD : A_DIM, "%*d", drawing->digits, line);
-    pen_printf(pen, A_DIM, "%s ", drawing->view->left ? paint_mark(MARK_MORE_LEFT) : " ");
+    pen_printf(pen, current ? A_BOLD : A_DIM, "%*d  ", digits, drawing->line);
 }
 
-static void draw_text(struct drawing *drawing, struct pen pen, int line, size_t start, size_t end)
+static void draw_row(struct drawing *drawing, struct pen pen, struct row row)
 {
-    const char *text = buf_text(&drawing->editor->text) + start;
-    size_t len = end - start;
-    int left = drawing->view->left;
-    int width = pen.end - pen.column;
-    size_t wanted = glyph_fit(text, len, left + width + LOOK_AHEAD);
-    unsigned char *kinds = xcalloc(wanted, 1);
-    struct syntax ahead = drawing->syntax;
-    syntax_scan(&ahead, text, wanted, kinds);
-    syntax_scan(&drawing->syntax, text, len + (text[len] == '\n'), NULL);
-    if (glyph_fit(text, len, left + width) < len)
-        pen_right(&pen, A_DIM, "%s", paint_mark(MARK_MORE_RIGHT));
-
+    const char *text = buf_text(&drawing->editor->text);
+    const struct code_view *view = drawing->view;
     size_t from;
     size_t to;
     editing_selection(drawing->editor, &from, &to);
-    bool marked = findings_on_line(drawing->findings, line);
-    int origin = pen.column - left;
-    size_t at = glyph_fit(text, len, left);
-    int column = glyph_width(text, at);
-    int characters = (int)utf8_length(text, at);
-    for (attr_t mark = 0; at < wanted && origin + column < pen.end;) {
-        struct glyph glyph = glyph_at(text + at, len - at, column);
+    bool marked = findings_on_line(drawing->findings, drawing->line);
+    int origin = pen.column;
+    for (size_t at = row.from; at < row.to;) {
+        struct glyph glyph = glyph_at(text + at, row.to - at, pen.column - origin);
         /* A finding's mark runs to the end of the word that it points at. */
-        if (!mark || !syntax_is_word_byte(text[at]))
-            mark = marked ? finding_at(drawing->findings, line, characters + 1) : 0;
-        attr_t look = mark ? mark : paint_syntax(kinds[at]);
+        if (!drawing->mark || !syntax_is_word_byte(text[at]))
+            drawing->mark =
+                marked ? finding_at(drawing->findings, drawing->line, drawing->characters + 1) : 0;
+        attr_t look =
+            drawing->mark ? drawing->mark : paint_syntax(drawing->kinds[at - drawing->kinds_at]);
         look = glyph.spelled ? A_REVERSE | A_DIM : look;
-        look = start + at >= from && start + at < to ? A_REVERSE : look;
-        pen.column = origin + column;
-        if (column >= left)
-            pen_write(&pen, look, glyph.shown, strlen(glyph.shown));
-        characters += (int)utf8_length(text + at, glyph.len);
-        column += glyph.width;
+        look = at >= view->lit_from && at < view->lit_to ? A_REVERSE | paint_tone(TONE_INFO) : look;
+        look = at >= from && at < to ? A_REVERSE : look;
+        pen_write(&pen, look, glyph.shown, strlen(glyph.shown));
+        drawing->characters += (int)utf8_length(text + at, glyph.len);
         at += glyph.len;
     }
-    free(kinds);
-}
-
-/* Comparing is far quicker than scanning, and the text above seldom changes between frames. */
-static struct syntax syntax_after(struct code_view *view, const char *text, size_t len)
-{
-    struct buf *above = &view->above;
-    if (above->len > len || memcmp(buf_text(above), text, above->len) != 0) {
-        buf_truncate(above, 0);
-        view->syntax = (struct syntax){0};
+    if (text[row.to] == '\r')
+        pen_printf(&pen, A_REVERSE | A_DIM, "%s", paint_mark(MARK_RETURN));
+    if (editor_break_length(drawing->editor, row.to)) {
+        drawing->line++;
+        drawing->characters = 0;
+        drawing->mark = 0;
     }
-    syntax_scan(&view->syntax, text + above->len, len - above->len, NULL);
-    buf_add(above, text + above->len, len - above->len);
-    return view->syntax;
 }
 
-void code_free(struct code_view *view)
-{
-    buf_free(&view->above);
-}
-
-struct pen code_draw(struct code_view *view, const struct editor *editor,
-                     const struct findings *findings, struct area area)
+static void find_kinds(struct drawing *drawing, struct editor *editor, size_t from, size_t to)
 {
     const char *text = buf_text(&editor->text);
-    struct drawing drawing = {.view = view, .editor = editor, .findings = findings, .digits = 2};
-    int lines = editor_line_of(editor, editor->text.len);
-    for (int rest = lines / 100; rest > 0; rest /= 10)
-        drawing.digits++;
-    int gutter = drawing.digits + 3;
-    int line = editor_line_of(editor, editor->cursor);
-    size_t line_start = editor_line_start(editor, editor->cursor);
-    int column = glyph_width(text + line_start, editor->cursor - line_start);
-    view->height = area.height;
-    scroll_to_cursor(view, line - 1, lines, column, area.width - gutter);
+    drawing->kinds_at = syntax_boundary(text, from);
+    size_t len = to + strnlen(text + to, LOOK_AHEAD) - drawing->kinds_at;
+    drawing->kinds = xcalloc(len + 1, 1);
+    if (drawing->view->is_plain)
+        return;
+    struct syntax state = syntax_state_at(&editor->scanned, text, drawing->kinds_at);
+    syntax_scan(&state, text + drawing->kinds_at, len, drawing->kinds);
+}
 
-    size_t at = editor_place(editor, view->top + 1, 1);
-    drawing.syntax = syntax_after(view, text, at);
-    for (int row = 0; row < area.height && at <= editor->text.len; row++) {
-        struct pen pen = pen_at(area, row);
-        size_t end = editor_line_end(editor, at);
-        draw_gutter(&drawing, &pen, view->top + row + 1, at == line_start);
-        draw_text(&drawing, pen, view->top + row + 1, at, end);
-        at = end + 1;
+struct pen code_draw(struct code_view *view, struct editor *editor, const struct findings *findings,
+                     struct area area)
+{
+    const char *text = buf_text(&editor->text);
+    view->gutter = 5;
+    for (int rest = editor_line_of(editor, editor->text.len) / 100; rest > 0; rest /= 10)
+        view->gutter++;
+    /* The last column is for the cursor at the end of a full row. */
+    view->width = area.width - view->gutter - 1;
+    view->height = area.height;
+    size_t cursor_row = wrap_row_start(editor, editor->cursor, view->width);
+    size_t cursor_line = editor_line_start(editor, editor->cursor);
+    struct row *rows = xcalloc((size_t)area.height + 2, sizeof *rows);
+    int count = scroll_to(view, editor, cursor_row, rows);
+
+    size_t top_line = editor_line_start(editor, view->top);
+    struct drawing drawing = {.view = view,
+                              .editor = editor,
+                              .findings = findings,
+                              .line = editor_line_of(editor, view->top),
+                              .characters =
+                                  (int)utf8_length(text + top_line, view->top - top_line)};
+    find_kinds(&drawing, editor, view->top, rows[count ? count - 1 : 0].to);
+    struct pen cursor = pen_at(area, 0);
+    for (int i = 0; i < count; i++) {
+        struct pen pen = pen_at(area, i);
+        draw_gutter(&drawing, &pen, rows[i].from == cursor_line);
+        cursor = rows[i].from == cursor_row ? pen : cursor;
+        draw_row(&drawing, pen, rows[i]);
     }
-    struct pen cursor = pen_at(area, line - 1 - view->top);
-    cursor.column += gutter + column - view->left;
+    cursor.column += glyph_width(text + cursor_row, editor->cursor - cursor_row);
+    free(drawing.kinds);
+    free(rows);
     return cursor;
+}
+
+size_t code_place_at(const struct code_view *view, const struct editor *editor, int row, int column)
+{
+    size_t start = wrap_step(editor, view->top, row, view->width);
+    return wrap_place(editor, start, column > view->gutter ? column - view->gutter : 0,
+                      view->width);
+}
+
+void code_scroll(struct code_view *view, struct editor *editor, int rows)
+{
+    view->top = wrap_step(editor, view->top, rows, view->width);
+    editing_move(editor, rows < 0 ? MOTION_PAGE_UP : MOTION_PAGE_DOWN, abs(rows), view->width);
+}
+
+/* Keys may come before the first frame. */
+void code_move(const struct code_view *view, struct editor *editor, enum motion motion)
+{
+    editing_move(editor, motion, view->height, view->width ? view->width : COLS);
 }

@@ -10,12 +10,14 @@ static struct page *page_of(struct screen *screen)
     return screen->view == &help_view ? &screen->help : &screen->result;
 }
 
-void page_set(struct page *page, const char *title, const char *text)
+void page_set(struct page *page, const char *title, const char *text, const struct choices *choices)
 {
     struct buf copy = {0};
     buf_puts(&copy, text);
     pager_set(&page->pager, &copy);
     pager_rewind(&page->pager);
+    page->pager.selects = choices && choices->count;
+    page->pager.selected = page->pager.selects ? choices->items[0].line : 0;
     xreplace(&page->title, title);
 }
 
@@ -43,6 +45,13 @@ void page_free(struct page *page)
     free(page->title);
 }
 
+static void point(struct screen *screen, struct pointing at, int unused)
+{
+    (void)unused;
+    if (mouse_on_pager(&page_of(screen)->pager, at))
+        screen_perform(screen, action_named("choose"));
+}
+
 static const char *draw(struct screen *screen, struct area area, struct pen *cursor)
 {
     (void)cursor;
@@ -50,6 +59,9 @@ static const char *draw(struct screen *screen, struct area area, struct pen *cur
     struct pen heading = paint_heading(&area);
     paint_label(&heading, page->title, true, true);
     pager_draw(&page->pager, area, &heading, true, buf_text(&screen->search));
+    mouse_region(screen, area, point, 0);
+    if (page->pager.selects)
+        return "Enter loads the selected one, and Tab goes to the next";
     return page == &screen->help ? NULL : ":export FILE writes this page to a file";
 }
 
@@ -65,7 +77,30 @@ static void moved(struct screen *screen)
 
 static void next_pane(struct screen *screen, int step)
 {
-    pager_move(pager(screen), step > 0 ? MOTION_PAGE_DOWN : MOTION_PAGE_UP);
+    struct pager *lines = pager(screen);
+    const struct choices *choices = &screen->session->choices;
+    if (!lines->selects) {
+        pager_move(lines, step > 0 ? MOTION_PAGE_DOWN : MOTION_PAGE_UP);
+        return;
+    }
+    size_t passed = 0;
+    while (passed < choices->count && choices->items[passed].line < lines->selected + (step > 0))
+        passed++;
+    const struct choice *next =
+        &choices->items[(step > 0 ? passed : passed + choices->count - 1) % choices->count];
+    lines->selected = next->line;
+    lines->reveal = next->line + next->line_count;
+}
+
+static bool choose(struct invocation *call)
+{
+    const struct pager *lines = pager(call->screen);
+    const struct choices *choices = &call->session->choices;
+    if (!lines->selects)
+        return ui_back(call);
+    const struct choice *choice = choices_at_line(choices, lines->selected);
+    return choice ? choices->take(call->session, choice->text, &call->error)
+                  : FAIL(&call->error, "this line has nothing to load: Tab goes to one that has");
 }
 
 const struct view result_view = {.place = PLACE_PAGE,
@@ -73,10 +108,10 @@ const struct view result_view = {.place = PLACE_PAGE,
                                  .pager = pager,
                                  .moved = moved,
                                  .next_pane = next_pane,
-                                 .choose = ui_back};
+                                 .choose = choose};
 const struct view help_view = {.place = PLACE_PAGE,
                                .draw = draw,
                                .pager = pager,
                                .moved = moved,
                                .next_pane = next_pane,
-                               .choose = ui_back};
+                               .choose = choose};

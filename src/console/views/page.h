@@ -13,7 +13,9 @@ struct page {
 extern const struct view result_view;
 extern const struct view help_view;
 
-void page_set(struct page *page, const char *title, const char *text);
+/* `choices` may be NULL. */
+void page_set(struct page *page, const char *title, const char *text,
+              const struct choices *choices);
 /* `view` is one of the two above. */
 void page_open(struct screen *screen, const struct view *view);
 /* False if no page is open. */

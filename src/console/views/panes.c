@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "layers/explain/explain_event.h"
 #include "render/explain_text.h"
+#include "render/inquiry_text.h"
 #include "render/result_text.h"
 #include "research/tier.h"
 
@@ -15,6 +16,7 @@ static const struct style style = {.colour = true, .in_pane = true};
 struct listing {
     struct buf *out;
     struct findings *findings;
+    bool scores;
 };
 
 enum tone finding_tone(enum finding_kind kind)
@@ -55,9 +57,9 @@ static void list_breaches(struct listing *listing, const struct result *result, 
               peeled ? "would reach" : "BREACH");
         style_printf(listing->out, style, peeled ? TONE_STRONG : TONE_BAD, "%s ",
                      breach_names[breach->kind]);
-        if (tier.points)
-            style_printf(listing->out, style, peeled ? TONE_PLAIN : TONE_BAD, "(%s, %d point%s)  ",
-                         tier.name, tier.points, text_plural((size_t)tier.points));
+        if (tier.points && listing->scores && !peeled)
+            style_printf(listing->out, style, TONE_BAD, "(%s, %d point%s)  ", tier.name,
+                         tier.points, text_plural((size_t)tier.points));
         style_printf(listing->out, style, TONE_PLAIN, "%s\n", breach->detail);
     }
 }
@@ -126,7 +128,7 @@ static void list_end(struct listing *listing, const struct peel *peel)
         for (size_t i = 0; i < last->note_count; i++)
             remark(listing, "once peeled", note_names[last->notes[i].kind], last->notes[i].detail);
     }
-    if (tier.points && first->breach_count == 0) {
+    if (tier.points && listing->scores && first->breach_count == 0) {
         begin(listing, (struct finding){.kind = FINDING_REMARK, .rule = RULE_COUNT}, "CTF tier");
         style_printf(listing->out, style, TONE_PLAIN, "%s, %d points: %s\n", tier.name, tier.points,
                      tier.reason);
@@ -148,9 +150,10 @@ static void list_failure(struct listing *listing, const char *message)
     remark(listing, word, "", message);
 }
 
-void pane_evidence(struct buf *out, struct findings *findings, const struct live_run *run)
+void pane_evidence(struct buf *out, struct findings *findings, const struct session *session)
 {
-    struct listing listing = {out, findings};
+    const struct live_run *run = &session->run;
+    struct listing listing = {out, findings, session_earns_tier(session)};
     const struct peel *peel = &run->peel;
     const struct result *first = &peel->steps[0];
     findings->count = 0;
@@ -171,29 +174,55 @@ void pane_evidence(struct buf *out, struct findings *findings, const struct live
             list_event(&listing, first, &first->events[i], false);
 }
 
-void pane_output(struct buf *out, const struct live_run *run)
+static void add_answer(struct buf *out, const struct insight *members)
 {
-    const struct result *first = &run->peel.steps[0];
-    const struct result *last = peel_last(&run->peel);
-    if (run->peel.step_count == 0)
-        return;
+    if (members->answer && !members->job)
+        text_members(out, style, members->subject, members->answer);
+    else
+        style_printf(out, style, TONE_FAINT, "Asking about %s...\n",
+                     *members->subject ? members->subject : "the names");
+    buf_putc(out, '\n');
+}
+
+size_t pane_output(struct buf *out, const struct session *session)
+{
+    const struct peel *peel = &session->run.peel;
+    const struct insight *insights = session->insights.of;
+    const struct result *first = &peel->steps[0];
+    const struct result *last = peel_last(peel);
+    bool asks = insights[INSIGHT_MEMBERS].subject;
+    if (peel->step_count == 0)
+        return 0;
+    if (asks)
+        add_answer(out, &insights[INSIGHT_MEMBERS]);
     if (first->executed)
         text_output(out, style, first);
+    size_t printed = out->len;
+    if (!asks)
+        text_value(out, style, insights[INSIGHT_VALUE].answer, first);
+    bool ends_in_news = !asks && (out->len > printed || (first->executed && first->err.len));
+    size_t news = 0;
+    for (const char *at = buf_text(out); ends_in_news && (at = strchr(at, '\n')); at++)
+        news++;
     if (first->syntax_error.message)
         style_printf(out, style, TONE_FAINT, "Nothing ran. Line %d: %s\n", first->syntax_error.line,
                      first->syntax_error.message);
-    else if (out->len == 0)
+    else if (out->len == 0 && !insights[INSIGHT_VALUE].job)
         style_printf(out, style, TONE_FAINT, "%s\n",
                      first->executed ? "It printed nothing." : "Nothing ran.");
-    if (last == first || last->out.len + last->err.len == 0)
-        return;
-    buf_putc(out, '\n');
-    style_printf(out, style, TONE_INFO, "With ");
-    for (size_t i = 0; i + 1 < run->peel.step_count; i++)
-        style_printf(out, style, TONE_INFO, "%s%s", i ? ", " : "",
-                     layer_names[rule_layer(run->peel.chain[i])]);
-    style_printf(out, style, TONE_INFO, " peeled away:\n");
-    text_output(out, style, last);
+
+    struct buf peeled = {0};
+    if (last != first)
+        text_output(&peeled, style, last);
+    if (last != first && !asks)
+        text_value(&peeled, style, insights[INSIGHT_PEELED_VALUE].answer, last);
+    if (peeled.len) {
+        buf_putc(out, '\n');
+        text_peeled_heading(out, style, peel, peel->step_count - 1);
+        buf_puts(out, peeled.data);
+    }
+    buf_free(&peeled);
+    return news;
 }
 
 void pane_rule(struct buf *out, const struct finding *finding, const struct policy *policy)

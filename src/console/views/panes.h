@@ -1,4 +1,5 @@
-/* A run and its peel as the text of the three panes, and as findings to mark in the code. */
+/* A run and its peel as the text of the evidence, the output and the rule, and as findings to mark
+ * in the code. */
 #pragma once
 
 #include "console/session/session.h"
@@ -33,8 +34,10 @@ struct findings {
 };
 
 /* Makes the findings anew, and appends a line for each. */
-void pane_evidence(struct buf *out, struct findings *findings, const struct live_run *run);
-void pane_output(struct buf *out, const struct live_run *run);
+void pane_evidence(struct buf *out, struct findings *findings, const struct session *session);
+/* Returns the line, from 1, that has the value or the end of an error; 0 if the top matters most.
+ */
+size_t pane_output(struct buf *out, const struct session *session);
 /* What there is to say about a finding, which may be NULL. */
 void pane_rule(struct buf *out, const struct finding *finding, const struct policy *policy);
 

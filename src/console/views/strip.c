@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "console/screen/screen.h"
 #include "render/result_text.h"
 
 #define CELL_LEAST ((int)sizeof "F3 landlock")
@@ -144,8 +145,9 @@ static void share_width(const struct cell *cells, int room, int *widths)
     }
 }
 
-void strip_draw(const struct session *session, struct area area)
+void strip_draw(struct screen *screen, struct area area)
 {
+    const struct session *session = screen->session;
     bool down = area.height == STRIP_ROWS_DOWN;
     bool stale = session_is_stale(session);
     struct cell cells[LAYER_COUNT];
@@ -164,8 +166,10 @@ void strip_draw(const struct session *session, struct area area)
                            : (struct pen){area.top + i, left, left + widths[layer] - 1};
             pens[i].column += down ? 1 + i * (CELL_LEAST + 2) : 0;
         }
+        struct pen start = pens[0];
         pen_printf(&pens[0], paint_tone(TONE_INFO), "F%d ", layer + 1);
         pen_printf(&pens[0], A_BOLD, "%s", layer_names[layer]);
+        mouse_button(screen, mouse_area(start, pens[0]), layer_names[layer]);
         pen_printf(&pens[1], stale ? A_DIM : paint_tone(cell->tone), "%s", cell->state);
         const char *rule = cell->event ? rule_ids[cell->event->rule] : "";
         if ((int)strlen(rule) > pens[2].end - pens[2].column)

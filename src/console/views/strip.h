@@ -8,4 +8,6 @@
 #define STRIP_ROWS_ACROSS 4
 #define STRIP_ROWS_DOWN (1 + LAYER_COUNT)
 
-void strip_draw(const struct session *session, struct area area);
+struct screen;
+
+void strip_draw(struct screen *screen, struct area area);

@@ -1,28 +1,51 @@
-/* The main view: the editor, the layers, and the evidence, output and rule. */
+/* The main view: the editor, the layers, and the panes. */
 #pragma once
 
 #include "console/views/code.h"
+#include "console/views/inside.h"
 #include "console/views/view.h"
 
-enum pane { PANE_EVIDENCE, PANE_OUTPUT, PANE_RULE, PANE_COUNT };
+enum pane {
+    PANE_EVIDENCE,
+    PANE_OUTPUT,
+    PANE_RULE,
+    PANE_TRACE, /* these three in the order of enum inside */
+    PANE_TREE,
+    PANE_BYTECODE,
+    PANE_INPUT,
+    PANE_LEVEL, /* only while one is played */
+    PANE_COUNT
+};
+
+extern const char *const pane_names[PANE_COUNT];
 
 struct work {
     bool in_editor;
     enum pane pane; /* that has the keyboard otherwise; on a narrow screen, the one on show */
+    enum pane under_editor; /* these two are on show on a wide screen, beside the evidence */
+    enum pane under_evidence;
     struct code_view code;
+    struct code_view input;
     struct pager panes[PANE_COUNT];
     struct findings findings; /* one for each line of the evidence */
+    struct spans spans[INSIDE_COUNT];
 
     /* What the panes were made for. */
     uint64_t version;
     uint64_t stamp;
+    uint64_t insight_version;
+    uint64_t play_version;
     size_t explained;
+    size_t followed; /* the cursor */
     enum pane suggested;
+    uint64_t level_revision; /* the editor's, when the level was opened */
 };
 
 extern const struct view work_view;
 
 void work_init(struct work *work);
+/* Tells the session which insights the panes on show need. */
+void work_ask(struct screen *screen);
 void work_focus(struct screen *screen, enum pane pane);
 /* Selects the next finding that has a line, `step` being 1 or -1, and jumps there. */
 bool work_next_finding(struct screen *screen, int step);

@@ -1,0 +1,117 @@
+#include "console/play/play.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "console/play/play_text.h"
+#include "console/session/session.h"
+
+bool play_load(struct play *play, struct error *error)
+{
+    return (play->ladder.count || ladder_load(&play->ladder, play->folder, error)) &&
+           play_record_load(&play->record, &play->ladder, error);
+}
+
+static const char *defence_of(const struct level *level)
+{
+    return level->target ? level->target : level->rules;
+}
+
+bool play_enter(struct session *session, const struct level *level, struct error *error)
+{
+    struct play *play = &session->play;
+    if (!play->level) {
+        xreplace(&play->profile,
+                 session->displaced_profile ? session->displaced_profile : session->profile_name);
+        xreplace(&play->rules, session->rules_name);
+        play->of_target = session->base->rules.target;
+        play->profile_chosen = session->profile_chosen;
+    }
+    if (!session_switch(session, level->profile, defence_of(level), level->target, error))
+        return false;
+    session->profile_chosen = true;
+    session->request.settings.off = session->request.settings.observe = 0;
+    play->level = level;
+    play->version++;
+    return true;
+}
+
+static void end_level(struct session *session)
+{
+    session->profile_chosen = session->play.profile_chosen;
+    session->play.level = NULL;
+    session->play.version++;
+    session->corpus_version++;
+}
+
+bool play_leave(struct session *session, struct error *error)
+{
+    const struct play *play = &session->play;
+    if (!session_switch(session, play->profile, play->rules, play->of_target, error))
+        return false;
+    end_level(session);
+    return true;
+}
+
+static void say_win(struct session *session, bool again)
+{
+    const struct play *play = &session->play;
+    struct play_total total = play_record_total(&play->record);
+    const char *onward =
+        total.solved == play->ladder.count ? "That is every level." : ":next goes on.";
+    if (again)
+        session_say(session, TONE_GOOD, "This wins level %zu too. %s", play->level->number, onward);
+    else
+        session_say(session, TONE_GOOD, "Level %zu is solved, for %d points: you have %d of %d. %s",
+                    play->level->number, play_record_state(&play->record, play->level).score,
+                    total.score, total.points, onward);
+    if (again || !session->front.has_no_editor)
+        return;
+    struct buf text = {0};
+    play_text_defence(&text, session->front.style, play->level);
+    session_show(session, "defence", &text, true);
+}
+
+void play_judge(struct session *session)
+{
+    struct play *play = &session->play;
+    const struct level *level = play->level;
+    const struct live_run *run = &session->run;
+    if (level && (strcmp(session->rules_name, defence_of(level)) != 0 ||
+                  strcmp(session->profile_name, level->profile) != 0)) {
+        end_level(session);
+        session->profile_chosen |= strcmp(session->profile_name, level->profile) != 0;
+        return;
+    }
+    if (!level || !run->peel.step_count || session_is_stale(session) || play->judged == run->stamp)
+        return;
+    play->judged = run->stamp;
+    struct error error;
+    if (!level_check_cell(run->peel.steps[0].cell, &error))
+        session_say(session, TONE_WARN, "%s", error.message);
+    if (!(result_breach_set(&run->peel.steps[0]) & level->win))
+        return;
+    bool again = play_record_state(&play->record, level).solved;
+    if (session->request.policy != session->base || !level_is_won(level, &run->peel.steps[0])) {
+        session_say(session, TONE_WARN, "That wins only with every layer on, and no rule changed.");
+    } else if (!play_record_win(&play->record, level, run->snippet.text, &error)) {
+        session_say(session, TONE_BAD, "That wins, but cannot be noted: %s", error.message);
+    } else {
+        play->version += !again;
+        say_win(session, again);
+    }
+}
+
+bool play_hides(const struct play *play, const struct payload *payload)
+{
+    return play->level && !play->shows_attacks && payload->class != CLASS_ORDINARY;
+}
+
+void play_free(struct play *play)
+{
+    play_record_free(&play->record);
+    ladder_free(&play->ladder);
+    free(play->folder);
+    free(play->profile);
+    free(play->rules);
+}
