@@ -86,10 +86,11 @@ static bool starts_with_word(const char *text, const char *words)
     return found;
 }
 
-/* The statement becomes `pass`, so that the block that it is in stays valid. */
+/* Within a block the statement becomes `pass`, so that the block stays valid. */
 static char *code_before(const char *text, const struct reading *reading)
 {
-    return xasprintf("%.*spass\n", (int)reading->statement, text);
+    bool is_outermost = reading->statement == 0 || strchr("\r\n", text[reading->statement - 1]);
+    return xasprintf("%.*s%s", (int)reading->statement, text, is_outermost ? "" : "pass\n");
 }
 
 size_t question_mark(const char *text)

@@ -58,9 +58,9 @@ static void list_breaches(struct listing *listing, const struct result *result, 
         style_printf(listing->out, style, peeled ? TONE_STRONG : TONE_BAD, "%s ",
                      breach_names[breach->kind]);
         if (tier.points && listing->scores && !peeled)
-            style_printf(listing->out, style, TONE_BAD, "(%s, %d point%s)  ", tier.name,
+            style_printf(listing->out, style, TONE_BAD, "(%s, %d point%s) ", tier.name,
                          tier.points, text_plural((size_t)tier.points));
-        style_printf(listing->out, style, TONE_PLAIN, "%s\n", breach->detail);
+        style_printf(listing->out, style, TONE_PLAIN, " %s\n", breach->detail);
     }
 }
 

@@ -46,9 +46,10 @@ static void suggest_pane(struct work *work, const struct session *session)
     bool on_level = work->pane == PANE_LEVEL;
     bool stays = pane_is_inside(work->pane) ||
                  (on_level && work->level_revision == session->document.editor.revision);
-    if ((pane != work->suggested || on_level || work->pane == PANE_INPUT) && work->in_editor &&
-        !stays)
+    if (work->in_editor && (asks || (!stays && (pane != work->suggested || on_level))))
         work->pane = pane;
+    if (asks && work->in_editor)
+        work->under_editor = PANE_OUTPUT;
     work->suggested = pane;
 }
 
