@@ -1,4 +1,5 @@
-WORDS = ["flag", "open", "read", "import", "os", "sys", "eval", "exec", "input", "+"]
+WORDS = ["flag", "open", "read", "import", "os", "sys", "eval", "exec",
+         "input", "help", "breakpoint", "+"]
 
 text = input("> ")
 for word in WORDS:

@@ -1,0 +1,21 @@
+name: static-rules
+description: Checks of the syntax tree, with little behind them.
+
+ast:
+  names:
+    [open, eval, exec, compile, getattr, setattr, globals, locals, vars, input, breakpoint, help,
+     __import__, __builtins__, __loader__, __spec__]
+  attributes:
+    [__class__, __base__, __bases__, __mro__, __subclasses__, __globals__, __builtins__, __dict__,
+     __code__, __self__, __getattribute__, gi_frame, cr_frame, ag_frame, tb_frame]
+
+landlock:
+  read: [/]
+  write: [/tmp]
+
+seccomp:
+  allow_by_default: true
+
+rlimit:
+  address_space: true
+  wall_clock: true
