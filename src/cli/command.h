@@ -8,6 +8,7 @@
 #define COMMANDS(X)                                                                                \
     X(console)                                                                                     \
     X(repl)                                                                                        \
+    X(play)                                                                                        \
     X(run)                                                                                         \
     X(check)                                                                                       \
     X(batch)                                                                                       \

@@ -29,7 +29,7 @@ struct request {
     enum request_mode mode;
     struct run_settings settings;
     const char *question; /* for the modes that take one, within QUESTION_LIMIT; or NULL */
-    /* For a script: the descriptors of its three standard streams, in the place of the snippet.
+    /* For a script: pipes for its three standard streams, in the place of the snippet.
      * They stay open until the job has ended. Its timeout is not capped by the profile. */
     const int *live_streams;
     /* It is expected to run until its time is up. Unless `jobs` was given, several such runs share

@@ -86,7 +86,7 @@ void text_findings(struct buf *out, struct style style, const struct text_source
     }
 }
 
-static void show_headline(struct buf *out, struct style style, const struct result *result)
+void text_headline(struct buf *out, struct style style, const struct result *result)
 {
     const struct event *denial = result_first_denial(result);
     const char *layer = denial ? layer_names[rule_layer(denial->rule)] : NULL;
@@ -171,7 +171,7 @@ static void show_setting(struct buf *out, struct style style, const struct resul
 static void show_verdict(struct buf *out, struct style style, const struct result *result)
 {
     style_label(out, style, "verdict:");
-    show_headline(out, style, result);
+    text_headline(out, style, result);
     show_remarks(out, style, result);
     show_layers(out, style, result);
     show_setting(out, style, result);
@@ -218,7 +218,7 @@ void text_peel_step(struct buf *out, struct style style, const struct text_sourc
     style_printf(out, style, TONE_STRONG, "step %zu, %s%s: ", number, buf_text(&off),
                  off.len ? " off" : "every layer on");
     buf_free(&off);
-    show_headline(out, style, step);
+    text_headline(out, style, step);
     text_findings(out, style, source, step);
     if (step->executed)
         text_trace(out, style, &step->trace);

@@ -26,6 +26,9 @@ void text_judgement(struct buf *out, struct style style, const struct text_sourc
 void text_findings(struct buf *out, struct style style, const struct text_source *source,
                    const struct result *result);
 
+/* The verdict, what blocked the run and how it ended, as one line. */
+void text_headline(struct buf *out, struct style style, const struct result *result);
+
 enum tone text_verdict_tone(enum verdict verdict);
 
 /* One step of a peel, numbered from 1, and the lines that follow the last. */

@@ -357,8 +357,8 @@ static void wait_and_react(struct supervisor *self)
         [ENGINE] = {.fd = self->engine},
         [SERVER] = {.fd = self->server.cell.socket},
         [CHILD] = {.fd = run ? run->socket : -1},
-        [OUT] = {.fd = running ? run->fds[RUN_FD_STDOUT] : -1},
-        [ERR] = {.fd = running ? run->fds[RUN_FD_STDERR] : -1},
+        [OUT] = {.fd = -1},
+        [ERR] = {.fd = -1},
         [TCP] = {.fd = running ? run->fds[RUN_FD_TCP] : -1},
         [UDP] = {.fd = running ? run->fds[RUN_FD_UDP] : -1},
     };
@@ -366,6 +366,8 @@ static void wait_and_react(struct supervisor *self)
         fds[SPARES + i].fd = self->spares.runs[i] ? self->spares.runs[i]->socket : -1;
     for (size_t i = 0; i < WATCHED; i++)
         fds[i].events = POLLIN;
+    for (int i = RUN_FD_STDOUT; running && i <= RUN_FD_STDERR; i++)
+        fds[OUT + i] = stream_awaited(&run->streams[i], run->fds[i]);
     if (!await_any(self, fds, WATCHED, run && run->over ? 0 : timeout))
         return;
     if (fds[SERVER].revents)

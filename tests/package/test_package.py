@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "tests" / "e2e"))
 
 from harness import wait_until  # noqa: E402
+from solutions import SOLUTIONS  # noqa: E402
 
 NOBODY = 65534
 
@@ -90,6 +91,13 @@ def test_the_shipped_corpus_replays(as_user, shard):
     """One script installs both. Only the package links Python in another way than `make test`."""
     summary = json.loads(as_user("gauntlet", "replay", "--json", "--shard", shard))
     assert summary["failed"] == 0 and summary["passed"] > 0
+
+
+def test_the_levels_can_be_played(as_user):
+    for level in "word-filter", "static-rules":
+        as_user("gauntlet", "play", level, "-c", SOLUTIONS[level])
+    listed = json.loads(as_user("gauntlet", "play", "--list", "--json"))
+    assert (len(listed["levels"]), listed["solved"]) == (len(SOLUTIONS), 2)
 
 
 def test_the_manual_and_the_version(as_user):

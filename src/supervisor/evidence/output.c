@@ -1,5 +1,6 @@
 #include "supervisor/evidence/output.h"
 
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -26,11 +27,20 @@ static size_t count_ending_in(const char *chunk, size_t len, const char *value)
     return count;
 }
 
+struct pollfd stream_awaited(const struct stream *stream, int fd)
+{
+    struct pollfd copy = {.fd = stream->copy_to ? *stream->copy_to : -1, .events = POLLOUT};
+    bool is_full = fd >= 0 && copy.fd >= 0 && poll(&copy, 1, 0) <= 0;
+    return is_full ? copy : (struct pollfd){.fd = fd, .events = POLLIN};
+}
+
 bool stream_read(struct stream *stream, int *fd, const struct sought *sought)
 {
     static char window[sizeof stream->tail + 64 * KIB];
     char *chunk = window + sizeof stream->tail;
-    ssize_t got = *fd < 0 ? -1 : read(*fd, chunk, sizeof window - sizeof stream->tail);
+    /* A pipe that polls as writable takes PIPE_BUF bytes without a wait. */
+    size_t most = stream->copy_to ? PIPE_BUF : sizeof window - sizeof stream->tail;
+    ssize_t got = *fd < 0 ? -1 : read(*fd, chunk, most);
     if (got == 0)
         fd_close(fd);
     if (got <= 0)

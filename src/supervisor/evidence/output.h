@@ -1,6 +1,7 @@
 /* A run's stdout or stderr: the start is kept, and all of it is searched for secrets. */
 #pragma once
 
+#include <poll.h>
 #include <stdbool.h>
 
 #include "base/buf.h"
@@ -19,11 +20,14 @@ struct stream {
     struct buf kept;
     size_t limit;
     bool truncated;
-    const int *copy_to;               /* a descriptor that gets all of it as it comes; or NULL */
+    const int *copy_to;               /* a pipe that gets all of it as it comes; or NULL */
     size_t leaks[SOUGHT_COUNT];       /* how often it has held each */
     char tail[DECOY_VALUE_LIMIT - 1]; /* a value may be split between two reads */
 };
 
+/* What to wait for before stream_read: the run's pipe or, while the copy is full, room in that. So
+ * a slow reader holds up the run, and not its supervisor, which has the limits to keep. */
+struct pollfd stream_awaited(const struct stream *stream, int fd);
 /* Reads once from a non-blocking pipe, and closes it at its end. False if nothing came. */
 bool stream_read(struct stream *stream, int *fd, const struct sought *sought);
 /* Appends what was kept, as UTF-8. */
