@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <math.h>
 #include <poll.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -104,10 +105,10 @@ static void take(struct relay *self, int stream)
 }
 
 /* Without standard output there is no one to play for. The other two can be done without. */
-static void give_up(struct relay *self, int stream)
+static void give_up(struct relay *self, int stream, const char *why)
 {
     if (stream == STDOUT_FILENO)
-        self->failed = !FAIL_ERRNO(self->error, "cannot write to standard output");
+        self->failed = !FAIL(self->error, "cannot write to standard output: %s", why);
     close_channel(self, stream);
 }
 
@@ -120,7 +121,7 @@ static void give(struct relay *self, int stream)
         buf_consume(&channel->pending, (size_t)sent);
         channel->waiting_since_ms = clock_ms();
     } else if (errno != EINTR && errno != EAGAIN) {
-        give_up(self, stream);
+        give_up(self, stream, strerror(errno));
     }
 }
 
@@ -156,8 +157,7 @@ static void turn(struct relay *self, struct engine *engine)
         if (fds[i].revents) {
             (fds[i].events == POLLOUT ? give : take)(self, i);
         } else if (patience_left(self, i) == 0) {
-            errno = ETIMEDOUT;
-            give_up(self, i);
+            give_up(self, i, "it timed out, with nothing read for as long as a run may take");
         }
     }
     if (dispatches)

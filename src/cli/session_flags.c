@@ -1,5 +1,7 @@
 #include "cli/session_flags.h"
 
+#include <locale.h>
+
 #include "console/signals.h"
 
 /* As a shell reports a death by that signal. */
@@ -33,4 +35,14 @@ int session_flags_close(struct session *session, int status)
     if (!signals_check(&error))
         return cli_failf("%s", error.message);
     return signals_ending() ? STATUS_SIGNALLED + signals_ending() : status;
+}
+
+int session_flags_show_screen(struct cli *cli, const struct screen_options *options)
+{
+    setlocale(LC_CTYPE, "");
+    struct session session;
+    if (!session_flags_open(cli, &session))
+        return cli_fail(cli);
+    bool ok = screen_run(&session, options, &cli->error);
+    return session_flags_close(&session, ok ? 0 : cli_fail(cli));
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import gauntlet
+from harness import gauntlet, wait_until
 from on_terminal import on_terminal
 from solutions import SOLUTIONS
 
@@ -66,6 +66,18 @@ def test_a_miss_a_hint_and_a_win():
     assert (after["score"], after["solved"], after["levels"][0]["code"]) == (75, 1, FIRST)
     assert after["levels"][1]["defence"] is None and after["levels"][1]["hints"] == []
     assert "defence:" in gauntlet("play", "1").stdout
+
+
+@pytest.mark.full_cell
+def test_a_terminal_gets_the_console_and_the_same_score(levels, terminal):
+    levels(name="01-first")
+    flag = levels(LEVEL.replace("Print it.", "Print the second flag."), name="02-second")
+    assert gauntlet("play", *flag, "-c", FIRST).returncode == 0
+    window = terminal()
+    window.start("play", *flag)
+    window.sees("Print the second flag.")
+    window.paste(FIRST)
+    wait_until(lambda: listed(*flag)["solved"] == 2, "the win to be kept")
 
 
 @pytest.mark.full_cell

@@ -1,28 +1,21 @@
-#include <locale.h>
 #include <unistd.h>
 
 #include "cli/session_flags.h"
-#include "console/screen/screen.h"
 
 static int run(struct cli *cli)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return cli_failf("the console needs a terminal. Without one, use `gauntlet run SNIPPET`, "
                          "or `gauntlet repl`, which reads a pipe");
-    setlocale(LC_CTYPE, "");
     struct screen_options options = {.path = cli->arguments.count ? cli->arguments.items[0] : NULL,
                                      .ascii = cli_flag(cli, "ascii") != NULL,
                                      .live = !cli_flag(cli, "manual")};
-    struct session session;
-    if (!session_flags_open(cli, &session))
-        return cli_fail(cli);
-    bool ok = screen_run(&session, &options, &cli->error);
-    return session_flags_close(&session, ok ? 0 : cli_fail(cli));
+    return session_flags_show_screen(cli, &options);
 }
 
 static const struct flag flags[] = {
-    {"manual", NULL, "run the snippet only on Ctrl-R, not at each pause"},
-    {"ascii", NULL, "draw with ASCII alone"},
+    FLAG_MANUAL,
+    FLAG_ASCII,
     FLAG_CORPUS_FOLDER,
     {0},
 };

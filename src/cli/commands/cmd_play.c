@@ -1,8 +1,10 @@
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "cli/commands/play_pipe.h"
+#include "cli/session_flags.h"
 #include "console/play/play_json.h"
 #include "console/play/play_text.h"
 #include "render/result_json.h"
@@ -143,6 +145,18 @@ static int attempt(struct cli *cli, struct play_call *self)
     return won ? 0 : STATUS_NOT_WON;
 }
 
+static int open_console(struct cli *cli, const struct level *level)
+{
+    char *number = xasprintf("%zu", level->number);
+    struct screen_options options = {.ascii = cli_flag(cli, "ascii") != NULL,
+                                     .live = !cli_flag(cli, "manual"),
+                                     .plays = true,
+                                     .level = number};
+    int status = has_full_cell(cli) ? session_flags_show_screen(cli, &options) : cli_fail(cli);
+    free(number);
+    return status;
+}
+
 static int play(struct cli *cli, struct play_call *self)
 {
     if (!ladder_load(&self->ladder, cli_flag(cli, "levels"), &cli->error) || !take_level(cli, self))
@@ -150,7 +164,7 @@ static int play(struct cli *cli, struct play_call *self)
     if (cli_flag(cli, "pipe"))
         return has_full_cell(cli) ? play_pipe(cli, &self->ladder, self->level) : cli_fail(cli);
     if (!play_record_load(&self->record, &self->ladder, &cli->error))
-        return cli_fail(cli);
+        return cli_failf("cannot keep the score under $XDG_STATE_HOME: %s", cli->error.message);
     bool has_snippet = cli->code || cli->arguments.count;
     bool hints = cli_flag(cli, "hint");
     if (has_snippet && hints)
@@ -161,7 +175,10 @@ static int play(struct cli *cli, struct play_call *self)
         return cli_failf("every level is solved: name the one that you mean");
     if (cli_flag(cli, "list") || !self->level)
         return show_list(cli, self);
-    return has_snippet ? attempt(cli, self) : show_level(cli, self);
+    if (has_snippet)
+        return attempt(cli, self);
+    bool prints = hints || cli->json || !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO);
+    return prints ? show_level(cli, self) : open_console(cli, self->level);
 }
 
 static int run(struct cli *cli)
@@ -183,6 +200,8 @@ static const struct flag flags[] = {
     {"levels", "DIR", "play this folder of levels, not the shipped ones"},
     {"pipe", NULL, "connect standard input and output to one live run"},
     {"flag-file", "FILE", "with --pipe, give the script this flag"},
+    FLAG_MANUAL,
+    FLAG_ASCII,
     {0},
 };
 
