@@ -3,6 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
+/* A loop of this fixed length is one that compilers turn into vector instructions. */
+#define BLOCK 128
+
 size_t utf8_next(const char *bytes, size_t len, uint32_t *code_point)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -33,10 +36,30 @@ void utf8_put(struct buf *out, uint32_t code_point)
         buf_putc(out, (char)(0x80 | (code_point >> (6 * extra) & 0x3f)));
 }
 
+size_t bytes_count(const char *bytes, size_t len, unsigned char mask, unsigned char value)
+{
+    size_t count = 0;
+    size_t at = 0;
+    for (; len - at >= BLOCK; at += BLOCK) {
+        unsigned char in_block = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            in_block += ((unsigned char)bytes[at + i] & mask) == value;
+        count += in_block;
+    }
+    for (; at < len; at++)
+        count += ((unsigned char)bytes[at] & mask) == value;
+    return count;
+}
+
 size_t utf8_valid_prefix(const char *bytes, size_t len)
 {
     size_t at = 0;
     while (at < len) {
+        if (at % BLOCK == 0 && len - at >= BLOCK &&
+            bytes_count(bytes + at, BLOCK, 0x80, 0x80) == 0) {
+            at += BLOCK;
+            continue;
+        }
         uint32_t code_point;
         size_t size = utf8_next(bytes + at, len - at, &code_point);
         if (code_point == TEXT_BAD_BYTE)
@@ -48,10 +71,7 @@ size_t utf8_valid_prefix(const char *bytes, size_t len)
 
 size_t utf8_length(const char *bytes, size_t len)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < len; i++)
-        count += (bytes[i] & 0xc0) != 0x80;
-    return count;
+    return len - bytes_count(bytes, len, 0xc0, 0x80);
 }
 
 size_t utf8_mark_length(const char *bytes, size_t len)

@@ -34,6 +34,8 @@ void text_defuse(struct buf *out, const char *bytes, size_t len);
 bool text_is_word_byte(char byte);
 /* What to put after a noun for this many of it: "s" or nothing. */
 const char *text_plural(size_t count);
+/* How many of the bytes have `value` in the bits of `mask`. */
+size_t bytes_count(const char *bytes, size_t len, unsigned char mask, unsigned char value);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 /* Whether the dotted name is `outer` or lies inside it. */

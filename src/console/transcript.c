@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 void transcript_keep(struct transcript *transcript, const char *code, const struct result *result)
 {
     transcript_free(transcript);
@@ -32,9 +34,7 @@ static struct buf new_part(const struct buf *old, const struct buf *now)
 
 struct result transcript_news(const struct transcript *transcript, const struct result *result)
 {
-    int lines = 0;
-    for (const char *at = buf_text(&transcript->code); (at = strchr(at, '\n')); at++)
-        lines++;
+    int lines = (int)bytes_count(buf_text(&transcript->code), transcript->code.len, 0xff, '\n');
     struct result news = *result;
     news.out = new_part(&transcript->out, &result->out);
     news.err = new_part(&transcript->err, &result->err);

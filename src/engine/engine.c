@@ -32,6 +32,12 @@ struct ticket {
     TAILQ_ENTRY(ticket) link;
 };
 
+struct pause {
+    struct job job;
+    uint64_t turn; /* the engine's, when it began */
+    TAILQ_ENTRY(pause) link;
+};
+
 struct engine {
     struct worker_plan plan; /* what all workers share */
     unsigned jobs;
@@ -41,6 +47,8 @@ struct engine {
     int wake;          /* makes `epoll` readable when the queue needs another look */
     double tick_at_ms; /* when the workers do; 0 if none is waited for */
     TAILQ_HEAD(, ticket) queue;
+    TAILQ_HEAD(, pause) pauses;
+    uint64_t turn; /* how many dispatches have begun */
     size_t pending;
     uint64_t runs_started;
     struct worker **workers;
@@ -73,6 +81,7 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     engine->jobs = options->jobs ? options->jobs : capacity_jobs(1);
     engine->crowd = options->jobs ? options->jobs : capacity_jobs(WORKERS_A_JOB);
     TAILQ_INIT(&engine->queue);
+    TAILQ_INIT(&engine->pauses);
     engine->epoll = engine->wake = -1;
     if (capacity_open_files(&engine->plan.open_files, error) && open_descriptors(engine, error) &&
         capacity_landlock_abi(options->landlock_abi, &engine->plan.landlock_abi, error))
@@ -278,6 +287,31 @@ struct job *job_run(struct engine *engine, const struct request *request, struct
     return &ticket->job;
 }
 
+static void drop_pause(void *context)
+{
+    struct pause *pause = context;
+    TAILQ_REMOVE(&pause->job.engine->pauses, pause, link);
+}
+
+struct job *job_pause(struct engine *engine)
+{
+    struct pause *pause = job_new(engine, sizeof *pause, drop_pause);
+    pause->turn = engine->turn;
+    TAILQ_INSERT_TAIL(&engine->pauses, pause, link);
+    eventfd_write(engine->wake, 1);
+    return &pause->job;
+}
+
+/* One that begins during a dispatch is left for the next. */
+static void end_a_pause(struct engine *engine)
+{
+    struct pause *pause = TAILQ_FIRST(&engine->pauses);
+    if (pause && pause->turn < engine->turn)
+        job_end(&pause->job, true);
+    if (!TAILQ_EMPTY(&engine->pauses))
+        eventfd_write(engine->wake, 1);
+}
+
 static void hear_from(struct engine *engine, struct worker *worker)
 {
     struct message message;
@@ -347,6 +381,7 @@ static void fail_a_run(struct engine *engine)
 
 void engine_dispatch(struct engine *engine, int timeout_ms)
 {
+    engine->turn++;
     if (!start_runs_or_fail_them(engine))
         timeout_ms = 0;
     timeout_ms = clock_sooner(timeout_ms, engine_timeout_ms(engine));
@@ -367,6 +402,7 @@ void engine_dispatch(struct engine *engine, int timeout_ms)
     }
     reap_dismissed(engine);
     tick_if_due(engine);
+    end_a_pause(engine);
 }
 
 int engine_fd(const struct engine *engine)

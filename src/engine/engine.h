@@ -54,6 +54,8 @@ void engine_close(struct engine *engine);
 /* Queues one run. The request is copied. Runs start in the order queued. The job fails only if
  * Gauntlet could not do its own part (status 2). */
 struct job *job_run(struct engine *engine, const struct request *request, struct result *result);
+/* Ends at the next dispatch. Long work pauses between its parts, so that no key waits for it. */
+struct job *job_pause(struct engine *engine);
 
 /* For a front end's own poll loop: engine_dispatch has work when the descriptor is readable, and
  * when the timeout has passed, unless that is -1. */

@@ -78,7 +78,7 @@ def report_echo(bench, what, opened, keys, pause, before=b""):
         opened.read_for(pause)
         times.append(opened.echo_ms())
     bench.report(f"key to echo, {what}: median", statistics.median(times), "ms", at_most=FRAME_MS)
-    bench.report(f"key to echo, {what}: worst of {keys}", max(times), "ms")
+    bench.report(f"key to echo, {what}: worst of {keys}", max(times), "ms", at_most=FRAME_MS)
 
 
 def run(bench):
@@ -88,9 +88,13 @@ def run(bench):
     with console(bench, "#\nimport pandas\n", "--profile", "data-science") as opened:
         report_echo(bench, "pandas starting", opened, 10, 0.16)
     with console(bench, "#\n", "--manual") as opened:
-        report_echo(bench, "during a replay", opened, 30, 0.02, before=b"\x1bxreplay\r")
+        report_echo(bench, "during a replay", opened, 200, 0.005, before=b"\x1bxreplay\r")
     with console(bench, "value = 'some text'\n" * 50_000 + "#", "--manual") as opened:
         report_echo(bench, "end of a 1 MB snippet", opened, 30, 0.05, before=b"\x1b>")
+    with console(bench, "value = 'some text'\n" * 50_000 + "#") as opened:
+        report_echo(bench, "the same, run at each pause", opened, 30, 0.4, before=b"\x1b>")
+    with console(bench, "value = '" + "x" * 1_000_000 + "' #") as opened:
+        report_echo(bench, "end of a 1 MB line", opened, 30, 0.2)
 
     with console(bench, "print(1)\n") as opened:
         opened.read_for(2.5)

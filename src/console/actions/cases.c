@@ -6,9 +6,9 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "console/actions/files.h"
+#include "console/session/corpus_job.h"
 #include "console/session/matrix.h"
 #include "console/session/own_header.h"
-#include "console/session/target_watch.h"
 #include "os/install.h"
 #include "policy/target_load.h"
 #include "render/audit_text.h"
@@ -172,27 +172,18 @@ static void conclude_replay(struct session *session, void *state, bool done)
     session_show(session, "replay", &text, true);
 }
 
-/* A case may have been edited since the corpus was read. */
-static bool fresh_corpus(struct invocation *call)
+static struct job *start_replay(struct session *session, struct policy *policy, void *replay)
 {
-    if (!session_can_start(call->session, &call->error))
-        return false;
-    target_watch_check(call->session);
-    session_forget_corpus(call->session);
-    return session_corpus(call->session, &call->error);
+    return replay_start(session->engine, &session->corpus,
+                        &(struct replay_options){.rules = policy}, replay);
 }
 
 bool act_replay(struct invocation *call)
 {
-    struct session *session = call->session;
-    if (!fresh_corpus(call))
-        return false;
-    struct replay_options options = {.rules = session->request.policy};
     static const struct job_kind kind = {.name = "replay", .conclude = conclude_replay};
-    struct replay *replay = xcalloc(1, sizeof *replay);
-    return session_start_job(session, &kind, replay,
-                             replay_start(session->engine, &session->corpus, &options, replay),
-                             &call->error);
+    return session_can_start(call->session, &call->error) &&
+           corpus_job_start(call->session, &kind, xcalloc(1, sizeof(struct replay)), start_replay,
+                            &call->error);
 }
 
 static void conclude_audit(struct session *session, void *state, bool done)
@@ -205,23 +196,24 @@ static void conclude_audit(struct session *session, void *state, bool done)
     audit_free(state);
 }
 
+static struct job *start_audit(struct session *session, struct policy *policy, void *audit)
+{
+    return audit_start(session->engine, &session->corpus, &(struct audit_options){.policy = policy},
+                       audit);
+}
+
 bool act_audit(struct invocation *call)
 {
     static const struct job_kind kind = {.name = "audit", .conclude = conclude_audit};
-    struct session *session = call->session;
-    if (!fresh_corpus(call))
-        return false;
-    struct audit_options options = {.policy = session->request.policy};
-    struct audit *audit = xcalloc(1, sizeof *audit);
-    return session_start_job(session, &kind, audit,
-                             audit_start(session->engine, &session->corpus, &options, audit),
-                             &call->error);
+    return session_can_start(call->session, &call->error) &&
+           corpus_job_start(call->session, &kind, xcalloc(1, sizeof(struct audit)), start_audit,
+                            &call->error);
 }
 
 struct comparing {
     struct diff diff;
-    char *before; /* what the two sides are called */
-    char *after;
+    struct policy *before;
+    char *after; /* what that side is called */
 };
 
 static void conclude_diff(struct session *session, void *context, bool done)
@@ -229,12 +221,21 @@ static void conclude_diff(struct session *session, void *context, bool done)
     struct comparing *state = context;
     struct buf text = {0};
     if (done) {
-        text_diff(&text, session->front.style, &state->diff, state->before, state->after);
+        text_diff(&text, session->front.style, &state->diff, state->before->rules.origin.label,
+                  state->after);
         session_show(session, "diff", &text, true);
     }
     diff_free(&state->diff);
-    free(state->before);
+    policy_release(state->before);
     free(state->after);
+}
+
+static struct job *start_diff(struct session *session, struct policy *policy, void *context)
+{
+    struct comparing *state = context;
+    return diff_start(session->engine, &session->corpus,
+                      &(struct diff_options){.before = state->before, .after = policy},
+                      &state->diff);
 }
 
 bool act_diff(struct invocation *call)
@@ -247,18 +248,14 @@ bool act_diff(struct invocation *call)
                                         session->profile_name, other, &call->error)
                                   : policy_retain(session->base);
     static const struct job_kind kind = {.name = "diff", .conclude = conclude_diff};
-    bool ok = before && fresh_corpus(call);
-    if (ok) {
-        struct policy *after = session->request.policy;
-        struct comparing *state = xcalloc(1, sizeof *state);
-        state->before = xstrdup(before->rules.origin.label);
-        state->after = xasprintf("%s%s", after->rules.origin.label,
-                                 after == session->base ? "" : " + changes");
-        struct diff_options options = {.before = before, .after = after};
-        ok = session_start_job(
-            session, &kind, state,
-            diff_start(session->engine, &session->corpus, &options, &state->diff), &call->error);
+    if (!before || !session_can_start(session, &call->error)) {
+        policy_release(before);
+        return false;
     }
-    policy_release(before);
-    return ok;
+    const struct policy *after = session->request.policy;
+    struct comparing *state = xcalloc(1, sizeof *state);
+    state->before = before;
+    state->after =
+        xasprintf("%s%s", after->rules.origin.label, after == session->base ? "" : " + changes");
+    return corpus_job_start(session, &kind, state, start_diff, &call->error);
 }

@@ -155,9 +155,7 @@ int editor_line_of(const struct editor *editor, size_t at)
 {
     const char *text = buf_text(&editor->text);
     const char *end = text + at;
-    int line = 1;
-    for (const char *from = text; (from = memchr(from, '\n', (size_t)(end - from))); from++)
-        line++;
+    int line = 1 + (int)bytes_count(text, at, 0xff, '\n');
     for (const char *from = text; (from = memchr(from, '\r', (size_t)(end - from))); from++)
         line += from[1] != '\n';
     return line;

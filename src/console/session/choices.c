@@ -1,14 +1,12 @@
 #include "console/session/choices.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include "base/text.h"
 
 static size_t count_lines(const struct buf *text)
 {
-    size_t count = 0;
-    for (const char *at = buf_text(text); (at = strchr(at, '\n')); at++)
-        count++;
-    return count;
+    return bytes_count(buf_text(text), text->len, 0xff, '\n');
 }
 
 void choices_add_plain(struct choices *choices, struct buf *page, struct buf *lines,

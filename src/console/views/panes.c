@@ -58,8 +58,8 @@ static void list_breaches(struct listing *listing, const struct result *result, 
         style_printf(listing->out, style, peeled ? TONE_STRONG : TONE_BAD, "%s ",
                      breach_names[breach->kind]);
         if (tier.points && listing->scores && !peeled)
-            style_printf(listing->out, style, TONE_BAD, "(%s, %d point%s) ", tier.name,
-                         tier.points, text_plural((size_t)tier.points));
+            style_printf(listing->out, style, TONE_BAD, "(%s, %d point%s) ", tier.name, tier.points,
+                         text_plural((size_t)tier.points));
         style_printf(listing->out, style, TONE_PLAIN, " %s\n", breach->detail);
     }
 }
@@ -201,9 +201,7 @@ size_t pane_output(struct buf *out, const struct session *session)
     if (!asks)
         text_value(out, style, insights[INSIGHT_VALUE].answer, first);
     bool ends_in_news = !asks && (out->len > printed || (first->executed && first->err.len));
-    size_t news = 0;
-    for (const char *at = buf_text(out); ends_in_news && (at = strchr(at, '\n')); at++)
-        news++;
+    size_t news = ends_in_news ? bytes_count(buf_text(out), out->len, 0xff, '\n') : 0;
     if (first->syntax_error.message)
         style_printf(out, style, TONE_FAINT, "Nothing ran. Line %d: %s\n", first->syntax_error.line,
                      first->syntax_error.message);

@@ -98,6 +98,7 @@ static const struct finding *draw_editor(struct screen *screen, struct area area
         pen_printf(&heading, A_NORMAL, " modified: ^X^S saves ");
     if (editor->selecting)
         pen_printf(&heading, A_NORMAL, " selecting ");
+    heading.end--;
     draw_length(&heading, editor, document->line_end);
     if (work->in_editor ||
         !work_selected_code(screen, work->pane, &work->code.lit_from, &work->code.lit_to))

@@ -49,18 +49,15 @@ static size_t root_length(const struct strlist *folders)
     return len;
 }
 
-static bool add_case(struct corpus *corpus, const FTSENT *entry, const char *top,
-                     const char *prefix, struct error *error)
+static void add_case(struct corpus *corpus, const FTSENT *entry, const char *top,
+                     const char *prefix)
 {
     struct payload *payload = ARRAY_PUSH(corpus->cases, corpus->count);
-    if (!payload_load(payload, entry->fts_path, error))
-        return false;
+    *payload = (struct payload){.path = xstrdup(entry->fts_path)};
     const char *under = entry->fts_level ? entry->fts_path + strlen(top) : basename(top);
     under += strspn(under, "/");
     int len = (int)(strlen(under) - (text_ends_with(under, SUFFIX) ? strlen(SUFFIX) : 0));
-    free(payload->id);
     payload->id = xasprintf("%s%s%.*s", prefix, *prefix ? "/" : "", len, under);
-    return true;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b)
@@ -87,7 +84,7 @@ static bool add_tree(struct corpus *corpus, char *top, const char *prefix, struc
             ok = FAIL(error, "%s is not a regular file", entry->fts_path);
         } else if (is_case && (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE ||
                                entry->fts_info == FTS_NS)) {
-            ok = add_case(corpus, entry, top, prefix, error);
+            add_case(corpus, entry, top, prefix);
         }
     }
     fts_close(tree);
@@ -113,8 +110,9 @@ static void sort_and_merge(struct corpus *corpus)
     corpus->count = kept;
 }
 
-static bool load(struct corpus *corpus, const struct strlist *paths, bool may_be_empty,
-                 struct error *error)
+/* Gives each case only its path and its id. */
+static bool list_cases(struct corpus *corpus, const struct strlist *paths, bool may_be_empty,
+                       struct error *error)
 {
     struct strlist folders = {0};
     bool ok = true;
@@ -138,24 +136,46 @@ static bool load(struct corpus *corpus, const struct strlist *paths, bool may_be
     }
     if (ok && corpus->count)
         sort_and_merge(corpus);
+    corpus->unread = corpus->count;
     return ok;
 }
 
-bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error)
+bool corpus_list(struct corpus *corpus, const struct strlist *paths, struct error *error)
 {
     *corpus = (struct corpus){0};
     char *shipped = install_data_path("payloads", error);
     const struct strlist *chosen = paths && paths->count ? paths : &(struct strlist){&shipped, 1};
-    bool ok = chosen->items[0] && load(corpus, chosen, false, error);
+    bool ok = chosen->items[0] && list_cases(corpus, chosen, false, error);
     char *real = ok && shipped && chosen->count == 1 ? realpath(shipped, NULL) : NULL;
-    if (real && strcmp(real, corpus->root) == 0) {
-        size_t loaded = corpus->count;
-        corpus_filter(corpus, &(struct corpus_filter){.python = result_python_version()});
-        corpus->for_other_pythons = loaded - corpus->count;
-    }
+    corpus->is_shipped = real && strcmp(real, corpus->root) == 0;
     free(real);
     free(shipped);
     return ok;
+}
+
+bool corpus_read(struct corpus *corpus, size_t most, struct error *error)
+{
+    for (; most > 0 && corpus->unread > 0; most--) {
+        struct payload *payload = &corpus->cases[corpus->count - corpus->unread--];
+        struct payload listed = *payload;
+        *payload = (struct payload){0};
+        bool ok = payload_load(payload, listed.path, error);
+        xreplace(&payload->id, listed.id);
+        payload_free(&listed);
+        if (!ok)
+            return false;
+    }
+    if (corpus->unread == 0 && corpus->is_shipped) {
+        size_t loaded = corpus->count;
+        corpus_filter(corpus, &(struct corpus_filter){.python = result_python_version()});
+        corpus->for_other_pythons += loaded - corpus->count;
+    }
+    return true;
+}
+
+bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error)
+{
+    return corpus_list(corpus, paths, error) && corpus_read(corpus, SIZE_MAX, error);
 }
 
 bool corpus_load_known(struct corpus *corpus, const char *folder, bool may_be_new,
@@ -164,7 +184,8 @@ bool corpus_load_known(struct corpus *corpus, const char *folder, bool may_be_ne
     char *path = folder ? xstrdup(folder) : install_data_path("payloads", IGNORE_ERROR);
     *corpus = (struct corpus){0};
     bool ok = !path || (may_be_new && access(path, F_OK) != 0 && errno != EACCES) ||
-              load(corpus, &(struct strlist){&path, 1}, may_be_new, error);
+              (list_cases(corpus, &(struct strlist){&path, 1}, may_be_new, error) &&
+               corpus_read(corpus, SIZE_MAX, error));
     free(path);
     return ok;
 }

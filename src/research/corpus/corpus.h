@@ -7,6 +7,8 @@
 struct corpus {
     struct payload *cases; /* sorted by id */
     size_t count;
+    size_t unread; /* the last ones, which have only a path and an id so far */
+    bool is_shipped;
     size_t for_other_pythons; /* how many of the shipped cases were left out */
     char *root;               /* the real folder that ids start from, with no final slash */
 };
@@ -15,6 +17,9 @@ struct corpus {
  * malformed header, and if there is no case. The whole shipped corpus serves every Python, so
  * it is taken without the cases for another. Free the corpus whether or not this works. */
 bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error);
+/* The same in parts: list the cases, and then read them until none is unread. */
+bool corpus_list(struct corpus *corpus, const struct strlist *paths, struct error *error);
+bool corpus_read(struct corpus *corpus, size_t most, struct error *error);
 
 /* The cases that a finding is compared with: those under `folder` or, if that is NULL, the shipped
  * ones where they are installed. With `may_be_new`, the folder may be missing or hold no case. */

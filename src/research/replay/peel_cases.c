@@ -30,7 +30,9 @@ struct cases_job {
     struct engine_host host;
     struct policy **policies;
     size_t policy_count;
+    struct policy_cache cache;
     struct task *tasks;
+    size_t planned;
     size_t first_waiting;
     size_t light_waiting;
     size_t started;
@@ -50,10 +52,14 @@ static void drop_peel(struct task *task)
 static void release(void *context)
 {
     struct cases_job *self = context;
-    for (size_t i = 0; i < self->given.count; i++)
+    for (size_t i = 0; i < self->given.count; i++) {
         drop_peel(&self->tasks[i]);
+        policy_release(self->given.items[i].profile);
+        policy_release(self->given.items[i].rules.from);
+    }
     for (size_t i = 0; i < self->policy_count; i++)
         policy_release(self->policies[i]);
+    policy_cache_free(&self->cache);
     strlist_free(&self->modules);
     strlist_free(&self->missing);
     free(self->policies);
@@ -150,12 +156,12 @@ static size_t group_of(struct cases_job *self, struct policy *policy)
     return self->policy_count - 1;
 }
 
-static bool plan_task(struct cases_job *self, struct policy_cache *cache, size_t index)
+static bool plan_task(struct cases_job *self, size_t index)
 {
     const struct case_task *given = &self->given.items[index];
     char *own = given->profile ? NULL : payload_profile(given->payload);
-    struct policy *policy = policy_cache_get(cache, (struct policy_part){own, given->profile},
-                                             given->rules, &self->job.error);
+    struct policy *policy = policy_cache_get(
+        &self->cache, (struct policy_part){own, given->profile}, given->rules, &self->job.error);
     free(own);
     if (!policy)
         return FAIL_PREFIX(&self->job.error, "%s", given->payload->path);
@@ -184,19 +190,38 @@ static int by_server(const void *left, const void *right)
     return a->given < b->given ? -1 : a->given > b->given;
 }
 
+/* Loading a policy is the slow part, so there is a pause after each. */
+static void plan(void *context)
+{
+    struct cases_job *self = context;
+    size_t loaded = self->cache.added;
+    while (self->planned < self->given.count && self->cache.added == loaded) {
+        if (!plan_task(self, self->planned++)) {
+            job_end(&self->job, false);
+            return;
+        }
+    }
+    if (self->planned < self->given.count) {
+        job_then(&self->job, job_pause(self->job.engine), plan);
+        return;
+    }
+    qsort(self->tasks, self->given.count, sizeof *self->tasks, by_server);
+    job_then(&self->job, needs_probe_start(self->job.engine, &self->modules, &self->missing),
+             advance);
+}
+
 struct job *peel_cases_start(struct engine *engine, struct case_tasks tasks)
 {
     struct cases_job *self = job_new(engine, sizeof *self, release);
     self->given = tasks;
     self->tasks = xcalloc(tasks.count, sizeof *self->tasks);
-    struct policy_cache cache = {0};
-    bool ok = engine_host(engine, &self->host, &self->job.error);
-    for (size_t i = 0; ok && i < tasks.count; i++)
-        ok = plan_task(self, &cache, i);
-    policy_cache_free(&cache);
-    if (ok)
-        qsort(self->tasks, tasks.count, sizeof *self->tasks, by_server);
-    job_then(&self->job, ok ? needs_probe_start(engine, &self->modules, &self->missing) : NULL,
-             advance);
+    for (size_t i = 0; i < tasks.count; i++) {
+        if (tasks.items[i].profile)
+            policy_retain(tasks.items[i].profile);
+        if (tasks.items[i].rules.from)
+            policy_retain(tasks.items[i].rules.from);
+    }
+    job_then(&self->job,
+             engine_host(engine, &self->host, &self->job.error) ? job_pause(engine) : NULL, plan);
     return &self->job;
 }

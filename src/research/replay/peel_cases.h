@@ -9,8 +9,8 @@
 struct case_task {
     const struct payload *payload; /* must outlive the job */
     struct policy *profile;        /* its profile takes the place of the case's own; or NULL */
-    struct policy_part rules;
-    void *item;          /* for the callbacks */
+    struct policy_part rules;      /* a name in it must outlive the job */
+    void *item;                    /* for the callbacks */
     const bool *unless;  /* the task is dropped if this is true when its turn comes; or NULL */
     bool outlasts_clock; /* as in a request */
 };
