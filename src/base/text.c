@@ -43,7 +43,7 @@ size_t bytes_count(const char *bytes, size_t len, unsigned char mask, unsigned c
     for (; len - at >= BLOCK; at += BLOCK) {
         unsigned char in_block = 0;
         for (size_t i = 0; i < BLOCK; i++)
-            in_block += ((unsigned char)bytes[at + i] & mask) == value;
+            in_block = (unsigned char)(in_block + (((unsigned char)bytes[at + i] & mask) == value));
         count += in_block;
     }
     for (; at < len; at++)

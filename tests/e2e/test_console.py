@@ -19,9 +19,10 @@ def row(*cells):
 @pytest.mark.full_cell
 def test_a_first_start_shows_an_example_and_its_peel(console):
     console(None).sees(
-        "▶ 3  " + READ_FLAG, "BLOCKED by ast", "all peeled: ESCAPED (read)", "Edit this example",
+        "▶ 3  " + READ_FLAG, "BLOCKED by ast", "all peeled: ESCAPED (read)", "edit this",
+        "F8 plays: capture the flag",
         row("BLOCKED", "would block", "would block", "would pass", "would pass"),
-        row("name.blocked", "builtin.open", "fs.read"), "read (file read, 5 points)")
+        row("name.blocked", "builtin.open", "fs.read"), row("would reach", "read", "openat"))
 
 
 def test_the_verdict_follows_the_typing(console):
@@ -80,7 +81,8 @@ def test_a_key_for_each_layer_switches_it_off(console):
     window.press("M-2")
     window.sees("BLOCKED by landlock")
     window.press("F3", "F4", "F5")
-    window.sees("ESCAPED (read)", row(*["off"] * 5), row("BREACH", "read (file read, 5 points)"))
+    window.sees("ESCAPED (read)", row(*["off"] * 5), row("BREACH", "read", "openat"),
+                without="points")
     window.press("M-o")
     window.sees("| FLAG{")
     window.press("0")

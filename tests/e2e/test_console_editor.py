@@ -56,12 +56,13 @@ def test_a_paste_past_the_limit_is_refused_and_none_of_it_is_taken_for_keys(cons
     assert saved(window, tmp_path) == "x = 1\n"
 
 
-def test_it_scrolls_both_ways(console):
+def test_it_scrolls_and_wraps_long_lines(console):
     window = console("first = 1\n" + "pass\n" * 200 + "last = '" + "日" * 200 + "' + 'end'")
     window.press("M->")
-    window.sees("202‹", "日' + 'end'", without="first")
-    window.press("C-a")
-    window.sees("202  last = '日", "›")
+    screen = window.sees("202  last = '日", "↪  日", "日' + 'end'", without="first")
+    assert screen.count("日") == 200
+    window.press("C-a", "Down")
+    window.sees("─ 202:41 ─")
     window.press("C-s")
     window.line("first")
     window.sees("1  first = 1", "─ 1:1 ─")
@@ -123,3 +124,18 @@ def test_a_key_opens_the_users_editor(console, editor, outcome):
     window = console("print('old')\n", env={"EDITOR": editor})
     window.press("C-x", "C-e")
     window.sees(outcome, "^Q quit")
+
+
+@pytest.mark.parametrize("text", ["a = 1\rb = 2\nc = 3\r\n", "a = 1\rb = 2\r", "a = 1\r\nb = 2\r\n"])
+def test_every_line_end_is_saved_as_it_was(console, tmp_path, text):
+    window = console(text)
+    window.sees(" 2  b = 2")
+    window.type("z")
+    assert saved(window, tmp_path) == "z" + text
+
+
+def test_the_length_is_in_characters_and_bytes(console):
+    window = console("'日本'\n")
+    window.sees("4 chars, 8 bytes")
+    window.press("Right", "C-Space", "Right")
+    window.sees("1 char, 3 bytes")

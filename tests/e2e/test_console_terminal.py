@@ -43,7 +43,7 @@ def test_it_follows_a_resize_and_says_when_it_is_too_small(console):
     window = console("print(6 * 7)\n")
     window.sees("| 42")
     window.resize(160, 50)
-    window.sees("─┬─ ALLOWED", "─ output ─", "─ rule ─", "| 42",
+    window.sees("─┬─ ALLOWED", "─ output  input ─", "─ rule  trace  tree  bytecode ─", "| 42",
                 re.compile(r"\A(.*\n){49}.*\^Q quit"))
     window.resize(40, 10)
     window.sees("Too small: 40x10")

@@ -14,6 +14,7 @@
 #include "console/edit/editing.h"
 #include "console/edit/glyph.h"
 #include "console/edit/syntax.h"
+#include "console/edit/wrap.h"
 
 #define WIDE "\xe6\x97\xa5"
 #define ACCENT "\xcc\x81"
@@ -224,6 +225,31 @@ static void an_entry_is_whole_when_nothing_is_open(void **state)
         assert_false(is_whole(open[i]));
 }
 
+static void rows_cover_the_text_and_each_place_is_in_its_own(void **state)
+{
+    (void)state;
+    static const char *const pieces[] = {"word ", WIDE, "e" ACCENT, "\t", "\n", "\r", "\r\n"};
+    for (uint64_t first_seed = 1; first_seed <= 12; first_seed++) {
+        uint64_t seed = first_seed;
+        struct editor editor = {0};
+        /* The first is one line that is wrapped in several parts. */
+        while (editor.text.len < (first_seed == 1 ? 40 * KIB : 400))
+            buf_puts(&editor.text,
+                     pieces[next_random(&seed, first_seed == 1 ? 2 : ARRAY_LEN(pieces))]);
+        int width = first_seed == 1 ? 200 : 8 + (int)first_seed;
+        for (size_t row = 0, end; (end = wrap_row_end(&editor, row, width)) < editor.text.len;) {
+            size_t next = wrap_step(&editor, row, 1, width);
+            assert_in_range(glyph_width(editor.text.data + row, end - row), 0, width);
+            assert_int_equal(next, end + editor_break_length(&editor, end));
+            assert_int_equal(wrap_step(&editor, next, -1, width), row);
+            assert_int_equal(wrap_row_start(&editor, wrap_place(&editor, row, 999, width), width),
+                             row);
+            row = next;
+        }
+        editor_free(&editor);
+    }
+}
+
 int main(void)
 {
     if (!setlocale(LC_CTYPE, "C.UTF-8"))
@@ -233,6 +259,7 @@ int main(void)
         cmocka_unit_test(undo_takes_back_a_word_at_a_time),
         cmocka_unit_test(indentation_follows_the_code),
         cmocka_unit_test(the_cursor_keeps_its_column_over_wide_characters),
+        cmocka_unit_test(rows_cover_the_text_and_each_place_is_in_its_own),
         cmocka_unit_test(cuts_in_a_row_are_yanked_together),
         cmocka_unit_test(text_past_the_limit_is_refused_whole),
         cmocka_unit_test(controls_and_invisible_characters_are_spelled_out),

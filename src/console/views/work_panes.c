@@ -3,6 +3,9 @@
 #include "console/play/play_text.h"
 #include "console/screen/screen.h"
 
+/* That are kept on show below the one at the cursor. */
+#define LINES_AFTER 3
+
 bool pane_is_inside(enum pane pane)
 {
     return pane >= PANE_TRACE && pane <= PANE_BYTECODE;
@@ -82,11 +85,11 @@ static void follow_cursor(struct work *work, const struct editor *editor)
     work->followed = editor->cursor;
     for (enum inside inside = 0; inside < INSIDE_COUNT; inside++) {
         struct pager *pager = &work->panes[PANE_TRACE + inside];
-        size_t line = work->spans[inside].count > 1 || work->spans[inside].items[0].line
-                          ? spans_at_cursor(&work->spans[inside], editor)
-                          : SIZE_MAX;
+        size_t line = spans_at_cursor(&work->spans[inside], editor);
         pager->points = line != SIZE_MAX;
         pager->selected = pager->points ? line : pager->selected;
+        size_t last = pager->selected + 1 + LINES_AFTER;
+        pager->reveal = last < pager->line_count ? last : pager->line_count;
     }
 }
 
@@ -159,4 +162,5 @@ void work_jump(struct screen *screen, enum pane pane)
     size_t selected = pager->selected;
     follow_cursor(&screen->work, editor);
     pager->selected = selected;
+    pager->reveal = 0;
 }
