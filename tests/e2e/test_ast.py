@@ -274,14 +274,26 @@ def test_only_the_ast_layer_stops_it(rule, body, args):
 def test_positions_are_sorted_distinct_and_in_code_points(check):
     code = "x = '\u00e9\U0001f600'; y.__class__.__bases__.__class__\n\f\nf(a=eval, *open)\n"
     [result] = check([code], *REFERENCE)
-    assert places(result) == [("attribute.blocked", 1, 11), ("attribute.blocked", 1, 11),
-                              ("name.blocked", 3, 5), ("name.blocked", 3, 12)]
+    assert places(result) == [("attribute.blocked", 1, 13), ("attribute.blocked", 1, 23),
+                              ("attribute.blocked", 1, 33), ("name.blocked", 3, 5),
+                              ("name.blocked", 3, 12)]
     assert ["__class__" in event["detail"] for event in result["events"][:2]] == [True, False]
 
 
-def test_a_finding_is_on_its_nodes_first_line(check):
-    [result] = check(["(x\n .y\n .__class__)\nimport math, \\\n  os"], *REFERENCE)
-    assert [event["line"] for event in result["events"]] == [1, 4]
+def test_a_finding_in_a_chain_points_at_its_own_link(check):
+    expected = {
+        "(x\n .y\n .  __class__)\nimport math, \\\n  os":
+            [("attribute.blocked", 3, 5), ("import.blocked", 4, 1)],
+        "\u00e9.__\uff43la\uff53s__.y": [("attribute.blocked", 1, 3)],
+        "x.f_\U0001d41code.y": [("attribute.blocked", 1, 3)],
+        "f(1).os.fork()": [("attribute.module", 1, 6)],
+        "os.fork()": [("call.blocked", 1, 4)],
+        "x.__dict__['f_code']":
+            [("attribute.blocked", 1, 3), ("subscript.blocked", 1, 12), ("string.name", 1, 12)],
+    }
+    assert dict(zip(expected, map(places, check(list(expected), *REFERENCE)))) == expected
+    [result] = check(["import random\nprint(random._os.name)"])
+    assert [place[1:] for place in places(result)] == [(2, 14)]
 
 
 def test_a_credential_is_not_repeated(check):

@@ -10,6 +10,7 @@ enum stage { STAGE_SCAN, STAGE_AUDIT, STAGE_COUNT };
 struct finding {
     struct event event; /* until it is reported, its column is in bytes from 0 */
     int node;
+    bool ends_name; /* the place is where an attribute's name ends; it is reported at its start */
 };
 
 void scan_flag(struct scan *scan, enum rule rule, int at, const char *format, ...)
@@ -22,13 +23,16 @@ void scan_flag(struct scan *scan, enum rule rule, int at, const char *format, ..
     vsnprintf(detail, sizeof detail, format, args);
     va_end(args);
     const struct node *node = &scan->tree.nodes[at];
-    *ARRAY_PUSH(scan->findings, scan->finding_count) =
-        (struct finding){{.rule = rule,
-                          .line = node_number(node, KEY_LINENO),
-                          .column = node_number(node, KEY_COL_OFFSET),
-                          .count = 1,
-                          .detail = xmemdup(detail, utf8_valid_prefix(detail, strlen(detail)))},
-                         at};
+    /* The tree has the name only as normalised, so its length in the source is not known here. */
+    bool ends_name = node->kind == KIND_ATTRIBUTE;
+    *ARRAY_PUSH(scan->findings, scan->finding_count) = (struct finding){
+        {.rule = rule,
+         .line = node_number(node, ends_name ? KEY_END_LINENO : KEY_LINENO),
+         .column = node_number(node, ends_name ? KEY_END_COL_OFFSET : KEY_COL_OFFSET),
+         .count = 1,
+         .detail = xmemdup(detail, utf8_valid_prefix(detail, strlen(detail)))},
+        at,
+        ends_name};
 }
 
 static enum stage stage_of(const struct finding *finding)
@@ -88,7 +92,7 @@ static int by_content(const void *left, const void *right)
     return order ? order : b->node - a->node;
 }
 
-/* The links of a chain all start at one place; the innermost is read first. */
+/* Of the expressions that start at one place, the innermost is read first. */
 static int by_position(const void *left, const void *right)
 {
     const struct finding *a = left, *b = right;
@@ -135,6 +139,15 @@ static int column_of(struct cursor *cursor, int line, int bytes)
     return cursor->characters + 1;
 }
 
+/* How many characters of a name lie just before the cursor. */
+static int name_before(const struct cursor *cursor)
+{
+    int characters = 0;
+    for (int at = cursor->bytes; at > 0 && text_is_word_byte(cursor->line_start[at - 1]); at--)
+        characters += (cursor->line_start[at - 1] & 0xc0) != 0x80;
+    return characters;
+}
+
 void scan_emit(struct scan *scan, const char *source, bool observe, ast_finding_fn *on_finding)
 {
     apply_stages(scan, observe);
@@ -151,8 +164,11 @@ void scan_emit(struct scan *scan, const char *source, bool observe, ast_finding_
         /* A flood of observed findings must not hide the one that blocks. */
         bool hidden =
             i == FINDING_LIMIT - 1 && first_denial > i && first_denial < scan->finding_count;
-        struct event event = scan->findings[hidden ? first_denial : i].event;
+        const struct finding *finding = &scan->findings[hidden ? first_denial : i];
+        struct event event = finding->event;
         event.column = column_of(&cursor, event.line, event.column);
+        if (finding->ends_name)
+            event.column -= name_before(&cursor);
         on_finding(&event);
     }
 }

@@ -12,7 +12,7 @@ struct scan {
     size_t finding_count;
 };
 
-/* Records a finding at a node, unless the rule is disabled. */
+/* Records a finding at a node, or at an attribute's own name, unless the rule is disabled. */
 void scan_flag(struct scan *scan, enum rule rule, int at, const char *format, ...)
     PRINTF_LIKE(4, 5);
 /* Applies the profile's stages and audit modes, and reports what is left as ast_check promises. */

@@ -106,9 +106,9 @@ static void check_method_call(struct scan *scan, int at)
                             ? spelled_entry(&scan->tree, at + 1, &checker->rules->calls)
                             : NULL;
     if (entry)
-        scan_flag(scan, RULE_CALL_BLOCKED, at, "a call of '%s' is blocked", entry);
+        scan_flag(scan, RULE_CALL_BLOCKED, at + 1, "a call of '%s' is blocked", entry);
     else if (owner->kind == KIND_NAME && checker_lists(checker, owner->text, LISTED_CALL_MODULE))
-        scan_flag(scan, RULE_CALL_BLOCKED, at, "a call of '%s.%s' is blocked",
+        scan_flag(scan, RULE_CALL_BLOCKED, at + 1, "a call of '%s.%s' is blocked",
                   name_text(owner->text), name_text(method->text));
 }
 
@@ -128,9 +128,10 @@ static void visit_call(struct scan *scan, int at)
 
 static void visit_subscript(struct scan *scan, int at)
 {
-    PyObject *key = tree_string(&scan->tree, tree_child(&scan->tree, at, ROLE_SLICE));
+    int slice = tree_child(&scan->tree, at, ROLE_SLICE);
+    PyObject *key = tree_string(&scan->tree, slice);
     if (checker_lists(scan->checker, key, LISTED_SUBSCRIPT))
-        scan_flag(scan, RULE_SUBSCRIPT_BLOCKED, at, "the key '%s' is blocked", name_text(key));
+        scan_flag(scan, RULE_SUBSCRIPT_BLOCKED, slice, "the key '%s' is blocked", name_text(key));
 }
 
 static void visit_fstring(struct scan *scan, int at)
