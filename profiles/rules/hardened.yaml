@@ -30,7 +30,7 @@ ast:
        f_builtins, f_back, f_code, tb_frame, gi_frame, gi_code, cr_frame, cr_code, ag_frame, ag_code,
        func_globals, func_closure, func_code]
     - [__import__, __loader__, __spec__, _ctypes]
-  getters: [getattr, setattr, delattr, attrgetter, methodcaller]
+  getters: [getattr, setattr, delattr, attrgetter, methodcaller, __getattribute__]
   getter_names: [*internals, __import__, __loader__, __spec__, _ctypes]
   subscripts: [__builtins__, __globals__, __subclasses__, __import__]
   format_fields: *internals

@@ -18,12 +18,29 @@ struct follower {
 
 typedef int value_fn(struct follower *follower, int at);
 
-/* Which argument of a getter is the name. Every argument of any other getter is one. */
-static const struct {
-    const char *getter;
-    int position;
-} name_arguments[] = {
-    {"getattr", 1}, {"setattr", 1}, {"delattr", 1}, {"hasattr", 1}, {"methodcaller", 0},
+#define EVERY_ARGUMENT (-1)
+
+/* Whose attribute a getter reads. */
+enum subject {
+    SUBJECT_UNKNOWN,
+    SUBJECT_FIRST, /* its first argument's */
+    SUBJECT_OWNER, /* that of the object whose method it is; read from a class, as above */
+    SUBJECT_LATER, /* that of what its result is called with */
+};
+
+static const struct getter {
+    const char *name;
+    int position; /* of the argument that names the attribute */
+    enum subject subject;
+} getters[] = {
+    {"getattr", 1, SUBJECT_FIRST},
+    {"setattr", 1, SUBJECT_FIRST},
+    {"delattr", 1, SUBJECT_FIRST},
+    {"hasattr", 1, SUBJECT_FIRST},
+    {"__getattribute__", EVERY_ARGUMENT, SUBJECT_OWNER},
+    {"attrgetter", EVERY_ARGUMENT, SUBJECT_LATER},
+    {"methodcaller", 0, SUBJECT_LATER},
+    {NULL, EVERY_ARGUMENT, SUBJECT_UNKNOWN},
 };
 
 static const char *const complaints[] = {
@@ -49,10 +66,23 @@ static int judge(struct follower *follower, int at, int member, enum rule rule)
     return 0;
 }
 
+/* A getter goes by its name, whatever it is read from. */
+static int getter_named(struct follower *follower, PyObject *name)
+{
+    return checker_lists(follower->scan->checker, name, LISTED_GETTER)
+               ? origin_of_root(&follower->origins, OWNER_BUILTINS, name)
+               : 0;
+}
+
+static int member_of(struct follower *follower, int owner, PyObject *name)
+{
+    return owner ? origin_of_member(&follower->origins, owner, name) : getter_named(follower, name);
+}
+
 /* A listed name is refused as ever, unless the member is seen to be an allowed module's own. */
 static int read_member(struct follower *follower, int at, int owner, PyObject *name, enum rule rule)
 {
-    int member = origin_of_member(&follower->origins, owner, name);
+    int member = member_of(follower, owner, name);
     const struct origin *origin = &follower->origins.list[member];
     const struct ast_checker *checker = follower->scan->checker;
     if (follower->judging && origin->exposure == EXPOSURE_OPEN && !origin->value &&
@@ -125,9 +155,8 @@ static int unbound_value(struct follower *follower, PyObject *name)
         if (PyDict_GetItemWithError(PyModule_GetDict(loaded), name) && module_exports(loaded, name))
             return origin_of_member(&follower->origins, module, name);
     }
-    return checker_lists(follower->scan->checker, name, LISTED_GETTER)
-               ? origin_of_builtin(&follower->origins, name)
-               : 0;
+    int builtin = origin_of_builtin(&follower->origins, name);
+    return builtin ? builtin : getter_named(follower, name);
 }
 
 static int value_of_name(struct follower *follower, int at)
@@ -144,41 +173,88 @@ static int value_of_name(struct follower *follower, int at)
     return judge(follower, at, *held, RULE_IMPORT_MEMBER);
 }
 
-static PyObject *getter_called(const struct follower *follower, int call)
+/* The member that a string names, unless it is flagged as one of that listing. */
+static int read_by_string(struct follower *follower, int at, int owner, PyObject *text, int listing,
+                          enum rule rule)
 {
-    const struct node *callee = &follower->tree->nodes[call + 1];
-    PyObject *name = follower->origins.list[follower->values[call + 1]].name;
-    if (!name && callee->kind == KIND_ATTRIBUTE)
-        name = callee->text;
-    return checker_lists(follower->scan->checker, name, LISTED_GETTER) ? name : NULL;
+    if (!PyUnicode_IsIdentifier(text) || checker_lists(follower->scan->checker, text, listing))
+        return 0;
+    return judge(follower, at, member_of(follower, owner, text), rule);
+}
+
+static int read_by_getter(struct follower *follower, int at, int owner, PyObject *text)
+{
+    return read_by_string(follower, at, owner, text, LISTED_GETTER_NAME, RULE_GETTER_LITERAL);
+}
+
+static int first_argument(const struct follower *follower, int call)
+{
+    int argument = tree_child(follower->tree, call, ROLE_ARGUMENT);
+    return argument ? follower->values[argument] : 0;
+}
+
+static int call_getter(struct follower *follower, int at, struct origin callee)
+{
+    const struct getter *getter = getters;
+    while (getter->name && strcmp(getter->name, name_text(callee.name)) != 0)
+        getter++;
+    int position = -1, value = 0;
+    FOR_CHILDREN (child, follower->tree, at) {
+        PyObject *text = tree_string(follower->tree, child);
+        if (follower->tree->nodes[child].role != ROLE_ARGUMENT)
+            continue;
+        if ((++position != getter->position && getter->position != EVERY_ARGUMENT) || !text)
+            continue;
+        if (follower->judging)
+            literal_check_getter(follower->scan, at, callee.name, text);
+        if (getter->subject == SUBJECT_LATER && PyUnicode_IsIdentifier(text))
+            value = origin_of_root(&follower->origins, OWNER_ACCESSORS, text);
+        else if (getter->subject == SUBJECT_OWNER && position == 0)
+            value = read_by_getter(follower, at, callee.owner > 0 ? callee.owner : 0, text);
+        else if (getter->subject == SUBJECT_OWNER || getter->subject == SUBJECT_FIRST)
+            value = read_by_getter(follower, at, first_argument(follower, at), text);
+    }
+    return value;
+}
+
+/* Two builtins give a namespace: globals(), and vars(x), which is x.__dict__. */
+static int call_builtin(struct follower *follower, int at, const struct origin *callee)
+{
+    if (strcmp(callee->path, "globals") == 0)
+        return origin_of_root(&follower->origins, OWNER_GLOBALS, callee->name);
+    if (strcmp(callee->path, "vars") != 0)
+        return 0;
+    PyObject *name = PyUnicode_FromString("__dict__");
+    int value = name ? member_of(follower, first_argument(follower, at), name) : 0;
+    Py_XDECREF(name);
+    return value;
 }
 
 static int value_of_call(struct follower *follower, int at)
 {
-    const struct tree *tree = follower->tree;
-    PyObject *getter = getter_called(follower, at);
-    if (!getter)
+    /* A copy, since the list grows. */
+    struct origin callee = follower->origins.list[follower->values[at + 1]];
+    if (callee.owner == OWNER_ACCESSORS)
+        return read_by_getter(follower, at, first_argument(follower, at), callee.name);
+    if (!callee.name && follower->tree->nodes[at + 1].kind == KIND_ATTRIBUTE)
+        callee.name = follower->tree->nodes[at + 1].text;
+    if (checker_lists(follower->scan->checker, callee.name, LISTED_GETTER))
+        return call_getter(follower, at, callee);
+    return callee.owner == OWNER_BUILTINS ? call_builtin(follower, at, &callee) : 0;
+}
+
+/* A literal key of a namespace is a name in it. */
+static int value_of_subscript(struct follower *follower, int at)
+{
+    int slice = tree_child(follower->tree, at, ROLE_SLICE);
+    PyObject *key = tree_string(follower->tree, slice);
+    const struct origin *table = &follower->origins.list[follower->values[at + 1]];
+    if (key && table->owner == OWNER_GLOBALS)
+        return follower->held[name_table_get(&follower->scopes->names, 0, key)];
+    if (!key || table->owner <= 0 || strcmp(name_text(table->name), "__dict__") != 0)
         return 0;
-    int wanted = -1, position = 0, value = 0;
-    for (size_t i = 0; i < ARRAY_LEN(name_arguments); i++)
-        if (strcmp(name_arguments[i].getter, name_text(getter)) == 0)
-            wanted = name_arguments[i].position;
-    FOR_CHILDREN (child, tree, at) {
-        if (tree->nodes[child].role != ROLE_ARGUMENT)
-            continue;
-        PyObject *text = position++ == wanted || wanted < 0 ? tree_string(tree, child) : NULL;
-        if (!text)
-            continue;
-        if (follower->judging)
-            literal_check_getter(follower->scan, at, getter, text);
-        if (wanted == 1 && PyUnicode_IsIdentifier(text) &&
-            !checker_lists(follower->scan->checker, text, LISTED_GETTER_NAME)) {
-            int owner = follower->values[tree->nodes[at + 1].end];
-            value = judge(follower, at, origin_of_member(&follower->origins, owner, text),
-                          RULE_GETTER_LITERAL);
-        }
-    }
-    return value;
+    return read_by_string(follower, slice, table->owner, key, LISTED_SUBSCRIPT,
+                          RULE_ATTRIBUTE_MODULE);
 }
 
 /* Only a case's outermost pattern is known to be matched against the subject. */
@@ -239,7 +315,8 @@ static value_fn *const evaluators[KIND_COUNT] = {
     [KIND_ALIAS] = value_of_alias,       [KIND_ANN_ASSIGN] = value_of_assignment,
     [KIND_ASSIGN] = value_of_assignment, [KIND_ATTRIBUTE] = value_of_attribute,
     [KIND_CALL] = value_of_call,         [KIND_MATCH_CLASS] = value_of_class_pattern,
-    [KIND_NAME] = value_of_name,         [KIND_WALRUS] = value_of_assignment,
+    [KIND_NAME] = value_of_name,         [KIND_SUBSCRIPT] = value_of_subscript,
+    [KIND_WALRUS] = value_of_assignment,
 };
 
 static void evaluate(struct follower *follower, int at)

@@ -3,11 +3,11 @@
 /* No real path is this long; a hostile chain would make the paths' total size quadratic. */
 #define PATH_LIMIT 200
 
-enum { OWNER_MODULES = -1, OWNER_BUILTINS = -2 };
-
 void origins_init(struct origins *origins, const struct policy *policy)
 {
-    *origins = (struct origins){.policy = policy};
+    PyObject *builtins = loaded_module("builtins");
+    *origins = (struct origins){.policy = policy,
+                                .builtins = builtins ? PyModule_GetDict(builtins) : NULL};
     *ARRAY_PUSH(origins->list, origins->count) = (struct origin){0};
 }
 
@@ -37,13 +37,14 @@ bool module_exports(PyObject *module, PyObject *name)
 static int add(struct origins *origins, int owner, struct origin origin)
 {
     int number = (int)origins->count;
+    origin.owner = owner;
     origin.is_module = origin.value && PyModule_Check(origin.value);
     *ARRAY_PUSH(origins->list, origins->count) = origin;
     *name_table_put(&origins->members, owner, origin.name) = number;
     return number;
 }
 
-static int root(struct origins *origins, int owner, PyObject *name)
+int origin_of_root(struct origins *origins, int owner, PyObject *name)
 {
     int known = name_table_get(&origins->members, owner, name);
     const char *text = known ? NULL : PyUnicode_AsUTF8(name);
@@ -56,7 +57,20 @@ static int root(struct origins *origins, int owner, PyObject *name)
 
 int origin_of_builtin(struct origins *origins, PyObject *name)
 {
-    return root(origins, OWNER_BUILTINS, name);
+    PyObject *value = origins->builtins ? PyDict_GetItemWithError(origins->builtins, name) : NULL;
+    int found =
+        value && PyCFunction_Check(value) ? origin_of_root(origins, OWNER_BUILTINS, name) : 0;
+    if (found)
+        origins->list[found].value = value;
+    return found;
+}
+
+/* A function that is written in C keeps its module in __self__. Borrowed; or NULL. */
+static PyObject *home_module(PyObject *function, const char *member)
+{
+    PyObject *self =
+        function && PyCFunction_Check(function) ? PyCFunction_GET_SELF(function) : NULL;
+    return self && PyModule_Check(self) && strcmp(member, "__self__") == 0 ? self : NULL;
 }
 
 /* A module goes by its own name, by whatever route it was reached. */
@@ -80,14 +94,16 @@ int origin_of_member(struct origins *origins, int owner, PyObject *name)
         return known;
 
     const char *module = own_name(outer);
-    struct origin member = {.path = xasprintf("%s.%s", module, text), .name = name};
+    struct origin member = {.path = xasprintf("%s.%s", module, text),
+                            .name = name,
+                            .value = home_module(outer->value, text)};
     if (outer->is_module && outer->value)
         member.value = PyDict_GetItemWithError(PyModule_GetDict(outer->value), name);
     if (!member.value && outer->is_module)
         member.value = loaded_module(member.path);
     member.exposure = exposure_of(origins->policy, module, text, member.value);
     /* A class may have private members for its users, as a named tuple has. */
-    if (!outer->is_module && member.exposure != EXPOSURE_BLOCKLISTED)
+    if (!outer->is_module && !member.value && member.exposure != EXPOSURE_BLOCKLISTED)
         member.exposure = EXPOSURE_OPEN;
     return add(origins, owner, member);
 }
@@ -104,7 +120,8 @@ static int submodule(struct origins *origins, int package, PyObject *name)
         return found;
     }
     PyObject *path = PyUnicode_FromString(origin->path);
-    found = path && origin->exposure == EXPOSURE_OPEN ? root(origins, OWNER_MODULES, path) : found;
+    found = path && origin->exposure == EXPOSURE_OPEN ? origin_of_root(origins, OWNER_MODULES, path)
+                                                      : found;
     Py_XDECREF(path);
     return found;
 }
@@ -119,7 +136,8 @@ int origin_of_import(struct origins *origins, const char *dotted, bool top)
         PyObject *name = PyUnicode_FromStringAndSize(part, (Py_ssize_t)len);
         if (!name)
             return 0;
-        found = found ? submodule(origins, found, name) : root(origins, OWNER_MODULES, name);
+        found =
+            found ? submodule(origins, found, name) : origin_of_root(origins, OWNER_MODULES, name);
         Py_DECREF(name);
         if (!found || origins->list[found].exposure != EXPOSURE_OPEN)
             return found;

@@ -5,11 +5,20 @@
 #include "guest/ast/name_table.h"
 #include "guest/preamble/exposure.h"
 
+/* What stands in the place of an owner for an origin that is nobody's member. */
+enum {
+    OWNER_MODULES = -1,
+    OWNER_BUILTINS = -2,
+    OWNER_GLOBALS = -3,   /* the dictionary of the snippet's own variables */
+    OWNER_ACCESSORS = -4, /* a function that reads `name` from its argument */
+};
+
 /* Origins are numbered from 1; 0 is a value of which nothing is known. */
 struct origin {
     char *path;      /* such as "numpy.linalg.norm" */
     PyObject *name;  /* the last part */
     PyObject *value; /* NULL where it is not loaded */
+    int owner;
     bool is_module;
     enum exposure exposure;
 };
@@ -19,11 +28,15 @@ struct origins {
     struct origin *list;
     size_t count;
     struct name_table members;
+    PyObject *builtins; /* the dictionary, borrowed */
 };
 
 void origins_init(struct origins *origins, const struct policy *policy);
 void origins_free(struct origins *origins);
 
+/* `owner` is one of the OWNER_ constants. */
+int origin_of_root(struct origins *origins, int owner, PyObject *name);
+/* 0 unless the name is that of a builtin function. */
 int origin_of_builtin(struct origins *origins, PyObject *name);
 /* 0 if the owner is unknown or was itself refused. */
 int origin_of_member(struct origins *origins, int owner, PyObject *name);

@@ -153,20 +153,40 @@ static void visit_bin_op(struct scan *scan, int at)
         literal_check_sql(scan, at, left);
 }
 
+static void check_pattern_name(struct scan *scan, int at, PyObject *name)
+{
+    if (checker_lists(scan->checker, name, LISTED_ATTRIBUTE | LISTED_MODULE_ATTRIBUTE))
+        scan_flag(scan, RULE_PATTERN_ATTRIBUTE, at,
+                  "a class pattern reads the blocked attribute '%s'", name_text(name));
+}
+
 static void visit_match_class(struct scan *scan, int at)
 {
     PyObject *names = grammar_get(scan->tree.nodes[at].object, KEY_KWD_ATTRS);
     if (!scan->checker->rules->match_patterns || !names)
         return;
-    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(names); i++) {
-        PyObject *name = PyList_GET_ITEM(names, i);
-        if (checker_lists(scan->checker, name, LISTED_ATTRIBUTE | LISTED_MODULE_ATTRIBUTE))
-            scan_flag(scan, RULE_PATTERN_ATTRIBUTE, at,
-                      "a class pattern reads the blocked attribute '%s'", name_text(name));
-    }
+    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(names); i++)
+        check_pattern_name(scan, at, PyList_GET_ITEM(names, i));
+}
+
+/* A class's __match_args__ names the attributes that its patterns read by position. */
+static void visit_assignment(struct scan *scan, int at)
+{
+    const struct tree *tree = &scan->tree;
+    int names = scan->checker->rules->match_patterns ? tree_child(tree, at, ROLE_VALUE) : 0;
+    if (!names || tree->nodes[names].kind != KIND_SEQUENCE)
+        return;
+    bool for_patterns = false;
+    FOR_CHILDREN (target, tree, at)
+        for_patterns |= strcmp(name_text(tree->nodes[target].text), "__match_args__") == 0;
+    FOR_CHILDREN (name, tree, names)
+        if (for_patterns)
+            check_pattern_name(scan, name, tree_string(tree, name));
 }
 
 static visit_fn *const visitors[KIND_COUNT] = {
+    [KIND_ANN_ASSIGN] = visit_assignment,
+    [KIND_ASSIGN] = visit_assignment,
     [KIND_ATTRIBUTE] = visit_attribute,
     [KIND_BIN_OP] = visit_bin_op,
     [KIND_CALL] = visit_call,

@@ -30,15 +30,16 @@ static const struct explanation rules[] = {
      "use the module's public interface", "ast.follow_bindings"},
     {RULE_PATTERN_ATTRIBUTE, "a class pattern that reads a blocked attribute",
      "`case object(name=x)` reads an attribute whose name is a plain string in the tree, not an "
-     "Attribute node.",
+     "Attribute node. So does a pattern by position, with the names in a class's __match_args__.",
      "match on public attributes", "ast.match_patterns, ast.attributes"},
     {RULE_CALL_BLOCKED, "a call such as os.system(...), going by how it is spelled",
      "It catches the direct spelling of calls that start processes, load pickles or use weak "
      "hashes, whatever the name before the dot is bound to.",
      "do the work in Python, without this call", "ast.calls, ast.call_modules"},
     {RULE_GETTER_LITERAL, "a getter that is given the name of a blocked attribute",
-     "getattr and the operator module's getters read an attribute whose name is a string, which "
-     "the rule on attributes does not see.",
+     "getattr, __getattribute__ and the operator module's getters read an attribute whose name is "
+     "a "
+     "string, which the rule on attributes does not see.",
      "name a public attribute", "ast.getters, ast.getter_names, ast.getter_dunders"},
     {RULE_SUBSCRIPT_BLOCKED, "a subscript whose key is a blocked name",
      "Namespaces are dictionaries, so a key can fetch what an attribute may not.",
