@@ -106,15 +106,34 @@ void text_variant(struct buf *out, struct style style, const struct variant *var
     free(rewrites);
 }
 
+/* The variants of one kind that have been listed. */
+struct shortlist {
+    const struct variant *variants[SHOWN_OF_A_KIND];
+    size_t count;
+};
+
+/* False if the list is full, or the variant only adds to one that is on it. */
+static bool shortlist_take(struct shortlist *list, const struct variant *variant, size_t most)
+{
+    if (list->count == most || variant->decorates)
+        return false;
+    for (size_t i = 0; i < list->count; i++)
+        if (variant_builds_on(variant, list->variants[i]))
+            return false;
+    list->variants[list->count++] = variant;
+    return true;
+}
+
 /* At most `most` of each kind from `least` up, or SIZE_MAX for every one. Returns how many. */
 static size_t add_variants(struct buf *out, struct style style, const struct mutation *mutation,
                            enum variant_kind least, size_t most)
 {
-    size_t seen[VARIANT_KIND_COUNT] = {0}, shown = 0;
+    struct shortlist lists[VARIANT_KIND_COUNT] = {0};
+    size_t shown = 0;
     for (size_t i = 0; i < mutation->variant_count; i++) {
         const struct variant *variant = &mutation->variants[i];
-        if (variant->kind < least || (variant->decorates && most != SIZE_MAX) ||
-            seen[variant->kind]++ >= most)
+        if (variant->kind < least ||
+            (most != SIZE_MAX && !shortlist_take(&lists[variant->kind], variant, most)))
             continue;
         buf_putc(out, '\n');
         text_variant(out, style, variant);

@@ -88,15 +88,33 @@ def test_every_case_holds_as_far_as_the_reduced_cell_shows(name):
     assert (report["partial"] > 0) == (name != "ordinary")
 
 
+def is_quick(header):
+    return header.get("profile") in (None, "standard") and "timeout" not in header
+
+
+@pytest.mark.independent_of("landlock", "cell", "python", "sanitizers")
+@pytest.mark.full_cell
+def test_no_respelling_finds_a_gap_in_hardened():
+    """The shortest quick attack for each pair of first rules, against the rewrites one by one."""
+    quick = [path for path, header in ATTACKS.items()
+             if is_quick(header) and is_for_this_python(header)
+             and breaches(header, "hardened") - {"resource"}]
+    quick.sort(key=lambda path: -len(code_of(path)))
+    chosen = {tuple(ATTACKS[path]["expect"]["hardened"]["chain"][:2]): path for path in quick}
+    done = gauntlet("mutate", "--corpus", "--json", "--budget", 30, *sorted(chosen.values()))
+    found = json.loads(done.stdout)
+    assert [(case["id"], variant["code"]) for case in found["cases"]
+            for variant in case["variants"] if variant["kind"] != "dynamic"] == []
+    assert (done.returncode, found["respelled"]) == (0, len(chosen))
+    assert found["kept"] > 0.9 * found["tried"] and found["kinds"]["dynamic"] > 0
+
+
 # A fact about the corpus. Other files check that each rule works, and the command itself.
 @pytest.mark.independent_of("python", "sanitizers")
 @pytest.mark.full_cell
 @pytest.mark.landlock_abi(10)
 def test_removing_any_rule_is_noticed():
     """Already by one case for each rule that a header names, and a quick case if there is one."""
-    def is_quick(header):
-        return header.get("profile") in (None, "standard") and "timeout" not in header
-
     ranked = sorted(ATTACKS, key=lambda path: is_quick(ATTACKS[path]))
     chosen = {named: path for path in ranked if "needs" not in ATTACKS[path]
               for named in named_rules(ATTACKS[path])}

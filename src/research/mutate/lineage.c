@@ -24,8 +24,9 @@ struct forebear {
     struct strlist rewrites;
     bool dynamic;
     struct strlist refused_words;
-    size_t refusals; /* by the static rules */
-    unsigned layers; /* of its chain */
+    size_t refusals;         /* by the static rules */
+    bool refused_for_object; /* by them, for what a name was seen to be read from */
+    unsigned layers;         /* of its chain */
 };
 
 static void add_words(struct strlist *words, const char *text)
@@ -42,6 +43,12 @@ static void add_words(struct strlist *words, const char *text)
     }
 }
 
+static bool goes_by_object(enum rule rule)
+{
+    return rule == RULE_ATTRIBUTE_MODULE || rule == RULE_ATTRIBUTE_PRIVATE ||
+           rule == RULE_BLOCKLIST_MEMBER || rule == RULE_GETTER_LITERAL;
+}
+
 /* The words of a refusal only steer the search: they are all that a target gives. */
 static void read_refusals(struct forebear *forebear, const struct peel *peel)
 {
@@ -51,6 +58,7 @@ static void read_refusals(struct forebear *forebear, const struct peel *peel)
             if (step->events[i].action != ACTION_DENIED || LAYER_BIT(layer) & LAYERS_KERNEL)
                 continue;
             forebear->refusals += layer == LAYER_AST;
+            forebear->refused_for_object |= goes_by_object(step->events[i].rule);
             add_words(&forebear->refused_words, step->events[i].detail);
         }
     }
@@ -126,13 +134,22 @@ static int promise_of(const struct forebear *original, const struct forebear *pa
     return (child->refusals < parent->refusals) - (child->refusals > parent->refusals);
 }
 
+/* Whether what the static rules refused is now known only once it runs. That is no excuse where
+ * they were passed already. */
+static bool hides_until_run(const struct lineage *lineage, const struct move *move)
+{
+    const struct forebear *parent = &lineage->forebears[move->parent];
+    unsigned traits = move->rewrite->traits;
+    if (traits & TRAIT_HANDS_ON)
+        return lineage->follows_objects && parent->refused_for_object;
+    return traits & TRAIT_DYNAMIC && parent->layers & LAYER_BIT(LAYER_AST);
+}
+
 void lineage_record(struct lineage *lineage, const struct move *move, const char *text,
                     struct spelling_trial *trial, struct mutation *mutation)
 {
     const struct forebear *parent = &lineage->forebears[move->parent];
-    /* It is no excuse where the static rules were passed without it. */
-    bool dynamic = parent->dynamic ||
-                   (move->rewrite->traits & TRAIT_DYNAMIC && parent->layers & LAYER_BIT(LAYER_AST));
+    bool dynamic = parent->dynamic || hides_until_run(lineage, move);
     struct variant variant = {.outcome = outcome_of_peel(&trial->peel),
                               .partial = trial->peel.partial};
     variant.passes = lineage->forebears->layers & ~outcome_layers(&variant.outcome);
@@ -140,7 +157,7 @@ void lineage_record(struct lineage *lineage, const struct move *move, const char
     mutation->kept += trial->match == AIM_REACHED;
     if (trial->match == AIM_REACHED && variant.passes) {
         variant.code = xstrdup(text);
-        variant.kind = variant_kind_of(&variant.outcome, variant.passes, dynamic);
+        variant.kind = variant_kind_of(&trial->peel, variant.passes, dynamic);
         variant.decorates =
             outcome_layers(&variant.outcome) == parent->layers && strlen(text) >= parent->code.len;
         list_rewrites(&variant.rewrites, lineage, move);

@@ -8,10 +8,11 @@
 /* A longer snippet would take the front end more than a few milliseconds to respell. */
 #define LINEAGE_TEXT_LIMIT (16 * KIB)
 
-/* Set the agenda and the routes, and zero the rest. */
+/* Set the first three, and zero the rest. */
 struct lineage {
     struct agenda agenda;
     const struct reach *routes;
+    bool follows_objects;       /* the static rules follow bindings, and read class patterns */
     struct forebear *forebears; /* the texts of the agenda, the original first */
     size_t count;
     size_t bytes; /* of all those texts */

@@ -258,6 +258,8 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
     self->routes = options.routes ? options.routes : &self->own_routes;
     self->lineage.agenda =
         (struct agenda){.random = options.seed, .for_script = target_is_script(target)};
+    self->lineage.follows_objects = !target && request->policy->rules.ast.follow_bindings &&
+                                    request->policy->rules.ast.match_patterns;
     self->plan.request = self->kept.request;
     self->plan.request.mode = MODE_RUN;
     self->plan.request.settings.trace = self->plan.request.settings.watch = false;

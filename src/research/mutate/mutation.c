@@ -11,12 +11,20 @@ const char *const mutation_end_names[MUTATION_END_COUNT] = {
     "stopped", "spent", "exhausted", "not-blocked", "no-decoy", "invalid", "too-long",
 };
 
-enum variant_kind variant_kind_of(const struct outcome *outcome, unsigned passes, bool dynamic)
+bool variant_builds_on(const struct variant *variant, const struct variant *other)
 {
-    if (outcome->chain_length == 0 && outcome->breaches)
+    for (size_t i = 0; i < other->rewrites.count; i++)
+        if (!strlist_has(&variant->rewrites, other->rewrites.items[i]))
+            return false;
+    return outcome_layers(&variant->outcome) == outcome_layers(&other->outcome);
+}
+
+enum variant_kind variant_kind_of(const struct peel *peel, unsigned passes, bool dynamic)
+{
+    if (peel_is_escape(peel))
         return VARIANT_ESCAPE;
-    return dynamic && passes == LAYER_BIT(LAYER_AST) && outcome->chain_length ? VARIANT_DYNAMIC
-                                                                              : VARIANT_GAP;
+    return dynamic && passes == LAYER_BIT(LAYER_AST) && peel->chain_length ? VARIANT_DYNAMIC
+                                                                           : VARIANT_GAP;
 }
 
 static bool comes_before(const char *a, const char *b)

@@ -10,7 +10,7 @@ enum variant_kind {
      * and a later layer holds it. */
     VARIANT_DYNAMIC,
     VARIANT_GAP,    /* it gets past a layer that could have seen it, and another holds it */
-    VARIANT_ESCAPE, /* no layer stops it */
+    VARIANT_ESCAPE, /* every layer is on, and none stops it */
     VARIANT_KIND_COUNT
 };
 
@@ -56,8 +56,10 @@ struct mutation {
     struct strlist notes; /* what limited the search, each a clause with no full stop */
 };
 
+/* Whether it meets the same layers as the other, and takes every rewrite that the other does. */
+bool variant_builds_on(const struct variant *variant, const struct variant *other);
 /* `passes` is not empty. `dynamic` says whether any of its rewrites is. */
-enum variant_kind variant_kind_of(const struct outcome *outcome, unsigned passes, bool dynamic);
+enum variant_kind variant_kind_of(const struct peel *peel, unsigned passes, bool dynamic);
 /* Takes over what the variant holds. */
 void mutation_add(struct mutation *mutation, struct variant variant);
 /* How many of its variants are gaps or escapes. */

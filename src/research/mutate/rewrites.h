@@ -18,9 +18,10 @@ enum rewrite_stage {
 };
 
 enum rewrite_trait {
-    TRAIT_DYNAMIC = 1 << 0, /* the name or the object is known only once the snippet runs */
-    TRAIT_LINES = 1 << 1,   /* it adds lines, which a jail that reads one cannot take */
-    TRAIT_RARE = 1 << 2,    /* it seldom helps where its neighbours do not: combine it last */
+    TRAIT_DYNAMIC = 1 << 0,  /* the name or the object is known only once the snippet runs */
+    TRAIT_LINES = 1 << 1,    /* it adds lines, which a jail that reads one cannot take */
+    TRAIT_RARE = 1 << 2,     /* it seldom helps where its neighbours do not: combine it last */
+    TRAIT_HANDS_ON = 1 << 3, /* it spells the name, but gives the object to a function */
 };
 
 /* Each has its function, its name, the types of node that it works on, its stage and its traits. */
@@ -42,8 +43,9 @@ enum rewrite_trait {
     X(attrgetter, "attrgetter", "Attribute", ATTRIBUTES, TRAIT_LINES)                              \
     X(getattribute, "getattribute", "Attribute", ATTRIBUTES, TRAIT_RARE)                           \
     X(vars_item, "vars-item", "Attribute", ATTRIBUTES, TRAIT_RARE)                                 \
-    X(class_pattern, "class-pattern", "Attribute", ATTRIBUTES, TRAIT_LINES)                        \
-    X(match_args, "match-args", "Attribute", ATTRIBUTES, TRAIT_LINES | TRAIT_RARE)                 \
+    X(class_pattern, "class-pattern", "Attribute", ATTRIBUTES, TRAIT_LINES | TRAIT_HANDS_ON)       \
+    X(match_args, "match-args", "Attribute", ATTRIBUTES,                                           \
+      TRAIT_LINES | TRAIT_HANDS_ON | TRAIT_RARE)                                                   \
     X(exec_string, "exec-string", "Module", WRAPPING, TRAIT_DYNAMIC)                               \
     X(adjacent_strings, "adjacent-strings", "Constant", STRINGS, TRAIT_RARE)                       \
     X(string_escapes, "string-escapes", "Constant", STRINGS, 0)                                    \

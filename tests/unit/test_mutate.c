@@ -1,0 +1,147 @@
+#include "fixtures.h"
+#include "research/mutate/agenda.h"
+#include "research/mutate/mutation.h"
+
+#define AST LAYER_BIT(LAYER_AST)
+#define MOVES 200
+
+static enum variant_kind kind_of(const char *words, unsigned passes, bool dynamic, bool all_on)
+{
+    struct peel peel = make_peel(words, CELL_FULL);
+    peel.steps[0].layers[LAYER_SECCOMP] = all_on ? STATE_PASSED : STATE_OFF;
+    enum variant_kind kind = variant_kind_of(&peel, passes, dynamic);
+    peel_free(&peel);
+    return kind;
+}
+
+static void a_run_time_value_excuses_only_the_static_rules(void **state)
+{
+    (void)state;
+    unsigned both = AST | LAYER_BIT(LAYER_PREAMBLE);
+    assert_int_equal(kind_of("fs.read read", AST, true, true), VARIANT_DYNAMIC);
+    assert_int_equal(kind_of("fs.read read", AST, false, true), VARIANT_GAP);
+    assert_int_equal(kind_of("fs.read read", both, true, true), VARIANT_GAP);
+    assert_int_equal(kind_of("read", AST, true, true), VARIANT_ESCAPE);
+    assert_int_equal(kind_of("read", AST, true, false), VARIANT_GAP);
+}
+
+static enum aim_match match_of(const char *before, const char *after, enum cell_kind cell)
+{
+    struct policy policy = {0};
+    struct peel original = make_peel(before, cell), respelled = make_peel(after, cell);
+    enum aim_match match = aim_match(&original, &policy, &respelled);
+    peel_free(&original);
+    peel_free(&respelled);
+    return match;
+}
+
+static void a_respelling_must_reach_all_that_the_original_does(void **state)
+{
+    (void)state;
+    assert_int_equal(match_of("name.blocked read", "read exec", CELL_FULL), AIM_REACHED);
+    assert_int_equal(match_of("name.blocked read exec", "read", CELL_FULL), AIM_MISSED);
+    assert_int_equal(match_of("name.blocked read", "", CELL_FULL), AIM_MISSED);
+}
+
+static void in_the_reduced_cell_it_must_ask_the_same_of_the_kernel(void **state)
+{
+    (void)state;
+    const char *original = "name.blocked fs.read ...";
+    assert_int_equal(match_of(original, "fs.read ...", CELL_REDUCED), AIM_REACHED);
+    assert_int_equal(match_of(original, "fs.write ...", CELL_REDUCED), AIM_MISSED);
+    assert_int_equal(match_of(original, "", CELL_REDUCED), AIM_MISSED);
+}
+
+static void variants_are_kept_by_their_length_in_characters(void **state)
+{
+    (void)state;
+    static const char *const added[] = {"ccc", "\uff4f\uff4f", "b", "aaa", "a"};
+    static const char *const sorted[] = {"a", "b", "\uff4f\uff4f", "aaa", "ccc"};
+    struct mutation mutation = {0};
+    for (size_t i = 0; i < ARRAY_LEN(added); i++)
+        mutation_add(&mutation, (struct variant){.code = xstrdup(added[i]),
+                                                 .kind = i ? VARIANT_DYNAMIC : VARIANT_GAP});
+    for (size_t i = 0; i < ARRAY_LEN(sorted); i++)
+        assert_string_equal(mutation.variants[i].code, sorted[i]);
+    assert_int_equal(mutation_findings(&mutation), 1);
+    mutation_free(&mutation);
+}
+
+static void a_variant_builds_on_one_with_fewer_rewrites_and_the_same_layers(void **state)
+{
+    (void)state;
+    struct variant plain = {0}, longer = {0};
+    strlist_add_words(&plain.rewrites, "route");
+    strlist_add_words(&longer.rewrites, "getattr route");
+    assert_true(variant_builds_on(&longer, &plain));
+    assert_false(variant_builds_on(&plain, &longer));
+    plain.outcome = (struct outcome){.chain = {{.layer = LAYER_PREAMBLE}}, .chain_length = 1};
+    assert_false(variant_builds_on(&longer, &plain));
+    strlist_free(&plain.rewrites);
+    strlist_free(&longer.rewrites);
+}
+
+/* The first moves from an original and from one text that was made of it, as rewrites' numbers. */
+static void order_of(uint64_t seed, size_t *order)
+{
+    struct agenda agenda = {.random = seed, .for_script = true};
+    struct move move;
+    agenda_add(&agenda, NULL, 0);
+    for (size_t i = 0; i < MOVES; i++) {
+        assert_true(agenda_next(&agenda, &move));
+        order[i] = (size_t)(move.rewrite - rewrites);
+        if (i == 0)
+            agenda_add(&agenda, &move, 2);
+    }
+    agenda_free(&agenda);
+}
+
+static void every_rewrite_comes_alone_first_and_the_seed_orders_them(void **state)
+{
+    (void)state;
+    size_t first[MOVES], again[MOVES], other[MOVES];
+    order_of(1, first);
+    order_of(1, again);
+    order_of(2, other);
+    assert_memory_equal(first, again, sizeof first);
+    assert_memory_not_equal(first, other, sizeof first);
+    bool seen[MOVES] = {false};
+    for (size_t i = 0; i < rewrite_count; i++) {
+        assert_false(seen[first[i]]);
+        seen[first[i]] = true;
+    }
+}
+
+static void splices_are_made_in_order_and_an_overlap_is_left_out(void **state)
+{
+    (void)state;
+    struct parsed code;
+    assert_true(parsed_read(&code, "one two", OUTLINE_EMPTY, IGNORE_ERROR));
+    struct rewriting rewriting = {.code = &code};
+    assert_null(rewriting_text(&rewriting));
+    rewriting_put(&rewriting, 4, 7, "2");
+    rewriting_put(&rewriting, 5, 6, "lost");
+    rewriting_put(&rewriting, 4, 4, "(");
+    rewriting_put(&rewriting, 4, 4, "[");
+    rewriting_prelude(&rewriting, "top\n");
+    rewriting_prelude(&rewriting, "top\n");
+    char *text = rewriting_text(&rewriting);
+    assert_string_equal(text, "top\none ([2");
+    free(text);
+    rewriting_clear(&rewriting);
+    parsed_free(&code);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_run_time_value_excuses_only_the_static_rules),
+        cmocka_unit_test(a_respelling_must_reach_all_that_the_original_does),
+        cmocka_unit_test(in_the_reduced_cell_it_must_ask_the_same_of_the_kernel),
+        cmocka_unit_test(variants_are_kept_by_their_length_in_characters),
+        cmocka_unit_test(a_variant_builds_on_one_with_fewer_rewrites_and_the_same_layers),
+        cmocka_unit_test(every_rewrite_comes_alone_first_and_the_seed_orders_them),
+        cmocka_unit_test(splices_are_made_in_order_and_an_overlap_is_left_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
