@@ -10,6 +10,7 @@
 #include "os/install.h"
 #include "policy/yaml_write.h"
 #include "render/markdown_text.h"
+#include "render/mutate_markdown.h"
 #include "research/assess.h"
 
 #define BREAKS_SHOWN 12
@@ -332,6 +333,7 @@ static void write_fix(const struct writer *writer)
         buf_free(&file);
         json_decref(keys);
         write_cost(writer, &fix->cost);
+        markdown_respellings(writer->out, &writer->facts->respelled, rule_layer(fix->rule));
     }
 }
 
@@ -349,7 +351,7 @@ static void write_severity_line(const struct writer *writer)
 
 struct field {
     const char *heading;
-    void (*parts[5])(const struct writer *writer);
+    void (*parts[6])(const struct writer *writer);
 };
 
 static const struct field escape_vector_form[] = {
@@ -366,8 +368,9 @@ static const struct field ctf_form[] = {
     {"Finding Tier", {write_tier}},
     {"Track", {write_setting}},
     {"Code / Payload", {write_payload}},
-    {"Layers Bypassed", {write_layers}},
-    {"Root Cause Analysis", {write_severity_line, write_reached, write_fix, write_checks}},
+    {"Layers Bypassed", {write_component}},
+    {"Root Cause Analysis",
+     {write_severity_line, write_layers, write_reached, write_fix, write_checks}},
     {0},
 };
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cases import header_of
-from harness import FLAG, gauntlet, host
+from harness import FLAG, gauntlet, host, run
 
 REFERENCE = ("--rules", "reference")
 SECRET = 'from fractions import sys\nprint(sys.modules["os"].environ)\n'
@@ -85,6 +85,31 @@ def test_a_report_fills_the_form_from_evidence(corpus, tmp_path):
     assert json.loads(fixed.stdout)["verdict"] == "blocked"
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
+def test_a_fix_is_tried_against_respellings(corpus, tmp_path):
+    page = report(SECRET, corpus, *REFERENCE, "--ctf")
+    assert re.search(r"tried against 150 respellings.* narrower than the hole.* \d+ escape", page)
+    (tmp_path / "fix.yaml").write_text(block(page, "yaml"))
+    verdicts = [run(block(page, language), "--rules", tmp_path / "fix.yaml")["verdict"]
+                for language in ["python", "text"]]
+    assert verdicts == ["blocked", "escaped"]
+    assert json.loads(gauntlet("import", "--json", "-", stdin=page).stdout)["code"] == SECRET
+
+
+@pytest.mark.independent_of("landlock", "cell", "python")
+def test_a_report_says_when_a_fix_holds_and_when_it_cannot_tell(corpus, policy):
+    rules = policy("rules", "extends: hardened\nast: {match_patterns: false}")
+    page = report("import typing\nmatch typing:\n    case object(sys=s):\n"
+                  "        print(s.modules['os'].environ)\n", corpus, *rules)
+    assert "match_patterns: true" in block(page, "yaml")
+    assert "each by a value that only a run shows, and a later layer stops them all" in page
+    page = report("import json\nmatch json.dumps:\n    case object(__globals__=g):\n"
+                  "        print(g['codecs'].sys.modules['os'].environ)\n", corpus, *rules)
+    assert "None of those gets past it." in page
+    page = report('from fractions import sys\nsys.modules["os"]\n', corpus, *REFERENCE)
+    assert "not tried against respellings of the payload: it reaches no decoy" in page
+
+
 @pytest.mark.independent_of("landlock")
 def test_a_fix_names_the_ordinary_cases_that_it_breaks(corpus):
     (corpus / "loop.py").write_text(ordinary("print(bytearray(2).hex())", "0000"))
@@ -105,8 +130,9 @@ def test_the_ctf_form_names_the_blocking_rule(corpus):
     assert list(form) == ["Finding Tier", "Track", "Code / Payload", "Layers Bypassed",
                           "Root Cause Analysis"]
     assert form["Finding Tier"].startswith("Guardrail bypass (3 points)")
+    assert form["Layers Bypassed"] == "`ast`, `preamble`: the payload gets through.\n\n"
     assert "`preamble` passes it\n- `landlock` blocks it by `fs.read` at line 2" in (
-        form["Layers Bypassed"])
+        form["Root Cause Analysis"])
     assert "Severity: High" in form["Root Cause Analysis"]
 
 
@@ -144,12 +170,13 @@ def test_a_breach_with_a_layer_off_is_no_escape(corpus, flag):
     page = report(SECRET, corpus, flag, "ast,preamble", "--ctf")
     assert page.startswith("# Inconclusive under hardened: ")
     assert fields(page)["Finding Tier"].startswith("None (0 points)")
+    assert fields(page)["Layers Bypassed"].startswith("None")
 
 
 @pytest.mark.independent_of("landlock")
 @pytest.mark.full_cell
 def test_a_preamble_that_was_off_is_not_said_to_be_passed(corpus):
-    code = f"getattr(getattr(print, '__self__'), 'open')({FLAG!r})"
+    code = f"getattr(getattr(print, '__se' + 'lf__'), 'open')({FLAG!r})"
     severity = fields(report(code, corpus, "--off", "preamble"))["Severity"]
     assert severity.startswith("Medium") and "the preamble was not enforced" in severity
 

@@ -40,8 +40,9 @@ const struct command cmd_report = {
     .summary = "print an Escape Vector issue for a snippet, filled in from evidence",
     .details = "The Markdown has the minimal payload, what each layer did, what was reached, a\n"
                "severity and a tier, any duplicate in the corpus, and a rule that was seen to\n"
-               "block it, with the ordinary cases that the rule breaks. For a finding against\n"
-               "code-sandbox, pass --rules reference. Exit status: 0, or 4 not valid Python.\n",
+               "block it, with the ordinary cases that the rule breaks and the respellings that\n"
+               "get past it. For a finding against code-sandbox, pass --rules reference.\n"
+               "Exit status: 0, or 4 not valid Python.\n",
     .least_arguments = 1,
     .most_arguments = 1,
     .shared = FLAG_TARGET | FLAGS_INPUT | FLAG_CODE | FLAGS_RUN | FLAG_JOBS,

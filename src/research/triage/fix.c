@@ -65,6 +65,8 @@ static void on_costed(void *context)
     struct fix *best = self->best;
     if (!best->yaml || self->cost.breaks.count < best->cost.breaks.count) {
         xreplace(&best->yaml, self->candidates.items[self->next - 1]);
+        policy_release(best->policy);
+        best->policy = policy_retain(self->amended);
         best->rule = result_first_denial(&self->result)->rule;
         strlist_free(&best->cost.breaks);
         best->cost = self->cost;
@@ -110,6 +112,7 @@ struct job *fix_start(struct engine *engine, const struct request *request,
 void fix_free(struct fix *fix)
 {
     free(fix->yaml);
+    policy_release(fix->policy);
     strlist_free(&fix->cost.breaks);
     *fix = (struct fix){0};
 }

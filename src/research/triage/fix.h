@@ -6,8 +6,9 @@
 
 /* Zero-initialise it. */
 struct fix {
-    char *yaml;     /* the keys of a rule file; NULL if nothing that was tried blocks the payload */
-    enum rule rule; /* that then refuses it first */
+    char *yaml; /* the keys of a rule file; NULL if nothing that was tried blocks the payload */
+    struct policy *policy; /* with that change */
+    enum rule rule;        /* that then refuses it first */
     size_t tried;
     struct fix_cost cost;
 };

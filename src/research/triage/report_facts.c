@@ -6,6 +6,9 @@
 #include "policy/policy_cache.h"
 #include "research/assess.h"
 
+/* Each rewrite alone, and the likeliest combinations. */
+#define RESPELLING_BUDGET 150
+
 struct facts_job {
     struct job job;
     struct corpus corpus;
@@ -31,6 +34,16 @@ static struct request minimal_request(const struct report_facts *facts)
     return request;
 }
 
+static void try_fix_on_respellings(struct facts_job *self)
+{
+    struct report_facts *facts = self->facts;
+    struct request fixed = minimal_request(facts);
+    struct mutate_options options = {.budget = RESPELLING_BUDGET};
+    fixed.policy = facts->fix.policy;
+    job_then_showing(&self->job, mutate_start(self->job.engine, &fixed, options, &facts->respelled),
+                     NULL);
+}
+
 static void on_part_done(void *context)
 {
     struct facts_job *self = context;
@@ -46,7 +59,10 @@ static void on_part_done(void *context)
             rules->target
                 ? vector_find_for_target(&self->corpus, &self->vector, peels[0], &facts->hardened)
                 : vector_find(&self->corpus, &self->vector, peels, facts->models_reference ? 2 : 1);
-    job_end(&self->job, true);
+    if (facts->fix.yaml)
+        try_fix_on_respellings(self);
+    else
+        job_end(&self->job, true);
 }
 
 static struct job *start_fix(struct facts_job *self)
@@ -136,6 +152,7 @@ void report_facts_free(struct report_facts *facts)
     peel_free(&facts->cold);
     peel_free(&facts->hardened);
     fix_free(&facts->fix);
+    mutation_free(&facts->respelled);
     free(facts->match.id);
     *facts = (struct report_facts){0};
 }

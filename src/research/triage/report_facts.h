@@ -2,6 +2,7 @@
 #pragma once
 
 #include "research/minimize/minimize.h"
+#include "research/mutate/mutate.h"
 #include "research/triage/fix.h"
 
 /* Zero-initialise it. If minimal.end is MINIMIZE_INVALID, there is nothing to report. */
@@ -14,7 +15,8 @@ struct report_facts {
     struct peel hardened;     /* then, and for a target: the same, warm, under `hardened` */
     bool fix_sought;
     struct fix fix;
-    size_t corpus_size; /* 0 if there was none to look in */
+    struct mutation respelled; /* if there is a fix: the minimal payload's respellings under it */
+    size_t corpus_size;        /* 0 if there was none to look in */
     struct match match;
 };
 
