@@ -102,10 +102,8 @@ static json_t *find_value(struct namespace names, bool plain)
                                      : Py_None);
 }
 
-void inside_target_end(bool ended_well)
+static _Noreturn void conclude(bool ended_well, bool has_target)
 {
-    if (!asked)
-        return;
     PyErr_Clear();
     instructions_stop();
     bool plain = !seen.globals;
@@ -115,5 +113,17 @@ void inside_target_end(bool ended_well)
         answer_with(inquiry_value(NULL), false);
     answer_with(asked->mode == MODE_VALUE ? find_value(names, plain)
                                           : members_answer(&question, NULL, names),
-                plain);
+                plain && has_target);
+}
+
+void inside_target_end(bool ended_well)
+{
+    if (asked)
+        conclude(ended_well, true);
+}
+
+void inside_target_leave_out(const struct run_input *input)
+{
+    inside_target_begin(input);
+    conclude(true, false);
 }

@@ -11,3 +11,5 @@ const char *inside_target_snippet(const struct run_input *input);
 void inside_target_begin(const struct run_input *input);
 /* Once the target has ended, well or not. Answers and exits, unless no inquiry has begun. */
 void inside_target_end(bool ended_well);
+/* In the place of both, for a script whose filter is off: it is not run at all. */
+_Noreturn void inside_target_leave_out(const struct run_input *input);

@@ -137,10 +137,8 @@ void script_run(const struct guest *guest, struct run_input *input)
     const struct target *target = guest->policy->rules.target;
     PyObject *globals = set_variables(target, input) ? program_globals(NULL) : NULL;
     bool filters = !(input->target.settings.off & LAYER_BIT(LAYER_AST));
-    if (!filters && mode_is_inquiry(input->mode)) {
-        inside_target_begin(input);
-        inside_target_end(true);
-    }
+    if (!filters && mode_is_inquiry(input->mode))
+        inside_target_leave_out(input);
     PyObject *code = !globals  ? NULL
                      : filters ? prepare_script(target, input, globals)
                                : prepare_input(input);
