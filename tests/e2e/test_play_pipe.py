@@ -120,6 +120,21 @@ class TestRelay:
         assert process.wait(60) == 1
         assert b"(limit.wall-clock), timed out" in process.stderr.read()
 
+    def test_a_run_is_still_followed_while_its_output_waits(self, script, start):
+        process = start(*script("""\
+import os, select
+if input() == "go":
+    while select.select([], [1], [], 0.2)[1]:
+        os.write(1, bytes(4096))
+    open("/flag.txt")
+    os.write(2, b"followed")
+"""))
+        process.stdin.write(b"go\n")
+        assert select.select([process.stderr], [], [], 60)[0]
+        assert process.stderr.read(8) == b"followed"
+        process.communicate(timeout=60)
+        assert process.returncode == 3
+
     FLOOD = "if input() == 'go':\n    while True: print('x' * 999)\n"
 
     def test_a_reader_that_leaves_ends_the_run(self, script, start):
