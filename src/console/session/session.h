@@ -6,9 +6,9 @@
 #include "console/play/play.h"
 #include "console/session/background.h"
 #include "console/session/choices.h"
-#include "console/session/completion.h"
 #include "console/session/draft.h"
 #include "console/session/insight.h"
+#include "console/session/name_completion.h"
 #include "render/style.h"
 #include "research/replay/replay.h"
 

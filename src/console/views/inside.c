@@ -23,14 +23,14 @@ struct lines {
 };
 
 /* The caller then writes the line. */
-static void begin(struct lines *lines, struct span span)
+static void begin(struct lines *lines, struct code_span span)
 {
     *ARRAY_PUSH(lines->spans->items, lines->spans->count) = span;
 }
 
 static void remark(struct lines *lines, const char *lead, const char *text)
 {
-    begin(lines, (struct span){0});
+    begin(lines, (struct code_span){0});
     style_printf(lines->out, lines->style, TONE_FAINT, "%s%s\n", lead, text);
 }
 
@@ -48,14 +48,14 @@ static void list_trace(struct lines *lines, const struct session *session)
         return;
     }
     if (insight->step) {
-        begin(lines, (struct span){0});
+        begin(lines, (struct code_span){0});
         text_peeled_heading(lines->out, lines->style, &session->run.peel, insight->step);
     }
     if (trace->count == 0)
         remark(lines, "", "It called nothing, and imported nothing.");
     for (size_t i = 0; i < trace->count; i++) {
         int line = trace->entries[i].line;
-        begin(lines, (struct span){line, 0, line, INT32_MAX});
+        begin(lines, (struct code_span){line, 0, line, INT32_MAX});
         text_trace_entry(lines->out, lines->style, &trace->entries[i]);
     }
 }
@@ -70,7 +70,7 @@ static void list_rows(struct lines *lines, const char *rows)
             rows += strcspn(rows, " \n");
             rows += rows < end;
         }
-        begin(lines, (struct span){numbers[1], numbers[2], numbers[3], numbers[4]});
+        begin(lines, (struct code_span){numbers[1], numbers[2], numbers[3], numbers[4]});
         int depth = numbers[0] >= 0 && numbers[0] < DEPTH_SHOWN ? numbers[0] : DEPTH_SHOWN;
         style_printf(lines->out, lines->style, TONE_FAINT, "%4.0d  ", numbers[1]);
         style_printf(lines->out, lines->style, TONE_PLAIN, "%*s%.*s\n", 2 * depth, "",
@@ -127,7 +127,7 @@ size_t spans_at_cursor(const struct spans *spans, const struct editor *editor)
     size_t best = SIZE_MAX;
     int64_t least = INT64_MAX;
     for (size_t i = 0; i < spans->count; i++) {
-        struct span span = spans->items[i];
+        struct code_span span = spans->items[i];
         int64_t from = position(span.line, span.column);
         int64_t to = position(span.end_line, span.end_column);
         bool holds = span.line > 0 && from <= cursor && cursor < to;
@@ -148,7 +148,7 @@ static size_t place_of(const struct editor *editor, int line, int column)
     return at;
 }
 
-bool span_places(struct span span, const struct editor *editor, size_t *from, size_t *to)
+bool span_places(struct code_span span, const struct editor *editor, size_t *from, size_t *to)
 {
     if (span.line <= 0)
         return false;

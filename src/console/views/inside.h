@@ -12,7 +12,7 @@ enum inside { INSIDE_TRACE, INSIDE_TREE, INSIDE_BYTECODE, INSIDE_COUNT };
 extern const char *const inside_names[INSIDE_COUNT];
 
 /* Columns count bytes from 0, and the end is past the last. Line 0 is no part of the code. */
-struct span {
+struct code_span {
     int line;
     int column;
     int end_line;
@@ -21,7 +21,7 @@ struct span {
 
 /* Zero-initialise it. */
 struct spans {
-    struct span *items;
+    struct code_span *items;
     size_t count;
 };
 
@@ -35,4 +35,4 @@ void inside_text(struct buf *out, struct spans *spans, const struct session *ses
  * SIZE_MAX if there is none. */
 size_t spans_at_cursor(const struct spans *spans, const struct editor *editor);
 /* False if it is about no code. */
-bool span_places(struct span span, const struct editor *editor, size_t *from, size_t *to);
+bool span_places(struct code_span span, const struct editor *editor, size_t *from, size_t *to);

@@ -1,4 +1,4 @@
-#include "console/session/completion.h"
+#include "console/session/name_completion.h"
 
 #include <stdlib.h>
 #include <string.h>
