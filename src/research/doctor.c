@@ -26,7 +26,6 @@ static const struct landlock_step landlock_steps[] = {
     {2, "5.19", "moving a file between folders", "the kernel, which then refuses every such move"},
     {3, "6.2", "truncating a file", "seccomp under hardened, and the cell"},
     {4, "6.7", "TCP ports", "seccomp, which refuses sockets, and the cell"},
-    {5, "6.10", "ioctl on devices", "seccomp under hardened, and the cell"},
     {6, "6.12", "signals and abstract sockets", "seccomp under hardened, and the cell"},
     {10, "7.2", "UDP ports", "seccomp, which refuses sockets, and the cell"},
 };

@@ -41,7 +41,7 @@ def test_a_host_without_namespaces_gets_the_cause_and_the_cures():
 
 def test_what_an_older_landlock_lacks_is_stated():
     doctor = report("doctor", "--landlock-abi", 2)
-    assert [step["abi"] for step in doctor["landlock_lacks"]][-5:] == [3, 4, 5, 6, 10]
+    assert [step["abi"] for step in doctor["landlock_lacks"]][-4:] == [3, 4, 6, 10]
     assert "TCP ports (ABI 4, Linux 6.7)" in gauntlet("doctor", "--landlock-abi", 2).stdout
 
 

@@ -710,7 +710,6 @@
     - {abi: 2, linux: '5.19', adds: moving a file between folders, covered_by: 'the kernel, which then refuses every such move'}
     - {abi: 3, linux: '6.2', adds: truncating a file, covered_by: 'seccomp under hardened, and the cell'}
     - {abi: 4, linux: '6.7', adds: TCP ports, covered_by: 'seccomp, which refuses sockets, and the cell'}
-    - {abi: 5, linux: '6.10', adds: ioctl on devices, covered_by: 'seccomp under hardened, and the cell'}
     - {abi: 6, linux: '6.12', adds: signals and abstract sockets, covered_by: 'seccomp under hardened, and the cell'}
     - {abi: 10, linux: '7.2', adds: UDP ports, covered_by: 'seccomp, which refuses sockets, and the cell'}
     profiles:
