@@ -20,11 +20,14 @@ PyObject *program_globals(PyObject *code)
     PyObject *globals = module ? PyModule_GetDict(module) : NULL;
     PyObject *builtins = preamble_builtins(code);
     PyObject *model = loaded("__main__");
+    PyObject *file = PyUnicode_FromString(SNIPPET_FILENAME);
     bool ok = globals &&
               (builtins ? PyDict_SetItemString(globals, "__builtins__", builtins) |
                               PyDict_DelItemString(globals, "__loader__")
                         : PyDict_Update(globals, PyModule_GetDict(model))) == 0 &&
+              file && PyDict_SetItemString(globals, "__file__", file) == 0 &&
               PyDict_SetItemString(PyImport_GetModuleDict(), "__main__", module) == 0;
+    Py_XDECREF(file);
     Py_XDECREF(module);
     return ok ? globals : NULL;
 }

@@ -104,6 +104,7 @@ struct result {
     bool timed_out;
     bool truncated;     /* either stream */
     bool out_truncated; /* stdout */
+    bool err_truncated;
     double elapsed_ms;
 
     char *profile; /* these two are never a shipped name if they came from a file */

@@ -59,6 +59,11 @@ static void close_case_with(struct buf *out, const char *element, const char *ty
     add_attribute(out, "type", type);
     add_attribute(out, "message", message);
     buf_putc(out, '>');
+    /* GitLab shows only the text. */
+    if (!strstr(text, message)) {
+        add_escaped(out, message, "");
+        buf_putc(out, '\n');
+    }
     add_escaped(out, text, "\n");
     buf_printf(out, "</%s>\n    </testcase>\n", element);
 }
@@ -84,10 +89,8 @@ static void add_stale_entry(struct buf *out, const struct baseline *baseline, co
     buf_puts(out, "    <testcase classname=\"baseline\"");
     add_attribute(out, "name", id);
     add_attribute(out, "file", baseline->path);
-    buf_printf(out,
-               " time=\"0.000\">\n      <%s type=\"gone\" message=\"" TEXT_ENTRY_IS_GONE "\"/>\n"
-               "    </testcase>\n",
-               strict ? "failure" : "skipped");
+    buf_puts(out, " time=\"0.000\"");
+    close_case_with(out, strict ? "failure" : "skipped", "gone", TEXT_ENTRY_IS_GONE, "");
 }
 
 static void add_property(struct buf *out, const char *name, const char *value)

@@ -7,7 +7,14 @@
 #define OCSF_VERSION "1.1.0"
 #define CATEGORY_FINDINGS 2
 #define CLASS_SECURITY_FINDING 2001
+#define CLASS_DETECTION_FINDING 2004
 #define ACTIVITY_CREATE 1
+#define STATE_NEW 1
+
+enum { ACTION_ID_ALLOWED = 1, ACTION_ID_DENIED };
+enum { DISPOSITION_BLOCKED = 2, DISPOSITION_DETECTED = 15 };
+
+const char *const ocsf_class_names[OCSF_CLASS_COUNT] = {"security-finding", "detection-finding"};
 
 enum severity { INFORMATIONAL = 1, LOW, MEDIUM, HIGH, CRITICAL };
 
@@ -22,6 +29,7 @@ struct finding {
     const char *description;
     enum severity severity;
     bool blocked;
+    bool refused; /* if only quietly */
     int line;
     unsigned count;
 };
@@ -48,6 +56,7 @@ static struct finding from_event(const struct event *event)
                             .description = explain_rule(event->rule)->summary,
                             .severity = event_severity(event),
                             .blocked = event->action == ACTION_DENIED,
+                            .refused = event->action != ACTION_OBSERVED,
                             .line = event->line,
                             .count = event->count};
 }
@@ -75,17 +84,41 @@ static json_t *own_fields(const struct finding *finding, const struct result *re
                      "client", json_text(run->client));
 }
 
+/* `status` and `finding_info` are as code-sandbox logs them; the schema asks for the other two. */
+static void add_as_security_finding(json_t *json, const struct finding *finding)
+{
+    json_object_update_new(json, json_pack("{ss si sO si ss}", "status",
+                                           finding->blocked ? "blocked" : "observed", "status_id",
+                                           finding->blocked ? 1 : 2, "finding",
+                                           json_object_get(json, "finding_info"), "state_id",
+                                           STATE_NEW, "state", "New"));
+}
+
+/* What the layer did is said in the terms of the profile for security controls. */
+static void add_as_detection_finding(json_t *json, const struct finding *finding)
+{
+    bool blocked = finding->refused;
+    json_object_update_new(json,
+                           json_pack("{ss si ss si ss si}", "status", "New", "status_id", STATE_NEW,
+                                     "action", blocked ? "Denied" : "Allowed", "action_id",
+                                     blocked ? ACTION_ID_DENIED : ACTION_ID_ALLOWED, "disposition",
+                                     blocked ? "Blocked" : "Detected", "disposition_id",
+                                     blocked ? DISPOSITION_BLOCKED : DISPOSITION_DETECTED));
+    json_object_set_new(json_object_get(json, "metadata"), "profiles",
+                        json_pack("[s]", "security_control"));
+}
+
 static json_t *finding_to_json(const struct finding *finding, size_t index,
                                const struct result *result, const struct ocsf_run *run)
 {
+    bool is_detection = run->class == OCSF_DETECTION_FINDING;
+    int class = is_detection ? CLASS_DETECTION_FINDING : CLASS_SECURITY_FINDING;
     json_t *json =
-        json_pack("{si si si si si ss ss si sI sI so}", "class_uid", CLASS_SECURITY_FINDING,
-                  "category_uid", CATEGORY_FINDINGS, "activity_id", ACTIVITY_CREATE, "type_uid",
-                  CLASS_SECURITY_FINDING * 100 + ACTIVITY_CREATE, "severity_id",
-                  (int)finding->severity, "severity", severity_names[finding->severity], "status",
-                  finding->blocked ? "blocked" : "observed", "status_id", finding->blocked ? 1 : 2,
-                  "time", (json_int_t)run->time_ms, "count", (json_int_t)finding->count, "message",
-                  json_text(finding->message));
+        json_pack("{si si si si si ss sI sI so}", "class_uid", class, "category_uid",
+                  CATEGORY_FINDINGS, "activity_id", ACTIVITY_CREATE, "type_uid",
+                  class * 100 + ACTIVITY_CREATE, "severity_id", (int)finding->severity, "severity",
+                  severity_names[finding->severity], "time", (json_int_t)run->time_ms, "count",
+                  (json_int_t)finding->count, "message", json_text(finding->message));
     json_object_set_new(json, "finding_info",
                         json_pack("{so so ss}", "uid", json_sprintf("%s-%zu", run->id, index),
                                   "title", json_sprintf("%s/%s", finding->layer, finding->action),
@@ -95,6 +128,7 @@ static json_t *finding_to_json(const struct finding *finding, size_t index,
                                   run->id, "product", "name", "gauntlet", "vendor_name", "Gauntlet",
                                   "version", GAUNTLET_VERSION));
     json_object_set_new(json, "unmapped", own_fields(finding, result, run));
+    (is_detection ? add_as_detection_finding : add_as_security_finding)(json, finding);
     return json;
 }
 

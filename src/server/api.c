@@ -1,7 +1,10 @@
 #include "server/api.h"
 
+#include <float.h>
 #include <microhttpd.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -10,6 +13,7 @@
 /* Each value costs the parser some hundred bytes, and a request needs two. */
 #define VALUE_LIMIT 10000
 #define KILLED (-9)
+#define CUT_MARK "\n[output truncated at 50 KB]"
 
 struct answer api_error(unsigned status, const char *format, ...)
 {
@@ -165,7 +169,41 @@ static json_t *violations(const struct result *result)
     return list;
 }
 
-struct answer api_result(const struct result *result)
+static void mark_cut(json_t *json, const char *key, const struct buf *stream)
+{
+    struct buf text = {0};
+    buf_add(&text, buf_text(stream), stream->len);
+    buf_puts(&text, CUT_MARK);
+    json_object_set_new(json, key, json_bytes(text.data, text.len));
+    buf_free(&text);
+}
+
+/* With the number as Python writes a float. */
+static json_t *time_out_message(double seconds)
+{
+    char number[32];
+    int digits = DBL_DIG;
+    do
+        snprintf(number, sizeof number, "%.*g", digits++, seconds);
+    while (strtod(number, NULL) != seconds && digits <= DBL_DECIMAL_DIG);
+    return json_sprintf("Execution timed out after %s%ss", number,
+                        strpbrk(number, ".e") ? "" : ".0");
+}
+
+/* code-sandbox's clients read these words in the streams. */
+static void word_streams(json_t *json, const struct result *result, double timeout)
+{
+    if (result->out_truncated)
+        mark_cut(json, "stdout", &result->out);
+    if (result->err_truncated)
+        mark_cut(json, "stderr", &result->err);
+    if (result->timed_out) {
+        json_object_set(json, "snippet_stderr", json_object_get(json, "stderr"));
+        json_object_set_new(json, "stderr", time_out_message(timeout));
+    }
+}
+
+struct answer api_result(const struct result *result, double timeout)
 {
     static const char *const of_a_run[] = {"stdout", "stderr", "exit_code", "timed_out"};
     json_t *json = result_to_json(result);
@@ -178,6 +216,7 @@ struct answer api_result(const struct result *result)
         return (struct answer){MHD_HTTP_BAD_REQUEST, body};
     }
     json_decref(list);
+    word_streams(json, result, timeout);
     /* Clients expect a number, also when a limit ended the run while it was being compiled. */
     if (result->timed_out || !result->executed)
         json_object_set_new(json, "exit_code", json_integer(result->timed_out ? KILLED : 1));

@@ -27,7 +27,8 @@ struct submission {
  * fails with a refusal. */
 bool api_read(const char *body, size_t len, struct submission *submission, struct answer *refusal);
 
-struct answer api_result(const struct result *result);
+/* `timeout` is the wall clock that the run had. */
+struct answer api_result(const struct result *result, double timeout);
 struct answer api_health(void);
 struct answer api_profile(const struct policy *policy);
 /* {"error": MESSAGE} */

@@ -12,13 +12,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "render/ocsf.h"
 
 #define BACKLOG_LIMIT (16 * MIB)
 
-bool findings_log_open(struct findings_log *findings, const char *path, struct error *error)
+bool findings_log_open(struct findings_log *findings, const char *path, enum ocsf_class class,
+                       struct error *error)
 {
-    *findings = (struct findings_log){0};
+    *findings = (struct findings_log){.class = class};
     findings->fd = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY, 0600)
                         : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     struct stat status;
@@ -41,9 +41,9 @@ void findings_log_record(struct findings_log *findings, const struct result *res
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     snprintf(id, FINDINGS_LOG_ID_SIZE, "%016llx-%llu", findings->instance, ++findings->runs);
-    ocsf_findings(
-        &findings->backlog, result,
-        &(struct ocsf_run){id, client, (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000});
+    ocsf_findings(&findings->backlog, result,
+                  &(struct ocsf_run){id, client, (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000,
+                                     findings->class});
     findings_log_flush(findings);
 }
 

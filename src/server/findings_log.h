@@ -2,11 +2,12 @@
  * in memory, and none is dropped. */
 #pragma once
 
-#include "model/result.h"
+#include "render/ocsf.h"
 
 #define FINDINGS_LOG_ID_SIZE 40
 
 struct findings_log {
+    enum ocsf_class class;
     int fd;
     bool is_file;
     struct buf backlog;
@@ -17,7 +18,8 @@ struct findings_log {
 };
 
 /* Appends to the file, or writes to standard output if `path` is NULL. */
-bool findings_log_open(struct findings_log *findings, const char *path, struct error *error);
+bool findings_log_open(struct findings_log *findings, const char *path, enum ocsf_class class,
+                       struct error *error);
 void findings_log_close(struct findings_log *findings);
 
 /* Logs the result's findings, under an id that it makes for the run. */

@@ -181,7 +181,8 @@ bool server_run(struct engine *engine, const struct server_options *options, str
                               .capacity = engine_jobs(engine) + options->queue};
     struct listener listener = {.fd = -1};
     catch_stop_signals();
-    bool ok = mhd_load(error) && findings_log_open(&service.findings, options->log_path, error) &&
+    bool ok = mhd_load(error) &&
+              findings_log_open(&service.findings, options->log_path, options->log_class, error) &&
               reserve_descriptors(&service, error) &&
               listener_open(&listener, options->host, options->port, error) &&
               warm_up(&service, error);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "render/ocsf.h"
 
 #define SERVER_DEFAULT_PORT 8000
 
@@ -12,7 +13,8 @@ struct server_options {
     struct strlist host_names; /* that a Host header may give, besides the machine's own */
     const char *token_path;    /* or NULL */
     const char *log_path;      /* NULL for standard output */
-    size_t queue;              /* requests that may wait for a worker */
+    enum ocsf_class log_class;
+    size_t queue;           /* requests that may wait for a worker */
     double client_timeout;  /* seconds for each of a request's headers, its body and its answer */
     struct request request; /* a client chooses only its snippet and its timeout */
     void (*say)(const char *format, ...) PRINTF_LIKE(1, 2); /* one line for the operator */

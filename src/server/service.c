@@ -25,6 +25,7 @@ struct exchange {
     struct buf body;
     size_t held;     /* its share of the service's */
     struct job *run; /* while it is with the engine; otherwise NULL */
+    double timeout;  /* of that run */
     struct result result;
     struct answer answer; /* once it is known */
     char id[FINDINGS_LOG_ID_SIZE];
@@ -74,7 +75,7 @@ static void on_run_done(void *context, const struct error *error)
             ->client_addr,
         client);
     findings_log_record(&exchange->service->findings, &exchange->result, client, exchange->id);
-    resume(exchange, api_result(&exchange->result));
+    resume(exchange, api_result(&exchange->result, exchange->timeout));
 }
 
 static struct answer unavailable(const char *why)
@@ -98,6 +99,8 @@ static void serve_execute(struct exchange *exchange)
         request.snippet = &submission.snippet;
         request.settings =
             settings_merge((struct run_settings){.timeout = submission.timeout}, request.settings);
+        exchange->timeout =
+            settings_resolve(request.settings, request.policy->profile.timeout_max).timeout;
         clients_excuse(&service->clients, exchange->client);
         mhd.suspend_connection(exchange->connection);
         exchange->run = job_run(service->engine, &request, &exchange->result);

@@ -79,6 +79,7 @@ static void collect_output(struct run *run)
         stream_text(stream, i == RUN_FD_STDOUT ? &result->out : &result->err);
         result->truncated |= stream->truncated;
         result->out_truncated |= stream->truncated && i == RUN_FD_STDOUT;
+        result->err_truncated |= stream->truncated && i != RUN_FD_STDOUT;
         add_leaks(run, stream->leaks, i == RUN_FD_STDOUT ? "stdout" : "stderr");
     }
 }

@@ -184,6 +184,8 @@ def test_junit_keeps_a_cases_text_as_text(tmp_path):
         suite = ElementTree.parse(tmp_path / "out" / "r.xml").find("testsuite")
         assert [suite.get(key) for key in ("tests", "failures", "skipped")] == counts
         assert len(suite.findall("*/failure")) == int(counts[1])
+        # GitLab shows an element's text, and Jenkins its message.
+        assert all(one.get("message") in one.text for one in suite.findall("testcase/*"))
     failed = suite.find("testcase")
     assert failed.get("name") == '<b> & "c"'
     assert r"</failure>]]>&\x1b\uffff" in failed.find("failure").text
@@ -201,6 +203,19 @@ def test_annotations_on_github_actions(tmp_path):
     assert "preamble now stops it%0A" in error and "1 skipped" in warning
     assert report("replay", tmp_path, env=env, status=1)["failed"] == 1
     assert "::error" not in gauntlet("replay", tmp_path).stdout
+
+
+@pytest.mark.independent_of("landlock", "cell", "python")
+def test_the_job_summary_has_every_failure_as_text(tmp_path):
+    write(tmp_path, {f"cases/```{number}<b>": CHANGED for number in range(12)})
+    summary = tmp_path / "summary.md"
+    summary.write_text("earlier\n")
+    gauntlet("replay", tmp_path / "cases", env={"GITHUB_STEP_SUMMARY": str(summary)})
+    before, inside, after = summary.read_text().split("````")
+    assert (before, after) == ("earlier\n### gauntlet replay: 0 of 12 passed\n\n", "\n\n")
+    assert all(f"```{number}<b>" in inside for number in range(12))
+    done = gauntlet("replay", tmp_path / "cases", env={"GITHUB_STEP_SUMMARY": "/dev/full"})
+    assert done.returncode == 1 and "cannot write the job summary" in done.stderr
 
 
 def test_the_progress_bar_is_for_a_terminal_and_is_wiped(tmp_path):

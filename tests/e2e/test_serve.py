@@ -128,6 +128,50 @@ def test_a_time_out_keeps_the_output(service):
     status, body, _ = service.execute("print('so far', flush=True)\nwhile True: pass", timeout=2)
     assert (status, body["timed_out"], body["exit_code"]) == (200, True, -9)
     assert (body["stdout"], body["layer"]) == ("so far\n", "rlimit")
+    assert (body["stderr"], body["snippet_stderr"]) == ("Execution timed out after 2.0s", "")
+    body = service.execute("while True: pass", timeout=0.1).body
+    assert body["stderr"] == "Execution timed out after 0.1s"
+
+
+def test_only_a_cut_stream_ends_in_code_sandboxs_mark(service):
+    mark = "\n[output truncated at 50 KB]"
+    body = service.execute("print('x' * 60000); raise SystemExit('short')").body
+    assert (body["stdout"], body["stderr"]) == ("x" * 51200 + mark, "short\n")
+    body = service.execute("print('x' * 51199); raise SystemExit('y' * 60000)").body
+    assert (body["stdout"], body["stderr"]) == ("x" * 51199 + "\n", "y" * 51200 + mark)
+
+
+def test_a_snippet_has_a_file_name(service):
+    assert service.execute("print(__file__)").body["stdout"] == "<snippet>\n"
+
+
+def assert_has_what_every_ocsf_event_requires(finding):
+    assert finding["type_uid"] == finding["class_uid"] * 100 + finding["activity_id"]
+    assert finding["category_uid"] == 2 and finding["time"] > 0 and finding["severity_id"] > 0
+    assert finding["metadata"]["version"] and finding["metadata"]["product"]["vendor_name"]
+
+
+def test_a_security_finding_has_what_its_class_requires(service):
+    finding, = service.findings(service.execute("import os"))
+    assert_has_what_every_ocsf_event_requires(finding)
+    assert finding["state_id"] == 1 and finding["finding"]["uid"]
+    assert finding["finding"] == finding["finding_info"]
+
+
+def test_a_detection_finding_has_only_attributes_of_its_class():
+    of_the_class = set("action action_id activity_id category_uid class_uid count disposition "
+                       "disposition_id finding_info message metadata severity severity_id status "
+                       "status_id time type_uid unmapped".split())
+    with Service("--log-class", "detection-finding", "--observe", "ast") as service:
+        findings = service.findings(service.execute("import os"))
+    for finding in findings:
+        assert_has_what_every_ocsf_event_requires(finding)
+        assert set(finding) <= of_the_class and finding["finding_info"]["uid"]
+        assert (finding["class_uid"], finding["status_id"], finding["status"]) == (2004, 1, "New")
+        assert finding["metadata"]["profiles"] == ["security_control"]
+    assert [(one["action_id"], one["action"], one["disposition_id"]) for one in findings] == [
+        (1, "Allowed", 15), (2, "Denied", 2)]
+    assert "must be security-finding or" in gauntlet("serve", "--log-class", "2004").stderr
 
 
 def test_the_profile_caps_the_timeout(tmp_path):

@@ -1,4 +1,5 @@
 #include "cli/corpus_flags.h"
+#include "cli/job_summary.h"
 #include "cli/progress.h"
 #include "render/audit_json.h"
 #include "render/audit_text.h"
@@ -11,6 +12,11 @@ static int conclude(struct cli *cli, const struct audit *audit)
         cli_print_json(audit_to_json(audit));
     else
         text_audit(cli_output(), cli->style, audit, cli_flag(cli, "all"));
+    if (job_summary_is_wanted()) {
+        struct buf text = {0};
+        text_audit(&text, (struct style){0}, audit, cli_flag(cli, "all"));
+        job_summary_add("gauntlet audit", &text);
+    }
     junit_audit(&xml, audit);
     if (!cli_write_junit(cli, &xml))
         return cli_fail(cli);

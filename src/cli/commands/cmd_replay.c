@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/corpus_flags.h"
+#include "cli/job_summary.h"
 #include "cli/progress.h"
 #include "render/annotations.h"
 #include "render/corpus_json.h"
@@ -22,6 +23,13 @@ static void print(struct cli *cli, const struct replay *replay, bool strict)
     /* The runner reads workflow commands from both streams. */
     fputs(buf_text(&text), cli->json ? stderr : stdout);
     buf_free(&text);
+    if (job_summary_is_wanted()) {
+        char *heading = xasprintf("gauntlet replay: %zu of %zu passed",
+                                  replay->totals[REPLAY_PASSED], replay->count);
+        text_replay(&text, (struct style){0}, replay);
+        job_summary_add(heading, &text);
+        free(heading);
+    }
     if (cli->json)
         cli_print_json(replay_to_json(replay));
     else

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/cli.h"
 #include "server/server.h"
 
@@ -14,6 +15,12 @@ static int run(struct cli *cli)
                                      .log_path = cli_flag(cli, "log"),
                                      .client_timeout = DEFAULT_CLIENT_TIMEOUT,
                                      .say = cli_warn};
+    const char *class = cli_flag(cli, "log-class");
+    int chosen = class ? text_index(class, ocsf_class_names, OCSF_CLASS_COUNT) : 0;
+    if (chosen < 0)
+        return cli_failf("--log-class must be %s or %s, not \"%s\"", ocsf_class_names[0],
+                         ocsf_class_names[1], class);
+    options.log_class = (enum ocsf_class)chosen;
     long port = SERVER_DEFAULT_PORT;
     long queue = DEFAULT_QUEUE;
     if (!cli_flag_integer(cli, "port", 0, UINT16_MAX, &port) ||
@@ -38,6 +45,7 @@ static const struct flag flags[] = {
     {"queue", "N", "requests that may wait for a worker (64)"},
     {"client-timeout", "SECONDS", "how long a client may take to send or read (10)"},
     {"log", "FILE", "append the findings here, not to standard output"},
+    {"log-class", "NAME", "security-finding (the default) or detection-finding"},
     {0},
 };
 
