@@ -13,6 +13,9 @@ update() { cat >"$1.new" && if cmp -s "$1.new" "$1"; then rm "$1.new"; else mv "
 # Warnings in other people's headers are not ours to fix.
 as_system() { sed -E 's/(^| )-I/\1-isystem /g; s/ ?-D_(XOPEN|DEFAULT)_SOURCE[^ ]*//g'; }
 
+case $(${CC:-cc} -dumpmachine) in
+*musl*) fail "musl is not supported: Gauntlet needs glibc 2.34 or later" ;;
+esac
 if [ -z "$python" ]; then
     version=$(pkg-config --modversion python3-embed) ||
         fail "pkg-config has no python3-embed: install Python's development files, or set PYTHON"
@@ -32,6 +35,13 @@ esac
 [ -e "$libdir/libpython$abi.so" ] ||
     fail "$libdir has no libpython$abi.so: install it, or build Python with --enable-shared"
 
+# Where it keeps packages, beyond the folders that the cell has in any case. Not asked with -I, under
+# which Fedora's leaves /usr/local out.
+sites=$("$prefix/bin/python$version" -E -P -c 'import json, os, site, sys
+known = [top + "/" + name + "/" for top in ("/usr", sys.prefix) for name in ("lib", "lib64")]
+print(*("X(%s)" % json.dumps(os.path.normpath(folder)) for folder in dict.fromkeys(site.getsitepackages())
+        if not folder.startswith(tuple(known))))') || fail "cannot ask $python for its site-packages"
+
 # By full path, so that -L does not pull other libraries from a private prefix. The second run
 # path is where that prefix appears inside the full cell.
 python_libs=$libdir/libpython$abi.so
@@ -46,8 +56,10 @@ links() {
         ${CC:-cc} -x c - -x none $static -o "$build/archive.ok" 2>/dev/null
 }
 mkdir -p "$build"
+is_static=0
 if [ "$link" != shared ] && [ "$prefix" = /usr ] && [ -e /etc/debian_version ] && links; then
     python_libs=$static
+    is_static=1
 fi
 # shellcheck disable=SC2086 # a list of words
 if ! cflags=$(pkg-config --cflags $libraries) || ! libs=$(pkg-config --libs $libraries); then
@@ -58,6 +70,8 @@ update "$build/config.h" <<EOF
 #define PYTHON_PREFIX "$prefix"
 #define PYTHON_VERSION "$version"
 #define PYTHON_RELEASE "$release"
+#define PYTHON_IS_STATIC $is_static
+#define PYTHON_SITE_FOLDERS(X) $sites
 #define MULTIARCH "$multiarch"
 EOF
 update "$build/config.mk" <<EOF

@@ -31,7 +31,8 @@ static const char *const groups[] = {
     "getresgid",
     /* Harmless in a container, and refused by the seccomp layer. A refusal from here would outrank
      * the layer's, and leave no event. */
-    "chmod fchmod fchmodat chown lchown fchown fchownat utime utimes futimesat utimensat truncate "
+    "chmod fchmod fchmodat fchmodat2 chown lchown fchown fchownat utime utimes futimesat utimensat "
+    "truncate "
     "setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr getxattr lgetxattr "
     "fgetxattr listxattr llistxattr flistxattr creat link linkat mknod mknodat flock fallocate "
     "sendfile splice copy_file_range preadv preadv2 pwritev pwritev2 recvmmsg rt_sigqueueinfo "

@@ -10,11 +10,29 @@ static const char *const pandas_imports_late[] = {
     "pandas.io.formats.string", "pandas.io.formats.csvs", "pandas.core.reshape.reshape",
     "pandas.core.resample"};
 
+/* Fedora's interpreter leaves those under /usr/local out when it is isolated. */
+static void add_left_out(struct strlist *folders, PyObject *path)
+{
+#define ITEM(folder) folder,
+    static const char *const known[] = {PYTHON_SITE_FOLDERS(ITEM) NULL};
+    for (const char *const *folder = known; *folder; folder++) {
+        bool listed = false;
+        for (Py_ssize_t i = 0; i < PyList_GET_SIZE(path); i++)
+            listed |= strcmp(guard_text(PyList_GET_ITEM(path, i)), *folder) == 0;
+        if (!listed && access(*folder, F_OK) == 0)
+            strlist_add(folders, *folder);
+    }
+}
+
 bool libraries_add_sites(const struct guest *guest, struct error *error)
 {
-    if (guest->sites.count == 0)
-        return true;
     PyObject *path = PySys_GetObject("path");
+    struct strlist folders = {0};
+    for (size_t i = 0; i < guest->sites.count; i++)
+        strlist_add(&folders, guest->sites.items[i]);
+    add_left_out(&folders, path);
+    if (folders.count == 0)
+        return true;
     Py_ssize_t own = 0;
     while (own < PyList_GET_SIZE(path) &&
            !text_ends_with(guard_text(PyList_GET_ITEM(path, own)), "-packages"))
@@ -22,9 +40,10 @@ bool libraries_add_sites(const struct guest *guest, struct error *error)
     PyObject *installed = PyList_GetSlice(path, own, PY_SSIZE_T_MAX);
     PyObject *site = installed ? PyImport_ImportModule("site") : NULL;
     bool ok = site && PyList_SetSlice(path, own, PY_SSIZE_T_MAX, NULL) == 0;
-    for (size_t i = 0; ok && i < guest->sites.count; i++)
+    for (size_t i = 0; ok && i < folders.count; i++)
         ok = PyObject_CallMethod(site, "addsitedir", "N",
-                                 PyUnicode_DecodeFSDefault(guest->sites.items[i]));
+                                 PyUnicode_DecodeFSDefault(folders.items[i]));
+    strlist_free(&folders);
     return (ok && PyList_SetSlice(path, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, installed) == 0) ||
            interpreter_failed(error, "cannot add the folders of --site");
 }

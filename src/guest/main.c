@@ -15,6 +15,7 @@
 #include "guest/pipeline.h"
 #include "layers/cell/reduced_rules.h"
 #include "os/message.h"
+#include "os/python_release.h"
 
 static void grant_builtins(struct policy *policy)
 {
@@ -93,6 +94,9 @@ static bool serve(struct guest *guest, struct error *error)
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], PYTHON_RELEASE_FLAG) == 0)
+        return printf("%lu.%lu.%lu\n", Py_Version >> 24, Py_Version >> 16 & 0xff,
+                      Py_Version >> 8 & 0xff) < 0;
     if (argc < 2 || !getenv(DECOY_PID_NAME)) {
         fputs("gauntlet-python is started by gauntlet, inside its cell\n", stderr);
         return 2;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config.h"
+#include "os/python_release.h"
 
 #define BREACHES_OF_A_KIND 10
 #define NOTE_LIMIT 50
@@ -110,7 +110,7 @@ int verdict_exit_status(enum verdict verdict)
 
 const char *result_python_version(void)
 {
-    return PYTHON_RELEASE;
+    return python_release();
 }
 
 static bool same_kind(const struct event *a, const struct event *b)

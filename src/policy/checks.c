@@ -146,7 +146,8 @@ bool check_syscall(const char *item, struct error *error)
         return text_index(item, narrow, ARRAY_LEN(narrow)) >= 0 ||
                FAIL(error, "unknown form \"%s\"", item) ||
                suggest_word(error, "the nearest is", "\"", item, narrow, ARRAY_LEN(narrow));
-    /* A call that only another architecture has resolves to a negative number, not to this. */
+    /* A call that only another architecture has resolves to a negative number, not to this. An
+     * older libseccomp lacks fchmodat2. */
     return seccomp_syscall_resolve_name(item) != __NR_SCMP_ERROR ||
-           FAIL(error, "unknown system call \"%s\"", item);
+           strcmp(item, "fchmodat2") == 0 || FAIL(error, "unknown system call \"%s\"", item);
 }

@@ -10,12 +10,13 @@
 #include "model/decoy.h"
 #include "policy/checks.h"
 
+#define ITEM(path) path,
+
 void python_folders(const struct places *places, struct strlist *folders)
 {
     const char *prefix = places->prefix;
-    static const char *const system[] = {"/usr/lib",   "/usr/lib64",
-                                         "/lib",       "/lib64",
-                                         "/usr/share", ("/usr/local/lib/python" PYTHON_VERSION)};
+    static const char *const system[] = {"/usr/lib", "/usr/lib64", "/lib",
+                                         "/lib64",   "/usr/share", PYTHON_SITE_FOLDERS(ITEM)};
     static const char *const own[] = {"lib", "lib64", "share"};
     for (size_t i = 0; i < ARRAY_LEN(system); i++)
         strlist_add(folders, system[i]);

@@ -52,6 +52,7 @@ static const struct call_info table[] = {
     {"chmod", "pm", ROLE_METADATA, METADATA},
     {"fchmod", "dm", ROLE_METADATA, METADATA},
     {"fchmodat", "Dpm", ROLE_METADATA, METADATA},
+    {"fchmodat2", "Dpmx", ROLE_METADATA, METADATA},
     {"chown", "pdd", ROLE_METADATA, METADATA},
     {"lchown", "pdd", ROLE_METADATA, METADATA},
     {"fchown", "ddd", ROLE_METADATA, METADATA},
@@ -210,7 +211,8 @@ SHORT_ROWS_END
 int call_number(const char *name)
 {
     char *bare = xmemdup(name, strcspn(name, ":"));
-    int number = seccomp_syscall_resolve_name(bare);
+    int number =
+        strcmp(bare, "fchmodat2") == 0 ? CALL_FCHMODAT2 : seccomp_syscall_resolve_name(bare);
     free(bare);
     return number < CALL_LIMIT ? number : -1;
 }

@@ -8,6 +8,8 @@
 
 /* Every number of both architectures is below this. */
 #define CALL_LIMIT 512
+/* The same on both. Older headers and libseccomp do not know it. */
+#define CALL_FCHMODAT2 452
 
 /* One call as a thread made it. */
 struct call {

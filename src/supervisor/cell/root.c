@@ -1,6 +1,7 @@
 #include "supervisor/cell/root.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
@@ -11,6 +12,8 @@
 #include "base/file.h"
 #include "config.h"
 #include "model/decoy.h"
+#include "os/elf_loader.h"
+#include "os/mount_api.h"
 #include "supervisor/cell/privileges.h"
 
 /* Any folder would do to build on: the mount is ours alone. */
@@ -22,12 +25,15 @@ struct source {
     bool for_target;
 };
 
+#define AS_IT_LIES(path) {.outside = (path)},
+
+/* clang-format off */
 static const struct source sources[] = {
     {.outside = "/usr/bin"},
     {.outside = "/usr/lib"},
     {.outside = "/usr/lib64"},
     {.outside = "/usr/share"},
-    {.outside = "/usr/local/lib/python" PYTHON_VERSION},
+    PYTHON_SITE_FOLDERS(AS_IT_LIES)
     {.outside = "/bin"},
     {.outside = "/lib"},
     {.outside = "/lib64"},
@@ -44,6 +50,7 @@ static const struct source sources[] = {
     {.outside = "/sbin/ldconfig.real", .for_target = true},
     {.outside = "/etc/ld.so.cache", .for_target = true},
 };
+/* clang-format on */
 
 static const char *const links[][2] = {
     {"/dev/fd", "/proc/self/fd"},       {"/dev/stdin", "/proc/self/fd/0"},
@@ -63,16 +70,6 @@ struct held {
     char link[256];
 };
 
-static int mount_read_only(const char *path, bool is_device)
-{
-    struct mount_attr flags = {.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID |
-                                           (is_device ? 0U : MOUNT_ATTR_NODEV)};
-    int fd = open_tree(AT_FDCWD, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
-    if (fd >= 0 && mount_setattr(fd, "", AT_EMPTY_PATH | AT_RECURSIVE, &flags, sizeof flags) != 0)
-        return -1;
-    return fd;
-}
-
 static bool hold(const struct source *source, const struct target *target, struct held *held,
                  struct error *error)
 {
@@ -85,7 +82,7 @@ static bool hold(const struct source *source, const struct target *target, struc
     if (at_top && readlink(source->outside, held->link, sizeof held->link - 1) > 0)
         return true;
     held->is_folder = S_ISDIR(status.st_mode);
-    held->mount = mount_read_only(source->outside, S_ISCHR(status.st_mode));
+    held->mount = mount_copy_read_only(source->outside, S_ISCHR(status.st_mode));
     return held->mount >= 0 || FAIL_ERRNO(error, "cannot mount %s", source->outside);
 }
 
@@ -114,7 +111,7 @@ static bool place(const char *path, const struct held *held)
         return symlink(held->link, make_way(path)) == 0;
     return held->mount < 0 ||
            ((held->is_folder ? mkdir(make_way(path), 0755) == 0 : make_file(path, 0644, "")) &&
-            move_mount(held->mount, "", AT_FDCWD, path + 1, MOVE_MOUNT_F_EMPTY_PATH) == 0);
+            mount_attach(held->mount, path + 1));
 }
 
 /* Of those that each run makes for itself, the root has only the folders to mount on. */
@@ -196,7 +193,7 @@ static bool hold_sites(const struct cell *cell, struct held *held, struct error 
 {
     for (size_t i = 0; i < cell->sites.count; i++) {
         const char *path = cell->host_sites->items[i];
-        held[i] = (struct held){.mount = mount_read_only(path, false), .is_folder = true};
+        held[i] = (struct held){.mount = mount_copy_read_only(path, false), .is_folder = true};
         if (held[i].mount < 0)
             return FAIL_ERRNO(error, "cannot mount %s", path);
     }
@@ -224,9 +221,11 @@ bool root_enter(const char *guest_path, const struct cell *cell, int *guest, str
     struct held sites[SITE_LIMIT];
     if (!hold_sites(cell, sites, error))
         return false;
-    *guest = mount_read_only(guest_path, false);
+    *guest = mount_copy_read_only(guest_path, false);
     if (*guest < 0)
         return FAIL_ERRNO(error, "cannot mount %s", guest_path);
+    char loader[PATH_MAX];
+    bool has_loader = elf_loader(guest_path, loader, sizeof loader);
     if (!privileges_become_user(error))
         return false;
     if (!mount_root(target) || chdir(BUILD_FOLDER) != 0)
@@ -234,9 +233,11 @@ bool root_enter(const char *guest_path, const struct cell *cell, int *guest, str
     if (!furnish(held, error) || !place_sites(cell, sites, error) ||
         (target && !place_target(target, error)))
         return false;
-    return (syscall(SYS_pivot_root, ".", ".") == 0 && umount2(".", MNT_DETACH) == 0 &&
-            chdir("/") == 0 &&
-            mount(NULL, "/", NULL, MS_REMOUNT | MS_RDONLY | MS_NOSUID | MS_NODEV, NULL) == 0 &&
-            sethostname("sandbox", strlen("sandbox")) == 0) ||
-           FAIL_ERRNO(error, "cannot move into the cell's root");
+    if (syscall(SYS_pivot_root, ".", ".") != 0 || umount2(".", MNT_DETACH) != 0 ||
+        chdir("/") != 0 ||
+        mount(NULL, "/", NULL, MS_REMOUNT | MS_RDONLY | MS_NOSUID | MS_NODEV, NULL) != 0 ||
+        sethostname("sandbox", strlen("sandbox")) != 0)
+        return FAIL_ERRNO(error, "cannot move into the cell's root");
+    return !has_loader || access(loader, X_OK) == 0 ||
+           FAIL(error, "the dynamic loader, %s, lies outside the system's folders", loader);
 }

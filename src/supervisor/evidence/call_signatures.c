@@ -44,7 +44,6 @@ static const struct {
     {"ds", "fgetxattr"},
     {"dxxDs", "fanotify_mark"},
     {"Ds", "openat2 name_to_handle_at"},
-    {"Dsmx", "fchmodat2"},
     {"R", "getrlimit"},
     {"s", "statfs uselib mq_unlink sethostname setdomainname"},
     {"sO", "mq_open"},

@@ -124,7 +124,9 @@ static char *describe(pid_t tid, const struct call *call, bool fully)
     if (call->number < 0)
         return xstrdup("a system call of another architecture");
     struct buf out = {0};
-    char *name = seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, call->number);
+    const char *known = call_info(call->number)->name;
+    char *name =
+        known ? xstrdup(known) : seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, call->number);
     if (name)
         buf_printf(&out, "%s(", name);
     else

@@ -14,7 +14,7 @@
 #include "os/remote.h"
 #include "supervisor/tracing/registers.h"
 
-#define CHANGES_OF_MODE "chmod fchmod fchmodat"
+#define CHANGES_OF_MODE "chmod fchmod fchmodat fchmodat2"
 #define LISTS_OF_ATTRIBUTES "listxattr llistxattr flistxattr"
 
 static bool is_lock(const struct call *call)
@@ -58,8 +58,9 @@ static bool holds_own_file(const struct run *run, int held)
 
 static bool follows_link(const struct call *call)
 {
-    return call->number == SYS_utimensat ? !(call->args[3] & AT_SYMLINK_NOFOLLOW)
-                                         : call->number != SYS_llistxattr;
+    return call->number == SYS_utimensat || call->number == CALL_FCHMODAT2
+               ? !(call->args[3] & AT_SYMLINK_NOFOLLOW)
+               : call->number != SYS_llistxattr;
 }
 
 /* A descriptor for the file that the call names, or -1. With ENOENT, it would be the run's own. */
