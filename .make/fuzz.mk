@@ -12,6 +12,7 @@ SEEDS_payload := payloads
 SEEDS_policy := profiles
 SEEDS_target := profiles/targets
 SEEDS_text := profiles
+SEEDS_typing := payloads/imports
 
 .PHONY: fuzz fuzzers
 

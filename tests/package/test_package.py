@@ -100,6 +100,12 @@ def test_the_levels_can_be_played(as_user):
     assert (len(listed["levels"]), listed["solved"]) == (len(SOLUTIONS), 2)
 
 
+def test_a_shipped_target_can_be_audited(as_user):
+    audit = json.loads(as_user("gauntlet", "audit", "--json", "--target", "simpleeval",
+                               "--match", "imports"))
+    assert {case["status"] for case in audit["cases"]} >= {"blocked"}
+
+
 def test_the_manual_and_the_version(as_user):
     version = as_user("gauntlet", "--version").split()[1]
     page = as_user("sh", "-c", 'mandoc "$(dirname "$(command -v gauntlet)")"/../share/man/man1/*')

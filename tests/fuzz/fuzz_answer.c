@@ -1,0 +1,39 @@
+/* Any bytes as JSON from outside: the answer of a process that ran a snippet, which must be safe to
+ * show, and a line of `batch`, whose id must be cut out without moving anything else. */
+#include "fuzz.h"
+
+#include "base/json_member.h"
+#include "console/session/name_completion.h"
+#include "render/inquiry_text.h"
+#include "research/inspect.h"
+
+static void check_answer(char *text)
+{
+    struct result result = {.answer = text};
+    json_t *answer = inspect_read_answer(&result);
+    struct buf shown = {0};
+    struct buf addition = {0};
+    struct buf remark = {0};
+    text_value(&shown, (struct style){0}, answer, &result);
+    text_members(&shown, (struct style){0}, "x", answer);
+    REQUIRE(is_utf8(buf_text(&shown), shown.len) && !strpbrk(buf_text(&shown), "\033\r\a\b"));
+    completion_choose(answer, "a", &addition, &remark);
+    REQUIRE(is_utf8(buf_text(&addition), addition.len));
+    buf_free(&shown);
+    buf_free(&addition);
+    buf_free(&remark);
+    json_decref(answer);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct buf line = {0};
+    struct buf id = {0};
+    buf_add(&line, data, size);
+    check_answer((char *)buf_text(&line));
+    json_member_cut(&line, "id", &id);
+    REQUIRE(line.len == size && id.len <= size);
+    buf_free(&line);
+    buf_free(&id);
+    return 0;
+}
