@@ -29,6 +29,9 @@ static const char *const groups[] = {
      * when it is started as root. */
     "capget capset setfsuid setfsgid setgroups setuid setgid setresuid setresgid getresuid "
     "getresgid",
+    /* How runc 1.3 opens files of /proc once it has loaded the filter. The reduced cell refuses
+     * it to a snippet. */
+    "openat2",
     /* Harmless in a container, and refused by the seccomp layer. A refusal from here would outrank
      * the layer's, and leave no event. */
     "chmod fchmod fchmodat fchmodat2 chown lchown fchown fchownat utime utimes futimesat utimensat "
