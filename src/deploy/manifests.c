@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "deploy/container_filter.h"
+#include "deploy/pod_labels.h"
 #include "os/install.h"
 #include "policy/checks.h"
 #include "policy/yaml_write.h"
@@ -24,6 +25,7 @@ struct plan {
     const struct policy *policy;
     const char *image;
     const char *filter;
+    json_t *clients; /* the labels that one must have */
     char *name;
     bool shipped; /* the image holds this very policy */
     int jobs;
@@ -170,18 +172,21 @@ static json_t *service(const struct plan *plan)
                               "http", "port", SERVER_DEFAULT_PORT, "targetPort", "http"));
 }
 
-/* In from the pods of its own namespace; out to nowhere, not even DNS. */
+/* In from the pods of its own namespace that have the labels; out to nowhere, not even DNS. */
 static json_t *network_policy(const struct plan *plan)
 {
+    json_t *clients = json_object_size(plan->clients)
+                          ? json_pack("{sO}", "matchLabels", plan->clients)
+                          : json_object();
     return resource(plan, "networking.k8s.io/v1", "NetworkPolicy", "spec",
-                    json_pack("{s{so} s[ss] s[{s[{s{}}] s[{ss si}]}] s[]}", "podSelector",
+                    json_pack("{s{so} s[ss] s[{s[{so}] s[{ss si}]}] s[]}", "podSelector",
                               "matchLabels", labels(plan), "policyTypes", "Ingress", "Egress",
-                              "ingress", "from", "podSelector", "ports", "protocol", "TCP", "port",
-                              SERVER_DEFAULT_PORT, "egress"));
+                              "ingress", "from", "podSelector", clients, "ports", "protocol", "TCP",
+                              "port", SERVER_DEFAULT_PORT, "egress"));
 }
 
 json_t *manifests_service(const struct policy *policy, const char *image, const char *filter,
-                          struct error *error)
+                          const struct strlist *client_labels, struct error *error)
 {
     if (image && (!*image || strpbrk(image, " \t\n"))) {
         error_set(error, "\"%s\" is not the name of an image", image);
@@ -194,15 +199,20 @@ json_t *manifests_service(const struct policy *policy, const char *image, const 
                   filter);
         return NULL;
     }
+    json_t *clients = pod_labels_parse(client_labels, error);
+    if (!clients)
+        return NULL;
     double cores = policy->profile.cpu ? ceil(quantity_value(policy->profile.cpu)) : 0;
     struct plan plan = {.policy = policy,
                         .image = image,
                         .filter = filter,
+                        .clients = clients,
                         .name = resource_name(policy->profile.name),
                         .shipped = is_shipped(policy),
                         .jobs = (int)fmin(fmax(cores, LEAST_JOBS), MOST_JOBS)};
     json_t *list = json_pack("[o*ooo]", plan.shipped ? NULL : config_map(&plan), deployment(&plan),
                              service(&plan), network_policy(&plan));
     free(plan.name);
+    json_decref(clients);
     return list;
 }

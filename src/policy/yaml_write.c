@@ -38,16 +38,25 @@ static void write_scalar(struct writer *writer, const char *text, size_t len,
          &event);
 }
 
+/* To a reader of YAML 1.1, as kubectl is: 1_000, 0b11, 0o17, 2026-01-02 and the like. */
+static bool is_number_or_date(const char *text)
+{
+    size_t digits = strspn(text, "0123456789");
+    return digits > 0 && ((text[0] == '0' && text[1] && strchr("bBoOxX_", text[1])) ||
+                          !text[strspn(text, "0123456789_-.:eE")]);
+}
+
 /* Whether, without quotes, it would be read as something other than text, or taken for a slip. */
 static bool needs_quotes(const char *text)
 {
-    static const char *const words[] = {"", "~", "null", "true", "false", "yes", "no", "on", "off"};
+    static const char *const words[] = {"",   "~",  "null", "true", "false", "yes",
+                                        "no", "on", "off",  "y",    "n"};
     for (size_t i = 0; i < ARRAY_LEN(words); i++)
         if (strcasecmp(text, words[i]) == 0)
             return true;
     char *end;
     (void)strtod(text, &end);
-    return !*end || stray_find(text);
+    return !*end || is_number_or_date(text) || stray_find(text);
 }
 
 /* Whether it has a character that libyaml would write raw and a terminal act on. */

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from harness import gauntlet
+from harness import denials, gauntlet, run
 from service import Service
 
 
@@ -78,6 +78,18 @@ def test_the_filter_refuses_what_it_does_not_list(filtered):
                 "pidfd_getfd", "unshare", "clone", "clone3"} & set(rules[0]["names"])
 
 
+@pytest.mark.independent_of("landlock", "cell", "python", "sanitizers")
+def test_openat2_is_there_for_the_runtime_and_not_for_a_snippet(filtered, policy):
+    code = ("import ctypes; libc = ctypes.CDLL(None); how = bytes(24)\n"
+            "print(libc.syscall(437, -100, b'.', how, ctypes.c_size_t(len(how))) >= 0)")
+    outside = subprocess.run([*filtered, sys.executable, "-c", code], capture_output=True)
+    assert outside.stdout == b"True\n"
+    lax = policy("rules", "landlock: {read: [/]}\nseccomp: {allow_by_default: true}")
+    for rules in [[], lax]:
+        result = run(code, *rules, off="ast,preamble", prefix=filtered)
+        assert (result["stdout"], denials(result)) == ("False\n", ["syscall.other"])
+
+
 def test_the_operator_gets_the_same_filter():
     resource = yaml.safe_load(export("--format", "spo"))
     assert resource["kind"] == "SeccompProfile"
@@ -105,6 +117,38 @@ def test_the_pod_is_locked_down():
     assert as_json["items"] == list(found.values())
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
+@pytest.mark.parametrize("given, selector", [
+    ([], {}),
+    (["code-sandbox-client=true"], {"matchLabels": {"code-sandbox-client": "true"}}),
+    (["a.example/Tier_1=1_000,on=", "y=n", "y=n", "since=2026-01-02"],
+     {"matchLabels": {"a.example/Tier_1": "1_000", "on": "", "y": "n", "since": "2026-01-02"}}),
+])
+def test_the_network_policy_admits_the_pods_that_have_every_label(given, selector):
+    found = resources(*(f"--client-label={label}" for label in given))
+    assert found["NetworkPolicy"]["spec"]["ingress"] == [
+        {"from": [{"podSelector": selector}], "ports": [{"protocol": "TCP", "port": 8000}]}]
+
+
+@pytest.mark.independent_of("landlock", "cell", "python")
+@pytest.mark.parametrize("label, message", [
+    ("", "is empty"),
+    ("agent", '"agent": write it as KEY=VALUE'),
+    ("=true", "its key must be"),
+    ("a/b/c=true", "its key must be"),
+    ("k" * 64 + "=true", "its key must be"),
+    ("Example.com/a=true", "a DNS name"),
+    ("a..b/c=true", "a DNS name"),
+    ("/c=true", "a DNS name"),
+    ("a=b=c", "its value must be"),
+    ("a=b-", "its value must be"),
+    ("a=1,a=2", "cannot also have a=1"),
+])
+def test_a_label_that_no_pod_can_have_is_refused(label, message):
+    done = gauntlet("profile", "export", "--format", "kubernetes", "--client-label", label)
+    assert (done.returncode, done.stdout) == (2, "") and message in done.stderr
+
+
 def test_a_policy_of_ones_own_travels_in_a_config_map(tmp_path):
     (tmp_path / "own.yaml").write_text("name: 'Ünï: My_Team! '\nextends: minimal\n"
                                        "imports: {additional: [heapq]}\nresources: {memory: 4Gi}")
@@ -129,6 +173,7 @@ def test_a_policy_of_ones_own_travels_in_a_config_map(tmp_path):
     (["export", "--format", "helm"], "must be one of"),
     (["export", "--format", "spo", "nothing"], "no profile"),
     (["export", "--format", "spo", "--image", "x"], "go with --format kubernetes"),
+    (["export", "--format", "spo", "--client-label", "a=b"], "go with --format kubernetes"),
     (["export", "--format", "kubernetes", "--image", ""], "not the name of an image"),
     (["export", "--format", "kubernetes", "--seccomp", "/x.json"], "RuntimeDefault"),
     (["show", "--format", "spo"], "goes with profile export"),

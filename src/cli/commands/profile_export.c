@@ -14,17 +14,33 @@ const struct flag export_flags[] = {
     {"format", "oci-seccomp|spo|kubernetes", "what to export"},
     {"image", "NAME", "for kubernetes: the image (as `make image` names it)"},
     {"seccomp", "PATH", "for kubernetes: the node's filter, or RuntimeDefault"},
+    {"client-label", "KEY=VALUE", "for kubernetes: admit only pods with this label"},
     {0},
 };
 
-static json_t *make_documents(struct cli *cli, const struct policy *policy, enum format format)
+static json_t *make_resources(struct cli *cli, const struct policy *policy)
 {
     const char *filter = cli_flag(cli, "seccomp");
+    struct strlist labels = {0};
+    json_t *resources = NULL;
+    cli_flag_list(cli, "client-label", &labels);
+    /* An unset variable in a script must not admit every pod. */
+    if (labels.count == 0 && cli_flag(cli, "client-label"))
+        error_set(&cli->error, "--client-label is empty: give KEY=VALUE");
+    else
+        resources =
+            manifests_service(policy, cli_flag(cli, "image"),
+                              filter ? filter : MANIFESTS_FILTER_PATH, &labels, &cli->error);
+    strlist_free(&labels);
+    return resources;
+}
+
+static json_t *make_documents(struct cli *cli, const struct policy *policy, enum format format)
+{
     if (format == FORMAT_KUBERNETES)
-        return manifests_service(policy, cli_flag(cli, "image"),
-                                 filter ? filter : MANIFESTS_FILTER_PATH, &cli->error);
-    if (filter || cli_flag(cli, "image")) {
-        error_set(&cli->error, "--image and --seccomp go with --format kubernetes");
+        return make_resources(cli, policy);
+    if (cli_flag(cli, "image") || cli_flag(cli, "seccomp") || cli_flag(cli, "client-label")) {
+        error_set(&cli->error, "--image, --seccomp and --client-label go with --format kubernetes");
         return NULL;
     }
     return format == FORMAT_SPO ? manifests_filter() : container_filter();
