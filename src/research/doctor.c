@@ -52,7 +52,8 @@ static void list_cures(struct doctor *doctor)
          container && !pod},
         {"Kubernetes and OpenShift, where the cluster's policy permits it",
          "hostUsers: false in the pod, and in its container securityContext: "
-         "{procMount: Unmasked, seccompProfile: {type: Unconfined}}",
+         "{procMount: Unmasked, seccompProfile: {type: Unconfined}, "
+         "appArmorProfile: {type: Unconfined}}",
          pod},
         {"kernels that keep user namespaces for root",
          "sudo sysctl -w kernel.unprivileged_userns_clone=1",
