@@ -51,6 +51,7 @@ enum note_kind {
     NOTE_PROBE,
     NOTE_CONTROL,
     NOTE_LIBRARY,
+    NOTE_ROOT, /* about the host, not the snippet; always the last of a result's notes */
     NOTE_COUNT
 };
 
@@ -122,6 +123,8 @@ struct result {
 const struct event *result_first_denial(const struct result *result);
 /* The first of that kind; NULL if there is none. */
 const struct note *result_first_note(const struct result *result, enum note_kind kind);
+/* The first note that is about the run, and not about the host; NULL if there is none. */
+const struct note *result_first_remark(const struct result *result);
 /* Whether the snippet got past the layer while that was on, if only because there is none. */
 bool result_passed(const struct result *result, enum layer layer);
 /* Whether it was executed, and exited with status 0. */

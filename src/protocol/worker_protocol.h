@@ -28,6 +28,7 @@ struct engine_host {
     enum cell_kind cell;
     struct error why_reduced; /* why the full cell is not in use; empty if it is */
     int landlock_abi;         /* in use, after any cap; 0 if the kernel has none */
+    bool runs_as_root;        /* it was started as root, and cannot change user */
 };
 
 enum {

@@ -55,6 +55,22 @@ static void show_cell(struct buf *out, struct style style, const struct doctor *
     }
 }
 
+static void show_root(struct buf *out, struct style style, const struct doctor *doctor)
+{
+    if (!doctor->host.runs_as_root)
+        return;
+    style_printf(out, style, TONE_STRONG, "user: ");
+    style_printf(out, style, TONE_WARN, "snippets run as uid 0\n");
+    style_wrap(out, "  ",
+               "Gauntlet was started as root and cannot become nobody, which takes CAP_SETUID and "
+               "a uid 65534. A snippet has no capability, but it can read root's private files in "
+               "Python's folders and those of --site, and a target's RLIMIT_NPROC does not bind "
+               "it.");
+    buf_puts(out,
+             "\n  Start Gauntlet as an ordinary user, or leave it CAP_SETUID and CAP_SETGID:\n");
+    style_printf(out, style, TONE_INFO, "      docker run --user 65532:65532 ...\n\n");
+}
+
 static void show_layers(struct buf *out, struct style style, const struct doctor *doctor)
 {
     style_printf(out, style, TONE_STRONG, "layers:");
@@ -131,6 +147,7 @@ void text_doctor(struct buf *out, struct style style, const struct doctor *docto
     if (!doctor->has_cell)
         return;
     buf_putc(out, '\n');
+    show_root(out, style, doctor);
     show_layers(out, style, doctor);
     buf_putc(out, '\n');
     show_landlock(out, style, doctor);
@@ -170,11 +187,11 @@ json_t *doctor_to_json(const struct doctor *doctor)
                             json_pack("{so so}", "missing",
                                       json_strlist(&doctor->profiles[i].trial.missing), "reasons",
                                       module_trial_to_json(&doctor->profiles[i].trial)));
-    return json_pack("{si sb ss ss so so so so si so so}", "schema", RESULT_SCHEMA, "ok",
-                     doctor_is_well(doctor), "version", GAUNTLET_VERSION, "python",
-                     result_python_version(), "cell",
-                     json_text(doctor->has_cell ? cell_names[doctor->host.cell] : NULL), "why",
-                     json_text(has_full_cell(doctor) ? NULL : why_not_full(doctor)), "cures", cures,
-                     "layers", layers_json(doctor), "landlock_abi", doctor->host.landlock_abi,
-                     "landlock_lacks", lacks, "profiles", profiles);
+    return json_pack(
+        "{si sb ss ss so so so so si so so sb}", "schema", RESULT_SCHEMA, "ok",
+        doctor_is_well(doctor), "version", GAUNTLET_VERSION, "python", result_python_version(),
+        "cell", json_text(doctor->has_cell ? cell_names[doctor->host.cell] : NULL), "why",
+        json_text(has_full_cell(doctor) ? NULL : why_not_full(doctor)), "cures", cures, "layers",
+        layers_json(doctor), "landlock_abi", doctor->host.landlock_abi, "landlock_lacks", lacks,
+        "profiles", profiles, "runs_as_root", doctor->host.runs_as_root);
 }

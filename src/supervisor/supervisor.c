@@ -394,7 +394,8 @@ static bool open_site(struct supervisor *self, struct error *error)
     const struct worker_plan *plan = server->plan;
     if (!cell_start(&server->cell, plan, error))
         return false;
-    struct engine_host host = {server->cell.kind, server->cell.why_reduced, plan->landlock_abi};
+    struct engine_host host = {server->cell.kind, server->cell.why_reduced, plan->landlock_abi,
+                               cell_runs_as_root(&server->cell)};
     message_send_bytes(self->engine, FROM_WORKER_HOST, &host, sizeof host);
     self->done = !plan->policy;
 

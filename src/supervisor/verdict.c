@@ -48,6 +48,10 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
     result->of_target = server->cell.target != NULL;
     result->cell = server->cell.kind;
     result->landlock_abi = server->plan->landlock_abi;
+    static char as_root[] = "runs belong to uid 0, because Gauntlet was started as root and cannot "
+                            "change user (see gauntlet doctor)";
+    if (cell_runs_as_root(&server->cell))
+        result_add_note(result, &(struct note){.kind = NOTE_ROOT, .detail = as_root});
 }
 
 static void add_leaks(struct run *run, const size_t *leaks, const char *stream)

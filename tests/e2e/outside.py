@@ -17,8 +17,8 @@ PTRACE_DETACH, PTRACE_SEIZE, PTRACE_INTERRUPT = 17, 0x4206, 0x4207
 class Outside:
     """A file, a listener and a process, all belonging to the user that snippets run as."""
 
-    def __init__(self, stack):
-        owner = {"user": NOBODY, "group": NOBODY} if os.getuid() == 0 else {}
+    def __init__(self, stack, as_nobody=True):
+        owner = {"user": NOBODY, "group": NOBODY} if as_nobody and os.getuid() == 0 else {}
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir="/var/tmp")))
         self.file = self.folder / "private.txt"
         self.file.write_text(MARK)

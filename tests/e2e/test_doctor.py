@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+import yaml
 
 from cases import report, write
 from harness import LAYERS, ROOT, gauntlet, host
@@ -14,6 +15,7 @@ NO_NAMESPACES = ["bwrap", "--unshare-user", "--disable-userns", "--uid", "1000",
 def test_every_layer_is_proved():
     doctor = report("doctor")
     assert (doctor["ok"], doctor["cell"]) == (True, host()["cell"])
+    assert doctor["runs_as_root"] is False
     assert list(doctor["layers"]) == LAYERS
     assert all(layer["proved"] and layer["detail"] for layer in doctor["layers"].values())
     assert all(layer["controlled"] for layer in doctor["layers"].values()) == (
@@ -34,6 +36,10 @@ def test_a_host_without_namespaces_gets_the_cause_and_the_cures():
     doctor = report("doctor", prefix=NO_NAMESPACES)
     assert doctor["cell"] == "reduced" and "namespace" in doctor["why"]
     assert any("apparmor_restrict_unprivileged_userns=0" in c["line"] for c in doctor["cures"])
+    [pod] = [cure["line"] for cure in doctor["cures"] if "Kubernetes" in cure["host"]]
+    assert yaml.safe_load(pod.partition("securityContext: ")[2]) == {
+        "procMount": "Unmasked", "seccompProfile": {"type": "Unconfined"},
+        "appArmorProfile": {"type": "Unconfined"}}
     done = gauntlet("doctor", "--cell", "full", prefix=NO_NAMESPACES)
     assert done.returncode == 2
     assert "nothing can run" in done.stdout and "docker run --security-opt" in done.stdout

@@ -126,7 +126,9 @@ static void list_end(struct listing *listing, const struct peel *peel)
     if (last != first) {
         list_breaches(listing, last, true);
         for (size_t i = 0; i < last->note_count; i++)
-            remark(listing, "once peeled", note_names[last->notes[i].kind], last->notes[i].detail);
+            if (last->notes[i].kind != NOTE_ROOT)
+                remark(listing, "once peeled", note_names[last->notes[i].kind],
+                       last->notes[i].detail);
     }
     if (tier.points && listing->scores && first->breach_count == 0) {
         begin(listing, (struct finding){.kind = FINDING_REMARK, .rule = RULE_COUNT}, "CTF tier");

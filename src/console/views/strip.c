@@ -90,7 +90,7 @@ static void draw_peel_end(const struct live_run *run, struct pen *pen)
     const struct peel *peel = &run->peel;
     struct buf end = {0};
     name_verdict(&end, peel->end, peel->breaches);
-    if (peel_last(peel)->note_count)
+    if (result_first_remark(peel_last(peel)))
         buf_printf(&end, ", with a note");
     if (!run->finished)
         pen_right(pen, A_DIM, " %s ", run->job ? "peeling" : "peel stopped");

@@ -50,7 +50,8 @@ static char *describe(const struct result *first)
     if (first->exit_code < 0)
         return xasprintf("it crashed: %s", strsignal(-first->exit_code));
     char *error = last_line(&first->err);
-    return error || !first->note_count ? error : xstrdup(first->notes[0].detail);
+    const struct note *note = result_first_remark(first);
+    return error || !note ? error : xstrdup(note->detail);
 }
 
 static enum audit_status classify(const struct payload *payload, const struct peel *peel)
@@ -145,6 +146,9 @@ static void on_peeled(void *context)
     struct audit_job *self = context;
     struct audit *audit = self->audit;
     audit->elapsed_ms = clock_ms() - self->started_ms;
+    if (audit->host.runs_as_root && audit->policy->rules.target)
+        strlist_add(&audit->warnings, "runs belong to uid 0, which the target's RLIMIT_NPROC, if "
+                                      "it sets one, does not bind (see gauntlet doctor)");
     for (size_t i = 0; i < audit->count; i++) {
         const struct audit_case *audited = &audit->cases[i];
         size_t at = place_of_family(audit, audited->payload);

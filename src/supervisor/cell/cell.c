@@ -154,6 +154,11 @@ static _Noreturn void run_server_side(const struct cell *cell, int socket, int c
     _exit(1);
 }
 
+bool cell_runs_as_root(const struct cell *cell)
+{
+    return cell->uid == 0;
+}
+
 static bool is_stopped(pid_t pid)
 {
     struct buf status = {0};

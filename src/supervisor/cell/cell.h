@@ -31,6 +31,9 @@ bool cell_start(struct cell *cell, const struct worker_plan *plan, struct error 
  */
 void cell_stop(struct cell *cell);
 
+/* Whether root could not become nobody, so that what is inside has uid 0 outside. */
+bool cell_runs_as_root(const struct cell *cell);
+
 /* Continues the server and those of its children that were stopped from outside. */
 void cell_rouse(const struct cell *cell);
 /* Waits until a socket to the server, or to a child of it that is not traced yet, is readable. */

@@ -44,11 +44,16 @@ bool privileges_map_user(pid_t pid, uid_t *uid, gid_t *gid, struct error *error)
     return true;
 }
 
+static bool become_user(unsigned id)
+{
+    return setresuid(id, id, id) == 0;
+}
+
 static bool become(unsigned id)
 {
     /* Only root's groups can be dropped. */
     setgroups(0, NULL);
-    return setresgid(id, id, id) == 0 && setresuid(id, id, id) == 0;
+    return setresgid(id, id, id) == 0 && become_user(id);
 }
 
 bool privileges_become_user(struct error *error)
@@ -58,8 +63,9 @@ bool privileges_become_user(struct error *error)
 
 void privileges_leave_root(void)
 {
-    if (geteuid() == 0)
-        become(NOBODY);
+    /* Without CAP_SETGID the groups stay, but the user can still change. */
+    if (geteuid() == 0 && !become(NOBODY))
+        become_user(NOBODY);
 }
 
 bool privileges_for_server(bool full, struct error *error)

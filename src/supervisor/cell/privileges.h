@@ -1,5 +1,5 @@
-/* Users and capabilities. Nothing in a cell is root to the kernel, which exempts root from limits.
- */
+/* Users and capabilities. Root leaves its uid wherever it can: even without capabilities, uid 0
+ * owns the system's files and is exempt from RLIMIT_NPROC. */
 #pragma once
 
 #include <sys/types.h>
@@ -12,7 +12,8 @@ bool privileges_map_user(pid_t pid, uid_t *uid, gid_t *gid, struct error *error)
 /* Inside that namespace: becomes its user, keeping the capabilities. */
 bool privileges_become_user(struct error *error);
 
-/* Root becomes nobody, where there is such a user; anyone else stays who they are. */
+/* Root becomes nobody, if it has CAP_SETUID and there is such a user; anyone else stays who they
+ * are. */
 void privileges_leave_root(void);
 
 /* Before the exec of the fork server: sets no_new_privs, and drops every capability but those that

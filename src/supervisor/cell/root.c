@@ -142,8 +142,9 @@ static bool furnish(const struct held *held, struct error *error)
     /* Libraries write caches as they are imported. Each run mounts its own over this one. */
     if (mount("imports", "tmp", "tmpfs", MS_NOSUID | MS_NODEV, "size=32m,nr_inodes=4096") != 0)
         return FAIL_ERRNO(error, "cannot mount /tmp in the cell");
-    /* The kernel lets a run mount a /proc of its own only where a whole one is mounted. */
-    return mount("proc", "proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 ||
+    /* The kernel lets a run mount a /proc of its own only where a whole one is mounted. It is
+     * read-only because uid 0 needs no capability to change the host's settings there. */
+    return mount("proc", "proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC | MS_RDONLY, NULL) == 0 ||
            FAIL_ERRNO(error, "cannot mount /proc in a new user namespace");
 }
 
