@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     check_keys(data, size);
     struct editor editor = {0};
-    char *text = xmemdup(data, utf8_valid_prefix((const char *)data, size));
+    char *text = xmemdup((const char *)data, utf8_valid_prefix((const char *)data, size));
     REQUIRE(editor_set(&editor, text, IGNORE_ERROR));
     check_rows(&editor, 10 + (int)(size % 70));
     check_question(question_of_word(text, editor.text.len));
