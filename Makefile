@@ -9,6 +9,8 @@ PYTHON_LINK ?=
 TEST_PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
 JOBS := $(shell nproc)
+# How many end-to-end tests run at once.
+TEST_JOBS ?= $(JOBS)
 
 MAKEFLAGS += --no-print-directory
 ifeq ($(MAKELEVEL),0)
@@ -89,7 +91,7 @@ test-unit: $(UNIT_TESTS) ## run the unit tests
 
 test-e2e: all ## run the end-to-end tests; TESTS=... picks files or passes options to pytest
 	@GAUNTLET='$(abspath $(BUILD))/gauntlet' GAUNTLET_TEST_PYTHON='$(PYTHON_PROGRAM)' \
-		$(TEST_PYTHON) -B -m pytest -c tests/pytest.ini -n $(JOBS) $(or $(TESTS), tests/e2e)
+		$(TEST_PYTHON) -B -m pytest -c tests/pytest.ini -n $(TEST_JOBS) $(or $(TESTS), tests/e2e)
 
 bench: all ## measure speed; BENCH=... picks benchmarks by name
 	@$(TEST_PYTHON) -B tests/bench/bench.py '$(BUILD)' '$(PYTHON_PROGRAM)' $(BENCH)

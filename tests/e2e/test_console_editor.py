@@ -126,7 +126,8 @@ def test_a_key_opens_the_users_editor(console, editor, outcome):
     window.sees(outcome, "^Q quit")
 
 
-@pytest.mark.parametrize("text", ["a = 1\rb = 2\nc = 3\r\n", "a = 1\rb = 2\r", "a = 1\r\nb = 2\r\n"])
+@pytest.mark.parametrize("text", [
+    "a = 1\rb = 2\nc = 3\r\n", "a = 1\rb = 2\r", "a = 1\r\nb = 2\r\n"])
 def test_every_line_end_is_saved_as_it_was(console, tmp_path, text):
     window = console(text)
     window.sees(" 2  b = 2")

@@ -9,7 +9,7 @@ import pytest
 
 from harness import gauntlet
 
-pytestmark = pytest.mark.independent_of("landlock")
+pytestmark = pytest.mark.independent_of("landlock", "cell")
 
 SECRET = 'from fractions import sys\nprint(sys.modules["os"].environ)\n'
 
