@@ -43,7 +43,7 @@ objects = $(1:%.c=$(BUILD)/obj/%.o)
 
 all: $(BUILD)/gauntlet $(BUILD)/gauntlet-python ## build (installs missing Debian packages)
 
-ifneq ($(filter-out clean help format uninstall dist image, $(or $(MAKECMDGOALS), all)),)
+ifneq ($(filter-out clean help format uninstall dist image test-image, $(or $(MAKECMDGOALS), all)),)
 include $(BUILD)/config.mk
 -include $(shell find $(BUILD) -maxdepth 6 -name '*.d' \( -path '$(BUILD)/obj/*' -o -path '$(BUILD)/lint/*' \) 2>/dev/null)
 endif

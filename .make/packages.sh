@@ -15,6 +15,7 @@ packages_of() {
     test) echo "$science $analysis libcmocka-dev python3-pytest python3-pytest-xdist tmux bubblewrap procps $deployment $targets" ;;
     bench) echo "$science $analysis tmux bubblewrap $targets" ;;
     deb) echo "binutils dpkg-dev" ;;
+    image) echo "podman runc debootstrap python3-pytest" ;;
     fuzz) echo "clang libclang-rt-dev" ;;
     lint) echo "libcmocka-dev clang-format clang-tidy shellcheck python3-flake8 python3-mypy" ;;
     *) echo "packages.sh: no group called $1" >&2 && exit 2 ;;
