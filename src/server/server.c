@@ -90,6 +90,8 @@ static bool announce(const struct service *service, const struct listener *liste
         return false;
     if (*host.why_reduced.message)
         options->say("using the reduced cell: %s", host.why_reduced.message);
+    if (host.runs_as_root)
+        options->say("snippets run as uid 0: see gauntlet doctor");
     for (size_t i = 0; i < LAYER_COUNT; i++)
         if ((options->request.settings.off | options->request.settings.observe) & LAYER_BIT(i))
             options->say("the %s layer stops nothing, for every request", layer_names[i]);

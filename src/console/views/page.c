@@ -79,7 +79,7 @@ static void next_pane(struct screen *screen, int step)
 {
     struct pager *lines = pager(screen);
     const struct choices *choices = &screen->session->choices;
-    if (!lines->selects) {
+    if (!lines->selects || choices->count == 0) {
         pager_move(lines, step > 0 ? MOTION_PAGE_DOWN : MOTION_PAGE_UP);
         return;
     }
