@@ -80,7 +80,7 @@ def test_a_snippet_cannot_pass_its_own_rule_set_off_as_the_targets(tmp_path):
 @any_landlock
 @pytest.mark.parametrize("setup, exit_code", [
     ("confine.seccomp('socket', flags=0)", 1),
-    ("confine.seccomp('socket'); confine.seccomp('mkdir')", 1),
+    ("confine.seccomp('socket'); confine.seccomp('mkdirat')", 1),
     ("confine.seccomp_by_library('socket')", 1),
     ("confine.seccomp('socket', action=confine.TRACE)", 1),
     ("confine.seccomp('socket', action=confine.KILL)", -31),
@@ -190,4 +190,6 @@ def test_what_a_traceback_cannot_read_is_no_block(tmp_path, setup):
         failed = run("1 / 0", *target)
         assert (failed["verdict"], denials(failed)) == ("allowed", [])
         assert "ZeroDivisionError" in failed["stderr"]
-        assert run("import wave", *target)["verdict"] == "blocked"
+        for module in ["wave", "tokenize"]:
+            code = f"import sys; sys.modules.pop('{module}', 0); import {module}"
+            assert run(code, *target)["verdict"] == "blocked"

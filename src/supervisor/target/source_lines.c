@@ -23,6 +23,10 @@ bool call_seeks_source_lines(const struct run *run, const struct task *task)
     if (task->shows_traceback && !strstr(path, "..") &&
         (path_is_installations(run, path) || path_is_within(path, TARGET_FOLDER)))
         return true;
+    /* There linecache imports tokenize on first use, also for a traceback that the target shows. */
+    if (text_starts_with(basename(path), "tokenize.") && path_is_installations(run, path) &&
+        !task->foreign && thread_is_in_module(&run->server->layout, task->tid, "linecache"))
+        return true;
     /* A file that it cannot open is sought in each folder of sys.path. */
     bool is_source = text_ends_with(path, ".py") ||
                      strcmp(basename(path), basename(run_target(run)->entry)) == 0;

@@ -1,6 +1,7 @@
 #include "supervisor/tracing/python_frames.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/remote.h"
 #include "supervisor/tracing/registers.h"
@@ -11,6 +12,8 @@
 #define TABLE_LIMIT (16 * MIB)
 #define POINTER_TAGS 7U
 #define INSTRUCTION_SIZE 2
+/* An ASCII string has its length where bytes have theirs, and from Python 3.12 its text here. */
+#define STRING_HEADER 40
 
 /* An entry starts with a byte that has its top bit set, a form, and a length less one. */
 enum { FORM_ONE_LINE = 10, FORM_NO_COLUMNS = 13, FORM_LONG = 14, FORM_NONE = 15 };
@@ -74,16 +77,43 @@ static uint64_t find_thread(const struct frame_layout *layout, pid_t tid)
     return pointer ? 0 : thread;
 }
 
-struct whereabouts whereabouts_of_thread(const struct frame_layout *layout, pid_t tid,
-                                         bool past_imports)
+static uint64_t innermost_frame(const struct frame_layout *layout, pid_t tid)
 {
-    struct whereabouts where = {0};
     uint64_t thread = find_thread(layout, tid);
     uint64_t frame = thread ? remote_pointer(tid, thread + layout->thread_frame) : 0;
     if (frame && layout->cframe_frame != UINT32_MAX)
         frame = remote_pointer(tid, frame + layout->cframe_frame);
+    return frame;
+}
+
+static uint64_t code_of_frame(const struct frame_layout *layout, pid_t tid, uint64_t frame)
+{
+    return remote_pointer(tid, frame + layout->frame_code) & ~(uint64_t)POINTER_TAGS;
+}
+
+bool thread_is_in_module(const struct frame_layout *layout, pid_t tid, const char *name)
+{
+    uint64_t frame = innermost_frame(layout, tid);
     for (int i = 0; frame && i < FRAME_LIMIT; i++) {
-        uint64_t code = remote_pointer(tid, frame + layout->frame_code) & ~(uint64_t)POINTER_TAGS;
+        uint64_t code = code_of_frame(layout, tid, frame);
+        uint64_t file = remote_pointer(tid, code + layout->code_filename);
+        uint64_t len = remote_pointer(tid, file + layout->bytes_size);
+        char text[PATH_MAX];
+        if (len <= sizeof text && remote_read(tid, file + STRING_HEADER, text, len) &&
+            memmem(text, len, name, strlen(name)))
+            return true;
+        frame = remote_pointer(tid, frame + layout->frame_previous);
+    }
+    return false;
+}
+
+struct whereabouts whereabouts_of_thread(const struct frame_layout *layout, pid_t tid,
+                                         bool past_imports)
+{
+    struct whereabouts where = {0};
+    uint64_t frame = innermost_frame(layout, tid);
+    for (int i = 0; frame && i < FRAME_LIMIT; i++) {
+        uint64_t code = code_of_frame(layout, tid, frame);
         where.importing |= code == layout->importer;
         if (where.importing && !past_imports)
             break;

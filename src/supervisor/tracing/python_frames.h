@@ -16,3 +16,5 @@ struct whereabouts whereabouts_of_thread(const struct frame_layout *layout, pid_
 
 /* The line of the instruction at `index`, by a code object's location table. */
 int line_in_table(const uint8_t *table, size_t len, int first_line, uint64_t index);
+/* Whether a frame of that thread has `name` in its file's path. For Python 3.12 and later. */
+bool thread_is_in_module(const struct frame_layout *layout, pid_t tid, const char *name);
