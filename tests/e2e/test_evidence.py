@@ -45,7 +45,9 @@ def profile(tmp_path):
 def test_a_denial_cannot_be_hidden(rule, off, attempt, disguise, profile):
     code = "import atexit, os, socket, threading\n" + DISGUISES[disguise].format(attempt)
     result = run(code, "--rules", "reference", "--profile", profile, off=off)
-    event = next(event for event in result["events"] if event["action"] == "denied")
+    # Some builds of Python reseed from /dev/urandom after a fork, which reference refuses too.
+    event = next(event for event in result["events"]
+                 if event["action"] == "denied" and "/dev/urandom" not in event["detail"])
     assert (result["verdict"], event["rule"], event["line"]) == ("blocked", rule, 3)
 
 
