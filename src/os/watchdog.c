@@ -2,14 +2,18 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "os/remote.h"
 
 #define PATIENCE_TICKS (WATCHDOG_PATIENCE_SECONDS * 1000 / WATCHDOG_TICK_MS)
+/* For a child that was told to end, and is removing thousands of files from a slow disk. */
+#define ENDING_PATIENCE_FACTOR 8
 
 struct watchdog watchdog_start(pid_t pid, int socket)
 {
@@ -33,10 +37,21 @@ void child_continue(pid_t pid)
         kill(pid, SIGCONT);
 }
 
+static bool is_at_work(pid_t pid)
+{
+    struct buf status = {0};
+    proc_read(pid, "status", &status);
+    bool works =
+        strstr(buf_text(&status), "\nState:\tR") || strstr(buf_text(&status), "\nState:\tD");
+    buf_free(&status);
+    return works;
+}
+
 void watchdog_tick(struct watchdog *watchdog)
 {
     siginfo_t info;
-    watchdog->silent++;
+    watchdog->silent += watchdog->socket >= 0 || !is_at_work(watchdog->pid) ||
+                        ++watchdog->working % ENDING_PATIENCE_FACTOR == 0;
     child_continue(watchdog->pid);
     if (!watchdog_gave_up(watchdog))
         return;

@@ -12,8 +12,9 @@
 
 struct watchdog {
     pid_t pid;
-    int socket;      /* to the child; or -1 */
-    unsigned silent; /* ticks since it was last heard from; its owner sets this back to 0 */
+    int socket;       /* to the child; or -1 */
+    unsigned silent;  /* ticks since it was last heard from; its owner sets this back to 0 */
+    unsigned working; /* ticks at which it was found at work, once it had no socket */
 };
 
 /* A call that blocks on the socket then fails with EAGAIN after each tick. */

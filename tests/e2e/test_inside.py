@@ -83,6 +83,7 @@ def test_a_question_that_goes_wrong_says_why(entry, words):
     assert words in repl(entry + "\n")
 
 
+@pytest.mark.full_cell
 def test_a_script_is_asked_in_its_own_namespace(tmp_path):
     target = script(tmp_path, EXEC_JAIL)
     assert values(repl("gift + 1\n", *target)) == ["42"]
@@ -90,12 +91,14 @@ def test_a_script_is_asked_in_its_own_namespace(tmp_path):
     assert "real" in found["open"] and "__class__" in found["target.filter"]
 
 
+@pytest.mark.full_cell
 def test_an_adapter_is_asked_too(tmp_path):
     target = adapter(tmp_path, PLAIN.replace("{}", "{'gift': 41}"))
     assert values(repl("gift + 1\n", *target)) == ["42"]
     assert "gift" in members(repl("?\n", *target))["open"]
 
 
+@pytest.mark.full_cell
 def test_a_target_that_makes_no_code_is_said_to_be_answered_in_plain_python():
     output = repl("'a'?\n", "--target", "simpleeval")
     assert "in plain Python" in output and "upper" in members(output)["open"]

@@ -111,9 +111,10 @@ static bool flatten(int top, const char *folder)
     bool changed = false;
     for (const char *name; (name = next_name(listing));) {
         int at = dirfd(listing);
-        if (unlinkat(at, name, 0) == 0) {
+        bool is_folder = unlinkat(at, name, 0) != 0;
+        if (!is_folder || unlinkat(at, name, AT_REMOVEDIR) == 0) {
             changed = true;
-        } else if (errno == EISDIR && fchmodat(at, name, 0700, 0) == 0) {
+        } else if ((errno == ENOTEMPTY || errno == EEXIST) && fchmodat(at, name, 0700, 0) == 0) {
             char *moved = xasprintf("moved-%d-%lu", getpid(), serial++);
             changed |=
                 renameat(at, name, top, moved) == 0 || errno == ENOTEMPTY || errno == ENOTDIR;
