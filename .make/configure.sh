@@ -28,6 +28,9 @@ facts=$(ask '"%d.%d" % sys.version_info[:2], "%d.%d.%d" % sys.version_info[:3], 
 read -r version release abi prefix libdir include libpl multiarch <<EOF
 $facts
 EOF
+# In a cross build, $python runs the other system's interpreter, whose files are under this folder.
+sysroot=${PKG_CONFIG_SYSROOT_DIR:-}
+libdir=$sysroot$libdir include=$sysroot$include libpl=$sysroot$libpl
 case $abi in
 3.11 | 3.12 | 3.13 | 3.14) ;;
 *) fail "$python is Python $abi; Gauntlet embeds 3.11 to 3.14 (with the GIL): set PYTHON" ;;

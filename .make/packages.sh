@@ -16,6 +16,9 @@ packages_of() {
     bench) echo "$science $analysis tmux bubblewrap $targets" ;;
     deb) echo "binutils dpkg-dev" ;;
     image) echo "podman runc debootstrap python3-pytest" ;;
+    roots) echo "mmdebstrap debian-archive-keyring" ;;
+    machines) echo "qemu-system-x86 qemu-system-arm cpio" ;;
+    cross) echo "gcc-aarch64-linux-gnu qemu-user python3.11" ;;
     fuzz) echo "clang libclang-rt-dev" ;;
     lint) echo "libcmocka-dev clang-format clang-tidy shellcheck python3-flake8 python3-mypy" ;;
     *) echo "packages.sh: no group called $1" >&2 && exit 2 ;;

@@ -1,0 +1,36 @@
+#!/bin/sh
+# Usage: on-ubuntu-24.04.sh PREFIX OUTPUT
+# The releases of Python and its libraries that Ubuntu 24.04 ships, as conda-forge builds them.
+# Ubuntu's matplotlib is 3.6, which conda-forge has not built for this Python.
+set -eu
+prefix=$1
+output=$2
+packages='python=3.12.3 numpy=1.26.4 scipy=1.11.4 pandas=2.1.4 sympy=1.12 matplotlib-base=3.8
+    jinja2=3.1.2 simpleeval'
+# What is left out would run the whole corpus a second time.
+: "${TESTS:=tests/e2e/test_corpus.py::test_every_case_holds tests/e2e/test_libraries.py \
+    -k 'not test_analysis_runs_every_program'}"
+
+if [ "$(cat "$prefix.packages" 2>/dev/null)" != "$packages" ]; then
+    command -v micromamba >/dev/null || { echo "This host needs micromamba" >&2 && exit 1; }
+    rm -rf "$prefix" "$prefix.packages"
+    # shellcheck disable=SC2086 # a list of words
+    micromamba create --yes --prefix "$prefix" --channel conda-forge $packages \
+        >"$prefix.log" 2>&1 || { cat "$prefix.log" && exit 1; }
+    chmod -R a+rX "$prefix"
+    echo "$packages" >"$prefix.packages"
+fi
+
+build() { make BUILD="$output" PYTHON="$prefix/bin/python3" "$@"; }
+
+# Only src/guest uses CPython's headers, and make knows what includes config.h, so the other
+# objects can be those of the main build.
+if [ ! -d "$output/obj" ]; then
+    make all
+    cp -a "$BUILD/obj" "$output"
+    rm -r "$output/obj/src/guest"
+    find "$output/obj" -name '*.d' -exec sed -Ei "s#(^| )$BUILD/#\1$output/#g" {} +
+    build "$output/config.mk"
+    touch --reference "$BUILD/config.mk" "$output/config.mk"
+fi
+build test-e2e TESTS="$TESTS"
