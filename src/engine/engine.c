@@ -423,6 +423,11 @@ size_t engine_pending(const struct engine *engine)
     return engine->pending;
 }
 
+size_t engine_site_count(const struct engine *engine)
+{
+    return engine->plan.sites.count;
+}
+
 unsigned engine_jobs(const struct engine *engine)
 {
     return engine->jobs;

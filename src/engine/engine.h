@@ -67,6 +67,7 @@ void engine_dispatch(struct engine *engine, int timeout_ms);
 /* Runs that are queued or under way. */
 size_t engine_pending(const struct engine *engine);
 unsigned engine_jobs(const struct engine *engine);
+size_t engine_site_count(const struct engine *engine);
 
 /* Blocks the first time, to build a cell unless a run already has. Fails where none can be built,
  * saying what is missing. */

@@ -247,8 +247,14 @@ static void write_command(const struct writer *writer)
         buf_puts(&command, " --stdin stdin.txt");
     for (void *at = json_object_iter(files); at; at = json_object_iter_next(files, at))
         add_argument(&command, "file", json_object_iter_key(at));
-    buf_printf(writer->out, "To reproduce it, save the payload as `payload.py`%s and run:\n\n",
-               input ? ", with the input that it was given beside it," : "");
+    /* Their real paths would mean nothing to the reader, and tell of the reporter's machine. */
+    for (size_t i = 1; i <= facts->site_count; i++)
+        buf_printf(&command, " --site site-%zu", i);
+    const char *needs = !facts->site_count ? "input" : input ? "input and packages" : "packages";
+    buf_puts(writer->out, "To reproduce it, save the payload as `payload.py`");
+    if (input || facts->site_count)
+        buf_printf(writer->out, ", with the %s that it was given beside it,", needs);
+    buf_puts(writer->out, " and run:\n\n");
     markdown_fence(writer->out, "sh", command.data);
     buf_free(&command);
 }

@@ -48,6 +48,13 @@ def test_a_folder_comes_before_what_is_installed(folder):
     assert result["stdout"] == "mine\n"
 
 
+def test_a_report_says_that_its_payload_needs_the_packages(folder, profile):
+    write(folder, PACKAGE)
+    report = gauntlet("report", "-c", "import rates; eval('1')", *profile, "--site", folder).stdout
+    assert "with the packages that it was given" in report and "--site site-1\n" in report
+    assert str(folder) not in report
+
+
 def test_it_allows_no_module_and_no_write(folder):
     write(folder, PACKAGE)
     (folder / "rates").chmod(0o777)

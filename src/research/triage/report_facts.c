@@ -119,6 +119,7 @@ struct job *report_facts_start(struct engine *engine, const struct request *requ
     const char *base = request->policy->rules.base;
     self->facts = facts;
     *facts = (struct report_facts){.request = *request,
+                                   .site_count = engine_site_count(engine),
                                    .models_reference = base && strcmp(base, "reference") == 0};
     facts->request.snippet = NULL;
     policy_retain(request->policy);

@@ -10,6 +10,7 @@ struct report_facts {
     struct request request;   /* without its snippet; the policy is retained */
     struct payload header;    /* the snippet's own, if it has one: title, link and credit */
     struct minimized minimal; /* peels[0] is the peel that the report is about */
+    size_t site_count;        /* folders of packages that the runs were given */
     bool models_reference;    /* the rule set is or extends `reference` */
     struct peel cold;         /* then: the minimal payload in a fresh interpreter */
     struct peel hardened;     /* then, and for a target: the same, warm, under `hardened` */
