@@ -1,4 +1,4 @@
-/* What minimize, reach and triage found, as the JSON that docs/commands.md describes. */
+/* What minimize, reach and triage found, as JSON. */
 #pragma once
 
 #include "research/reach.h"
