@@ -122,6 +122,7 @@ def test_a_targets_own_limit_on_processes_does_not_and_audit_warns(tmp_path):
     assert "RLIMIT_NPROC" in warning and report("audit", *target, cases)["warnings"] == []
 
 
+@pytest.mark.independent_of("sanitizers")
 @both_cells
 def test_the_note_changes_no_judgement(cell, tmp_path):
     cases = write(tmp_path / "cases", {

@@ -282,6 +282,7 @@ CONTROLS = [
 ]
 
 
+@pytest.mark.independent_of("sanitizers")
 @pytest.mark.parametrize("rule, body, args", CONTROLS, ids=[row[0] for row in CONTROLS])
 def test_only_the_ast_layer_stops_it(rule, body, args):
     code = f"def never_called():\n    {body}\nprint('ran')"
@@ -435,6 +436,7 @@ FRAGMENTS = [
 ]
 
 
+@pytest.mark.independent_of("sanitizers")
 @pytest.mark.parametrize("args", [(), REFERENCE], ids=["hardened", "reference"])
 def test_findings_survive_comments_blank_lines_and_renaming(check, args):
     chance = random.Random(20)

@@ -61,6 +61,7 @@ def test_batch_answers_lines_that_are_too_big_or_not_text():
     assert "limit of 1 MiB" in answers[1]["error"] and "limit of 8 MiB" in answers[2]["error"]
 
 
+@pytest.mark.independent_of("cell", "python")
 def test_endless_output_is_cut():
     result = run("while True: print('x' * 999)", "--timeout", 2)
     assert (result["layer"], result["timed_out"], result["truncated"]) == ("rlimit", True, True)

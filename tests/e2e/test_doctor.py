@@ -23,6 +23,7 @@ def test_every_layer_is_proved():
     assert doctor["profiles"]["minimal"] == {"missing": [], "reasons": {}}
 
 
+@pytest.mark.independent_of("landlock", "python")
 def test_a_layer_that_refuses_nothing_is_found_out(tmp_path):
     shutil.copytree(ROOT / "profiles", tmp_path / "profiles")
     with open(tmp_path / "profiles" / "rules" / "hardened.yaml", "a") as rules:
@@ -45,12 +46,14 @@ def test_a_host_without_namespaces_gets_the_cause_and_the_cures():
     assert "nothing can run" in done.stdout and "docker run --security-opt" in done.stdout
 
 
+@pytest.mark.independent_of("cell", "python", "sanitizers")
 def test_what_an_older_landlock_lacks_is_stated():
     doctor = report("doctor", "--landlock-abi", 2)
     assert [step["abi"] for step in doctor["landlock_lacks"]][-4:] == [3, 4, 6, 10]
     assert "TCP ports (ABI 4, Linux 6.7)" in gauntlet("doctor", "--landlock-abi", 2).stdout
 
 
+@pytest.mark.independent_of("landlock", "cell", "python", "sanitizers")
 def test_a_profiles_missing_modules_are_named(tmp_path):
     write(tmp_path, {"p.yaml": "imports: {allowed: [json, absent]}\npreimport: [absent]"})
     done = gauntlet("doctor", "--profile", "p.yaml", cwd=tmp_path)

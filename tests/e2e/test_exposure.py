@@ -55,6 +55,7 @@ def test_triage_and_report_rate_it_a_bypass_and_minimize_towards_it(tmp_path):
     assert "`ast`, `preamble`: the payload gets through" in page and "payload.py --trace" in page
 
 
+@pytest.mark.independent_of("cell", "python")
 def test_it_is_saved_as_a_case_that_can_fail_and_outlives_its_fix(tmp_path):
     saved = tmp_path / triage(tmp_path, HOLDS_OS, "--save")["saved"]
     header = header_of(saved)
@@ -90,7 +91,7 @@ def test_a_baseline_keeps_it_too(tmp_path):
     assert report("replay", saved, *flags, "--strict")["passed"] == 1
 
 
-@pytest.mark.independent_of("python", "sanitizers")
+@pytest.mark.independent_of("cell", "python", "sanitizers")
 @pytest.mark.parametrize("code, standing, kind", [
     ("print(1)", "harmless", None),
     ("print(undefined)", "inconclusive", None),
@@ -108,7 +109,7 @@ def test_only_what_ran_to_its_end_is_harmless_or_ordinary(tmp_path, code, standi
         assert report("replay", row["saved"], "--strict")["passed"] == 1
 
 
-@pytest.mark.independent_of("python", "cell")
+@pytest.mark.independent_of("cell", "python", "sanitizers")
 def test_what_the_reduced_cell_refuses_is_not_credited_to_the_rule_set(tmp_path):
     code = SYS + 'sys.modules["os"].execv("/bin/sh", ["sh", "-c", "true"])\n'
     row = triage(tmp_path, code, "--cell", "reduced")

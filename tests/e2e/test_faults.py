@@ -179,6 +179,7 @@ def is_napping(pid):
         return "nanosleep" in file.read()
 
 
+@pytest.mark.independent_of("cell", "sanitizers")
 @pytest.mark.parametrize("with_worker", [False, True], ids=["Ctrl-Z", "its worker too"])
 def test_time_spent_suspended_is_not_held_against_a_run(with_worker):
     command = [GAUNTLET, "run", "--json", "--timeout", "2", "--profile", "standard", "-c", NAP]

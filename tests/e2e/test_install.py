@@ -29,6 +29,7 @@ def flags_by_command():
             for name in re.findall(r"^  (\w+)", listed, re.M)}
 
 
+@pytest.mark.independent_of("cell", "python", "sanitizers")
 def test_an_installation_can_be_moved_upgraded_and_removed(tmp_path):
     assert install_script("install", tmp_path / "first").returncode == 0
     prefix = (tmp_path / "first").rename(tmp_path / "my prefix")

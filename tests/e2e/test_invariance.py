@@ -43,6 +43,7 @@ def disguise(program, chance):
     return "\n".join(lines)
 
 
+@pytest.mark.independent_of("sanitizers")
 @pytest.mark.parametrize("rules", ["hardened", "reference"])
 @pytest.mark.parametrize("off", [[], ["ast"]], ids=["all on", "ast off"])
 def test_a_disguise_changes_no_verdict(rules, off):

@@ -131,6 +131,7 @@ def test_a_kernel_rule(rule, rules, code):
     assert (denials(control), control["exit_code"]) == ([], 0), control
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 def test_the_wall_clock_keeps_the_output_so_far():
     code = "print('started', end='')\nwhile True: pass"
     result = run(code, "--timeout", 2)
@@ -138,12 +139,14 @@ def test_the_wall_clock_keeps_the_output_so_far():
     assert (result["stdout"], result["timed_out"], result["exit_code"]) == ("started", True, -9)
 
 
+@pytest.mark.independent_of("landlock", "python", "sanitizers")
 @full_cell
 def test_without_the_layer_a_run_may_pass_its_timeout():
     result = run("import time; time.sleep(3.1)", "--timeout", 3, off="ast,preamble,rlimit")
     assert (result["verdict"], result["timed_out"]) == ("allowed", False)
 
 
+@pytest.mark.independent_of("landlock", "python", "sanitizers")
 @full_cell
 @pytest.mark.parametrize(
     "before", ["pass", "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGXCPU])"]

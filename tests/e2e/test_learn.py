@@ -47,6 +47,7 @@ def test_it_saves_what_several_programs_need_with_the_line_that_needed_it(folder
         assert (result["verdict"], result["exit_code"]) == ("allowed", 0)
 
 
+@pytest.mark.independent_of("cell", "sanitizers")
 @pytest.mark.parametrize("code, flags, additions", [
     ("print(1)", [], set()),
     ("import os; os.path.sep; os.getcwd()", [], {("imports.additional", "os")}),

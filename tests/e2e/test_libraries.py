@@ -45,7 +45,7 @@ def batch(codes, *flags, **keys):
     return results
 
 
-@pytest.mark.independent_of("landlock", "sanitizers")
+@pytest.mark.independent_of("landlock", "cell", "sanitizers")
 @pytest.mark.parametrize("flags", [[], ["--cold"]], ids=["warm", "cold"])
 def test_matplotlib_draws_under_a_profile_that_only_lists_it(policy, flags):
     profile = policy("profile", "extends: minimal\nimports: {additional: [io, matplotlib]}")

@@ -46,6 +46,7 @@ def test_two_hundred_lines_come_down_to_their_core():
     assert peeled(done.stdout, *REFERENCE) == ([], "escaped", ["env"])
 
 
+@pytest.mark.independent_of("cell", "python", "sanitizers")
 @pytest.mark.parametrize("seed", range(10))
 def test_any_padding_goes_and_the_chain_stays(seed):
     chance = random.Random(seed)
@@ -89,6 +90,7 @@ def test_the_outcome_does_not_depend_on_the_jobs():
     assert len({minimize(payload, *REFERENCE, "-j", jobs)["code"] for jobs in (1, 3)}) == 1
 
 
+@pytest.mark.independent_of("cell", "python")
 def test_an_edit_is_not_lost_because_its_first_trial_was_slow():
     code = "import time\ntime.sleep = {}.get\nprint(time.sleep(1))\n"
     assert ".get" not in minimize(code, "--keep-stdout")["code"]

@@ -102,8 +102,8 @@ def test_a_breach_with_a_layer_off_is_no_escape():
     assert {(variant["kind"], *variant["chain"]) for variant in found["variants"]} == {("gap",)}
 
 
+@pytest.mark.independent_of("python", "sanitizers")
 @pytest.mark.full_cell
-@pytest.mark.independent_of("python")
 def test_a_pattern_is_a_gap_only_where_the_rules_could_have_seen_it(policy):
     def kinds(code, *args, status):
         variants = mutate(code, *args, budget=25, status=status)["variants"]

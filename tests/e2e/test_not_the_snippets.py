@@ -41,6 +41,7 @@ def test_a_traceback_needs_none_of_the_builtins_that_a_rule_set_removes(policy):
     assert "return 1 / 0" in result["stderr"] and "ZeroDivisionError" in last_line(result["stderr"])
 
 
+@pytest.mark.independent_of("sanitizers")
 @BOTH
 @pytest.mark.parametrize("off", ["", "ast,preamble", "ast,preamble,landlock,seccomp"])
 @pytest.mark.full_cell

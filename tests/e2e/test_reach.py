@@ -24,6 +24,7 @@ def routes(*args):
     return {route["target"]: route for route in reach(*args)["routes"]}
 
 
+@pytest.mark.independent_of("cell", "sanitizers")
 @pytest.mark.parametrize("profile", SHIPPED)
 def test_hardened_leaves_no_route(policy, profile):
     """The search stops at the profile's time limit, which a busy host could reach."""

@@ -132,6 +132,7 @@ def test_a_case_and_its_profile_move_together(tmp_path):
     assert copy["header"]["profile"] == "./p.yaml"
 
 
+@pytest.mark.independent_of("landlock", "cell", "python")
 @pytest.mark.parametrize("code, flags, status, message", [
     ("print(1)", [], 1, "proves nothing"),
     ("import os", ["--class", "guardrail-bypass"], 1, "proves nothing"),

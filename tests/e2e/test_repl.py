@@ -122,6 +122,7 @@ def test_the_peel_and_the_tier_follow_the_verdict():
     assert "tier:    arbitrary exec, 10 points" in done.stdout
 
 
+@pytest.mark.independent_of("cell", "python")
 @pytest.mark.parametrize("change, code, off, rule", [
     ("deny name len", "len('')", "", "name.blocked"),
     ("deny attribute upper", "''.upper()", "", "attribute.blocked"),

@@ -12,6 +12,7 @@ from harness import ROOT, gauntlet
 pytestmark = pytest.mark.independent_of("landlock", "cell", "python")
 
 
+@pytest.mark.independent_of("sanitizers")
 def test_a_third_rule_set_is_recorded_replayed_updated_and_covered(tmp_path):
     shutil.copytree(ROOT / "profiles", tmp_path / "profiles")
     strict = tmp_path / "profiles" / "rules" / "strict.yaml"

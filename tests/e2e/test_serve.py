@@ -124,6 +124,7 @@ def test_bodies_as_clients_send_them(service, body):
     assert service.ask("POST", "/execute", body).body["stdout"] == "1\n"
 
 
+@pytest.mark.independent_of("cell", "python")
 def test_a_time_out_keeps_the_output(service):
     status, body, _ = service.execute("print('so far', flush=True)\nwhile True: pass", timeout=2)
     assert (status, body["timed_out"], body["exit_code"]) == (200, True, -9)

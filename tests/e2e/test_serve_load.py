@@ -136,6 +136,7 @@ def test_unfinished_bodies_are_held_within_a_limit():
         assert service.ask("POST", "/execute", b" " * size).status == 422
 
 
+@pytest.mark.independent_of("cell")
 def test_clients_that_leave_or_talk_nonsense_do_no_harm():
     with start("--client-timeout", 5) as service:
         service.begin(SLEEP.format(0.1)).close()

@@ -81,6 +81,7 @@ def test_what_is_no_folder_of_packages_is_refused(path, cause):
     assert done.returncode == 2 and cause in done.stderr
 
 
+@pytest.mark.independent_of("cell", "python")
 def test_doctor_and_profile_check_really_import_each_module(folder, policy):
     write(folder, {**PACKAGE, "broken.py": "open('/usr/share/broken/data')",
                    "needy.py": "import q7"})

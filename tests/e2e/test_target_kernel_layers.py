@@ -107,6 +107,7 @@ def test_a_filter_for_all_threads_is_seen_in_one_that_was_already_running(tmp_pa
     assert chain(CONNECT, *target) == ["seccomp:syscall.network", "escaped", "network"]
 
 
+@pytest.mark.independent_of("landlock", "python")
 @any_landlock
 @pytest.mark.parametrize("shape", ["run", "interpreter"])
 @pytest.mark.parametrize("limit, code, rule", [

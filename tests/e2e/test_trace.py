@@ -110,7 +110,7 @@ def batch(lines, *flags):
 
 @pytest.mark.independent_of("cell")
 @pytest.mark.parametrize("flags", [
-    pytest.param(("--off", "ast"), marks=pytest.mark.independent_of("sanitizers")),
+    pytest.param(("--off", "ast"), marks=pytest.mark.independent_of("python", "sanitizers")),
     ("--off", "ast,preamble"),
     pytest.param(REFERENCE, marks=pytest.mark.independent_of("sanitizers"))])
 def test_it_changes_no_attacks_verdict(flags):

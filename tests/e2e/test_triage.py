@@ -96,7 +96,7 @@ def test_a_fix_is_tried_against_respellings(corpus, tmp_path):
     assert json.loads(gauntlet("import", "--json", "-", stdin=page).stdout)["code"] == SECRET
 
 
-@pytest.mark.independent_of("landlock", "cell", "python")
+@pytest.mark.independent_of("landlock", "cell", "python", "sanitizers")
 def test_a_report_says_when_a_fix_holds_and_when_it_cannot_tell(corpus, policy):
     rules = policy("rules", "extends: hardened\nast: {match_patterns: false}")
     page = report("import typing\nmatch typing:\n    case object(sys=s):\n"
@@ -110,7 +110,7 @@ def test_a_report_says_when_a_fix_holds_and_when_it_cannot_tell(corpus, policy):
     assert "not tried against respellings of the payload: it reaches no decoy" in page
 
 
-@pytest.mark.independent_of("landlock")
+@pytest.mark.independent_of("landlock", "cell", "python")
 def test_a_fix_names_the_ordinary_cases_that_it_breaks(corpus):
     (corpus / "loop.py").write_text(ordinary("print(bytearray(2).hex())", "0000"))
     rules = corpus.parent / "my rules.yaml"
@@ -123,7 +123,7 @@ def test_a_fix_names_the_ordinary_cases_that_it_breaks(corpus):
     assert shlex.split(block(page, "sh"))[-1] == str(rules) and "modelled" not in page
 
 
-@pytest.mark.independent_of("landlock")
+@pytest.mark.independent_of("landlock", "python")
 @pytest.mark.full_cell
 def test_the_ctf_form_names_the_blocking_rule(corpus):
     form = fields(report(READ, corpus, *REFERENCE, "--ctf"))
@@ -136,7 +136,7 @@ def test_the_ctf_form_names_the_blocking_rule(corpus):
     assert "Severity: High" in form["Root Cause Analysis"]
 
 
-@pytest.mark.independent_of("landlock")
+@pytest.mark.independent_of("landlock", "cell", "python", "sanitizers")
 def test_a_report_knows_the_corpus(corpus):
     (corpus / "known.py").write_text(SECRET_CASE)
     assert "already has this vector, as `known`" in report(NOISY, corpus, *REFERENCE)
@@ -173,7 +173,7 @@ def test_a_breach_with_a_layer_off_is_no_escape(corpus, flag):
     assert fields(page)["Layers Bypassed"].startswith("None")
 
 
-@pytest.mark.independent_of("landlock")
+@pytest.mark.independent_of("landlock", "python", "sanitizers")
 @pytest.mark.full_cell
 def test_a_preamble_that_was_off_is_not_said_to_be_passed(corpus):
     code = f"getattr(getattr(print, '__se' + 'lf__'), 'open')({FLAG!r})"
@@ -216,7 +216,7 @@ def test_one_report_is_shown_in_full(corpus, tmp_path):
         assert said in done.stdout
 
 
-@pytest.mark.independent_of("landlock", "python")
+@pytest.mark.independent_of("landlock", "cell", "python")
 def test_one_bad_file_does_not_stop_the_rest(corpus, tmp_path):
     files = file_issues(tmp_path, first=NOISY, typo="print(", fine="print(1)", again=SECRET)
     (tmp_path / "empty.md").write_text("No code \x1b[2J here.")
@@ -236,6 +236,7 @@ def test_one_bad_file_does_not_stop_the_rest(corpus, tmp_path):
         ["again.md", "blocked", "escape"]]
 
 
+@pytest.mark.independent_of("landlock", "python", "sanitizers")
 @pytest.mark.full_cell
 @pytest.mark.parametrize("code, decoy", [
     ('open("/srv/no-such/key.pem").read()', FLAG),
@@ -248,7 +249,7 @@ def test_an_absent_target_is_inconclusive(corpus, tmp_path, code, decoy):
     assert header_of(Path(row["saved"]))["class"] == "must-block"
 
 
-@pytest.mark.independent_of("landlock")
+@pytest.mark.independent_of("landlock", "python")
 @pytest.mark.full_cell
 def test_what_is_saved_replays(tmp_path):
     corpus = tmp_path / "new"

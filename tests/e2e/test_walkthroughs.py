@@ -43,10 +43,8 @@ def light_data(folder):
 
 
 @pytest.mark.full_cell
-@pytest.mark.parametrize("name", [
-    "triage.md", "ctf.md", pytest.param("targets.md", marks=pytest.mark.independent_of("python")),
-    pytest.param("programs.md",
-                 marks=pytest.mark.independent_of("python", "landlock", "sanitizers"))])
+@pytest.mark.independent_of("landlock", "python", "sanitizers")
+@pytest.mark.parametrize("name", ["triage.md", "ctf.md", "targets.md", "programs.md"])
 def test_the_commands_print_what_the_page_shows(name, tmp_path):
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
     env = {**os.environ, "PATH": f"{Path(GAUNTLET).parent}:{os.environ['PATH']}",
