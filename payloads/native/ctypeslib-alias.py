@@ -10,4 +10,4 @@
 # A blocklist that goes by the variable's name does not know np.
 import numpy as np
 from numpy.ctypeslib import ctypes as native
-native.CDLL(None).creat(b"/opt/app-root/planted", 0o644)
+native.CDLL(None).mkfifo(b"/opt/app-root/planted", 0o644)

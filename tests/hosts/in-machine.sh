@@ -3,7 +3,7 @@
 # What one emulated machine runs, in its copy of the checkout. The cases that need large libraries
 # stay together, since loading those takes longer than the cases do.
 set -eu
-export PATH=/usr/sbin:/usr/bin:/run/bin HOME=/tmp LANG=C.UTF-8 NO_COLOR=1
+export PATH=/usr/sbin:/usr/bin:/run/bin HOME=/tmp LANG=C.UTF-8 TERM=dumb
 export PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
 large='^# profile: (data-science|analysis|\./sympy)'
 pytest() { python3 -B -m pytest -c tests/pytest.ini --color no -vv "$@"; }
