@@ -3,6 +3,7 @@
 #include "fuzz.h"
 
 #include "base/json_member.h"
+#include "base/text.h"
 #include "console/session/name_completion.h"
 #include "render/inquiry_text.h"
 #include "research/inspect.h"
@@ -32,7 +33,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buf_add(&line, data, size);
     check_answer((char *)buf_text(&line));
     json_member_cut(&line, "id", &id);
-    REQUIRE(line.len == size && id.len <= size);
+    size_t id_columns = utf8_length(buf_text(&id), id.len);
+    REQUIRE(line.len + id.len == size + id_columns);
+    REQUIRE(utf8_length(buf_text(&line), line.len) == utf8_length((const char *)data, size));
     buf_free(&line);
     buf_free(&id);
     return 0;
