@@ -9,7 +9,9 @@ libraries='libseccomp yaml-0.1 jansson libpcre2-8 ncursesw libedit libmicrohttpd
 
 fail() { echo "configure: $*" >&2 && exit 1; }
 # An unchanged file keeps its time, so that nothing is rebuilt.
-update() { cat >"$1.new" && if cmp -s "$1.new" "$1"; then rm "$1.new"; else mv "$1.new" "$1"; fi; }
+update() {
+    cat >"$1.$$" && if cmp -s "$1.$$" "$1"; then rm "$1.$$"; else mv "$1.$$" "$1"; fi
+}
 # Warnings in other people's headers are not ours to fix.
 as_system() { sed -E 's/(^| )-I/\1-isystem /g; s/ ?-D_(XOPEN|DEFAULT)_SOURCE[^ ]*//g'; }
 
