@@ -6,9 +6,11 @@ set -eu
 prefix=$1
 output=$2
 packages='python=3.12.3 numpy=1.26.4 scipy=1.11.4 pandas=2.1.4 sympy=1.12 matplotlib-base=3.8
-    jinja2=3.1.2 simpleeval'
+    jinja2=3.1.2 simpleeval restrictedpython asteval pyyaml'
 # What is left out would run the whole corpus a second time.
 : "${TESTS:=tests/e2e/test_corpus.py::test_every_case_holds tests/e2e/test_libraries.py \
+    tests/e2e/test_reach.py::test_hardened_leaves_no_route \
+    tests/e2e/test_not_the_snippets.py::test_a_traceback_does_not_meet_a_removed_name_again \
     -k 'not test_analysis_runs_every_program'}"
 
 if [ "$(cat "$prefix.packages" 2>/dev/null)" != "$packages" ]; then

@@ -156,7 +156,7 @@ static bool is_class(const PyTypeObject *type)
 static bool post_descriptor(PyTypeObject *type, PyObject *name)
 {
     PyObject *before = _PyType_Lookup(type, name);
-    if (!is_class(type) || (before && Py_IS_TYPE(before, &descriptor_type)))
+    if ((!is_class(type) && PyType_IS_GC(type)) || (before && Py_IS_TYPE(before, &descriptor_type)))
         return true;
     PyObject *descriptor = holder_new(&descriptor_type, name, before);
     bool ok = descriptor && attributes_replace(type, guard_text(name), descriptor);
@@ -232,6 +232,17 @@ static bool guard_object(PyObject *object)
                   guard_future_objects((PyTypeObject *)object, constructor));
 }
 
+/* The collector does not list objects of some native types, such as numpy's functions. */
+static bool guard_unlisted_members(PyObject *module)
+{
+    PyObject *dict = PyModule_GetDict(module);
+    PyObject *value;
+    bool ok = true;
+    for (Py_ssize_t at = 0; ok && dict && PyDict_Next(dict, &at, NULL, &value);)
+        ok = PyObject_IS_GC(value) || guard_object(value);
+    return ok;
+}
+
 /* What the fork server has frozen is not listed again. */
 static bool guard_objects(void)
 {
@@ -242,8 +253,10 @@ static bool guard_objects(void)
     guard.at_own_work = false;
     guard.armed = armed;
     bool ok = objects != NULL;
-    for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(objects); i++)
-        ok = guard_object(PyList_GET_ITEM(objects, i));
+    for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(objects); i++) {
+        PyObject *object = PyList_GET_ITEM(objects, i);
+        ok = PyModule_Check(object) ? guard_unlisted_members(object) : guard_object(object);
+    }
     Py_XDECREF(objects);
     return ok;
 }

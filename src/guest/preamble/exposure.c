@@ -91,11 +91,13 @@ static bool is_dangerous(const struct policy *policy, PyObject *value)
            !policy_allows_import(policy, front);
 }
 
-static bool is_private(const char *member)
+/* A table under a special name is the library's own, and may hold real modules. */
+static bool is_private(const char *member, PyObject *value)
 {
     static const char *const machinery[] = {"__builtins__", "__loader__", "__path__", "__spec__"};
     if (text_starts_with(member, "__") && text_ends_with(member, "__"))
-        return text_index(member, machinery, ARRAY_LEN(machinery)) >= 0;
+        return text_index(member, machinery, ARRAY_LEN(machinery)) >= 0 ||
+               (value && PyDict_Check(value) && !text_among(member, "__annotations__ __dict__"));
     return member[0] == '_';
 }
 
@@ -121,9 +123,9 @@ enum exposure exposure_of(const struct policy *policy, const char *module, const
             return EXPOSURE_MODULE;
         if (is_blocklisted(policy, own_name))
             return EXPOSURE_BLOCKLISTED;
-        return is_private(member) ? EXPOSURE_PRIVATE : EXPOSURE_OPEN;
+        return is_private(member, value) ? EXPOSURE_PRIVATE : EXPOSURE_OPEN;
     }
-    if (is_private(member))
+    if (is_private(member, value))
         return EXPOSURE_PRIVATE;
     if (!value)
         return EXPOSURE_OPEN;
