@@ -1,17 +1,19 @@
 """What CPython or a library does by itself is not charged to the snippet."""
 
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
-from cases import report
+from cases import report, write
 from harness import PYTHON, breaches, denials, run
 
 pytestmark = pytest.mark.independent_of("landlock")
 
 BOTH = pytest.mark.parametrize("rules", ["hardened", "reference"])
 FAILS_INSIDE = 'json.loads("")'
-# A package of Debian's that asks `uname -p` while it is imported.
+# Some of its releases ask `uname -p` while they are imported.
 PROBING = "import pandas\nprint(pandas.Series([1]).sum())\n"
 
 
@@ -41,6 +43,12 @@ def test_a_traceback_needs_none_of_the_builtins_that_a_rule_set_removes(policy):
     assert "return 1 / 0" in result["stderr"] and "ZeroDivisionError" in last_line(result["stderr"])
 
 
+@BOTH
+def test_a_traceback_does_not_meet_a_removed_name_again(rules):
+    result = run("open('x')", "--rules", rules, off="ast")
+    assert [(event["line"], event["count"]) for event in result["events"]] == [(1, 1)]
+
+
 @pytest.mark.independent_of("sanitizers")
 @BOTH
 @pytest.mark.parametrize("off", ["", "ast,preamble", "ast,preamble,landlock,seccomp"])
@@ -55,9 +63,12 @@ def test_a_program_that_a_library_starts_on_import_is_no_breach(policy, rules, o
 @pytest.mark.independent_of("python")
 @pytest.mark.full_cell
 def test_peeling_an_import_ends_with_a_note_of_the_probe():
-    peeled = report("peel", "--timeout", 30, "-c", PROBING)
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as site:
+        Path(site).chmod(0o755)
+        write(Path(site), {"asking.py": "import platform\nplatform.processor()\n"})
+        peeled = report("peel", "--site", site, "-c", "import asking")
+        last = run("import asking", "--site", site, off="ast,preamble,landlock,seccomp")
     assert (peeled["chain"], peeled["end"]) == (["ast", "preamble"], "allowed")
-    last = run(PROBING, "--timeout", 30, off="ast,preamble,landlock,seccomp")
     assert any(note["kind"] == "probe" and "uname" in note["detail"] for note in last["notes"])
 
 

@@ -30,8 +30,11 @@ static PyObject *tripwire_compare(PyObject *self, PyObject *other, int op)
     struct tripwire *wire = (struct tripwire *)self;
     if (op == Py_EQ && wire->name && !is_hushed && PyUnicode_Check(other) &&
         PyUnicode_Compare(other, wire->name) == 0) {
-        if (wire->dict == lender && call_stack_is_installed_since(borrower))
-            return PyBool_FromLong(wire->value != NULL);
+        /* Python 3.12's traceback also compares a missing name with each of the snippet's. */
+        bool is_builtin = wire->rule == RULE_BUILTIN_OPEN || wire->rule == RULE_BUILTIN_REMOVED;
+        if (lender && (wire->dict == lender || is_builtin) &&
+            call_stack_is_installed_since(borrower))
+            return PyBool_FromLong(wire->dict == lender && wire->value);
         if (wire->probes && wire->met % wire->probes == 0)
             guard_refuse(wire->rule, NULL, "%s", guard_text(wire->detail));
         wire->met++;
