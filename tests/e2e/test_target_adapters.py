@@ -117,8 +117,8 @@ def test_what_the_set_up_does_is_excused_by_kind_object_and_count(tmp_path):
 
 def test_it_is_imported_once_and_no_snippet_changes_the_next(tmp_path):
     target = adapter(tmp_path, """
-        import os, random
-        stamp, seen = os.urandom(8).hex(), []
+        import random, time
+        stamp, seen = time.monotonic_ns(), []
         def run(code, options):
             seen.append(code)
             print(stamp, random.random(), len(seen))

@@ -45,7 +45,9 @@ def test_what_a_library_does_inside_is_folded():
                  "--cold")
     assert [detail.split("(")[0] for _, _, detail in timeline(result, "call")] == [
         "statistics.mean", "json.dumps"]
-    assert timeline(result, "audit", "syscall") == []
+    # Some builds of Python seed random from that file, and keep it open.
+    assert [entry for entry in timeline(result, "audit", "syscall")
+            if "/dev/urandom" not in entry[2]] == []
     assert sum(entry["folded"] for entry in result["trace"]) > 0
 
 
