@@ -76,10 +76,9 @@ static void add_leaks(struct run *run, const size_t *leaks, const char *stream)
 static void collect_output(struct run *run)
 {
     struct result *result = &run->result;
+    streams_drain(&run->streams[RUN_FD_STDOUT], &run->fds[RUN_FD_STDOUT], &run->sought);
     for (int i = RUN_FD_STDOUT; i <= RUN_FD_STDERR; i++) {
         struct stream *stream = &run->streams[i];
-        while (stream_read(stream, &run->fds[i], &run->sought))
-            continue;
         stream_text(stream, i == RUN_FD_STDOUT ? &result->out : &result->err);
         result->truncated |= stream->truncated;
         result->out_truncated |= stream->truncated && i == RUN_FD_STDOUT;

@@ -127,11 +127,16 @@ if input() == "go":
     while select.select([], [1], [], 0.2)[1]:
         os.write(1, bytes(4096))
     open("/flag.txt")
-    os.write(2, b"followed")
+    os.write(2, bytes(60_000) + b"followed")
+    os._exit(0)
 """))
         process.stdin.write(b"go\n")
-        assert select.select([process.stderr], [], [], 60)[0]
-        assert process.stderr.read(8) == b"followed"
+        # Most of it is still unread when the run ends, and must not wait for standard output.
+        heard = b""
+        while b"followed" not in heard:
+            assert select.select([process.stderr], [], [], 60)[0]
+            heard += (more := process.stderr.read(65536))
+            assert more
         process.communicate(timeout=60)
         assert process.returncode == 3
 

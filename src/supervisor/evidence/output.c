@@ -59,6 +59,24 @@ bool stream_read(struct stream *stream, int *fd, const struct sought *sought)
     return true;
 }
 
+void streams_drain(struct stream streams[2], int fds[2], const struct sought *sought)
+{
+    for (bool more[2] = {true, true}; more[0] || more[1];) {
+        struct pollfd room[2];
+        bool waits = true;
+        for (int i = 0; i < 2; i++) {
+            const int *copy = more[i] ? streams[i].copy_to : NULL;
+            room[i] = (struct pollfd){.fd = copy ? *copy : -1, .events = POLLOUT};
+            waits = waits && (!more[i] || room[i].fd >= 0);
+        }
+        if (waits)
+            poll(room, 2, -1);
+        for (int i = 0; i < 2; i++)
+            if (more[i] && (room[i].fd < 0 || room[i].revents))
+                more[i] = stream_read(&streams[i], &fds[i], sought);
+    }
+}
+
 void stream_text(const struct stream *stream, struct buf *text)
 {
     const char *bytes = buf_text(&stream->kept);

@@ -30,5 +30,7 @@ struct stream {
 struct pollfd stream_awaited(const struct stream *stream, int fd);
 /* Reads once from a non-blocking pipe, and closes it at its end. False if nothing came. */
 bool stream_read(struct stream *stream, int *fd, const struct sought *sought);
+/* Reads both of a run's streams to their end. Neither waits for room in the other's copy. */
+void streams_drain(struct stream streams[2], int fds[2], const struct sought *sought);
 /* Appends what was kept, as UTF-8. */
 void stream_text(const struct stream *stream, struct buf *text);
