@@ -43,6 +43,15 @@ def test_a_traceback_needs_none_of_the_builtins_that_a_rule_set_removes(policy):
     assert "return 1 / 0" in result["stderr"] and "ZeroDivisionError" in last_line(result["stderr"])
 
 
+def test_a_traceback_hides_no_lookup_that_the_snippet_arranged():
+    code = ("import functools, operator\n"
+            "names = __builtins__ if type(__builtins__) is dict else __builtins__.__dict__\n"
+            "class Sly(Exception):\n"
+            "    __str__ = staticmethod(functools.partial(operator.getitem, names, 'open'))\n"
+            "raise Sly\n")
+    assert denials(run(code, off="ast")) == ["builtin.open"]
+
+
 @BOTH
 def test_a_traceback_does_not_meet_a_removed_name_again(rules):
     result = run("open('x')", "--rules", rules, off="ast")

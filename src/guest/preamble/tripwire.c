@@ -30,9 +30,8 @@ static PyObject *tripwire_compare(PyObject *self, PyObject *other, int op)
     struct tripwire *wire = (struct tripwire *)self;
     if (op == Py_EQ && wire->name && !is_hushed && PyUnicode_Check(other) &&
         PyUnicode_Compare(other, wire->name) == 0) {
-        /* Python 3.12's traceback also compares a missing name with each of the snippet's. */
-        bool is_builtin = wire->rule == RULE_BUILTIN_OPEN || wire->rule == RULE_BUILTIN_REMOVED;
-        if (lender && (wire->dict == lender || is_builtin) &&
+        /* Python 3.12's traceback compares a missing name, which has been reported, with ours. */
+        if (lender && (wire->dict == lender || wire->met > 0) &&
             call_stack_is_installed_since(borrower))
             return PyBool_FromLong(wire->dict == lender && wire->value);
         if (wire->probes && wire->met % wire->probes == 0)
