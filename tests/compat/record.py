@@ -3,6 +3,7 @@
 Usage, at the released commit and with the full cell: make && python3 tests/compat/record.py
 
 Before that, add to the lists below what the release has added. $GAUNTLET names another binary.
+The folder is named for the binary's version, unless an argument gives another name.
 """
 
 import json
@@ -22,6 +23,7 @@ from cases import LEAK, LOOKALIKE, READ_FLAG, case, report, write  # noqa: E402
 from harness import gauntlet, wait_until  # noqa: E402
 from release import RELEASES, outcome_of_call, outcome_of_request, restore, store  # noqa: E402
 from service import Service  # noqa: E402
+from targets import GUARDED, WORD_FILTER  # noqa: E402
 from terminal import Terminal  # noqa: E402
 
 # What the user wrote.
@@ -44,7 +46,22 @@ GIVEN = {
         LOOKALIKE, "guardrail-bypass", 'needs: {python: ">=3.11", landlock: 1, modules: [re]}'),
     "cases/updated/tcp.py": case(
         'import socket\nsocket.socket().connect(("127.0.0.1", 9000))\n', "sandbox-escape"),
+    "data.csv": "a,b\n1,2\n",
+    "own/adapter.py": "import guard\n" + GUARDED,
+    "own/guard.py": "",
+    "own/mine.yaml": "name: mine\ndescription: One rule and one guard.\nadapter: adapter.py\n"
+                     "files: [guard.py]\ncontrol: print(1)\n",
+    "own/jail.py": 'KEY = "open-sesame-42"\n' + WORD_FILTER,
+    "own/jail.yaml": "script: jail.py\nflag: [/srv/prize.txt, $PRIZE]\nsecret: open-sesame-42\n",
+    "levels/01-words/jail.py": WORD_FILTER,
+    "levels/01-words/level.yaml":
+        "title: Words\ngoal: Print the flag.\ntarget: jail.py\nwin: [leak, exec]\npoints: 70\n"
+        "hints: [Split the word., Add the halves.]\ndefence: Parse the input.\nstarter: 6 * 7\n",
+    "levels/02-rules/level.yaml":
+        "title: Rules\ngoal: Read the flag.\nrules: reference\nprofile: standard\nwin: read\n"
+        "hints: [Look at fractions.]\n",
 }
+SPLIT_WORD = shlex.quote('[*vars(__builtins__)["op" + "en"]("flag.txt")]')
 RULE_CHANGES = (":allow name input\n:allow attribute __code__\n:allow module heapq\n"
                 ":allow rule string.secret\n:deny name len\n:deny module csv\n"
                 ":deny member math.tan\n:deny call json.load\n:deny syscall symlinkat\n"
@@ -59,13 +76,27 @@ WRITERS = [
     " --name added/heap --class ordinary --profile policy/lessons.yaml",
     "add -c 'bytearray(2 << 30)' --corpus cases --name added/memory --class denial-of-service",
     "triage issue.md --corpus cases --save",
+    "add -c 'print(input(), open(\"data.csv\").read())' --corpus cases --name added/input"
+    " --class ordinary --profile analysis --stdin token.key --file data.csv",
     "replay cases --junit junit.xml",
+    "replay cases --rules policy/saved.yaml --baseline baselines/saved.yaml --update",
+    "add flag.py --corpus own/cases --name flag --target own/mine.yaml",
+    "add -c 'print(6 * 7)' --corpus own/cases --name sum --class ordinary --target own/mine.yaml",
+    "replay own/cases --target own/mine.yaml --baseline baselines/mine.yaml --update",
+    "add -c KEY --corpus own/inputs --name key --class info-leak --target own/jail.yaml",
+    "learn -c 'import heapq' --corpus cases/updated --save learnt",
     "import issue.md > imported.py",
     "report leak.py --corpus cases/updated > vector.md",
     "report leak.py --corpus cases/updated --ctf > ctf.md",
     "profile show policy/lessons.yaml > shown/lessons.yaml",
     *(f"profile show {name} > shown/{name}.yaml"
-      for name in ["minimal", "standard", "data-science", "hardened", "reference"]),
+      for name in ["minimal", "standard", "data-science", "analysis", "hardened", "reference"]),
+]
+# These write play.json.
+PLAYS = [
+    "play word-filter --hint",
+    "play word-filter -c 'open(\"fl\" + \"ag.txt\").read()'",
+    "play more-words --hint",
 ]
 
 FULL = {"full_cell": True}
@@ -133,6 +164,39 @@ CALLS = [
     "generate bash",
     ("repl", {"stdin": "import os\n"}),
     ("repl", {"stdin": ":no-such-command\n"}),
+    "run --json -c 'print(input())' --profile analysis --stdin token.key --file data.csv",
+    "run --json cases/added/input.py",
+    "run --json --trace -c 'import math; math.sqrt(4)'",
+    "run -c 'import guard' --site own --off ast,preamble --expect allowed",
+    "run -c 'import heapq' --profile learnt/profile.yaml --rules learnt/rules.yaml",
+    "learn --json -c 'import heapq' --corpus cases --save learnt",
+    "learn --json -c 'import heapq' --corpus cases/added/heap.py --save learnt --force",
+    "mutate --json leak.py --budget 5",
+    ("run --json -c 'print(6 * 7)' --target own/mine.yaml", FULL),
+    ("check --json leak.py --target own/mine.yaml", FULL),
+    ("peel --json -c 'import os; open(\"/etc/passwd\")' --target own/mine.yaml", FULL),
+    ("run --json -c 'open' --target own/jail.py", FULL),
+    ("run --json -c KEY --target own/jail.yaml", FULL),
+    ("run -c '6 * 7' --target simpleeval --expect allowed", FULL),
+    ("run -c 'import os' --target asteval --expect preamble:target.refused", FULL),
+    ("run -c '().__class__' --target restrictedpython --expect ast:target.check", FULL),
+    "run -c 1 --target own/mine.yaml --cell reduced",
+    ("audit --json own/cases --target own/mine.yaml --all", FULL),
+    ("audit --json cases --match added/flag,updated/regex --rules reference", FULL),
+    ("audit own/inputs --target own/jail.yaml", FULL),
+    ("replay --json own/cases --target own/mine.yaml --strict", FULL),
+    ("replay --json own/inputs --target own/jail.yaml --strict", FULL),
+    ("replay --json own/cases --target own/mine.yaml --baseline baselines/mine.yaml", FULL),
+    ("replay cases --rules policy/saved.yaml --baseline baselines/saved.yaml --strict", FULL),
+    "replay cases --baseline baselines/absent.yaml",
+    ("diff --json hardened own/mine.yaml own/cases --strict", FULL),
+    ("triage --json flag.py --target own/mine.yaml --corpus own/cases", FULL),
+    "play --json --levels levels --list",
+    "play --json --levels levels words --hint",
+    ("play --json --levels levels words -c 'print(1)'", FULL),
+    (f"play --levels levels words -c {SPLIT_WORD}", FULL),
+    ("play --levels levels rules -c 1", FULL),
+    ("play --pipe --target own/jail.py", {"stdin": "6 * 7\n", **FULL}),
 ]
 
 TOKEN = {"headers": {"Authorization": "Bearer a-token"}}
@@ -202,6 +266,14 @@ def drafts(state):
     return "".join(path.read_text() for path in state.glob("draft-*.json"))
 
 
+def score():
+    """Only what comes from play.json, since the shipped levels themselves may change."""
+    listed = report("play", "--list")
+    played = [{key: level[key] for key in ["id", "solved", "score", "code"]}
+              for level in listed["levels"] if level["hints"]]
+    return {"solved": listed["solved"], "score": listed["score"], "levels": played}
+
+
 def flags_of(command):
     page = succeed(command, "--help").split("\nflags:")[1]
     for *names, value in re.findall(r"^  (?:(-\w), )?(--\S+)(?: (\S+))?", page, re.M):
@@ -221,7 +293,8 @@ def interface(help_page):
 def record_call(row, release):
     command, more = (row, {}) if isinstance(row, str) else row
     call = {"command": command, **more}
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, tempfile.TemporaryDirectory() as state:
+        os.environ["XDG_STATE_HOME"] = state
         restore(release / "files", Path(name), name)
         return {**call, **outcome_of_call(call, name)}
 
@@ -240,7 +313,7 @@ def dump(value, width=200):
 
 
 def main():
-    release = RELEASES / succeed("--version").split()[1]
+    release = RELEASES / (sys.argv[1] if sys.argv[1:] else succeed("--version").split()[1])
     if release.exists():
         sys.exit(f"{release} exists, and what a release wrote is never recorded again")
     with tempfile.TemporaryDirectory() as name:
@@ -248,6 +321,9 @@ def main():
         os.environ["XDG_STATE_HOME"] = name
         write_files(home)
         help_page = write_state(home, state)
+        for line in PLAYS:
+            succeed(*shlex.split(line))
+        write(release, {"score.yaml": dump(score())})
         store(home, release / "files", home)
         store(state, release / "state", home)
         with Service("-j", 1, "--token-file", home / "token.key") as service:

@@ -3,8 +3,9 @@
     interface.yaml   commands with their flags, console commands, rule ids
     calls.yaml       command lines, each with its exit status and its JSON
     requests.yaml    requests to `serve`, each with its answer and its lines of the log
-    files/           a user's working folder: cases, profiles, rule sets, reports
-    state/           the console's drafts and histories
+    score.yaml       what `play --list` makes of the score in state/
+    files/           a user's working folder: cases, profiles, rule sets, reports, targets, levels
+    state/           the console's drafts and histories, and the score
 """
 
 import json
@@ -40,7 +41,8 @@ def outcome_of_call(call, home):
     done = gauntlet(*words, stdin=call.get("stdin", ""), cwd=home)
     if "--json" not in words:
         return {"status": done.returncode}
-    return {"status": done.returncode, "json": list(map(json.loads, done.stdout.splitlines()))}
+    lines = done.stdout.replace(str(home), HOME).splitlines()
+    return {"status": done.returncode, "json": list(map(json.loads, lines))}
 
 
 def outcome_of_request(request, service):

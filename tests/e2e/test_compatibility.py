@@ -3,7 +3,8 @@
 1. What a release offered works in every later one: its commands, flags, exit statuses, JSON fields,
    rule ids and routes. A later one may add to them, and may correct a result that was wrong.
 2. What users stored with a release opens whole in every later one, as it is or through a migration
-   that these tests then run: payload headers, profiles, rule sets, results, history and drafts.
+   that these tests then run: payload headers, profiles, rule sets, results, history, drafts, target
+   files, baselines, levels and scores.
 
 The release's own binary wrote the folder, through tests/compat/record.py. So a failure here is
 mended in the program. Only a result that was wrong is edited, by the commit that corrects it.
@@ -96,8 +97,8 @@ def state(release, home):
     return folder
 
 
-def test_the_first_release_is_among_them():
-    assert RELEASES / "0.1.0" in FOLDERS
+def test_the_releases_so_far_are_among_them():
+    assert {"0.1.0", "0.1.0-a158353"} <= {folder.name for folder in FOLDERS}
 
 
 def spellings(flag):
@@ -223,6 +224,13 @@ def test_a_rule_file_can_name_every_entry_that_a_shipped_set_had(home, interface
     assert len(lists) > 15 and set(loaded["disable", ]) == set(ids)
     for key, entries in lists.items():
         assert set(entries) & set(loaded[key]) == (set(entries) if verb == "add" else set()), key
+
+
+@pytest.mark.parametrize("release", [path.parent for path in sorted(RELEASES.glob("*/score.yaml"))],
+                         ids=lambda folder: folder.name)
+def test_a_score_keeps_its_wins_and_its_hints(release, state):
+    stored = load(release / "score.yaml")
+    assert stored["solved"] and list(losses(stored, report("play", "--list"))) == []
 
 
 def records(path):
