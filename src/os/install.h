@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 
-#define GAUNTLET_VERSION "0.1.0"
-#define GAUNTLET_RELEASE_DATE "2026-12-25"
+#define GAUNTLET_VERSION "0.2.0"
+#define GAUNTLET_RELEASE_DATE "2026-12-31"
 
 /* The path of `relative` (such as "profiles" or "payloads") among the shipped data: under
  * $GAUNTLET_DATA, in ../share/gauntlet, or in the checkout above the binary. The caller frees it.
