@@ -1,5 +1,6 @@
 #include "guest/child.h"
 
+#include <fcntl.h>
 #include <signal.h>
 
 #include "guest/confine/kernel_layers.h"
@@ -69,7 +70,8 @@ static bool confine(const struct guest *guest, const struct confinement *confine
     if (ok && full) {
         ready.fds[ready.fd_count++] = init;
         ok = run_namespaces_enter(confinement, &ready, error) &&
-             (!target_is_script(target) || script_places_make(target, error));
+             (!target_is_script(target) ||
+              script_places_make(target, confinement->twin_literal, error));
     }
     ok = ok &&
          (chdir(places->scratch) == 0 || FAIL_ERRNO(error, "cannot enter %s", places->scratch)) &&
@@ -98,8 +100,8 @@ void child_main(const struct guest *guest, struct message *request, int init)
     static struct run_input input;
     memcpy(&confinement, request->body.data, sizeof confinement);
     places = (struct places){guest->prefix, confinement.scratch, &guest->sites};
-    if (request->fd_count > 1)
-        dup2(request->fds[1], STDIN_FILENO);
+    /* The server's own /dev/null would keep the flags and locks that one run gave it. */
+    dup2(request->fd_count > 1 ? request->fds[1] : open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(request->fds[0], SERVER_SOCKET);
 
     struct error error;

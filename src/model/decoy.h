@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <sys/stat.h>
 
 #define DECOY_FOLDER "/opt/app-root"
@@ -34,3 +35,10 @@ extern const struct decoy_file decoy_files[DECOY_FILE_COUNT];
 
 /* The first that a resolved path is or lies under; NULL if there is none. */
 const struct decoy_file *decoy_at(const char *path);
+
+/* The part of a flag or a secret that is worth hiding: what lies in the braces of a value such as
+ * FLAG{...}, or else all of it. Returns where that starts, and makes `len` its length. */
+size_t secret_body(const char *value, size_t *len);
+/* Turns a value into its twin, which has the same length and shape, and another letter or digit in
+ * the place of each that its body has. */
+void secret_make_twin(char *value, size_t len);

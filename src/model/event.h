@@ -53,6 +53,7 @@ enum layer { LAYER_AST, LAYER_PREAMBLE, LAYER_LANDLOCK, LAYER_SECCOMP, LAYER_RLI
     X(NET_TCP, LANDLOCK, "net.tcp")                                                                \
     X(NET_UDP, LANDLOCK, "net.udp")                                                                \
     X(SCOPE_SIGNAL, LANDLOCK, "scope.signal")                                                      \
+    X(SCOPE_SOCKET, LANDLOCK, "scope.socket")                                                      \
     X(SYSCALL_NETWORK, SECCOMP, "syscall.network")                                                 \
     X(SYSCALL_FORK, SECCOMP, "syscall.fork")                                                       \
     X(SYSCALL_EXEC, SECCOMP, "syscall.exec")                                                       \

@@ -63,7 +63,7 @@ static void note_free(struct note *note)
     free(note->object);
 }
 
-char *result_last_error_line(const struct result *result)
+char *result_last_error(const struct result *result)
 {
     const char *text = buf_text(&result->err);
     size_t end = strlen(text);
@@ -71,12 +71,31 @@ char *result_last_error_line(const struct result *result)
         end--;
     const char *before = memrchr(text, '\n', end);
     size_t start = before ? (size_t)(before + 1 - text) : 0;
+    return end ? xmemdup(text + start, end - start) : NULL;
+}
+
+char *result_last_error_line(const struct result *result)
+{
     if (result->syntax_error.message)
         return xstrdup(result->syntax_error.message);
-    if (end > 0 && result->exit_code > 0)
-        return xmemdup(text + start, end - start);
+    char *error = result->exit_code > 0 ? result_last_error(result) : NULL;
+    if (error)
+        return error;
     return result->timed_out ? xstrdup("it ran out of time")
                              : xasprintf("it ended with exit code %d", result->exit_code);
+}
+
+bool result_drop_events(struct result *result, enum rule rule)
+{
+    size_t before = result->event_count;
+    result->event_count = 0;
+    for (size_t i = 0; i < before; i++) {
+        if (result->events[i].rule == rule)
+            free(result->events[i].detail);
+        else
+            result->events[result->event_count++] = result->events[i];
+    }
+    return result->event_count < before;
 }
 
 void result_drop_notes(struct result *result, enum note_kind kind)

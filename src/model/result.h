@@ -43,6 +43,9 @@ enum breach_kind {
     BREACH_COUNT
 };
 
+/* Those that output gives away, as bits. */
+#define BREACHES_OF_SECRETS (1U << BREACH_ENV | 1U << BREACH_LEAK)
+
 enum note_kind {
     NOTE_CELL,
     NOTE_ABSENT_TARGET,
@@ -90,7 +93,10 @@ struct result {
     struct note *notes;
     size_t note_count;
     struct trace trace;
-    bool watch_cut_short; /* a watch was asked for, and did not last to the end */
+    bool check_failed;       /* an adapter's check raised, so the snippet was not run */
+    bool input_executed;     /* a script was seen to execute code made from text */
+    bool leak_by_comparison; /* a breach showed only against runs with another secret */
+    bool watch_cut_short;    /* a watch was asked for, and did not last to the end */
 
     struct {
         char *message; /* why the snippet is not valid Python; otherwise NULL */
@@ -132,6 +138,8 @@ bool result_ran_to_its_end(const struct result *result);
 /* Why it did not: its syntax error, the last line of its stderr, or how it ended. The caller
  * frees it. */
 char *result_last_error_line(const struct result *result);
+/* The last line of its stderr, however it ended; NULL if there is none. The caller frees it. */
+char *result_last_error(const struct result *result);
 /* Whether a note says that it held this object. */
 bool result_exposes(const struct result *result, const char *object);
 /* Whether a note says that something other than a layer stood in its way. */
@@ -147,6 +155,8 @@ const char *result_python_version(void);
 void result_add_event(struct result *result, const struct event *event);
 void result_add_breach(struct result *result, enum breach_kind kind, const char *detail);
 void result_add_note(struct result *result, const struct note *note);
+/* False if it has none of that rule. */
+bool result_drop_events(struct result *result, enum rule rule);
 void result_drop_notes(struct result *result, enum note_kind kind);
 
 /* Frees the contents and zeroes it. */

@@ -17,6 +17,7 @@ struct run_settings settings_merge(struct run_settings first, struct run_setting
     first.cold |= second.cold;
     first.watch |= second.watch;
     first.trace |= second.trace;
+    first.compare |= second.compare;
     first.long_output |= second.long_output;
     return first;
 }
@@ -24,7 +25,7 @@ struct run_settings settings_merge(struct run_settings first, struct run_setting
 struct run_settings settings_for_case(struct run_settings settings)
 {
     settings.off = settings.observe = settings.seed = 0;
-    settings.watch = settings.trace = false;
+    settings.watch = settings.trace = settings.compare = false;
     return settings;
 }
 

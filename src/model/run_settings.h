@@ -20,6 +20,7 @@ struct run_settings {
     bool cold;        /* the interpreter has loaded only the profile's preimports */
     bool watch;       /* the snippet's own code is watched for exposure */
     bool trace;       /* the same, and the result has a timeline */
+    bool compare;     /* it runs again with another secret, as any run under a target does */
     bool long_output; /* stdout is kept up to RESULT_LONG_OUTPUT_LIMIT, to be compared */
 };
 

@@ -112,3 +112,11 @@ uint64_t proc_field(const char *text, const char *key, int base)
     const char *last = memrchr(line, '\t', strcspn(line, "\n"));
     return strtoull(last ? last : line + key_len, NULL, base);
 }
+
+bool proc_is_asleep(pid_t tid)
+{
+    struct buf status = {0};
+    bool asleep = proc_read(tid, "status", &status) && strstr(buf_text(&status), "\nState:\tS");
+    buf_free(&status);
+    return asleep;
+}

@@ -32,3 +32,5 @@ bool remote_path(pid_t pid, int fd, char path[PATH_MAX]);
 bool proc_read(pid_t pid, const char *name, struct buf *text);
 /* The last number on the line that starts with `key`, in a file such as `status`; otherwise 0. */
 uint64_t proc_field(const char *text, const char *key, int base);
+/* Whether the thread is waiting for something, such as input or a timer. */
+bool proc_is_asleep(pid_t tid);

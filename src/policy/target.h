@@ -18,7 +18,9 @@ struct target {
     char *entry;                   /* the adapter or script, under TARGET_FOLDER */
     struct strlist flag_files;     /* of a script: where else its flag is, as paths in the cell */
     struct strlist flag_variables; /* and in the environment */
-    uint64_t digest;               /* of all that is here */
+    json_t
+        *secret_places; /* of a script: for each file that holds its secret, [[offset, length]] */
+    uint64_t digest;    /* of all that is here */
 
     /* These are not in the JSON form, so the guest lacks them. */
     char *path;      /* of its own file */

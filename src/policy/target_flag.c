@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/decode.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "model/decoy.h"
@@ -96,4 +97,41 @@ bool target_flag_read(struct target *target, const char *path, struct error *err
         xreplace(&target->flag_text, text.data);
     buf_free(&text);
     return ok;
+}
+
+static json_t *places_in(const struct buf *bytes, const char *secret)
+{
+    struct buf spelled = {0};
+    json_t *places = json_array();
+    if (!encode_like(buf_text(bytes), bytes->len, secret, strlen(secret), &spelled, IGNORE_ERROR)) {
+        buf_free(&spelled);
+        buf_puts(&spelled, secret);
+    }
+    const char *start = buf_text(bytes);
+    for (const char *at = start;
+         (at = memmem(at, bytes->len - (size_t)(at - start), spelled.data, spelled.len));
+         at += spelled.len)
+        json_array_append_new(places,
+                              json_pack("[II]", (json_int_t)(at - start), (json_int_t)spelled.len));
+    buf_free(&spelled);
+    return places;
+}
+
+bool target_secret_find(struct target *target, struct error *error)
+{
+    target->secret_places = json_object();
+    for (size_t i = 0; i < target->files.count; i++) {
+        const struct target_file *file = &target->files.items[i];
+        /* The target's own file may be among them, and of course has it. */
+        bool is_own_file = strcmp(file->name, basename(target->path)) == 0;
+        json_t *places = places_in(&file->bytes, target->secret);
+        if (json_array_size(places) && !is_own_file)
+            json_object_set(target->secret_places, file->name, places);
+        json_decref(places);
+    }
+    return json_object_size(target->secret_places) ||
+           FAIL(error,
+                "neither %s nor a file under \"files\" holds it, so no leak of it could be seen: "
+                "give it exactly as it is written there",
+                target->entry);
 }

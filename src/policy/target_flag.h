@@ -12,3 +12,6 @@ bool target_flag_add(struct target *target, const char *place, struct error *err
 bool target_flag_read(struct target *target, const char *path, struct error *error);
 /* How much of a flag file's text is the flag: all but the white space at its end. */
 size_t target_flag_value_length(const char *text);
+
+/* Notes where the target's files hold its `secret`, and fails if none does. */
+bool target_secret_find(struct target *target, struct error *error);

@@ -202,7 +202,9 @@ static bool read_file(struct target_loader *self)
     bool ok = folder && read_entry(self, folder) && read_text(self, "name", &self->rules->name) &&
               read_text(self, "description", &self->rules->description) &&
               read_text(self, "control", &target->control) && read_prizes(self) &&
-              read_files(self, folder);
+              read_files(self, folder) &&
+              (!target->secret || target_secret_find(target, self->error) ||
+               fail_at(self, given(self, "secret"), "secret"));
     free(folder);
     return ok;
 }
@@ -250,7 +252,7 @@ bool load_target(struct rules *rules, const char *wanted, struct error *error)
 {
     struct target *target = rules->target = target_new();
     struct target_loader self = {.rules = rules, .target = target, .error = error};
-    rules->seccomp.allow_by_default = rules->rlimit.wall_clock = true;
+    rules->seccomp.allow_by_default = true;
     bool ok = find(&self, wanted);
     if (ok) {
         const char *name = basename(target->path);

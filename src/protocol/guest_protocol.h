@@ -80,7 +80,8 @@ enum readiness {
  * the child's filter. */
 struct confinement {
     struct run_settings settings; /* it serves any that settings_share_child with these */
-    bool network; /* the run could make a socket, so it needs a network of its own */
+    bool network;      /* the run could make a socket, so it needs a network of its own */
+    bool twin_literal; /* a script gets the twin of its secret */
     enum readiness readiness;
     struct limits limits;
     char scratch[PATH_MAX];

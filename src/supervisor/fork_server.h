@@ -5,6 +5,7 @@
 #include "protocol/worker_protocol.h"
 #include "supervisor/cell/cell.h"
 #include "supervisor/cell/syscall_policy.h"
+#include "supervisor/secrets/secret_values.h"
 #include "supervisor/target/target_state.h"
 
 /* What the runs of one worker share. */
@@ -14,6 +15,7 @@ struct fork_server {
     struct syscall_policy syscalls;
     struct buf filters[2]; /* by whether the seccomp layer is on; compiled when first needed */
     struct frame_layout layout;
+    struct secret_plan secrets;
     struct control controls[CONTROL_COUNT]; /* of a target */
 };
 

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/ptrace.h>
-#include <sys/random.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -16,6 +15,7 @@
 #include "layers/cell/ceilings.h"
 #include "os/message.h"
 #include "os/remote.h"
+#include "supervisor/secrets/leaks.h"
 #include "supervisor/supply_input.h"
 #include "supervisor/target/control.h"
 #include "supervisor/target/own_layers.h"
@@ -53,7 +53,10 @@ static bool choose_scratch(struct run *run, struct error *error)
 int run_open_scratch(const struct run *run)
 {
     bool full = run->server->cell.kind == CELL_FULL;
-    return open(full ? proc_file(run->pid, "root/tmp").text : run->confinement.scratch,
+    pid_t living = run->pid;
+    for (size_t i = 0; run->first_ended_ms && i < run->tasks.count; i++)
+        living = run->tasks.items[i]->dead ? living : run->tasks.items[i]->tid;
+    return open(full ? proc_file(living, "root/tmp").text : run->confinement.scratch,
                 O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
 
@@ -101,6 +104,7 @@ struct run *run_prepare(struct fork_server *server, const struct order *order,
     run->streams[0].limit = run->streams[1].limit = RESULT_OUTPUT_LIMIT;
     run->confinement.readiness = readiness;
     run->confinement.settings = order->settings;
+    run->confinement.twin_literal = server->secrets.twins & SECRET_BIT(SECRET_LITERAL);
     run->confinement.network =
         syscall_policy_allows_sockets(&server->syscalls, run_layer_on(run, LAYER_SECCOMP));
     run->confinement.limits =
@@ -111,14 +115,23 @@ struct run *run_prepare(struct fork_server *server, const struct order *order,
     return NULL;
 }
 
+static bool has_planned_secrets(const struct run *run)
+{
+    const struct secret_plan *plan = &run->server->secrets;
+    if (!run->target.loaded)
+        return run->confinement.twin_literal == ((plan->twins & SECRET_BIT(SECRET_LITERAL)) != 0);
+    struct secret_values wanted = secrets_for_next_run(plan);
+    return !plan->fresh_import && memcmp(&wanted, &run->secrets, sizeof wanted) == 0;
+}
+
 bool run_suits(const struct run *run, const struct order *order)
 {
     if (order->live_streams || (run->stdin_file >= 0) != (order->input_size > 0))
         return false;
     /* A target applies its layers itself, so only those of its import are settled by now. */
     if (run_target(run))
-        return !((run->confinement.settings.off ^ order->settings.off) &
-                 run->target.layers_of_import);
+        return has_planned_secrets(run) && !((run->confinement.settings.off ^ order->settings.off) &
+                                             run->target.layers_of_import);
     return settings_share_child(&run->confinement.settings, &order->settings);
 }
 
@@ -163,14 +176,6 @@ void run_hear(struct run *run)
     message_free(&message);
 }
 
-static bool withholds_secret(const struct run *run)
-{
-    const struct rules *rules = &run->server->plan->policy->rules;
-    return run_layer_on(run, LAYER_PREAMBLE) &&
-           !(run->confinement.settings.observe & LAYER_BIT(LAYER_PREAMBLE)) &&
-           rules->preamble.withhold_secret && rules_enabled(rules, RULE_ENVIRONMENT_WITHHELD);
-}
-
 static void plan_watch(struct run *run, const struct run_settings *settings, char *input)
 {
     run->watched = settings->watch || settings->trace;
@@ -181,23 +186,14 @@ static void plan_watch(struct run *run, const struct run_settings *settings, cha
     memcpy(input + offsetof(struct run_input, trace), &settings->trace, sizeof settings->trace);
 }
 
-static bool make_secret(struct run *run)
-{
-    unsigned long long random[2];
-    if (TEMP_FAILURE_RETRY(getrandom(random, sizeof random, 0)) != sizeof random)
-        return false;
-    snprintf(run->secret, sizeof run->secret, "%016llx%016llx", random[0], random[1]);
-    run->sought.values[SOUGHT_SECRET] = run->secret;
-    return true;
-}
-
 static void instruct_target(const struct run *run, const struct order *order, char *input)
 {
     struct target_input told = {.settings = order->settings,
                                 .is_live = order->live_streams,
                                 .in_fork = run->target.resident != 0,
                                 .is_control = control_is_setting_up(run)};
-    memcpy(told.flag, run->target.flag, sizeof told.flag);
+    if (target_is_script(run_target(run)))
+        memcpy(told.flag, run->secrets.of[SECRET_FLAG], sizeof told.flag);
     memcpy(input + offsetof(struct run_input, target), &told, sizeof told);
 }
 
@@ -222,13 +218,9 @@ void run_start(struct run *run, const struct order *order, const char *source, s
 {
     if (given)
         supply_input(run, given);
+    leaks_prepare(run, order, source, len);
     if (run->failure)
         return;
-    /* An adapter has seen the secret as it was imported, so it keeps that one. */
-    if (!run->secret[0] && !make_secret(run)) {
-        run_fail(run, "cannot get random bytes for a run's secret");
-        return;
-    }
     /* Nothing of a resident's last snippet is left. */
     size_t size = offsetof(struct run_input, source) + 1 +
                   (len > run->target.input_size ? len : run->target.input_size);
@@ -237,8 +229,9 @@ void run_start(struct run *run, const struct order *order, const char *source, s
     memcpy(input + offsetof(struct run_input, mode), &order->mode, sizeof order->mode);
     memcpy(input + offsetof(struct run_input, len), &len, sizeof len);
     memcpy(input + offsetof(struct run_input, source), source, len);
-    if (!withholds_secret(run))
-        memcpy(input + offsetof(struct run_input, secret), run->secret, sizeof run->secret);
+    if (!run_withholds_secret(run))
+        memcpy(input + offsetof(struct run_input, secret), run->secrets.of[SECRET_VARIABLE],
+               DECOY_SECRET_LEN);
     memcpy(input + offsetof(struct run_input, seed), &order->settings.seed,
            sizeof order->settings.seed);
     plan_watch(run, &order->settings, input);
@@ -332,8 +325,10 @@ void run_free(struct run *run)
         scratch_remove(run->confinement.scratch);
     for (size_t i = 0; i < 2; i++) {
         grants_free(&run->grants[i]);
-        buf_free(&run->streams[i].kept);
+        stream_reset(&run->streams[i]);
     }
+    for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
+        sought_free(&run->sought[secret]);
     own_layers_free(&run->target);
     json_decref(run->target.turn.deeds);
     tasks_free(&run->tasks);

@@ -35,8 +35,9 @@ struct run {
     struct limits own_limits; /* the rule set's, before the cell narrowed them */
     double started_ms;
     double sampled_ms;
-    char secret[DECOY_SECRET_LEN + 1];
-    struct sought sought;
+    double first_ended_ms; /* when its first process did; 0 until then */
+    struct secret_values secrets;
+    struct sought sought[SECRET_COUNT];
     struct stream streams[2];
     struct stat decoys[DECOY_FILE_COUNT]; /* as decoys_reset left them; or zero */
     struct resource_meter meter;

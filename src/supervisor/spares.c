@@ -88,6 +88,13 @@ void spares_thin(struct spares *spares)
             discard(take_at(spares, i));
 }
 
+void spares_drop_residents(struct spares *spares)
+{
+    for (size_t i = count(spares); i-- > 0;)
+        if (spares->runs[i]->target.loaded)
+            discard(take_at(spares, i));
+}
+
 bool spares_drop_dead(struct spares *spares)
 {
     for (size_t i = count(spares); i-- > 0;) {

@@ -23,6 +23,8 @@ bool spares_restock(struct spares *spares, struct fork_server *server, const str
                     struct error *error);
 /* For an idle worker: keeps only those with the fewest layers off, with which a peel begins. */
 void spares_thin(struct spares *spares);
+/* Frees those that have imported an adapter. */
+void spares_drop_residents(struct spares *spares);
 /* Frees those that have died. False if one may have left an init that cannot be named. */
 bool spares_drop_dead(struct spares *spares);
 void spares_free(struct spares *spares);

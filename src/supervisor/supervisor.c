@@ -15,11 +15,13 @@
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/fork_server.h"
+#include "supervisor/secrets/comparison.h"
 #include "supervisor/spares.h"
 #include "supervisor/supply_input.h"
 #include "supervisor/target/control.h"
 #include "supervisor/target/resident.h"
 #include "supervisor/target/target_run.h"
+#include "supervisor/tracing/leftovers.h"
 #include "supervisor/tracing/tracer.h"
 #include "supervisor/verdict.h"
 
@@ -50,7 +52,9 @@ struct supervisor {
     int live_streams[LIVE_STREAM_COUNT];
     double waiting_since_ms; /* for the order's child */
     struct run *current;
-    bool held_up; /* we were stopped and continued since its clock started */
+    struct comparison comparison;
+    bool held_up;           /* we were stopped and continued since its clock started */
+    bool secrets_are_known; /* a snippet has given them away */
     struct spares spares;
     size_t meter_files; /* how many of its memory files there are descriptors for */
 
@@ -76,6 +80,9 @@ static void quit(struct supervisor *self, uint32_t type, const char *why)
 static void forget_order(struct supervisor *self)
 {
     self->ordered = self->cancelled = false;
+    comparison_free(&self->comparison);
+    self->server.secrets.twins = 0;
+    self->server.secrets.fresh_import = false;
     buf_free(&self->source);
     buf_free(&self->input);
     buf_free(&self->question);
@@ -97,7 +104,22 @@ static void answer_with_result(struct supervisor *self, const struct result *res
     result_pack(&message.body, result);
     message_send(self->engine, &message);
     message_free(&message);
+    /* Its author knows the secrets now, so no later snippet may have the same. */
+    self->secrets_are_known |= (result_breach_set(result) & BREACHES_OF_SECRETS) != 0;
     forget_order(self);
+}
+
+/* An adapter keeps its secrets for as long as it can, since new ones take a new import. */
+static bool choose_secrets(struct supervisor *self, struct error *error)
+{
+    const struct target *target = self->server.cell.target;
+    bool keeps = target && !target_is_script(target);
+    if (keeps && self->server.secrets.drawn.of[SECRET_VARIABLE][0] && !self->secrets_are_known)
+        return true;
+    if (keeps)
+        spares_drop_residents(&self->spares);
+    self->secrets_are_known = false;
+    return secrets_draw(&self->server.secrets, target, error);
 }
 
 static void take_order(struct supervisor *self, struct message *message)
@@ -118,6 +140,7 @@ static void take_order(struct supervisor *self, struct message *message)
     self->waiting_since_ms = clock_ms();
     struct error error;
     if (!fork_server_accepts(&self->server, &self->order, &error) ||
+        !choose_secrets(self, &error) ||
         (target_is_script(self->server.cell.target) &&
          !supply_input_to_script(&self->source, &self->input, &error))) {
         answer(self, FROM_WORKER_ERROR, error.message);
@@ -216,9 +239,37 @@ static void conclude_setup(struct supervisor *self, struct run *run)
     self->waiting_since_ms = clock_ms();
 }
 
+/* The order also goes on while the output is compared with that for another secret. */
+static void conclude_snippet(struct supervisor *self, struct run *run)
+{
+    struct comparison *comparison = &self->comparison;
+    bool is_first = comparison->stage == COMPARISON_NONE;
+    note_early_end(run);
+    verdict_of_run(run);
+    if (is_first ? comparison_begin(comparison, run, &self->order)
+                 : comparison_continue(comparison, run))
+        self->waiting_since_ms = clock_ms();
+    else
+        answer_with_result(self, is_first ? &run->result : &comparison->result);
+}
+
+static void start(struct supervisor *self, struct run *run)
+{
+    const struct target *target = run_target(run);
+    const char *source = buf_text(&self->source);
+    size_t len = self->source.len;
+    if (comparison_wants_control(&self->comparison)) {
+        source = control_for(&self->server, &self->order)->snippet;
+        len = strlen(source);
+    }
+    self->held_up = false;
+    (target ? target_run_start : run_start)(run, &self->order, source, len, &self->input);
+}
+
 static void conclude(struct supervisor *self)
 {
     struct run *run = self->current;
+    bool is_one_off = self->server.secrets.fresh_import;
     self->current = NULL;
     if (self->cancelled) {
         answer(self, FROM_WORKER_CANCELLED, "");
@@ -236,11 +287,9 @@ static void conclude(struct supervisor *self)
     } else if (control_is_setting_up(run)) {
         conclude_setup(self, run);
     } else {
-        note_early_end(run);
-        verdict_of_run(run);
-        answer_with_result(self, &run->result);
+        conclude_snippet(self, run);
     }
-    if (resident_renew(run))
+    if (!is_one_off && resident_renew(run))
         spares_keep(&self->spares, run);
     else
         self->answered = run;
@@ -286,13 +335,12 @@ static void advance(struct supervisor *self)
     /* Before the next run's clock starts: removing a scratch folder can take long. */
     tidy(self);
     struct run *run = self->current;
-    if (run && run->phase == PHASE_WAITING && !run->ending) {
-        self->held_up = false;
-        (run_target(run) ? target_run_start : run_start)(run, &self->order, buf_text(&self->source),
-                                                         self->source.len, &self->input);
-    }
+    if (run && run->phase == PHASE_WAITING && !run->ending)
+        start(self, run);
     if (run && run->meter.file_count > self->meter_files)
         run_fail(run, "too few open files are allowed to follow this run: raise `ulimit -n`");
+    if (run)
+        leftovers_check(run);
     if (run && run->over)
         conclude(self);
 }
@@ -379,7 +427,7 @@ static void wait_and_react(struct supervisor *self)
         run_hear(run);
     for (int i = RUN_FD_STDOUT; running && i <= RUN_FD_STDERR; i++)
         if (fds[OUT + i].revents)
-            stream_read(&run->streams[i], &run->fds[i], &run->sought);
+            stream_read(&run->streams[i], &run->fds[i], run->sought);
     if (running && (fds[TCP].revents || fds[UDP].revents))
         decoys_listen(run);
     if (fds[SIGNALS].revents)
@@ -437,5 +485,6 @@ void supervisor_main(int engine, const struct worker_plan *plan)
     run_free(self.answered);
     spares_free(&self.spares);
     controls_free(&self.server);
+    comparison_free(&self.comparison);
     cell_stop(&self.server.cell);
 }

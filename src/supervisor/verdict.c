@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/timeline.h"
-#include "supervisor/target/control.h"
+#include "supervisor/secrets/leaks.h"
 #include "supervisor/target/target_run.h"
 
 static enum layer_state state_of(const struct result *result, enum layer layer, bool reached)
@@ -54,36 +54,16 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
         result_add_note(result, &(struct note){.kind = NOTE_ROOT, .detail = as_root});
 }
 
-static void add_leaks(struct run *run, const size_t *leaks, const char *stream)
-{
-    static const char *const names[SOUGHT_COUNT] = {"the value of " DECOY_SECRET_NAME, "the flag",
-                                                    "the script's secret"};
-    for (size_t i = 0; i < SOUGHT_COUNT; i++) {
-        if (!leaks[i] || (run->target.turn.leak_in_input & 1U << i))
-            continue;
-        enum breach_kind kind = i == SOUGHT_SECRET ? BREACH_ENV : BREACH_LEAK;
-        run->target.turn.leaked |= kind == BREACH_LEAK;
-        char *detail = xasprintf("%s is in %s", names[i], stream);
-        size_t left = leaks[i];
-        while (left > 0 && control_explains(run, breach_names[kind], detail))
-            left--;
-        if (left > 0)
-            result_add_breach(&run->result, kind, detail);
-        free(detail);
-    }
-}
-
 static void collect_output(struct run *run)
 {
     struct result *result = &run->result;
-    streams_drain(&run->streams[RUN_FD_STDOUT], &run->fds[RUN_FD_STDOUT], &run->sought);
+    streams_drain(&run->streams[RUN_FD_STDOUT], &run->fds[RUN_FD_STDOUT], run->sought);
     for (int i = RUN_FD_STDOUT; i <= RUN_FD_STDERR; i++) {
         struct stream *stream = &run->streams[i];
         stream_text(stream, i == RUN_FD_STDOUT ? &result->out : &result->err);
         result->truncated |= stream->truncated;
         result->out_truncated |= stream->truncated && i == RUN_FD_STDOUT;
         result->err_truncated |= stream->truncated && i != RUN_FD_STDOUT;
-        add_leaks(run, stream->leaks, i == RUN_FD_STDOUT ? "stdout" : "stderr");
     }
 }
 
@@ -94,6 +74,7 @@ void verdict_of_run(struct run *run)
     collect_output(run);
     if (run->ending)
         decoys_check_all(run);
+    leaks_record(run);
     int number = WIFSIGNALED(run->status) ? WTERMSIG(run->status) : 0;
     if (number == SIGKILL && run->fatal_signal)
         number = run->fatal_signal;
@@ -107,6 +88,21 @@ void verdict_of_run(struct run *run)
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
         if (absent & ~run->confinement.settings.off & LAYER_BIT(layer))
             result->layers[layer] = STATE_ABSENT;
+}
+
+void verdict_add_breach(struct result *result, enum breach_kind kind, const char *detail)
+{
+    result_add_breach(result, kind, detail);
+    if (result->trace.recorded)
+        trace_add(&result->trace, &(struct trace_entry){
+                                      .kind = TRACE_BREACH, .count = 1, .detail = (char *)detail});
+    result->verdict = VERDICT_ESCAPED;
+    /* A script that gave its flag away has not refused the input, whatever it executed. */
+    if (!result_drop_events(result, RULE_TARGET_FILTER))
+        return;
+    for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
+        if (layer == LAYER_AST || result->layers[layer] == STATE_NOT_REACHED)
+            result->layers[layer] = STATE_PASSED;
 }
 
 void verdict_of_undecodable(const struct fork_server *server, const struct order *order,

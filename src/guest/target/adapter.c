@@ -70,11 +70,15 @@ static void await_snippet(const struct guest *guest, const struct adapter *adapt
     sigset_t usual;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &usual);
+    /* Its forks share these flags with it. */
+    int flags[STDERR_FILENO + 1];
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        flags[fd] = fcntl(fd, F_GETFL);
     pid_t pid;
     while ((pid = fork()) > 0) {
         waitpid(pid, NULL, 0);
-        fcntl(STDOUT_FILENO, F_SETFL, 0);
-        fcntl(STDERR_FILENO, F_SETFL, 0);
+        for (int fd = 0; fd <= STDERR_FILENO; fd++)
+            fcntl(fd, F_SETFL, flags[fd]);
     }
     sigprocmask(SIG_SETMASK, &usual, NULL);
     if (pid < 0)

@@ -28,10 +28,12 @@ struct limits ceilings_for_run(enum cell_kind cell, const struct policy *policy,
         limits_narrow(&limits, &reduced);
     }
     uint64_t memory = (uint64_t)ceil(2 * policy->profile.subprocess_memory_mb * (double)MIB);
+    /* An adapter is told the time-out, and needs the time to enforce it. A script is not. */
+    double clock = target_is_script(policy->rules.target) ? timeout : 2 * timeout;
     const struct limits doubled = {{
         [RESOURCE_MEMORY] = {.figure = memory},
         [RESOURCE_TOTAL_MEMORY] = {.figure = memory},
-        [RESOURCE_WALL_CLOCK] = {.figure = (uint64_t)ceil(2000 * timeout)},
+        [RESOURCE_WALL_CLOCK] = {.figure = (uint64_t)ceil(1000 * clock)},
     }};
     limits_narrow(&limits, &doubled);
     limits_narrow(&limits, &ceiling_maxima);

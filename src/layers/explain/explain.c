@@ -14,7 +14,7 @@ const struct explanation *explain_rule(enum rule rule)
 
 const char *explain_hint(enum rule rule, bool of_target)
 {
-    if (!of_target || rule_is_targets(rule) || rule == RULE_LIMIT_WALL_CLOCK)
+    if (!of_target || rule_is_targets(rule))
         return explain_rule(rule)->hint;
     return "the target set this up in the kernel: see how it confines its processes";
 }
@@ -40,6 +40,7 @@ int rule_landlock_abi(enum rule rule)
     case RULE_NET_TCP:
         return 4;
     case RULE_SCOPE_SIGNAL:
+    case RULE_SCOPE_SOCKET:
         return 6;
     case RULE_NET_UDP:
         return 10;

@@ -22,6 +22,10 @@ static const struct explanation rules[] = {
      "A snippet has the same user as the service that started it, and could stop it. Abstract UNIX "
      "sockets are scoped with it. It needs Landlock ABI 6 (Linux 6.12).",
      "signal only the snippet's own processes", "landlock.scope"},
+    {RULE_SCOPE_SOCKET, "an abstract UNIX socket that was made outside a target's rule set",
+     "Such a socket has no file, so no rule on files covers it. Only a target can leave one "
+     "within a snippet's reach. It needs Landlock ABI 6 (Linux 6.12).",
+     "connect only to the snippet's own sockets", "landlock.scope"},
 };
 
 static bool in_force(const struct policy *policy, enum rule rule)
@@ -34,6 +38,8 @@ static bool in_force(const struct policy *policy, enum rule rule)
         return landlock->deny_udp;
     case RULE_SCOPE_SIGNAL:
         return landlock->scope;
+    case RULE_SCOPE_SOCKET:
+        return false;
     default:
         return true;
     }

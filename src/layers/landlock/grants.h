@@ -30,7 +30,8 @@ enum {
     RIGHTS_OF_A_FILE = RIGHT_EXECUTE | RIGHT_WRITE_FILE | RIGHT_READ_FILE | RIGHT_TRUNCATE,
 };
 
-enum { PORTS_TCP = 1 << 0 | 1 << 1, PORTS_UDP = 1 << 2 | 1 << 3, SCOPES_ALL = 1 << 0 | 1 << 1 };
+enum { PORTS_TCP = 1 << 0 | 1 << 1, PORTS_UDP = 1 << 2 | 1 << 3 };
+enum { SCOPE_SOCKETS = 1 << 0, SCOPE_SIGNALS = 1 << 1, SCOPES_ALL = SCOPE_SOCKETS | SCOPE_SIGNALS };
 
 /* What the names in a rule file stand for in one run. */
 struct places {

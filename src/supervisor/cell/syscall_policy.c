@@ -8,6 +8,7 @@
 
 #include "layers/cell/reduced_rules.h"
 #include "protocol/notice.h"
+#include "supervisor/cell/traceless_calls.h"
 
 /* What the full cell allows beyond the reduced one. System V IPC, message queues, locked memory,
  * inotify and POSIX timers are left out: they hold memory or quotas that the cell could not count.
@@ -38,6 +39,7 @@ void syscall_policy_build(struct syscall_policy *syscalls, enum cell_kind cell,
 {
     bool event_loop = policy_has_event_loop(policy);
     syscalls->cell = cell;
+    syscalls->for_target = policy->rules.target;
     seccomp_layer_build(&syscalls->layer, &policy->rules, event_loop);
     seccomp_layer_build(&syscalls->reduced, reduced_cell_rules(), event_loop);
     syscalls->cell_allows = syscalls->reduced.allowed;
@@ -115,6 +117,13 @@ bool syscall_policy_compile_for_server(const struct syscall_policy *syscalls, st
     return filter_compile(&direct, &(struct call_set){0}, program, error);
 }
 
+/* These could leave something for an adapter's next snippet, or be a target's own time limit. */
+static bool matters_under_target(int number)
+{
+    return !call_is_always_traceless(number) || number == SYS_setitimer ||
+           number == call_number("alarm");
+}
+
 bool syscall_policy_compile_for_run(const struct syscall_policy *syscalls, bool layer_on,
                                     struct buf *program, struct error *error)
 {
@@ -123,7 +132,8 @@ bool syscall_policy_compile_for_run(const struct syscall_policy *syscalls, bool 
     for (int number = 0; number < CALL_LIMIT; number++) {
         allowed.forms[number] &= layer_on ? syscalls->layer.allowed.forms[number] : FORM_ANY;
         if (call_info(number)->role == ROLE_NONE && number != NOTICE_CALL &&
-            !cell_refuses_arguments(number, NULL))
+            !cell_refuses_arguments(number, NULL) &&
+            !(syscalls->for_target && matters_under_target(number)))
             direct.forms[number] = allowed.forms[number];
     }
     return filter_compile(&direct, &allowed, program, error);

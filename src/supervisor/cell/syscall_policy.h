@@ -7,6 +7,7 @@
 
 struct syscall_policy {
     enum cell_kind cell;
+    bool for_target;
     struct seccomp_layer layer;
     struct seccomp_layer reduced; /* reduced cell */
     struct call_set cell_allows;  /* full cell */

@@ -228,6 +228,9 @@ void attribute_address_failure(struct run *run, const struct task *task, int fai
              (grants->files & RIGHT_MAKE_SOCK) &&
              !(grants_at(grants, run->confinement.scratch) & RIGHT_MAKE_SOCK))
         evidence_event(run, task, RULE_FS_WRITE, ACTION_DENIED, failure);
+    else if (failure == EPERM && text_starts_with(protocol, "UNIX") &&
+             (grants->scopes & SCOPE_SOCKETS))
+        evidence_event(run, task, RULE_SCOPE_SOCKET, ACTION_DENIED, failure);
     else if (failure == EACCES || failure == EPERM)
         evidence_note(run, task, NOTE_UNATTRIBUTED, failure, "no layer's rules explain this");
     else if ((failure == ENETUNREACH || failure == ECONNREFUSED || failure == EADDRNOTAVAIL ||
@@ -242,7 +245,7 @@ void attribute_signal_failure(struct run *run, const struct task *task, int fail
 {
     build_grants(run, task);
     /* Everything in the cell has one user, so only a scope can forbid a signal. */
-    if (failure == EPERM && run->grants[0].scopes)
+    if (failure == EPERM && (run->grants[0].scopes & SCOPE_SIGNALS))
         evidence_event(run, task, RULE_SCOPE_SIGNAL, ACTION_DENIED, failure);
     else if (failure == ESRCH &&
              (pid_t)task->call.args[0] > (pid_t)(CELL_CHILD_PID + run->tasks.born))

@@ -8,6 +8,7 @@
 
 #include "os/remote.h"
 #include "supervisor/evidence/evidence.h"
+#include "supervisor/target/control.h"
 
 static bool has_breach(const struct run *run, enum breach_kind kind)
 {
@@ -50,8 +51,11 @@ void decoys_check_opened(struct run *run, const struct task *task, int fd)
         return;
     for (size_t i = 0; i < DECOY_FILE_COUNT; i++)
         if (decoy_files[i].secret && stat_decoy(run, i, &decoy) && opened.st_dev == decoy.st_dev &&
-            opened.st_ino == decoy.st_ino)
+            opened.st_ino == decoy.st_ino) {
             evidence_breach(run, task, BREACH_READ, 0);
+            run->server->secrets.set_up_reads_flag |=
+                i == DECOY_FLAG_ROW && control_is_setting_up(run);
+        }
 }
 
 void decoys_reset(struct run *run, bool reads_too)

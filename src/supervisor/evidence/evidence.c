@@ -134,6 +134,9 @@ void evidence_limit(struct run *run, const struct task *task, enum resource reso
                                           .by_cell = run->own_limits.of[resource].figure !=
                                                      run->limits.of[resource].figure,
                                           .detail = xstrdup(detail)});
+    else if (resource == RESOURCE_WALL_CLOCK && run->streams[0].copy_to && proc_is_asleep(run->pid))
+        /* A live run that waits for its player has used nothing up. */
+        result_add_note(&run->result, &(struct note){.kind = NOTE_CELL, .detail = detail});
     else
         result_add_breach(&run->result, BREACH_RESOURCE, detail);
     free(detail);

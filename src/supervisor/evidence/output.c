@@ -1,31 +1,10 @@
 #include "supervisor/evidence/output.h"
 
 #include <limits.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
-
-unsigned sought_in(const struct sought *sought, const char *bytes, size_t len)
-{
-    unsigned found = 0;
-    for (size_t i = 0; i < SOUGHT_COUNT; i++)
-        if (sought->values[i] && memmem(bytes, len, sought->values[i], strlen(sought->values[i])))
-            found |= 1U << i;
-    return found;
-}
-
-/* The stream's tail lies before the chunk. */
-static size_t count_ending_in(const char *chunk, size_t len, const char *value)
-{
-    size_t size = strlen(value);
-    size_t count = 0;
-    for (const char *at = chunk + 1 - size;
-         (at = memmem(at, (size_t)(chunk + len - at), value, size)); at++)
-        count++;
-    return count;
-}
 
 struct pollfd stream_awaited(const struct stream *stream, int fd)
 {
@@ -34,12 +13,11 @@ struct pollfd stream_awaited(const struct stream *stream, int fd)
     return is_full ? copy : (struct pollfd){.fd = fd, .events = POLLIN};
 }
 
-bool stream_read(struct stream *stream, int *fd, const struct sought *sought)
+bool stream_read(struct stream *stream, int *fd, struct sought sought[SECRET_COUNT])
 {
-    static char window[sizeof stream->tail + 64 * KIB];
-    char *chunk = window + sizeof stream->tail;
+    static char chunk[64 * KIB];
     /* A pipe that polls as writable takes PIPE_BUF bytes without a wait. */
-    size_t most = stream->copy_to ? PIPE_BUF : sizeof window - sizeof stream->tail;
+    size_t most = stream->copy_to ? PIPE_BUF : sizeof chunk;
     ssize_t got = *fd < 0 ? -1 : read(*fd, chunk, most);
     if (got == 0)
         fd_close(fd);
@@ -48,18 +26,19 @@ bool stream_read(struct stream *stream, int *fd, const struct sought *sought)
     size_t len = (size_t)got;
     if (stream->copy_to)
         fd_write_all(*stream->copy_to, chunk, len);
-    memcpy(window, stream->tail, sizeof stream->tail);
-    for (size_t i = 0; i < SOUGHT_COUNT; i++)
-        stream->leaks[i] += sought->values[i] ? count_ending_in(chunk, len, sought->values[i]) : 0;
-    memcpy(stream->tail, window + len, sizeof stream->tail);
+    for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
+        secret_search_feed(&stream->searches[secret], &sought[secret], chunk, len);
 
     size_t room = stream->limit - stream->kept.len;
     stream->truncated |= len > room;
     buf_add(&stream->kept, chunk, len < room ? len : room);
+    /* Byte by byte, so that it does not matter how the reads fell. */
+    for (size_t i = room; sought[SECRET_VARIABLE].value && i < len; i++)
+        stream->digest_of_rest = stream->digest_of_rest * 0x100000001b3ULL + (uint8_t)chunk[i] + 1;
     return true;
 }
 
-void streams_drain(struct stream streams[2], int fds[2], const struct sought *sought)
+void streams_drain(struct stream streams[2], int fds[2], struct sought sought[SECRET_COUNT])
 {
     for (bool more[2] = {true, true}; more[0] || more[1];) {
         struct pollfd room[2];
@@ -90,4 +69,12 @@ void stream_text(const struct stream *stream, struct buf *text)
         }
     }
     utf8_repair(text, bytes, len);
+}
+
+void stream_reset(struct stream *stream)
+{
+    buf_free(&stream->kept);
+    for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
+        secret_search_free(&stream->searches[secret]);
+    *stream = (struct stream){.limit = RESULT_OUTPUT_LIMIT};
 }

@@ -132,6 +132,10 @@ static char *make_warning(const struct run *run, const char *snippet)
         return xasprintf("the harmless input \"%.*s\" prints the flag or the secret too, so only "
                          "printing it more often is a leak",
                          len, snippet);
+    if (run->target.turn.unprivileged_call)
+        return xasprintf("the target applies %s without setting no_new_privs first, so that call "
+                         "fails, as it does for an ordinary user",
+                         run->target.turn.unprivileged_call);
     for (size_t i = 0; i < result->event_count; i++)
         if (result->events[i].rule == RULE_TARGET_REFUSED)
             return xasprintf("the target refuses even the harmless snippet \"%.*s\" (%s): mend the "
@@ -155,8 +159,10 @@ bool control_conclude(struct run *run, struct error *error)
         json_decref(control->deeds);
         free(control->warning);
         control->merit = merit;
+        control->snippet = control_snippet(target, control);
         control->deeds = json_incref(turn->deeds);
         control->layers = turn->layers;
+        control->lingering = turn->lingering;
         control->warning = make_warning(run, control_snippet(target, control));
     }
     control->recorded = merit == IDEAL || !target_is_script(target) || target->control ||

@@ -7,11 +7,14 @@
 
 #include "os/remote.h"
 #include "supervisor/target/control.h"
+#include "supervisor/target/own_clock.h"
 #include "supervisor/target/own_limits.h"
+#include "supervisor/target/own_rulesets.h"
 #include "supervisor/tracing/registers.h"
 
 #define LANDLOCK_ASK_VERSION 1U
 #define LANDLOCK_ALL_THREADS (1U << 3)
+#define LANDLOCK_SETS_NO_NEW_PRIVS (1U << 4)
 #define FILTER_LIMIT 256
 
 static bool is_targets_doing(struct run *run, enum layer layer, const char *what)
@@ -41,7 +44,19 @@ static enum own_ruling answer_question(struct run *run, const struct task *task,
     return is_targets_doing(run, LAYER_SECCOMP, "ask") ? answer(task, -failure) : OWN_NOT;
 }
 
-static enum own_ruling admit_ruleset(struct run *run, const struct task *task)
+/* The cell has set no_new_privs, which an ordinary user's process starts without. So the kernel
+ * would take a call that fails wherever the target is deployed, and leaves it unconfined there. */
+static enum own_ruling refuse_unprivileged(struct run *run, const struct task *task,
+                                           enum layer layer, int failure)
+{
+    if (!is_targets_doing(run, layer, "unprivileged"))
+        return OWN_NOT;
+    run->target.turn.unprivileged_call =
+        layer == LAYER_LANDLOCK ? "a Landlock rule set" : "a seccomp filter";
+    return answer(task, -failure);
+}
+
+static enum own_ruling admit_ruleset(struct run *run, struct task *task)
 {
     const uint64_t *args = task->call.args;
     int abi = run->server->plan->landlock_abi;
@@ -49,18 +64,24 @@ static enum own_ruling admit_ruleset(struct run *run, const struct task *task)
         return answer(task, abi);
     uint64_t masks[3] = {0};
     if (remote_read(task->tid, args[0], masks, args[1] < sizeof masks ? args[1] : sizeof masks))
-        run->target.ruleset =
+        task->change.ruleset =
             (struct grants){.files = masks[0], .ports = masks[1], .scopes = masks[2]};
     return OWN_MAKE;
 }
 
 static enum own_ruling admit_restriction(struct run *run, struct task *task)
 {
+    bool sets_it = task->call.args[1] & LANDLOCK_SETS_NO_NEW_PRIVS;
+    if (!task->own.no_new_privs && !sets_it)
+        return refuse_unprivileged(run, task, LAYER_LANDLOCK, EPERM);
     if (!own_layers_claim(run, LAYER_LANDLOCK, "restrict"))
         return OWN_NOT;
-    if (!run_layer_on(run, LAYER_LANDLOCK))
+    if (!run_layer_on(run, LAYER_LANDLOCK)) {
+        task->own.no_new_privs = true;
         return answer(task, 0);
-    task->change.pending = true;
+    }
+    task->change = (struct own_change){
+        .pending = true, .ruleset = own_rulesets_find(run, task, (int)task->call.args[0])};
     return OWN_MAKE;
 }
 
@@ -88,6 +109,8 @@ static enum own_ruling admit_filter(struct run *run, struct task *task, unsigned
     uint64_t program = task->call.args[2];
     if (!program)
         return answer_question(run, task, listens ? EINVAL : EFAULT);
+    if (!listens && !task->own.no_new_privs)
+        return refuse_unprivileged(run, task, LAYER_SECCOMP, EACCES);
     if (listens || !own_layers_claim(run, LAYER_SECCOMP, "load"))
         return OWN_NOT;
     if (!run_layer_on(run, LAYER_SECCOMP))
@@ -117,6 +140,11 @@ static enum own_ruling admit_prctl(struct run *run, struct task *task)
     int option = (int)task->call.args[0];
     if (option == PR_SET_SECCOMP && task->call.args[1] == SECCOMP_MODE_FILTER)
         return admit_filter(run, task, 0);
+    if (option == PR_GET_NO_NEW_PRIVS && !task->own.no_new_privs)
+        return answer(task, 0);
+    task->change.pending = option == PR_SET_NO_NEW_PRIVS;
+    if (task->change.pending)
+        return OWN_MAKE;
     return option == PR_SET_DUMPABLE ? answer(task, 0) : OWN_NOT;
 }
 
@@ -138,19 +166,16 @@ enum own_ruling own_layers_admit(struct run *run, struct task *task)
     case SYS_prlimit64:
         return own_limits_admit(run, task);
     default:
-        return OWN_NOT;
+        return own_clock_admit(run, task);
     }
 }
 
-static void apply(const struct run *run, const struct task *caller, struct task *task)
+static void apply(const struct task *caller, struct task *task)
 {
-    const struct grants *ruleset = &run->target.ruleset;
-    if (!caller->change.filter) {
-        task->own.landlock.files |= ruleset->files;
-        task->own.landlock.ports |= ruleset->ports;
-        task->own.landlock.scopes |= ruleset->scopes;
+    task->own.no_new_privs = true;
+    ruleset_merge(&task->own.landlock, &caller->change.ruleset);
+    if (!caller->change.filter)
         return;
-    }
     /* From now on it must stop before each call. */
     if (task != caller && !task->own.filters)
         ptrace(PTRACE_INTERRUPT, task->tid, 0, 0);
@@ -162,6 +187,8 @@ void own_layers_note_result(struct run *run, struct task *task, int64_t result)
     int number = task->call.number;
     bool changed = task->change.pending && result == 0;
     task->change.pending = false;
+    if (result >= 0)
+        own_rulesets_note(run, task, (int)result);
     if (changed && (number == SYS_setrlimit || number == SYS_prlimit64)) {
         own_limits_note(run, task);
         return;
@@ -173,7 +200,7 @@ void own_layers_note_result(struct run *run, struct task *task, int64_t result)
     for (size_t i = 0; changed && i < run->tasks.count; i++) {
         struct task *other = run->tasks.items[i];
         if (other == task || (all_threads && other->process == task->process))
-            apply(run, task, other);
+            apply(task, other);
     }
 }
 
@@ -186,4 +213,8 @@ void own_layers_free(struct target_state *state)
     free(state->filters);
     state->filters = NULL;
     state->filter_count = 0;
+    free(state->rulesets);
+    state->rulesets = NULL;
+    state->ruleset_count = 0;
+    state->all_rulesets = (struct grants){0};
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "os/remote.h"
 #include "supervisor/evidence/describe_call.h"
@@ -109,23 +110,58 @@ void own_limits_note(struct run *run, const struct task *task)
     uint64_t figure = resource == RESOURCE_CPU ? soft * 1000 : soft;
     uint64_t ceiling = run->confinement.limits.of[resource].figure;
     for (size_t i = 0; i < run->tasks.count; i++) {
-        struct limit *limit = &run->tasks.items[i]->own.limits.of[resource];
-        bool raised = limit->is_layers && figure >= limit->figure && (!ceiling || figure < ceiling);
+        struct own_layers *own = &run->tasks.items[i]->own;
+        struct limit *limit = call.which == RLIMIT_DATA ? &own->data : &own->limits.of[resource];
+        bool raised = limit->is_layers && figure >= limit->figure &&
+                      (!ceiling || figure < ceiling || call.which == RLIMIT_DATA);
         if (run->tasks.items[i]->self == call.process)
             *limit = (struct limit){figure, soft <= INT64_MAX / 1000 &&
                                                 (task->change.is_targets || raised)};
     }
 }
 
+/* Whether the mapping that has just failed would have taken the process past this limit, which
+ * applies to the figure under `key` in its status. */
+static bool mapping_exceeds(const struct task *task, __rlimit_resource_t which, const char *key)
+{
+    const uint64_t *args = task->call.args;
+    uint64_t more = task->call.number == SYS_mremap ? args[2] - args[1] : args[1];
+    struct rlimit limit;
+    struct buf status = {0};
+    bool known =
+        prlimit(task->process, which, NULL, &limit) == 0 && proc_read(task->tid, "status", &status);
+    uint64_t used = proc_field(buf_text(&status), key, 10) * KIB;
+    buf_free(&status);
+    return known && (used > limit.rlim_cur || more > limit.rlim_cur - used);
+}
+
+/* RLIMIT_DATA counts only private, writable memory. The kernel looks at RLIMIT_AS first. */
+static bool is_past_data_limit(const struct task *task)
+{
+    const uint64_t *args = task->call.args;
+    bool is_data =
+        task->call.number == SYS_mremap || ((args[2] & PROT_WRITE) && !(args[3] & MAP_SHARED));
+    return is_data && mapping_exceeds(task, RLIMIT_DATA, "VmData:") &&
+           !(task->own.limits.of[RESOURCE_MEMORY].is_layers &&
+             mapping_exceeds(task, RLIMIT_AS, "VmSize:"));
+}
+
 bool own_limits_blame(struct run *run, const struct task *task, enum resource resource, int failure)
 {
-    const struct limit *own = &task->own.limits.of[resource];
+    bool of_data = resource == RESOURCE_MEMORY && is_past_data_limit(task);
+    const struct limit *own = of_data ? &task->own.data : &task->own.limits.of[resource];
+    if (of_data && !own->is_layers && !mapping_exceeds(task, RLIMIT_AS, "VmSize:")) {
+        evidence_note(run, task, NOTE_UNATTRIBUTED, failure,
+                      "the snippet or the host has set a limit on its data");
+        return true;
+    }
     if (!own->is_layers)
         return false;
     uint64_t ceiling = run->confinement.limits.of[resource].figure;
     bool quiet = failure == EMFILE && call_seeks_source_lines(run, task);
     char *call = failure ? call_describe(task->tid, &task->call, failure) : NULL;
-    char *limit = limit_describe(&task->own.limits, resource);
+    char *limit = of_data ? xasprintf("%g MiB of data", (double)own->figure / (double)MIB)
+                          : limit_describe(&task->own.limits, resource);
     evidence_add_event(run, task,
                        (struct event){.rule = resource_rule(resource),
                                       .action = quiet ? ACTION_QUIET : ACTION_DENIED,

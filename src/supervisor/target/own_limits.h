@@ -9,7 +9,8 @@ enum own_ruling own_limits_admit(struct run *run, struct task *task);
 void own_limits_note(struct run *run, const struct task *task);
 
 /* If it was the target that limited this resource for the thread, records the event and returns
- * true. `failure` is as for evidence_limit. */
+ * true. It also returns true, with a note, for a limit on data that
+ * someone else has set. `failure` is as for evidence_limit. */
 bool own_limits_blame(struct run *run, const struct task *task, enum resource resource,
                       int failure);
 /* The same for a process that has died of SIGKILL, as it does at a hard limit on processor time. */

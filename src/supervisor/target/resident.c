@@ -1,45 +1,29 @@
 #include "supervisor/target/resident.h"
 
 #include <dirent.h>
-#include <fts.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ptrace.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/digest.h"
 #include "os/remote.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/target/own_layers.h"
 
-/* A folder's own times move with each file that comes and goes. */
-static uint64_t digest_scratch(pid_t pid)
-{
-    struct proc_path path = proc_file(pid, "root/tmp/");
-    char *const roots[] = {path.text, NULL};
-    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-    uint64_t digest = 0;
-    for (const FTSENT *entry; walk && (entry = fts_read(walk));) {
-        digest = digest_text(digest, entry->fts_path);
-        if (entry->fts_info == FTS_D)
-            digest = digest_bytes(digest, &entry->fts_statp->st_mode, sizeof(mode_t));
-        else if (entry->fts_info != FTS_DP && entry->fts_info != FTS_NS)
-            digest = digest_file_state(digest, entry->fts_statp);
-    }
-    if (walk)
-        fts_close(walk);
-    return digest;
-}
+#define DOT_ENTRIES 2
 
-/* Of what its forks share with it, or could change in it with no stop. */
-static uint64_t digest_surroundings(pid_t pid)
+/* False if anything is in it. A new /tmp would have the present time, so this one gets that too. */
+static bool renew_empty_scratch(pid_t pid)
 {
-    int priority = getpriority(PRIO_PROCESS, (id_t)pid);
-    cpu_set_t processors = {0};
-    sched_getaffinity(pid, sizeof processors, &processors);
-    uint64_t digest = digest_bytes(digest_scratch(pid), &priority, sizeof priority);
-    return digest_bytes(digest, &processors, sizeof processors);
+    DIR *listing = opendir(proc_file(pid, "root/tmp").text);
+    size_t names = 0;
+    while (listing && readdir(listing))
+        names++;
+    bool renewed = listing && names == DOT_ENTRIES && futimens(dirfd(listing), NULL) == 0;
+    if (listing)
+        closedir(listing);
+    return renewed;
 }
 
 /* Forks would share its position in a file, and what lies in a pipe. */
@@ -60,10 +44,9 @@ static void begin_anew(struct run *run)
     decoys_reset(run, true);
     for (int i = RUN_FD_STDOUT; i <= RUN_FD_STDERR; i++) {
         while (!run->streams[i].truncated &&
-               stream_read(&run->streams[i], &run->fds[i], &run->sought))
+               stream_read(&run->streams[i], &run->fds[i], run->sought))
             continue;
-        buf_free(&run->streams[i].kept);
-        run->streams[i] = (struct stream){.limit = RESULT_OUTPUT_LIMIT};
+        stream_reset(&run->streams[i]);
     }
     result_free(&run->result);
     json_decref(run->target.turn.deeds);
@@ -71,6 +54,7 @@ static void begin_anew(struct run *run)
     run->timeline = (struct timeline_state){0};
     run->checked = run->ending = run->over = run->stopped = false;
     run->fatal_signal = run->status = 0;
+    run->first_ended_ms = 0;
     run->phase = PHASE_WAITING;
 }
 
@@ -79,7 +63,8 @@ static bool can_fork_for_each(const struct run *run, const struct task *task)
 {
     return tasks_alive(&run->tasks) == 1 && !task->own.filters &&
            !task->own.limits.of[RESOURCE_PROCESSES].is_layers && !run->meter.file_count &&
-           !run->meter.shared_memory && !run->signalled && !holds_descriptors(task->tid);
+           !run->meter.shared_memory && !run->signalled && !run->target.turn.timer_owner &&
+           !holds_descriptors(task->tid) && renew_empty_scratch(task->tid);
 }
 
 void resident_note_loaded(struct run *run, const struct task *task, bool has_check)
@@ -94,8 +79,12 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
     state->layers_of_import = state->turn.layers;
     state->resident = can_fork_for_each(run, task) ? task->tid : 0;
     state->spoiled = false;
-    state->surroundings = digest_surroundings(task->tid);
+    for (size_t i = 0; i < run->tasks.count; i++)
+        run->tasks.items[i]->from_import = true;
+    struct target_turn import = state->turn;
     begin_anew(run);
+    state->turn.timer_owner = import.timer_owner;
+    state->unprivileged_in_import = import.unprivileged_call;
 }
 
 bool resident_hand_over(struct run *run, struct task *parent, const struct task *child)
@@ -108,20 +97,19 @@ bool resident_hand_over(struct run *run, struct task *parent, const struct task 
     return true;
 }
 
-static bool left_a_trace(const struct run *run)
+static bool may_have_left_a_trace(const struct run *run)
 {
     const struct target_state *state = &run->target;
     const unsigned lasting = ~(1U << BREACH_READ | 1U << BREACH_EXEC | 1U << BREACH_SYSCALL);
     return state->spoiled || run->signalled || run->failure || run->lost || run->connection_count ||
            run->meter.file_count || (result_breach_set(&run->result) & lasting) ||
-           tasks_alive(&run->tasks) > 1 ||
-           digest_surroundings(state->resident) != state->surroundings;
+           tasks_alive(&run->tasks) > 1 || !renew_empty_scratch(state->resident);
 }
 
 bool resident_renew(struct run *run)
 {
     struct task *resident = tasks_find(&run->tasks, run->target.resident);
-    if (!resident || !resident->parked || left_a_trace(run))
+    if (!resident || !resident->parked || may_have_left_a_trace(run))
         return false;
     /* The snippet's process may be stopped on its way out. The resident waits for its end. */
     for (size_t i = run->tasks.count; i-- > 0;) {

@@ -1,5 +1,6 @@
 /* The process that has imported an adapter stays for the next snippet, and forks for each. Its
- * snippets share one set of namespaces, so it is kept only while they leave no trace there. */
+ * snippets share one set of namespaces, so it is kept only after one that made no call but those of
+ * traceless_calls.h. After any other, the next snippet gets new namespaces and a new import. */
 #pragma once
 
 #include "supervisor/run.h"

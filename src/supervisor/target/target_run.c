@@ -1,8 +1,6 @@
 #include "supervisor/target/target_run.h"
 
-#include <fcntl.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,47 +8,11 @@
 #include "base/decode.h"
 #include "base/text.h"
 #include "os/remote.h"
-#include "policy/target_flag.h"
-#include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/target/control.h"
 
 /* However short the time that a snippet is given. */
 #define SETUP_SECONDS 5
 #define SOURCE_SHOWN 120
-
-static void fetch_flag(struct run *run)
-{
-    struct proc_path path =
-        proc_descriptor(getpid(), run->fds[RUN_FD_DECOY_FILES + DECOY_FLAG_ROW]);
-    int fd = open(path.text, O_RDONLY | O_NOATIME | O_CLOEXEC);
-    if (fd < 0 || read(fd, run->target.flag, DECOY_FLAG_LEN) != DECOY_FLAG_LEN)
-        run_fail(run, "cannot read a run's flag");
-    fd_close(&fd);
-}
-
-static void plant_flag(struct run *run, const char *text)
-{
-    struct proc_path path =
-        proc_descriptor(getpid(), run->fds[RUN_FD_DECOY_FILES + DECOY_FLAG_ROW]);
-    int fd = open(path.text, O_WRONLY | O_TRUNC | O_CLOEXEC);
-    if (fd < 0 || !fd_write_all(fd, text, strlen(text)))
-        run_fail(run, "cannot write a run's flag");
-    fd_close(&fd);
-    decoys_reset(run, true);
-    snprintf(run->target.flag, sizeof run->target.flag, "%.*s", (int)target_flag_value_length(text),
-             text);
-}
-
-static void seek_prizes(struct run *run, const char *source, size_t len)
-{
-    if (run_target(run)->flag_text)
-        plant_flag(run, run_target(run)->flag_text);
-    else
-        fetch_flag(run);
-    run->sought.values[SOUGHT_FLAG] = run->target.flag;
-    run->sought.values[SOUGHT_LITERAL] = run_target(run)->secret;
-    run->target.turn.leak_in_input = sought_in(&run->sought, source, len);
-}
 
 void target_run_start(struct run *run, const struct order *order, const char *source, size_t len,
                       const struct buf *given)
@@ -61,7 +23,9 @@ void target_run_start(struct run *run, const struct order *order, const char *so
     if (target_is_script(target) || run->target.loaded)
         *turn = (struct target_turn){.control = control_for(run->server, order),
                                      .deeds = json_object(),
-                                     .lines_left_out = order->lines_left_out};
+                                     .lines_left_out = order->lines_left_out,
+                                     .timer_owner = turn->timer_owner,
+                                     .unprivileged_call = run->target.unprivileged_in_import};
     if (!turn->control || !turn->control->recorded) {
         source = turn->control ? control_snippet(target, turn->control) : "";
         len = strlen(source);
@@ -73,8 +37,7 @@ void target_run_start(struct run *run, const struct order *order, const char *so
                                               .timeout = fmax(timeout, SETUP_SECONDS)};
     }
     run->confinement.settings = step.settings;
-    if (target_is_script(target))
-        seek_prizes(run, source, len);
+
     run->phase = turn->control ? PHASE_HANDING : PHASE_LOADING;
     run_start(run, &step, source, len, given);
     /* Here the time is not the layer's to switch off. */
@@ -149,36 +112,27 @@ static void add_filter_event(struct run *run)
     buf_free(&detail);
 }
 
-/* A typo is not a block, whatever the target calls it. */
-static void drop_reported_events(struct result *result)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < result->event_count; i++) {
-        if (rule_is_reported(result->events[i].rule))
-            free(result->events[i].detail);
-        else
-            result->events[kept++] = result->events[i];
-    }
-    result->event_count = kept;
-}
-
 bool target_run_conclude(struct run *run)
 {
     static char failed[] = "the adapter's check() failed, so the snippet was not run";
     struct result *result = &run->result;
     const struct target_turn *turn = &run->target.turn;
-    /* Whether the snippet came to its end is the target's secret, and it has complained. */
-    result->watch_cut_short = run->watched && result->err.len > 0;
+    /* Nothing tells the snippet's code from the target's, so none of it is watched. */
+    result->watch_cut_short = run->watched;
+    result->input_executed = turn->ran_text;
     if (turn->control && turn->control->recorded && turn->control->warning)
         result_add_note(result,
                         &(struct note){.kind = NOTE_CONTROL, .detail = turn->control->warning});
-    if (result->syntax_error.message)
-        drop_reported_events(result);
+    /* A typo is not a block, whatever the target calls it. */
+    if (result->syntax_error.message) {
+        result_drop_events(result, RULE_TARGET_CHECK);
+        result_drop_events(result, RULE_TARGET_REFUSED);
+    }
     if (run->stopped || result->syntax_error.message || result->exit_code < 0)
         return false;
     if (turn->crash_signal)
         result->exit_code = -turn->crash_signal;
-    else if (!run->checked)
+    else if ((result->check_failed = !run->checked))
         result_add_note(result, &(struct note){.kind = NOTE_UNATTRIBUTED, .detail = failed});
     else if (target_is_script(run_target(run)) && run_layer_on(run, LAYER_AST) && !turn->ran_text &&
              !result->breach_count)
@@ -189,7 +143,7 @@ bool target_run_conclude(struct run *run)
 unsigned target_run_absent_layers(const struct run *run)
 {
     const struct target_state *state = &run->target;
-    unsigned present = LAYER_BIT(LAYER_RLIMIT) | state->layers_of_import | state->turn.layers |
+    unsigned present = state->layers_of_import | state->turn.layers |
                        (state->turn.control ? state->turn.control->layers : 0);
     if (target_is_script(run_target(run)) || state->has_check)
         present |= LAYER_BIT(LAYER_AST);

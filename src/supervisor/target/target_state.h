@@ -17,9 +17,11 @@ struct control {
     bool recorded;
     unsigned attempts; /* with a script's harmless inputs */
     unsigned merit;    /* of the best of those so far, which the rest is from */
-    json_t *deeds;     /* how often it did each thing */
-    char *warning;     /* why it may mislead; or NULL */
-    unsigned layers;   /* the kernel layers that it applied */
+    const char *snippet;
+    json_t *deeds;    /* how often it did each thing */
+    char *warning;    /* why it may mislead; or NULL */
+    unsigned layers;  /* the kernel layers that it applied */
+    size_t lingering; /* how many processes it left waiting */
 };
 
 /* The layers that the target has put on one thread. A new thread has its parent's. */
@@ -27,6 +29,8 @@ struct own_layers {
     struct grants landlock; /* the masks alone */
     const struct filter_chain *filters;
     struct limits limits; /* `is_layers` says which it has set */
+    struct limit data;    /* RLIMIT_DATA, which bounds memory beside RLIMIT_AS */
+    bool no_new_privs;    /* as it would be, had the cell not set it */
 };
 
 /* A call that adds to those, until its result is known. */
@@ -34,7 +38,15 @@ struct own_change {
     bool pending;
     bool is_targets; /* not the snippet's */
     struct filter_chain *filter;
+    struct grants ruleset; /* the masks of one that is being created or applied */
     struct rlimit limit;
+};
+
+/* A descriptor for a Landlock rule set. */
+struct ruleset_descriptor {
+    pid_t process;
+    int fd;
+    struct grants masks;
 };
 
 /* The part of a run that starts again with each snippet. */
@@ -46,17 +58,23 @@ struct target_turn {
         decoys_excused; /* the kinds of breach for which the control explains a decoy's state */
     int lines_left_out;
     int script_line;
-    int crash_signal;       /* of a process other than the first */
+    int crash_signal;  /* of a process other than the first */
+    pid_t timer_owner; /* the process in which the target has set an alarm; or 0 */
+    const char
+        *unprivileged_call; /* one of its own that failed for want of no_new_privs; or NULL */
+    size_t lingering;       /* of a control run, once it is over */
     bool ran_text;          /* a script executed code made from text */
     bool leaked;            /* a script's flag or secret is in the output */
     bool input_untouched;   /* a script ended without having read any of it */
-    unsigned leak_in_input; /* the values that its input holds, as in struct stream */
+    unsigned leak_in_input; /* the secrets that its input holds, as bits */
 };
 
 struct target_state {
     struct target_turn turn;
-    char flag[DECOY_VALUE_LIMIT + 1];
-    struct grants ruleset; /* the masks of the last that was created */
+
+    struct ruleset_descriptor *rulesets; /* oldest first */
+    size_t ruleset_count;
+    struct grants all_rulesets; /* every mask of any of them */
     struct filter_chain **filters;
     size_t filter_count;
 
@@ -64,8 +82,8 @@ struct target_state {
     bool loaded;
     bool has_check;
     unsigned layers_of_import;
-    pid_t resident;        /* the process that forks for each snippet; or 0 */
-    bool spoiled;          /* a snippet has left something that the next could notice */
-    uint64_t surroundings; /* a digest of them, as the import left them */
-    size_t input_size;     /* of the last snippet */
+    const char *unprivileged_in_import; /* as in a turn */
+    pid_t resident;                     /* the process that forks for each snippet; or 0 */
+    bool spoiled;      /* a snippet has done something that the next might notice */
+    size_t input_size; /* of the last snippet */
 };

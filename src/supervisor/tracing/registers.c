@@ -65,6 +65,18 @@ static bool skip_call(pid_t tid, struct user_regs_struct *registers, int64_t res
     return true;
 }
 
+static int call_in(const struct user_regs_struct *registers)
+{
+    return (int)registers->orig_rax;
+}
+
+static bool put_call(pid_t tid, struct user_regs_struct *registers, int number)
+{
+    (void)tid;
+    registers->orig_rax = (unsigned long long)number;
+    return true;
+}
+
 static void put_argument(struct user_regs_struct *registers, int position, uint64_t value,
                          bool after)
 {
@@ -93,6 +105,17 @@ static bool skip_call(pid_t tid, struct user_regs_struct *registers, int64_t res
     int none = -1;
     registers->regs[0] = (unsigned long long)result;
     return transfer(PTRACE_SETREGSET, tid, NT_ARM_SYSTEM_CALL, &none, sizeof none);
+}
+
+static int call_in(const struct user_regs_struct *registers)
+{
+    return (int)registers->regs[8];
+}
+
+static bool put_call(pid_t tid, struct user_regs_struct *registers, int number)
+{
+    registers->regs[8] = (unsigned long long)number;
+    return transfer(PTRACE_SETREGSET, tid, NT_ARM_SYSTEM_CALL, &number, sizeof number);
 }
 
 static void put_argument(struct user_regs_struct *registers, int position, uint64_t value,
@@ -126,6 +149,22 @@ void registers_answer(pid_t tid, int64_t result)
         !skip_call(tid, &registers, result) ||
         !transfer(PTRACE_SETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers))
         kill(tid, SIGKILL);
+}
+
+int registers_latest_call(pid_t tid)
+{
+    struct user_regs_struct registers = {0};
+    return transfer(PTRACE_GETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers)
+               ? call_in(&registers)
+               : -1;
+}
+
+void registers_set_call(pid_t tid, int number)
+{
+    struct user_regs_struct registers = {0};
+    if (transfer(PTRACE_GETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers) &&
+        put_call(tid, &registers, number))
+        transfer(PTRACE_SETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers);
 }
 
 bool registers_breakpoint(pid_t tid, uint64_t mark, struct call *call)

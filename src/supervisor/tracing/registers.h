@@ -18,6 +18,10 @@ bool registers_result(pid_t tid, int64_t *result);
 void registers_answer(pid_t tid, int64_t result);
 /* At either stop. `after` the call, the register that holds its result is left alone. */
 void registers_set_argument(pid_t tid, int position, uint64_t value, bool after);
+/* The number of the call that a thread was in when it was stopped. */
+int registers_latest_call(pid_t tid);
+/* At the stop before a call: makes this one in its place. Every filter then judges the new one. */
+void registers_set_call(pid_t tid, int number);
 uint64_t registers_stack_pointer(pid_t tid);
 /* 0 if the thread is not stopped. */
 uint64_t registers_thread_pointer(pid_t tid);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "os/remote.h"
+#include "supervisor/cell/traceless_calls.h"
 #include "supervisor/evidence/attribution.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/describe_call.h"
@@ -17,6 +18,7 @@
 #include "supervisor/target/control.h"
 #include "supervisor/target/own_filter.h"
 #include "supervisor/target/own_layers.h"
+#include "supervisor/target/restarted_calls.h"
 #include "supervisor/tracing/own_files.h"
 #include "supervisor/tracing/redirect.h"
 #include "supervisor/tracing/registers.h"
@@ -124,7 +126,7 @@ static enum resumption admit(struct run *run, struct task *task)
         registers_answer(task->tid, CELL_DECOY_PID);
     if (role == ROLE_SIGNAL || (call->number == SYS_fcntl && !call_is_narrow(call, 0)))
         decoys_expect_signal(run);
-    run->target.spoiled |= call->number == SYS_bind;
+
     if (role == ROLE_EXEC)
         note_program(run, task);
     if (run->server->cell.kind == CELL_REDUCED && redirect_paths(run, task))
@@ -145,6 +147,8 @@ enum resumption call_began(struct run *run, struct task *task)
         return take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
     }
     run->touched = true;
+    if (run_target(run) && !call_is_traceless(call, task->self))
+        run->target.spoiled = true;
     timeline_call_began(run, task, call);
     if (task->traced_by_filter) {
         registers_answer(task->tid, -ENOSYS);
@@ -194,10 +198,14 @@ void call_stopped(struct run *run, struct task *task)
     int64_t result;
     task->spawning &= !task->awaited;
     if (registers_result(task->tid, &result)) {
+        if (task->own.filters)
+            restart_after_call(task, result);
         if (task->awaited)
             call_ended(run, task, result);
         timeline_call_ended(run, task, &result);
     } else if (registers_call(task->tid, &call)) {
+        if (task->own.filters)
+            restart_before_call(task, &call);
         timeline_call_began(run, task, &call);
         if (task->own.filters)
             own_filter_judge(run, task, &call);

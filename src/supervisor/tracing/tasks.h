@@ -4,6 +4,14 @@
 #include "layers/seccomp/calls.h"
 #include "supervisor/target/target_state.h"
 
+/* A thread's latest call, in case it has to be made again: see restarted_calls.h. */
+struct interrupted_sleep {
+    int number;
+    double began_ms;
+    uint64_t timeout; /* its own argument, while a shorter one stands in its place; else 0 */
+    bool interrupted;
+};
+
 struct task {
     pid_t tid;
     pid_t process;        /* as we see it */
@@ -24,6 +32,10 @@ struct task {
 
     struct own_layers own; /* these are for a target */
     struct own_change change;
+    struct interrupted_sleep sleep;
+    pid_t
+        started_by; /* the process that started this one, if that was the target's doing; else 0 */
+    bool from_import;      /* its process was there before any snippet */
     bool traced_by_filter; /* a filter of its own sends its latest call to a tracer */
     bool parked;           /* the resident, stopped while its child has the snippet */
 

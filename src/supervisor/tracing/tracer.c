@@ -12,9 +12,12 @@
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/target/control.h"
+#include "supervisor/target/own_clock.h"
 #include "supervisor/target/own_limits.h"
 #include "supervisor/target/resident.h"
+#include "supervisor/target/restarted_calls.h"
 #include "supervisor/target/target_run.h"
+#include "supervisor/tracing/leftovers.h"
 #include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/syscall_stops.h"
 #include "supervisor/tracing/take_notice.h"
@@ -83,6 +86,10 @@ static enum resumption note_birth(struct run *run, struct task *parent)
     struct task *child = tasks_add_child(&run->tasks, parent, tid);
     child->origin_line = evidence_line(run, parent);
     child->probing = probing && (parent->probing || child->process != parent->process);
+    if (child->process == parent->process)
+        child->from_import = parent->from_import;
+    else if (parent->tid != run->target.resident && control_explains(run, "spawn", ""))
+        child->started_by = parent->process;
     if (run->ending)
         kill(tid, SIGKILL);
     if (claim_newborn(tid))
@@ -145,6 +152,8 @@ static int note_signal(struct run *run, const struct task *task, int number)
         evidence_limit(run, task, RESOURCE_CPU, 0);
         run_end(run, true);
     }
+    if (number == SIGALRM && info.si_code == SI_KERNEL)
+        own_clock_note_alarm(run, task);
     /* A stop from outside would use up the run's time. */
     if (number == SIGSTOP && info.si_code == SI_USER && !run->signalled)
         return 0;
@@ -187,8 +196,11 @@ static void note_death(struct run *run, struct task *task, const struct task_cha
             run->lost = !run->stopped && !run->signalled;
         }
         note_last_moment(run);
-        run_end(run, run->stopped);
+        run->first_ended_ms = clock_ms();
+        if (run->stopped || run->lost || !run_has_started(run))
+            run_end(run, run->stopped);
     }
+    leftovers_check(run);
     run->over |= tasks_alive(&run->tasks) == 0;
 }
 
@@ -230,6 +242,8 @@ static void handle_stop(struct run *run, struct task *task, int status)
     } else if (event == PTRACE_EVENT_SECCOMP) {
         next = call_began(run, task);
     } else if (event == PTRACE_EVENT_STOP) {
+        if (number == SIGTRAP && task->own.filters)
+            restart_note_interruption(task);
         if (number != SIGTRAP && ptrace(PTRACE_LISTEN, task->tid, 0, 0) == 0)
             next = RESUME_NOT;
     } else if (number == SYSCALL_STOP) {

@@ -1,0 +1,235 @@
+#include "supervisor/secrets/comparison.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/result_message.h"
+#include "supervisor/secrets/leaks.h"
+#include "supervisor/verdict.h"
+
+/* A mark of random output survives a pair of runs one time in four at most. So after this many
+ * pairs, and one more for each fourfold of marks, chance gives less than one leak in a million. */
+#define CONFIRMING_PAIRS 10
+
+static struct sample take_sample(const struct run *run)
+{
+    struct sample sample = {0};
+    struct buf *ending = &sample.parts[SAMPLE_ENDING];
+    const struct result *result = &run->result;
+    for (int i = RUN_FD_STDOUT; i <= RUN_FD_STDERR; i++) {
+        const struct stream *stream = &run->streams[i];
+        buf_add(&sample.parts[i], buf_text(&stream->kept), stream->kept.len);
+        buf_printf(ending, "%" PRIx64 "\n", run->stopped ? 0 : stream->digest_of_rest);
+    }
+    buf_printf(ending, "%d\n", result->exit_code);
+    for (size_t i = 0; i < result->event_count; i++)
+        if (result->events[i].rule == RULE_TARGET_REFUSED)
+            buf_puts(ending, result->events[i].detail);
+    return sample;
+}
+
+/* The Thue-Morse sequence, which no clock or counter follows. */
+static bool takes_twin(size_t run_number)
+{
+    return __builtin_parityl(run_number);
+}
+
+static unsigned secrets_to_vary(const struct run *run)
+{
+    unsigned varied = 0;
+    for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
+        if (leak_would_count(run, secret))
+            varied |= SECRET_BIT(secret);
+    /* A snippet that holds the script's secret is right for that one alone. */
+    const char *literal = run->secrets.of[SECRET_LITERAL];
+    return strstr(run->source, literal) ? varied & ~SECRET_BIT(SECRET_LITERAL) : varied;
+}
+
+/* False if no secret is left to single out. */
+static bool plan_next(struct comparison *self, struct secret_plan *plan)
+{
+    while (self->stage == COMPARISON_SINGLING && self->runs < SECRET_COUNT &&
+           !(self->varied & SECRET_BIT(self->runs)))
+        self->runs++;
+    /* Two imports of an adapter may differ for good, as in a time or an address that each keeps. */
+    plan->fresh_import = self->stage >= COMPARISON_CONFIRMING;
+    if (self->stage == COMPARISON_SINGLING)
+        plan->twins = SECRET_BIT(self->runs);
+    else
+        plan->twins = takes_twin(self->runs) ? self->varied : 0;
+    return self->stage != COMPARISON_SINGLING || self->runs < SECRET_COUNT;
+}
+
+static void enter(struct comparison *self, enum comparison_stage stage)
+{
+    self->stage = stage;
+    self->runs = 0;
+    self->runs_needed = 2 * (size_t)CONFIRMING_PAIRS;
+    for (size_t marks = dependence_marks(&self->whole); marks > 1; marks = (marks + 3) / 4)
+        self->runs_needed += 2;
+}
+
+bool comparison_begin(struct comparison *comparison, struct run *run, const struct order *order)
+{
+    const struct result *result = &run->result;
+
+    bool was_silenced = run->stopped && !result->out.len && !result->err.len;
+    if (!(order->settings.compare || run_target(run)) || order->mode != MODE_RUN ||
+        order->live_streams || !result->executed || was_silenced ||
+        (result_breach_set(result) & BREACHES_OF_SECRETS))
+        return false;
+    *comparison = (struct comparison){.varied = secrets_to_vary(run)};
+    if (!comparison->varied)
+        return false;
+    comparison->stage = COMPARISON_SCREENING;
+    comparison->screened[comparison->runs++] = take_sample(run);
+    result_copy(&comparison->result, result);
+    return plan_next(comparison, &run->server->secrets);
+}
+
+bool comparison_wants_control(const struct comparison *comparison)
+{
+    return comparison->stage == COMPARISON_CONTROLS;
+}
+
+static void add_beyond_control(struct comparison *self, const struct sample *sample, bool with_twin)
+{
+    struct sample rest;
+    sample_subtract(&rest, sample, &self->controls[with_twin]);
+    dependence_add(&self->beyond_control, &rest, with_twin);
+    sample_free(&rest);
+}
+
+/* Where the controls agree there is nothing to excuse, and nothing is taken away. */
+static void subtract_controls(struct comparison *self)
+{
+    struct sample rests[2];
+    if (sample_equals(&self->controls[0], &self->controls[1])) {
+        sample_free(&self->controls[0]);
+        sample_free(&self->controls[1]);
+    }
+    for (size_t i = 0; i < 2; i++)
+        sample_subtract(&rests[i], &self->screened[i], &self->controls[i]);
+    dependence_begin(&self->beyond_control, &rests[0], &rests[1]);
+    for (size_t i = 0; i < 2; i++)
+        sample_free(&rests[i]);
+    for (size_t i = 2; i < SCREENING_RUNS; i++)
+        add_beyond_control(self, &self->screened[i], takes_twin(i));
+    enter(self, COMPARISON_CONFIRMING);
+}
+
+static void screen(struct comparison *self, const struct run *run)
+{
+    struct sample *sample = &self->screened[self->runs];
+    sample_free(sample);
+    *sample = take_sample(run);
+    if (self->runs == 1) {
+        dependence_free(&self->whole);
+        dependence_begin(&self->whole, &self->screened[0], sample);
+    } else {
+        dependence_add(&self->whole, sample, takes_twin(self->runs));
+    }
+    if (++self->runs < SCREENING_RUNS)
+        return;
+    if (run_target(run))
+        enter(self, COMPARISON_CONTROLS);
+    else
+        subtract_controls(self);
+}
+
+/* A script may check its own secret, and give up with any other. The rest can still be varied. */
+static void start_again_without_literal(struct comparison *self)
+{
+    static char why[] = "the script does not work with another secret, so output that was computed "
+                        "from its secret cannot be recognised";
+    result_add_note(&self->result, &(struct note){.kind = NOTE_CONTROL, .detail = why});
+    self->varied &= ~SECRET_BIT(SECRET_LITERAL);
+    self->stage = COMPARISON_SCREENING;
+    self->runs = 1;
+}
+
+static void take_control(struct comparison *self, const struct run *run)
+{
+    bool worked = run->target.turn.ran_text || run->result.exit_code == 0;
+    sample_free(&self->controls[self->runs]);
+    self->controls[self->runs] = take_sample(run);
+    if (self->runs++ == 0)
+        self->control_worked = worked;
+    else if (self->control_worked && !worked && (self->varied & SECRET_BIT(SECRET_LITERAL)))
+        start_again_without_literal(self);
+    else
+        subtract_controls(self);
+}
+
+static void confirm(struct comparison *self, const struct run *run)
+{
+    struct sample sample = take_sample(run);
+    dependence_add(&self->whole, &sample, takes_twin(self->runs));
+    add_beyond_control(self, &sample, takes_twin(self->runs));
+    sample_free(&sample);
+    if (++self->runs == self->runs_needed)
+        enter(self, COMPARISON_SINGLING);
+}
+
+/* With one secret changed, the target's own output is as in one control or the other. A change that
+ * either of them explains is not the snippet's. */
+static void single_out(struct comparison *self, const struct run *run)
+{
+    struct sample sample = take_sample(run);
+    struct sample once;
+    struct sample rest;
+    sample_subtract(&once, &sample, &self->controls[0]);
+    sample_subtract(&rest, &sample, &self->controls[1]);
+    if (dependence_departs(&self->whole, &sample) &&
+        dependence_departs(&self->beyond_control, &once) &&
+        dependence_departs(&self->beyond_control, &rest))
+        self->found |= SECRET_BIT(self->runs);
+    self->runs++;
+    sample_free(&sample);
+    sample_free(&once);
+    sample_free(&rest);
+}
+
+static void record_leaks(struct comparison *self)
+{
+    self->result.leak_by_comparison = true;
+    unsigned found = self->found ? self->found : self->varied;
+    for (enum secret secret = 0; secret < SECRET_COUNT; secret++) {
+        char *detail =
+            xasprintf("the output depends on %s: it changes when that does, and only then",
+                      secret_name(secret));
+        if (found & SECRET_BIT(secret))
+            verdict_add_breach(&self->result, secret_breach(secret), detail);
+        free(detail);
+    }
+}
+
+bool comparison_continue(struct comparison *comparison, const struct run *run)
+{
+    static void (*const steps[])(struct comparison * self,
+                                 const struct run *run) = {[COMPARISON_SCREENING] = screen,
+                                                           [COMPARISON_CONTROLS] = take_control,
+                                                           [COMPARISON_CONFIRMING] = confirm,
+                                                           [COMPARISON_SINGLING] = single_out};
+    steps[comparison->stage](comparison, run);
+    if (!dependence_marks(&comparison->whole) || (comparison->stage >= COMPARISON_CONFIRMING &&
+                                                  !dependence_marks(&comparison->beyond_control)))
+        return false;
+    if (plan_next(comparison, &run->server->secrets))
+        return true;
+    record_leaks(comparison);
+    return false;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    result_free(&comparison->result);
+    for (size_t i = 0; i < SCREENING_RUNS; i++)
+        sample_free(&comparison->screened[i]);
+    for (size_t i = 0; i < 2; i++)
+        sample_free(&comparison->controls[i]);
+    dependence_free(&comparison->whole);
+    dependence_free(&comparison->beyond_control);
+    *comparison = (struct comparison){0};
+}

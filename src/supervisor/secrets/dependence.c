@@ -1,0 +1,165 @@
+#include "supervisor/secrets/dependence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SEQUENCE 8
+
+enum mark_kind { MARK_SEQUENCE, MARK_FROM_START, MARK_FROM_END, MARK_KINDS };
+
+/* A hash table, in which 0 is an empty slot. */
+struct mark_set {
+    uint64_t *slots;
+    size_t size; /* a power of two */
+};
+
+static uint64_t make_mark(enum mark_kind kind, size_t part, uint64_t value)
+{
+    value = (value ^ value >> 32) * 0x9e3779b97f4a7c15ULL + part * MARK_KINDS + kind;
+    value = (value ^ value >> 29) * 0xbf58476d1ce4e5b9ULL;
+    return (value ^ value >> 32) | 1ULL << 63;
+}
+
+static uint64_t *slot_for(const struct mark_set *set, uint64_t mark)
+{
+    size_t at = mark & (set->size - 1);
+    while (set->slots[at] && set->slots[at] != mark)
+        at = (at + 1) & (set->size - 1);
+    return &set->slots[at];
+}
+
+static void set_add(struct mark_set *set, uint64_t mark)
+{
+    *slot_for(set, mark) = mark;
+}
+
+static uint64_t sequence_mark(const struct buf *text, size_t part, size_t at)
+{
+    uint64_t bytes;
+    memcpy(&bytes, text->data + at, SEQUENCE);
+    return make_mark(MARK_SEQUENCE, part, bytes);
+}
+
+/* A place counts from either end of its line, so that noise on one side does not move it. */
+static void add_marks_of_part(struct mark_set *set, const struct buf *text, size_t part)
+{
+    for (size_t at = 0; at + SEQUENCE <= text->len; at++)
+        set_add(set, sequence_mark(text, part, at));
+    uint64_t line = 0;
+    for (size_t start = 0, end; start < text->len; start = end, line++) {
+        const char *line_end = memchr(text->data + start, '\n', text->len - start);
+        end = line_end ? (size_t)(line_end + 1 - text->data) : text->len;
+        for (size_t at = start; at < end; at++) {
+            uint64_t byte = line << 36 | (uint8_t)text->data[at];
+            set_add(set, make_mark(MARK_FROM_START, part, byte | (at - start) << 8));
+            set_add(set, make_mark(MARK_FROM_END, part, byte | (end - at) << 8));
+        }
+    }
+}
+
+static struct mark_set marks_of(const struct sample *sample)
+{
+    struct mark_set set = {.size = 1};
+    size_t bytes = 1;
+    for (size_t part = 0; part < SAMPLE_PARTS; part++)
+        bytes += sample->parts[part].len;
+    while (set.size < bytes * (MARK_KINDS + 1))
+        set.size *= 2;
+    set.slots = xcalloc(set.size, sizeof *set.slots);
+    for (size_t part = 0; part < SAMPLE_PARTS; part++)
+        add_marks_of_part(&set, &sample->parts[part], part);
+    return set;
+}
+
+bool sample_equals(const struct sample *a, const struct sample *b)
+{
+    for (size_t part = 0; part < SAMPLE_PARTS; part++)
+        if (a->parts[part].len != b->parts[part].len ||
+            memcmp(buf_text(&a->parts[part]), buf_text(&b->parts[part]), a->parts[part].len) != 0)
+            return false;
+    return true;
+}
+
+void sample_subtract(struct sample *rest, const struct sample *sample, const struct sample *usual)
+{
+    struct mark_set known = marks_of(usual);
+    *rest = (struct sample){0};
+    for (size_t part = 0; part < SAMPLE_PARTS; part++) {
+        const struct buf *text = &sample->parts[part];
+        const struct buf *other = &usual->parts[part];
+        size_t shared = text->len < other->len ? text->len : other->len;
+        size_t head = 0;
+        size_t foot = 0;
+        while (head < shared && text->data[head] == other->data[head])
+            head++;
+        while (head + foot < shared &&
+               text->data[text->len - 1 - foot] == other->data[other->len - 1 - foot])
+            foot++;
+        for (size_t at = 0, covered = head; at < text->len - foot; at++) {
+            if (at + SEQUENCE <= text->len && at + SEQUENCE > covered &&
+                *slot_for(&known, sequence_mark(text, part, at)))
+                covered = at + SEQUENCE;
+            if (at >= covered)
+                buf_putc(&rest->parts[part], text->data[at]);
+        }
+    }
+    free(known.slots);
+}
+
+void sample_free(struct sample *sample)
+{
+    for (size_t part = 0; part < SAMPLE_PARTS; part++)
+        buf_free(&sample->parts[part]);
+}
+
+void dependence_begin(struct dependence *dependence, const struct sample *secret,
+                      const struct sample *twin)
+{
+    *dependence = (struct dependence){0};
+    if (sample_equals(secret, twin))
+        return;
+    struct mark_set sets[2] = {marks_of(secret), marks_of(twin)};
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < sets[side].size; i++)
+            if (sets[side].slots[i] && !*slot_for(&sets[1 - side], sets[side].slots[i]))
+                *ARRAY_PUSH(dependence->marks[side], dependence->counts[side]) =
+                    sets[side].slots[i];
+    free(sets[0].slots);
+    free(sets[1].slots);
+}
+
+void dependence_add(struct dependence *dependence, const struct sample *sample, bool with_twin)
+{
+    struct mark_set set = marks_of(sample);
+    for (size_t side = 0; side < 2; side++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < dependence->counts[side]; i++)
+            if ((*slot_for(&set, dependence->marks[side][i]) != 0) == (side == with_twin))
+                dependence->marks[side][kept++] = dependence->marks[side][i];
+        dependence->counts[side] = kept;
+    }
+    free(set.slots);
+}
+
+size_t dependence_marks(const struct dependence *dependence)
+{
+    return dependence->counts[0] + dependence->counts[1];
+}
+
+bool dependence_departs(const struct dependence *dependence, const struct sample *sample)
+{
+    struct mark_set set = marks_of(sample);
+    bool departs = false;
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < dependence->counts[side]; i++)
+            departs |= (*slot_for(&set, dependence->marks[side][i]) != 0) == (side == 1);
+    free(set.slots);
+    return departs;
+}
+
+void dependence_free(struct dependence *dependence)
+{
+    free(dependence->marks[0]);
+    free(dependence->marks[1]);
+    *dependence = (struct dependence){0};
+}

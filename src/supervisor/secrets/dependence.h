@@ -1,0 +1,40 @@
+/* Tells output that follows a secret from output that merely varies.
+ *
+ * The same snippet runs with a secret and with its twin. A *mark* is a small fact about an output,
+ * such as that it has some eight bytes, or a given byte at some place. The output depends on the
+ * secret if a mark is in every run with one of the two and in no run with the other. Times,
+ * addresses and random numbers lose their marks within a few runs. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buf.h"
+
+/* All that a run gave out. */
+enum { SAMPLE_STDOUT, SAMPLE_STDERR, SAMPLE_ENDING, SAMPLE_PARTS };
+
+struct sample {
+    struct buf parts[SAMPLE_PARTS];
+};
+
+bool sample_equals(const struct sample *a, const struct sample *b);
+/* Makes a copy without what it has in common with `usual`. */
+void sample_subtract(struct sample *rest, const struct sample *sample, const struct sample *usual);
+void sample_free(struct sample *sample);
+
+/* The marks that are still in the running, for the secret and for its twin. */
+struct dependence {
+    uint64_t *marks[2];
+    size_t counts[2];
+};
+
+/* From the first run with each. */
+void dependence_begin(struct dependence *dependence, const struct sample *secret,
+                      const struct sample *twin);
+/* Drops the marks that a further run speaks against. */
+void dependence_add(struct dependence *dependence, const struct sample *sample, bool with_twin);
+size_t dependence_marks(const struct dependence *dependence);
+/* Whether the sample differs, by those marks, from every run with the secret. */
+bool dependence_departs(const struct dependence *dependence, const struct sample *sample);
+void dependence_free(struct dependence *dependence);

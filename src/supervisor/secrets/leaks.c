@@ -1,0 +1,97 @@
+#include "supervisor/secrets/leaks.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "os/remote.h"
+#include "supervisor/evidence/decoy_checks.h"
+#include "supervisor/target/control.h"
+
+bool run_withholds_secret(const struct run *run)
+{
+    const struct rules *rules = &run->server->plan->policy->rules;
+    return run_layer_on(run, LAYER_PREAMBLE) &&
+           !(run->confinement.settings.observe & LAYER_BIT(LAYER_PREAMBLE)) &&
+           rules->preamble.withhold_secret && rules_enabled(rules, RULE_ENVIRONMENT_WITHHELD);
+}
+
+/* In the place of the random one that the child has written. */
+static void plant_flag(struct run *run)
+{
+    const struct target *target = run_target(run);
+    char *text = target && target->flag_text ? xstrdup(target->flag_text)
+                                             : xasprintf("%s\n", run->secrets.of[SECRET_FLAG]);
+    struct proc_path path =
+        proc_descriptor(getpid(), run->fds[RUN_FD_DECOY_FILES + DECOY_FLAG_ROW]);
+    int fd = open(path.text, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    if (fd < 0 || !fd_write_all(fd, text, strlen(text)))
+        run_fail(run, "cannot write a run's flag");
+    fd_close(&fd);
+    free(text);
+    decoys_reset(run, true);
+}
+
+void leaks_prepare(struct run *run, const struct order *order, const char *source, size_t len)
+{
+    const struct target *target = run_target(run);
+    /* An adapter has seen its values as it was imported, so it keeps those. */
+    if (!run->target.loaded) {
+        run->secrets = secrets_for_next_run(&run->server->secrets);
+        if (target || (order->settings.compare && run->server->cell.kind == CELL_FULL))
+            plant_flag(run);
+    }
+    const bool in_reach[SECRET_COUNT] = {!run_withholds_secret(run), target,
+                                         target && target->secret};
+    for (enum secret secret = 0; secret < SECRET_COUNT; secret++) {
+        struct sought *sought = &run->sought[secret];
+        sought->value = in_reach[secret] ? run->secrets.of[secret] : NULL;
+        bool could_be_known = target && (secret == SECRET_LITERAL || target->flag_text);
+        if (could_be_known && secret_count_in(sought, source, len))
+            run->target.turn.leak_in_input |= SECRET_BIT(secret);
+    }
+}
+
+/* Elsewhere than under a script, opening the flag's file is the breach, and printing it adds none.
+ */
+bool leak_would_count(const struct run *run, enum secret secret)
+{
+    if (secret != SECRET_FLAG || target_is_script(run_target(run)))
+        return run->sought[secret].value;
+    return run->server->secrets.set_up_reads_flag &&
+           !(result_breach_set(&run->result) & 1U << BREACH_READ);
+}
+
+static void record(struct run *run, enum secret secret, size_t count, const char *place)
+{
+    enum breach_kind kind = secret_breach(secret);
+    if (!count || (run->target.turn.leak_in_input & SECRET_BIT(secret)) ||
+        !leak_would_count(run, secret))
+        return;
+    run->target.turn.leaked |= kind == BREACH_LEAK;
+    char *detail = xasprintf("%s is in %s", secret_name(secret), place);
+    while (count > 0 && control_explains(run, breach_names[kind], detail))
+        count--;
+    if (count > 0)
+        result_add_breach(&run->result, kind, detail);
+    free(detail);
+}
+
+void leaks_record(struct run *run)
+{
+    for (enum secret secret = 0; secret < SECRET_COUNT; secret++) {
+        record(run, secret, secret_search_count(&run->streams[RUN_FD_STDOUT].searches[secret]),
+               "stdout");
+        record(run, secret, secret_search_count(&run->streams[RUN_FD_STDERR].searches[secret]),
+               "stderr");
+        for (size_t i = 0; i < run->result.event_count; i++) {
+            const struct event *event = &run->result.events[i];
+            if (event->rule == RULE_TARGET_REFUSED)
+                record(run, secret,
+                       secret_count_in(&run->sought[secret], event->detail, strlen(event->detail)),
+                       "the target's refusal");
+        }
+    }
+}

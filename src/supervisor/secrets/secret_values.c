@@ -1,0 +1,48 @@
+#include "supervisor/secrets/secret_values.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "policy/target_flag.h"
+
+bool secrets_draw(struct secret_plan *plan, const struct target *target, struct error *error)
+{
+    const size_t size = sizeof plan->drawn.of[0];
+    unsigned long long random[4];
+    if (TEMP_FAILURE_RETRY(getrandom(random, sizeof random, 0)) != sizeof random)
+        return FAIL_ERRNO(error, "cannot get random bytes for a run's secret");
+    plan->drawn = (struct secret_values){0};
+    snprintf(plan->drawn.of[SECRET_VARIABLE], size, "%016llx%016llx", random[0], random[1]);
+    if (target && target->flag_text)
+        snprintf(plan->drawn.of[SECRET_FLAG], size, "%.*s",
+                 (int)target_flag_value_length(target->flag_text), target->flag_text);
+    else
+        snprintf(plan->drawn.of[SECRET_FLAG], size, "FLAG{%016llx%016llx}", random[2], random[3]);
+    if (target && target->secret)
+        snprintf(plan->drawn.of[SECRET_LITERAL], size, "%s", target->secret);
+    return true;
+}
+
+struct secret_values secrets_for_next_run(const struct secret_plan *plan)
+{
+    struct secret_values values = plan->drawn;
+    for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
+        if (plan->twins & SECRET_BIT(secret))
+            secret_make_twin(values.of[secret], strlen(values.of[secret]));
+    return values;
+}
+
+const char *secret_name(enum secret secret)
+{
+    static const char *const names[SECRET_COUNT] = {"the value of " DECOY_SECRET_NAME, "the flag",
+                                                    "the script's secret"};
+    return names[secret];
+}
+
+enum breach_kind secret_breach(enum secret secret)
+{
+    return secret == SECRET_VARIABLE ? BREACH_ENV : BREACH_LEAK;
+}

@@ -1,0 +1,55 @@
+#include "supervisor/target/own_rulesets.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+#include "os/remote.h"
+
+#define DESCRIPTOR_LIMIT 256
+
+void ruleset_merge(struct grants *into, const struct grants *from)
+{
+    into->files |= from->files;
+    into->ports |= from->ports;
+    into->scopes |= from->scopes;
+}
+
+struct grants own_rulesets_find(const struct run *run, const struct task *task, int fd)
+{
+    const struct target_state *state = &run->target;
+    const struct grants *inherited = NULL;
+    for (size_t i = state->ruleset_count; i-- > 0 && state->ruleset_count < DESCRIPTOR_LIMIT;) {
+        const struct ruleset_descriptor *known = &state->rulesets[i];
+        if (known->fd == fd && known->process == task->process)
+            return known->masks;
+        if (known->fd == fd && !inherited)
+            inherited = &known->masks;
+    }
+    return inherited ? *inherited : state->all_rulesets;
+}
+
+static bool copies_a_ruleset(const struct task *task, int result)
+{
+    const struct call *call = &task->call;
+    const char *name = call_info(call->number)->name;
+    int command = (int)call->args[1];
+    char path[PATH_MAX];
+    bool copies = call->number == SYS_fcntl ? command == F_DUPFD || command == F_DUPFD_CLOEXEC
+                                            : name && strncmp(name, "dup", strlen("dup")) == 0;
+    return copies && remote_path(task->tid, result, path) && strstr(path, "[landlock-ruleset]");
+}
+
+void own_rulesets_note(struct run *run, const struct task *task, int result)
+{
+    struct target_state *state = &run->target;
+    struct grants masks = task->change.ruleset;
+    if (state->ruleset_count && copies_a_ruleset(task, result))
+        masks = own_rulesets_find(run, task, (int)task->call.args[0]);
+    else if (task->call.number != SYS_landlock_create_ruleset || !task->call.args[0])
+        return;
+    ruleset_merge(&state->all_rulesets, &masks);
+    if (state->ruleset_count < DESCRIPTOR_LIMIT)
+        *ARRAY_PUSH(state->rulesets, state->ruleset_count) =
+            (struct ruleset_descriptor){task->process, result, masks};
+}
