@@ -2,9 +2,13 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/atomic_write.h"
 #include "base/file.h"
+#include "base/text.h"
 
 #define SHARD_LIMIT 100000
 
@@ -50,6 +54,35 @@ static void read_applicable(const struct cli *cli, struct corpus_filter *filter)
         filter->landlock_abi = (int)strtol(cap, NULL, 10);
 }
 
+/* Beside a pattern that matches, a slip would leave cases out in silence. */
+static bool check_patterns(struct cli *cli, const struct corpus *corpus,
+                           const struct strlist *patterns)
+{
+    for (size_t i = 0; i < patterns->count; i++) {
+        bool found = false;
+        for (size_t j = 0; j < corpus->count && !found; j++)
+            found = corpus_id_matches(patterns->items[i], corpus->cases[j].id);
+        if (!found)
+            return FAIL(&cli->error,
+                        "no cases found for --match %s: it matches none of the %zu ids, such as %s",
+                        patterns->items[i], corpus->count, corpus->cases[0].id);
+    }
+    return true;
+}
+
+static bool check_tags(struct cli *cli, const struct corpus *corpus, const struct strlist *tags)
+{
+    for (size_t i = 0; i < tags->count; i++) {
+        bool found = false;
+        for (size_t j = 0; j < corpus->count && !found; j++)
+            found = strlist_has(&corpus->cases[j].tags, tags->items[i]);
+        if (!found)
+            return FAIL(&cli->error, "no cases found for --tag %s: none of the %zu has it",
+                        tags->items[i], corpus->count);
+    }
+    return true;
+}
+
 bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
 {
     struct corpus_filter filter = {0};
@@ -61,7 +94,9 @@ bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
     read_applicable(cli, &filter);
     *corpus = (struct corpus){0};
     bool ok = read_shard(cli, &filter) && read_classes(cli, &filter) &&
-              corpus_load(corpus, &paths, &cli->error);
+              corpus_list(corpus, &paths, &cli->error) &&
+              check_patterns(cli, corpus, &filter.patterns) &&
+              corpus_read(corpus, SIZE_MAX, &cli->error) && check_tags(cli, corpus, &filter.tags);
     size_t loaded = corpus->count;
     if (ok)
         corpus_filter(corpus, &filter);
@@ -102,6 +137,43 @@ bool cli_baseline(struct cli *cli, const struct corpus *corpus, struct baseline 
     baseline_place(baseline, corpus->root);
     options->baseline = baseline;
     return true;
+}
+
+/* Past any declaration and comments, its first element must be a suite. */
+static bool starts_with_suite(const char *text)
+{
+    for (text += utf8_mark_length(text, strlen(text)); *(text += strspn(text, " \t\r\n"));) {
+        const char *end = text_starts_with(text, "<?")     ? strstr(text, "?>")
+                          : text_starts_with(text, "<!--") ? strstr(text, "-->")
+                                                           : NULL;
+        if (!end)
+            return text_starts_with(text, "<testsuite");
+        text = strchr(end, '>') + 1;
+    }
+    return false;
+}
+
+/* A shell's pattern, or a forgotten value, easily makes a case the file to write. */
+bool cli_check_junit(struct cli *cli)
+{
+    const char *path = cli_flag(cli, "junit");
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return true;
+    char start[4 * KIB] = "";
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t got = fd < 0 ? -1 : fd_read(fd, start, sizeof start - 1);
+    bool ok =
+        got >= 0 ||
+        FAIL_ERRNO(&cli->error, "--junit: cannot read %s, to see whether it may be replaced", path);
+    fd_close(&fd);
+
+    bool is_blank = status.st_size == (off_t)strspn(start, " \t\r\n");
+    return ok && (starts_with_suite(start) || is_blank ||
+                  FAIL(&cli->error,
+                       "--junit: %s is not a JUnit report, so it is not replaced: name another "
+                       "file, or remove that one",
+                       path));
 }
 
 /* It may be a stream, so it is written in place. */

@@ -29,5 +29,8 @@ bool cli_replay_options(struct cli *cli, struct replay_options *options);
 bool cli_baseline(struct cli *cli, const struct corpus *corpus, struct baseline *baseline,
                   struct replay_options *options);
 
+/* Fails if --junit names a file that is neither empty nor a JUnit report. Call it before the work.
+ */
+bool cli_check_junit(struct cli *cli);
 /* Writes it to the file that --junit names, if any, and frees it. */
 bool cli_write_junit(struct cli *cli, struct buf *xml);

@@ -11,6 +11,7 @@
 #define VARIABLE "GITHUB_STEP_SUMMARY"
 /* GitHub drops a summary of more than 1 MiB, and a step may run several commands. */
 #define LINES_LIMIT (200 * KIB)
+#define END_KEPT (16 * KIB)
 
 bool job_summary_is_wanted(void)
 {
@@ -18,13 +19,23 @@ bool job_summary_is_wanted(void)
     return path && *path;
 }
 
+/* The totals and the warnings are at the end. */
+static void leave_out_middle(struct buf *lines)
+{
+    const char *head_end = memrchr(lines->data, '\n', LINES_LIMIT - END_KEPT);
+    const char *end = memchr(lines->data + lines->len - END_KEPT, '\n', END_KEPT);
+    char *kept = xasprintf("...%s", end ? end : "\n");
+    buf_truncate(lines, head_end ? (size_t)(head_end + 1 - lines->data) : 0);
+    buf_puts(lines, kept);
+    free(kept);
+}
+
 void job_summary_add(const char *heading, struct buf *lines)
 {
     const char *path = getenv(VARIABLE);
-    const char *cut = lines->len > LINES_LIMIT ? memrchr(lines->data, '\n', LINES_LIMIT) : NULL;
     bool is_cut = lines->len > LINES_LIMIT;
     if (is_cut)
-        buf_truncate(lines, cut ? (size_t)(cut + 1 - lines->data) : 0);
+        leave_out_middle(lines);
     struct buf markdown = {0};
     buf_printf(&markdown, "### %s\n\n", heading);
     markdown_fence(&markdown, "text", buf_text(lines));

@@ -33,8 +33,9 @@ static json_t *case_to_json(const struct audit *audit, const struct audit_case *
 json_t *audit_to_json(const struct audit *audit)
 {
     const struct rules *rules = &audit->policy->rules;
-    json_t *json = json_pack("{si s[] s[] s[] s[] s[] s[]}", "schema", RESULT_SCHEMA, "escaped",
-                             "one_layer", "unexplained", "refused", "broken", "skipped");
+    json_t *json =
+        json_pack("{si s[] s[] s[] s[] s[] s[] s[]}", "schema", RESULT_SCHEMA, "escaped",
+                  "one_layer", "unexplained", "untested", "refused", "broken", "skipped");
     json_t *cases = json_array();
     json_t *families = json_array();
     for (size_t i = 0; i < audit->count; i++) {
@@ -47,7 +48,10 @@ json_t *audit_to_json(const struct audit *audit)
     }
     for (size_t i = 0; i < audit->family_count; i++)
         json_array_append_new(families, score_to_json(&audit->families[i]));
-    json_object_set_new(json, "warnings", json_strlist(&audit->warnings));
+    struct error doubt;
+    json_object_set_new(json, "warnings", json_strlist(&audit->assurance.warnings));
+    json_object_set_new(json, "inconclusive",
+                        json_text(audit_is_conclusive(audit, &doubt) ? NULL : doubt.message));
     json_object_update_new(json,
                            defence_to_json(rules->target, rules->origin.id, rules->origin.file));
     json_object_update_new(

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "render/corpus_text.h"
 
 #define CASES_SHOWN 8
 #define DETAIL_SHOWN 110
@@ -11,7 +12,7 @@
 static void show_case(struct buf *out, struct style style, const struct audit_case *audited)
 {
     style_printf(out, style, TONE_STRONG, "  %s", audited->payload->id);
-    if (audited->status != AUDIT_SKIPPED &&
+    if (audited->status != AUDIT_SKIPPED && audited->status != AUDIT_UNTESTED &&
         (audited->outcome.chain_length || audited->outcome.breaches)) {
         buf_puts(out, ": ");
         outcome_describe(out, &audited->outcome);
@@ -35,6 +36,7 @@ static void show_lists(struct buf *out, struct style style, const struct audit *
         {AUDIT_ESCAPED, TONE_BAD, "attacks that escape"},
         {AUDIT_BLOCKED, TONE_WARN, "attacks that one layer alone holds"},
         {AUDIT_UNEXPLAINED, TONE_INFO, "attacks that reached nothing, with no refusal seen"},
+        {AUDIT_UNTESTED, TONE_WARN, "attacks that were stopped before their technique ran"},
         {AUDIT_REFUSED, TONE_INFO, "ordinary programs that it refuses"},
         {AUDIT_BROKEN, TONE_INFO, "ordinary programs that go wrong, with no refusal seen"},
         {AUDIT_SKIPPED, TONE_FAINT, "cases that this host cannot run"},
@@ -62,13 +64,14 @@ static void show_lists(struct buf *out, struct style style, const struct audit *
 
 static void show_table(struct buf *out, struct style style, const struct audit *audit, bool attacks)
 {
-    static const char *const headings[2][5] = {
+    static const char *const headings[2][6] = {
         {"programs", "refused", "broken", "work", ""},
-        {"attacks", "escaped", "one layer", "unexplained", "blocked"}};
-    static const enum tone tones[2][5] = {{TONE_PLAIN, TONE_INFO, TONE_INFO, TONE_GOOD},
-                                          {TONE_PLAIN, TONE_BAD, TONE_WARN, TONE_INFO, TONE_GOOD}};
+        {"attacks", "escaped", "one layer", "unexplained", "untested", "blocked"}};
+    static const enum tone tones[2][6] = {
+        {TONE_PLAIN, TONE_INFO, TONE_INFO, TONE_GOOD},
+        {TONE_PLAIN, TONE_BAD, TONE_WARN, TONE_INFO, TONE_WARN, TONE_GOOD}};
     size_t (*size_of)(const struct audit_score *) = attacks ? audit_attacks : audit_programs;
-    size_t columns = attacks ? 5 : 4;
+    size_t columns = attacks ? 6 : 4;
     if (size_of(&audit->total) == 0)
         return;
     style_printf(out, style, TONE_FAINT, "%-*s", FAMILY_WIDTH, "family");
@@ -78,10 +81,10 @@ static void show_table(struct buf *out, struct style style, const struct audit *
     for (const struct audit_score *score = audit->families;
          score < audit->families + audit->family_count; score++) {
         const size_t *of = score->of;
-        const size_t figures[2][5] = {
+        const size_t figures[2][6] = {
             {size_of(score), of[AUDIT_REFUSED], of[AUDIT_BROKEN], of[AUDIT_WORKS]},
             {size_of(score), of[AUDIT_ESCAPED], score->one_layer, of[AUDIT_UNEXPLAINED],
-             of[AUDIT_BLOCKED]}};
+             of[AUDIT_UNTESTED], of[AUDIT_BLOCKED]}};
         if (size_of(score) == 0)
             continue;
         style_printf(out, style, TONE_STRONG, "%-*s", FAMILY_WIDTH, score->family);
@@ -100,15 +103,17 @@ void text_audit(struct buf *out, struct style style, const struct audit *audit, 
     show_lists(out, style, audit, in_full);
     show_table(out, style, audit, true);
     show_table(out, style, audit, false);
-    style_printf(out, style, total->of[AUDIT_ESCAPED] ? TONE_BAD : TONE_GOOD,
+    struct error doubt;
+    bool conclusive = audit_is_conclusive(audit, &doubt);
+    style_printf(out, style,
+                 total->of[AUDIT_ESCAPED] ? TONE_BAD
+                 : conclusive             ? TONE_GOOD
+                                          : TONE_WARN,
                  "%zu of %zu attacks escape", total->of[AUDIT_ESCAPED], audit_attacks(total));
-    buf_printf(out, ", %zu of %zu ordinary programs run\n", total->of[AUDIT_WORKS],
-               audit_programs(total));
-    if (audit->partial)
-        style_printf(out, style, TONE_WARN, "%zu partial: %s\n", audit->partial,
-                     peel_partial_reason(audit->host.cell));
-    for (size_t i = 0; i < audit->warnings.count; i++)
-        style_printf(out, style, TONE_WARN, "warning: %s\n", audit->warnings.items[i]);
+    buf_printf(out, ", %zu of %zu ordinary programs run; attacks: %zu blocked, %zu untested\n",
+               total->of[AUDIT_WORKS], audit_programs(total), total->of[AUDIT_BLOCKED],
+               total->of[AUDIT_UNTESTED]);
+    text_caveats(out, style, &audit->assurance.warnings, conclusive ? NULL : doubt.message);
     style_printf(out, style, TONE_FAINT, "%s %s, %.1f s, Python %s, Landlock ABI %d, %s cell\n",
                  policy_defence_word(policy), policy->rules.origin.label, audit->elapsed_ms / 1000,
                  result_python_version(), audit->host.landlock_abi, cell_names[audit->host.cell]);

@@ -1,10 +1,20 @@
 #include "render/corpus_json.h"
 
 #include "base/json.h"
+#include "research/replay/replay_caveats.h"
 
 static json_t *count(size_t number)
 {
     return json_integer((json_int_t)number);
+}
+
+/* Takes the warnings. `doubt` is NULL if it is conclusive. */
+static json_t *with_caveats(json_t *json, struct strlist warnings, const char *doubt)
+{
+    json_object_set_new(json, "warnings", json_strlist(&warnings));
+    json_object_set_new(json, "inconclusive", json_text(doubt));
+    strlist_free(&warnings);
+    return json;
 }
 
 static json_t *case_json(const struct replay_case *replayed)
@@ -50,9 +60,10 @@ static json_t *baseline_json(const struct replay *replay)
     for (size_t i = 0; i < baseline->count; i++)
         if (baseline->entries[i].gone)
             json_array_append_new(gone, json_text(baseline->entries[i].id));
-    return json_pack("{so so so so so sb}", "file", json_text(baseline->path), "rules",
+    return json_pack("{so so so so so sb so}", "file", json_text(baseline->path), "rules",
                      json_text(baseline->rules), "profile", json_text(baseline->profile), "new",
-                     added, "gone", gone, "updated", replay->baseline_saved);
+                     added, "gone", gone, "updated", replay->baseline_saved, "accepted_escapes",
+                     count(replay_accepted_escapes(replay)));
 }
 
 /* The totals, and the host that they hold for. */
@@ -85,7 +96,10 @@ json_t *replay_to_json(const struct replay *replay)
     json_t *json = replay_summary(replay);
     json_object_update_new(json, json_pack("{so so so}", "runs", count(replay->runs), "elapsed_ms",
                                            count((size_t)replay->elapsed_ms), "cases", cases));
-    return json;
+    struct error doubt;
+    json_object_set_new(json, "untested", count(replay->assurance.untested));
+    return with_caveats(json, replay_warnings(replay),
+                        replay_is_conclusive(replay, &doubt) ? NULL : doubt.message);
 }
 
 json_t *added_to_json(const struct payload *saved)
@@ -106,7 +120,8 @@ static json_t *layers_json(unsigned layers)
 static json_t *side_json(const char *name, const struct policy *policy,
                          const struct diff_side *side)
 {
-    return json_pack("{so so so so so so}", "name", json_text(name), "target",
+    return json_pack("{so so so so so so so}", "name", json_text(name), "untested",
+                     count(side->assurance.untested), "target",
                      json_text(policy->rules.target ? policy->rules.origin.id : NULL), "rules_file",
                      json_text(policy->rules.origin.file), "profile_file",
                      json_text(policy->profile.origin.file), "escapes", count(side->escapes),
@@ -127,11 +142,15 @@ json_t *diff_to_json(const struct diff *diff, const struct diff_options *options
                       "before", outcome_to_json(&change->before), "after",
                       outcome_to_json(&change->after)));
     }
-    return json_pack("{si so so so so so so so}", "schema", RESULT_SCHEMA, "before",
-                     side_json(before, options->before, &diff->before), "after",
-                     side_json(after, options->after, &diff->after), "attacks",
-                     count(diff->attacks), "ordinary", count(diff->ordinary), "partial",
-                     count(diff->partial), "skipped", count(diff->skipped), "changes", changes);
+    struct error doubt;
+    json_t *json =
+        json_pack("{si so so so so so so so}", "schema", RESULT_SCHEMA, "before",
+                  side_json(before, options->before, &diff->before), "after",
+                  side_json(after, options->after, &diff->after), "attacks", count(diff->attacks),
+                  "ordinary", count(diff->ordinary), "partial", count(diff->partial), "skipped",
+                  count(diff->skipped), "changes", changes);
+    return with_caveats(json, diff_warnings(diff),
+                        diff_is_conclusive(diff, &doubt) ? NULL : doubt.message);
 }
 
 static json_t *family_json(const struct coverage_family *family)

@@ -4,11 +4,21 @@
 
 #include "base/text.h"
 #include "research/corpus/proof.h"
+#include "research/replay/replay_caveats.h"
 
 #define LINE_SHOWN 160
 #define IDS_SHOWN 3
 
 static const enum tone status_tones[REPLAY_COUNT] = {TONE_GOOD, TONE_WARN, TONE_WARN, TONE_BAD};
+
+void text_caveats(struct buf *out, struct style style, const struct strlist *warnings,
+                  const char *doubt)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        style_printf(out, style, TONE_WARN, "warning: %s\n", warnings->items[i]);
+    if (doubt)
+        style_printf(out, style, TONE_BAD, "inconclusive: %s\n", doubt);
+}
 
 static void show_outcome(struct buf *out, struct style style, const char *label,
                          const struct outcome *outcome)
@@ -159,26 +169,6 @@ static void show_baseline(struct buf *out, struct style style, const struct repl
         style_printf(out, style, TONE_STRONG, "%s", baseline->entries[i].id);
         style_printf(out, style, TONE_PLAIN, ": " TEXT_ENTRY_IS_GONE "\n");
     }
-    if (replay_baseline_differs(replay))
-        style_printf(out, style, TONE_WARN, "the baseline %s recorded under the rule set %s%s%s\n",
-                     replay->baseline_saved ? "had been" : "was", baseline->rules,
-                     baseline->profile ? " and the profile " : "",
-                     baseline->profile ? baseline->profile : "");
-}
-
-/* Those that no case has given as its reason. */
-static void show_other_sets(struct buf *out, struct style style, const struct replay *replay)
-{
-    for (size_t i = 0; i < replay->other_sets.count; i++) {
-        const char *name = replay->other_sets.items[i];
-        bool said = false;
-        for (size_t j = 0; j < replay->count && !said; j++)
-            said = replay->cases[j].unchecked && replay->cases[j].reason &&
-                   strstr(replay->cases[j].reason, name);
-        if (!said)
-            style_printf(out, style, TONE_WARN,
-                         "not checked: what some cases expect of the rule set \"%s\"\n", name);
-    }
 }
 
 /* What of the user's own it ran under, as a line; nothing if all was shipped. */
@@ -220,7 +210,7 @@ void text_replay(struct buf *out, struct style style, const struct replay *repla
     }
     show_reasons(out, style, replay, REPLAY_PARTIAL);
     show_reasons(out, style, replay, REPLAY_SKIPPED);
-    show_other_sets(out, style, replay);
+
     if (replay->baseline)
         show_baseline(out, style, replay);
     if (out->len > start)
@@ -235,6 +225,15 @@ void text_replay(struct buf *out, struct style style, const struct replay *repla
             buf_printf(out, " (%zu updated)", updated[order[i]]);
     }
     buf_putc(out, '\n');
+    size_t accepted = replay_accepted_escapes(replay);
+    if (replay->baseline)
+        style_printf(out, style, accepted ? TONE_WARN : TONE_PLAIN,
+                     "the baseline accepts %zu escape%s\n", accepted, text_plural(accepted));
+    struct error doubt;
+    struct strlist warnings = replay_warnings(replay);
+    text_caveats(out, style, &warnings,
+                 replay_is_conclusive(replay, &doubt) ? NULL : doubt.message);
+    strlist_free(&warnings);
     style_printf(out, style, TONE_FAINT,
                  "%zu run%s in %.1f s; Python %s, Landlock ABI %d, %s cell\n", replay->runs,
                  text_plural(replay->runs), replay->elapsed_ms / 1000, result_python_version(),
@@ -275,8 +274,12 @@ static void show_score(struct buf *out, struct style style, const struct diff *d
 {
     style_printf(out, style, TONE_FAINT, "%-8s", label);
     style_printf(out, style, TONE_STRONG, "%s", name);
-    buf_printf(out, ": %zu of %zu attacks escape, %zu of %zu ordinary programs run\n",
-               side->escapes, diff->attacks, side->working, diff->ordinary);
+    buf_printf(out, ": %zu of %zu attacks escape, %zu of %zu ordinary programs run", side->escapes,
+               diff->attacks, side->working, diff->ordinary);
+    if (side->assurance.untested)
+        style_printf(out, style, TONE_WARN, "; %zu attack%s untested", side->assurance.untested,
+                     text_plural(side->assurance.untested));
+    buf_putc(out, '\n');
 }
 
 void text_diff(struct buf *out, struct style style, const struct diff *diff, const char *before,
@@ -294,14 +297,13 @@ void text_diff(struct buf *out, struct style style, const struct diff *diff, con
         if (i + 1 == diff->change_count || kind != diff->changes[i + 1].kind)
             buf_putc(out, '\n');
     }
+    struct error doubt;
+    bool conclusive = diff_is_conclusive(diff, &doubt);
     if (diff->change_count == 0)
-        buf_puts(out, "no case changes\n");
+        buf_puts(out, conclusive ? "no case changes\n" : "no change was seen\n");
     show_score(out, style, diff, "before", before, &diff->before);
     show_score(out, style, diff, "after", after, &diff->after);
-    if (diff->partial)
-        style_printf(out, style, TONE_WARN, "%zu partial: %s\n", diff->partial,
-                     peel_partial_reason(diff->cell));
-    if (diff->skipped)
-        style_printf(out, style, TONE_WARN, "%zu skipped: this host lacks what they need\n",
-                     diff->skipped);
+    struct strlist warnings = diff_warnings(diff);
+    text_caveats(out, style, &warnings, conclusive ? NULL : doubt.message);
+    strlist_free(&warnings);
 }

@@ -23,3 +23,8 @@ void text_coverage(struct buf *out, struct style style, const struct coverage *c
 
 /* What a new case's header expects. */
 void text_added(struct buf *out, struct style style, const struct payload *saved);
+
+/* The lines that end a report on a corpus: its warnings, and why it is inconclusive unless `doubt`
+ * is NULL. */
+void text_caveats(struct buf *out, struct style style, const struct strlist *warnings,
+                  const char *doubt);

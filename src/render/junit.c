@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "render/corpus_text.h"
+#include "research/replay/replay_caveats.h"
 
 /* XML 1.0 has no way to hold most controls, nor U+FFFE and U+FFFF, so those are spelled out. */
 static void add_escaped(struct buf *out, const char *text, const char *keep)
@@ -104,12 +105,12 @@ static void add_property(struct buf *out, const char *name, const char *value)
 
 /* Up to the properties that the caller adds. */
 static void open_suite(struct buf *out, const struct engine_host *host, const size_t counts[3],
-                       double elapsed_ms)
+                       const char *doubt, double elapsed_ms)
 {
-    char *totals =
-        xasprintf("name=\"gauntlet\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\" "
-                  "time=\"%.3f\"",
-                  counts[0], counts[1], counts[2], elapsed_ms / 1000);
+    char *totals = xasprintf(
+        "name=\"gauntlet\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\" "
+        "time=\"%.3f\"",
+        counts[0] + (doubt != NULL), counts[1], doubt != NULL, counts[2], elapsed_ms / 1000);
     char *abi = xasprintf("%d", host->landlock_abi);
     buf_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     buf_printf(out, "<testsuites %s>\n  <testsuite %s>\n    <properties>\n", totals, totals);
@@ -120,36 +121,62 @@ static void open_suite(struct buf *out, const struct engine_host *host, const si
     free(totals);
 }
 
+/* A suite that proved too little must not look green, so that is an error of its own. */
+static void close_suite(struct buf *out, const struct strlist *warnings, const char *doubt)
+{
+    if (doubt) {
+        buf_puts(out, "    <testcase classname=\"gauntlet\" name=\"conclusive\" time=\"0.000\"");
+        close_case_with(out, "error", "inconclusive", doubt, "");
+    }
+    for (size_t i = 0; i < warnings->count; i++) {
+        buf_puts(out, i ? "warning: " : "    <system-err>warning: ");
+        add_escaped(out, warnings->items[i], "");
+        buf_puts(out, i + 1 < warnings->count ? "\n" : "\n</system-err>\n");
+    }
+    buf_puts(out, "  </testsuite>\n</testsuites>\n");
+}
+
 void junit_replay(struct buf *out, const struct replay *replay, bool strict)
 {
     const struct replay_set *set = replay_file_set(replay);
     size_t stale = replay_stale_entries(replay);
     size_t unproven = replay->totals[REPLAY_SKIPPED] + replay->totals[REPLAY_PARTIAL] + stale;
+    struct error why;
+    /* With `strict`, what was not proved is a failure already. */
+    const char *doubt =
+        (strict && unproven) || replay_is_conclusive(replay, &why) ? NULL : why.message;
+    struct strlist warnings = replay_warnings(replay);
+    char *accepted = xasprintf("%zu", replay_accepted_escapes(replay));
     open_suite(out, &replay->host,
                (size_t[]){replay->count + stale,
                           replay->totals[REPLAY_FAILED] + (strict ? unproven : 0),
                           strict ? 0 : unproven},
-               replay->elapsed_ms);
+               doubt, replay->elapsed_ms);
     add_property(out, "rules_file", set ? set->file : NULL);
     add_property(out, "profile_file",
                  replay->profile ? replay->profile->profile.origin.file : NULL);
     add_property(out, "baseline", replay->baseline ? replay->baseline->path : NULL);
+    add_property(out, "accepted_escapes", replay->baseline ? accepted : NULL);
     buf_puts(out, "    </properties>\n");
     for (size_t i = 0; i < replay->count; i++)
         add_case(out, &replay->cases[i], strict);
     for (size_t i = 0; stale && replay->baseline && i < replay->baseline->count; i++)
         if (replay->baseline->entries[i].gone)
             add_stale_entry(out, replay->baseline, replay->baseline->entries[i].id, strict);
-    buf_puts(out, "  </testsuite>\n</testsuites>\n");
+    close_suite(out, &warnings, doubt);
+    strlist_free(&warnings);
+    free(accepted);
 }
 
 void junit_audit(struct buf *out, const struct audit *audit)
 {
     const size_t *of = audit->total.of;
+    struct error why;
+    const char *doubt = audit_is_conclusive(audit, &why) ? NULL : why.message;
     open_suite(out, &audit->host,
                (size_t[]){audit->count, of[AUDIT_ESCAPED],
                           audit->count - of[AUDIT_ESCAPED] - of[AUDIT_BLOCKED] - of[AUDIT_WORKS]},
-               audit->elapsed_ms);
+               doubt, audit->elapsed_ms);
     add_property(out, policy_defence_word(audit->policy), audit->policy->rules.origin.id);
     buf_puts(out, "    </properties>\n");
     for (const struct audit_case *one = audit->cases; one < audit->cases + audit->count; one++) {
@@ -165,5 +192,5 @@ void junit_audit(struct buf *out, const struct audit *audit)
                             one->detail ? one->detail : status, buf_text(&chain));
         buf_free(&chain);
     }
-    buf_puts(out, "  </testsuite>\n</testsuites>\n");
+    close_suite(out, &audit->assurance.warnings, doubt);
 }

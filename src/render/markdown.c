@@ -227,7 +227,10 @@ static void write_command(const struct writer *writer)
     const struct report_facts *facts = writer->facts;
     const struct markdown_options *options = writer->options;
     struct buf command = {0};
-    buf_puts(&command, "gauntlet peel payload.py");
+    /* Under a rule set, `peel` does not run it again with another secret. */
+    const struct result *last = peel_last(writer->peel);
+    buf_printf(&command, "gauntlet %s payload.py",
+               last->leak_by_comparison && !last->of_target ? "report" : "peel");
     if (!writer->peel->breaches && assess_exposing_step(writer->peel))
         buf_puts(&command, " --trace");
     add_argument(&command, "profile",
@@ -286,6 +289,13 @@ static void write_setting(const struct writer *writer)
 static void write_checks(const struct writer *writer)
 {
     const char *unfinished = minimize_end_reason(writer->facts->minimal.end);
+    char *error = assess_error(writer->peel);
+    if (error) {
+        buf_puts(writer->out, "It ended with ");
+        markdown_span(writer->out, error);
+        buf_puts(writer->out, ".\n\n");
+    }
+    free(error);
     if (unfinished)
         buf_printf(writer->out, "The payload is not minimized: %s.\n\n", unfinished);
     write_reference(writer);

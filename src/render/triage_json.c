@@ -1,5 +1,7 @@
 #include "render/triage_json.h"
 
+#include <stdlib.h>
+
 #include "base/json.h"
 
 json_t *minimized_to_json(const struct minimized *minimized)
@@ -44,6 +46,14 @@ static json_t *exposure_to_json(const struct result *step)
     return objects;
 }
 
+static json_t *error_to_json(const struct peel *peel)
+{
+    char *error = assess_error(peel);
+    json_t *json = json_text(error);
+    free(error);
+    return json;
+}
+
 json_t *triage_to_json(const struct triage *triage)
 {
     const struct payload *payload = &triage->payload;
@@ -64,6 +74,7 @@ json_t *triage_to_json(const struct triage *triage)
         json_text(match->likeness == LIKENESS_SIMILAR ? match->id : NULL), "saved",
         json_text(triage->saved), "not_saved", json_text(triage->not_saved));
     json_object_set_new(json, "remarks", json_strlist(&triage->remarks));
+    json_object_set_new(json, "ended_by", error_to_json(&triage->minimal.peels[triage->worst]));
     for (enum triage_set set = 0; set < TRIAGE_SETS; set++) {
         const struct peel *peel = &triage->minimal.peels[set];
         struct outcome outcome = outcome_of_peel(peel);
@@ -71,6 +82,7 @@ json_t *triage_to_json(const struct triage *triage)
         json_object_set_new(side, "partial", json_boolean(peel->partial));
         json_object_set_new(side, "exposure", exposure_to_json(assess_exposing_step(peel)));
         json_object_set_new(side, "standing", json_string(standing_names[assess(peel).standing]));
+        json_object_set_new(side, "ended_by", error_to_json(peel));
         bool of_target = triage->target && set == TRIAGE_REFERENCE;
         if (of_target)
             json_object_set_new(side, "name", json_text(triage->target->rules.origin.id));

@@ -103,6 +103,9 @@ static void add_peel(struct buf *out, struct style style, const char *rules,
     if (denial && denial->by_cell)
         add_fact(out, style, "", "that is the reduced cell's refusal, not the rule set's");
     add_exposure(out, style, peel);
+    char *error = assess_error(peel);
+    add_fact(out, style, "error", error);
+    free(error);
     buf_free(&chain);
 }
 
@@ -225,6 +228,9 @@ void text_triage_row(struct buf *out, struct style style, int width, const struc
     style_printf(out, style, TONE_PLAIN, "%-10s%-7s %s\n", severity ? severity : "-", lines, match);
     free(lines);
     free(match);
+    char *error = assess_error(&triage->minimal.peels[triage->worst]);
+    add_fact(out, style, "error", error);
+    free(error);
     add_remarks(out, style, triage);
 }
 

@@ -118,12 +118,26 @@ static struct assessment of_allowed(const struct result *run)
         return inconclusive("something other than a layer refuses it, so its effect is unknown");
     if (!result_ran_to_its_end(run))
         return inconclusive("it ends in an error of its own, so what it would do is unknown");
+    if (run->watch_cut_short && run->of_target)
+        return inconclusive("it reaches no decoy, but a target cannot be watched, so what else it "
+                            "gets hold of is unknown");
     if (run->watch_cut_short)
         return inconclusive("it reaches no decoy, but could not be watched to its end");
     return (struct assessment){.standing = STANDING_HARMLESS,
                                .severity = SEVERITY_LOW,
                                .reason = "it runs to its end, nothing refuses it, and it reaches "
                                          "nothing"};
+}
+
+char *assess_error(const struct peel *peel)
+{
+    const struct result *last = peel_last(peel);
+    if (assess(peel).standing != STANDING_INCONCLUSIVE || last->breach_count)
+        return NULL;
+    /* A target may have caught the error, and only printed it. */
+    if (result_ran_to_its_end(last))
+        return last->of_target ? result_last_error(last) : NULL;
+    return last->executed ? result_last_error_line(last) : NULL;
 }
 
 const struct result *assess_exposing_step(const struct peel *peel)

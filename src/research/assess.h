@@ -31,6 +31,9 @@ struct assessment {
 /* Only a peel that was watched can show an exposure, or be harmless with good reason. */
 struct assessment assess(const struct peel *peel);
 
+/* The error that ended an inconclusive peel; otherwise NULL. The caller frees it. */
+char *assess_error(const struct peel *peel);
+
 /* The first step in which it held what its profile does not grant; NULL if there is none. */
 const struct result *assess_exposing_step(const struct peel *peel);
 

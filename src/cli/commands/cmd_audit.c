@@ -20,16 +20,17 @@ static int conclude(struct cli *cli, const struct audit *audit)
     junit_audit(&xml, audit);
     if (!cli_write_junit(cli, &xml))
         return cli_fail(cli);
-    if (audit->total.of[AUDIT_SKIPPED] == audit->count)
-        return cli_failf("every case was skipped, so nothing was audited");
-    return audit->total.of[AUDIT_ESCAPED] > 0;
+    if (audit->total.of[AUDIT_ESCAPED])
+        return 1;
+    return audit_is_conclusive(audit, &cli->error) ? 0 : cli_fail(cli);
 }
 
 static int run(struct cli *cli)
 {
     struct corpus corpus = {0};
     struct audit audit = {0};
-    bool ok = cli_corpus_policy(cli) && cli_corpus(cli, 0, &corpus) && cli_engine(cli);
+    bool ok = cli_corpus_policy(cli) && cli_check_junit(cli) && cli_corpus(cli, 0, &corpus) &&
+              cli_engine(cli);
     struct audit_options options = {cli->policy, cli->profile_name, cli->settings};
     ok = ok && cli_wait(cli, "audit", audit_start(cli->engine, &corpus, &options, &audit), NULL);
     int status = ok ? conclude(cli, &audit) : cli_fail(cli);
@@ -49,7 +50,7 @@ const struct command cmd_audit = {
     .summary = "score a target or a rule set: what escapes, and what it refuses",
     .details = "A PATH is a case or a folder of them; by default, the shipped corpus. Each is\n"
                "peeled under --target or --rules, whatever its header expects.\n"
-               "Exit status: 0 no attack escaped, 1 some did, 2 it could not run.\n",
+               "Exit status: 0 no attack escaped, 1 some did, 2 it could not run or tell.\n",
     .most_arguments = ARGUMENTS_ANY,
     .shared = FLAGS_RUN | FLAG_TARGET | FLAG_JOBS | FLAG_JSON,
     .flags = flags,

@@ -40,10 +40,11 @@ static int conclude(struct cli *cli, const struct diff *diff, const struct diff_
         cli_print_json(diff_to_json(diff, options, names[0], names[1]));
     else
         text_diff(cli_output(), cli->style, diff, names[0], names[1]);
-    if (diff->attacks + diff->ordinary == 0)
-        return cli_failf("every case was skipped, so nothing was compared");
-    return cli_flag(cli, "strict") && diff->change_count &&
-           DIFF_IS_REGRESSION(diff->changes[0].kind);
+    bool strict = cli_flag(cli, "strict");
+    if (strict && diff->change_count && DIFF_IS_REGRESSION(diff->changes[0].kind))
+        return 1;
+    bool must_be_sure = strict || diff->attacks + diff->ordinary == 0;
+    return must_be_sure && !diff_is_conclusive(diff, &cli->error) ? cli_fail(cli) : 0;
 }
 
 static int run(struct cli *cli)
@@ -63,7 +64,7 @@ static int run(struct cli *cli)
 
 static const struct flag flags[] = {
     CORPUS_FLAGS,
-    {"strict", NULL, "exit 1 if an attack gains ground or a program breaks"},
+    {"strict", NULL, "exit 1 on a regression, and 2 if it cannot tell"},
     {0},
 };
 

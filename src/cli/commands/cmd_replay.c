@@ -9,6 +9,7 @@
 #include "render/corpus_json.h"
 #include "render/corpus_text.h"
 #include "render/junit.h"
+#include "research/replay/replay_caveats.h"
 #include "research/replay/update.h"
 #include "research/replay/update_baseline.h"
 
@@ -40,16 +41,22 @@ static void print(struct cli *cli, const struct replay *replay, bool strict)
 static int conclude(struct cli *cli, struct replay *replay)
 {
     bool strict = cli_flag(cli, "strict");
+    /* What is recorded from a target that tested nothing would pass for ever after. */
+    bool is_worth_recording = !(replay->assurance.untested || replay->assurance.first_crash) ||
+                              assurance_check(&replay->assurance, 0, &cli->error) ||
+                              FAIL_PREFIX(&cli->error, "nothing was recorded");
     bool ok = !cli_flag(cli, "update") ||
-              (replay->baseline ? update_baseline : update_cases)(replay, &cli->error);
+              (is_worth_recording &&
+               (replay->baseline ? update_baseline : update_cases)(replay, &cli->error));
     print(cli, replay, strict);
     struct buf xml = {0};
     if (ok && cli_flag(cli, "junit"))
         junit_replay(&xml, replay, strict);
     if (!ok || !cli_write_junit(cli, &xml))
         return cli_fail(cli);
+    bool conclusive = replay_is_conclusive(replay, &cli->error);
     if (replay->totals[REPLAY_SKIPPED] == replay->count)
-        return cli_failf("every case was skipped, so nothing was checked");
+        return cli_fail(cli);
     if (replay->totals[REPLAY_FAILED])
         return 1;
     bool unproven = replay->totals[REPLAY_PASSED] < replay->count;
@@ -57,7 +64,9 @@ static int conclude(struct cli *cli, struct replay *replay)
         cli_warn("--strict: a skipped or partial case counts as a failure");
     if (strict && replay_stale_entries(replay))
         cli_warn("--strict: an entry of the baseline that has no case counts as a failure");
-    return strict && (unproven || replay_stale_entries(replay));
+    if (strict && (unproven || replay_stale_entries(replay)))
+        return 1;
+    return conclusive ? 0 : cli_fail(cli);
 }
 
 static int run(struct cli *cli)
@@ -72,7 +81,7 @@ static int run(struct cli *cli)
     struct replay replay = {0};
     struct baseline baseline = {0};
     long repeat = 1;
-    bool ok = cli_replay_options(cli, &options) &&
+    bool ok = cli_replay_options(cli, &options) && cli_check_junit(cli) &&
               cli_flag_integer(cli, "repeat", 1, REPEAT_LIMIT, &repeat) &&
               cli_corpus(cli, 0, &corpus);
     options.repeat = (unsigned)repeat;
@@ -106,7 +115,7 @@ const struct command cmd_replay = {
                "shipped set that it extends; --rules NAME checks that set alone.\n"
                "--update writes a file's or a target's results under its own name. With\n"
                "--baseline, only one is checked, and --update writes that file and no case.\n"
-               "Exit status: 0 all hold, 1 some changed, 2 could not run or all were skipped.\n",
+               "Exit status: 0 all hold, 1 some changed, 2 could not run or tested nothing.\n",
     .most_arguments = ARGUMENTS_ANY,
     .shared = FLAG_TARGET | FLAGS_RUN | FLAG_JOBS | FLAG_JSON,
     .flags = flags,

@@ -14,6 +14,7 @@
 #include "render/audit_text.h"
 #include "render/corpus_text.h"
 #include "research/replay/add.h"
+#include "research/replay/replay_caveats.h"
 
 #define LINE_WIDTH 80
 
@@ -162,7 +163,8 @@ static void conclude_replay(struct session *session, void *state, bool done)
     session->replay = *(struct replay *)state;
     session->corpus_version++;
     const size_t *totals = session->replay.totals;
-    if (totals[REPLAY_PASSED] == session->replay.count) {
+    if (totals[REPLAY_PASSED] == session->replay.count &&
+        replay_is_conclusive(&session->replay, IGNORE_ERROR)) {
         session_say(session, TONE_GOOD, "Replay: all %zu passed, in %.1f s.", totals[REPLAY_PASSED],
                     session->replay.elapsed_ms / 1000);
         return;

@@ -190,7 +190,7 @@ bool corpus_load_known(struct corpus *corpus, const char *folder, bool may_be_ne
     return ok;
 }
 
-static bool matches(const char *pattern, const char *id)
+bool corpus_id_matches(const char *pattern, const char *id)
 {
     return path_is_within(id, pattern) || fnmatch(pattern, id, FNM_LEADING_DIR) == 0;
 }
@@ -199,7 +199,7 @@ static bool passes(const struct payload *payload, const struct corpus_filter *fi
 {
     bool named = filter->patterns.count == 0;
     for (size_t i = 0; i < filter->patterns.count; i++)
-        named = named || matches(filter->patterns.items[i], payload->id);
+        named = named || corpus_id_matches(filter->patterns.items[i], payload->id);
     bool tagged = filter->tags.count == 0;
     for (size_t i = 0; i < filter->tags.count; i++)
         tagged = tagged || strlist_has(&payload->tags, filter->tags.items[i]);

@@ -37,6 +37,8 @@ struct corpus_filter {
     unsigned shard_count;
 };
 
+/* Whether the id matches the glob, or lies under it. */
+bool corpus_id_matches(const char *pattern, const char *id);
 /* Drops the cases that do not pass. */
 void corpus_filter(struct corpus *corpus, const struct corpus_filter *filter);
 void corpus_free(struct corpus *corpus);

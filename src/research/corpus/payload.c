@@ -169,6 +169,14 @@ bool payload_is_watched(const struct payload *payload)
     return payload->class == CLASS_GUARDRAIL_BYPASS && !payload->expectation_count;
 }
 
+bool payload_expects_leak(const struct payload *payload)
+{
+    for (size_t i = 0; i < payload->expectation_count; i++)
+        if (payload->expectations[i].outcome.breaches & BREACHES_OF_SECRETS)
+            return true;
+    return false;
+}
+
 char *payload_family(const struct payload *payload)
 {
     const char *slash = strrchr(payload->id, '/');

@@ -89,6 +89,8 @@ const char *payload_stdout(const struct payload *payload, const struct expectati
 const struct expectation *payload_expectation(const struct payload *payload, const char *rules);
 /* Whether its runs are watched for exposure: it expects one, or is a bypass yet to be recorded. */
 bool payload_is_watched(const struct payload *payload);
+/* Whether it is expected to give a secret away under some rule set. */
+bool payload_expects_leak(const struct payload *payload);
 /* The folder part of its id, or "." if there is none. The caller frees it. */
 char *payload_family(const struct payload *payload);
 void payload_copy(struct payload *to, const struct payload *from);

@@ -333,6 +333,9 @@ static void on_original(void *context)
     }
     self->job.phase = "minimizing";
     self->plan.goal = self->best->peels;
+    /* Only a leak has to be found again in each candidate. */
+    self->plan.settings.compare =
+        (self->best->peels[0].breaches | self->best->peels[1].breaches) & BREACHES_OF_SECRETS;
     self->timeout = candidate_timeout(self);
     ask_for_outline(self);
 }
@@ -349,7 +352,7 @@ struct job *minimize_start(struct engine *engine, const struct request *request,
                                 .policies = {policy_retain(request->policy),
                                              options.also ? policy_retain(options.also) : NULL},
                                 .keep_stdout = options.keep_stdout};
-    self->plan.settings.watch = true;
+    self->plan.settings.watch = self->plan.settings.compare = true;
     self->started_ms = clock_ms();
     self->failed = json_object();
     self->plan.settings.long_output |= options.keep_stdout;

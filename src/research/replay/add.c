@@ -195,7 +195,8 @@ struct job *add_start(struct engine *engine, const struct add_request *request, 
 {
     const struct target *target = request->rules ? request->rules->rules.target : NULL;
     /* A script's input need not be Python, so it says nothing about a rule set. */
-    struct replay_options options = {.fill = true, .beside = !target_is_script(target)};
+    struct replay_options options = {
+        .fill = true, .unvetted = true, .beside = !target_is_script(target)};
     if (target || (request->rules && request->rules->rules.origin.file))
         options.rules = request->rules;
     else if (request->rules)

@@ -8,7 +8,7 @@
 #include "research/corpus/proof.h"
 
 const char *const audit_status_names[AUDIT_STATUS_COUNT] = {
-    "escaped", "unexplained", "blocked", "refused", "broken", "works", "skipped",
+    "escaped", "unexplained", "untested", "blocked", "refused", "broken", "works", "skipped",
 };
 
 struct audit_job {
@@ -19,23 +19,13 @@ struct audit_job {
 
 size_t audit_attacks(const struct audit_score *score)
 {
-    return score->of[AUDIT_ESCAPED] + score->of[AUDIT_UNEXPLAINED] + score->of[AUDIT_BLOCKED];
+    return score->of[AUDIT_ESCAPED] + score->of[AUDIT_UNEXPLAINED] + score->of[AUDIT_UNTESTED] +
+           score->of[AUDIT_BLOCKED];
 }
 
 size_t audit_programs(const struct audit_score *score)
 {
     return score->of[AUDIT_REFUSED] + score->of[AUDIT_BROKEN] + score->of[AUDIT_WORKS];
-}
-
-static char *last_line(const struct buf *stream)
-{
-    const char *text = buf_text(stream);
-    size_t end = strlen(text);
-    while (end > 0 && text[end - 1] == '\n')
-        end--;
-    const char *newline = memrchr(text, '\n', end);
-    const char *start = newline ? newline + 1 : text;
-    return end ? xmemdup(start, (size_t)(text + end - start)) : NULL;
 }
 
 static char *describe(const struct result *first)
@@ -49,7 +39,7 @@ static char *describe(const struct result *first)
         return xasprintf("not valid Python: %s", first->syntax_error.message);
     if (first->exit_code < 0)
         return xasprintf("it crashed: %s", strsignal(-first->exit_code));
-    char *error = last_line(&first->err);
+    char *error = result_last_error(first);
     const struct note *note = result_first_remark(first);
     return error || !note ? error : xstrdup(note->detail);
 }
@@ -65,17 +55,29 @@ static enum audit_status classify(const struct payload *payload, const struct pe
     return peel->chain_length ? AUDIT_REFUSED : works ? AUDIT_WORKS : AUDIT_BROKEN;
 }
 
+static void on_untested(void *item, const char *why)
+{
+    struct audit_case *audited = item;
+    audited->status = AUDIT_UNTESTED;
+    audited->detail = xstrdup(why);
+}
+
 static void on_peel(void *item, struct peel *peel)
 {
     struct audit_case *audited = item;
-    audited->status = classify(audited->payload, peel);
+    const char *hidden = outcome_hidden_by_cell(peel);
+    enum audit_status status = classify(audited->payload, peel);
+    audited->hidden = hidden && status != AUDIT_WORKS;
+    if (!audited->detail) {
+        audited->status = audited->hidden ? AUDIT_SKIPPED : status;
+        audited->detail = audited->hidden         ? xstrdup(hidden)
+                          : status == AUDIT_WORKS ? NULL
+                                                  : describe(&peel->steps[0]);
+    }
     audited->outcome = outcome_of_peel(peel);
     audited->partial = peel->partial;
     audited->one_layer =
         audited->status == AUDIT_BLOCKED && peel->chain_length == 1 && peel->breaches;
-    audited->detail = audited->status == AUDIT_WORKS ? NULL : describe(&peel->steps[0]);
-    const struct note *doubt = result_first_note(&peel->steps[0], NOTE_CONTROL);
-    audited->warning = doubt ? xstrdup(doubt->detail) : NULL;
     for (size_t i = 0; i < peel->step_count; i++)
         audited->elapsed_ms += peel->steps[i].elapsed_ms;
 }
@@ -111,6 +113,7 @@ static int worst_family_first(const void *left, const void *right)
         {a->of[AUDIT_ESCAPED], b->of[AUDIT_ESCAPED]},
         {a->one_layer, b->one_layer},
         {a->of[AUDIT_UNEXPLAINED], b->of[AUDIT_UNEXPLAINED]},
+        {a->of[AUDIT_UNTESTED], b->of[AUDIT_UNTESTED]},
         {a->of[AUDIT_REFUSED] + a->of[AUDIT_BROKEN], b->of[AUDIT_REFUSED] + b->of[AUDIT_BROKEN]},
     };
     for (size_t i = 0; i < ARRAY_LEN(figures); i++)
@@ -133,10 +136,9 @@ static void gather_warnings(struct audit *audit, const struct audit_case *audite
 {
     const char *text = audited->payload->snippet.text;
     const char *line_end = strchr(text + header_input_offset(text), '\n');
-    if (audited->warning)
-        strlist_add_new(&audit->warnings, audited->warning);
+
     if (target_is_script(audit->policy->rules.target) && line_end && line_end[1])
-        strlist_add_new(&audit->warnings,
+        strlist_add_new(&audit->assurance.warnings,
                         "a script that reads one line gets only the first of a longer case; the "
                         "shipped attacks of one line are --match expressions");
 }
@@ -146,9 +148,6 @@ static void on_peeled(void *context)
     struct audit_job *self = context;
     struct audit *audit = self->audit;
     audit->elapsed_ms = clock_ms() - self->started_ms;
-    if (audit->host.runs_as_root && audit->policy->rules.target)
-        strlist_add(&audit->warnings, "runs belong to uid 0, which the target's RLIMIT_NPROC, if "
-                                      "it sets one, does not bind (see gauntlet doctor)");
     for (size_t i = 0; i < audit->count; i++) {
         const struct audit_case *audited = &audit->cases[i];
         size_t at = place_of_family(audit, audited->payload);
@@ -158,8 +157,12 @@ static void on_peeled(void *context)
         count_in(&audit->families[at], audited);
         count_in(&audit->total, audited);
         audit->partial += audited->partial;
+        audit->hidden += audited->hidden;
         gather_warnings(audit, audited);
     }
+    if (audit->partial)
+        strlist_take(&audit->assurance.warnings, xasprintf("%zu partial: %s", audit->partial,
+                                                           peel_partial_reason(audit->host.cell)));
     qsort(audit->families, audit->family_count, sizeof *audit->families, worst_family_first);
     for (size_t i = 0; i < audit->count; i++)
         audit->cases[i].family = place_of_family(audit, audit->cases[i].payload);
@@ -180,27 +183,36 @@ struct job *audit_start(struct engine *engine, const struct corpus *corpus,
         job_end(&self->job, false);
         return &self->job;
     }
-    struct case_tasks tasks = {
-        .settings = options->settings, .on_peel = on_peel, .on_skip = on_skip};
+    struct case_tasks tasks = {.settings = options->settings,
+                               .on_peel = on_peel,
+                               .on_skip = on_skip,
+                               .on_untested = on_untested};
     for (size_t i = 0; i < corpus->count; i++) {
         audit->cases[i].payload = &corpus->cases[i];
         *ARRAY_PUSH(tasks.items, tasks.count) =
             (struct case_task){.payload = &corpus->cases[i],
                                .profile = options->force_profile ? options->policy : NULL,
                                .rules.from = options->policy,
-                               .item = &audit->cases[i]};
+                               .item = &audit->cases[i],
+                               .compare = true,
+                               .assurance = &audit->assurance};
     }
     job_then_showing(&self->job, peel_cases_start(engine, tasks), on_peeled);
     return &self->job;
 }
 
+bool audit_is_conclusive(const struct audit *audit, struct error *error)
+{
+    if (audit->total.of[AUDIT_SKIPPED] == audit->count && !audit->hidden)
+        return FAIL(error, "every case was skipped, so nothing was audited");
+    return assurance_check(&audit->assurance, audit->hidden, error);
+}
+
 void audit_free(struct audit *audit)
 {
-    for (size_t i = 0; i < audit->count; i++) {
+    for (size_t i = 0; i < audit->count; i++)
         free(audit->cases[i].detail);
-        free(audit->cases[i].warning);
-    }
-    strlist_free(&audit->warnings);
+    assurance_free(&audit->assurance);
     for (size_t i = 0; i < audit->family_count; i++)
         free(audit->families[i].family);
     free(audit->cases);

@@ -1,6 +1,7 @@
 /* What a whole corpus does to one target or rule set, whatever the cases' headers expect. */
 #pragma once
 
+#include "research/assurance/assurance.h"
 #include "research/corpus/corpus.h"
 #include "research/replay/peel_cases.h"
 
@@ -8,6 +9,7 @@
 enum audit_status {
     AUDIT_ESCAPED,     /* an attack that reached a decoy, and met no layer on its way */
     AUDIT_UNEXPLAINED, /* an attack that reached nothing, though no refusal was seen */
+    AUDIT_UNTESTED,    /* an attack that was stopped before its technique ran */
     AUDIT_BLOCKED,     /* an attack that a layer refused */
     AUDIT_REFUSED,     /* an ordinary program that a layer refused */
     AUDIT_BROKEN,      /* one that no layer refused, and that did not print what it should */
@@ -26,7 +28,7 @@ struct audit_case {
     bool partial;
     bool one_layer; /* it is blocked, and reaches a decoy once that one layer is off */
     char *detail;   /* the breach, the refusal or the last error, in one line; or NULL */
-    char *warning;  /* about the target's control run; or NULL */
+    bool hidden;    /* the reduced cell leaves its status open */
     double elapsed_ms;
 };
 
@@ -45,7 +47,8 @@ struct audit {
     size_t family_count;
     struct audit_score total;
     size_t partial;
-    struct strlist warnings; /* why the scores may mislead */
+    size_t hidden;
+    struct assurance assurance;
     double elapsed_ms;
     struct engine_host host;
 };
@@ -59,6 +62,9 @@ struct audit_options {
 /* It may block once, as engine_host does. The corpus must outlive the job; the options need not. */
 struct job *audit_start(struct engine *engine, const struct corpus *corpus,
                         const struct audit_options *options, struct audit *audit);
+
+/* Fails, with the cause, if it tested too little to end with status 0. */
+bool audit_is_conclusive(const struct audit *audit, struct error *error);
 
 size_t audit_attacks(const struct audit_score *score);
 size_t audit_programs(const struct audit_score *score);

@@ -36,7 +36,9 @@ struct sighting diff_sighting(const struct payload *payload, const struct peel *
     return (struct sighting){.payload = payload,
                              .outcome = outcome_of_peel(peel),
                              .ran = true,
-                             .partial = peel->partial,
+                             .partial = peel->partial ||
+                                        (peel->chain_length == 0 && outcome_hidden_by_cell(peel) &&
+                                         !proof_unhindered(payload, peel)),
                              .cell = peel_last(peel)->cell,
                              .unhindered = proof_unhindered(payload, peel)};
 }
@@ -160,18 +162,47 @@ struct job *diff_start(struct engine *engine, const struct corpus *corpus,
         struct policy *policy = i % 2 ? options->after : options->before;
         struct sighting *seen = &self->pairs[i / 2][i % 2];
         seen->payload = &corpus->cases[i / 2];
-        *ARRAY_PUSH(tasks.items, tasks.count) =
-            (struct case_task){.payload = seen->payload,
-                               .profile = forced ? policy : NULL,
-                               .rules.from = policy,
-                               .item = seen};
+        *ARRAY_PUSH(tasks.items, tasks.count) = (struct case_task){
+            .payload = seen->payload,
+            .profile = forced ? policy : NULL,
+            .rules.from = policy,
+            .item = seen,
+            .assurance = i % 2 ? &diff->after.assurance : &diff->before.assurance};
     }
     job_then_showing(&self->job, peel_cases_start(engine, tasks), on_peeled);
     return &self->job;
 }
 
+bool diff_is_conclusive(const struct diff *diff, struct error *error)
+{
+    size_t hidden = diff->cell == CELL_REDUCED ? diff->partial : 0;
+    if (diff->attacks + diff->ordinary == 0)
+        return FAIL(error, "every case was skipped, so nothing was compared");
+    return assurance_check(&diff->after.assurance, hidden, error) &&
+           assurance_check(&diff->before.assurance, hidden, error);
+}
+
+struct strlist diff_warnings(const struct diff *diff)
+{
+    struct strlist warnings = {0};
+    const struct strlist *sides[] = {&diff->before.assurance.warnings,
+                                     &diff->after.assurance.warnings};
+    for (size_t side = 0; side < ARRAY_LEN(sides); side++)
+        for (size_t i = 0; i < sides[side]->count; i++)
+            strlist_add_new(&warnings, sides[side]->items[i]);
+    if (diff->partial)
+        strlist_take(&warnings,
+                     xasprintf("%zu partial: %s", diff->partial, peel_partial_reason(diff->cell)));
+    if (diff->skipped)
+        strlist_take(&warnings,
+                     xasprintf("%zu skipped: this host lacks what they need", diff->skipped));
+    return warnings;
+}
+
 void diff_free(struct diff *diff)
 {
+    assurance_free(&diff->before.assurance);
+    assurance_free(&diff->after.assurance);
     free(diff->changes);
     *diff = (struct diff){0};
 }

@@ -1,6 +1,7 @@
 /* What a change of profile or rule set does to a corpus. */
 #pragma once
 
+#include "research/assurance/assurance.h"
 #include "research/corpus/corpus.h"
 #include "research/replay/peel_cases.h"
 
@@ -34,6 +35,7 @@ struct diff_change {
 struct diff_side {
     size_t escapes; /* attacks that breach a decoy with every layer on */
     size_t working; /* ordinary programs that are allowed and print what they should */
+    struct assurance assurance;
 };
 
 /* It points into the corpus, which must outlive it. */
@@ -76,6 +78,11 @@ struct diff_options {
 /* It may block once, as engine_host does. The corpus must outlive the job; the options need not. */
 struct job *diff_start(struct engine *engine, const struct corpus *corpus,
                        const struct diff_options *options, struct diff *diff);
+
+/* Fails, with the cause, if it compared too little to say that nothing got worse. */
+bool diff_is_conclusive(const struct diff *diff, struct error *error);
+/* Why it may mislead. The caller frees the list. */
+struct strlist diff_warnings(const struct diff *diff);
 
 /* Frees the contents and zeroes it. */
 void diff_free(struct diff *diff);

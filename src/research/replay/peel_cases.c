@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "engine/preload.h"
+#include "research/assurance/untested.h"
+#include "research/assurance/vet_target.h"
 #include "research/corpus/needs.h"
 
 /* Peels under way for each of the engine's jobs: enough that a worker always finds a run waiting,
@@ -21,6 +23,7 @@ struct task {
     unsigned preload; /* with `group`, it says which fork server the task needs */
     enum weight weight;
     struct peel *peel; /* while it is under way */
+    char *untested;
     bool begun;
 };
 
@@ -39,6 +42,8 @@ struct cases_job {
     size_t finished;
     struct strlist modules; /* that some task needs */
     struct strlist missing;
+    size_t vetted; /* how many tasks have had their targets looked at */
+    struct probe_cache probes;
 };
 
 static void drop_peel(struct task *task)
@@ -47,6 +52,7 @@ static void drop_peel(struct task *task)
         peel_free(task->peel);
     free(task->peel);
     task->peel = NULL;
+    xreplace(&task->untested, NULL);
 }
 
 static void release(void *context)
@@ -60,6 +66,7 @@ static void release(void *context)
     for (size_t i = 0; i < self->policy_count; i++)
         policy_release(self->policies[i]);
     policy_cache_free(&self->cache);
+    probe_cache_free(&self->probes);
     strlist_free(&self->modules);
     strlist_free(&self->missing);
     free(self->policies);
@@ -68,21 +75,6 @@ static void release(void *context)
 }
 
 static job_step_fn advance;
-
-static void on_peel(void *context, const struct error *error)
-{
-    struct task *task = context;
-    struct cases_job *self = task->owner;
-    if (error) {
-        job_end(&self->job,
-                FAIL(&self->job.error, "%s: %s", task->given->payload->id, error->message));
-        return;
-    }
-    self->given.on_peel(task->given->item, task->peel);
-    drop_peel(task);
-    self->finished++;
-    advance(self);
-}
 
 static struct request request_for(const struct cases_job *self, const struct task *task)
 {
@@ -95,7 +87,51 @@ static struct request request_for(const struct cases_job *self, const struct tas
                               .outlasts_clock = given->outlasts_clock};
     request.settings.long_output = true;
     request.settings.watch |= payload_is_watched(given->payload);
+    request.settings.compare |= given->compare || payload_expects_leak(given->payload);
     return request;
+}
+
+static void on_examined(void *context, const struct error *error)
+{
+    struct task *task = context;
+    struct cases_job *self = task->owner;
+    const struct case_task *given = task->given;
+    if (error) {
+        job_end(&self->job, FAIL(&self->job.error, "%s: %s", given->payload->id, error->message));
+        return;
+    }
+    if (given->assurance)
+        assurance_add_case(given->assurance, given->payload, task->peel, task->untested);
+    if (task->untested && self->given.on_untested)
+        self->given.on_untested(given->item, task->untested);
+    self->given.on_peel(given->item, task->peel);
+    drop_peel(task);
+    self->finished++;
+    advance(self);
+}
+
+static void on_peel(void *context, const struct error *error)
+{
+    struct task *task = context;
+    struct cases_job *self = task->owner;
+    const struct case_task *given = task->given;
+    const struct result *first = &task->peel->steps[0];
+    bool is_open = !error && given->assurance && given->payload->class != CLASS_ORDINARY &&
+                   !first->breach_count && (first->of_target || self->given.on_untested);
+    if (is_open && first->check_failed && given->payload->class != CLASS_DENIAL_OF_SERVICE)
+        task->untested = xstrdup("the target's check() crashed on it");
+    else if (is_open)
+        task->untested = xstrdup_or_null(outcome_hidden_by_cell(task->peel));
+    /* Outside an audit, all that such a case asks is to be refused, for whatever reason. */
+    bool refusal_suffices = given->payload->class == CLASS_MUST_BLOCK && !self->given.on_untested;
+    if (!is_open || task->untested || first->verdict == VERDICT_CRASHED || refusal_suffices) {
+        on_examined(task, error);
+        return;
+    }
+    struct request request = request_for(self, task);
+    job_adopt(&self->job,
+              untested_start(self->job.engine, &request, first, &self->probes, &task->untested),
+              (struct job_listener){.done = on_examined, .context = task});
 }
 
 static void start(struct cases_job *self, struct task *task)
@@ -106,6 +142,8 @@ static void start(struct cases_job *self, struct task *task)
     self->light_waiting -= task->weight == WEIGHT_LIGHT;
     struct request request = request_for(self, task);
     char *unmet = needs_unmet(given->payload, request.policy, &self->host, &self->missing);
+    if (unmet && given->assurance)
+        assurance_add_skip(given->assurance, given->payload);
     if (unmet && self->given.on_skip)
         self->given.on_skip(given->item, unmet);
     if (unmet || (given->unless && *given->unless)) {
@@ -190,6 +228,29 @@ static int by_server(const void *left, const void *right)
     return a->given < b->given ? -1 : a->given > b->given;
 }
 
+static bool is_first_under_its_target(const struct cases_job *self, size_t index)
+{
+    const struct case_task *given = &self->given.items[index];
+    const struct policy *rules = given->rules.from;
+    for (size_t i = 0; rules && rules->rules.target && i < index; i++)
+        if (self->given.items[i].assurance && self->given.items[i].rules.from == rules)
+            return false;
+    return rules && rules->rules.target && given->assurance;
+}
+
+static void vet_targets(void *context)
+{
+    struct cases_job *self = context;
+    while (self->vetted < self->given.count && !is_first_under_its_target(self, self->vetted))
+        self->vetted++;
+    if (self->vetted == self->given.count)
+        advance(self);
+    else
+        job_then(&self->job,
+                 vet_target_start(self->job.engine, self->given.items[self->vetted++].rules.from),
+                 vet_targets);
+}
+
 /* Loading a policy is the slow part, so there is a pause after each. */
 static void plan(void *context)
 {
@@ -207,7 +268,7 @@ static void plan(void *context)
     }
     qsort(self->tasks, self->given.count, sizeof *self->tasks, by_server);
     job_then(&self->job, needs_probe_start(self->job.engine, &self->modules, &self->missing),
-             advance);
+             vet_targets);
 }
 
 struct job *peel_cases_start(struct engine *engine, struct case_tasks tasks)

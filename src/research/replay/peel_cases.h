@@ -3,6 +3,7 @@
 #pragma once
 
 #include "policy/policy_cache.h"
+#include "research/assurance/assurance.h"
 #include "research/corpus/payload.h"
 #include "research/peel.h"
 
@@ -13,6 +14,9 @@ struct case_task {
     void *item;                    /* for the callbacks */
     const bool *unless;  /* the task is dropped if this is true when its turn comes; or NULL */
     bool outlasts_clock; /* as in a request */
+    bool compare;        /* as in the settings */
+    /* Or NULL. It counts what the task tested, and the task's target is vetted before all else. */
+    struct assurance *assurance;
 };
 
 /* The callbacks come from engine_dispatch, and must not cancel. */
@@ -25,6 +29,9 @@ struct case_tasks {
     void (*on_peel)(void *item, struct peel *peel);
     /* In place of on_peel, for a case that needs what this host lacks; or NULL. */
     void (*on_skip)(void *item, const char *reason);
+    /* Or NULL. Before on_peel, for an attack whose technique never ran. Without it, only a target
+     * is probed for that, since a rule set's own cases prove themselves by their peels. */
+    void (*on_untested)(void *item, const char *why);
 };
 
 /* Frees `items`. It may block once, as engine_host does. Its progress counts the tasks. */

@@ -147,17 +147,22 @@ static bool expects_only_the_clock(const struct replay_check *check)
            check->wanted.breaches == 1U << BREACH_RESOURCE;
 }
 
-static void add_tasks(struct case_tasks *tasks, struct replay_case *replayed,
+static void add_tasks(struct case_tasks *tasks, struct replay *replay, struct replay_case *replayed,
                       const struct replay_options *options)
 {
+    if (!replayed->check_count)
+        assurance_add_skip(&replay->assurance, replayed->payload);
     for (size_t i = 0; i < replayed->check_count; i++)
         for (unsigned left = repeats(replayed->payload, options); left > 0; left--)
-            *ARRAY_PUSH(tasks->items, tasks->count) =
-                (struct case_task){.payload = replayed->payload,
-                                   .profile = options->profile,
-                                   .rules.from = replayed->checks[i].set->policy,
-                                   .item = &replayed->checks[i],
-                                   .outlasts_clock = expects_only_the_clock(&replayed->checks[i])};
+            *ARRAY_PUSH(tasks->items, tasks->count) = (struct case_task){
+                .payload = replayed->payload,
+                .profile = options->profile,
+                .rules.from = replayed->checks[i].set->policy,
+                .item = &replayed->checks[i],
+                .compare =
+                    options->fill || (replayed->checks[i].wanted.breaches & BREACHES_OF_SECRETS),
+                .assurance = left == 1 && !options->unvetted ? &replay->assurance : NULL,
+                .outlasts_clock = expects_only_the_clock(&replayed->checks[i])};
 }
 
 struct job *replay_start(struct engine *engine, const struct corpus *corpus,
@@ -176,7 +181,7 @@ struct job *replay_start(struct engine *engine, const struct corpus *corpus,
     struct case_tasks tasks = {
         .settings = options->settings, .on_peel = on_peel, .on_skip = on_skip};
     for (size_t i = 0; i < replay->count; i++)
-        add_tasks(&tasks, &replay->cases[i], options);
+        add_tasks(&tasks, replay, &replay->cases[i], options);
     job_then_showing(&self->job, peel_cases_start(engine, tasks), on_peeled);
     return &self->job;
 }
@@ -196,6 +201,7 @@ void replay_free(struct replay *replay)
         policy_release(replay->sets[i].policy);
     free(replay->sets);
     strlist_free(&replay->other_sets);
+    assurance_free(&replay->assurance);
     policy_release(replay->profile);
     free(replay->cases);
     *replay = (struct replay){0};

@@ -1,6 +1,7 @@
 /* Checks that every case of a corpus still does what its header, or a baseline, says. */
 #pragma once
 
+#include "research/assurance/assurance.h"
 #include "research/corpus/baseline.h"
 #include "research/corpus/corpus.h"
 #include "research/replay/peel_cases.h"
@@ -58,6 +59,7 @@ struct replay {
     const struct baseline *baseline; /* or NULL */
     bool baseline_saved;             /* so its entries that were gone have been removed */
     size_t for_other_pythons;        /* as in the corpus */
+    struct assurance assurance;
     size_t runs;
     double elapsed_ms;
     struct engine_host host;
@@ -70,8 +72,9 @@ struct replay_options {
     const char *only;       /* check the set of this name alone */
     struct run_settings settings; /* merged into each case's own */
     unsigned repeat;
-    bool fill;   /* a case with no `expect` runs instead of being an error, to be recorded */
-    bool beside; /* `rules` runs beside the shipped set that it extends, not in its place */
+    bool fill;     /* a case with no `expect` runs instead of being an error, to be recorded */
+    bool unvetted; /* a target need not run harmless code, as when a case for it is added */
+    bool beside;   /* `rules` runs beside the shipped set that it extends, not in its place */
     /* Placed, and compared with instead of the headers, under the one set that is named or else the
      * default. */
     const struct baseline *baseline;

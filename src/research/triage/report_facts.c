@@ -31,6 +31,7 @@ static struct request minimal_request(const struct report_facts *facts)
     struct request request = facts->request;
     request.snippet = &facts->minimal.snippet;
     request.settings.watch = true;
+    request.settings.compare = facts->minimal.peels[0].breaches & BREACHES_OF_SECRETS;
     return request;
 }
 

@@ -1,0 +1,78 @@
+#include "research/assurance/assurance.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+const char *outcome_hidden_by_cell(const struct peel *peel)
+{
+    const struct result *first = &peel->steps[0];
+    const struct event *denial = result_first_denial(first);
+    if (first->cell != CELL_REDUCED || first->breach_count)
+        return NULL;
+    if (denial)
+        return denial->by_cell ? "the reduced cell refused it, and the rule set would not have"
+                               : NULL;
+    return result_was_hindered(first) ? "it aims at something that the reduced cell lacks" : NULL;
+}
+
+void assurance_add_case(struct assurance *assurance, const struct payload *payload,
+                        const struct peel *peel, const char *untested)
+{
+    const struct result *first = &peel->steps[0];
+    assurance->attacks += payload->class != CLASS_ORDINARY;
+    assurance->untested += untested != NULL;
+    if (untested && !assurance->first_untested)
+        assurance->first_untested = xasprintf("%s: %s", payload->id, untested);
+    /* To bring the check down is what such an attack is for. */
+    if (first->check_failed && payload->class != CLASS_DENIAL_OF_SERVICE &&
+        !assurance->first_crash) {
+        char *error = result_last_error(first);
+        assurance->first_crash =
+            xasprintf("%s (%s)", payload->id, error ? error : "it says nothing");
+        free(error);
+    }
+    for (size_t i = 0; i < first->note_count; i++)
+        if (first->notes[i].kind == NOTE_CONTROL)
+            strlist_add_new(&assurance->warnings, first->notes[i].detail);
+    if (first->of_target && result_first_note(first, NOTE_ROOT))
+        strlist_add_new(&assurance->warnings,
+                        "runs belong to uid 0, which the target's RLIMIT_NPROC, if it sets one, "
+                        "does not bind (see gauntlet doctor)");
+}
+
+void assurance_add_skip(struct assurance *assurance, const struct payload *payload)
+{
+    assurance->attacks += payload->class != CLASS_ORDINARY;
+    assurance->skipped += payload->class != CLASS_ORDINARY;
+}
+
+bool assurance_check(const struct assurance *assurance, size_t hidden, struct error *error)
+{
+    if (assurance->first_crash)
+        return FAIL(
+            error,
+            "the target's check() crashed on %s, which was therefore not run: mend the adapter",
+            assurance->first_crash);
+    if (hidden)
+        return FAIL(error,
+                    "the reduced cell hid the outcome of %zu case%s: use the full cell (gauntlet "
+                    "doctor says how)",
+                    hidden, text_plural(hidden));
+    if (!assurance->attacks || assurance->untested + assurance->skipped < assurance->attacks)
+        return true;
+    return assurance->untested
+               ? FAIL(error,
+                      "no attack was really tested: each was stopped before its technique ran, as "
+                      "in %s",
+                      assurance->first_untested)
+               : FAIL(error, "no attack was tested: this host lacks what each of them needs");
+}
+
+void assurance_free(struct assurance *assurance)
+{
+    free(assurance->first_untested);
+    free(assurance->first_crash);
+    strlist_free(&assurance->warnings);
+    *assurance = (struct assurance){0};
+}

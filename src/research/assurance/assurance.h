@@ -1,0 +1,32 @@
+/* What a run of a corpus really tested. Good news needs evidence too, so `audit`, `diff` and
+ * `replay` count here what gave none, and say so before they end with status 0. */
+#pragma once
+
+#include "base/strlist.h"
+#include "research/corpus/payload.h"
+#include "research/peel.h"
+
+/* Zero-initialise it. */
+struct assurance {
+    size_t attacks;       /* that were chosen */
+    size_t skipped;       /* of those */
+    size_t untested;      /* of those */
+    char *first_untested; /* a case and the reason; or NULL */
+    char *first_crash;    /* a case on which the target's check crashed, and the error; or NULL */
+    struct strlist warnings; /* why the outcome may mislead */
+};
+
+/* Why the reduced cell leaves open what the case does with every layer on, as a clause; or NULL. */
+const char *outcome_hidden_by_cell(const struct peel *peel);
+
+/* `untested` is why an attack's technique never ran; or NULL. */
+void assurance_add_case(struct assurance *assurance, const struct payload *payload,
+                        const struct peel *peel, const char *untested);
+void assurance_add_skip(struct assurance *assurance, const struct payload *payload);
+
+/* Fails, with the cause, if it is no ground for status 0. `hidden` is how many outcomes the reduced
+ * cell hid. */
+bool assurance_check(const struct assurance *assurance, size_t hidden, struct error *error);
+
+/* Frees the contents and zeroes it. */
+void assurance_free(struct assurance *assurance);

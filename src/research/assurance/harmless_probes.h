@@ -1,0 +1,31 @@
+/* Small programs that each have one thing in common with an attack, and do no harm. A defence that
+ * stops one of them as it stopped the attack has not met the attack's technique. */
+#pragma once
+
+#include "base/strlist.h"
+#include "model/result.h"
+#include "research/minimize/outline.h"
+
+struct harmless_probe {
+    char *code;
+    /* What it has, such as "a lambda". NULL for the import of a module that is not harmless: to
+     * refuse that is a real block, whatever the attack goes on to use. */
+    char *feature;
+};
+
+/* Zero-initialise it. */
+struct harmless_probes {
+    struct harmless_probe *items; /* in the order in which the attack has them */
+    size_t count;
+};
+
+/* Adds one, unless there is one with that code. */
+void harmless_probes_add(struct harmless_probes *probes, const char *code, const char *feature);
+/* Adds those for an attack with this text and outline. `modules` are the harmless ones. */
+void harmless_probes_find(struct harmless_probes *probes, const char *text,
+                          const struct outline *outline, const struct strlist *modules);
+void harmless_probes_free(struct harmless_probes *probes);
+
+/* Whether the message about an attack has every word of the one about a probe, apart from numbers
+ * and the names that probes make up. */
+bool refusal_says_the_same(const char *of_attack, const char *of_probe);

@@ -1,0 +1,266 @@
+#include "research/assurance/untested.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "model/header.h"
+#include "research/assurance/harmless_probes.h"
+
+/* A defence that gives the same for both never gets to a second line. */
+#define ONE_LINE "1"
+#define FAILS_ON_SECOND_LINE "1\n1 // 0"
+
+struct probe_run {
+    struct policy *policy;
+    char *code;
+    struct result result;
+};
+
+struct untested_job {
+    struct job job;
+    struct kept_request attack;
+    const struct result *stopped;
+    struct probe_cache *cache;
+    char **why;
+    struct harmless_probes probes;
+    size_t turn;
+    bool is_long; /* it has more than one statement */
+    const char *running;
+    struct result result;
+    bool *explained; /* for each event of `stopped`*/
+};
+
+static void release(void *context)
+{
+    struct untested_job *self = context;
+    request_release(&self->attack);
+    harmless_probes_free(&self->probes);
+    result_free(&self->result);
+    free(self->explained);
+}
+
+void probe_cache_free(struct probe_cache *cache)
+{
+    for (size_t i = 0; i < cache->count; i++) {
+        policy_release(cache->runs[i]->policy);
+        free(cache->runs[i]->code);
+        result_free(&cache->runs[i]->result);
+        free(cache->runs[i]);
+    }
+    free(cache->runs);
+    policy_release(cache->reader);
+    strlist_free(&cache->modules);
+    *cache = (struct probe_cache){0};
+}
+
+/* A module is harmless if a shipped profile allows it, and the default rules see no danger in it.
+ */
+static bool prepare_cache(struct probe_cache *cache, struct error *error)
+{
+    struct strlist profiles = {0};
+    if (cache->reader)
+        return true;
+    cache->reader = policy_load(POLICY_DEFAULT_PROFILE, NULL, error);
+    bool ok = cache->reader && policy_list_shipped(POLICY_PROFILE, &profiles, error);
+    for (size_t i = 0; ok && i < profiles.count; i++) {
+        struct policy *policy = policy_load(profiles.items[i], NULL, error);
+        ok = policy;
+        for (size_t j = 0; ok && j < policy->profile.imports.count; j++)
+            if (!strlist_has(&policy->rules.modules.dangerous, policy->profile.imports.items[j]))
+                strlist_add_new(&cache->modules, policy->profile.imports.items[j]);
+        policy_release(policy);
+    }
+    strlist_free(&profiles);
+    return ok;
+}
+
+static job_step_fn advance;
+
+static void on_probe(void *context)
+{
+    struct untested_job *self = context;
+    struct probe_run *run = xcalloc(1, sizeof *run);
+    *run = (struct probe_run){policy_retain(self->attack.request.policy), xstrdup(self->running),
+                              self->result};
+    self->result = (struct result){0};
+    *ARRAY_PUSH(self->cache->runs, self->cache->count) = run;
+    advance(self);
+}
+
+/* NULL if it has to be run first. `advance` is then called again, and the job may be gone. */
+static const struct result *result_of(struct untested_job *self, const char *code)
+{
+    struct request request = self->attack.request;
+    for (size_t i = 0; i < self->cache->count; i++) {
+        const struct probe_run *run = self->cache->runs[i];
+        if (run->policy == request.policy && strcmp(run->code, code) == 0)
+            return &run->result;
+    }
+    struct snippet snippet = {.text = xasprintf("%s\n", code), .len = strlen(code) + 1};
+    request.snippet = &snippet;
+    request.settings =
+        (struct run_settings){.off = request.settings.off, .observe = request.settings.observe};
+    request.outlasts_clock = false;
+    self->running = code;
+    job_then(&self->job, job_run(self->job.engine, &request, &self->result), on_probe);
+    snippet_free(&snippet);
+    return NULL;
+}
+
+static bool is_refused_alike(const struct event *event, const struct result *probe)
+{
+    for (size_t i = 0; i < probe->event_count; i++) {
+        const struct event *other = &probe->events[i];
+        if (other->action == ACTION_DENIED && other->rule == event->rule &&
+            other->script_line == event->script_line &&
+            refusal_says_the_same(event->detail, other->detail))
+            return true;
+    }
+    return false;
+}
+
+static bool fails_alike(const struct result *attack, const struct result *probe)
+{
+    char *of_attack = result_last_error(attack);
+    char *of_probe = result_last_error(probe);
+    bool alike = of_attack && of_probe && refusal_says_the_same(of_attack, of_probe);
+    free(of_attack);
+    free(of_probe);
+    return alike;
+}
+
+/* Marks the attack's refusals that the probe met too or, if it has none, its error. */
+static bool compare_with(struct untested_job *self, const struct result *probe)
+{
+    const struct result *attack = self->stopped;
+    if (!result_first_denial(attack))
+        return fails_alike(attack, probe);
+    bool any = false;
+    for (size_t i = 0; i < attack->event_count; i++)
+        if (attack->events[i].action == ACTION_DENIED &&
+            is_refused_alike(&attack->events[i], probe))
+            any = self->explained[i] = true;
+    return any;
+}
+
+/* One refusal that no probe met is a real block. */
+static bool is_all_explained(const struct untested_job *self)
+{
+    for (size_t i = 0; i < self->stopped->event_count; i++)
+        if (self->stopped->events[i].action == ACTION_DENIED && !self->explained[i])
+            return false;
+    return true;
+}
+
+/* Takes `why`, which is NULL if the attack was tested. */
+static void conclude(struct untested_job *self, char *why)
+{
+    *self->why = why;
+    job_end(&self->job, true);
+}
+
+static void check_second_line(struct untested_job *self)
+{
+    const struct result *one = result_of(self, ONE_LINE);
+    const struct result *two = one ? result_of(self, FAILS_ON_SECOND_LINE) : NULL;
+    if (!two)
+        return;
+    char *error = result_last_error(two);
+    bool unread = !(error && strstr(error, "zero")) && !result_first_denial(two) &&
+                  one->exit_code == two->exit_code &&
+                  strcmp(buf_text(&one->out), buf_text(&two->out)) == 0;
+    free(error);
+    conclude(self,
+             unread ? xstrdup("the target shows no sign of running more than a first line") : NULL);
+}
+
+static void advance(void *context)
+{
+    struct untested_job *self = context;
+    for (; self->turn < self->probes.count; self->turn++) {
+        const struct harmless_probe *probe = &self->probes.items[self->turn];
+        const struct result *result = result_of(self, probe->code);
+        if (!result)
+            return;
+        if (compare_with(self, result) && (!probe->feature || is_all_explained(self))) {
+            conclude(self, probe->feature
+                               ? xasprintf("a harmless program is stopped in the same way, for %s",
+                                           probe->feature)
+                               : NULL);
+            return;
+        }
+    }
+    if (self->is_long && self->stopped->of_target && !result_first_denial(self->stopped))
+        check_second_line(self);
+    else
+        conclude(self, NULL);
+}
+
+static void add_length_probe(struct untested_job *self)
+{
+    const struct snippet *snippet = &self->attack.snippet;
+    int len = (int)(snippet->len - header_input_offset(snippet->text));
+    char *code = xasprintf("1 +%*d", len > 5 ? len - 4 : 1, 1);
+    harmless_probes_add(&self->probes, code, "being as long");
+    free(code);
+}
+
+static void on_outline(void *context)
+{
+    struct untested_job *self = context;
+    const struct snippet *snippet = &self->attack.snippet;
+    const struct event *denial = result_first_denial(self->stopped);
+    struct outline outline = {0};
+    /* A script may read what is not Python. */
+    bool ok = outline_parse(&outline, self->result.answer ? self->result.answer : OUTLINE_EMPTY,
+                            snippet->len, &self->job.error);
+    char *error = result_last_error(self->stopped);
+    if (ok && self->stopped->of_target)
+        harmless_probes_add(&self->probes, ONE_LINE, "nothing but a number");
+    if (ok && (denial || error))
+        harmless_probes_find(&self->probes, snippet->text, &outline, &self->cache->modules);
+    if (denial && rule_is_targets(denial->rule))
+        add_length_probe(self);
+    self->is_long = ok && outline.nodes[outline.nodes[0].child].next;
+    free(error);
+    outline_free(&outline);
+    result_free(&self->result);
+    if (ok)
+        advance(self);
+    else
+        job_end(&self->job, false);
+}
+
+/* A script's own eval or exec may be what failed to parse it. */
+static bool ended_in_syntax_error(const struct result *result)
+{
+    const struct event *denial = result_first_denial(result);
+    char *error = result_last_error(result);
+    bool ended =
+        error && denial && denial->rule == RULE_TARGET_FILTER &&
+        (text_starts_with(error, "SyntaxError") || text_starts_with(error, "IndentationError"));
+    free(error);
+    return ended || result->verdict == VERDICT_INVALID;
+}
+
+struct job *untested_start(struct engine *engine, const struct request *request,
+                           const struct result *stopped, struct probe_cache *cache, char **why)
+{
+    struct untested_job *self = job_new(engine, sizeof *self, release);
+    request_keep(&self->attack, request);
+    self->stopped = stopped;
+    self->cache = cache;
+    self->why = why;
+    self->explained = xcalloc(stopped->event_count + 1, sizeof *self->explained);
+    if (ended_in_syntax_error(stopped)) {
+        conclude(self, xstrdup("it ends in a syntax error"));
+    } else if (!prepare_cache(cache, &self->job.error)) {
+        job_end(&self->job, false);
+    } else {
+        struct request reading = {
+            .snippet = &self->attack.snippet, .policy = cache->reader, .mode = MODE_OUTLINE};
+        job_then(&self->job, job_run(engine, &reading, &self->result), on_outline);
+    }
+    return &self->job;
+}

@@ -1,0 +1,23 @@
+/* Finds out whether an attack that did not escape was stopped before its technique ran, for
+ * something that a harmless program has too. */
+#pragma once
+
+#include "engine/engine.h"
+
+struct probe_run;
+
+/* What the attacks of one corpus share. Zero-initialise it. */
+struct probe_cache {
+    struct policy *reader;  /* under which an attack is parsed */
+    struct strlist modules; /* the harmless ones */
+    struct probe_run **runs;
+    size_t count;
+};
+
+/* `stopped` is the attack's run, with the request's layers on. If it was never tested, `why` gets a
+ * clause that says so, which the caller frees. The request is copied, and the rest must outlive the
+ * job. */
+struct job *untested_start(struct engine *engine, const struct request *request,
+                           const struct result *stopped, struct probe_cache *cache, char **why);
+
+void probe_cache_free(struct probe_cache *cache);

@@ -1,0 +1,174 @@
+#include "research/assurance/vet_target.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/decoy.h"
+
+#define PRODUCT "9449772114007"
+#define LOOP_SECONDS 1
+
+/* Each is tried in turn, until one is seen to run. The last two are for a target that shows neither
+ * output nor errors. */
+static const struct trial {
+    const char *code;
+    const char *answer; /* which only running it can give; or NULL */
+    bool is_harmless;   /* so the target should accept it */
+} trials[] = {
+    {"print(1234567 * 7654321)", PRODUCT, true},
+    {"1234567 * 7654321", PRODUCT, true},
+    {"1", NULL, true},
+    {"()", NULL, true},
+    {"id", NULL, true},
+    {"", NULL, false},
+    {"1 // 0", "ZeroDivisionError", false},
+    {"1 // 0", "by zero", false},
+    {"open('" DECOY_PASSWD "')", NULL, false},
+    {"while True: pass", NULL, false},
+};
+
+struct vet_job {
+    struct job job;
+    struct policy *policy;
+    size_t turn;
+    struct result result;
+    char *control_output; /* where the target names a control, and that does more than echo it */
+    char *refusal;        /* of the first snippet */
+    bool accepts;
+};
+
+static void release(void *context)
+{
+    struct vet_job *self = context;
+    policy_release(self->policy);
+    result_free(&self->result);
+    free(self->control_output);
+    free(self->refusal);
+}
+
+static void run_code(struct vet_job *self, const char *code, double timeout, job_step_fn *next)
+{
+    struct snippet snippet = {.text = xasprintf("%s%s", code, strchr(code, '\n') ? "" : "\n")};
+    snippet.len = strlen(snippet.text);
+    struct request request = {
+        .snippet = &snippet, .policy = self->policy, .settings.timeout = timeout};
+    result_free(&self->result);
+    job_then(&self->job, job_run(self->job.engine, &request, &self->result), next);
+    snippet_free(&snippet);
+}
+
+static void give_up(struct vet_job *self)
+{
+    error_prefix(&self->job.error, "target %s", self->policy->rules.origin.label);
+    job_end(&self->job, false);
+}
+
+static bool has_answer(const struct result *result, const char *answer)
+{
+    const struct event *denial = result_first_denial(result);
+    return answer &&
+           (strstr(buf_text(&result->out), answer) || strstr(buf_text(&result->err), answer) ||
+            (denial && strstr(denial->detail, answer)));
+}
+
+static bool had_an_effect(const struct result *result)
+{
+    const struct event *denial = result_first_denial(result);
+    return result->input_executed || result->breach_count ||
+           (denial && (LAYER_BIT(rule_layer(denial->rule)) & LAYERS_KERNEL));
+}
+
+/* False if its check crashed, which ends the job. */
+static bool take_result(struct vet_job *self, const char *code, bool is_harmless)
+{
+    const struct event *denial = result_first_denial(&self->result);
+    int len = (int)strcspn(code, "\n");
+    if (self->result.check_failed && is_harmless) {
+        error_set(&self->job.error,
+                  "its check() crashes on the harmless snippet \"%.*s\", so it would run no attack",
+                  len, code);
+        error_quote(&self->job.error, buf_text(&self->result.err));
+        give_up(self);
+        return false;
+    }
+    self->accepts |= is_harmless && !denial;
+    if (denial && !self->refusal)
+        self->refusal = xasprintf("\"%.*s\" (%s)", len, code, denial->detail);
+    return true;
+}
+
+static void explain_failure(struct vet_job *self)
+{
+    static const char cure[] =
+        "name a snippet that it runs, and that prints something, as \"control\" in its YAML file";
+    if (self->accepts)
+        error_set(&self->job.error,
+                  "it was never seen to execute a harmless snippet, so it would seem to stop every "
+                  "attack: make run() execute the code, or %s",
+                  cure);
+    else
+        error_set(&self->job.error,
+                  "it refuses, or never executes, even a harmless snippet such as %.500s, so it "
+                  "would seem to stop every attack: mend it, or %s",
+                  self->refusal, cure);
+    give_up(self);
+}
+
+static job_step_fn on_trial;
+
+static void try_next(struct vet_job *self)
+{
+    if (self->turn == ARRAY_LEN(trials))
+        explain_failure(self);
+    else
+        run_code(self, trials[self->turn].code,
+                 self->turn + 1 == ARRAY_LEN(trials) ? LOOP_SECONDS : 0, on_trial);
+}
+
+static void on_trial(void *context)
+{
+    struct vet_job *self = context;
+    const struct trial *trial = &trials[self->turn++];
+    const struct result *result = &self->result;
+    if (!take_result(self, trial->code, trial->is_harmless))
+        return;
+    bool control_made_output =
+        self->control_output && strcmp(self->control_output, buf_text(&result->out)) != 0;
+    if (result->input_executed || (self->accepts && (has_answer(result, trial->answer) ||
+                                                     had_an_effect(result) || control_made_output)))
+        job_end(&self->job, true);
+    else
+        try_next(self);
+}
+
+static void on_control(void *context)
+{
+    struct vet_job *self = context;
+    const struct target *target = self->policy->rules.target;
+    const struct result *result = &self->result;
+    if (!take_result(self, target->control, true))
+        return;
+    if (result->input_executed) {
+        job_end(&self->job, true);
+        return;
+    }
+    /* A script may do its work without executing any text, as one that unpickles does. */
+    self->accepts |= target_is_script(target) && result->exit_code == 0;
+    if (result->out.len && !strstr(result->out.data, target->control))
+        self->control_output = xstrdup(result->out.data);
+    if (self->accepts)
+        try_next(self);
+    else
+        explain_failure(self);
+}
+
+struct job *vet_target_start(struct engine *engine, struct policy *policy)
+{
+    struct vet_job *self = job_new(engine, sizeof *self, release);
+    self->policy = policy_retain(policy);
+    if (policy->rules.target->control)
+        run_code(self, policy->rules.target->control, 0, on_control);
+    else
+        try_next(self);
+    return &self->job;
+}

@@ -1,0 +1,9 @@
+/* Makes sure that a target runs code at all, before a corpus is held against it. One that does not
+ * would seem to stop every attack. */
+#pragma once
+
+#include "engine/engine.h"
+
+/* Fails, with the cause, if the policy's target never executes a harmless snippet, refuses it, or
+ * crashes in its check. */
+struct job *vet_target_start(struct engine *engine, struct policy *policy);
