@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "policy/pasted.h"
 #include "policy/schema.h"
 
 static size_t known_keys(const struct schema *schema, const struct yaml_node *root)
@@ -29,7 +30,7 @@ static enum policy_kind kind_of_file(const char *path)
     struct yaml_tree tree = {0};
     bool rules = false;
     if (file_read_text(path, &text, IGNORE_ERROR) &&
-        yaml_tree_parse(&tree, path, 1, text.data, text.len, IGNORE_ERROR)) {
+        pasted_parse(&tree, path, text.data, text.len, IGNORE_ERROR)) {
         const struct yaml_node *extends = yaml_get(tree.root, "extends");
         size_t as_rules = known_keys(&rules_schema, tree.root);
         size_t as_profile = known_keys(&profile_schema, tree.root);

@@ -8,7 +8,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "os/install.h"
-#include "policy/schema.h"
+#include "policy/dead_entries.h"
+#include "policy/pasted.h"
 
 #define EXTENDS_LIMIT 16
 #define SUFFIX ".yaml"
@@ -185,7 +186,7 @@ static bool load_file(struct loader *loader, const char *path)
     if (!loader->base && is_shipped_file(loader, path))
         loader->base = stem(path);
     bool ok = file_read_text(path, &text, loader->error) &&
-              yaml_tree_parse(&tree, path, 1, text.data, text.len, loader->error) &&
+              pasted_parse(&tree, path, text.data, text.len, loader->error) &&
               (tree.root->kind != NODE_NULL ||
                FAIL(loader->error, "%s is empty: a %s needs at least a name or extends", path,
                     policy_nouns[loader->kind])) &&
@@ -211,7 +212,7 @@ static bool load(struct loader *loader, const char *wanted, struct strlist *dead
     if (!path && is_file(wanted))
         path = xstrdup(wanted);
     bool ok = path && load_file(loader, path) && note_origin(loader, path);
-    schema_judge(&loader->suspects, dead);
+    ok = dead_entries_judge(&loader->suspects, dead, ok ? loader->error : IGNORE_ERROR) && ok;
     free(path);
     free(loader->shipped_folder);
     strlist_free(&loader->chain);

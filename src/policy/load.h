@@ -4,7 +4,7 @@
 #include "policy/policy.h"
 
 /* Each fills a zeroed struct from a shipped name or a path; free it whether or not this succeeds.
- * `dead` gets a message for each entry that can never match. */
+ * `dead` gets a message for each entry that allows and can never match. */
 bool load_profile(struct profile *profile, const char *wanted, struct strlist *dead,
                   struct error *error);
 bool load_rules(struct rules *rules, const char *wanted, struct strlist *dead, struct error *error);

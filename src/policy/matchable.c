@@ -55,7 +55,7 @@ bool matchable_word(const struct list_entry *entry, struct error *why)
                       "and a call of one in ast.calls"));
 }
 
-bool matchable_name(const struct list_entry *entry, struct error *why)
+static bool can_be_written(const char *name, struct error *why)
 {
     static const char *const keywords[] = {
         "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
@@ -63,11 +63,24 @@ bool matchable_name(const struct list_entry *entry, struct error *why)
         "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
         "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield",
     };
-    if (text_index(entry->text, keywords, ARRAY_LEN(keywords)) >= 0)
-        return FAIL(why, "it is a keyword, and this list takes names");
-    if (isdigit((unsigned char)entry->text[0]))
-        return FAIL(why, "no Python name starts with a digit");
-    return matchable_word(entry, why);
+    if (text_index(name, keywords, ARRAY_LEN(keywords)) >= 0)
+        return FAIL(why, "%s is a keyword, and this list takes names", name);
+    return !isdigit((unsigned char)*name) || FAIL(why, "no Python name starts with a digit");
+}
+
+bool matchable_name(const struct list_entry *entry, struct error *why)
+{
+    return can_be_written(entry->text, why) && matchable_word(entry, why);
+}
+
+bool matchable_call(const struct list_entry *entry, struct error *why)
+{
+    char *parts = xstrdup(entry->text);
+    bool ok = matchable_dotted(entry, why);
+    for (char *rest = parts; ok && rest;)
+        ok = can_be_written(strsep(&rest, "."), why);
+    free(parts);
+    return ok;
 }
 
 /* `reason` is for a text that has a character past ASCII. */

@@ -1,11 +1,13 @@
 /* Whether an entry of a policy's list, which is well formed, can ever match. Each is a
- * matchable_fn. These are apart from policy/checks.h because a file that fails one still loads. */
+ * matchable_fn. These are apart from policy/checks.h because a later file may mend the list. */
 #pragma once
 
 #include "policy/schema.h"
 
 /* Python names, joined by dots. */
 matchable_fn matchable_dotted;
+/* The same as a program's text has them. */
+matchable_fn matchable_call;
 /* One name, as a program's text has it: so no keyword. */
 matchable_fn matchable_name;
 /* One name, which may be given in a string. */

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "policy/dead_entries.h"
 #include "policy/load.h"
+#include "policy/pasted.h"
 #include "policy/schema.h"
 #include "policy/target_load.h"
 
@@ -92,11 +93,11 @@ static struct policy *amend(const struct policy *base, enum policy_kind kind, co
     policy->rules.base = xstrdup_or_null(base->rules.base);
     struct yaml_tree tree;
     struct suspects suspects = {0};
-    bool ok = yaml_tree_parse(&tree, name, 1, yaml, strlen(yaml), error) &&
+    bool ok = pasted_parse(&tree, name, yaml, strlen(yaml), error) &&
               (kind == POLICY_RULES
                    ? schema_apply(&rules_schema, &policy->rules, &tree, &suspects, error)
                    : schema_apply(&profile_schema, &policy->profile, &tree, &suspects, error));
-    schema_judge(&suspects, &policy->dead);
+    schema_judge(&suspects, &policy->dead, &policy->dead);
     ok = ok && (!policy->dead.count || FAIL(error, "%s", policy->dead.items[0]));
     yaml_tree_free(&tree);
     return seal(policy, ok);

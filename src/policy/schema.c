@@ -5,10 +5,9 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "policy/pasted.h"
 
 #define LIST_LIMIT 10000
-/* Of the messages about one policy's dead entries. */
-#define MESSAGE_LIMIT 20
 
 static const char *const mode_names[] = {"enforce", "observe"};
 
@@ -66,6 +65,14 @@ static bool remove_item(const struct reading *r, const struct yaml_node *node, c
                      r->field->path);
 }
 
+/* The caller frees it. */
+static char *entry_as_meant(const struct reading *r, const struct yaml_node *node)
+{
+    if (!r->field->takes_text)
+        return pasted_name(node->text);
+    return node->quoted ? xstrdup(node->text) : pasted_text(node->text);
+}
+
 /* Lists inside the list are flattened, so that one can be built from aliases of others. */
 static bool each_item(const struct reading *r, const struct yaml_node *list,
                       bool (*visit)(const struct reading *, const struct yaml_node *, const char *))
@@ -77,7 +84,10 @@ static bool each_item(const struct reading *r, const struct yaml_node *list,
                          r->field->path);
     for (size_t i = 0; i < list->count; i++) {
         const struct yaml_node *item = list->items[i];
-        if (!(item->text ? visit(r, item, item->text) : each_item(r, item, visit)))
+        char *entry = item->text ? entry_as_meant(r, item) : NULL;
+        bool ok = entry ? visit(r, item, entry) : each_item(r, item, visit);
+        free(entry);
+        if (!ok)
             return false;
     }
     return true;
@@ -104,8 +114,12 @@ static bool read_pairs(const struct reading *r, const struct yaml_node *node)
         if (pair->kind != NODE_LIST || pair->count != 2 || !pair->items[0]->text ||
             !pair->items[1]->text)
             return YAML_FAIL(r->tree, pair, r->error, "%s must be %s", r->field->path, shape);
-        char *item = xasprintf("%s.%s", pair->items[0]->text, pair->items[1]->text);
+        char *module = entry_as_meant(r, pair->items[0]);
+        char *attribute = entry_as_meant(r, pair->items[1]);
+        char *item = xasprintf("%s.%s", module, attribute);
         bool ok = add_item(r, pair, item);
+        free(module);
+        free(attribute);
         free(item);
         if (!ok)
             return false;
@@ -211,21 +225,19 @@ bool schema_apply(const struct schema *schema, void *target, const struct yaml_t
            apply_map(schema, target, tree, tree->root, "", suspects, error);
 }
 
-void schema_judge(struct suspects *suspects, struct strlist *messages)
+void schema_judge(struct suspects *suspects, struct strlist *errors, struct strlist *warnings)
 {
-    size_t dead = 0;
     for (size_t i = 0; i < suspects->count; i++) {
         const struct suspect *one = &suspects->items[i];
         struct error why;
         if (strlist_has(one->entry.list, one->entry.text) &&
-            !one->field->matchable(&one->entry, &why) && ++dead <= MESSAGE_LIMIT)
-            strlist_take(messages, xasprintf("%s: %s: \"%.200s\" has no effect: %s", one->place,
-                                             one->field->path, one->entry.text, why.message));
+            !one->field->matchable(&one->entry, &why))
+            strlist_take(one->field->refuses ? errors : warnings,
+                         xasprintf("%s: %s: \"%.200s\" has no effect: %s", one->place,
+                                   one->field->path, one->entry.text, why.message));
         free((char *)one->entry.text);
         free(one->place);
     }
-    if (dead > MESSAGE_LIMIT)
-        strlist_take(messages, xasprintf("and %zu more with no effect", dead - MESSAGE_LIMIT));
     free(suspects->items);
     *suspects = (struct suspects){0};
 }

@@ -38,6 +38,8 @@ struct field {
     double least;
     double most;
     matchable_fn *matchable;
+    bool refuses;    /* so an entry that cannot match leaves a hole, and is an error */
+    bool takes_text; /* not names: an entry in plain quotes is taken letter for letter */
 };
 
 struct schema {
@@ -57,8 +59,9 @@ struct suspects {
 bool schema_apply(const struct schema *schema, void *target, const struct yaml_tree *tree,
                   struct suspects *suspects, struct error *error);
 /* Once every file is applied, since a later one may mend a list: adds a message for each suspect
- * that is still there and still cannot match, and frees them all. */
-void schema_judge(struct suspects *suspects, struct strlist *messages);
+ * that is still there and still cannot match, and frees them all. Those of a list that refuses go
+ * to `errors`, and the rest to `warnings`. */
+void schema_judge(struct suspects *suspects, struct strlist *errors, struct strlist *warnings);
 
 json_t *schema_to_json(const struct schema *schema, const void *source);
 /* Fills a zeroed struct from schema_to_json's output. */

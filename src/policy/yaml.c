@@ -126,6 +126,8 @@ static bool on_scalar(struct builder *b, const yaml_event_t *event, int line)
         return YAML_FAIL(b->tree, node, b->error, "a value may not hold a NUL");
     node->quoted = event->data.scalar.style == YAML_SINGLE_QUOTED_SCALAR_STYLE ||
                    event->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    node->start = event->start_mark.index;
+    node->end = event->end_mark.index;
     node->text = null ? NULL : xstrdup(text);
     /* A long value weighs more, or a few aliases of one could fill memory. */
     node->weight += event->data.scalar.length / 64;

@@ -10,6 +10,8 @@ struct yaml_node {
     enum yaml_kind kind;
     int line;
     bool quoted;
+    size_t start; /* of a scalar, with its quotes, in characters from the text's start */
+    size_t end;
     char *text;               /* a scalar's; otherwise NULL */
     struct yaml_node **items; /* a list's items; a map's scalar keys and values in turn */
     size_t count;             /* of `items` */
@@ -20,7 +22,7 @@ struct yaml_node {
 struct yaml_tree {
     char *name; /* of the file, for messages */
     struct yaml_node *root;
-    struct yaml_node **nodes;
+    struct yaml_node **nodes; /* in the order of the text */
     size_t node_count;
 };
 

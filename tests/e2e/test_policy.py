@@ -182,7 +182,6 @@ def test_a_malformed_file(save, flag, case):
 @pytest.mark.parametrize("text, line, cause", [
     ("imports:\n\tallowed: [a]\n", 2, "not tabs"),
     ("```yaml\nname: a\n```\n", 1, "Markdown fence"),
-    ("name:\u00a0a\nextends: minimal\n", 2, "no-break space"),
 ])
 def test_a_slip_that_is_hard_to_see_is_named(save, text, line, cause):
     said = refusal("--profile", save("bad", text))

@@ -99,8 +99,8 @@ static int show(struct cli *cli)
     return 0;
 }
 
-/* Says all that is wrong, and leaves the first of it in the `cli`'s error. A dead entry, which
- * other commands only warn of, is wrong here. */
+/* Says all that is wrong, and leaves the first of it in the `cli`'s error. A dead entry that
+ * allows, which other commands only warn of, is wrong here. */
 static struct policy *load_strictly(struct cli *cli, const char *name, enum policy_kind *kind)
 {
     dead_entries_listen(NULL, NULL);

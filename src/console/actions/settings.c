@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "console/session/rule_changes.h"
+#include "policy/pasted.h"
 #include "policy/yaml_write.h"
 #include "render/explain_text.h"
 
@@ -163,9 +164,12 @@ bool act_wish(struct invocation *call)
 {
     json_t *changes = json_deep_copy(call->session->rule_changes);
     bool ok = policy_check_amendable(call->session->base, &call->error);
-    for (size_t i = 1; ok && i < call->words.count; i++)
+    for (size_t i = 1; ok && i < call->words.count; i++) {
+        char *item = pasted_name(argument_at(call, i));
         ok = rule_changes_wish(changes, call->session->request.policy, call->action->value,
-                               argument_at(call, 0), argument_at(call, i), &call->error);
+                               argument_at(call, 0), item, &call->error);
+        free(item);
+    }
     return try_out(call, changes, ok);
 }
 
