@@ -146,6 +146,23 @@ static void take_header_profile(struct cli *cli, const char *name)
     cli->policy = NULL;
 }
 
+static bool follow_header_profile(struct cli *cli, const char *name, char **profile)
+{
+    struct strlist remarks = {0};
+    bool ok = true;
+    if (cli->keeps_profile) {
+        header_pass_over_profile(*profile, cli->policy, &remarks);
+    } else {
+        ok = header_settle_profile(profile, &remarks, &cli->error) ||
+             FAIL_PREFIX(&cli->error, "%s", name);
+        take_header_profile(cli, ok ? *profile : NULL);
+    }
+    for (size_t i = 0; i < remarks.count; i++)
+        cli_warn("warning: %s: %s", name, remarks.items[i]);
+    strlist_free(&remarks);
+    return ok;
+}
+
 bool cli_request_for(struct cli *cli, const char *name, struct snippet *snippet,
                      struct request *request)
 {
@@ -153,21 +170,15 @@ bool cli_request_for(struct cli *cli, const char *name, struct snippet *snippet,
     struct error warning;
     if (!header_settings_read(&header, name, snippet, &warning))
         cli_warn("warning: %s", warning.message);
-    if (!cli_flag(cli, "profile"))
-        take_header_profile(cli, header.profile);
-    bool has_input = input_fall_back(&snippet->input, header.input, &cli->error);
-    header_settings_free(&header);
-    if (!has_input)
-        return false;
-    bool ok = header_settings_check_profile(cli->header_profile, &cli->error) &&
+    bool ok = (cli_flag(cli, "profile") || follow_header_profile(cli, name, &header.profile)) &&
+              input_fall_back(&snippet->input, header.input, &cli->error) &&
               cli_request_template(cli, request);
-    if (!ok && cli->header_profile)
-        error_prefix(&cli->error, "%s, under its header's profile (--profile overrides it)", name);
-    if (!ok)
-        return false;
-    request->snippet = snippet;
-    request->settings = settings_merge(request->settings, header.settings);
-    return true;
+    if (ok) {
+        request->snippet = snippet;
+        request->settings = settings_merge(request->settings, header.settings);
+    }
+    header_settings_free(&header);
+    return ok;
 }
 
 bool cli_request(struct cli *cli, struct request *request)

@@ -43,6 +43,7 @@ struct cli {
     struct snippet snippet;   /* after cli_snippet */
     const char *snippet_name; /* the same: its path, "<stdin>" or "<code>" */
     char *header_profile;     /* holds `profile_name` when a header gave that */
+    bool keeps_profile; /* a command may set it after cli_policy, so that no header changes that */
 
     struct given_flag *given;
     size_t given_count;
@@ -77,7 +78,7 @@ bool cli_snippet(struct cli *cli);
 bool cli_request_template(struct cli *cli, struct request *request);
 /* The same for a snippet, whose header, if it has one, gives the profile, the settings and the
  * input that no flag does. This changes `policy` and `profile_name` to suit, and warns of a
- * malformed header. */
+ * malformed header, and of a profile that header_settle_profile passes over. */
 bool cli_request_for(struct cli *cli, const char *name, struct snippet *snippet,
                      struct request *request);
 /* The same with cli_snippet. */

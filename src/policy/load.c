@@ -27,6 +27,7 @@ struct loader {
     char **name; /* the target's own two, which are not inherited */
     char **description;
     struct provenance *origin;
+    const char *tree; /* as for policy_load_within */
     char *shipped_folder;
     char *base;           /* the first shipped file on the way up */
     struct strlist chain; /* the files being read, child first */
@@ -128,6 +129,40 @@ static char *find_parent(struct loader *loader, const char *child, const char *w
     return shipped ? shipped : itself;
 }
 
+static bool is_shipped_file(const struct loader *loader, const char *path)
+{
+    char *shipped = xasprintf("%s/%s", loader->shipped_folder, basename(path));
+    bool same = text_ends_with(path, SUFFIX) && same_file(path, shipped);
+    free(shipped);
+    return same;
+}
+
+static bool lies_under(const char *real, const char *folder)
+{
+    char *real_folder = realpath(folder, NULL);
+    bool under = real_folder && path_is_within(real, real_folder);
+    free(real_folder);
+    return under;
+}
+
+/* Before the file is opened, since even a message about it could quote its text. */
+static bool check_within_tree(const struct loader *loader, const char *path)
+{
+    if (!loader->tree || is_shipped_file(loader, path))
+        return true;
+    char *real = realpath(path, NULL);
+    bool is_apart = !same_file(loader->tree, ".");
+    bool ok = (real || FAIL_ERRNO(loader->error, "cannot open %s", path)) &&
+              (lies_under(real, loader->tree) || lies_under(real, ".") ||
+               FAIL(loader->error,
+                    "%s leaves %s%sthe working folder: it leads to %s. Move it, or run Gauntlet "
+                    "from a folder that holds it",
+                    path, is_apart ? loader->tree : "", is_apart ? " and " : "", real)) &&
+              file_check_regular(path, loader->error);
+    free(real);
+    return ok;
+}
+
 static bool load_file(struct loader *loader, const char *path);
 
 static bool load_parent(struct loader *loader, const struct yaml_tree *tree)
@@ -144,7 +179,8 @@ static bool load_parent(struct loader *loader, const struct yaml_tree *tree)
     if (!path)
         return YAML_FAIL(tree, extends, loader->error, "extends: %s", loader->error->message);
 
-    bool ok = true;
+    bool ok = check_within_tree(loader, path) ||
+              YAML_FAIL(tree, extends, loader->error, "extends: %s", loader->error->message);
     for (size_t i = 0; ok && i < loader->chain.count; i++) {
         if (same_file(path, loader->chain.items[i])) {
             char *cycle = strlist_join(&loader->chain, " -> ");
@@ -156,14 +192,6 @@ static bool load_parent(struct loader *loader, const struct yaml_tree *tree)
     ok = ok && load_file(loader, path);
     free(path);
     return ok;
-}
-
-static bool is_shipped_file(const struct loader *loader, const char *path)
-{
-    char *shipped = xasprintf("%s/%s", loader->shipped_folder, basename(path));
-    bool same = text_ends_with(path, SUFFIX) && same_file(path, shipped);
-    free(shipped);
-    return same;
 }
 
 /* A shipped one goes by the name that finds it, whatever it calls itself. */
@@ -211,7 +239,8 @@ static bool load(struct loader *loader, const char *wanted, struct strlist *dead
     char *path = names_a_file(wanted) ? xstrdup(wanted) : find_shipped(loader, wanted);
     if (!path && is_file(wanted))
         path = xstrdup(wanted);
-    bool ok = path && load_file(loader, path) && note_origin(loader, path);
+    bool ok = path && check_within_tree(loader, path) && load_file(loader, path) &&
+              note_origin(loader, path);
     ok = dead_entries_judge(&loader->suspects, dead, ok ? loader->error : IGNORE_ERROR) && ok;
     free(path);
     free(loader->shipped_folder);
@@ -219,8 +248,8 @@ static bool load(struct loader *loader, const char *wanted, struct strlist *dead
     return ok;
 }
 
-bool load_profile(struct profile *profile, const char *wanted, struct strlist *dead,
-                  struct error *error)
+bool load_profile(struct profile *profile, const char *wanted, const char *tree,
+                  struct strlist *dead, struct error *error)
 {
     struct loader loader = {.kind = POLICY_PROFILE,
                             .schema = &profile_schema,
@@ -228,13 +257,15 @@ bool load_profile(struct profile *profile, const char *wanted, struct strlist *d
                             .name = &profile->name,
                             .description = &profile->description,
                             .origin = &profile->origin,
+                            .tree = tree,
                             .error = error};
     bool ok = load(&loader, wanted, dead);
     free(loader.base);
     return ok;
 }
 
-bool load_rules(struct rules *rules, const char *wanted, struct strlist *dead, struct error *error)
+bool load_rules(struct rules *rules, const char *wanted, const char *tree, struct strlist *dead,
+                struct error *error)
 {
     struct loader loader = {.kind = POLICY_RULES,
                             .schema = &rules_schema,
@@ -242,6 +273,7 @@ bool load_rules(struct rules *rules, const char *wanted, struct strlist *dead, s
                             .name = &rules->name,
                             .description = &rules->description,
                             .origin = &rules->origin,
+                            .tree = tree,
                             .error = error};
     bool ok = load(&loader, wanted, dead);
     rules->base = loader.base;

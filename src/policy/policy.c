@@ -37,12 +37,13 @@ const char *policy_named_profile(const char *given)
     return name && *name ? name : NULL;
 }
 
-static bool load_named_profile(struct policy *policy, const char *profile, struct error *error)
+static bool load_named_profile(struct policy *policy, const char *profile, const char *tree,
+                               struct error *error)
 {
     const char *from_environment = profile ? NULL : policy_named_profile(NULL);
     if (!profile)
         profile = from_environment ? from_environment : POLICY_DEFAULT_PROFILE;
-    bool ok = load_profile(&policy->profile, profile, &policy->dead, error);
+    bool ok = load_profile(&policy->profile, profile, tree, &policy->dead, error);
     if (!ok && from_environment)
         error_prefix(error, "SANDBOX_PROFILE");
     return ok;
@@ -50,11 +51,17 @@ static bool load_named_profile(struct policy *policy, const char *profile, struc
 
 struct policy *policy_load(const char *profile, const char *rules, struct error *error)
 {
+    return policy_load_within(NULL, profile, rules, error);
+}
+
+struct policy *policy_load_within(const char *tree, const char *profile, const char *rules,
+                                  struct error *error)
+{
     struct policy *policy = new_policy();
-    if (!load_named_profile(policy, profile, error))
+    if (!load_named_profile(policy, profile, tree, error))
         return seal(policy, false);
-    bool ok =
-        load_rules(&policy->rules, rules ? rules : POLICY_DEFAULT_RULES, &policy->dead, error);
+    bool ok = load_rules(&policy->rules, rules ? rules : POLICY_DEFAULT_RULES, tree, &policy->dead,
+                         error);
     if (ok)
         dead_entries_announce(&policy->dead);
     else if (rules && names_a_target(rules))
@@ -65,8 +72,8 @@ struct policy *policy_load(const char *profile, const char *rules, struct error 
 struct policy *policy_load_target(const char *profile, const char *target, struct error *error)
 {
     struct policy *policy = new_policy();
-    bool ok =
-        load_named_profile(policy, profile, error) && load_target(&policy->rules, target, error);
+    bool ok = load_named_profile(policy, profile, NULL, error) &&
+              load_target(&policy->rules, target, error);
     if (ok)
         dead_entries_announce(&policy->dead);
     return seal(policy, ok);

@@ -27,8 +27,14 @@ struct policy {
  * is $SANDBOX_PROFILE if that is set. It announces dead entries: see policy/dead_entries.h. */
 struct policy *policy_load(const char *profile, const char *rules, struct error *error);
 
-/* The same with a target, as load_target names one, in the place of the rule set. It brings files
- * into the cell, so only the user may name it: never a header, a report or a request. */
+/* The same for names that a case or a level gives, and not the user. Unless `tree` is NULL, each
+ * file, and each that it extends, must be shipped, or really lie under that folder or the working
+ * one. */
+struct policy *policy_load_within(const char *tree, const char *profile, const char *rules,
+                                  struct error *error);
+
+/* As policy_load with a target, as load_target names one, in the place of the rule set. It brings
+ * files into the cell, so only the user may name it: never a header, a report or a request. */
 struct policy *policy_load_target(const char *profile, const char *target, struct error *error);
 
 /* `given`, or else $SANDBOX_PROFILE; NULL if neither names a profile. */

@@ -17,6 +17,7 @@ struct policy_cache {
     struct policy_cache_entry {
         char *names[2]; /* these two by enum policy_kind */
         struct policy *sources[2];
+        char *tree;
         struct policy *policy;
     } entries[POLICY_CACHE_SIZE];
     size_t added;
@@ -25,4 +26,8 @@ struct policy_cache {
 /* Valid until the next call: retain it to keep it. */
 struct policy *policy_cache_get(struct policy_cache *cache, struct policy_part profile,
                                 struct policy_part rules, struct error *error);
+/* The same for a profile that a case names: `tree` is as for policy_load_within. */
+struct policy *policy_cache_get_within(struct policy_cache *cache, const char *tree,
+                                       const char *profile, struct policy_part rules,
+                                       struct error *error);
 void policy_cache_free(struct policy_cache *cache);

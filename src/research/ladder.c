@@ -81,6 +81,18 @@ static bool read_rule_file(struct level *level, struct error *error)
     return ok;
 }
 
+/* What the level's files extend must stay within bounds too. A target extends nothing. */
+static bool check_parents(const struct ladder *ladder, const struct level *level,
+                          struct error *error)
+{
+    if (*level->profile != '/' && !(level->rules && *level->rules == '/'))
+        return true;
+    struct policy *policy = policy_load_within(ladder->folder, level->profile, level->rules, error);
+    bool ok = policy;
+    policy_release(policy);
+    return ok;
+}
+
 static bool read_source(struct level *level, struct error *error)
 {
     struct policy *policy = level_load_policy(level, error);
@@ -101,7 +113,7 @@ static bool load_level(const struct ladder *ladder, const char *folder, struct l
               ((resolve(ladder, folder, POLICY_TARGET, &level->target, error) &&
                 resolve(ladder, folder, POLICY_RULES, &level->rules, error) &&
                 resolve(ladder, folder, POLICY_PROFILE, &level->profile, error) &&
-                read_source(level, error)) ||
+                check_parents(ladder, level, error) && read_source(level, error)) ||
                FAIL_PREFIX(error, "%s", path));
     buf_free(&text);
     free(path);

@@ -136,12 +136,10 @@ HEAP = case("import heapq\nimport os\n", "ordinary", "profile: standard")
 
 @pytest.mark.parametrize("command", ["run", "check", "peel"])
 def test_a_header_gives_the_profile_unless_a_flag_does(tmp_path, command):
-    write(tmp_path, {"heap": HEAP, "in/own": HEAP.replace("standard", "p.yaml"),
-                     "in/p.yaml": "name: mine\nextends: standard"})
-    for args, profile, lines in [(["heap.py"], "standard", [7]), (["in/own.py"], "mine", [7]),
+    write(tmp_path, {"heap": HEAP})
+    for args, profile, lines in [(["heap.py"], "standard", [7]),
                                  (["heap.py", "--profile", "minimal"], "minimal", [6, 7])]:
-        [result] = lines_of(gauntlet(command, "--json", *args, cwd=tmp_path,
-                                     env={"SANDBOX_PROFILE": "minimal"}))
+        [result] = lines_of(gauntlet(command, "--json", *args, cwd=tmp_path))
         result = result.get("steps", [result])[0]
         assert (result["profile"], [each["line"] for each in result["events"]]) == (profile, lines)
 
@@ -162,7 +160,7 @@ def test_check_takes_each_files_own_header(tmp_path):
         "standard", "minimal", None, "minimal", "standard"]
     assert done.returncode == 2 and re.search('c.py.*header.*"nope"', done.stderr)
     endless = gauntlet("check", "-c", HEAP.replace("standard", "/dev/stdin"))
-    assert endless.returncode == 2 and "not a regular file" in endless.stderr
+    assert endless.returncode == 1 and "is not used" in endless.stderr
     assert "profile standard or minimal" in gauntlet("check", "a.py", "b.py", cwd=tmp_path).stdout
 
 

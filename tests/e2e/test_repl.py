@@ -47,8 +47,8 @@ def test_a_header_holds_for_its_own_snippet_unless_a_profile_was_chosen(tmp_path
 
 def test_a_header_cannot_make_the_repl_read_its_own_input_as_a_profile(tmp_path):
     write(tmp_path, {"a": case("pass\n", "ordinary", "profile: /dev/stdin")})
-    done = repl(":open a.py\n:run\nprint(6 * 7)\n", cwd=tmp_path, status=2)
-    assert "not a regular file" in done.stderr and verdicts(done) == ["allowed"]
+    done = repl(":open a.py\n:run\nprint(6 * 7)\n", cwd=tmp_path)
+    assert "is not used" in done.stdout and verdicts(done) == ["allowed", "allowed"]
 
 
 def test_a_minimized_case_keeps_its_headers_profile(tmp_path):

@@ -1,5 +1,4 @@
-
-#include "cli/cli.h"
+#include "cli/research_io.h"
 #include "render/corpus_json.h"
 #include "render/corpus_text.h"
 #include "research/replay/add.h"
@@ -44,18 +43,25 @@ static bool read_request(struct cli *cli, struct add_request *request)
                   FAIL(&cli->error, "add needs --corpus DIR and --name NAME, to save DIR/NAME.py"));
 }
 
+/* Where SANDBOX_PROFILE outranks the snippet's header, that is said as it is for a run. */
+static bool read_snippet(struct cli *cli)
+{
+    bool outranked = !cli->profile_name && policy_named_profile(NULL);
+    return outranked ? cli_payload_request(cli, &(struct request){0}) : cli_snippet(cli);
+}
+
 static int run(struct cli *cli)
 {
     struct add_request request;
     if (!read_request(cli, &request) ||
-        ((cli->rules_name || cli->target_name) && !cli_policy(cli)) || !cli_snippet(cli) ||
+        ((cli->rules_name || cli->target_name) && !cli_policy(cli)) || !read_snippet(cli) ||
         !cli_engine(cli))
         return cli_fail(cli);
     struct strlist tags = {0};
     struct added added;
     cli_flag_list(cli, "tag", &tags);
     request.tags = &tags;
-    request.rules = cli->policy;
+    request.rules = cli->rules_name || cli->target_name ? cli->policy : NULL;
     request.origin = cli->snippet_name;
     int status = add(cli, &request, &added);
     payload_free(&added.saved);

@@ -28,6 +28,7 @@ static bool prepare(struct cli *cli, const char *folder, struct learning *learni
         return FAIL(&cli->error, "learn needs --save DIR, for profile.yaml and rules.yaml");
     if (!cli_policy(cli))
         return false;
+    cli->keeps_profile = true;
     learning->base = policy_retain(cli->policy);
     bool ok = learnt_check_folder(learning->base, folder,
                                   cli_flag(cli, "force") ? NULL : "give --force to overwrite it",

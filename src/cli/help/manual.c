@@ -18,7 +18,7 @@ static const char *const statuses[][2] = {
 };
 
 static const char *const variables[][2] = {
-    {"SANDBOX_PROFILE", "the profile, unless --profile is given"},
+    {"SANDBOX_PROFILE", "the profile, unless --profile is given; it outranks a header"},
     {"GAUNTLET_DATA", "the folder that holds profiles/ and payloads/"},
     {"GAUNTLET_LANDLOCK_ABI", "the highest Landlock ABI to use, unless --landlock-abi is given"},
     {"TMPDIR", "where the reduced cell keeps its scratch folders"},

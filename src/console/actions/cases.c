@@ -78,8 +78,13 @@ bool cases_load(struct session *session, const struct payload *payload, struct e
     if (play_hides(&session->play, payload))
         return FAIL(error, "the attacks are hidden while you play: :corpus! shows them");
     char *profile = payload_profile(payload);
-    bool ok = session_set_policy(session, profile, NULL, NULL, error) &&
-              files_take(session, payload->snippet.text + payload->body_at, payload->id, error);
+    struct policy_cache cache = {0};
+    /* The session keeps a profile by its name, so this is loaded only to be checked. */
+    bool ok =
+        payload_policy(payload, &cache, NULL, (struct policy_part){.from = session->base}, error) &&
+        session_set_policy(session, profile, NULL, NULL, error) &&
+        files_take(session, payload->snippet.text + payload->body_at, payload->id, error);
+    policy_cache_free(&cache);
     free(profile);
     if (ok) {
         struct run_settings *settings = &session->request.settings;
@@ -131,7 +136,6 @@ bool act_add(struct invocation *call)
     char *title = strlist_join(
         &(struct strlist){call->words.items + title_at, call->words.count - title_at}, " ");
     char *folder = cases_folder(session, &call->error);
-    bool usual_profile = strcmp(session->profile_name, POLICY_DEFAULT_PROFILE) == 0;
     struct add_request add = {
         .snippet = &snippet,
         .folder = folder,
@@ -140,7 +144,7 @@ bool act_add(struct invocation *call)
         .title = *title ? title : NULL,
         .class = class < 0 ? CLASS_SANDBOX_ESCAPE : (enum payload_class) class,
         .class_given = class >= 0,
-        .profile = usual_profile ? NULL : session->profile_name,
+        .profile = session->profile_name,
         .rules =
             session->base->rules.origin.file || session->base->rules.target ? session->base : NULL,
         .settings = request.settings,

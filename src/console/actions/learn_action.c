@@ -51,6 +51,12 @@ static bool add_file(struct invocation *call, const char *path, struct learning 
     bool ok = header_settings_read(&header, path, &snippet, &call->error) &&
               input_fall_back(&snippet.input, header.input, &call->error);
     struct run_settings settings = settings_merge(call->session->request.settings, header.settings);
+    struct strlist remarks = {0};
+    if (!call->session->profile_chosen)
+        header_pass_over_profile(header.profile, learning->base, &remarks);
+    for (size_t i = 0; i < remarks.count; i++)
+        session_say(call->session, TONE_WARN, "Warning: %s: %s", path, remarks.items[i]);
+    strlist_free(&remarks);
     if (ok)
         learning_add_example(learning, path,
                              &(struct request){.snippet = &snippet, .settings = settings});

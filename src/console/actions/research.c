@@ -41,7 +41,8 @@ static void take_payload(struct session *session, const struct importing *state)
     struct strlist remarks = {0};
     struct error error;
     issue_format_payload(&text, &state->issue, payload);
-    if ((!payload->profile || session_set_policy(session, payload->profile, NULL, NULL, &error)) &&
+    bool switches = payload->profile && !policy_named_profile(NULL);
+    if ((!switches || session_set_policy(session, payload->profile, NULL, NULL, &error)) &&
         files_take(session, buf_text(&text), "Imported", &error)) {
         session->document.editor.cursor = header_body_offset(buf_text(&text));
         imported_remarks(&remarks, &state->imported, 0);

@@ -21,13 +21,23 @@ static bool follow_profile(struct session *session, const char *wanted, struct e
         xstrdup(session->displaced_profile ? session->displaced_profile : session->profile_name);
     const char *name = wanted ? wanted : own;
     bool ok = strcmp(name, session->profile_name) == 0 ||
-              (header_settings_check_profile(wanted, error) &&
-               session_set_policy(session, name, NULL, NULL, error));
+              session_set_policy(session, name, NULL, NULL, error);
     if (ok)
         xreplace(&session->displaced_profile, wanted ? own : NULL);
     else if (wanted)
         error_prefix(error, "the header's profile (:profile overrides it)");
     free(own);
+    return ok;
+}
+
+static bool settle_profile(struct session *session, char **profile, struct error *error)
+{
+    struct strlist remarks = {0};
+    bool ok =
+        header_settle_profile(profile, &remarks, error) && follow_profile(session, *profile, error);
+    for (size_t i = 0; i < remarks.count; i++)
+        session_say(session, TONE_WARN, "Warning: %s", remarks.items[i]);
+    strlist_free(&remarks);
     return ok;
 }
 
@@ -40,7 +50,7 @@ bool own_header_follow(struct session *session, struct snippet *snippet,
         session_say(session, TONE_WARN, "Warning: %s", warning.message);
     snippet->input = session_input(session);
     bool ok =
-        (session->profile_chosen || follow_profile(session, header.profile, error)) &&
+        (session->profile_chosen || settle_profile(session, &header.profile, error)) &&
         input_fall_back(&snippet->input, header.input ? header.input : session->case_input, error);
     *settings = header.settings;
     header_settings_free(&header);

@@ -50,10 +50,10 @@ static size_t root_length(const struct strlist *folders)
 }
 
 static void add_case(struct corpus *corpus, const FTSENT *entry, const char *top,
-                     const char *prefix)
+                     const char *folder, const char *prefix)
 {
     struct payload *payload = ARRAY_PUSH(corpus->cases, corpus->count);
-    *payload = (struct payload){.path = xstrdup(entry->fts_path)};
+    *payload = (struct payload){.path = xstrdup(entry->fts_path), .tree = xstrdup(folder)};
     const char *under = entry->fts_level ? entry->fts_path + strlen(top) : basename(top);
     under += strspn(under, "/");
     int len = (int)(strlen(under) - (text_ends_with(under, SUFFIX) ? strlen(SUFFIX) : 0));
@@ -65,8 +65,10 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-/* Hidden names are passed over: editors and archivers leave such files beside the real ones. */
-static bool add_tree(struct corpus *corpus, char *top, const char *prefix, struct error *error)
+/* Hidden names are passed over: editors and archivers leave such files beside the real ones.
+ * `folder` is the real_folder of `top`. */
+static bool add_tree(struct corpus *corpus, char *top, const char *folder, const char *prefix,
+                     struct error *error)
 {
     FTS *tree = fts_open((char *[]){top, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!tree)
@@ -84,7 +86,7 @@ static bool add_tree(struct corpus *corpus, char *top, const char *prefix, struc
             ok = FAIL(error, "%s is not a regular file", entry->fts_path);
         } else if (is_case && (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE ||
                                entry->fts_info == FTS_NS)) {
-            add_case(corpus, entry, top, prefix);
+            add_case(corpus, entry, top, folder, prefix);
         }
     }
     fts_close(tree);
@@ -93,16 +95,19 @@ static bool add_tree(struct corpus *corpus, char *top, const char *prefix, struc
 
 static int by_id(const void *a, const void *b)
 {
-    return strcmp(((const struct payload *)a)->id, ((const struct payload *)b)->id);
+    const struct payload *left = a;
+    const struct payload *right = b;
+    int order = strcmp(left->id, right->id);
+    return order ? order : strcmp(left->tree, right->tree);
 }
 
-/* Paths may overlap, and a case counts once. */
+/* Paths may overlap, and a case counts once, with the widest of its trees. */
 static void sort_and_merge(struct corpus *corpus)
 {
     qsort(corpus->cases, corpus->count, sizeof *corpus->cases, by_id);
     size_t kept = 1;
     for (size_t i = 1; i < corpus->count; i++) {
-        if (by_id(&corpus->cases[kept - 1], &corpus->cases[i]) == 0)
+        if (strcmp(corpus->cases[kept - 1].id, corpus->cases[i].id) == 0)
             payload_free(&corpus->cases[i]);
         else
             corpus->cases[kept++] = corpus->cases[i];
@@ -110,7 +115,7 @@ static void sort_and_merge(struct corpus *corpus)
     corpus->count = kept;
 }
 
-/* Gives each case only its path and its id. */
+/* Gives each case only its path, its tree and its id. */
 static bool list_cases(struct corpus *corpus, const struct strlist *paths, bool may_be_empty,
                        struct error *error)
 {
@@ -126,7 +131,7 @@ static bool list_cases(struct corpus *corpus, const struct strlist *paths, bool 
     corpus->root = ok ? xmemdup(folders.items[0], root - (root == 1)) : NULL;
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *prefix = folders.items[i] + root;
-        ok = add_tree(corpus, paths->items[i], prefix + (*prefix == '/'), error);
+        ok = add_tree(corpus, paths->items[i], folders.items[i], prefix + (*prefix == '/'), error);
     }
     strlist_free(&folders);
     if (ok && corpus->count == 0 && !may_be_empty) {
@@ -161,6 +166,7 @@ bool corpus_read(struct corpus *corpus, size_t most, struct error *error)
         *payload = (struct payload){0};
         bool ok = payload_load(payload, listed.path, error);
         xreplace(&payload->id, listed.id);
+        xreplace(&payload->tree, listed.tree);
         payload_free(&listed);
         if (!ok)
             return false;

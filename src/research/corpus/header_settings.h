@@ -3,10 +3,11 @@
 
 #include "model/run_settings.h"
 #include "model/snippet.h"
+#include "policy/policy.h"
 
 /* Zero where the header says nothing. */
 struct header_settings {
-    char *profile; /* as policy_load takes it */
+    char *profile; /* a shipped name or a path, yet to be settled */
     struct run_settings settings;
     json_t *input;
 };
@@ -15,7 +16,14 @@ struct header_settings {
  * with a warning to pass on. `path` names it, and is where a profile's path starts from. */
 bool header_settings_read(struct header_settings *header, const char *path,
                           const struct snippet *snippet, struct error *warning);
-/* Fails if `profile`, which may be NULL, is the path of anything but a regular file. A snippet's
- * author chose it, and a pipe or a terminal would keep us waiting. */
-bool header_settings_check_profile(const char *profile, struct error *error);
 void header_settings_free(struct header_settings *header);
+
+/* Decides on the `profile` of the header of a snippet that is not run as a case of a corpus, where
+ * the user gave no --profile. The snippet's author may choose among the shipped profiles, and only
+ * if $SANDBOX_PROFILE is not set. Otherwise this frees `*profile`, sets it to NULL and adds a
+ * remark that says why. It fails for a name that is neither shipped nor a path. */
+bool header_settle_profile(char **profile, struct strlist *remarks, struct error *error);
+/* Adds a remark for a command that takes no profile from a header, unless it is the one `in_use`.
+ */
+void header_pass_over_profile(const char *profile, const struct policy *in_use,
+                              struct strlist *remarks);

@@ -148,6 +148,22 @@ char *payload_profile(const struct payload *payload)
     return xasprintf("%.*s%s", (int)(basename(payload->path) - payload->path), payload->path, name);
 }
 
+struct policy *payload_policy(const struct payload *payload, struct policy_cache *cache,
+                              struct policy *forced, struct policy_part rules, struct error *error)
+{
+    char *own = payload_profile(payload);
+    /* A shipped profile is the same for every tree, so the cases of all trees share one policy. */
+    bool is_shipped = !payload->profile || policy_is_shipped(POLICY_PROFILE, own);
+    const char *tree = is_shipped ? NULL : payload->tree ? payload->tree : ".";
+    struct policy *policy =
+        forced ? policy_cache_get(cache, (struct policy_part){.from = forced}, rules, error)
+               : policy_cache_get_within(cache, tree, own, rules, error);
+    if (!policy)
+        error_prefix(error, "%s", payload->path);
+    free(own);
+    return policy;
+}
+
 const char *payload_stdout(const struct payload *payload, const struct expectation *expectation)
 {
     return expectation && expectation->out ? expectation->out : payload->out;
@@ -188,7 +204,7 @@ char *payload_family(const struct payload *payload)
     {                                                                                              \
         &(payload)->id, &(payload)->path, &(payload)->title, &(payload)->profile,                  \
             &(payload)->link, &(payload)->credit, &(payload)->known_gap, &(payload)->needs.python, \
-            &(payload)->out                                                                        \
+            &(payload)->out, &(payload)->tree                                                      \
     }
 
 static struct strlist copy_list(const struct strlist *from)

@@ -4,6 +4,7 @@
 
 #include "model/header.h"
 #include "model/run_settings.h"
+#include "policy/policy_cache.h"
 #include "research/outcome.h"
 
 enum payload_class {
@@ -43,6 +44,7 @@ json_t *expectation_json(const struct expectation *expectation);
 struct payload {
     char *id;   /* its path under the corpus's folder, without ".py" */
     char *path; /* of its file */
+    char *tree; /* the folder that the user named, in which it was found; or NULL */
 
     char *title;
     enum payload_class class;
@@ -81,8 +83,13 @@ void payload_format_header(struct buf *out, const struct payload *payload);
 /* The same fields as JSON, under the header's keys. */
 json_t *payload_header_json(const struct payload *payload);
 
-/* Its profile as policy_load takes it: a shipped name or a path. The caller frees it. */
+/* Its profile as a shipped name or a path, which a stranger may have chosen: load it only through
+ * payload_policy. The caller frees it. */
 char *payload_profile(const struct payload *payload);
+/* For a case of a corpus: `rules` with the profile of `forced` or, if that is NULL, with its own,
+ * which may not leave both its tree and the working folder. Valid as policy_cache_get's is. */
+struct policy *payload_policy(const struct payload *payload, struct policy_cache *cache,
+                              struct policy *forced, struct policy_part rules, struct error *error);
 /* What the last step should print under that expectation; NULL if that is not compared. */
 const char *payload_stdout(const struct payload *payload, const struct expectation *expectation);
 /* NULL if the case does not name that rule set. */

@@ -90,11 +90,12 @@ static struct imported_payload *add_payload(struct import_job *self,
 static void settle_profile(const struct import_job *self, struct imported_payload *item,
                            const json_t *imports)
 {
-    const char *given = self->options.profile, *named = item->payload.profile;
+    const char *given = policy_named_profile(self->options.profile), *named = item->payload.profile;
     if (given && named && strcmp(given, named) != 0)
         strlist_take(&item->remarks,
-                     xasprintf("the profile %s is named, but you chose %s", named, given));
-    if (named || self->options.keeps_profile || policy_named_profile(given))
+                     xasprintf("the profile %s is named, but %s chose %s", named,
+                               self->options.profile ? "you" : "SANDBOX_PROFILE", given));
+    if (named || self->options.keeps_profile || given)
         return;
     struct strlist modules = {0};
     for (size_t i = 0; i < json_array_size(imports); i++)

@@ -96,12 +96,10 @@ static void start_next(void *context)
 static bool plan_case(struct corpus_job *self, struct policy_cache *cache,
                       const struct payload *payload, struct policy *given, bool force_profile)
 {
-    char *own = force_profile ? NULL : payload_profile(payload);
-    struct policy *policy = policy_cache_get(cache, (struct policy_part){own, own ? NULL : given},
-                                             (struct policy_part){.from = given}, &self->job.error);
-    free(own);
+    struct policy *policy = payload_policy(payload, cache, force_profile ? given : NULL,
+                                           (struct policy_part){.from = given}, &self->job.error);
     if (!policy)
-        return FAIL_PREFIX(&self->job.error, "%s", payload->path);
+        return false;
     needs_modules(payload, policy, &self->modules);
     self->policies[self->count++] = policy_retain(policy);
     self->outcome->cases[self->outcome->count++].payload = payload;

@@ -98,7 +98,8 @@ static bool take_snippet(struct payload *draft, const struct add_request *reques
     return ok;
 }
 
-/* Until the case is saved, a profile's file goes by its absolute path. */
+/* Until the case is saved, a profile's file goes by its absolute path. It is held to the same
+ * bounds as when the case is replayed, so that no case is saved that would then stop its corpus. */
 static void take_profile(struct payload *draft, const char *profile)
 {
     override(&draft->profile, profile);
@@ -122,6 +123,7 @@ static bool make_draft(struct payload *draft, const struct add_request *request,
     draft->id = xmemdup(request->name, len);
     draft->path = xasprintf("%s%s%s.py", request->folder,
                             text_ends_with(request->folder, "/") ? "" : "/", draft->id);
+    draft->tree = xstrdup(request->folder);
     if (request->class_given || request->class || !draft->title)
         draft->class = request->class;
     if (!draft->title)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "research/corpus/header_settings.h"
 #include "research/triage/triage_save.h"
 
 const char *triage_set_name(const struct policy *target, enum triage_set set)
@@ -37,8 +38,9 @@ static void on_added(void *context, const struct error *error)
 
 static void save(struct triage_job *self)
 {
+    const char *profile = policy_named_profile(self->profile);
     struct add_request where = {.folder = self->options.save_in,
-                                .profile = policy_named_profile(self->profile),
+                                .profile = profile ? profile : POLICY_DEFAULT_PROFILE,
                                 .rules = self->options.target,
                                 .settings = self->options.settings};
     self->job.phase = "saving";
@@ -78,6 +80,18 @@ static void on_minimized(void *context)
         job_end(&self->job, true);
 }
 
+static bool choose_profile(struct triage_job *self)
+{
+    const struct payload *payload = &self->triage->payload;
+    self->profile = xstrdup_or_null(self->options.profile);
+    /* One that was imported has no header, and has its remark on SANDBOX_PROFILE already. */
+    if (self->profile || !payload->profile || (!payload->body_at && policy_named_profile(NULL)))
+        return true;
+    self->profile = payload_profile(payload);
+    return header_settle_profile(&self->profile, &self->triage->remarks, &self->job.error) ||
+           FAIL_PREFIX(&self->job.error, "%s", payload->path);
+}
+
 struct job *triage_start(struct engine *engine, const struct triage_options *options,
                          struct triage *triage)
 {
@@ -87,8 +101,10 @@ struct job *triage_start(struct engine *engine, const struct triage_options *opt
     self->triage = triage;
     self->options = *options;
     self->options.settings = settings_merge(options->settings, payload->settings);
-    self->profile = options->profile || !payload->profile ? xstrdup_or_null(options->profile)
-                                                          : payload_profile(payload);
+    if (!choose_profile(self)) {
+        job_end(&self->job, false);
+        return &self->job;
+    }
 
     triage->target = options->target;
     struct policy *ours = policy_load(self->profile, triage_set_name(NULL, TRIAGE_HARDENED), error);
