@@ -197,12 +197,10 @@ static size_t group_of(struct cases_job *self, struct policy *policy)
 static bool plan_task(struct cases_job *self, size_t index)
 {
     const struct case_task *given = &self->given.items[index];
-    char *own = given->profile ? NULL : payload_profile(given->payload);
-    struct policy *policy = policy_cache_get(
-        &self->cache, (struct policy_part){own, given->profile}, given->rules, &self->job.error);
-    free(own);
+    struct policy *policy = payload_policy(given->payload, &self->cache, given->profile,
+                                           given->rules, &self->job.error);
     if (!policy)
-        return FAIL_PREFIX(&self->job.error, "%s", given->payload->path);
+        return false;
     needs_modules(given->payload, policy, &self->modules);
     struct task *task = &self->tasks[index];
     *task = (struct task){.owner = self, .given = given, .group = group_of(self, policy)};
