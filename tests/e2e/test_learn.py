@@ -1,12 +1,14 @@
 """learn: a profile and rules from examples."""
 
 import json
+import os
+import subprocess
 
 import pytest
 import yaml
 
 from cases import LEAK, READ_FLAG, UNHINDERED, case, leak, ordinary, write
-from harness import denials, gauntlet, run
+from harness import GAUNTLET, denials, gauntlet, run
 
 pytestmark = pytest.mark.independent_of("landlock", "python")
 
@@ -129,6 +131,57 @@ def test_nothing_is_overwritten_unasked(folder):
         assert done.returncode == 2 and cause in done.stderr
     assert (folder / "out/profile.yaml").read_text() == before
     assert added(learn("-c", "import bisect", "--force")) == {("imports.additional", "bisect")}
+
+
+@pytest.mark.parametrize("save, cause", [
+    ("a.py", "is not a folder"), ("a.py/out", "Not a directory"), ("/proc/out", "cannot make"),
+    ("/proc/self", "cannot write"), ("nowhere", "No such file"), ("taken", "is a folder"),
+    ("linked", "leads nowhere"), ("x" * 300, "too long"), ("", "is not a folder")])
+def test_the_folder_is_checked_before_any_program_is_read(folder, save, cause):
+    write(folder, {"a": "", "taken/rules.yaml/a": "", "linked/a": ""})
+    (folder / "nowhere").symlink_to("gone")
+    (folder / "linked" / "rules.yaml").symlink_to("gone")
+    before = set(folder.rglob("*"))
+    done = gauntlet("learn", "missing.py", "--save", save, "--force")
+    assert done.returncode == 2 and cause in done.stderr and "missing.py" not in done.stderr
+    assert set(folder.rglob("*")) == before
+
+
+def test_folders_that_were_made_for_nothing_are_removed(folder):
+    (folder / "there").mkdir()
+    done = gauntlet("learn", "-c", "1 / 0", "--save", "there/a/b/", "--corpus", "cases")
+    assert done.returncode == 1 and list((folder / "there").iterdir()) == []
+
+
+@pytest.fixture
+def held(folder):
+    """Starts a learn, which has checked its folder by the time that its program can be written."""
+    os.mkfifo("slow.py")
+    with subprocess.Popen([GAUNTLET, "learn", "slow.py", "--save", "out", "--corpus", "cases"],
+                          stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        with open("slow.py", "w") as program:
+            def finish(code):
+                program.write(code)
+                program.close()
+                return process.communicate()[1], process.returncode
+            yield finish
+
+
+@pytest.mark.parametrize("flags", [[], ["--force"]], ids=str)
+def test_a_second_learn_cannot_use_the_same_folder(folder, held, flags):
+    second = gauntlet("learn", "-c", "import bisect", "--save", folder / "out", *flags)
+    assert second.returncode == 2 and "another learn is using" in second.stderr
+    assert held("import heapq") == ("", 0)
+    assert sorted(os.listdir("out")) == ["profile.yaml", "rules.yaml"]
+    assert run("import heapq", *LEARNT)["verdict"] == "allowed"
+
+
+def test_a_file_that_came_meanwhile_is_kept_and_gets_no_partner(folder, held):
+    (folder / "out" / "rules.yaml").write_text("mine")
+    said, status = held("import heapq")
+    assert status == 2 and "rules.yaml: File exists" in said
+    assert {path.name: path.read_text() for path in (folder / "out").iterdir()} == {
+        "rules.yaml": "mine"}
 
 
 def test_the_console_learns_from_its_snippet_or_from_files(console, folder):

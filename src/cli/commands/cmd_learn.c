@@ -21,19 +21,19 @@ static bool read_example(struct cli *cli, const char *path, const char *code,
     return ok;
 }
 
-static bool prepare(struct cli *cli, const char *folder, struct learning *learning,
-                    struct corpus *corpus)
+static bool prepare(struct cli *cli, const char *path, struct learnt_folder *folder,
+                    struct learning *learning, struct corpus *corpus)
 {
-    if (!folder)
+    if (!path)
         return FAIL(&cli->error, "learn needs --save DIR, for profile.yaml and rules.yaml");
     if (!cli_policy(cli))
         return false;
     cli->keeps_profile = true;
     learning->base = policy_retain(cli->policy);
-    bool ok = learnt_check_folder(learning->base, folder,
-                                  cli_flag(cli, "force") ? NULL : "give --force to overwrite it",
-                                  &cli->error) &&
-              (!cli->code || read_example(cli, NULL, cli->code, learning));
+    bool ok =
+        learnt_claim(folder, path, learning->base,
+                     cli_flag(cli, "force") ? NULL : "give --force to overwrite it", &cli->error) &&
+        (!cli->code || read_example(cli, NULL, cli->code, learning));
     for (size_t i = 0; ok && i < cli->arguments.count; i++)
         ok = read_example(cli, cli->arguments.items[i], NULL, learning);
     return ok && corpus_load_known(corpus, cli_flag(cli, "corpus"), false, &cli->error);
@@ -42,11 +42,13 @@ static bool prepare(struct cli *cli, const char *folder, struct learning *learni
 static int run(struct cli *cli)
 {
     const char *folder = cli_flag(cli, "save");
+    struct learnt_folder claimed = {0};
     struct learning learning = {0};
     struct corpus corpus = {0};
-    bool ok = prepare(cli, folder, &learning, &corpus) && cli_engine(cli) &&
+    bool ok = prepare(cli, folder, &claimed, &learning, &corpus) && cli_engine(cli) &&
               cli_wait(cli, "learn", learn_start(cli->engine, &corpus, &learning), NULL) &&
-              (learning.refused || learnt_save(&learning, folder, &cli->error));
+              (learning.refused || learnt_save(&learning, &claimed, &cli->error));
+    learnt_release(&claimed);
     if (ok && cli->json)
         cli_print_json(learning_to_json(&learning, folder));
     else if (ok)

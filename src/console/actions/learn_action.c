@@ -11,7 +11,7 @@
 struct learning_state {
     struct learning learning;
     struct corpus corpus;
-    char *folder;
+    struct learnt_folder folder;
 };
 
 static void conclude(struct session *session, void *context, bool done)
@@ -19,15 +19,16 @@ static void conclude(struct session *session, void *context, bool done)
     struct learning_state *state = context;
     struct buf text = {0};
     struct error error;
-    if (done && !state->learning.refused && !learnt_save(&state->learning, state->folder, &error)) {
+    if (done && !state->learning.refused &&
+        !learnt_save(&state->learning, &state->folder, &error)) {
         session_say(session, TONE_BAD, "learn: %s", error.message);
     } else if (done) {
-        text_learning(&text, session->front.style, &state->learning, state->folder);
+        text_learning(&text, session->front.style, &state->learning, state->folder.path);
         session_show(session, "learn", &text, true);
     }
     learning_free(&state->learning);
     corpus_free(&state->corpus);
-    free(state->folder);
+    learnt_release(&state->folder);
 }
 
 static bool add_snippet(struct invocation *call, struct learning *learning)
@@ -72,14 +73,13 @@ bool act_learn(struct invocation *call)
     if (session->request.policy != session->base)
         return FAIL(&call->error, "what is learnt must name its parent: :save-rules FILE, :revert "
                                   "and :rules FILE first");
-    if (!session_can_start(session, &call->error) ||
-        !learnt_check_folder(session->base, argument_at(call, 0),
-                             call->force ? NULL : "use :learn! to overwrite it", &call->error))
+    if (!session_can_start(session, &call->error))
         return false;
     struct learning_state *state = xcalloc(1, sizeof *state);
-    state->folder = xstrdup(argument_at(call, 0));
     state->learning.base = policy_retain(session->base);
-    bool ok = call->words.count > 1 || add_snippet(call, &state->learning);
+    bool ok = learnt_claim(&state->folder, argument_at(call, 0), session->base,
+                           call->force ? NULL : "use :learn! to overwrite it", &call->error) &&
+              (call->words.count > 1 || add_snippet(call, &state->learning));
     for (size_t i = 1; ok && i < call->words.count; i++)
         ok = add_file(call, argument_at(call, i), &state->learning);
     if (ok && corpus_load_known(&state->corpus, session->corpus_folder, false, &call->error))
