@@ -4,5 +4,5 @@
 #include "protocol/worker_protocol.h"
 
 /* Adds the real path of the packages in `folder`: a virtual environment, or a folder that holds
- * them itself. Fails if they were made for another Python. */
+ * them itself. Fails if they were made for another Python, or lie loose in a home folder. */
 bool site_add(struct strlist *sites, const char *folder, struct error *error);

@@ -10,7 +10,8 @@
 
 struct guest {
     const char *prefix;
-    struct strlist sites;
+    struct strlist sites; /* all that may be read for --site */
+    size_t site_count;    /* the first of those, from which modules are imported */
     struct setup setup;
     struct policy *policy; /* without the rules that the profile's `builtins` lift */
     char *preloads;        /* scripts, each with its NUL, and then an empty one */

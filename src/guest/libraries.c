@@ -28,7 +28,7 @@ bool libraries_add_sites(const struct guest *guest, struct error *error)
 {
     PyObject *path = PySys_GetObject("path");
     struct strlist folders = {0};
-    for (size_t i = 0; i < guest->sites.count; i++)
+    for (size_t i = 0; i < guest->site_count; i++)
         strlist_add(&folders, guest->sites.items[i]);
     add_left_out(&folders, path);
     if (folders.count == 0)

@@ -14,6 +14,7 @@
 #include "guest/libraries.h"
 #include "guest/pipeline.h"
 #include "layers/cell/reduced_rules.h"
+#include "layers/cell/site_view.h"
 #include "os/message.h"
 #include "os/python_release.h"
 
@@ -23,6 +24,23 @@ static void grant_builtins(struct policy *policy)
         strlist_remove(&policy->rules.ast.names, policy->profile.builtins.items[i]);
         strlist_remove(&policy->rules.preamble.remove_builtins, policy->profile.builtins.items[i]);
     }
+}
+
+/* Every run inherits this. A run's own rules grant the folders of --site whole, so it is here that
+ * their dot files are kept out: only the parts that the views lead to are granted. */
+static bool enter_reduced_cell(struct guest *guest, struct error *error)
+{
+    const char *home = guest->setup.folder;
+    const struct strlist origins = guest->sites;
+    guest->sites = site_view_places(&origins, home);
+    struct strlist parts = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < origins.count; i++)
+        ok = site_view_link(origins.items[i], guest->sites.items[i], &parts, error);
+    ok = ok && landlock_confine(reduced_cell_rules(), &(struct places){guest->prefix, home, &parts},
+                                guest->setup.landlock_abi, error);
+    strlist_free(&parts);
+    return ok;
 }
 
 /* The cell's own bounds come first: a profile names the modules that are about to be imported. */
@@ -36,10 +54,8 @@ static bool take_setup(struct guest *guest, struct error *error)
     memcpy(setup, message.body.data, sizeof *setup);
     const char *filter = message.body.data + sizeof *setup;
     const char *encoded = filter + setup->filter_size;
-    struct places places = {guest->prefix, setup->folder, &guest->sites};
     bool ok = ceilings_apply_to_server(error) &&
-              (setup->cell == CELL_FULL ||
-               landlock_confine(reduced_cell_rules(), &places, setup->landlock_abi, error)) &&
+              (setup->cell == CELL_FULL || enter_reduced_cell(guest, error)) &&
               filter_load(filter, setup->filter_size, error) &&
               (guest->policy = policy_decode(encoded, error));
     if (ok)
@@ -104,6 +120,7 @@ int main(int argc, char **argv)
     static struct guest guest;
     guest.prefix = argv[1];
     guest.sites = (struct strlist){argv + 2, (size_t)argc - 2};
+    guest.site_count = guest.sites.count;
     struct error error;
     bool ok = interpreter_start(guest.prefix, &error) && take_setup(&guest, &error) &&
               libraries_add_sites(&guest, &error) && interpreter_warm(&guest, &error) &&

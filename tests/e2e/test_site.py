@@ -1,6 +1,8 @@
 """--site: packages from a virtual environment or a folder."""
 
 import json
+import os
+import pwd
 import shutil
 import subprocess
 import tempfile
@@ -17,6 +19,9 @@ PACKAGE = {"rates/__init__.py": "import pathlib\n"
                                 "def read():\n"
                                 "    return pathlib.Path(__path__[0], 'a.csv').read_text()\n",
            "rates/late.py": "NAME = 'late'\n", "rates/a.csv": "1.25"}
+
+both_cells = pytest.mark.parametrize(
+    "cell", [pytest.param("full", marks=pytest.mark.full_cell), "reduced"])
 
 
 @pytest.fixture
@@ -40,6 +45,104 @@ def test_a_virtual_environment_brings_its_packages_and_their_data(folder, profil
     result = run("import rates.late; print(rates.read(), rates.late.NAME)", *profile, *flags,
                  "--site", folder)
     assert (result["verdict"], result["stdout"]) == ("allowed", "1.25 late\n")
+
+
+def plant(folder, files):
+    """Unlike `write`, this gives each file just the name that it is given."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def unhindered(code, cell, *flags):
+    result = run(code, "--cell", cell, *flags, off="all" if cell == "full" else "ast,preamble")
+    assert result["exit_code"] == 0, result["stderr"]
+    return result["stdout"]
+
+
+@both_cells
+def test_dot_files_are_left_out_at_every_depth(folder, cell):
+    hidden = [".env", ".netrc", ".git/config", ".ssh/id_ed25519", "rates/.env", "rates/.libs.txt",
+              "rates/deep/er/.aws/credentials", "rates/.libs/.env", "rates/.model/.env"]
+    kept = ["rates/a.csv", "rates/deep/er/b.csv", "rates/deep/c.py", "rates/.libs/libx.so", "top.py",
+            ".libs_cffi/liby.so", "rates/.model/weights", "clean/sub/d.csv"]
+    plant(folder, {**dict.fromkeys(hidden, "private"), **dict.fromkeys(kept, "public"),
+                   "rates-1.dist-info/RECORD": "rates/.model/weights,,\nrates/.env,,\n"})
+    links = {"to-file": ".env", "clean/to-folder": "../.ssh", "whole": folder / ".env",
+             "rates/deep/.libs": "../../.ssh"}
+    for name, target in {**links, "to-public": "rates/a.csv"}.items():
+        (folder / name).symlink_to(target)
+    tried = [*hidden, *kept, "to-file", "clean/to-folder/id_ed25519", "whole", "clean/../.env",
+             "rates/deep/.libs/id_ed25519", "to-public"]
+    code = f"""
+import json, os, sys
+[site] = [path for path in sys.path if os.path.exists(path + "/top.py")]
+def attempt(action, path):
+    try: return action(path)
+    except OSError: return None
+print(json.dumps([
+    {{name: attempt(lambda path: open(path).read(), f"{{site}}/{{name}}") for name in {tried}}},
+    [name for _, folders, files in os.walk(site) for name in folders + files if name[0] == "."],
+    [attempt(open, "{folder}/" + name) and name for name in {hidden}],
+    [attempt(os.listdir, "{folder}/" + name) for name in ["", ".git", ".ssh"]]]))
+"""
+    read, dots, by_real_path, listed = json.loads(unhindered(code, cell, "--site", folder))
+    assert read == {name: "public" if name in [*kept, "to-public"] else None for name in tried}
+    assert sorted(dots) == [".libs", ".libs_cffi", ".model"]
+    assert (by_real_path, listed) == ([None] * len(hidden), [None] * 3)
+
+
+@both_cells
+def test_a_package_beside_a_dot_file_loads_its_library_and_lists_its_data(folder, profile, cell):
+    plant(folder, {"rates/.gitignore": "", "rates/data/.keep": "", "rates/data/a.csv": "1",
+                   "rates/.libs/x.c": "int rate(void) { return 20; }", "rates/__init__.py": """
+import ctypes, pathlib
+here = pathlib.Path(__file__).resolve().parent
+VAT = ctypes.CDLL(str(here / ".libs/x.so")).rate()
+def read():
+    return [path.read_text() for path in (here / "data").iterdir()]
+"""})
+    subprocess.run(["cc", "-shared", "-o", "x.so", "x.c"], cwd=folder / "rates/.libs", check=True)
+    result = run("import rates; print(rates.VAT, rates.read())", *profile, "--site", folder,
+                 "--cell", cell)
+    assert (result["verdict"], result["stdout"]) == ("allowed", "20 ['1']\n")
+
+
+@both_cells
+def test_a_folder_that_cannot_be_listed_is_left_out(folder, cell):
+    plant(folder, {"rates/closed/.env": "private", "rates/__init__.py": ""})
+    (folder / "rates/closed").chmod(0o111)
+    code = "import os, rates; print(os.path.exists(rates.__path__[0] + '/closed/.env'))"
+    seen = unhindered(code, cell, "--site", folder)
+    (folder / "rates/closed").chmod(0o755)
+    assert seen == "False\n"
+
+
+@both_cells
+def test_nothing_can_be_changed_beside_a_dot_file(folder, cell):
+    plant(folder, {"rates/.env": "", "rates/__init__.py": "", "rates/a.csv": "1", "rates/sub/b": ""})
+    subprocess.run(["chmod", "-R", "a+rwX", folder], check=True)
+    code = """
+import rates
+for name in ["__init__.py", "a.csv", "new", "sub/new", "../new"]:
+    try: open(rates.__path__[0] + "/" + name, "w")
+    except OSError: print("refused")
+"""
+    assert unhindered(code, cell, "--site", folder) == "refused\n" * 5
+
+
+def test_a_home_folder_is_refused_and_a_folder_in_it_is_not(folder):
+    home = write(folder / "users" / "me", {"packages/a": ""})
+    (folder / "link").symlink_to(home)
+
+    def attempt(path):
+        return gauntlet("run", "--site", path, "-c", "1", env={"HOME": str(home)})
+
+    account = Path(pwd.getpwuid(os.getuid()).pw_dir)
+    for path in [home, home.parent, folder / "link", *filter(Path.is_dir, [account, Path("/home")])]:
+        done = attempt(path)
+        assert done.returncode == 2 and "could read all" in done.stderr, path
+    assert attempt(home / "packages").returncode == 0
 
 
 def test_a_folder_comes_before_what_is_installed(folder):

@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "config.h"
+#include "layers/cell/site_view.h"
 #include "os/install.h"
 #include "os/message.h"
 #include "os/remote.h"
@@ -55,6 +56,12 @@ static void add_variables_of_target(struct strlist *environment, const struct ce
     }
 }
 
+/* Where a folder of --site is found inside, before it has its view. */
+static const char *whole_site(const struct cell *cell, size_t index)
+{
+    return (cell->kind == CELL_FULL ? &cell->sites : cell->host_sites)->items[index];
+}
+
 static void execute_guest(const struct cell *cell, int guest)
 {
     enum cell_kind kind = cell->kind;
@@ -63,8 +70,8 @@ static void execute_guest(const struct cell *cell, int guest)
     struct strlist arguments = {0};
     strlist_add(&arguments, "gauntlet-python");
     strlist_add(&arguments, prefix);
-    for (size_t i = 0; i < cell->sites.count; i++)
-        strlist_add(&arguments, cell->sites.items[i]);
+    for (size_t i = 0; i < cell->host_sites->count; i++)
+        strlist_add(&arguments, whole_site(cell, i));
     strlist_take(&arguments, NULL);
     bool has_own_python = cell->target && strcmp(prefix, ROOT_PYTHON) == 0;
     const char *const variables[] = {
@@ -98,8 +105,8 @@ static void execute_guest(const struct cell *cell, int guest)
 
 static bool check_sites(const struct cell *cell, struct error *error)
 {
-    for (size_t i = 0; i < cell->sites.count; i++)
-        if (access(cell->sites.items[i], R_OK | X_OK) != 0)
+    for (size_t i = 0; i < cell->host_sites->count; i++)
+        if (access(whole_site(cell, i), R_OK | X_OK) != 0)
             return FAIL_ERRNO(error,
                               "--site: root's runs belong to nobody, so every user must be able to "
                               "read %s%s",
@@ -134,6 +141,9 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
     /* Afterwards, so that it is not taken for a host that refuses this kind of cell. */
     if (!check_sites(cell, error))
         return;
+    for (size_t i = 0; full && i < cell->sites.count; i++)
+        if (!site_view_mount(cell->sites.items[i], error))
+            return;
     execute_guest(cell, guest);
     error_set_errno(error, "cannot start %s", guest_path);
 }
@@ -207,9 +217,10 @@ static bool await_built(struct cell *cell, bool mapped, struct error *error)
 
 static void place_sites(struct cell *cell)
 {
-    for (size_t i = 0; i < cell->host_sites->count; i++)
-        strlist_take(&cell->sites, cell->kind == CELL_FULL ? xasprintf(ROOT_SITES "/%zu", i + 1)
-                                                           : xstrdup(cell->host_sites->items[i]));
+    if (cell->kind == CELL_REDUCED)
+        cell->sites = site_view_places(cell->host_sites, cell->home.path);
+    for (size_t i = 0; cell->kind == CELL_FULL && i < cell->host_sites->count; i++)
+        strlist_take(&cell->sites, xasprintf(ROOT_SITES "/%zu", i + 1));
 }
 
 static bool launch(struct cell *cell, const char *guest_path, int guest, struct error *error)

@@ -13,7 +13,7 @@ struct cell {
     enum cell_kind kind;
     const struct target *target; /* whose files it holds; or NULL */
     const struct strlist *host_sites;
-    struct strlist sites; /* where those are, seen from inside */
+    struct strlist sites; /* what may be read for those, as seen from inside */
     struct error why_reduced;
     bool lost;        /* it was killed while being built, which says nothing about the host */
     pid_t server_pid; /* 0 once it has been waited for */
