@@ -47,7 +47,8 @@ def test_a_snippet_cannot_be_its_own_profile(work, env):
 @pytest.mark.parametrize("command", ["run", "check", "peel", "minimize", "mutate", "report"])
 def test_a_command_does_as_under_minimal_and_says_why(command, name, env, reason):
     def answer(*flags):
-        done = gauntlet(command, name, *flags, *([] if command == "report" else ["--json"]), env=env)
+        form = [] if command == "report" else ["--json"]
+        done = gauntlet(command, name, *flags, *form, env=env)
         text = done.stdout
         return done.stderr, (done.returncode, "import.blocked" in text, "wide\"" in text)
 
@@ -118,7 +119,8 @@ def test_the_console_says_why_a_file_is_blocked(console, tmp_path):
 
 
 def test_a_corpus_reaches_its_own_tree_and_the_working_folder_whatever_the_variable(tmp_path):
-    write(tmp_path / "cases", {"wide.yaml": "extends: ../work/wide.yaml", "shipped": heap("standard"),
+    write(tmp_path / "cases", {"wide.yaml": "extends: ../work/wide.yaml",
+                               "shipped": heap("standard"),
                                "a/tree": heap("../wide.yaml"), "work": heap("../work/wide.yaml")})
     for paths in [["../cases"], ["../cases/a", "../cases"]]:
         assert statuses(report("replay", *paths, env=MINIMAL)) == dict.fromkeys(
@@ -151,11 +153,12 @@ def test_no_corpus_command_reads_a_profile_outside_both(straying):
 
 @pytest.mark.parametrize("lines, parent", [("rules: own.yaml", "hardened"),
                                            ("rules: hardened\nprofile: own.yaml", "minimal")])
-def test_what_a_level_extends_stays_within_the_levels_or_the_working_folder(tmp_path, lines, parent):
+def test_what_a_level_extends_stays_in_the_levels_or_the_working_folder(tmp_path, lines, parent):
     write(tmp_path, {"far.yaml": f"extends: {parent}",
                      "levels/01-a/own.yaml": "extends: ../../far.yaml",
                      "levels/01-a/level.yaml": f"title: A\ngoal: B\nwin: read\n{lines}\n"})
     listing = ["play", "--list", "--levels", tmp_path / "levels"]
     done = gauntlet(*listing)
-    assert done.returncode == 2 and "own.yaml:1: extends: " in done.stderr and OUTSIDE in done.stderr
+    assert done.returncode == 2 and OUTSIDE in done.stderr
+    assert "own.yaml:1: extends: " in done.stderr
     assert gauntlet(*listing, cwd=tmp_path).returncode == 0

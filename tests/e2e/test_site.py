@@ -3,6 +3,7 @@
 import json
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import tempfile
@@ -64,8 +65,8 @@ def unhindered(code, cell, *flags):
 def test_dot_files_are_left_out_at_every_depth(folder, cell):
     hidden = [".env", ".netrc", ".git/config", ".ssh/id_ed25519", "rates/.env", "rates/.libs.txt",
               "rates/deep/er/.aws/credentials", "rates/.libs/.env", "rates/.model/.env"]
-    kept = ["rates/a.csv", "rates/deep/er/b.csv", "rates/deep/c.py", "rates/.libs/libx.so", "top.py",
-            ".libs_cffi/liby.so", "rates/.model/weights", "clean/sub/d.csv"]
+    kept = ["rates/a.csv", "rates/deep/er/b.csv", "rates/deep/c.py", "rates/.libs/libx.so",
+            "top.py", ".libs_cffi/liby.so", "rates/.model/weights", "clean/sub/d.csv"]
     plant(folder, {**dict.fromkeys(hidden, "private"), **dict.fromkeys(kept, "public"),
                    "rates-1.dist-info/RECORD": "rates/.model/weights,,\nrates/.env,,\n"})
     links = {"to-file": ".env", "clean/to-folder": "../.ssh", "whole": folder / ".env",
@@ -95,14 +96,15 @@ print(json.dumps([
 @both_cells
 def test_a_package_beside_a_dot_file_loads_its_library_and_lists_its_data(folder, profile, cell):
     plant(folder, {"rates/.gitignore": "", "rates/data/.keep": "", "rates/data/a.csv": "1",
-                   "rates/.libs/x.c": "int rate(void) { return 20; }", "rates/__init__.py": """
+                   "rates/.libs/x.so": "", "rates/__init__.py": """
 import ctypes, pathlib
 here = pathlib.Path(__file__).resolve().parent
-VAT = ctypes.CDLL(str(here / ".libs/x.so")).rate()
+VAT = ctypes.CDLL(str(here / ".libs/x.so")).ilogb(ctypes.c_double(2 ** 20))
 def read():
     return [path.read_text() for path in (here / "data").iterdir()]
 """})
-    subprocess.run(["cc", "-shared", "-o", "x.so", "x.c"], cwd=folder / "rates/.libs", check=True)
+    libm = re.search(r"/\S*/libm[.-]\S*", Path("/proc/self/maps").read_text())[0]
+    shutil.copyfile(libm, folder / "rates/.libs/x.so")
     result = run("import rates; print(rates.VAT, rates.read())", *profile, "--site", folder,
                  "--cell", cell)
     assert (result["verdict"], result["stdout"]) == ("allowed", "20 ['1']\n")
@@ -120,7 +122,7 @@ def test_a_folder_that_cannot_be_listed_is_left_out(folder, cell):
 
 @both_cells
 def test_nothing_can_be_changed_beside_a_dot_file(folder, cell):
-    plant(folder, {"rates/.env": "", "rates/__init__.py": "", "rates/a.csv": "1", "rates/sub/b": ""})
+    plant(folder, {"rates/.env": "", "rates/__init__.py": "", "rates/a.csv": "", "rates/sub/b": ""})
     subprocess.run(["chmod", "-R", "a+rwX", folder], check=True)
     code = """
 import rates
@@ -138,8 +140,8 @@ def test_a_home_folder_is_refused_and_a_folder_in_it_is_not(folder):
     def attempt(path):
         return gauntlet("run", "--site", path, "-c", "1", env={"HOME": str(home)})
 
-    account = Path(pwd.getpwuid(os.getuid()).pw_dir)
-    for path in [home, home.parent, folder / "link", *filter(Path.is_dir, [account, Path("/home")])]:
+    others = filter(os.path.isdir, [pwd.getpwuid(os.getuid()).pw_dir, "/home"])
+    for path in [home, home.parent, folder / "link", *others]:
         done = attempt(path)
         assert done.returncode == 2 and "could read all" in done.stderr, path
     assert attempt(home / "packages").returncode == 0
