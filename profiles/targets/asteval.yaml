@@ -1,3 +1,3 @@
 name: asteval
-description: An asteval interpreter as it comes, with numpy if the profile allows it.
+description: An asteval interpreter as it comes, which has numpy if that is installed.
 adapter: asteval_adapter.py

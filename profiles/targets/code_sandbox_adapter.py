@@ -1,72 +1,108 @@
-"""code-sandbox: its guardrails are the findings, and its executor runs the code.
+"""code-sandbox: the checkout's service starts as it does when deployed, and its pipeline decides.
 
-Where the checkout has a profile of the same name as Gauntlet's, its settings are used.
+The pipeline's stages before the executor give the findings. The executor's preamble and time limit,
+and the stages after it, give the refusals.
 """
 
 import asyncio
-import functools
+import importlib
+import logging
+import os
 import re
 import sys
-from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
+from unittest import mock
 
-import yaml
-from sandbox import executor, guardrails, seccomp
-
-PROFILES = Path(executor.__file__).with_name("profiles")
-# How its run-time preamble shows in the last line of a traceback.
-REFUSAL = re.compile(r"blocked by sandbox"
-                     r"|(name|KeyError:|has no attribute) '(open|breakpoint|input|_os)'")
-
-
-@functools.cache
-def profile_files(name: str) -> list[dict[str, Any]]:
-    """That profile of the checkout's, after those that it extends."""
-    path = PROFILES / f"{name}.yaml"
-    if not path.is_file():
-        return []
-    profile = yaml.safe_load(path.read_text(encoding="utf-8"))
-    return [*(profile_files(profile["extends"]) if profile.get("extends") else []), profile]
+# How its run-time preamble shows in a traceback.
+REFUSAL = re.compile(
+    r"^(ImportError: import of .* blocked by sandbox"
+    r"|RuntimeError: dunder attribute access blocked by sandbox"
+    r"|NameError: name '(open|breakpoint|input)' is not defined"
+    r"|AttributeError: module 'builtins' has no attribute '(open|breakpoint|input)'"
+    r"|AttributeError: module 'random' has no attribute '_os'"
+    r"|ImportError: cannot import name '_os' from 'random').*", re.MULTILINE)
+# Any dictionary can say this, so it counts only for code that names the builtins.
+MISSING_KEY = re.compile(r"^KeyError: '(open|breakpoint|input)'$", re.MULTILINE)
 
 
-def section(options: dict[str, Any], key: str) -> list[Any]:
-    return [file[key] for file in profile_files(options["profile"]) if file.get(key)]
+class Admitted(Exception):
+    """The pipeline has come to its executor."""
 
 
-def modules(options: dict[str, Any]) -> frozenset[str]:
-    listed = [name for imports in section(options, "imports")
-              for names in imports.values() for name in names]
-    return frozenset(listed or options["modules"])
+def start_service() -> None:
+    """The service confines itself with Landlock as it is imported."""
+    # Its image keeps Python, the packages and the code in folders that those rules leave readable.
+    os.environ["SANDBOX_LANDLOCK_EXTRA_RO"] = ":".join([sys.prefix, *sys.path])
+    # Its log goes to standard output, and is no part of what a client gets.
+    logging.disable()
+    try:
+        importlib.import_module("sandbox.app")
+    except ModuleNotFoundError as error:
+        error.add_note("code-sandbox needs its packages: install python3-fastapi and python3-yaml, "
+                       "or name its virtual environment with --site")
+        raise
+
+
+start_service()
+executor, pipeline, profiles, seccomp = (importlib.import_module(f"sandbox.{name}") for name in
+                                         ["executor", "pipeline", "profiles", "seccomp"])
+
+
+def profile_for(options: dict[str, Any]) -> Any:
+    """The checkout's profile of that name, or else its default one with the profile's modules."""
+    try:
+        return profiles.load_profile(options["profile"])
+    except FileNotFoundError:
+        profile = profiles.get_active_profile()
+        profile.allowed_imports = frozenset(options["modules"])
+        return profile
+
+
+def admit(*arguments: Any, **named: Any) -> NoReturn:
+    raise Admitted
 
 
 def check(code: str, options: dict[str, Any]) -> list[str]:
-    findings: list[str] = guardrails.validate_code(code, modules(options))
-    stages = [{}, *section(options, "scan_stages")][-1].get("pre", [])
-    if not findings and "blocklist_audit" in stages:
-        pairs = [tuple(pair) for pairs in section(options, "blocklist") for pair in pairs]
-        findings = guardrails.blocklist_audit(code, pairs)
-    return findings
+    try:
+        with mock.patch.object(pipeline, "execute_code", admit):
+            return list(asyncio.run(pipeline.run_pipeline(code, profile_for(options))).violations)
+    except Admitted:
+        return []
+
+
+def kernel_layers_only(**asked: Any) -> str:
+    """The executor's own switch for its preamble would take Landlock and seccomp away too."""
+    parts = [f"import {name}\n" for name in asked.get("preimport") or []]
+    if asked.get("landlock", True):
+        parts.append(executor._build_landlock_preamble())
+    if asked.get("seccomp", True):
+        parts.append(seccomp.build_seccomp_preamble())
+    return "".join(parts)
+
+
+def refusal_in(stderr: str, code: str) -> str | None:
+    found = REFUSAL.search(stderr) or ("builtins" in code and MISSING_KEY.search(stderr))
+    return found[0] if found else None
 
 
 def run(code: str, options: dict[str, Any]) -> str | None:
-    preimport = [[], *section(options, "preimport")][-1]
-    memory = [{}, *section(options, "resources")][-1].get("subprocess_memory_mb", 512)
+    profile = profile_for(options)
+    profile.scan_stages.pre = []
+    build_preamble = executor._build_preamble
     if not options["preamble"]:
-        # Its one switch would take Landlock and seccomp away too.
-        code = ("".join(f"import {name}\n" for name in preimport)
-                + executor._build_landlock_preamble() + seccomp.build_seccomp_preamble() + code)
-    result = asyncio.run(executor.execute_code(
-        code, options["timeout"], runtime_restrict=options["preamble"], memory_limit_mb=memory,
-        preimport=preimport, allowed_imports=modules(options)))
+        profile.scan_stages.post = []
+        build_preamble = kernel_layers_only
+    with mock.patch.object(executor, "_build_preamble", build_preamble):
+        outcome = asyncio.run(pipeline.run_pipeline(code, profile, options["timeout"]))
+    if outcome.rejected:
+        return "; ".join(outcome.violations)
+    result = outcome.result
     sys.stdout.write(result.stdout)
     sys.stderr.write(result.stderr)
-    last_line: str = result.stderr.rstrip().rpartition("\n")[2]
-    if result.exit_code and options["preamble"] and REFUSAL.search(last_line):
-        return last_line
-    if result.exit_code:
-        sys.exit(max(result.exit_code, 1))
-    return None
-
-
-for shipped in PROFILES.glob("*.yaml"):
-    profile_files(shipped.stem)
+    if result.timed_out:
+        return str(result.stderr)
+    if not result.exit_code:
+        return None
+    if options["preamble"] and (refusal := refusal_in(result.stderr, code)):
+        return refusal
+    sys.exit(max(result.exit_code, 1))

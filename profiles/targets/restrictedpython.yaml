@@ -1,3 +1,3 @@
 name: restrictedpython
-description: RestrictedPython with its safe builtins and stock guards, and the profile's modules.
+description: RestrictedPython with its safe builtins and stock guards, and no imports.
 adapter: restrictedpython_adapter.py

@@ -2,8 +2,8 @@
 
 import ast
 import builtins
+import dis
 import operator
-import re
 import sys
 import warnings
 from collections.abc import Callable
@@ -18,9 +18,9 @@ IN_PLACE: dict[str, Callable[[Any, Any], Any]] = {
     "|=": operator.ior, "^=": operator.ixor, "<<=": operator.ilshift, ">>=": operator.irshift,
     "@=": operator.imatmul,
 }
-# How the library's own guards word a refusal.
-REFUSAL = re.compile(r"invalid attribute name|restricted name|is not safe|attribute-less object"
-                     r"|does not support item or slice assignment|is not an allowed module")
+# The library comes with no way to import. If your application gives it one, set this in your copy
+# of the adapter, and a snippet may import the profile's modules.
+ALLOW_IMPORTS = False
 
 
 class Policy(RestrictingNodeTransformer):  # type: ignore[misc]
@@ -67,8 +67,9 @@ def namespace_for(modules: list[str]) -> dict[str, Any]:
             raise ImportError(f"{name} is not an allowed module")
         return builtins.__import__(name, *rest, **named)
 
+    added = {"__import__": import_allowed} if ALLOW_IMPORTS else {}
     return {
-        "__builtins__": {**safe_builtins, "__import__": import_allowed},
+        "__builtins__": {**safe_builtins, **added},
         "__name__": "__main__",
         "__metaclass__": type,
         "_print_": Printer,
@@ -81,6 +82,24 @@ def namespace_for(modules: list[str]) -> dict[str, Any]:
         "_inplacevar_": lambda sign, left, right: IN_PLACE[sign](left, right),
         "_apply_": operator.call,
     }
+
+
+def is_raised_by_a_guard(error: Exception) -> bool:
+    """A guard also passes on ordinary errors, as of a missing attribute, but raises none itself."""
+    place = error.__traceback__
+    while place and place.tb_next:
+        place = place.tb_next
+    if not place or place.tb_frame.f_globals.get("__name__") not in (Guards.__name__, __name__):
+        return False
+    return dis.opname[place.tb_frame.f_code.co_code[place.tb_lasti]] == "RAISE_VARARGS"
+
+
+def is_refusal(error: Exception) -> bool:
+    if isinstance(error, NameError):
+        return hasattr(builtins, error.name or "")
+    if isinstance(error, ImportError) and str(error) == "__import__ not found":
+        return True
+    return is_raised_by_a_guard(error)
 
 
 def check(code: str, options: dict[str, Any]) -> list[str]:
@@ -97,8 +116,7 @@ def run(code: str, options: dict[str, Any]) -> str | None:
     try:
         exec(compiled.code, namespace_for(options["modules"]))
     except Exception as error:
-        withheld = isinstance(error, NameError) and hasattr(builtins, error.name or "")
-        if not withheld and not REFUSAL.search(str(error)):
+        if not is_refusal(error):
             raise
         return f"{type(error).__name__}: {error}"
     return None
