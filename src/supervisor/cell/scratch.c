@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "os/remote.h"
 
 #define HOME_NAME "gauntlet-cell-"
 #define HOME_ATTEMPTS 8
@@ -140,6 +140,63 @@ void scratch_remove(const char *path)
     }
 }
 
+uint64_t scratch_whole_blocks(uint64_t bytes)
+{
+    return (bytes + SCRATCH_BLOCK - 1) / SCRATCH_BLOCK * SCRATCH_BLOCK;
+}
+
+/* The run may have put something else at that path since, which is then not opened. */
+static int open_same_file(const char *path, const struct stat *file)
+{
+    struct stat now;
+    int held = open(path, O_PATH | O_CLOEXEC);
+    bool same = held >= 0 && fstat(held, &now) == 0 && S_ISREG(now.st_mode) &&
+                now.st_dev == file->st_dev && now.st_ino == file->st_ino;
+    int fd = same ? open(proc_descriptor(getpid(), held).text, O_RDONLY | O_CLOEXEC) : -1;
+    fd_close(&held);
+    return fd;
+}
+
+/* Some filesystems count a file's blocks only once they have written them. Seeking finds data that
+ * still waits for that, and where seeking cannot tell, it takes the whole file for data. Returns
+ * `unknown` if the file cannot be read. */
+static uint64_t data_between(const char *path, const struct stat *file, uint64_t start,
+                             uint64_t end, uint64_t unknown)
+{
+    int fd = open_same_file(path, file);
+    if (fd < 0)
+        return unknown;
+    uint64_t data = 0;
+    for (uint64_t at = start; at < end;) {
+        off_t first = lseek(fd, (off_t)at, SEEK_DATA);
+        off_t hole = first < 0 ? -1 : lseek(fd, first, SEEK_HOLE);
+        if (hole < 0 && errno != ENXIO)
+            data = unknown;
+        if (hole <= first || (uint64_t)first >= end)
+            break;
+        at = scratch_whole_blocks((uint64_t)hole);
+        data += (at < end ? at : end) - (uint64_t)first / SCRATCH_BLOCK * SCRATCH_BLOCK;
+    }
+    close(fd);
+    return data;
+}
+
+uint64_t scratch_holes(const char *path, const struct stat *file, uint64_t start, uint64_t end)
+{
+    start -= start % SCRATCH_BLOCK;
+    end = scratch_whole_blocks(end);
+    return end - start - data_between(path, file, start, end, 0);
+}
+
+uint64_t scratch_charge(const char *path, const struct stat *file)
+{
+    uint64_t counted = (uint64_t)file->st_blocks * S_BLKSIZE;
+    if (!S_ISREG(file->st_mode))
+        return counted;
+    uint64_t whole = scratch_whole_blocks((uint64_t)file->st_size);
+    return counted >= whole ? whole : data_between(path, file, 0, whole, whole);
+}
+
 bool scratch_measure(const char *path, struct scratch_use *use)
 {
     *use = (struct scratch_use){0};
@@ -150,9 +207,9 @@ bool scratch_measure(const char *path, struct scratch_use *use)
         if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS || entry->fts_info == FTS_ERR)
             whole = entry->fts_errno == ENOENT;
         else if (entry->fts_info != FTS_DP && entry->fts_level > 0)
-            use->files++;
-        if (entry->fts_info == FTS_F)
-            use->bytes += (uint64_t)entry->fts_statp->st_size;
+            *use = (struct scratch_use){.bytes = use->bytes +
+                                                 scratch_charge(entry->fts_path, entry->fts_statp),
+                                        .files = use->files + 1};
     }
     if (walk)
         fts_close(walk);

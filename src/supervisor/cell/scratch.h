@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 
@@ -19,6 +20,15 @@ void scratch_home_close(struct scratch_home *home);
 char *scratch_make(struct scratch_home *home, struct error *error);
 /* Nothing may be running in it. */
 void scratch_remove(const char *path);
+
+/* Files take room in blocks of this size. */
+#define SCRATCH_BLOCK 4096
+
+uint64_t scratch_whole_blocks(uint64_t bytes);
+/* The room that a file or folder takes, without its holes. `file` is what `path` led to. */
+uint64_t scratch_charge(const char *path, const struct stat *file);
+/* The room that a regular file would take in addition, with data from `start` up to `end`. */
+uint64_t scratch_holes(const char *path, const struct stat *file, uint64_t start, uint64_t end);
 
 struct scratch_use {
     uint64_t bytes;

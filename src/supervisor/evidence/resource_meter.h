@@ -1,5 +1,5 @@
-/* Measures what a run holds beyond the kernel's own counts: memory over all its processes, and the
- * reduced cell's scratch folder. Where it cannot know, it counts too much. */
+/* Measures what a run holds beyond the kernel's own counts: memory over all its processes, and
+ * files that it has mapped. Where it cannot know, it counts too much. */
 #pragma once
 
 #include "supervisor/cell/scratch.h"
@@ -16,6 +16,7 @@ struct resource_meter {
     uint64_t shared_memory; /* every anonymous shared mapping so far */
     unsigned sockets;
     struct scratch_use scratch; /* reduced cell: at least what is in use */
+    bool uses_scratch;          /* reduced cell: it has asked to add to the folder */
     bool redirected;            /* descriptor 1 or 2, whose writes are not traced, was replaced */
 };
 
@@ -23,6 +24,6 @@ struct resource_meter {
 bool meter_note_call(struct run *run, const struct task *task, int64_t result);
 bool meter_exceeds_memory(const struct run *run, uint64_t limit);
 
-/* Before a call, in the reduced cell: whether what it could add to the scratch folder fits. */
-bool meter_reserve_scratch(struct run *run, const struct task *task);
-bool meter_exceeds_scratch(struct run *run);
+bool meter_holds(const struct resource_meter *meter, const struct stat *file);
+/* Whether the call maps a file of the reduced cell's scratch folder that is not held yet. */
+bool meter_maps_new_scratch_file(const struct run *run, const struct task *task, struct stat *file);

@@ -10,6 +10,8 @@
 #include "os/remote.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/resource_meter.h"
+#include "supervisor/evidence/scratch_meter.h"
+#include "supervisor/evidence/write_span.h"
 #include "supervisor/target/control.h"
 #include "supervisor/target/own_limits.h"
 
@@ -46,7 +48,7 @@ int resource_use_admit(struct run *run, struct task *task)
         evidence_breach(run, task, BREACH_RESOURCE, EMFILE);
         return EMFILE;
     }
-    if (run->server->cell.kind == CELL_REDUCED && !meter_reserve_scratch(run, task))
+    if (run->server->cell.kind == CELL_REDUCED && !scratch_meter_reserve(run, task))
         return refuse(run, task, RESOURCE_TMP_SIZE, ENOSPC);
     return 0;
 }
@@ -79,21 +81,16 @@ static void blame_space(struct run *run, const struct task *task)
         evidence_limit(run, task, RESOURCE_TMP_SIZE, ENOSPC);
 }
 
-static bool is_at_size_limit(const struct run *run, const struct stat *file)
-{
-    return S_ISREG(file->st_mode) && (uint64_t)file->st_size >= figure(run, RESOURCE_FILE_SIZE);
-}
-
-/* A write that crosses a limit does not fail: it stops short. */
+/* A write that crosses a limit does not fail: it stops short. Where it stopped says which limit
+ * that was. The file's size does not, since the write may have been filling a hole. */
 static void check_short_write(struct run *run, const struct task *task, uint64_t written)
 {
-    int wanted = call_argument(&task->call, 'u', 0);
-    struct stat file;
-    if (wanted < 0 || written >= task->call.args[wanted] ||
-        !remote_stat(task->tid, (int)task->call.args[0], &file) || !S_ISREG(file.st_mode))
+    struct write_span rest;
+    if (!write_span_find(task, written, &rest))
         return;
+    uint64_t stop = write_span_start(task, written, &rest);
     const struct limit *own = &task->own.limits.of[RESOURCE_FILE_SIZE];
-    if (is_at_size_limit(run, &file) || (own->is_layers && (uint64_t)file.st_size >= own->figure))
+    if (stop >= figure(run, RESOURCE_FILE_SIZE) || (own->is_layers && stop >= own->figure))
         blame(run, task, RESOURCE_FILE_SIZE, EFBIG);
     else if (is_full(task->tid, "root/tmp") || is_full(task->tid, "root" DECOY_FOLDER))
         blame_space(run, task);
@@ -117,6 +114,17 @@ static void check_memory(struct run *run, const struct task *task)
     }
 }
 
+/* True if that has ended the run. */
+static bool check_scratch(struct run *run)
+{
+    if (run->server->cell.kind != CELL_REDUCED || !scratch_meter_is_overdrawn(run))
+        return false;
+    evidence_limit(run, NULL, RESOURCE_TMP_SIZE, 0);
+    run->meter.redirected = run->meter.uses_scratch = false;
+    run_end(run, true);
+    return true;
+}
+
 void resource_use_account(struct run *run, const struct task *task, int64_t result)
 {
     enum call_role role = call_info(task->call.number)->role;
@@ -135,23 +143,30 @@ void resource_use_account(struct run *run, const struct task *task, int64_t resu
         return;
     if (role == ROLE_WRITE)
         check_short_write(run, task, (uint64_t)result);
-    run->meter.redirected |= replaces_a_stream(&task->call, result);
+    if (replaces_a_stream(&task->call, result)) {
+        /* So that no more than two files can be filled between one look and the next. */
+        if (run->meter.redirected)
+            check_scratch(run);
+        run->meter.redirected = true;
+    }
     if (meter_note_call(run, task, result))
         check_memory(run, task);
 }
 
 void resource_use_check_streams(struct run *run)
 {
+    if (check_scratch(run))
+        return;
     for (size_t i = 0; run->meter.redirected && i < run->tasks.count; i++) {
         const struct task *task = run->tasks.items[i];
         for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
             struct stat file;
             if (task->dead || !remote_stat(task->tid, fd, &file) || !S_ISREG(file.st_mode))
                 continue;
-            if (is_at_size_limit(run, &file))
+            if (descriptor_position(task->tid, fd, (uint64_t)file.st_size) >=
+                figure(run, RESOURCE_FILE_SIZE))
                 evidence_limit(run, NULL, RESOURCE_FILE_SIZE, 0);
-            else if (run->server->cell.kind == CELL_FULL ? is_full(task->tid, "root/tmp")
-                                                         : meter_exceeds_scratch(run))
+            else if (run->server->cell.kind == CELL_FULL && is_full(task->tid, "root/tmp"))
                 evidence_limit(run, NULL, RESOURCE_TMP_SIZE, 0);
             else
                 continue;

@@ -7,7 +7,8 @@
 int resource_use_admit(struct run *run, struct task *task);
 /* After a call, with its result or negative errno. */
 void resource_use_account(struct run *run, const struct task *task, int64_t result);
-/* For what writes to descriptors 1 and 2 may have done, once these are files. */
+/* For what writes to descriptors 1 and 2 may have done, once these are files, and for what
+ * threads may have slipped into the reduced cell's scratch folder. */
 void resource_use_check_streams(struct run *run);
 
 /* Ends a run that is out of time. Returns the milliseconds that it has left. */
