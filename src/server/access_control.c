@@ -6,8 +6,23 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "server/peer_user.h"
 
 #define BLANKS " \t\n"
+
+bool access_check_user(const struct access_control *control, int connection, struct error *error)
+{
+    uid_t user;
+    if (!control->is_private)
+        return true;
+    if (!peer_user_find(connection, &user, error))
+        return FAIL_PREFIX(error, "cannot tell which user is asking");
+    return user == control->user || user == 0 ||
+           FAIL(error,
+                "the service admits only its own user and root, and you have uid %u: to admit "
+                "others, start it with --token-file FILE or --host ADDRESS",
+                user);
+}
 
 /* A Host header without its port and brackets; "" if it is malformed. The caller frees it. */
 static char *host_name(const char *host)

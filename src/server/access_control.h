@@ -1,5 +1,8 @@
-/* Who may ask: no web page, and nobody without the token if there is one. */
+/* Who may ask: no web page, nobody without the token if there is one, and by default no other
+ * user. */
 #pragma once
+
+#include <sys/types.h>
 
 #include "base/error.h"
 #include "base/strlist.h"
@@ -8,7 +11,12 @@ struct access_control {
     bool loopback;               /* only this machine can connect */
     const struct strlist *names; /* more names that Host may give */
     const char *token;           /* or NULL */
+    bool is_private;             /* only `user` and root may ask */
+    uid_t user;
 };
+
+/* `connection` is the socket that the request came on. */
+bool access_check_user(const struct access_control *control, int connection, struct error *error);
 
 /* Each header is NULL if the request lacks it. */
 

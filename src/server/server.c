@@ -5,10 +5,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "server/listener.h"
+#include "server/peer_user.h"
 #include "server/service.h"
 
 #define DESCRIPTORS_PER_WORKER 2
@@ -55,6 +57,17 @@ static bool reserve_descriptors(const struct service *service, struct error *err
                 (unsigned long)needed, (unsigned long)limit.rlim_max);
 }
 
+static bool can_tell_users_apart(const struct server_options *options,
+                                 const struct listener *listener, struct error *error)
+{
+    struct error why;
+    return !options->is_private || peer_user_probe(listener->fd, &why) ||
+           FAIL(error,
+                "cannot keep other users out: %s; give --token-file FILE, or --host %s to admit "
+                "every user of this machine",
+                why.message, options->host);
+}
+
 /* One run on each worker, so that a host that cannot apply a layer is refused now, not at the first
  * request. */
 static bool warm_up(const struct service *service, struct error *error)
@@ -95,8 +108,10 @@ static bool announce(const struct service *service, const struct listener *liste
     for (size_t i = 0; i < LAYER_COUNT; i++)
         if ((options->request.settings.off | options->request.settings.observe) & LAYER_BIT(i))
             options->say("the %s layer stops nothing, for every request", layer_names[i]);
-    if (!listener->loopback && !service->control.token)
-        options->say("whoever can reach this address can run code: see --token-file");
+    if (!service->control.is_private && !service->control.token)
+        options->say("there is no token, so %s can run code: see --token-file",
+                     listener->loopback ? "every user of this machine"
+                                        : "whoever can reach this address");
     options->say("listening on http://%s (profile %s, rules %s, %s cell, workers: %u)",
                  listener->address, policy->profile.origin.label, policy->rules.origin.label,
                  cell_names[host.cell], engine_jobs(service->engine));
@@ -179,7 +194,10 @@ bool server_run(struct engine *engine, const struct server_options *options, str
         return false;
     struct service service = {.options = options,
                               .engine = engine,
-                              .control = {.names = &options->host_names, .token = token},
+                              .control = {.names = &options->host_names,
+                                          .token = token,
+                                          .is_private = options->is_private,
+                                          .user = geteuid()},
                               .capacity = engine_jobs(engine) + options->queue};
     struct listener listener = {.fd = -1};
     catch_stop_signals();
@@ -187,7 +205,7 @@ bool server_run(struct engine *engine, const struct server_options *options, str
               findings_log_open(&service.findings, options->log_path, options->log_class, error) &&
               reserve_descriptors(&service, error) &&
               listener_open(&listener, options->host, options->port, error) &&
-              warm_up(&service, error);
+              can_tell_users_apart(options, &listener, error) && warm_up(&service, error);
     bool starts = ok && !stop_requests;
     service.control.loopback = listener.loopback;
     struct MHD_Daemon *daemon = starts && announce(&service, &listener, error)

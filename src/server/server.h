@@ -10,6 +10,7 @@
 struct server_options {
     const char *host;
     unsigned port;
+    bool is_private;           /* admits only its own user and root; `host` is then IPv4 loopback */
     struct strlist host_names; /* that a Host header may give, besides the machine's own */
     const char *token_path;    /* or NULL */
     const char *log_path;      /* NULL for standard output */

@@ -158,13 +158,14 @@ static struct answer too_large(void)
                      API_BODY_LIMIT / MIB);
 }
 
-/* The refusal that the headers alone call for, if any. */
+/* The refusal that the connection and the headers alone call for, if any. */
 static struct answer screen(const struct exchange *exchange, const char *method)
 {
     const struct access_control *control = &exchange->service->control;
     const struct route *route = exchange->route;
     struct error why;
-    if (!access_check_origin(control, header(exchange, MHD_HTTP_HEADER_HOST),
+    if (!access_check_user(control, exchange->client->fd, &why) ||
+        !access_check_origin(control, header(exchange, MHD_HTTP_HEADER_HOST),
                              header(exchange, MHD_HTTP_HEADER_ORIGIN), &why))
         return api_error(MHD_HTTP_FORBIDDEN, "%s", why.message);
     if (!route)

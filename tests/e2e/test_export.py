@@ -28,10 +28,10 @@ def pod_of(found):
 
 
 def local_arguments(found):
-    """The container's flags, but for its address."""
+    """The container's flags, with loopback for its address."""
     command, *flags = pod_of(found)["containers"][0]["args"]
     assert command == "serve" and flags[:2] == ["--host=0.0.0.0", "--port=8000"]
-    return flags[2:]
+    return ["--host=127.0.0.1", *flags[2:]]
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_serve_works_under_the_filter(filtered):
 
 
 def test_the_kernel_layers_keep_their_evidence_under_the_filter(filtered):
-    with Service("-j", 1, "--off", "ast,preamble", prefix=filtered) as service:
+    with Service("-j", 1, "--host=127.0.0.1", "--off", "ast,preamble", prefix=filtered) as service:
         assert "using the reduced cell" in service.err.read_text()
         for code, rule in [("open('/etc/passwd')", "fs.read"),
                            ("import socket; socket.socket()", "syscall.network"),
@@ -65,6 +65,11 @@ def test_the_kernel_layers_keep_their_evidence_under_the_filter(filtered):
             assert [each["rule"] for each in events if each["action"] == "denied"] == [rule]
         threads = "import threading; threading.Thread(target=print, args=[1]).start()"
         assert service.execute(threads).body["stdout"] == "1\n"
+
+
+def test_under_the_filter_serve_cannot_ask_who_a_client_is_and_does_not_guess(filtered):
+    done = gauntlet("serve", "--port", 0, prefix=filtered)
+    assert done.returncode == 2 and "cannot keep other users out" in done.stderr
 
 
 def test_the_filter_refuses_what_it_does_not_list(filtered):

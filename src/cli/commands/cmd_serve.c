@@ -15,6 +15,7 @@ static int run(struct cli *cli)
                                      .log_path = cli_flag(cli, "log"),
                                      .client_timeout = DEFAULT_CLIENT_TIMEOUT,
                                      .say = cli_warn};
+    options.is_private = !host && !options.token_path;
     const char *class = cli_flag(cli, "log-class");
     int chosen = class ? text_index(class, ocsf_class_names, OCSF_CLASS_COUNT) : 0;
     if (chosen < 0)
@@ -56,6 +57,7 @@ const struct command cmd_serve = {
                "  GET /profile    what a snippet may use\n"
                "  GET /healthz    whether the service is up\n"
                "\n"
+               "With neither --host nor --token-file, it admits only your own user and root.\n"
                "Each event and breach is logged as one line of OCSF. A request cannot choose\n"
                "rules or switch a layer off. SIGTERM finishes the requests that have begun.\n",
     .shared = FLAGS_RUN | FLAG_JOBS,
