@@ -5,6 +5,7 @@ and the stages after it, give the refusals.
 """
 
 import asyncio
+import encodings
 import importlib
 import logging
 import os
@@ -14,13 +15,14 @@ from typing import Any, NoReturn
 from unittest import mock
 
 # How its run-time preamble shows in a traceback.
+REMOVED = "'(open|breakpoint|input|_os)'"
 REFUSAL = re.compile(
-    r"^(ImportError: import of .* blocked by sandbox"
-    r"|RuntimeError: dunder attribute access blocked by sandbox"
-    r"|NameError: name '(open|breakpoint|input)' is not defined"
-    r"|AttributeError: module 'builtins' has no attribute '(open|breakpoint|input)'"
-    r"|AttributeError: module 'random' has no attribute '_os'"
-    r"|ImportError: cannot import name '_os' from 'random').*", re.MULTILINE)
+    "^((ImportError: import of .*|RuntimeError: dunder attribute access) blocked by sandbox"
+    f"|NameError: name {REMOVED} is not defined"
+    f"|AttributeError: module '(builtins|random)' has no attribute {REMOVED}"
+    f"|ImportError: cannot import name {REMOVED} from '(builtins|random)').*", re.MULTILINE)
+# Its import guard keeps Python from loading a codec, and Python then says that there is none.
+MISSING_CODEC = re.compile(r"^(?:Lookup|Syntax)Error: unknown encoding: ([\w-]+)$", re.MULTILINE)
 # Any dictionary can say this, so it counts only for code that names the builtins.
 MISSING_KEY = re.compile(r"^KeyError: '(open|breakpoint|input)'$", re.MULTILINE)
 
@@ -81,6 +83,9 @@ def kernel_layers_only(**asked: Any) -> str:
 
 
 def refusal_in(stderr: str, code: str) -> str | None:
+    codec = MISSING_CODEC.search(stderr)
+    if codec and encodings.search_function(codec[1].lower()):
+        return codec[0]
     found = REFUSAL.search(stderr) or ("builtins" in code and MISSING_KEY.search(stderr))
     return found[0] if found else None
 
@@ -101,8 +106,8 @@ def run(code: str, options: dict[str, Any]) -> str | None:
     sys.stderr.write(result.stderr)
     if result.timed_out:
         return str(result.stderr)
-    if not result.exit_code:
-        return None
-    if options["preamble"] and (refusal := refusal_in(result.stderr, code)):
-        return refusal
-    sys.exit(max(result.exit_code, 1))
+    # A refusal in a thread or a finaliser is printed too, and leaves the exit code at 0.
+    refusal = refusal_in(result.stderr, code) if options["preamble"] else None
+    if result.exit_code and not refusal:
+        sys.exit(max(result.exit_code, 1))
+    return refusal

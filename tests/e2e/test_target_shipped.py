@@ -217,6 +217,10 @@ def test_a_checkout_that_lacks_a_package_is_told_how_to_get_it(tmp_path):
     ("POST = ['word']", "print('wo' + 'rd')", ["target.refused"], ""),
     ("", "while True: pass", ["target.refused"], ""),
     ("", "__builtins__.__dict__['open']", ["target.refused"], ""),
+    ("", "from builtins import open", ["target.refused"], ""),
+    ("", "class Late:\n    def __del__(self): open\nLate()", ["target.refused"], ""),
+    ("", "raise LookupError('unknown encoding: idna')", ["target.refused"], ""),
+    ("", "''.encode('klingon')", [], ""),
     ("", "try:\n    open\nexcept NameError:\n    raise ValueError('anew')", ["target.refused"], ""),
 ])
 def test_the_checkouts_pipeline_decides(tmp_path, settings, code, refusals, output):
