@@ -1,15 +1,12 @@
 /* This only finds where a value starts and ends. What is valid, Jansson decides. */
 #include "base/json_member.h"
 
-#include <ctype.h>
-#include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/json_parse.h"
 #include "base/text.h"
 
 #define BLANKS " \t\r\n"
-#define NUMBER_BYTES "0123456789+-.eE"
 
 /* The end of the string that starts here, or of the one byte. */
 static char *skip(char *at)
@@ -58,44 +55,11 @@ static char *find(char *text, const char *key)
     return NULL;
 }
 
-static char *shrink_number(char *start)
-{
-    size_t len = strspn(start, NUMBER_BYTES);
-    json_error_t problem;
-    json_t *number = json_loadb(start, len, JSON_DECODE_ANY, &problem);
-    if (!number && json_error_code(&problem) == json_error_numeric_overflow &&
-        (size_t)problem.position == len) {
-        memset(start, ' ', len);
-        *start = '0';
-    }
-    json_decref(number);
-    return start + len;
-}
-
-/* Jansson refuses a lone surrogate, and a NUL in a key. No escape from U+1000 to U+1FFF is either.
- */
-static char *tame_escapes(char *start)
-{
-    char *end = skip(start);
-    for (char *at = start; at < end; at += 1 + (*at == '\\'))
-        if (at[0] == '\\' && at[1] == 'u' && isxdigit((unsigned char)at[2]))
-            at[2] = '1';
-    return end;
-}
-
 static bool is_valid(const char *text, size_t len)
 {
-    char *copy = xmemdup(text, len);
-    for (char *at = copy; *at;) {
-        if (*at == '-' || isdigit((unsigned char)*at))
-            at = shrink_number(at);
-        else
-            at = *at == '"' ? tame_escapes(at) : at + 1;
-    }
-    json_t *value = json_loads(copy, JSON_DECODE_ANY, NULL);
+    json_t *value = json_parse(text, len, JSON_DECODE_ANY, "", NULL);
     bool valid = value;
     json_decref(value);
-    free(copy);
     return valid;
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/json_parse.h"
 #include "base/text.h"
 #include "render/result_json.h"
 
@@ -57,8 +58,7 @@ static json_t *read_object(const char *body, size_t len, json_t *detail)
     /* Windows tools put a byte order mark in front. */
     size_t mark = utf8_mark_length(body, len);
     json_error_t problem;
-    json_t *json = json_loadb(body + mark, len - mark,
-                              JSON_ALLOW_NUL | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &problem);
+    json_t *json = json_parse(body + mark, len - mark, JSON_DECODE_ANY, "code", &problem);
     if (json_is_object(json))
         return json;
     if (json) {

@@ -216,6 +216,12 @@ def test_batch_returns_an_id_as_it_was_sent():
         assert line.startswith(f'{{"id": {id}, "') and rests[rest] in json.loads(line)
 
 
+@pytest.mark.parametrize("timeout", ["18446744073709551616", "1e400"])
+def test_batch_takes_a_number_of_any_size(timeout):
+    done = gauntlet("batch", stdin=f'{{"timeout": {timeout}, "code": "print(1)"}}')
+    assert json.loads(done.stdout)["stdout"] == "1\n"
+
+
 def test_batch_counts_a_crlf_once_when_it_comes_in_two_parts():
     with subprocess.Popen([GAUNTLET, "batch"], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE) as batch:

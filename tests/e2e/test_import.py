@@ -185,7 +185,23 @@ def test_several_blocks_are_listed_and_one_is_taken():
     assert "--block must be" in refusal(report, "--block", 0)
 
 
+@pytest.mark.parametrize("member", ['"id": 12345678901234567890', '"size": 1e400',
+                                    r'"log": "a\u0000b"', r'"\u0000": 1', r'"cut": "\ud83d"'])
+def test_valid_json_is_read_whatever_its_other_members_hold(member):
+    request = f"{{{member}, {BODY[1:]}"
+    issue = f'{{{member}, "title": "t", "body": {json.dumps(fenced(CODE))}}}'
+    for report in [request, f"curl x -d {shlex.quote(request)}",
+                   fenced(request + "\n", label="json"), issue, fenced(issue + "\n", label="json")]:
+        assert read(report)["code"] == CODE
+
+
+def test_a_nul_in_an_issue_cuts_nothing_off():
+    found = read(json.dumps({"title": "a\0b", "body": "It prints \0.\n\n" + fenced(CODE)}))
+    assert (found["code"], found["title"]) == (CODE, "a\ufffdb")
+
+
 @pytest.mark.parametrize("report, cause", [
+    ('{"code": "a\\ud800"}', "invalid Unicode"),
     ("", "has no code"),
     ("import os\nprint(os)\n", "fence it"),
     ("It escapes, trust me.", "has no code"),

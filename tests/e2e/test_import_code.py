@@ -106,6 +106,7 @@ def test_a_profile_that_is_not_used_is_mentioned(lines, profile, said):
     "from asteval import Interpreter\nrun = Interpreter()\nprint(run({0}))",
     "from RestrictedPython import compile_restricted as c\nexec(c({0}, '<s>', 'exec'))",
     "import requests\nrequests.post(URL, json={{'code': {0}}}).json()",
+    "import requests\nrequests.post(URL, data={2})",
     "import json, urllib.request as u\nu.Request(URL, json.dumps(dict(code={0})).encode())",
     "import asyncio, box\nasync def main():\n  await box.execute(code={0})\nasyncio.run(main())",
     "import box\ndef send(text):\n    return box.run(text)\nsend({0}[:0] if 0 else {0})",
@@ -115,7 +116,8 @@ def test_a_profile_that_is_not_used_is_mentioned(lines, profile, said):
 ])
 def test_the_string_that_a_host_script_submits_is_the_payload(script):
     indented = repr("\n" + textwrap.indent(SECRET, "    "))
-    found = read(fenced(script.format(repr(SECRET), indented) + "\n"))
+    body = repr(json.dumps({"id": 10 ** 20, "log": "\0", "code": SECRET}))
+    found = read(fenced(script.format(repr(SECRET), indented, body) + "\n"))
     assert found["code"] == SECRET and found["remarks"][0].startswith("took the string at line ")
 
 

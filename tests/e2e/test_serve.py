@@ -92,6 +92,11 @@ def test_blank_code_gets_400(service, code):
     assert service.execute(code)[:2] == (400, {"error": "No code provided"})
 
 
+def test_valid_json_is_taken_whatever_the_other_keys_hold(service):
+    body = rb'{"a\u0000": ["\ud800", 1e400, 18446744073709551616], "code": "print(1)"}'
+    assert service.ask("POST", "/execute", body).body["stdout"] == "1\n"
+
+
 @pytest.mark.parametrize("body, where, kind", [
     (b"", [], "missing"),
     (b"{", [], "json_invalid"),

@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/json_member.h"
+#include "base/json_parse.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "model/event.h"
@@ -221,6 +222,31 @@ static void a_member_is_cut_out_as_it_was_written(void **state)
     }
 }
 
+static void json_that_jansson_refuses_is_read(void **state)
+{
+    (void)state;
+    /* The text, and how it is written again; NULL if it is refused. */
+    static const char *const cases[][2] = {
+        {"[12345678901234567890,-1e400,9223372036854775807]",
+         "[1.23456789012e19, -1e308, 9223372036854775807]\n"},
+        {"{\"\\u0000\":\"\\ud800\\ud83d\\ude00\\udc00\\\\u0000\"}",
+         "{\"\uFFFD\": \"\uFFFD\U0001F600\uFFFD\\\\u0000\"}\n"},
+        {"{\"\\u0063ode\" : \"\\u0000\",\"a\":\"\\u0000\"}",
+         "{\"code\": \"\\u0000\", \"a\": \"\uFFFD\"}\n"},
+        {"[\"code\",\"\\ud800\"]", "[\"code\", \"\uFFFD\"]\n"},
+        {"{\"code\":\"\\ud800\"}", NULL},
+        {"[012345678901234567890]", NULL},
+        {"[\"\\u00", NULL},
+        {"[\"\\", NULL},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct buf again = {0};
+        json_add_line(&again, json_parse(cases[i][0], strlen(cases[i][0]), 0, "code", NULL));
+        assert_string_equal(again.data, cases[i][1] ? cases[i][1] : "null\n");
+        buf_free(&again);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -236,6 +262,7 @@ int main(void)
         cmocka_unit_test(layers_and_rules_are_parsed),
         cmocka_unit_test(json_takes_any_bytes),
         cmocka_unit_test(a_member_is_cut_out_as_it_was_written),
+        cmocka_unit_test(json_that_jansson_refuses_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/json_member.h"
+#include "base/json_parse.h"
 #include "cli/commands/batch_line.h"
 #include "os/line_reader.h"
 #include "render/result_json.h"
@@ -75,8 +76,8 @@ static bool submit(struct slot *slot, const char *text, size_t len, struct error
     struct buf rest = {0};
     buf_add(&rest, text, len);
     json_member_cut(&rest, "id", &slot->id);
-    json_t *line = json_loadb(rest.data, rest.len,
-                              JSON_ALLOW_NUL | JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
+    json_t *line =
+        json_parse(rest.data, rest.len, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL, &problem);
     buf_free(&rest);
     if (!line)
         return FAIL(error, "not valid JSON at column %d: %s", problem.column, problem.text);

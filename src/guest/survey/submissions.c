@@ -1,5 +1,6 @@
 #include "guest/survey/submissions.h"
 
+#include "base/json_parse.h"
 #include "base/text.h"
 #include "guest/survey/known_calls.h"
 #include "guest/survey/source_probe.h"
@@ -164,12 +165,16 @@ static void consider_keys(struct finder *finder, const struct outside_call *call
 /* A body that is written as JSON, as the dict that it stands for; otherwise the value itself. */
 static struct script_value *decoded(struct script_value *body)
 {
-    json_t *json = body->kind == VALUE_TEXT ? json_loads(body->text, 0, NULL) : NULL, *member;
+    json_t *json = body->kind == VALUE_TEXT
+                       ? json_parse(body->text, strlen(body->text), 0, code_keys, NULL)
+                       : NULL;
+    json_t *member;
     struct script_value *dict = json ? value_new(VALUE_DICT, "", body->line) : body;
     const char *key;
     json_object_foreach(json, key, member)
     {
-        if (json_is_string(member))
+        if (json_is_string(member) &&
+            strlen(json_string_value(member)) == json_string_length(member))
             value_put(dict, value_new(VALUE_TEXT, key, body->line),
                       value_new(VALUE_TEXT, json_string_value(member), body->line));
     }

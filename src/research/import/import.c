@@ -6,6 +6,7 @@
 #include "base/decode.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/json_parse.h"
 #include "base/text.h"
 #include "research/import/import_code.h"
 #include "research/import/import_markdown.h"
@@ -49,9 +50,8 @@ static void read_text(struct issue *issue, const char *text, const json_error_t 
 /* gh's output, pasted in a fence; otherwise NULL. */
 static json_t *fenced_issue(const char *text)
 {
-    json_t *json = text_starts_with(text, "```")
-                       ? json_loads(pasted_next_line(text), JSON_DISABLE_EOF_CHECK, NULL)
-                       : NULL;
+    const char *inside = text_starts_with(text, "```") ? pasted_next_line(text) : "";
+    json_t *json = json_parse(inside, strlen(inside), JSON_DISABLE_EOF_CHECK, "", NULL);
     if (json_object_get(json, "body") && json_object_get(json, "title"))
         return json;
     json_decref(json);
@@ -61,7 +61,7 @@ static json_t *fenced_issue(const char *text)
 static bool read_any(struct issue *issue, const char *text, struct error *error)
 {
     json_error_t failure;
-    json_t *document = json_loads(text, 0, &failure);
+    json_t *document = json_parse(text, strlen(text), 0, "", &failure);
     if (!document)
         document = fenced_issue(text);
     const json_t *json = json_array_size(document) == 1 ? json_array_get(document, 0) : document;

@@ -100,12 +100,13 @@ void issue_block_free(struct issue_block *block)
 
 static void add_request(struct issue *issue, const json_t *request, int line, struct error *problem)
 {
-    const char *code = json_text_at(request, "code");
+    const json_t *code = json_object_get(request, "code");
     const json_t *given = json_object_get(request, "timeout");
     struct buf clean = {0};
-    struct issue_block *block = decode_utf8(code, strlen(code), &clean, NULL, problem)
-                                    ? issue_add_block(issue, buf_text(&clean), line)
-                                    : NULL;
+    struct issue_block *block =
+        decode_utf8(json_string_value(code), json_string_length(code), &clean, NULL, problem)
+            ? issue_add_block(issue, buf_text(&clean), line)
+            : NULL;
     buf_free(&clean);
     if (!block)
         return;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json_parse.h"
 #include "base/strlist.h"
 #include "base/text.h"
 
@@ -107,16 +108,15 @@ static void find_objects(json_t *found, const char *text, struct error *problem)
     const char *end = text + strlen(text), *key = strstr(text, "\"code\"");
     for (const char *at = text; key && (at = strchr(at, '{'));) {
         json_error_t failure;
-        json_t *object = json_loadb(at, (size_t)(end - at), JSON_DISABLE_EOF_CHECK, &failure);
+        json_t *object =
+            json_parse(at, (size_t)(end - at), JSON_DISABLE_EOF_CHECK, "code", &failure);
         const char *stop = at + (failure.position > 0 ? failure.position : 1);
         if (request_in(object))
             json_array_append(found, request_in(object));
         else if (json_is_array(json_object_get(object, "code")))
             error_set(problem, "a request body's \"code\" is a list, not a string");
         else if (!object && key < stop && !*problem->message)
-            error_set(problem, "a request body is not valid JSON: %s",
-                      json_error_code(&failure) == json_error_null_character ? "it holds a NUL"
-                                                                             : failure.text);
+            error_set(problem, "a request body is not valid JSON: %s", failure.text);
         json_decref(object);
         at = stop < end ? stop : end;
         if (key < at)
