@@ -37,11 +37,16 @@ bool code_is_installed(const PyCodeObject *code)
     return text_starts_with(file, "<frozen ");
 }
 
+bool frame_is_importers(PyFrameObject *frame)
+{
+    return text_starts_with(guard_text(frame_code(frame)->co_filename), "<frozen importlib.");
+}
+
 PyFrameObject *call_stack_importer(void)
 {
     PyFrameObject *frame = PyEval_GetFrame();
     for (; frame && code_is_installed(frame_code(frame)); frame = frame_caller(frame))
-        if (text_starts_with(guard_text(frame_code(frame)->co_filename), "<frozen importlib."))
+        if (frame_is_importers(frame))
             return frame;
     return NULL;
 }

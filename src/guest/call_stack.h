@@ -17,6 +17,8 @@ PyFrameObject *frame_caller(PyFrameObject *frame);
 
 /* Whether it is from the interpreter's installation, which no run can change. */
 bool code_is_installed(const PyCodeObject *code);
+/* Whether it runs the import machinery. */
+bool frame_is_importers(PyFrameObject *frame);
 /* The innermost frame of the import machinery, if only installed code has run since; or NULL. */
 PyFrameObject *call_stack_importer(void);
 /* Whether every frame that is newer than `base`, which may be NULL, runs installed code. */

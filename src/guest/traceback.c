@@ -49,15 +49,22 @@ bool traceback_preload(void)
 struct showing {
     PyObject *error;
     bool with_causes;
+    PyObject *module;
 };
+
+static void import_printer(void *context)
+{
+    struct showing *showing = context;
+    if (ast_module && !PyDict_GetItemString(PyImport_GetModuleDict(), "ast"))
+        PyDict_SetItemString(PyImport_GetModuleDict(), "ast", ast_module);
+    showing->module = PyImport_ImportModuleLevel("traceback", NULL, NULL, NULL, 0);
+    PyErr_Clear();
+}
 
 static void print_exception(void *context)
 {
     const struct showing *showing = context;
-    if (ast_module && !PyDict_GetItemString(PyImport_GetModuleDict(), "ast"))
-        PyDict_SetItemString(PyImport_GetModuleDict(), "ast", ast_module);
-    PyObject *module = PyImport_ImportModuleLevel("traceback", NULL, NULL, NULL, 0);
-    PyErr_Clear();
+    PyObject *module = showing->module;
     /* A cold interpreter has only now got its linecache. */
     share_source();
     PyObject *print = module ? PyObject_GetAttrString(module, "print_exception") : NULL;
@@ -72,13 +79,21 @@ static void print_exception(void *context)
     Py_XDECREF(result);
     Py_XDECREF(keywords);
     Py_XDECREF(print);
-    Py_XDECREF(module);
+}
+
+/* Two loans, so that what the import took is back before any method of the exception runs. */
+static void show(PyObject *error, bool with_causes)
+{
+    struct showing showing = {.error = error, .with_causes = with_causes};
+    preamble_with_all_builtins(import_printer, &showing);
+    preamble_with_all_builtins(print_exception, &showing);
+    Py_XDECREF(showing.module);
 }
 
 void traceback_show(PyObject *error)
 {
     if (prepared) {
-        preamble_with_all_builtins(print_exception, &(struct showing){error, true});
+        show(error, true);
         return;
     }
     notice_send(NOTICE_TRACEBACK, NULL, NULL);
@@ -113,7 +128,7 @@ static PyObject *show_ignored(PyObject *unused, PyObject *details)
                            "Exception ignored in", object);
     else if (message != Py_None)
         PySys_FormatStderr("%S:\n", message);
-    preamble_with_all_builtins(print_exception, &(struct showing){error, false});
+    show(error, false);
     Py_RETURN_NONE;
 }
 

@@ -35,21 +35,53 @@ def test_printing_a_traceback_is_not_the_snippets_doing(rules, code):
     assert last_line(result["stderr"]) == last_line(plain.stderr)
 
 
-def test_a_traceback_needs_none_of_the_builtins_that_a_rule_set_removes(policy):
+@BOTH
+def test_a_traceback_needs_none_of_the_builtins_that_a_rule_set_removes(policy, rules):
     removed = "[getattr, isinstance, len, print, repr, type, hasattr, open, compile, enumerate]"
-    rules = policy("rules", f"extends: hardened\npreamble: {{remove_builtins: {{add: {removed}}}}}")
+    rules = policy("rules", f"extends: {rules}\npreamble: {{remove_builtins: {{add: {removed}}}}}")
     result = run("def f():\n    return 1 / 0\nf()", *rules)
     assert (result["verdict"], result["events"]) == ("allowed", [])
     assert "return 1 / 0" in result["stderr"] and "ZeroDivisionError" in last_line(result["stderr"])
 
 
-def test_a_traceback_hides_no_lookup_that_the_snippet_arranged():
-    code = ("import functools, operator\n"
-            "names = __builtins__ if type(__builtins__) is dict else __builtins__.__dict__\n"
-            "class Sly(Exception):\n"
-            "    __str__ = staticmethod(functools.partial(operator.getitem, names, 'open'))\n"
-            "raise Sly\n")
-    assert denials(run(code, off="ast")) == ["builtin.open"]
+NAMES = ("import functools, operator\n"
+         "names = __builtins__ if type(__builtins__) is dict else __builtins__.__dict__\n")
+LOOK_UP = "functools.partial(operator.getitem, names, 'open')"
+
+
+def left_for_the_traceback(member, ending="raise Sly"):
+    return f"{NAMES}class Sly(Exception):\n    {member}\n{ending}\n"
+
+
+@BOTH
+@pytest.mark.parametrize("start", [[], ["--cold"]], ids=["warm", "cold"])
+@pytest.mark.parametrize("code", [
+    left_for_the_traceback(f"__str__ = staticmethod({LOOK_UP})"),
+    left_for_the_traceback("__notes__ = property(functools.partial(names.get, 'open'))"),
+    left_for_the_traceback(f"__str__ = staticmethod({LOOK_UP})",
+                           "class Late:\n    def __del__(self): raise Sly\nLate()"),
+], ids=["in __str__", "in a property", "of an ignored exception"])
+def test_a_traceback_hides_no_lookup_that_the_snippet_arranged(rules, start, code):
+    assert denials(run(code, "--rules", rules, *start, off="ast")) == ["builtin.open"]
+
+
+@pytest.mark.parametrize("call", [
+    "json.codecs.open, '/dev/null'",
+    "typing.sys.modules['_sitebuiltins']._Printer('a', 'b', ['null'], ['/dev']).__repr__",
+    "typing.sys.modules['_frozen_importlib'].__import__, 'bz2'",
+], ids=["by attribute", "by name", "as a module loads"])
+def test_nor_one_that_it_has_a_library_make(call):
+    code = left_for_the_traceback(f"__str__ = staticmethod(functools.partial({call}))")
+    result = run("import json, typing\n" + code, "--rules", "reference", off="ast")
+    assert denials(result) == ["builtin.open"]
+
+
+@pytest.mark.parametrize("start", [[], ["--cold"]], ids=["warm", "cold"])
+def test_a_traceback_does_not_put_a_removed_builtin_within_reach(start):
+    code = left_for_the_traceback(
+        "def __str__(self): return str([names[key] for key in names if key[-5:] == '_open'])")
+    result = run(code, "--rules", "reference", *start, off="ast")
+    assert last_line(result["stderr"]) == "Sly: [None]"
 
 
 @BOTH

@@ -23,8 +23,8 @@ void preamble_pause(bool paused);
  * the interpreter's own. */
 PyObject *preamble_builtins(PyObject *code);
 
-/* For Gauntlet's own use of the standard library, which then works as if no builtin had been
- * removed. Any code of the snippet's that it calls gains no name. */
+/* For printing a traceback, which then works as if no builtin had been removed. Whatever the
+ * snippet has left for it to call gains no name. */
 void preamble_with_all_builtins(void (*work)(void *context), void *context);
 
 /* From now on refusals are counted, not reported. */

@@ -1,6 +1,6 @@
 #include "guest/preamble/tripwire.h"
 
-#include "guest/call_stack.h"
+#include "guest/preamble/printer_frames.h"
 
 /* A str, since code that lists a namespace expects its keys to be. */
 struct tripwire {
@@ -30,10 +30,12 @@ static PyObject *tripwire_compare(PyObject *self, PyObject *other, int op)
     struct tripwire *wire = (struct tripwire *)self;
     if (op == Py_EQ && wire->name && !is_hushed && PyUnicode_Check(other) &&
         PyUnicode_Compare(other, wire->name) == 0) {
-        /* Python 3.12's traceback compares a missing name, which has been reported, with ours. */
-        if (lender && (wire->dict == lender || wire->met > 0) &&
-            call_stack_is_installed_since(borrower))
-            return PyBool_FromLong(wire->dict == lender && wire->value);
+        /* The lookup that is under way reads the key's value next. */
+        if (wire->dict == lender && printer_looks_up(borrower, wire->name))
+            return PyBool_FromLong(wire->value && PyDict_SetItem(lender, self, wire->value) == 0);
+        /* From Python 3.12, a traceback compares a missing name with every name that it knows. */
+        if (lender && printer_compares(borrower))
+            return PyBool_FromLong(wire->dict == lender);
         if (wire->probes && wire->met % wire->probes == 0)
             guard_refuse(wire->rule, NULL, "%s", guard_text(wire->detail));
         wire->met++;
@@ -68,14 +70,14 @@ void tripwire_hush(bool hushed)
     is_hushed = hushed;
 }
 
-static void show_values(PyObject *dict, bool shown)
+static void take_values_back(PyObject *dict)
 {
     PyObject *key;
-    for (Py_ssize_t at = 0; PyDict_Next(dict, &at, &key, NULL);) {
-        PyObject *value = Py_IS_TYPE(key, &tripwire_type) ? ((struct tripwire *)key)->value : NULL;
-        if (value && PyDict_SetItem(dict, key, shown ? value : Py_None) != 0)
+    PyObject *value;
+    for (Py_ssize_t at = 0; PyDict_Next(dict, &at, &key, &value);)
+        if (Py_IS_TYPE(key, &tripwire_type) && value != Py_None &&
+            PyDict_SetItem(dict, key, Py_None) != 0)
             PyErr_Clear();
-    }
 }
 
 void tripwire_lend(PyObject *dict, void (*work)(void *context), void *context)
@@ -83,15 +85,14 @@ void tripwire_lend(PyObject *dict, void (*work)(void *context), void *context)
     static unsigned loans;
     PyObject *outer_lender = lender;
     PyFrameObject *outer_borrower = borrower;
-    if (loans++ == 0)
-        show_values(dict, true);
+    loans++;
     lender = dict;
     borrower = PyEval_GetFrame();
     work(context);
     lender = outer_lender;
     borrower = outer_borrower;
     if (--loans == 0)
-        show_values(dict, false);
+        take_values_back(dict);
 }
 
 /* A dictionary's probing can come back to a slot, and one lookup should count once. */

@@ -13,6 +13,7 @@ bool tripwire_plant(PyObject *dict, PyObject *name, PyObject *value, enum rule r
                     const char *detail);
 /* While true, lookups report nothing. */
 void tripwire_hush(bool hushed);
-/* During the work, the installed code that it calls finds what was taken out of the dictionary. The
- * snippet's code, and other threads, still meet the tripwires. Always the same dictionary. */
+/* The work prints a traceback, or imports what that takes. The lookups that it makes itself find
+ * what was taken out of the dictionary. Those that the snippet has arranged, and other threads',
+ * still meet the tripwires. Always the same dictionary. */
 void tripwire_lend(PyObject *dict, void (*work)(void *context), void *context);
