@@ -3,6 +3,7 @@
 
 #include "base/buf.h"
 #include "model/event.h"
+#include "model/run_settings.h"
 #include "model/trace.h"
 
 #define RESULT_SCHEMA 1
@@ -112,6 +113,7 @@ struct result {
     bool truncated;     /* either stream */
     bool out_truncated; /* stdout */
     bool err_truncated;
+    struct output_mark output_end[2]; /* of all of stdout and stderr; not part of the JSON form */
     double elapsed_ms;
 
     char *profile; /* these two are never a shipped name if they came from a file */

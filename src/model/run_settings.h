@@ -1,6 +1,8 @@
 /* How a snippet is run, apart from its policy. A plain value, which is passed on whole. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/alloc.h"
 #include "model/event.h"
 
@@ -9,6 +11,13 @@
 #define PRELOAD_COUNT 3
 /* See engine/preload.h. */
 extern const char *const preload_packages[PRELOAD_COUNT];
+
+/* A place in a stream of output. It goes by lines, so it holds for a run whose lines differ a
+ * little from the last one's. */
+struct output_mark {
+    uint64_t lines;
+    uint64_t bytes; /* after those */
+};
 
 /* Zero is the default for each. */
 struct run_settings {
@@ -22,6 +31,7 @@ struct run_settings {
     bool trace;       /* the same, and the result has a timeline */
     bool compare;     /* it runs again with another secret, as any run under a target does */
     bool long_output; /* stdout is kept up to RESULT_LONG_OUTPUT_LIMIT, to be compared */
+    struct output_mark output_from[2]; /* stdout and stderr are kept from these places on */
 };
 
 enum request_mode {

@@ -242,6 +242,8 @@ void run_start(struct run *run, const struct order *order, const char *source, s
     xreplace(&run->source, source);
     if (order->settings.long_output)
         run->streams[0].limit = RESULT_LONG_OUTPUT_LIMIT;
+    for (int i = 0; i < 2; i++)
+        run->streams[i].from = order->settings.output_from[i];
     for (int i = 0; order->live_streams && i < 2; i++)
         run->streams[i].copy_to = &order->live_streams[STDOUT_FILENO + i];
     run->limits = ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);

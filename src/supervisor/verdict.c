@@ -64,6 +64,7 @@ static void collect_output(struct run *run)
         result->truncated |= stream->truncated;
         result->out_truncated |= stream->truncated && i == RUN_FD_STDOUT;
         result->err_truncated |= stream->truncated && i != RUN_FD_STDOUT;
+        result->output_end[i] = stream->end;
     }
 }
 

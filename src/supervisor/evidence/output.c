@@ -1,6 +1,8 @@
 #include "supervisor/evidence/output.h"
 
 #include <limits.h>
+#include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -11,6 +13,25 @@ struct pollfd stream_awaited(const struct stream *stream, int fd)
     struct pollfd copy = {.fd = stream->copy_to ? *stream->copy_to : -1, .events = POLLOUT};
     bool is_full = fd >= 0 && copy.fd >= 0 && poll(&copy, 1, 0) <= 0;
     return is_full ? copy : (struct pollfd){.fd = fd, .events = POLLIN};
+}
+
+/* Moves the stream's end past the chunk. Returns how much of that lies before what is kept. */
+static size_t advance(struct stream *stream, const char *chunk, size_t len)
+{
+    struct output_mark *end = &stream->end;
+    size_t skipped = 0;
+    for (size_t at = 0; at < len;) {
+        const char *newline = memchr(chunk + at, '\n', len - at);
+        size_t part = newline ? (size_t)(newline - chunk) - at : len - at;
+        if (end->lines < stream->from.lines)
+            skipped += part + (newline != NULL);
+        else if (end->lines == stream->from.lines && end->bytes < stream->from.bytes)
+            skipped += MIN(part, stream->from.bytes - end->bytes);
+        *end = newline ? (struct output_mark){.lines = end->lines + 1}
+                       : (struct output_mark){end->lines, end->bytes + part};
+        at += part + 1;
+    }
+    return skipped;
 }
 
 bool stream_read(struct stream *stream, int *fd, struct sought sought[SECRET_COUNT])
@@ -29,6 +50,9 @@ bool stream_read(struct stream *stream, int *fd, struct sought sought[SECRET_COU
     for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
         secret_search_feed(&stream->searches[secret], &sought[secret], chunk, len);
 
+    size_t skipped = advance(stream, chunk, len);
+    chunk += skipped;
+    len -= skipped;
     size_t room = stream->limit - stream->kept.len;
     stream->truncated |= len > room;
     buf_add(&stream->kept, chunk, len < room ? len : room);

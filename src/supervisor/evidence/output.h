@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "base/buf.h"
+#include "model/run_settings.h"
 #include "supervisor/secrets/secret_search.h"
 #include "supervisor/secrets/secret_values.h"
 
@@ -12,6 +13,8 @@ struct stream {
     struct buf kept;
     size_t limit;
     bool truncated;
+    struct output_mark from; /* what comes before it is not kept */
+    struct output_mark end;
     const int *copy_to;      /* a pipe that gets all of it as it comes; or NULL */
     uint64_t digest_of_rest; /* of what was not kept */
     struct secret_search searches[SECRET_COUNT];
