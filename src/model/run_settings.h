@@ -51,6 +51,10 @@ enum request_mode {
 #define QUESTION_LIMIT (16 * KIB)
 /* As the question of MODE_VALUE: run it even if it does not end in an expression. */
 #define QUESTION_RUN_ANYWAY "anyway"
+/* As the question of MODE_VALUE, under a script. In place of a value, the answer has `unread`, the
+ * length of what is left of its input, and `compiled`, a digest of the texts that it compiled. Each
+ * is 0 if it cannot be told. */
+#define QUESTION_INTAKE "intake"
 
 /* Whether the mode executes the snippet for an answer. Nothing that it meets is a verdict. */
 bool mode_is_inquiry(enum request_mode mode);

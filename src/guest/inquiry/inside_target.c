@@ -2,6 +2,7 @@
 
 #include <opcode.h>
 
+#include "base/digest.h"
 #include "guest/call_stack.h"
 #include "guest/inquiry/members_answer.h"
 #include "guest/program.h"
@@ -20,6 +21,7 @@ static struct namespace seen;
 /* What the newest of that code returned, and what its last statement threw away. */
 static PyObject *returned;
 static PyObject *discarded;
+static uint64_t compiled; /* a digest of every text that has been compiled */
 
 static _Noreturn void answer_with(json_t *answer, bool plain)
 {
@@ -59,6 +61,9 @@ static bool is_within_own_code(PyFrameObject *frame)
 static int hear(const char *event, PyObject *args, void *unused)
 {
     (void)unused;
+    PyObject *text = strcmp(event, "compile") == 0 ? PyTuple_GET_ITEM(args, 0) : NULL;
+    if (text && PyBytes_Check(text))
+        compiled = digest_bytes(compiled, PyBytes_AS_STRING(text), (size_t)PyBytes_GET_SIZE(text));
     PyFrameObject *frame = strcmp(event, "exec") == 0 ? PyEval_GetFrame() : NULL;
     PyObject *code = frame ? PyTuple_GET_ITEM(args, 0) : NULL;
     if (code && PyCode_Check(code) && !is_within_own_code(frame) &&
@@ -102,10 +107,24 @@ static json_t *find_value(struct namespace names, bool plain)
                                      : Py_None);
 }
 
+/* How much of its input a script has taken in. */
+static json_t *describe_intake(void)
+{
+    PyObject *input = PySys_GetObject("__stdin__");
+    PyObject *rest = input ? PyObject_CallMethod(input, "read", NULL) : NULL;
+    Py_ssize_t unread = rest ? PyObject_Length(rest) : 0;
+    PyErr_Clear();
+    Py_XDECREF(rest);
+    return json_pack("{sI sI}", "unread", (json_int_t)unread, "compiled",
+                     seen.globals ? (json_int_t)(compiled >> 1) : 0);
+}
+
 static _Noreturn void conclude(bool ended_well, bool has_target)
 {
     PyErr_Clear();
     instructions_stop();
+    if (asked->mode == MODE_VALUE && strcmp(asked->question, QUESTION_INTAKE) == 0)
+        answer_with(describe_intake(), false);
     bool plain = !seen.globals;
     PyObject *globals = plain ? program_globals(NULL) : NULL;
     struct namespace names = plain ? (struct namespace){globals, globals} : seen;
