@@ -92,7 +92,7 @@ bool repl_stateful(struct invocation *call)
         return false;
     struct entry_runner *runner = &((struct repl *)session->front.context)->runner;
     if (was != session->stateful) {
-        transcript_free(&runner->transcript);
+        entry_runner_forget(runner);
         runner->revision = session->document.editor.revision;
     }
     session_say(session, TONE_PLAIN,
@@ -192,6 +192,6 @@ bool repl_run(struct session *session, struct repl_input input, struct style sty
     session->front = (struct front){0};
     buf_free(&line);
     buf_free(&repl.entry);
-    transcript_free(&repl.runner.transcript);
+    entry_runner_forget(&repl.runner);
     return !repl.failed;
 }

@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "console/repl_intake.h"
 #include "console/signals.h"
 #include "render/inquiry_text.h"
 #include "render/result_text.h"
@@ -21,7 +22,8 @@ static void print_result(struct entry_runner *runner)
 {
     struct session *session = runner->session;
     struct style style = session->front.style;
-    struct result news = transcript_news(&runner->transcript, &session->run.peel.steps[0]);
+    struct result news = transcript_news(runner->base ? runner->base : &runner->transcript,
+                                         &session->run.peel.steps[0]);
     struct buf text = {0};
     if (news.verdict != VERDICT_INVALID || !news.syntax_error.message)
         text_output(&text, style, &news);
@@ -104,14 +106,23 @@ void entry_runner_settle(struct entry_runner *runner)
     play_judge(session);
 }
 
+void entry_runner_forget(struct entry_runner *runner)
+{
+    transcript_free(&runner->transcript);
+    transcript_free(&runner->before_last);
+}
+
 void entry_runner_context(struct entry_runner *runner, struct buf *out)
 {
     const struct session *session = runner->session;
     const struct document *document = &session->document;
     /* Text that a command has put there, as :open or :new does, is where it goes on from. */
-    if (session->stateful && runner->revision != document->editor.revision)
+    if (session->stateful && runner->revision != document->editor.revision) {
+        entry_runner_forget(runner);
         transcript_keep(&runner->transcript, document_text(document),
-                        session_is_stale(session) ? NULL : &session->run.peel.steps[0]);
+                        session_is_stale(session) ? NULL : &session->run.peel.steps[0],
+                        session->run.kept.request.settings.output_from);
+    }
     runner->revision = document->editor.revision;
     buf_puts(out, buf_text(&runner->transcript.code));
 }
@@ -153,35 +164,93 @@ static void ask(struct session *session, const char *code, size_t mark)
     entry_runner_wait(session);
 }
 
+static bool is_under_script(const struct session *session)
+{
+    const struct target *target = session->request.policy->rules.target;
+    return target && target_is_script(target);
+}
+
 /* A script's exit status says nothing of the code that it ran. */
 static bool entry_stands(const struct session *session)
 {
     const struct result *result = &session->run.peel.steps[0];
-    const struct target *target = session->request.policy->rules.target;
     if (session_is_stale(session) || !session->run.peel.step_count || result_first_denial(result) ||
         result->verdict == VERDICT_INVALID)
         return false;
-    return (target && target_is_script(target)) ||
+    return is_under_script(session) ||
            json_is_true(json_object_get(session->insights.of[INSIGHT_VALUE].answer, "finished"));
 }
 
-static void run_code(struct entry_runner *runner, const char *code)
+/* Only an entry's own run leaves out what the kept code printed: a command acts on all of it. */
+static bool start_run(struct entry_runner *runner, struct error *error)
+{
+    struct run_settings *settings = &runner->session->request.settings;
+    memcpy(settings->output_from, runner->base->skipped, sizeof settings->output_from);
+    bool ok = session_run(runner->session, false, error);
+    memset(settings->output_from, 0, sizeof settings->output_from);
+    return ok;
+}
+
+/* True if the code is to be kept. */
+static bool run_code(struct entry_runner *runner, const char *code)
 {
     struct session *session = runner->session;
     struct error error;
     if (session_is_stale(session))
         session_put_aside(session);
-    if (!document_replace(&session->document, code, &error) ||
-        !session_run(session, false, &error)) {
+    if (!document_replace(&session->document, code, &error) || !start_run(runner, &error)) {
         session_say(session, TONE_BAD, "%s", error.message);
-        return;
+        return false;
     }
     runner->revision = session->document.editor.revision;
     entry_runner_settle(runner);
-    if (session->stateful && entry_stands(session))
-        transcript_keep(&runner->transcript, code, &session->run.peel.steps[0]);
-    else if (session->stateful)
+    if (session->stateful && !entry_stands(session))
         session_say(session, TONE_FAINT, "The next entry goes on without this one.");
+    return session->stateful && entry_stands(session);
+}
+
+/* Runs the entry after `base`, which is one of the runner's transcripts or an empty one. An entry
+ * that is not kept leaves the runner as it was. */
+static void run_after(struct entry_runner *runner, struct transcript *base, const char *entry)
+{
+    const struct live_run *run = &runner->session->run;
+    char *code = xasprintf("%s%s", buf_text(&base->code), entry);
+    runner->base = base;
+    bool stands = run_code(runner, code);
+    runner->base = NULL;
+    if (stands) {
+        struct transcript before = *base;
+        *base = (struct transcript){0};
+        entry_runner_forget(runner);
+        runner->before_last = before;
+        transcript_keep(&runner->transcript, code, &run->peel.steps[0], before.skipped);
+    }
+    free(code);
+}
+
+/* A script may read only one line, or have been ended by the last entry's error. */
+static void run_under_script(struct entry_runner *runner, const char *entry)
+{
+    struct transcript none = {0};
+    const struct {
+        struct transcript *base;
+        const char *remark;
+    } ways[] = {
+        {&runner->transcript, NULL},
+        {&runner->before_last, "The last entry ended the script, so this one goes on without it."},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(ways) && ways[i].base->code.len; i++) {
+        enum intake intake = repl_intake(runner->session, ways[i].base->code.data, entry);
+        if (intake == INTAKE_TAKEN && ways[i].remark)
+            session_say(runner->session, TONE_FAINT, "%s", ways[i].remark);
+        if (intake == INTAKE_TAKEN)
+            run_after(runner, ways[i].base, entry);
+        if (intake != INTAKE_PASSED_OVER)
+            return;
+    }
+    session_say(runner->session, TONE_FAINT,
+                "The script does not run this entry after the earlier ones, so it gets it alone.");
+    run_after(runner, &none, entry);
 }
 
 void entry_runner_run(struct entry_runner *runner, const char *text, size_t len)
@@ -195,10 +264,12 @@ void entry_runner_run(struct entry_runner *runner, const char *text, size_t len)
         size_t mark = question_mark(snippet.text);
         size_t start = code.len;
         buf_puts(&code, snippet.text);
-        if (mark == SIZE_MAX)
-            run_code(runner, code.data);
-        else
+        if (mark != SIZE_MAX)
             ask(runner->session, code.data, start + mark);
+        else if (start > 0 && is_under_script(runner->session))
+            run_under_script(runner, snippet.text);
+        else
+            run_after(runner, &runner->transcript, snippet.text);
     } else {
         session_say(runner->session, TONE_BAD, "%s", error.message);
     }

@@ -8,9 +8,14 @@
 struct entry_runner {
     struct session *session;
     struct transcript transcript; /* empty unless the session is stateful */
-    uint64_t revision;            /* the editor's, when it was last in step with that */
+    struct transcript
+        before_last; /* the same without its last entry, which may have ended a script */
+    const struct transcript *base; /* what the entry that is running follows; or NULL */
+    uint64_t revision;             /* the editor's, when it was last in step with that */
 };
 
+/* Forgets the entries that were kept. */
+void entry_runner_forget(struct entry_runner *runner);
 /* Appends the code that the next entry follows. */
 void entry_runner_context(struct entry_runner *runner, struct buf *out);
 /* `text` is not blank, and ends in a newline. */

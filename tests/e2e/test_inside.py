@@ -120,6 +120,50 @@ def test_names_carry_over_and_only_new_output_shows(start, args):
     assert len(values(output)) == 2 and len(set(values(output))) == 1
 
 
+@pytest.mark.parametrize("flood", ["print('x' * 30000)", "print('x\\n' * 30000)",
+                                   "print('x' * 60000, end='')"])
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_earlier_output_does_not_use_up_an_entrys_share(flood, stream):
+    entries = [f"import sys; sys.stdout = sys.{stream}", flood, flood, "print('a')", "print('b')"]
+    output = repl("\n".join(entries), "--stateful", "--off", "ast,preamble")
+    *_, third, fourth, _ = output.split("verdict:")
+    assert (printed(third), printed(fourth)) == (["a"], ["b"])
+    assert "truncated" not in third + fourth
+
+
+@pytest.mark.full_cell
+@pytest.mark.parametrize("jail", [
+    "print(eval(input()))",
+    "import sys\ntext = input()\nsys.stdin.close()\nprint(eval(text))",
+    "print(eval(open(0).readline()))",
+    "import subprocess, sys\nsubprocess.run([sys.executable, '-c', f'print({input()})'])",
+], ids=["input", "closes its input", "its own reader", "another process"])
+def test_a_script_that_reads_one_line_answers_each_entry(tmp_path, jail):
+    output = repl("1 + 1\n1 / 0\n2 + 2\n3 + 3\n", "--stateful", *script(tmp_path, jail))
+    assert [line for line in printed(output) if line.isdigit()] == ["2", "4", "6"]
+    assert values(output) == [] and output.count("gets it alone") == 3
+
+
+@pytest.mark.full_cell
+@pytest.mark.parametrize("jail", [
+    "import sys\nfor line in sys.stdin:\n    exec(line)\nprint('bye')",
+    "import sys\nexec(sys.stdin.read())\nprint('bye')",
+], ids=["line by line", "all at once"])
+def test_names_carry_over_under_a_script_that_reads_on(tmp_path, jail):
+    output = repl("x = 6\ny = x * 7\nprint(y)\nprint(x)\n", "--stateful", *script(tmp_path, jail))
+    assert printed(output) == ["bye", "42", "6"] and "alone" not in output
+
+
+@pytest.mark.full_cell
+def test_a_script_that_loops_shows_each_entrys_error_and_refusal(tmp_path):
+    jail = "while '_' not in (text := input()):\n    exec(text)"
+    output = repl("x = 6\n_\nprint(x)\nx / 0\nprint(x + 1)\n", "--stateful",
+                  *script(tmp_path, jail))
+    _, refused, kept, failed, after, _ = re.split(r"^under:.*", output, flags=re.M)
+    assert "target.filter" in refused and "ZeroDivisionError" in failed
+    assert "6" in printed(kept) and "7" in printed(after)
+
+
 def test_an_entry_that_fails_is_not_kept():
     output = repl("x = 1\n1/0\nimport os\nx = (1 1)\nexit()\nx\n:new\nx\n", "--stateful")
     assert values(output) == ["1"] and "NameError" in output

@@ -86,7 +86,7 @@ static void only_what_a_transcript_had_not_printed_is_news(void **state)
     for (size_t i = 0; i < ARRAY_LEN(rows); i++) {
         struct transcript transcript = {0};
         struct result result = {0};
-        buf_puts(&transcript.out, rows[i][0]);
+        buf_puts(&transcript.printed[0], rows[i][0]);
         buf_puts(&result.out, rows[i][1]);
         assert_string_equal(transcript_news(&transcript, &result).out.data, rows[i][2]);
         result_free(&result);
