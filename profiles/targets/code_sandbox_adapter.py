@@ -20,6 +20,8 @@ REFUSAL = re.compile(
     "^((ImportError: import of .*|RuntimeError: dunder attribute access) blocked by sandbox"
     f"|NameError: name {REMOVED} is not defined"
     f"|AttributeError: module '(builtins|random)' has no attribute {REMOVED}"
+    # numpy's C code takes open() from the builtins, and does not say that it is missing.
+    "|SystemError: <.*(tofile|fromfile).*> returned NULL without setting an exception"
     f"|ImportError: cannot import name {REMOVED} from '(builtins|random)').*", re.MULTILINE)
 # Its import guard keeps Python from loading a codec, and Python then says that there is none.
 MISSING_CODEC = re.compile(r"^(?:Lookup|Syntax)Error: unknown encoding: ([\w-]+)$", re.MULTILINE)

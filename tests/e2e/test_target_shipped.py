@@ -220,6 +220,8 @@ def test_a_checkout_that_lacks_a_package_is_told_how_to_get_it(tmp_path):
     ("", "from builtins import open", ["target.refused"], ""),
     ("", "class Late:\n    def __del__(self): open\nLate()", ["target.refused"], ""),
     ("", "raise LookupError('unknown encoding: idna')", ["target.refused"], ""),
+    ("", "raise SystemError('<method tofile> returned NULL without setting an exception')",
+     ["target.refused"], ""),
     ("", "''.encode('klingon')", [], ""),
     ("", "try:\n    open\nexcept NameError:\n    raise ValueError('anew')", ["target.refused"], ""),
 ])
