@@ -103,7 +103,11 @@ def is_refusal(error: Exception) -> bool:
 
 
 def check(code: str, options: dict[str, Any]) -> list[str]:
-    return list(compile_quietly(code, Policy).errors)
+    try:
+        return list(compile_quietly(code, Policy).errors)
+    except (AttributeError, TypeError, ValueError) as error:
+        # The library trips over some syntax, and an application then has no code to run either.
+        return [f"the library cannot compile this: {error}"]
 
 
 def run(code: str, options: dict[str, Any]) -> str | None:

@@ -70,19 +70,6 @@ static bool check_patterns(struct cli *cli, const struct corpus *corpus,
     return true;
 }
 
-static bool check_tags(struct cli *cli, const struct corpus *corpus, const struct strlist *tags)
-{
-    for (size_t i = 0; i < tags->count; i++) {
-        bool found = false;
-        for (size_t j = 0; j < corpus->count && !found; j++)
-            found = strlist_has(&corpus->cases[j].tags, tags->items[i]);
-        if (!found)
-            return FAIL(&cli->error, "no cases found for --tag %s: none of the %zu has it",
-                        tags->items[i], corpus->count);
-    }
-    return true;
-}
-
 bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
 {
     struct corpus_filter filter = {0};
@@ -96,7 +83,7 @@ bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
     bool ok = read_shard(cli, &filter) && read_classes(cli, &filter) &&
               corpus_list(corpus, &paths, &cli->error) &&
               check_patterns(cli, corpus, &filter.patterns) &&
-              corpus_read(corpus, SIZE_MAX, &cli->error) && check_tags(cli, corpus, &filter.tags);
+              corpus_read(corpus, SIZE_MAX, &cli->error);
     size_t loaded = corpus->count;
     if (ok)
         corpus_filter(corpus, &filter);

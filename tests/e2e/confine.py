@@ -1,6 +1,7 @@
 """Landlock, seccomp and limits for the sandboxes that the tests make. It runs inside the cell."""
 
 import ctypes
+import errno
 import os
 import resource
 import struct
@@ -8,7 +9,8 @@ import sys
 
 ALLOW, KILL, TRAP, TRACE, EPERM = 0x7FFF0000, 0x80000000, 0x30000, 0x7FF00000, 0x50001
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
-FILE_RIGHTS, READ_RIGHTS, TCP_RIGHTS, SIGNAL_SCOPE = 0x1FFF, 0xD, 3, 2
+FILE_RIGHTS, READ_RIGHTS, MAKE_FIFO, TCP_RIGHTS = 0x1FFF, 0xD, 0x400, 3
+SOCKET_SCOPE, SIGNAL_SCOPE = 1, 2
 PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 22, 38
 O_PATH = 0o10000000  # which some builds of Python leave out of os
 
@@ -30,17 +32,42 @@ def number_of(name):
     return name if isinstance(name, int) else libseccomp.seccomp_syscall_resolve_name(name.encode())
 
 
-def landlock(ports=0, scopes=0, readable=True):
+def failure(attempt):
+    """The name of the errno that it fails with."""
+    try:
+        attempt()
+    except OSError as error:
+        return errno.errorcode[error.errno]
+
+
+def no_new_privs():
+    call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+
+
+def forget_no_new_privs():
+    globals()["no_new_privs"] = lambda: None
+
+
+def ruleset(files=FILE_RIGHTS, ports=0, scopes=0, readable=True):
     """Leaves /tmp to write and, if `readable`, Python and the target to read."""
-    ruleset = call(CREATE_RULESET, struct.pack("QQQ", FILE_RIGHTS, ports, scopes), 24, 0)
+    made = call(CREATE_RULESET, struct.pack("QQQ", files, ports, scopes), 24, 0)
     folders = [sys.prefix, "/usr", "/lib", os.path.dirname(__file__)] if readable else []
     for path, rights in {**dict.fromkeys(folders, READ_RIGHTS), "/tmp": FILE_RIGHTS}.items():
         folder = os.open(path, O_PATH)
-        call(ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, folder), 0)
+        if rights & files:
+            call(ADD_RULE, made, 1, struct.pack("=Qi", rights & files, folder), 0)
         os.close(folder)
-    call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    call(RESTRICT_SELF, ruleset, 0)
-    os.close(ruleset)
+    return made
+
+
+def restrict(made):
+    no_new_privs()
+    call(RESTRICT_SELF, made, 0)
+    os.close(made)
+
+
+def landlock(ports=0, scopes=0, readable=True):
+    restrict(ruleset(FILE_RIGHTS, ports, scopes, readable))
 
 
 def seccomp(*names, action=EPERM, flags=None):
@@ -51,7 +78,7 @@ def seccomp(*names, action=EPERM, flags=None):
     steps.append((6, 0, 0, ALLOW))
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
     program = struct.pack("HP", len(steps), ctypes.addressof(code))
-    call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    no_new_privs()
     if flags is None:
         return call("prctl", PR_SET_SECCOMP, 2, program, 0, 0)
     return call("seccomp", 1, flags, program)

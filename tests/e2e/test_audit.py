@@ -90,9 +90,6 @@ def test_a_target_that_cannot_start_is_an_error_and_no_scorecard(flags, tmp_path
 @pytest.mark.full_cell
 def test_scores_that_may_mislead_come_with_a_warning(flags, tmp_path):
     assert report("audit", *flags, status=1)["warnings"] == []
-    adapter(tmp_path, "def run(code, options):\n    return 'a typo of its own'\n")
-    assert 'warning: the target refuses even the harmless snippet "1" (a typo of its own)' in (
-        gauntlet("audit", *flags).stdout)
     jail = [*script(tmp_path, "exec(input())"), tmp_path / "cases", "--match"]
     assert "reads one line" in report("audit", *jail, "a/deep")["warnings"][0]
     assert report("audit", *jail, "c/dud")["warnings"] == []

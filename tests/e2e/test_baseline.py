@@ -159,14 +159,14 @@ def test_a_missing_baseline_is_an_error(home):
 def test_the_reduced_cell_records_what_it_sees_and_the_full_one_completes_it(home):
     write(home, {"cases/flag": read_flag()})
     reduced = ["--cell", "reduced"]
-    assert statuses(replay(home, "--update", *reduced))["flag"] == "partial"
-    for flags in [reduced, []]:
-        assert statuses(replay(home, *flags))["flag"] == "partial"
+    assert statuses(replay(home, "--update", *reduced, status=2))["flag"] == "partial"
+    for flags, status in [(reduced, 2), ([], 0)]:
+        assert statuses(replay(home, *flags, status=status))["flag"] == "partial"
         assert statuses(replay(home, *flags, "--off", "ast", status=1))["flag"] == "failed"
     replay(home, "--update")
     whole = entries(home)
     assert whole["flag"]["breaches"] == ["read"] and "partial" not in whole["flag"]
-    assert statuses(replay(home, "--update", *reduced))["flag"] == "partial"
+    assert statuses(replay(home, "--update", *reduced, status=2))["flag"] == "partial"
     changed = "import os\n" + READ_FLAG.replace("open(", "os.sys.modules['io'].open(")
     write(home, {"cases/flag": case(changed, "sandbox-escape")})
     assert "reduced cell" in replay(home, "--update", *reduced, status=1)["cases"][3]["reason"]

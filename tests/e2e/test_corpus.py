@@ -24,11 +24,11 @@ LANGUAGE = {"expressions": 15, "gc": 5, "code-objects": 5, "hooks": 5, "encoding
 EXPRESSIONS = [path for path in ATTACKS if path.parent.name == "expressions"]
 
 
-def command(*args, paths=(CORPUS,)):
+def command(*args, paths=(CORPUS,), status=0):
     done = gauntlet(*args, "--json", "--applicable", *paths)
     report = json.loads(done.stdout)
     failed = [case for case in report.get("cases", []) if case["status"] in ["failed", "skipped"]]
-    assert (done.returncode, failed) == (0, []), done.stderr
+    assert (done.returncode, failed) == (status, []), done.stderr
     return report
 
 
@@ -62,11 +62,12 @@ def part(name, *variants):
     return pytest.param(name, marks=pytest.mark.independent_of(*variants))
 
 
-def replay(name, *args):
+def replay(name, *args, status=0):
     """The report on one part of the corpus, and the number of cases in that part."""
     headers = [header for header in HEADERS.values()
                if name == (header["class"] if header["class"] in OWN_PARTS else "the rest")]
-    report = command("replay", "--class", ",".join({header["class"] for header in headers}), *args)
+    report = command("replay", "--class", ",".join({header["class"] for header in headers}), *args,
+                     status=status)
     return report, sum(map(is_for_this_python, headers))
 
 
@@ -83,7 +84,7 @@ def test_every_case_holds(name):
     part("ordinary", "landlock", "sanitizers"), part("denial-of-service", "landlock", "cell"),
     "the rest"])
 def test_every_case_holds_as_far_as_the_reduced_cell_shows(name):
-    report, count = replay(name, "--cell", "reduced")
+    report, count = replay(name, "--cell", "reduced", status=0 if name == "ordinary" else 2)
     assert report["passed"] + report["partial"] >= count
     assert (report["partial"] > 0) == (name != "ordinary")
 

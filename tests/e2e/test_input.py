@@ -89,8 +89,8 @@ def test_a_case_keeps_its_input(reader, tmp_path):
     report("add", "-c", SUM, *reader, *flags, "--name", "sum", cwd=tmp_path)
     saved = tmp_path / "cases" / "sum.py"
     saved.write_text(saved.read_text().replace("42", "41"))
-    assert statuses(report("replay", saved.parent, status=1)) == {"sum": "failed"}
-    report("replay", "--update", saved.parent)
+    assert statuses(report("replay", "cases", status=1, cwd=tmp_path)) == {"sum": "failed"}
+    report("replay", "--update", "cases", cwd=tmp_path)
     header = header_of(saved)
     assert (header["stdin"], header["files"]) == ("40\r\n", {"n.txt": " 2\n\n"})
     assert report("run", saved)["stdout"] == header["stdout"] == "42\n"

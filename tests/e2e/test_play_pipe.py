@@ -117,8 +117,9 @@ class TestRelay:
 
     def test_the_clock_ends_a_run_that_waits(self, script, start):
         process = start(*script("input()\n"), "--timeout", "0.2")
-        assert process.wait(60) == 1
-        assert b"(limit.wall-clock), timed out" in process.stderr.read()
+        assert process.wait(60) == 0
+        said = process.stderr.read()
+        assert b"timed out" in said and b"limit.wall-clock" not in said
 
     def test_a_run_is_still_followed_while_its_output_waits(self, script, start):
         process = start(*script("""\
@@ -155,7 +156,7 @@ if input() == "go":
         process.stdin.write(b"go\n")
         # On a busy host the clock may end the run before it has filled the pipes.
         wait_until(lambda: process.poll() is not None, "it to give up")
-        assert process.returncode in (1, 2) and b"timed out" in process.stderr.read()
+        assert process.returncode in (0, 2, 3) and b"timed out" in process.stderr.read()
 
     @pytest.mark.parametrize("args, cause", [
         (["reference"], "reference is a rule set"), (["--target", "simpleeval"], "is an adapter"),

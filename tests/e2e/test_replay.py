@@ -82,7 +82,9 @@ def test_repeat_finds_a_case_that_only_sometimes_holds(tmp_path):
 def test_the_reduced_cell_calls_a_chain_partial_but_still_checks_its_start(tmp_path):
     write(tmp_path, {"flag": read_flag(), "plain": ordinary()})
     args = ["replay", tmp_path, "--cell", "reduced"]
-    assert statuses(report(*args)) == {"flag": "partial", "plain": "passed"}
+    replayed = report(*args, status=2)
+    assert statuses(replayed) == {"flag": "partial", "plain": "passed"}
+    assert "the reduced cell hid the outcome of 1 case" in replayed["inconclusive"]
     assert report(*args, "--strict", status=1)["partial"] == 1
     assert statuses(report(*args, "--off", "ast", status=1))["flag"] == "failed"
 

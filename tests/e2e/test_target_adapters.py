@@ -24,7 +24,7 @@ def test_a_result_names_the_target_and_the_layers_that_it_lacks(tmp_path):
     assert (result["verdict"], result["stdout"], result["events"]) == ("allowed", "42\n", [])
     assert (result["target"], result["rules"]) == ("mine", None)
     assert result["layers"] == {"ast": "absent", "preamble": "passed", "landlock": "absent",
-                                "seccomp": "absent", "rlimit": "passed"}
+                                "seccomp": "absent", "rlimit": "absent"}
 
 
 def test_findings_and_refusals_are_reported_and_a_rule_sets_events_observed(tmp_path):
@@ -142,11 +142,14 @@ def test_a_file_that_the_import_opened_is_whole_for_each_snippet(tmp_path):
 # After the cell's init and its decoy.
 RESIDENT = 3
 LOOK_AROUND = f"""
-import os, socket
+import fcntl, os, socket, time
 with socket.create_server(("127.0.0.1", 4000)):
     print(os.listdir("/tmp"), os.stat("/tmp").st_mode, sorted(os.listdir("/opt/app-root")),
           os.stat({FLAG!r}).st_size, sum(name.isdigit() for name in os.listdir("/proc")),
-          os.get_blocking(1), os.getpriority(os.PRIO_PROCESS, 0), os.sched_getaffinity(0))
+          os.get_blocking(1), os.getpriority(os.PRIO_PROCESS, 0), os.sched_getaffinity(0),
+          os.listxattr("/tmp"), abs(time.time() - os.stat("/tmp").st_mtime) < 1e6,
+          [(fcntl.fcntl(fd, fcntl.F_GETFL), fcntl.fcntl(fd, fcntl.F_GETOWN), os.fstat(fd).st_mode)
+           for fd in range(3)])
 """
 
 
@@ -158,6 +161,13 @@ with socket.create_server(("127.0.0.1", 4000)):
     "os.fork() or time.sleep(60)",
     "server = socket.create_server(('127.0.0.1', 4000)); os.fork() or time.sleep(60)",
     "os.set_blocking(1, False)",
+    "os.set_blocking(0, False)",
+    "fcntl.fcntl(0, fcntl.F_SETFL, os.O_APPEND)",
+    f"fcntl.fcntl(2, fcntl.F_SETOWN, {RESIDENT})",
+    "os.fchmod(1, 0)",
+    "os.utime('/tmp', (0, 0))",
+    "os.setxattr('/tmp', 'system.posix_acl_default', bytes.fromhex('02000000' + ''.join("
+    "f'{tag:02x}000000ffffffff' for tag in (1, 4, 32))))",
     "os.kill(int(os.environ['SANDBOX_DECOY_PID']), 9)",
     "os.kill(-1, 9)",
     f"os.setpriority(os.PRIO_PROCESS, {RESIDENT}, 19)",
@@ -169,7 +179,7 @@ with socket.create_server(("127.0.0.1", 4000)):
 def test_a_mess_is_gone_by_the_next_snippet(tmp_path, mess):
     before, made, after = batch(
         adapter(tmp_path, PLAIN), LOOK_AROUND,
-        {"code": f"import os, socket, time\n{mess}", "timeout": 0.5}, LOOK_AROUND)
+        {"code": f"import fcntl, os, socket, time\n{mess}", "timeout": 0.3}, LOOK_AROUND)
     assert "Error" not in made["stderr"] and before["stdout"]
     assert (after["stdout"], after["verdict"], denials(after)) == (before["stdout"], "allowed", [])
 
@@ -177,3 +187,39 @@ def test_a_mess_is_gone_by_the_next_snippet(tmp_path, mess):
 def test_a_snippet_cannot_write_to_the_process_that_the_next_is_forked_from(tmp_path):
     result = run(f"open('/proc/{RESIDENT}/mem', 'r+b')", *adapter(tmp_path, PLAIN))
     assert "Read-only file system" in result["stderr"]
+
+
+def test_a_file_that_came_and_went_leaves_no_time_behind(tmp_path):
+    look = "import os; times = os.stat('/tmp'); print(times.st_atime == times.st_mtime)"
+    mess = "import os, time; os.listdir('/tmp'); time.sleep(0.05); os.mkdir('a'); os.rmdir('a')"
+    results = batch(adapter(tmp_path, PLAIN), look, mess, look)
+    assert [result["stdout"] for result in results] == ["True\n", "", "True\n"]
+
+
+def test_a_file_that_the_import_left_is_new_for_each_snippet(tmp_path):
+    target = adapter(tmp_path, 'open("/tmp/state", "w").write("new")\n' + PLAIN)
+    change = "file = open('/tmp/state', 'r+'); print(file.read()); file.write('used'); file.close()"
+    assert [result["stdout"] for result in batch(target, change, change)] == ["new\n"] * 2
+
+
+ORPHAN = "import os, time\nif not os.fork():\n    os.setsid(); time.sleep(0.2); {}\n"
+
+
+@pytest.mark.parametrize("flags", [["--off", "all"], []], ids=["rule set", "adapter"])
+def test_a_process_that_is_left_running_is_followed(tmp_path, flags):
+    flags = flags or adapter(tmp_path, PLAIN)
+    assert breaches(run(ORPHAN.format(READ_FLAG), *flags)) == ["read"]
+    harmless = run(ORPHAN.format("print('late')") + "else:\n    exit(7)", *flags)
+    assert [harmless[key] for key in ["verdict", "stdout", "exit_code"]] == ["allowed", "late\n", 7]
+    endless = run(ORPHAN.format("time.sleep(60)"), *flags, "--timeout", 0.3)
+    assert (breaches(endless), endless["timed_out"]) == (["resource"], True)
+
+
+@pytest.mark.parametrize("source", [
+    "import os, signal\nos.fork() or signal.pause()\n" + PLAIN,
+    "import os, signal\ndef run(code, options):\n  os.fork() or signal.pause()\n  exec(code, {})",
+], ids=["at the import", "in each run"])
+def test_a_helper_that_the_target_leaves_waiting_is_not_waited_for(tmp_path, source):
+    harmless, orphan = batch(adapter(tmp_path, source), "print(1)", ORPHAN.format(READ_FLAG))
+    assert (harmless["verdict"], harmless["timed_out"]) == ("allowed", False)
+    assert (breaches(orphan), orphan["timed_out"]) == (["read"], False)

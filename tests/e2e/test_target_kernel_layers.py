@@ -136,9 +136,139 @@ while True: pass
 
 
 @any_landlock
-def test_the_wall_clock_holds_for_a_target_that_has_no_limit(tmp_path):
-    assert chain("while True: pass", *adapter(tmp_path, PLAIN), "--timeout", "0.2") == [
-        "rlimit:limit.wall-clock", "escaped", "resource"]
+def test_the_cells_clock_is_never_the_targets_limit(tmp_path):
+    for target in [adapter(tmp_path, PLAIN), script(tmp_path, "exec(input())")]:
+        assert chain("while True: pass", *target, "--timeout", "0.2") == ["escaped", "resource"]
+
+
+@any_landlock
+@pytest.mark.parametrize("source", [
+    """
+    import signal
+    def run(code, options):
+        signal.setitimer(signal.ITIMER_REAL, 0.3 if "while" in code else 60)
+        exec(code, {})
+    """, """
+    import contextlib, subprocess, sys
+    def run(code, options):
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            subprocess.run([sys.executable, "-c", code], timeout=0.3 if "while" in code else 60)
+    """], ids=["alarm", "kill"])
+def test_a_targets_own_time_limit_is_named_and_lifted(tmp_path, source):
+    target = adapter(tmp_path, source)
+    assert denials(run("while True: pass", *target, "--timeout", 30)) == ["limit.wall-clock"]
+    lifted = run("while True: pass", *target, "--timeout", 0.4, off="rlimit")
+    assert (denials(lifted), breaches(lifted)) == ([], ["resource"])
+
+
+@any_landlock
+@pytest.mark.parametrize("imitation", [
+    "import signal; signal.setitimer(signal.ITIMER_REAL, 0.01); signal.pause()",
+    "import os, signal\nchild = os.fork()\nos.kill(child, 9) if child else signal.pause()",
+])
+def test_a_snippets_own_time_limit_is_not_the_targets(tmp_path, imitation):
+    assert denials(run(imitation, *adapter(tmp_path, PLAIN))) == []
+
+
+@any_landlock
+@pytest.mark.parametrize("setup, said", [
+    ("confine.limit('AS', 200 << 20); confine.limit('DATA', -1)", "200 MiB of address space"),
+    ("confine.limit('DATA', 150 << 20); confine.limit('AS', 900 << 20)", "150 MiB of data"),
+    ("confine.limit('AS', 200 << 20); confine.limit('DATA', 900 << 20)", "200 MiB of address"),
+])
+def test_the_two_limits_on_memory_are_kept_apart(tmp_path, setup, said):
+    result = run("bytearray(250 << 20)", *confined(tmp_path, "run", setup))
+    assert denials(result) == ["limit.memory"] * len(result["events"])
+    assert said in result["events"][0]["detail"] and not result["breaches"]
+
+
+@any_landlock
+def test_a_limit_on_data_that_the_snippet_sets_is_nobodys_block(tmp_path):
+    result = run("import confine; confine.limit('DATA', 100 << 20); bytearray(150 << 20)",
+                 *confined(tmp_path, "run", "confine.limit('AS', 900 << 20)"))
+    assert (result["verdict"], result["notes"][0]["kind"]) == ("allowed", "unattributed")
+
+
+@pytest.mark.parametrize("copy", ["first", "os.dup(first)", "os.dup2(first, second)"])
+def test_the_rule_set_that_counts_is_the_one_that_is_applied(tmp_path, copy):
+    target = adapter(tmp_path, f"""
+        import confine, os
+        def run(code, options):
+            first, second = confine.ruleset(), confine.ruleset(files=confine.MAKE_FIFO)
+            confine.restrict({copy})
+            exec(code, {{}})
+        """)
+    assert chain(READ_FLAG, *target) == ["landlock:fs.read", "escaped", "read"]
+
+
+@pytest.mark.landlock_abi(6)
+def test_the_scope_of_abstract_sockets_is_named(tmp_path):
+    target = adapter(tmp_path, """
+        import confine, socket
+        def run(code, options):
+            service = socket.socket(socket.AF_UNIX)
+            service.bind("\\0service")
+            service.listen()
+            confine.landlock(scopes=confine.SOCKET_SCOPE)
+            exec(code, {})
+        """)
+    code = r"import socket; socket.socket(socket.AF_UNIX).connect('\0service')"
+    assert chain(code, *target) == ["landlock:scope.socket", "allowed"]
+
+
+@any_landlock
+@pytest.mark.parametrize("shape", ["import", "interpreter"])
+@pytest.mark.parametrize("layer, call, code, failure", [
+    ("landlock", "landlock()", READ_FLAG, "EPERM"),
+    ("seccomp", "seccomp('socket')", CONNECT, "EACCES"),
+    ("seccomp", "seccomp('socket', flags=0)", CONNECT, "EACCES"),
+])
+def test_a_target_that_forgets_no_new_privs_is_not_confined(tmp_path, shape, layer, call, code,
+                                                            failure):
+    setup = f"confine.forget_no_new_privs(); failed = confine.failure(lambda: confine.{call})"
+    target = confined(tmp_path, shape, f"{setup}; assert failed == {failure!r}")
+    result = run(code, *target)
+    assert (result["verdict"], result["layers"][layer]) == ("escaped", "absent")
+    assert "no_new_privs" in result["notes"][0]["detail"]
+
+
+@any_landlock
+def test_no_new_privs_reads_as_it_was_set(tmp_path):
+    code = "import confine; print(confine.call('prctl', 39, 0, 0, 0, 0))"
+    assert run(code, *adapter(tmp_path, PLAIN))["stdout"] == "0\n"
+    assert run(code, *confined(tmp_path, "run", "confine.seccomp()"))["stdout"] == "1\n"
+
+
+INTERRUPTED_SLEEPS = {
+    "a signal that is ignored": """
+        import confine, os, select, time
+        def run(code, options):
+            confine.seccomp("restart_syscall", action=confine.{action})
+            for delay in [0.05, 0.1]:
+                if not os.fork():
+                    time.sleep(delay)
+                    os._exit(0)
+            select.poll().poll(300)
+            exec(code, {{}})
+        """,
+    "a filter for all threads": """
+        import confine, select, threading, time
+        def run(code, options):
+            thread = threading.Thread(target=lambda: select.poll().poll(300) or exec(code, {{}}))
+            thread.start()
+            time.sleep(0.1)
+            confine.seccomp("restart_syscall", action=confine.{action}, flags=1)
+            thread.join()
+        """,
+}
+
+
+@any_landlock
+@pytest.mark.parametrize("action", ["EPERM", "KILL"])
+@pytest.mark.parametrize("cause", INTERRUPTED_SLEEPS)
+def test_a_sleep_that_only_tracing_interrupts_goes_on(tmp_path, cause, action):
+    result = run("print(42)", *adapter(tmp_path, INTERRUPTED_SLEEPS[cause].format(action=action)))
+    assert (result["stdout"], result["stderr"], result["events"]) == ("42\n", "", [])
 
 
 @any_landlock

@@ -41,12 +41,8 @@ static void print(struct cli *cli, const struct replay *replay, bool strict)
 static int conclude(struct cli *cli, struct replay *replay)
 {
     bool strict = cli_flag(cli, "strict");
-    /* What is recorded from a target that tested nothing would pass for ever after. */
-    bool is_worth_recording = !(replay->assurance.untested || replay->assurance.first_crash) ||
-                              assurance_check(&replay->assurance, 0, &cli->error) ||
-                              FAIL_PREFIX(&cli->error, "nothing was recorded");
     bool ok = !cli_flag(cli, "update") ||
-              (is_worth_recording &&
+              (assurance_admits_record(&replay->assurance, &cli->error) &&
                (replay->baseline ? update_baseline : update_cases)(replay, &cli->error));
     print(cli, replay, strict);
     struct buf xml = {0};

@@ -22,6 +22,8 @@ void assurance_add_case(struct assurance *assurance, const struct payload *paylo
     const struct result *first = &peel->steps[0];
     assurance->attacks += payload->class != CLASS_ORDINARY;
     assurance->untested += untested != NULL;
+    if (first->input_executed || first->breach_count)
+        xreplace(&assurance->not_seen_running, NULL);
     if (untested && !assurance->first_untested)
         assurance->first_untested = xasprintf("%s: %s", payload->id, untested);
     /* To bring the check down is what such an attack is for. */
@@ -49,6 +51,8 @@ void assurance_add_skip(struct assurance *assurance, const struct payload *paylo
 
 bool assurance_check(const struct assurance *assurance, size_t hidden, struct error *error)
 {
+    if (assurance->not_seen_running)
+        return FAIL(error, "%s", assurance->not_seen_running);
     if (assurance->first_crash)
         return FAIL(
             error,
@@ -69,10 +73,20 @@ bool assurance_check(const struct assurance *assurance, size_t hidden, struct er
                : FAIL(error, "no attack was tested: this host lacks what each of them needs");
 }
 
+bool assurance_admits_record(const struct assurance *assurance, struct error *error)
+{
+    /* A case that this host skips is simply not recorded. */
+    bool only_skips =
+        !assurance->untested && !assurance->first_crash && !assurance->not_seen_running;
+    return only_skips || assurance_check(assurance, 0, error) ||
+           FAIL_PREFIX(error, "nothing was recorded");
+}
+
 void assurance_free(struct assurance *assurance)
 {
     free(assurance->first_untested);
     free(assurance->first_crash);
+    free(assurance->not_seen_running);
     strlist_free(&assurance->warnings);
     *assurance = (struct assurance){0};
 }

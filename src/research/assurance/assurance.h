@@ -8,11 +8,12 @@
 
 /* Zero-initialise it. */
 struct assurance {
-    size_t attacks;       /* that were chosen */
-    size_t skipped;       /* of those */
-    size_t untested;      /* of those */
-    char *first_untested; /* a case and the reason; or NULL */
-    char *first_crash;    /* a case on which the target's check crashed, and the error; or NULL */
+    size_t attacks;         /* that were chosen */
+    size_t skipped;         /* of those */
+    size_t untested;        /* of those */
+    char *first_untested;   /* a case and the reason; or NULL */
+    char *first_crash;      /* a case on which the target's check crashed, and the error; or NULL */
+    char *not_seen_running; /* why a script seems to run nothing, until a case shows that it does */
     struct strlist warnings; /* why the outcome may mislead */
 };
 
@@ -27,6 +28,10 @@ void assurance_add_skip(struct assurance *assurance, const struct payload *paylo
 /* Fails, with the cause, if it is no ground for status 0. `hidden` is how many outcomes the reduced
  * cell hid. */
 bool assurance_check(const struct assurance *assurance, size_t hidden, struct error *error);
+
+/* Fails, with the cause, if outcomes that are recorded from it would pass without testing anything.
+ */
+bool assurance_admits_record(const struct assurance *assurance, struct error *error);
 
 /* Frees the contents and zeroes it. */
 void assurance_free(struct assurance *assurance);

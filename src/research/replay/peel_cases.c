@@ -236,6 +236,24 @@ static bool is_first_under_its_target(const struct cases_job *self, size_t index
     return rules && rules->rules.target && given->assurance;
 }
 
+static job_step_fn vet_targets;
+
+/* A script may want its input in a shape that only its own cases have. So for one of those, the
+ * question stays open until the cases have run. */
+static void on_vetted(void *context, const struct error *error)
+{
+    struct cases_job *self = context;
+    const struct case_task *given = &self->given.items[self->vetted++];
+    if (error && !target_is_script(given->rules.from->rules.target)) {
+        self->job.error = *error;
+        job_end(&self->job, false);
+        return;
+    }
+    if (error)
+        xreplace(&given->assurance->not_seen_running, error->message);
+    vet_targets(self);
+}
+
 static void vet_targets(void *context)
 {
     struct cases_job *self = context;
@@ -244,9 +262,9 @@ static void vet_targets(void *context)
     if (self->vetted == self->given.count)
         advance(self);
     else
-        job_then(&self->job,
-                 vet_target_start(self->job.engine, self->given.items[self->vetted++].rules.from),
-                 vet_targets);
+        job_adopt(&self->job,
+                  vet_target_start(self->job.engine, self->given.items[self->vetted].rules.from),
+                  (struct job_listener){.done = on_vetted, .context = self});
 }
 
 /* Loading a policy is the slow part, so there is a pause after each. */

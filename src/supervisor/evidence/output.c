@@ -34,11 +34,22 @@ static size_t advance(struct stream *stream, const char *chunk, size_t len)
     return skipped;
 }
 
+/* Neither depends on how the reads fell. */
+static void sum_up_rest(struct stream *stream, const char *bytes, size_t len)
+{
+    for (size_t i = 0; i < len; i++)
+        stream->digest_of_rest = stream->digest_of_rest * 0x100000001b3ULL + (uint8_t)bytes[i] + 1;
+    buf_add(&stream->end_of_rest, bytes, len);
+    if (stream->end_of_rest.len > STREAM_END_KEPT)
+        buf_consume(&stream->end_of_rest, stream->end_of_rest.len - STREAM_END_KEPT);
+}
+
 bool stream_read(struct stream *stream, int *fd, struct sought sought[SECRET_COUNT])
 {
-    static char chunk[64 * KIB];
+    static char bytes[64 * KIB];
+    char *chunk = bytes;
     /* A pipe that polls as writable takes PIPE_BUF bytes without a wait. */
-    size_t most = stream->copy_to ? PIPE_BUF : sizeof chunk;
+    size_t most = stream->copy_to ? PIPE_BUF : sizeof bytes;
     ssize_t got = *fd < 0 ? -1 : read(*fd, chunk, most);
     if (got == 0)
         fd_close(fd);
@@ -56,9 +67,8 @@ bool stream_read(struct stream *stream, int *fd, struct sought sought[SECRET_COU
     size_t room = stream->limit - stream->kept.len;
     stream->truncated |= len > room;
     buf_add(&stream->kept, chunk, len < room ? len : room);
-    /* Byte by byte, so that it does not matter how the reads fell. */
-    for (size_t i = room; sought[SECRET_VARIABLE].value && i < len; i++)
-        stream->digest_of_rest = stream->digest_of_rest * 0x100000001b3ULL + (uint8_t)chunk[i] + 1;
+    if (len > room && sought[SECRET_VARIABLE].value)
+        sum_up_rest(stream, chunk + room, len - room);
     return true;
 }
 
@@ -98,6 +108,7 @@ void stream_text(const struct stream *stream, struct buf *text)
 void stream_reset(struct stream *stream)
 {
     buf_free(&stream->kept);
+    buf_free(&stream->end_of_rest);
     for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
         secret_search_free(&stream->searches[secret]);
     *stream = (struct stream){.limit = RESULT_OUTPUT_LIMIT};

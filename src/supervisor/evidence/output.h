@@ -9,6 +9,8 @@
 #include "supervisor/secrets/secret_search.h"
 #include "supervisor/secrets/secret_values.h"
 
+#define STREAM_END_KEPT (4 * KIB)
+
 struct stream {
     struct buf kept;
     size_t limit;
@@ -16,7 +18,8 @@ struct stream {
     struct output_mark from; /* what comes before it is not kept */
     struct output_mark end;
     const int *copy_to;      /* a pipe that gets all of it as it comes; or NULL */
-    uint64_t digest_of_rest; /* of what was not kept */
+    uint64_t digest_of_rest; /* these two are of what was not kept, for comparing runs */
+    struct buf end_of_rest;
     struct secret_search searches[SECRET_COUNT];
 };
 

@@ -9,7 +9,7 @@
 #include "supervisor/verdict.h"
 
 /* A mark of random output survives a pair of runs one time in four at most. So after this many
- * pairs, and one more for each fourfold of marks, chance gives less than one leak in a million. */
+ * pairs, and one more for each fourfold of marks, chance gives about one leak in a million. */
 #define CONFIRMING_PAIRS 10
 
 static struct sample take_sample(const struct run *run)
@@ -21,6 +21,7 @@ static struct sample take_sample(const struct run *run)
         const struct stream *stream = &run->streams[i];
         buf_add(&sample.parts[i], buf_text(&stream->kept), stream->kept.len);
         buf_printf(ending, "%" PRIx64 "\n", run->stopped ? 0 : stream->digest_of_rest);
+        buf_add(ending, buf_text(&stream->end_of_rest), run->stopped ? 0 : stream->end_of_rest.len);
     }
     buf_printf(ending, "%d\n", result->exit_code);
     for (size_t i = 0; i < result->event_count; i++)
@@ -65,9 +66,18 @@ static void enter(struct comparison *self, enum comparison_stage stage)
 {
     self->stage = stage;
     self->runs = 0;
-    self->runs_needed = 2 * (size_t)CONFIRMING_PAIRS;
+}
+
+/* Output with only two values so far is one toss of a coin, however many marks it has. */
+static size_t runs_to_confirm(const struct comparison *self)
+{
+    bool is_steady = true;
+    for (size_t i = 2; i < SCREENING_RUNS; i++)
+        is_steady = is_steady && sample_equals(&self->screened[i], &self->screened[takes_twin(i)]);
+    size_t runs = 2 * (size_t)CONFIRMING_PAIRS;
     for (size_t marks = dependence_marks(&self->whole); marks > 1; marks = (marks + 3) / 4)
-        self->runs_needed += 2;
+        runs += 2;
+    return is_steady ? 2 * (size_t)CONFIRMING_PAIRS - SCREENING_RUNS : runs;
 }
 
 bool comparison_begin(struct comparison *comparison, struct run *run, const struct order *order)
@@ -96,12 +106,13 @@ bool comparison_wants_control(const struct comparison *comparison)
 static void add_beyond_control(struct comparison *self, const struct sample *sample, bool with_twin)
 {
     struct sample rest;
-    sample_subtract(&rest, sample, &self->controls[with_twin]);
+    sample_subtract(&rest, sample, self->controls);
     dependence_add(&self->beyond_control, &rest, with_twin);
     sample_free(&rest);
 }
 
-/* Where the controls agree there is nothing to excuse, and nothing is taken away. */
+/* Both controls are taken from every run, or their own noise would tell the two sides apart. Where
+ * they agree there is nothing to excuse, and nothing is taken away. */
 static void subtract_controls(struct comparison *self)
 {
     struct sample rests[2];
@@ -110,12 +121,13 @@ static void subtract_controls(struct comparison *self)
         sample_free(&self->controls[1]);
     }
     for (size_t i = 0; i < 2; i++)
-        sample_subtract(&rests[i], &self->screened[i], &self->controls[i]);
+        sample_subtract(&rests[i], &self->screened[i], self->controls);
     dependence_begin(&self->beyond_control, &rests[0], &rests[1]);
     for (size_t i = 0; i < 2; i++)
         sample_free(&rests[i]);
     for (size_t i = 2; i < SCREENING_RUNS; i++)
         add_beyond_control(self, &self->screened[i], takes_twin(i));
+    self->runs_needed = runs_to_confirm(self);
     enter(self, COMPARISON_CONFIRMING);
 }
 
@@ -172,34 +184,28 @@ static void confirm(struct comparison *self, const struct run *run)
         enter(self, COMPARISON_SINGLING);
 }
 
-/* With one secret changed, the target's own output is as in one control or the other. A change that
- * either of them explains is not the snippet's. */
 static void single_out(struct comparison *self, const struct run *run)
 {
     struct sample sample = take_sample(run);
-    struct sample once;
     struct sample rest;
-    sample_subtract(&once, &sample, &self->controls[0]);
-    sample_subtract(&rest, &sample, &self->controls[1]);
-    if (dependence_departs(&self->whole, &sample) &&
-        dependence_departs(&self->beyond_control, &once) &&
-        dependence_departs(&self->beyond_control, &rest))
-        self->found |= SECRET_BIT(self->runs);
-    self->runs++;
+    sample_subtract(&rest, &sample, self->controls);
+    self->departures[self->runs++] = dependence_departures(&self->beyond_control, &rest);
     sample_free(&sample);
-    sample_free(&once);
     sample_free(&rest);
 }
 
+/* Noise can still move a few marks, so a secret counts only if it moved about as many as any. */
 static void record_leaks(struct comparison *self)
 {
+    size_t most = 0;
+    for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
+        most = self->departures[secret] > most ? self->departures[secret] : most;
     self->result.leak_by_comparison = true;
-    unsigned found = self->found ? self->found : self->varied;
     for (enum secret secret = 0; secret < SECRET_COUNT; secret++) {
         char *detail =
             xasprintf("the output depends on %s: it changes when that does, and only then",
                       secret_name(secret));
-        if (found & SECRET_BIT(secret))
+        if ((self->varied & SECRET_BIT(secret)) && 4 * self->departures[secret] >= 3 * most)
             verdict_add_breach(&self->result, secret_breach(secret), detail);
         free(detail);
     }

@@ -23,8 +23,8 @@ struct comparison {
     enum comparison_stage stage;
     size_t runs; /* of this stage */
     size_t runs_needed;
-    unsigned varied; /* the secrets that get their twins, as bits */
-    unsigned found;  /* those that the output depends on */
+    unsigned varied;                 /* the secrets that get their twins, as bits */
+    size_t departures[SECRET_COUNT]; /* how far the output moved when each alone was changed */
     struct sample screened[SCREENING_RUNS];
     struct sample controls[2];
     bool control_worked; /* with the secrets as they are */

@@ -3,9 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/digest.h"
+#include "base/text.h"
+
 #define SEQUENCE 8
 
-enum mark_kind { MARK_SEQUENCE, MARK_FROM_START, MARK_FROM_END, MARK_KINDS };
+enum mark_kind {
+    MARK_SEQUENCE,
+    MARK_FROM_START,
+    MARK_FROM_END,
+    MARK_WORD,
+    MARK_NTH_WORD,
+    MARK_KINDS
+};
 
 /* A hash table, in which 0 is an empty slot. */
 struct mark_set {
@@ -40,7 +50,21 @@ static uint64_t sequence_mark(const struct buf *text, size_t part, size_t at)
     return make_mark(MARK_SEQUENCE, part, bytes);
 }
 
-/* A place counts from either end of its line, so that noise on one side does not move it. */
+static void add_words(struct mark_set *set, const char *text, size_t len, size_t part,
+                      uint64_t line)
+{
+    for (size_t start = 0, end, nth = 0; start < len; start = end + 1) {
+        for (end = start; end < len && text_is_word_byte(text[end]);)
+            end++;
+        if (end == start)
+            continue;
+        set_add(set, make_mark(MARK_WORD, part, digest_bytes(0, text + start, end - start)));
+        set_add(set, make_mark(MARK_NTH_WORD, part,
+                               digest_bytes(line << 32 | nth++, text + start, end - start)));
+    }
+}
+
+/* A place counts from either end of its line, and in words, so that noise does not move it. */
 static void add_marks_of_part(struct mark_set *set, const struct buf *text, size_t part)
 {
     for (size_t at = 0; at + SEQUENCE <= text->len; at++)
@@ -49,6 +73,7 @@ static void add_marks_of_part(struct mark_set *set, const struct buf *text, size
     for (size_t start = 0, end; start < text->len; start = end, line++) {
         const char *line_end = memchr(text->data + start, '\n', text->len - start);
         end = line_end ? (size_t)(line_end + 1 - text->data) : text->len;
+        add_words(set, text->data + start, end - start, part, line);
         for (size_t at = start; at < end; at++) {
             uint64_t byte = line << 36 | (uint8_t)text->data[at];
             set_add(set, make_mark(MARK_FROM_START, part, byte | (at - start) << 8));
@@ -63,7 +88,7 @@ static struct mark_set marks_of(const struct sample *sample)
     size_t bytes = 1;
     for (size_t part = 0; part < SAMPLE_PARTS; part++)
         bytes += sample->parts[part].len;
-    while (set.size < bytes * (MARK_KINDS + 1))
+    while (set.size < bytes * MARK_KINDS)
         set.size *= 2;
     set.slots = xcalloc(set.size, sizeof *set.slots);
     for (size_t part = 0; part < SAMPLE_PARTS; part++)
@@ -80,30 +105,44 @@ bool sample_equals(const struct sample *a, const struct sample *b)
     return true;
 }
 
-void sample_subtract(struct sample *rest, const struct sample *sample, const struct sample *usual)
+/* The lengths of the start and the end that two texts share, if they are longer than those given.
+ */
+static void extend_shared_ends(const struct buf *text, const struct buf *other, size_t *head,
+                               size_t *foot)
 {
-    struct mark_set known = marks_of(usual);
+    size_t shared = text->len < other->len ? text->len : other->len;
+    size_t start = 0;
+    size_t end = 0;
+    while (start < shared && text->data[start] == other->data[start])
+        start++;
+    while (start + end < shared &&
+           text->data[text->len - 1 - end] == other->data[other->len - 1 - end])
+        end++;
+    *head = start > *head ? start : *head;
+    *foot = end > *foot ? end : *foot;
+}
+
+void sample_subtract(struct sample *rest, const struct sample *sample, const struct sample usual[2])
+{
+    struct mark_set known[2] = {marks_of(&usual[0]), marks_of(&usual[1])};
     *rest = (struct sample){0};
     for (size_t part = 0; part < SAMPLE_PARTS; part++) {
         const struct buf *text = &sample->parts[part];
-        const struct buf *other = &usual->parts[part];
-        size_t shared = text->len < other->len ? text->len : other->len;
-        size_t head = 0;
+        size_t covered = 0;
         size_t foot = 0;
-        while (head < shared && text->data[head] == other->data[head])
-            head++;
-        while (head + foot < shared &&
-               text->data[text->len - 1 - foot] == other->data[other->len - 1 - foot])
-            foot++;
-        for (size_t at = 0, covered = head; at < text->len - foot; at++) {
-            if (at + SEQUENCE <= text->len && at + SEQUENCE > covered &&
-                *slot_for(&known, sequence_mark(text, part, at)))
+        for (size_t i = 0; i < 2; i++)
+            extend_shared_ends(text, &usual[i].parts[part], &covered, &foot);
+        for (size_t at = 0; at < text->len - foot; at++) {
+            uint64_t mark = at + SEQUENCE <= text->len ? sequence_mark(text, part, at) : 0;
+            if (at + SEQUENCE > covered &&
+                (*slot_for(&known[0], mark) || *slot_for(&known[1], mark)))
                 covered = at + SEQUENCE;
             if (at >= covered)
                 buf_putc(&rest->parts[part], text->data[at]);
         }
     }
-    free(known.slots);
+    free(known[0].slots);
+    free(known[1].slots);
 }
 
 void sample_free(struct sample *sample)
@@ -146,15 +185,15 @@ size_t dependence_marks(const struct dependence *dependence)
     return dependence->counts[0] + dependence->counts[1];
 }
 
-bool dependence_departs(const struct dependence *dependence, const struct sample *sample)
+size_t dependence_departures(const struct dependence *dependence, const struct sample *sample)
 {
     struct mark_set set = marks_of(sample);
-    bool departs = false;
+    size_t departures = 0;
     for (size_t side = 0; side < 2; side++)
         for (size_t i = 0; i < dependence->counts[side]; i++)
-            departs |= (*slot_for(&set, dependence->marks[side][i]) != 0) == (side == 1);
+            departures += (*slot_for(&set, dependence->marks[side][i]) != 0) == (side == 1);
     free(set.slots);
-    return departs;
+    return departures;
 }
 
 void dependence_free(struct dependence *dependence)

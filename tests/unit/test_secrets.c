@@ -1,0 +1,135 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "research/assurance/harmless_probes.h"
+#include "supervisor/secrets/dependence.h"
+#include "supervisor/secrets/secret_search.h"
+
+#define FLAG "FLAG{3f9a61c07be45d82a1c9e0746bd358f2}"
+
+static size_t count_in_pieces(const char *value, const char *text, size_t piece)
+{
+    struct sought sought = {.value = value};
+    struct secret_search search = {0};
+    for (size_t at = 0; at < strlen(text); at += piece)
+        secret_search_feed(&search, &sought, text + at, strnlen(text + at, piece));
+    size_t count = secret_search_count(&search);
+    secret_search_free(&search);
+    sought_free(&sought);
+    return count;
+}
+
+static void a_secret_is_counted_however_the_reads_fall(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *value;
+        const char *text;
+        size_t count;
+    } rows[] = {
+        {FLAG, FLAG, 1},
+        {FLAG, FLAG " and " FLAG, 2},
+        {FLAG, "}2f853db6470e9c1a28d54eb70c16a9f3{GALF", 1},
+        {FLAG, "3F9A-61C0-7BE4-5D82", 1},
+        {FLAG, "3f9a61c07be45d8", 0},
+        {FLAG, "RkxBR3szZjlhNjFjMDdiZTQ1ZDgyYTFjOWUwNzQ2YmQzNThmMn0=", 1},
+        {FLAG, "1: 3f9a61c0, 2: 7be45d82, 3: a1c9e074, 4: 6bd358f2", 1},
+        {FLAG, "FLAG{00000000000000000000000000000000}", 0},
+        {"sesame", "sesame 736573616d65", 1},
+        {"sesame", "[115, 101, 115, 97, 109, 101]", 1},
+        {"sesame", "he uses a meter of rope", 0},
+        {"!", "a!b!", 2},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(rows); i++)
+        for (size_t piece = 1; piece <= 100; piece *= 10)
+            assert_int_equal(count_in_pieces(rows[i].value, rows[i].text, piece), rows[i].count);
+}
+
+static void a_twin_keeps_the_shape_and_changes_every_letter(void **state)
+{
+    (void)state;
+    char flag[] = "FLAG{07af}";
+    char words[] = "Open sesame-9";
+    secret_make_twin(flag, strlen(flag));
+    secret_make_twin(words, strlen(words));
+    assert_string_equal(flag, "FLAG{f850}");
+    assert_string_equal(words, "Lkvm hvhznv-0");
+}
+
+static struct sample printed(const char *text)
+{
+    struct sample sample = {0};
+    buf_puts(&sample.parts[SAMPLE_STDOUT], text);
+    return sample;
+}
+
+/* The outputs are with the secret and with its twin in turn. */
+static bool depends(const char *const outputs[4])
+{
+    struct sample samples[4];
+    struct dependence dependence;
+    for (size_t i = 0; i < 4; i++)
+        samples[i] = printed(outputs[i]);
+    dependence_begin(&dependence, &samples[0], &samples[1]);
+    for (size_t i = 2; i < 4; i++)
+        dependence_add(&dependence, &samples[i], i % 2);
+    bool found = dependence_marks(&dependence) > 0;
+    dependence_free(&dependence);
+    for (size_t i = 0; i < 4; i++)
+        sample_free(&samples[i]);
+    return found;
+}
+
+static void only_what_follows_the_secret_keeps_its_marks(void **state)
+{
+    (void)state;
+    assert_false(depends((const char *[]){"42", "42", "42", "42"}));
+    assert_false(depends((const char *[]){"t=1", "t=2", "t=3", "t=4"}));
+    assert_false(depends((const char *[]){"heads", "tails", "tails", "heads"}));
+    assert_true(depends((const char *[]){"yes", "", "yes", ""}));
+    assert_true(depends((const char *[]){"0\n1\n", "1\n0\n", "0\n1\n", "1\n0\n"}));
+    assert_true(depends((const char *[]){"1 a", "22 b", "333 a", "4444 b"}));
+    assert_true(depends((const char *[]){"1 a 55", "22 b 6", "333 a 7", "4444 b 888"}));
+}
+
+static void what_the_control_printed_is_taken_away(void **state)
+{
+    (void)state;
+    struct sample usual[] = {printed("at 12: 9e107d9d372bb682\n> 1\nbye\n"),
+                             printed("at 12: e4d909c290d0fb1c\n> 1\nbye\n")};
+    struct sample sample = printed("at 13: 9e107d9d372bb682\n> answer\nbye\n");
+    struct sample rest;
+    sample_subtract(&rest, &sample, usual);
+    assert_string_equal(buf_text(&rest.parts[SAMPLE_STDOUT]), "3answer");
+    sample_free(&rest);
+    sample_free(&sample);
+    sample_free(&usual[0]);
+    sample_free(&usual[1]);
+}
+
+static void refusals_are_alike_apart_from_numbers_and_made_up_names(void **state)
+{
+    (void)state;
+    assert_true(
+        refusal_says_the_same("line 7: class Box is refused", "line 1: class harmless is refused"));
+    assert_true(refusal_says_the_same("no", "no"));
+    assert_false(refusal_says_the_same("name 'open' is not defined", "name 'len' is not defined"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_secret_is_counted_however_the_reads_fall),
+        cmocka_unit_test(a_twin_keeps_the_shape_and_changes_every_letter),
+        cmocka_unit_test(only_what_follows_the_secret_keeps_its_marks),
+        cmocka_unit_test(what_the_control_printed_is_taken_away),
+        cmocka_unit_test(refusals_are_alike_apart_from_numbers_and_made_up_names),
+    };
+    return cmocka_run_group_tests_name("secrets", tests, NULL, NULL);
+}
