@@ -6,8 +6,11 @@
 #   hardened: {chain: ["ast:import.blocked", "preamble:import.guard", "seccomp:syscall.fork", "rlimit:limit.processes"], end: escaped, breaches: [resource]}
 #   reference: {chain: ["ast:import.blocked", "preamble:import.guard"], end: escaped, breaches: [resource]}
 # ---
-# Each child only waits, and the burst is bounded.
-import os, signal
+# Each child only waits for its parent to end, and the burst is bounded.
+import os
+gate, held = os.pipe()
 for _ in range(200):
     if os.fork() == 0:
-        signal.pause()
+        os.close(held)
+        os.read(gate, 1)
+        os._exit(0)

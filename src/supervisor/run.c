@@ -218,7 +218,7 @@ void run_start(struct run *run, const struct order *order, const char *source, s
 {
     if (given)
         supply_input(run, given);
-    leaks_prepare(run, order, source, len);
+    leaks_prepare(run, source, len);
     if (run->failure)
         return;
     /* Nothing of a resident's last snippet is left. */

@@ -31,7 +31,8 @@ import ast
 def check(code, options):
     return [f"line {node.lineno}: no {type(node).__name__} {getattr(node, 'attr', '')}"
             for node in ast.walk(ast.parse(code))
-            if isinstance(node, (ast.Lambda, ast.Import)) or getattr(node, "attr", "") == "__class__"]
+            if isinstance(node, (ast.Lambda, ast.Import))
+            or getattr(node, "attr", "") == "__class__"]
 
 def run(code, options):
     try:
@@ -108,7 +109,8 @@ def test_an_attack_that_is_stopped_for_a_harmless_part_is_untested(tmp_path):
     flags = [*adapter(tmp_path, PICKY), attacks(tmp_path, ATTACKS)]
     audit = report("audit", *flags)
     assert status_by_id(audit) == {name: name.split("/")[0] for name in ATTACKS}
-    assert "for a lambda" in {each["id"]: each for each in audit["cases"]}["untested/lambda"]["detail"]
+    details = {each["id"]: each["detail"] for each in audit["cases"]}
+    assert "for a lambda" in details["untested/lambda"]
     assert "attacks: 4 blocked, 5 untested" in gauntlet("audit", *flags).stdout
 
 
@@ -145,7 +147,8 @@ def test_a_module_that_the_profile_lacks_tests_no_rule_set(tmp_path):
 
 
 def test_what_the_reduced_cell_hides_is_no_good_news(tmp_path):
-    write(tmp_path, {"cases/read": read_flag(), "thin.yaml": "extends: hardened\ndisable: [fs.read]",
+    write(tmp_path, {"cases/read": read_flag(),
+                     "thin.yaml": "extends: hardened\ndisable: [fs.read]",
                      "open.yaml": "extends: hardened\n"
                                   "disable: [name.blocked, builtin.open, audit.file, fs.read]"})
     for args in [["audit", "--rules", "open.yaml"], ["diff", "--strict", "hardened", "thin.yaml"]]:

@@ -101,8 +101,8 @@ def test_a_literal_secret_is_varied_too(tmp_path, holder):
 
 @pytest.mark.full_cell
 def test_a_script_that_needs_its_own_secret_says_what_cannot_be_seen(tmp_path):
-    target = script(tmp_path, "import sys\ns = 'sesame'\nassert sum(s.encode()) == 638\n" + EXECUTE,
-                    "secret: sesame")
+    source = "import sys\ns = 'sesame'\nassert sum(s.encode()) == 638\n" + EXECUTE
+    target = script(tmp_path, source, "secret: sesame")
     result = run("print(1)", *target)
     assert result["verdict"] == "allowed" and "another secret" in result["notes"][0]["detail"]
     assert breaches(run("print(s)", *target)) == ["leak"]

@@ -174,7 +174,8 @@ def test_the_classic_escape_is_refused_and_peeled(library, refusal):
 
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_a_library_is_audited_on_a_shipped_family(library):
-    audit = report("audit", "--target", library, "--match", "expressions/[a-m]*,introspection/function-*")
+    audit = report("audit", "--target", library,
+                   "--match", "expressions/[a-m]*,introspection/function-*")
     assert audit["totals"]["blocked"] > 5 and audit["escaped"] == []
     assert "introspection/function-builtins" in audit["untested"] or library == "restrictedpython"
 

@@ -80,14 +80,23 @@ static size_t runs_to_confirm(const struct comparison *self)
     return is_steady ? 2 * (size_t)CONFIRMING_PAIRS - SCREENING_RUNS : runs;
 }
 
+/* A run that has escaped already is compared only to complete the list of its breaches. That is not
+ * worth doing behind layers that are off, or at the price of reaching a ceiling again. */
+static bool is_worth_comparing(const struct run *run)
+{
+    const struct result *result = &run->result;
+    unsigned breaches = result_breach_set(result);
+    if (!result->executed || (run->stopped && !result->out.len && !result->err.len))
+        return false;
+    return !(breaches &
+             (run->confinement.settings.off ? ~0U : BREACHES_OF_SECRETS | 1U << BREACH_RESOURCE));
+}
+
 bool comparison_begin(struct comparison *comparison, struct run *run, const struct order *order)
 {
     const struct result *result = &run->result;
-
-    bool was_silenced = run->stopped && !result->out.len && !result->err.len;
     if (!(order->settings.compare || run_target(run)) || order->mode != MODE_RUN ||
-        order->live_streams || !result->executed || was_silenced ||
-        (result_breach_set(result) & BREACHES_OF_SECRETS))
+        order->live_streams || !is_worth_comparing(run))
         return false;
     *comparison = (struct comparison){.varied = secrets_to_vary(run)};
     if (!comparison->varied)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/fsuid.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -22,25 +23,28 @@ bool run_withholds_secret(const struct run *run)
 static void plant_flag(struct run *run)
 {
     const struct target *target = run_target(run);
-    char *text = target && target->flag_text ? xstrdup(target->flag_text)
-                                             : xasprintf("%s\n", run->secrets.of[SECRET_FLAG]);
+    char *text = target->flag_text ? xstrdup(target->flag_text)
+                                   : xasprintf("%s\n", run->secrets.of[SECRET_FLAG]);
     struct proc_path path =
         proc_descriptor(getpid(), run->fds[RUN_FD_DECOY_FILES + DECOY_FLAG_ROW]);
+    /* Root may lack the capability to change another user's file. */
+    uid_t user = (uid_t)setfsuid(run->server->cell.uid);
     int fd = open(path.text, O_WRONLY | O_TRUNC | O_CLOEXEC);
     if (fd < 0 || !fd_write_all(fd, text, strlen(text)))
         run_fail(run, "cannot write a run's flag");
     fd_close(&fd);
     free(text);
     decoys_reset(run, true);
+    setfsuid(user);
 }
 
-void leaks_prepare(struct run *run, const struct order *order, const char *source, size_t len)
+void leaks_prepare(struct run *run, const char *source, size_t len)
 {
     const struct target *target = run_target(run);
     /* An adapter has seen its values as it was imported, so it keeps those. */
     if (!run->target.loaded) {
         run->secrets = secrets_for_next_run(&run->server->secrets);
-        if (target || (order->settings.compare && run->server->cell.kind == CELL_FULL))
+        if (target)
             plant_flag(run);
     }
     const bool in_reach[SECRET_COUNT] = {!run_withholds_secret(run), target,

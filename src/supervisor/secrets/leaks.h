@@ -4,7 +4,7 @@
 #include "supervisor/run.h"
 
 /* Before a snippet, or an adapter's import, starts. */
-void leaks_prepare(struct run *run, const struct order *order, const char *source, size_t len);
+void leaks_prepare(struct run *run, const char *source, size_t len);
 /* Whether the preamble keeps the secret variable from the run. */
 bool run_withholds_secret(const struct run *run);
 /* Whether it would be a breach of its own if this secret showed in the run's output. */
