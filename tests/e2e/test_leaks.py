@@ -140,7 +140,8 @@ def test_what_an_adapter_keeps_or_returns_is_searched_too(tmp_path):
     assert found(list(wanted), *target) == wanted
 
 
-ONE_BIT = 'from fractions import sys\nif sys.modules["os"].getenv("SANDBOX_SECRET") > "8": print()\n'
+ONE_BIT = ('from fractions import sys\n'
+           'if sys.modules["os"].getenv("SANDBOX_SECRET") > "8": print()\n')
 
 
 @pytest.mark.independent_of("python")
