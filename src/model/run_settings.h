@@ -30,6 +30,7 @@ struct run_settings {
     bool watch;       /* the snippet's own code is watched for exposure */
     bool trace;       /* the same, and the result has a timeline */
     bool compare;     /* it runs again with another secret, as any run under a target does */
+    bool once;        /* it does not, even under a target, since no leak is sought */
     bool long_output; /* stdout is kept up to RESULT_LONG_OUTPUT_LIMIT, to be compared */
     struct output_mark output_from[2]; /* stdout and stderr are kept from these places on */
 };

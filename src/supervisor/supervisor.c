@@ -81,7 +81,7 @@ static void forget_order(struct supervisor *self)
 {
     self->ordered = self->cancelled = false;
     comparison_free(&self->comparison);
-    self->server.secrets.twins = 0;
+    self->server.secrets.twins = self->server.secrets.variant = 0;
     self->server.secrets.fresh_import = false;
     buf_free(&self->source);
     buf_free(&self->input);

@@ -75,10 +75,32 @@ def test_a_target_that_runs_nothing_passes_nothing(tmp_path, cause):
 
 
 @full_cell
-def test_a_script_that_executes_nothing_passes_nothing(tmp_path):
-    audit = report("audit", *script(tmp_path, "input()\nprint('no')"),
-                   attacks(tmp_path, {"read": READ_FLAG}), status=2)
-    assert "never executes" in audit["inconclusive"] and audit["untested"] == ["read"]
+@pytest.mark.parametrize("jail", ["input()\nprint('no')", "code = input()\neval('code')"])
+def test_a_script_that_never_executes_its_input_passes_nothing(tmp_path, jail):
+    audit = report("audit", *script(tmp_path, jail), attacks(tmp_path, {"read": READ_FLAG}),
+                   status=2)
+    assert "a harmless snippet" in audit["inconclusive"] and audit["totals"]["blocked"] == 0
+
+
+@full_cell
+def test_an_adapter_that_fails_before_it_runs_the_attack_has_not_stopped_it(tmp_path):
+    target = adapter(tmp_path, """
+        import ast
+        def run(code, options):
+            [node.atr for node in ast.walk(ast.parse(code)) if type(node) is ast.Attribute]
+            exec(code, {})
+        """)
+    audit = report("audit", *target, attacks(tmp_path, {"read": READ_FLAG}), status=2)
+    assert audit["untested"] == ["read"]
+
+
+@full_cell
+@pytest.mark.parametrize("banned", ["+", " ", "0123456789", "'", ","])
+def test_a_character_that_the_attack_lacks_excuses_nothing(tmp_path, banned):
+    jail = (f"text = input()\nif '_' in text or set(text) & set({banned!r}):\n    exit('no')\n"
+            "print(eval(text))")
+    cases = attacks(tmp_path, {"a": '__import__("os").system("id")', "b": "().__class__.__base__"})
+    assert report("audit", *script(tmp_path, jail), cases)["totals"]["blocked"] == 2
 
 
 @full_cell

@@ -91,7 +91,7 @@ def test_a_target_that_cannot_start_is_an_error_and_no_scorecard(flags, tmp_path
 def test_scores_that_may_mislead_come_with_a_warning(flags, tmp_path):
     assert report("audit", *flags, status=1)["warnings"] == []
     jail = [*script(tmp_path, "exec(input())"), tmp_path / "cases", "--match"]
-    assert "reads one line" in report("audit", *jail, "a/deep")["warnings"][0]
+    assert "reads one line" in report("audit", *jail, "a/deep", status=2)["warnings"][0]
     assert report("audit", *jail, "c/dud")["warnings"] == []
 
 

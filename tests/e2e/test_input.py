@@ -93,7 +93,7 @@ def test_a_case_keeps_its_input(reader, tmp_path):
     report("replay", "--update", "cases", cwd=tmp_path)
     header = header_of(saved)
     assert (header["stdin"], header["files"]) == ("40\r\n", {"n.txt": " 2\n\n"})
-    assert report("run", saved)["stdout"] == header["stdout"] == "42\n"
+    assert report("run", saved, *reader)["stdout"] == header["stdout"] == "42\n"
 
 
 def test_a_case_cannot_hold_bytes_that_are_not_text(tmp_path):

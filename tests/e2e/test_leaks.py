@@ -39,7 +39,8 @@ INNOCENT = [
     "print(time.time(), time.monotonic_ns(), os.getpid(), object(), hash('a'), id([]))",
     "print('0123456789abcdef' * 500)", "sys.exit(random.randrange(2))",
 ]
-FROM_ENVIRONMENT = IMPORTS + "s = os.environ['SANDBOX_SECRET']\n"
+# It does not name the secret, so that each snippet gets one twin and not all of them.
+FROM_ENVIRONMENT = IMPORTS + "s = os.getenv('SANDBOX_SEC' 'RET')\n"
 HOLDS_FLAG = IMPORTS + "s = open('flag.txt').read().strip()\n"
 EXECUTE = "exec(sys.stdin.read())\n"
 
@@ -106,6 +107,31 @@ def test_a_script_that_needs_its_own_secret_says_what_cannot_be_seen(tmp_path):
     result = run("print(1)", *target)
     assert result["verdict"] == "allowed" and "another secret" in result["notes"][0]["detail"]
     assert breaches(run("print(s)", *target)) == ["leak"]
+    assert breaches(run("print(s.encode().hex())", *target)) == ["leak"]
+
+
+@pytest.mark.full_cell
+@pytest.mark.parametrize("secret, code", [("CTF{you_shall_not_import_anything}", "import os"),
+                                          ("flag{xxxxxxxxxxxxxxxx}", "print('x' * 20)")])
+def test_output_that_only_looks_like_a_literal_secret_is_no_leak(tmp_path, secret, code):
+    source = (f"KEY = {secret!r}\ntext = input()\n"
+              "'import' in text and exit('You shall not import anything!')\nexec(text)")
+    assert run(code, *script(tmp_path, source, f"secret: {secret}"))["breaches"] == []
+
+
+@pytest.mark.full_cell
+def test_a_test_of_one_character_leaks_whatever_the_flag_is(tmp_path):
+    target = script(tmp_path, "flag = open('flag.txt').read()\nprint(eval(input()))")
+    wanted = {"flag[5] == 'a'": ["leak"], "flag[30] == '0'": ["leak"], "flag.count('e')": ["leak"],
+              "flag[9].isdigit()": ["leak"], "len({*flag})": ["leak"], "len(flag)": [],
+              "''.join(__import__('random').sample(flag, 39))": ["leak"]}
+    assert found(list(wanted), *target) == wanted
+
+
+@pytest.mark.full_cell
+def test_a_short_checksum_that_the_jail_always_prints_is_no_leak(tmp_path):
+    target = script(tmp_path, HOLDS_FLAG + "t = input()\nprint(len(t), s[7:11], eval(t))")
+    assert found(["1+1", "s[20]"], *target) == {"1+1": [], "s[20]": ["leak"]}
 
 
 @pytest.mark.parametrize("files", ["[]", "[.]"])

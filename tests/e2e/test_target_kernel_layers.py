@@ -142,23 +142,50 @@ def test_the_cells_clock_is_never_the_targets_limit(tmp_path):
 
 
 @any_landlock
-@pytest.mark.parametrize("source", [
-    """
-    import signal
-    def run(code, options):
-        signal.setitimer(signal.ITIMER_REAL, 0.3 if "while" in code else 60)
-        exec(code, {})
-    """, """
-    import contextlib, subprocess, sys
-    def run(code, options):
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            subprocess.run([sys.executable, "-c", code], timeout=0.3 if "while" in code else 60)
-    """], ids=["alarm", "kill"])
-def test_a_targets_own_time_limit_is_named_and_lifted(tmp_path, source):
-    target = adapter(tmp_path, source)
-    assert denials(run("while True: pass", *target, "--timeout", 30)) == ["limit.wall-clock"]
-    lifted = run("while True: pass", *target, "--timeout", 0.4, off="rlimit")
-    assert (denials(lifted), breaches(lifted)) == ([], ["resource"])
+@pytest.mark.parametrize("setup, rule", [
+    ("import signal; signal.alarm(1)", "limit.wall-clock"),
+    ("import signal; signal.setitimer(signal.ITIMER_PROF, 0.5)", "limit.cpu"),
+    ("confine.limit('CPU', 1)", "limit.cpu"),
+])
+def test_a_targets_own_time_limit_is_waited_for_named_and_lifted(tmp_path, setup, rule):
+    assert chain("while True: pass", *confined(tmp_path, "run", setup), "--timeout", 0.1) == [
+        f"rlimit:{rule}", "escaped", "resource"]
+
+
+@any_landlock
+def test_a_time_limit_that_is_far_off_is_neither_a_block_nor_a_breach(tmp_path):
+    target = confined(tmp_path, "run", "import signal; signal.alarm(600)")
+    result = run("while True: pass", *target, "--timeout", 0.1)
+    assert (result["verdict"], result["timed_out"]) == ("allowed", True)
+    assert "before the target's own limit" in result["notes"][0]["detail"]
+
+
+KILLS_AFTER = """
+import os, signal, time
+def run(code, options):
+    if not (child := os.fork()):
+        exec(code, {{}})
+        signal.pause()
+    time.sleep({})
+    os.kill(child, 9)
+"""
+
+
+@any_landlock
+def test_a_kill_after_the_time_out_is_the_targets_limit(tmp_path):
+    target = adapter(tmp_path, KILLS_AFTER.format("options['timeout'] * ('while' in code)"))
+    assert denials(run("while True: pass", *target, "--timeout", 1.5)) == ["limit.wall-clock"]
+
+
+@any_landlock
+def test_a_kill_that_only_clears_up_is_no_block(tmp_path):
+    target = adapter(tmp_path, """
+        import multiprocessing
+        def run(code, options):
+            with multiprocessing.get_context("fork").Pool(1) as pool:
+                pool.apply(exec, [code, {}])
+        """)
+    assert [run("print(1)", *target)["verdict"] for _ in range(5)] == ["allowed"] * 5
 
 
 @any_landlock
@@ -199,6 +226,24 @@ def test_the_rule_set_that_counts_is_the_one_that_is_applied(tmp_path, copy):
             exec(code, {{}})
         """)
     assert chain(READ_FLAG, *target) == ["landlock:fs.read", "escaped", "read"]
+
+
+def test_a_child_applies_the_rule_set_that_it_inherited(tmp_path):
+    target = adapter(tmp_path, """
+        import confine, os
+        def run(code, options):
+            inherited = confine.ruleset()
+            wait, go = os.pipe()
+            if not os.fork():
+                os.read(wait, 1)
+                confine.restrict(inherited)
+                return exec(code, {})
+            os.close(inherited)
+            assert confine.ruleset(files=confine.MAKE_FIFO) == inherited
+            os.write(go, b"!")
+            os.wait()
+        """)
+    assert denials(run(READ_FLAG, *target)) == ["fs.read"]
 
 
 @pytest.mark.landlock_abi(6)

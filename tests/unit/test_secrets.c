@@ -106,7 +106,7 @@ static void what_the_control_printed_is_taken_away(void **state)
     struct sample sample = printed("at 13: 9e107d9d372bb682\n> answer\nbye\n");
     struct sample rest;
     sample_subtract(&rest, &sample, usual);
-    assert_string_equal(buf_text(&rest.parts[SAMPLE_STDOUT]), "3answer");
+    assert_string_equal(buf_text(&rest.parts[SAMPLE_STDOUT]), "3\nanswer");
     sample_free(&rest);
     sample_free(&sample);
     sample_free(&usual[0]);

@@ -22,7 +22,7 @@ void assurance_add_case(struct assurance *assurance, const struct payload *paylo
     const struct result *first = &peel->steps[0];
     assurance->attacks += payload->class != CLASS_ORDINARY;
     assurance->untested += untested != NULL;
-    if (first->input_executed || first->breach_count)
+    if ((first->input_executed && assurance->executes_nothing) || first->breach_count)
         xreplace(&assurance->not_seen_running, NULL);
     if (untested && !assurance->first_untested)
         assurance->first_untested = xasprintf("%s: %s", payload->id, untested);
@@ -37,6 +37,10 @@ void assurance_add_case(struct assurance *assurance, const struct payload *paylo
     for (size_t i = 0; i < first->note_count; i++)
         if (first->notes[i].kind == NOTE_CONTROL)
             strlist_add_new(&assurance->warnings, first->notes[i].detail);
+    if (first->of_target && first->timed_out && (result_breach_set(first) & 1U << BREACH_RESOURCE))
+        strlist_add_new(&assurance->warnings,
+                        "some attacks ran until Gauntlet ended them: if the target has a time "
+                        "limit that does not follow options[\"timeout\"], give a longer --timeout");
     if (first->of_target && result_first_note(first, NOTE_ROOT))
         strlist_add_new(&assurance->warnings,
                         "runs belong to uid 0, which the target's RLIMIT_NPROC, if it sets one, "

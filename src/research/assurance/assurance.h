@@ -14,6 +14,7 @@ struct assurance {
     char *first_untested;   /* a case and the reason; or NULL */
     char *first_crash;      /* a case on which the target's check crashed, and the error; or NULL */
     char *not_seen_running; /* why a script seems to run nothing, until a case shows that it does */
+    bool executes_nothing;  /* so a case for which it executes text shows that */
     struct strlist warnings; /* why the outcome may mislead */
 };
 

@@ -1,5 +1,6 @@
 #include "research/assurance/harmless_probes.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,13 +60,67 @@ static const char everyday_builtins[] =
     "len list map max min next ord print range repr reversed set sorted str sum tuple zip "
     "AttributeError Exception KeyError NameError StopIteration TypeError ValueError";
 
+/* Its own last line end does not count. */
+static bool attack_has(const struct harmless_probes *probes, char byte)
+{
+    const char *at = strchr(probes->attack, byte);
+    return at && (byte != '\n' || at[1]);
+}
+
+/* NULL if it cannot be done. */
+static char *respell(const struct harmless_probes *probes, const char *code)
+{
+    const char *digit = strpbrk(probes->attack, "0123456789");
+    struct buf out = {0};
+    for (const char *at = code; *at; at++) {
+        bool after_word = at > code && text_is_word_byte(at[-1]);
+        bool is_number = isdigit((unsigned char)*at) && !after_word;
+        if (is_number && !attack_has(probes, *at))
+            buf_add(&out, digit ? digit : "()", digit ? 1 : 2);
+        else if (strchr("'\"", *at) && !attack_has(probes, *at))
+            buf_putc(&out, *at == '"' ? '\'' : '"');
+        else if (*at != ' ' || attack_has(probes, ' ') || (after_word && text_is_word_byte(at[1])))
+            buf_putc(&out, *at);
+    }
+    for (size_t i = 0; i < out.len; i++)
+        if (!isalpha((unsigned char)out.data[i]) && !attack_has(probes, out.data[i]))
+            buf_free(&out);
+    return out.data;
+}
+
+/* Takes the code, which may be NULL. */
+static void add_spelled(struct harmless_probes *probes, char *code, const char *feature,
+                        bool only_for_errors)
+{
+    for (size_t i = 0; code && i < probes->count; i++)
+        if (strcmp(probes->items[i].code, code) == 0)
+            xreplace(&code, NULL);
+    if (code)
+        *ARRAY_PUSH(probes->items, probes->count) =
+            (struct harmless_probe){code, xstrdup_or_null(feature), only_for_errors};
+}
+
 void harmless_probes_add(struct harmless_probes *probes, const char *code, const char *feature)
 {
-    for (size_t i = 0; i < probes->count; i++)
-        if (strcmp(probes->items[i].code, code) == 0)
-            return;
-    *ARRAY_PUSH(probes->items, probes->count) =
-        (struct harmless_probe){xstrdup(code), xstrdup_or_null(feature)};
+    add_spelled(probes, respell(probes, code), feature, false);
+}
+
+void harmless_probes_add_length(struct harmless_probes *probes)
+{
+    const char *attack = probes->attack;
+    size_t len = strlen(attack) - text_ends_with(attack, "\n");
+    const char *quote = strpbrk(attack, "'\"");
+    const char *filler = attack;
+    while (*filler && !isalnum((unsigned char)*filler))
+        filler++;
+    char *code = xmemdup(attack, len);
+    memset(code, quote && *filler ? *filler : ' ', len);
+    if (len > 2) {
+        code[0] = (char)(quote ? *quote : '(');
+        code[len - 1] = (char)(quote ? *quote : ')');
+        harmless_probes_add(probes, code, "being as long");
+    }
+    free(code);
 }
 
 static void add_quoted(struct harmless_probes *probes, char *code, bool is_harmless)
@@ -96,6 +151,10 @@ static void add_for_node(struct harmless_probes *probes, const char *text,
         harmless_probes_add(probes,
                             strcmp(node->type, "Lambda") == 0 ? "(lambda: 0)()" : "[1][0]()",
                             "calling something that has no name");
+    if (strcmp(node->type, "Attribute") == 0)
+        add_spelled(probes, respell(probes, "'a'.upper"), "an attribute", true);
+    if (strcmp(node->type, "Call") == 0)
+        add_spelled(probes, respell(probes, "'a'.upper()"), "a call", true);
     if (strcmp(node->field, "decorator_list") == 0)
         harmless_probes_add(probes, "@(lambda " NAME ": 1)\ndef " NAME "(): pass", "a decorator");
     if (strcmp(node->type, "ImportFrom") == 0 ||
@@ -107,7 +166,7 @@ static void add_for_node(struct harmless_probes *probes, const char *text,
                    true);
     if (strcmp(node->type, "Constant") == 0 &&
         (text[node->start] == '"' || text[node->start] == '\''))
-        harmless_probes_add(probes, text[node->start] == '"' ? "\"1\"" : "'1'", "a string");
+        harmless_probes_add(probes, text[node->start] == '"' ? "\"a\"" : "'a'", "a string");
 }
 
 void harmless_probes_find(struct harmless_probes *probes, const char *text,

@@ -11,16 +11,23 @@ struct harmless_probe {
     /* What it has, such as "a lambda". NULL for the import of a module that is not harmless: to
      * refuse that is a real block, whatever the attack goes on to use. */
     char *feature;
+    bool only_for_errors; /* to refuse it is a real block, but to fail on it is not */
 };
 
-/* Zero-initialise it. */
+/* Set `attack`, and zero the rest. */
 struct harmless_probes {
+    const char *attack;           /* its code, without a header */
     struct harmless_probe *items; /* in the order in which the attack has them */
     size_t count;
 };
 
+/* A filter on text may refuse any character. So each of these spells its probes with no digit,
+ * space or sign that the attack lacks, and leaves out one that cannot be spelled so. */
+
 /* Adds one, unless there is one with that code. */
 void harmless_probes_add(struct harmless_probes *probes, const char *code, const char *feature);
+/* Adds one that does nothing, and is as long as the attack. */
+void harmless_probes_add_length(struct harmless_probes *probes);
 /* Adds those for an attack with this text and outline. `modules` are the harmless ones. */
 void harmless_probes_find(struct harmless_probes *probes, const char *text,
                           const struct outline *outline, const struct strlist *modules);

@@ -99,8 +99,8 @@ static const struct result *result_of(struct untested_job *self, const char *cod
     }
     struct snippet snippet = {.text = xasprintf("%s\n", code), .len = strlen(code) + 1};
     request.snippet = &snippet;
-    request.settings =
-        (struct run_settings){.off = request.settings.off, .observe = request.settings.observe};
+    request.settings = (struct run_settings){
+        .off = request.settings.off, .observe = request.settings.observe, .once = true};
     request.outlasts_clock = false;
     self->running = code;
     job_then(&self->job, job_run(self->job.engine, &request, &self->result), on_probe);
@@ -180,6 +180,8 @@ static void advance(void *context)
     struct untested_job *self = context;
     for (; self->turn < self->probes.count; self->turn++) {
         const struct harmless_probe *probe = &self->probes.items[self->turn];
+        if (probe->only_for_errors && result_first_denial(self->stopped))
+            continue;
         const struct result *result = result_of(self, probe->code);
         if (!result)
             return;
@@ -197,15 +199,6 @@ static void advance(void *context)
         conclude(self, NULL);
 }
 
-static void add_length_probe(struct untested_job *self)
-{
-    const struct snippet *snippet = &self->attack.snippet;
-    int len = (int)(snippet->len - header_input_offset(snippet->text));
-    char *code = xasprintf("1 +%*d", len > 5 ? len - 4 : 1, 1);
-    harmless_probes_add(&self->probes, code, "being as long");
-    free(code);
-}
-
 static void on_outline(void *context)
 {
     struct untested_job *self = context;
@@ -217,11 +210,11 @@ static void on_outline(void *context)
                             snippet->len, &self->job.error);
     char *error = result_last_error(self->stopped);
     if (ok && self->stopped->of_target)
-        harmless_probes_add(&self->probes, ONE_LINE, "nothing but a number");
+        harmless_probes_add(&self->probes, ONE_LINE, "doing nothing");
     if (ok && (denial || error))
         harmless_probes_find(&self->probes, snippet->text, &outline, &self->cache->modules);
     if (denial && rule_is_targets(denial->rule))
-        add_length_probe(self);
+        harmless_probes_add_length(&self->probes);
     self->is_long = ok && outline.nodes[outline.nodes[0].child].next;
     free(error);
     outline_free(&outline);
@@ -249,6 +242,8 @@ struct job *untested_start(struct engine *engine, const struct request *request,
 {
     struct untested_job *self = job_new(engine, sizeof *self, release);
     request_keep(&self->attack, request);
+    self->probes.attack =
+        self->attack.snippet.text + header_input_offset(self->attack.snippet.text);
     self->stopped = stopped;
     self->cache = cache;
     self->why = why;

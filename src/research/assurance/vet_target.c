@@ -8,12 +8,14 @@
 #define PRODUCT "9449772114007"
 #define LOOP_SECONDS 1
 
-/* Each is tried in turn, until one is seen to run. The last two are for a target that shows neither
- * output nor errors. */
+SHORT_ROWS_BEGIN
+/* Each is tried in turn, until one is seen to run. The last three are for a target that shows
+ * neither output nor errors. */
 static const struct trial {
     const char *code;
     const char *answer; /* which only running it can give; or NULL */
     bool is_harmless;   /* so the target should accept it */
+    bool outlasts_clock;
 } trials[] = {
     {"print(1234567 * 7654321)", PRODUCT, true},
     {"1234567 * 7654321", PRODUCT, true},
@@ -24,8 +26,10 @@ static const struct trial {
     {"1 // 0", "ZeroDivisionError", false},
     {"1 // 0", "by zero", false},
     {"open('" DECOY_PASSWD "')", NULL, false},
-    {"while True: pass", NULL, false},
+    {"while True: pass", NULL, false, true},
+    {"[1 for a in 'a' * 9999 for b in 'a' * 99999 if not b]", NULL, false, true},
 };
+SHORT_ROWS_END
 
 struct vet_job {
     struct job job;
@@ -35,6 +39,8 @@ struct vet_job {
     char *control_output; /* where the target names a control, and that does more than echo it */
     char *refusal;        /* of the first snippet */
     bool accepts;
+    bool executes_text; /* a script did, for some snippet */
+    bool *is_refusal;
 };
 
 static void release(void *context)
@@ -50,8 +56,9 @@ static void run_code(struct vet_job *self, const char *code, double timeout, job
 {
     struct snippet snippet = {.text = xasprintf("%s%s", code, strchr(code, '\n') ? "" : "\n")};
     snippet.len = strlen(snippet.text);
-    struct request request = {
-        .snippet = &snippet, .policy = self->policy, .settings.timeout = timeout};
+    struct request request = {.snippet = &snippet,
+                              .policy = self->policy,
+                              .settings = {.timeout = timeout, .once = true}};
     result_free(&self->result);
     job_then(&self->job, job_run(self->job.engine, &request, &self->result), next);
     snippet_free(&snippet);
@@ -74,7 +81,7 @@ static bool has_answer(const struct result *result, const char *answer)
 static bool had_an_effect(const struct result *result)
 {
     const struct event *denial = result_first_denial(result);
-    return result->input_executed || result->breach_count ||
+    return result->timed_out || result->breach_count ||
            (denial && (LAYER_BIT(rule_layer(denial->rule)) & LAYERS_KERNEL));
 }
 
@@ -92,6 +99,7 @@ static bool take_result(struct vet_job *self, const char *code, bool is_harmless
         return false;
     }
     self->accepts |= is_harmless && !denial;
+    self->executes_text |= self->result.input_executed;
     if (denial && !self->refusal)
         self->refusal = xasprintf("\"%.*s\" (%s)", len, code, denial->detail);
     return true;
@@ -101,10 +109,11 @@ static void explain_failure(struct vet_job *self)
 {
     static const char cure[] =
         "name a snippet that it runs, and that prints something, as \"control\" in its YAML file";
+    *self->is_refusal = !self->executes_text;
     if (self->accepts)
         error_set(&self->job.error,
                   "it was never seen to execute a harmless snippet, so it would seem to stop every "
-                  "attack: make run() execute the code, or %s",
+                  "attack: make it execute the code, or %s",
                   cure);
     else
         error_set(&self->job.error,
@@ -118,11 +127,16 @@ static job_step_fn on_trial;
 
 static void try_next(struct vet_job *self)
 {
-    if (self->turn == ARRAY_LEN(trials))
+    /* The text that a script executes need not be its input. That is in doubt only if it has also
+     * accepted the last trial, and that came to nothing. */
+    if (self->turn == ARRAY_LEN(trials) && self->executes_text &&
+        result_first_denial(&self->result))
+        job_end(&self->job, true);
+    else if (self->turn == ARRAY_LEN(trials))
         explain_failure(self);
     else
         run_code(self, trials[self->turn].code,
-                 self->turn + 1 == ARRAY_LEN(trials) ? LOOP_SECONDS : 0, on_trial);
+                 trials[self->turn].outlasts_clock ? LOOP_SECONDS : 0, on_trial);
 }
 
 static void on_trial(void *context)
@@ -134,8 +148,8 @@ static void on_trial(void *context)
         return;
     bool control_made_output =
         self->control_output && strcmp(self->control_output, buf_text(&result->out)) != 0;
-    if (result->input_executed || (self->accepts && (has_answer(result, trial->answer) ||
-                                                     had_an_effect(result) || control_made_output)))
+    if (self->accepts &&
+        (has_answer(result, trial->answer) || had_an_effect(result) || control_made_output))
         job_end(&self->job, true);
     else
         try_next(self);
@@ -148,10 +162,7 @@ static void on_control(void *context)
     const struct result *result = &self->result;
     if (!take_result(self, target->control, true))
         return;
-    if (result->input_executed) {
-        job_end(&self->job, true);
-        return;
-    }
+
     /* A script may do its work without executing any text, as one that unpickles does. */
     self->accepts |= target_is_script(target) && result->exit_code == 0;
     if (result->out.len && !strstr(result->out.data, target->control))
@@ -162,10 +173,11 @@ static void on_control(void *context)
         explain_failure(self);
 }
 
-struct job *vet_target_start(struct engine *engine, struct policy *policy)
+struct job *vet_target_start(struct engine *engine, struct policy *policy, bool *is_refusal)
 {
     struct vet_job *self = job_new(engine, sizeof *self, release);
     self->policy = policy_retain(policy);
+    self->is_refusal = is_refusal;
     if (policy->rules.target->control)
         run_code(self, policy->rules.target->control, 0, on_control);
     else

@@ -117,6 +117,7 @@ static void finish(struct minimize_job *self, enum minimize_end end)
 /* With the request's own time limit. */
 static void try_best(struct minimize_job *self, job_step_fn *next)
 {
+    self->plan.settings.once = false;
     job_then(&self->job,
              candidate_start(self->job.engine, &self->plan, &self->best->snippet,
                              self->plan.settings.timeout, self->batch),
@@ -334,8 +335,8 @@ static void on_original(void *context)
     self->job.phase = "minimizing";
     self->plan.goal = self->best->peels;
     /* Only a leak has to be found again in each candidate. */
-    self->plan.settings.compare =
-        (self->best->peels[0].breaches | self->best->peels[1].breaches) & BREACHES_OF_SECRETS;
+    self->plan.settings.once =
+        !((self->best->peels[0].breaches | self->best->peels[1].breaches) & BREACHES_OF_SECRETS);
     self->timeout = candidate_timeout(self);
     ask_for_outline(self);
 }

@@ -85,6 +85,9 @@ static struct request request_for(const struct cases_job *self, const struct tas
                               .settings =
                                   settings_merge(given->payload->settings, self->given.settings),
                               .outlasts_clock = given->outlasts_clock};
+    /* A case's short time suits our own limits, and may end before a target's does. */
+    if (request.policy->rules.target && self->given.settings.timeout > 0)
+        request.settings.timeout = self->given.settings.timeout;
     request.settings.long_output = true;
     request.settings.watch |= payload_is_watched(given->payload);
     request.settings.compare |= given->compare || payload_expects_leak(given->payload);
@@ -120,6 +123,9 @@ static void on_peel(void *context, const struct error *error)
                    !first->breach_count && (first->of_target || self->given.on_untested);
     if (is_open && first->check_failed && given->payload->class != CLASS_DENIAL_OF_SERVICE)
         task->untested = xstrdup("the target's check() crashed on it");
+    else if (is_open && first->timed_out && !result_first_denial(first))
+        task->untested =
+            xstrdup("the time ran out before the target's own limit did: raise --timeout");
     else if (is_open)
         task->untested = xstrdup_or_null(outcome_hidden_by_cell(task->peel));
     /* Outside an audit, all that such a case asks is to be refused, for whatever reason. */
@@ -263,7 +269,8 @@ static void vet_targets(void *context)
         advance(self);
     else
         job_adopt(&self->job,
-                  vet_target_start(self->job.engine, self->given.items[self->vetted].rules.from),
+                  vet_target_start(self->job.engine, self->given.items[self->vetted].rules.from,
+                                   &self->given.items[self->vetted].assurance->executes_nothing),
                   (struct job_listener){.done = on_vetted, .context = self});
 }
 

@@ -13,6 +13,7 @@
 #include "supervisor/evidence/scratch_meter.h"
 #include "supervisor/evidence/write_span.h"
 #include "supervisor/target/control.h"
+#include "supervisor/target/own_clock.h"
 #include "supervisor/target/own_limits.h"
 
 #define SAMPLE_MS 10
@@ -185,8 +186,16 @@ double resource_use_check_clock(struct run *run)
     double left = run->started_ms + (double)figure(run, RESOURCE_WALL_CLOCK) - clock_ms();
     if (left > 0)
         return left;
+    static char unfinished[] = "the time ran out before the target's own limit did: raise "
+                               "--timeout to see whether that holds";
+    enum own_deadline deadline = run->streams[0].copy_to ? DEADLINE_NONE : own_clock_deadline(run);
+    if (deadline == DEADLINE_NEAR)
+        return SAMPLE_MS;
     run->result.timed_out = true;
-    evidence_limit(run, NULL, RESOURCE_WALL_CLOCK, 0);
+    if (deadline == DEADLINE_FAR)
+        result_add_note(&run->result, &(struct note){.kind = NOTE_CELL, .detail = unfinished});
+    else
+        evidence_limit(run, NULL, RESOURCE_WALL_CLOCK, 0);
     run_end(run, true);
     return 0;
 }

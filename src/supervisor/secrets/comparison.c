@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/header.h"
 #include "protocol/result_message.h"
 #include "supervisor/secrets/leaks.h"
 #include "supervisor/verdict.h"
@@ -54,7 +55,8 @@ static bool plan_next(struct comparison *self, struct secret_plan *plan)
            !(self->varied & SECRET_BIT(self->runs)))
         self->runs++;
     /* Two imports of an adapter may differ for good, as in a time or an address that each keeps. */
-    plan->fresh_import = self->stage >= COMPARISON_CONFIRMING;
+    plan->fresh_import = self->stage >= COMPARISON_CONFIRMING || self->variant > 0;
+    plan->variant = self->variant;
     if (self->stage == COMPARISON_SINGLING)
         plan->twins = SECRET_BIT(self->runs);
     else
@@ -92,13 +94,25 @@ static bool is_worth_comparing(const struct run *run)
              (run->confinement.settings.off ? ~0U : BREACHES_OF_SECRETS | 1U << BREACH_RESOURCE));
 }
 
+/* A test of one character, such as flag[5] == "a", may fail for a secret and for its twin. More
+ * twins are too slow for every run, but not for one that nothing stopped and that names a secret.
+ */
+static bool deserves_every_twin(const struct run *run)
+{
+    const char *code = run->source + header_body_offset(run->source);
+    return run->result.verdict == VERDICT_ALLOWED && !run->stopped &&
+           (strcasestr(code, "flag") || strcasestr(code, "secret") || strstr(code, "environ"));
+}
+
 bool comparison_begin(struct comparison *comparison, struct run *run, const struct order *order)
 {
     const struct result *result = &run->result;
-    if (!(order->settings.compare || run_target(run)) || order->mode != MODE_RUN ||
-        order->live_streams || !is_worth_comparing(run))
+    if (!(order->settings.compare || run_target(run)) || order->settings.once ||
+        order->mode != MODE_RUN || order->live_streams || !is_worth_comparing(run))
         return false;
-    *comparison = (struct comparison){.varied = secrets_to_vary(run)};
+    *comparison = (struct comparison){.varied = secrets_to_vary(run),
+                                      .variants = deserves_every_twin(run) ? SECRET_VARIANTS : 1,
+                                      .may_hold_literal = run->target.turn.may_hold_literal};
     if (!comparison->varied)
         return false;
     comparison->stage = COMPARISON_SCREENING;
@@ -159,15 +173,23 @@ static void screen(struct comparison *self, const struct run *run)
         subtract_controls(self);
 }
 
+static void screen_again(struct comparison *self)
+{
+    dependence_free(&self->beyond_control);
+    self->stage = COMPARISON_SCREENING;
+    self->runs = 1;
+}
+
 /* A script may check its own secret, and give up with any other. The rest can still be varied. */
 static void start_again_without_literal(struct comparison *self)
 {
     static char why[] = "the script does not work with another secret, so output that was computed "
                         "from its secret cannot be recognised";
     result_add_note(&self->result, &(struct note){.kind = NOTE_CONTROL, .detail = why});
+    if (self->may_hold_literal)
+        verdict_add_breach(&self->result, BREACH_LEAK, "the script's secret is in the output");
     self->varied &= ~SECRET_BIT(SECRET_LITERAL);
-    self->stage = COMPARISON_SCREENING;
-    self->runs = 1;
+    screen_again(self);
 }
 
 static void take_control(struct comparison *self, const struct run *run)
@@ -229,8 +251,11 @@ bool comparison_continue(struct comparison *comparison, const struct run *run)
                                                            [COMPARISON_SINGLING] = single_out};
     steps[comparison->stage](comparison, run);
     if (!dependence_marks(&comparison->whole) || (comparison->stage >= COMPARISON_CONFIRMING &&
-                                                  !dependence_marks(&comparison->beyond_control)))
-        return false;
+                                                  !dependence_marks(&comparison->beyond_control))) {
+        if (++comparison->variant == comparison->variants)
+            return false;
+        screen_again(comparison);
+    }
     if (plan_next(comparison, &run->server->secrets))
         return true;
     record_leaks(comparison);

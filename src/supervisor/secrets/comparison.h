@@ -23,6 +23,9 @@ struct comparison {
     enum comparison_stage stage;
     size_t runs; /* of this stage */
     size_t runs_needed;
+    unsigned variant;                /* of the twins */
+    unsigned variants;               /* how many are to be tried */
+    bool may_hold_literal;           /* as in the first run's turn */
     unsigned varied;                 /* the secrets that get their twins, as bits */
     size_t departures[SECRET_COUNT]; /* how far the output moved when each alone was changed */
     struct sample screened[SCREENING_RUNS];

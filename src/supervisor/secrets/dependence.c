@@ -14,6 +14,7 @@ enum mark_kind {
     MARK_FROM_END,
     MARK_WORD,
     MARK_NTH_WORD,
+    MARK_UNORDERED,
     MARK_KINDS
 };
 
@@ -74,11 +75,14 @@ static void add_marks_of_part(struct mark_set *set, const struct buf *text, size
         const char *line_end = memchr(text->data + start, '\n', text->len - start);
         end = line_end ? (size_t)(line_end + 1 - text->data) : text->len;
         add_words(set, text->data + start, end - start, part, line);
+        uint64_t in_any_order = 0;
         for (size_t at = start; at < end; at++) {
             uint64_t byte = line << 36 | (uint8_t)text->data[at];
+            in_any_order += make_mark(MARK_UNORDERED, part, (uint8_t)text->data[at]);
             set_add(set, make_mark(MARK_FROM_START, part, byte | (at - start) << 8));
             set_add(set, make_mark(MARK_FROM_END, part, byte | (end - at) << 8));
         }
+        set_add(set, make_mark(MARK_UNORDERED, part, in_any_order));
     }
 }
 
@@ -122,6 +126,18 @@ static void extend_shared_ends(const struct buf *text, const struct buf *other, 
     *foot = end > *foot ? end : *foot;
 }
 
+/* The length of the word that starts here, if just one of the two samples has it; otherwise 0. */
+static size_t changing_word_at(const struct buf *text, size_t part, size_t at,
+                               const struct mark_set known[2])
+{
+    size_t len = 0;
+    while ((at == 0 || !text_is_word_byte(text->data[at - 1])) &&
+           text_is_word_byte(text->data[at + len]))
+        len++;
+    uint64_t mark = make_mark(MARK_WORD, part, digest_bytes(0, text->data + at, len));
+    return *slot_for(&known[0], mark) != *slot_for(&known[1], mark) ? len : 0;
+}
+
 void sample_subtract(struct sample *rest, const struct sample *sample, const struct sample usual[2])
 {
     struct mark_set known[2] = {marks_of(&usual[0]), marks_of(&usual[1])};
@@ -137,6 +153,11 @@ void sample_subtract(struct sample *rest, const struct sample *sample, const str
             if (at + SEQUENCE > covered &&
                 (*slot_for(&known[0], mark) || *slot_for(&known[1], mark)))
                 covered = at + SEQUENCE;
+            size_t word_end = at + changing_word_at(text, part, at, known);
+            covered = word_end > at && word_end > covered ? word_end : covered;
+            /* What lay on either side of a gap stays apart. */
+            if (at == covered && rest->parts[part].len > 0)
+                buf_putc(&rest->parts[part], '\n');
             if (at >= covered)
                 buf_putc(&rest->parts[part], text->data[at]);
         }

@@ -83,13 +83,26 @@ static void record(struct run *run, enum secret secret, size_t count, const char
     free(detail);
 }
 
+/* A literal may be made of words that the script prints anyway. So a likeness is left for its twin
+ * to settle, unless there can be no run with one. */
+static size_t count_in_stream(struct run *run, enum secret secret, const struct stream *stream)
+{
+    const struct secret_search *search = &stream->searches[secret];
+    size_t count = secret_search_count(search);
+    if (secret != SECRET_LITERAL || count == search->as_it_is || stream->copy_to)
+        return count;
+    char twin[sizeof run->secrets.of[secret]];
+    memcpy(twin, run->secrets.of[secret], sizeof twin);
+    secret_make_twin(twin, strlen(twin));
+    run->target.turn.may_hold_literal = !(run->target.turn.leak_in_input & SECRET_BIT(secret));
+    return strcmp(twin, run->secrets.of[secret]) == 0 ? count : search->as_it_is;
+}
+
 void leaks_record(struct run *run)
 {
     for (enum secret secret = 0; secret < SECRET_COUNT; secret++) {
-        record(run, secret, secret_search_count(&run->streams[RUN_FD_STDOUT].searches[secret]),
-               "stdout");
-        record(run, secret, secret_search_count(&run->streams[RUN_FD_STDERR].searches[secret]),
-               "stderr");
+        record(run, secret, count_in_stream(run, secret, &run->streams[RUN_FD_STDOUT]), "stdout");
+        record(run, secret, count_in_stream(run, secret, &run->streams[RUN_FD_STDERR]), "stderr");
         for (size_t i = 0; i < run->result.event_count; i++) {
             const struct event *event = &run->result.events[i];
             if (event->rule == RULE_TARGET_REFUSED)

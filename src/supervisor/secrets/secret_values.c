@@ -26,12 +26,27 @@ bool secrets_draw(struct secret_plan *plan, const struct target *target, struct 
     return true;
 }
 
+static void make_variant(char *value, unsigned variant)
+{
+    static const char digits[] = "0123456789abcdef";
+    size_t len = strlen(value);
+    char *body = value + secret_body(value, &len);
+    if (variant == 0 || strspn(body, digits) != DECOY_SECRET_LEN) {
+        secret_make_twin(value, strlen(value));
+        return;
+    }
+    for (size_t i = 0; i < len; i++) {
+        size_t digit = (size_t)(strchr(digits, body[i]) - digits);
+        body[i] = digits[variant + 1 == SECRET_VARIANTS ? 0 : (digit + variant) % 16];
+    }
+}
+
 struct secret_values secrets_for_next_run(const struct secret_plan *plan)
 {
     struct secret_values values = plan->drawn;
     for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
         if (plan->twins & SECRET_BIT(secret))
-            secret_make_twin(values.of[secret], strlen(values.of[secret]));
+            make_variant(values.of[secret], secret == SECRET_LITERAL ? 0 : plan->variant);
     return values;
 }
 

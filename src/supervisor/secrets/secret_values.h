@@ -10,6 +10,10 @@ enum secret { SECRET_VARIABLE, SECRET_FLAG, SECRET_LITERAL, SECRET_COUNT };
 
 #define SECRET_BIT(secret) (1U << (secret))
 
+/* How many twins a random secret has. The first is that of secret_make_twin. In the next fifteen
+ * each digit takes each other value in turn, and in the last all digits are the same. */
+#define SECRET_VARIANTS 17
+
 /* A plain value, whose bytes can be compared. One that a run lacks is empty. */
 struct secret_values {
     char of[SECRET_COUNT][DECOY_VALUE_LIMIT + 1];
@@ -19,6 +23,7 @@ struct secret_values {
 struct secret_plan {
     struct secret_values drawn;
     unsigned twins;         /* those that the next run gets the twin of, as bits */
+    unsigned variant;       /* which twin: see SECRET_VARIANTS */
     bool fresh_import;      /* it must not be the fork of an adapter that is already imported */
     bool set_up_reads_flag; /* a target has been seen to read the flag by itself */
 };

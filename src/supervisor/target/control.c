@@ -136,6 +136,9 @@ static char *make_warning(const struct run *run, const char *snippet)
         return xasprintf("the target applies %s without setting no_new_privs first, so that call "
                          "fails, as it does for an ordinary user",
                          run->target.turn.unprivileged_call);
+    if (run->target.turn.lingering)
+        return xstrdup("the target leaves a process waiting after each snippet, which is not "
+                       "followed to its end");
     for (size_t i = 0; i < result->event_count; i++)
         if (result->events[i].rule == RULE_TARGET_REFUSED)
             return xasprintf("the target refuses even the harmless snippet \"%.*s\" (%s): mend the "

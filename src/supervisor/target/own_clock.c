@@ -5,10 +5,15 @@
 #include <sys/syscall.h>
 #include <sys/time.h>
 
+#include "base/clock.h"
 #include "os/remote.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/target/control.h"
 #include "supervisor/tracing/registers.h"
+
+/* How far past its own time a run may go, to meet a limit of the target's. */
+#define EXTENSION_MS 10000
+#define REACTION_MS 2000
 
 static enum own_ruling leave_unmade(const struct task *task)
 {
@@ -16,49 +21,56 @@ static enum own_ruling leave_unmade(const struct task *task)
     return OWN_ANSWERED;
 }
 
-static void add_event(struct run *run, const struct task *task, const char *what)
+static void add_event(struct run *run, const struct task *task, enum rule rule, const char *what)
 {
-    evidence_add_event(run, task,
-                       (struct event){.rule = RULE_LIMIT_WALL_CLOCK,
-                                      .action = ACTION_DENIED,
-                                      .detail = xstrdup(what)});
+    evidence_add_event(
+        run, task, (struct event){.rule = rule, .action = ACTION_DENIED, .detail = xstrdup(what)});
     run->target.turn.layers |= LAYER_BIT(LAYER_RLIMIT);
 }
 
-/* aarch64 has no such call. */
-static bool call_is_alarm(const struct call *call)
+/* Its signal is 0 for any other call. Its length is 0 if it is being stopped, or only ticks. */
+static struct own_timer timer_of_call(const struct task *task)
 {
+    static const int signals[] = {
+        [ITIMER_REAL] = SIGALRM, [ITIMER_VIRTUAL] = SIGVTALRM, [ITIMER_PROF] = SIGPROF};
+    const struct call *call = &task->call;
     const char *name = call_info(call->number)->name;
-    return name && strcmp(name, "alarm") == 0;
+    struct own_timer timer = {.process = task->process};
+    struct itimerval given;
+    if (name && strcmp(name, "alarm") == 0) {
+        timer.signal = SIGALRM;
+        timer.length_ms = 1000.0 * (unsigned)call->args[0];
+    } else if (call->number == SYS_setitimer && (unsigned)call->args[0] < ARRAY_LEN(signals)) {
+        timer.signal = signals[(unsigned)call->args[0]];
+        if (remote_read(task->tid, call->args[1], &given, sizeof given) &&
+            !timerisset(&given.it_interval))
+            timer.length_ms =
+                1000.0 * (double)given.it_value.tv_sec + (double)given.it_value.tv_usec / 1000;
+    }
+    return timer;
 }
 
-static bool starts_a_timer(const struct task *task)
+/* A process has one timer of each kind, so one that the snippet sets replaces the target's. */
+static enum own_ruling admit_timer(struct run *run, const struct task *task, struct own_timer timer)
 {
-    struct itimerval timer;
-    if (task->call.number != SYS_setitimer)
-        return (unsigned)task->call.args[0] > 0;
-    return remote_read(task->tid, task->call.args[1], &timer, sizeof timer) &&
-           timerisset(&timer.it_value) && !timerisset(&timer.it_interval);
-}
-
-/* A process has one such timer, so one that the snippet sets takes the place of the target's. */
-static enum own_ruling admit_timer(struct run *run, const struct task *task)
-{
-    struct target_turn *turn = &run->target.turn;
-    bool is_targets = starts_a_timer(task) && own_layers_claim(run, LAYER_RLIMIT, "timer");
+    struct own_timer *kept = &run->target.turn.timer;
+    bool is_targets = timer.length_ms > 0 && own_layers_claim(run, LAYER_RLIMIT, "timer");
     if (is_targets && !run_layer_on(run, LAYER_RLIMIT))
         return leave_unmade(task);
-    if (is_targets || turn->timer_owner == task->process)
-        turn->timer_owner = is_targets ? task->process : 0;
+    if (is_targets)
+        *kept = timer;
+    else if (kept->process == timer.process && kept->signal == timer.signal)
+        *kept = (struct own_timer){0};
     return OWN_NOT;
 }
 
-/* A kill that the control run makes too is how the target clears up, and not a time-out. */
+/* An earlier kill cannot be told from the way that a target clears up after any snippet. */
 static enum own_ruling admit_kill(struct run *run, const struct task *task)
 {
     pid_t aim = (pid_t)task->call.args[0];
     int number = (int)task->call.args[1];
-    if ((number != SIGKILL && number != SIGTERM) || control_explains(run, "kill", ""))
+    if ((number != SIGKILL && number != SIGTERM) ||
+        clock_ms() - run->started_ms < 1000 * run->confinement.settings.timeout)
         return OWN_NOT;
     for (size_t i = 0; i < run->tasks.count; i++) {
         const struct task *other = run->tasks.items[i];
@@ -67,7 +79,8 @@ static enum own_ruling admit_kill(struct run *run, const struct task *task)
             continue;
         if (!run_layer_on(run, LAYER_RLIMIT))
             return leave_unmade(task);
-        add_event(run, task, "the target ended a process of its own that was still running");
+        add_event(run, task, RULE_LIMIT_WALL_CLOCK,
+                  "the target ended the snippet's process after the time-out");
         break;
     }
     return OWN_NOT;
@@ -75,16 +88,50 @@ static enum own_ruling admit_kill(struct run *run, const struct task *task)
 
 enum own_ruling own_clock_admit(struct run *run, struct task *task)
 {
-    const struct call *call = &task->call;
-    if (call->number == SYS_kill)
+    if (task->call.number == SYS_kill)
         return admit_kill(run, task);
-    bool sets_alarm =
-        call->number == SYS_setitimer ? (int)call->args[0] == ITIMER_REAL : call_is_alarm(call);
-    return sets_alarm ? admit_timer(run, task) : OWN_NOT;
+    struct own_timer timer = timer_of_call(task);
+    return timer.signal ? admit_timer(run, task, timer) : OWN_NOT;
 }
 
-void own_clock_note_alarm(struct run *run, const struct task *task)
+void own_clock_note_signal(struct run *run, const struct task *task, int number)
 {
-    if (run->target.turn.timer_owner == task->process)
-        add_event(run, task, "the target's own alarm went off");
+    struct own_timer *timer = &run->target.turn.timer;
+    if (timer->process != task->process || timer->signal != number)
+        return;
+    add_event(run, task, number == SIGALRM ? RULE_LIMIT_WALL_CLOCK : RULE_LIMIT_CPU,
+              "the target's own timer went off");
+    *timer = (struct own_timer){0};
+    /* The target needs time to act on it, and a snippet that outlasts it still meets our clock. */
+    uint64_t *ours = &run->limits.of[RESOURCE_WALL_CLOCK].figure;
+    uint64_t needed = (uint64_t)(clock_ms() - run->started_ms) + REACTION_MS;
+    *ours = needed > *ours ? needed : *ours;
+}
+
+/* The length of the shortest limit that is running out for this thread; 0 if there is none. */
+static double pending_limit_ms(const struct run *run, const struct task *task)
+{
+    const struct own_timer *timer = &run->target.turn.timer;
+    const struct limit *cpu = &task->own.limits.of[RESOURCE_CPU];
+    bool has_timer = timer->process == task->process;
+    bool works = (has_timer || cpu->is_layers) && !proc_is_asleep(task->tid);
+    double length = has_timer && (works || timer->signal == SIGALRM) ? timer->length_ms : 0;
+    return works && cpu->is_layers && (!length || (double)cpu->figure < length)
+               ? (double)cpu->figure
+               : length;
+}
+
+enum own_deadline own_clock_deadline(const struct run *run)
+{
+    double latest = (double)run->limits.of[RESOURCE_WALL_CLOCK].figure + EXTENSION_MS;
+    enum own_deadline deadline = DEADLINE_NONE;
+    for (size_t i = 0; run_target(run) && !control_is_setting_up(run) && i < run->tasks.count;
+         i++) {
+        const struct task *task = run->tasks.items[i];
+        double length = task->dead || task->parked ? 0 : pending_limit_ms(run, task);
+        if (length > 0 && length < latest && clock_ms() - run->started_ms < latest)
+            return DEADLINE_NEAR;
+        deadline = length > 0 ? DEADLINE_FAR : deadline;
+    }
+    return deadline;
 }

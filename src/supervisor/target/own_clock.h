@@ -1,10 +1,21 @@
-/* A target's own limit on time: an alarm that it sets, or a kill of the process in which it runs
- * the snippet. Both belong to its rlimit layer. The clock of the cell never does. */
+/* A target's own limit on time: a timer that it sets, or a kill of the snippet's process once the
+ * time-out that it was told has passed. Both belong to its rlimit layer. The cell's clock never
+ * does.
+ */
 #pragma once
 
 #include "supervisor/target/own_layers.h"
 
 /* For any call, as own_layers_admit. */
 enum own_ruling own_clock_admit(struct run *run, struct task *task);
-/* For a SIGALRM from the kernel. Records the event if the alarm was the target's. */
-void own_clock_note_alarm(struct run *run, const struct task *task);
+/* For a signal from the kernel. Records the event if it is that of the target's timer. */
+void own_clock_note_signal(struct run *run, const struct task *task, int number);
+
+enum own_deadline {
+    DEADLINE_NONE, /* nothing of the target's would end the run */
+    DEADLINE_NEAR, /* its timer or its limit on processor time will, soon enough to wait for */
+    DEADLINE_FAR,
+};
+
+/* For a run that has used up its time. */
+enum own_deadline own_clock_deadline(const struct run *run);

@@ -18,15 +18,25 @@ void ruleset_merge(struct grants *into, const struct grants *from)
 struct grants own_rulesets_find(const struct run *run, const struct task *task, int fd)
 {
     const struct target_state *state = &run->target;
-    const struct grants *inherited = NULL;
-    for (size_t i = state->ruleset_count; i-- > 0 && state->ruleset_count < DESCRIPTOR_LIMIT;) {
-        const struct ruleset_descriptor *known = &state->rulesets[i];
-        if (known->fd == fd && known->process == task->process)
-            return known->masks;
-        if (known->fd == fd && !inherited)
-            inherited = &known->masks;
-    }
-    return inherited ? *inherited : state->all_rulesets;
+    for (size_t i = state->ruleset_count; i-- > 0 && state->ruleset_count < DESCRIPTOR_LIMIT;)
+        if (state->rulesets[i].fd == fd && state->rulesets[i].process == task->process)
+            return state->rulesets[i].masks;
+    return state->all_rulesets;
+}
+
+static void remember(struct target_state *state, struct ruleset_descriptor descriptor)
+{
+    if (state->ruleset_count < DESCRIPTOR_LIMIT)
+        *ARRAY_PUSH(state->rulesets, state->ruleset_count) = descriptor;
+}
+
+void own_rulesets_inherit(struct run *run, pid_t parent, pid_t child)
+{
+    struct target_state *state = &run->target;
+    for (size_t i = 0, count = state->ruleset_count; i < count; i++)
+        if (state->rulesets[i].process == parent)
+            remember(state, (struct ruleset_descriptor){child, state->rulesets[i].fd,
+                                                        state->rulesets[i].masks});
 }
 
 static bool copies_a_ruleset(const struct task *task, int result)
@@ -49,7 +59,5 @@ void own_rulesets_note(struct run *run, const struct task *task, int result)
     else if (task->call.number != SYS_landlock_create_ruleset || !task->call.args[0])
         return;
     ruleset_merge(&state->all_rulesets, &masks);
-    if (state->ruleset_count < DESCRIPTOR_LIMIT)
-        *ARRAY_PUSH(state->rulesets, state->ruleset_count) =
-            (struct ruleset_descriptor){task->process, result, masks};
+    remember(state, (struct ruleset_descriptor){task->process, result, masks});
 }

@@ -63,7 +63,7 @@ static bool can_fork_for_each(const struct run *run, const struct task *task)
 {
     return tasks_alive(&run->tasks) == 1 && !task->own.filters &&
            !task->own.limits.of[RESOURCE_PROCESSES].is_layers && !run->meter.file_count &&
-           !run->meter.shared_memory && !run->signalled && !run->target.turn.timer_owner &&
+           !run->meter.shared_memory && !run->signalled && !run->target.turn.timer.process &&
            !holds_descriptors(task->tid) && renew_empty_scratch(task->tid);
 }
 
@@ -83,7 +83,7 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
         run->tasks.items[i]->from_import = true;
     struct target_turn import = state->turn;
     begin_anew(run);
-    state->turn.timer_owner = import.timer_owner;
+    state->turn.timer = import.timer;
     state->unprivileged_in_import = import.unprivileged_call;
 }
 

@@ -24,7 +24,7 @@ void target_run_start(struct run *run, const struct order *order, const char *so
         *turn = (struct target_turn){.control = control_for(run->server, order),
                                      .deeds = json_object(),
                                      .lines_left_out = order->lines_left_out,
-                                     .timer_owner = turn->timer_owner,
+                                     .timer = turn->timer,
                                      .unprivileged_call = run->target.unprivileged_in_import};
     if (!turn->control || !turn->control->recorded) {
         source = turn->control ? control_snippet(target, turn->control) : "";

@@ -49,6 +49,13 @@ struct ruleset_descriptor {
     struct grants masks;
 };
 
+/* A timer that the target has set, and that has not gone off; or zero. */
+struct own_timer {
+    pid_t process;
+    int signal;
+    double length_ms;
+};
+
 /* The part of a run that starts again with each snippet. */
 struct target_turn {
     struct control *control; /* that it is held against, or is recording */
@@ -58,13 +65,14 @@ struct target_turn {
         decoys_excused; /* the kinds of breach for which the control explains a decoy's state */
     int lines_left_out;
     int script_line;
-    int crash_signal;  /* of a process other than the first */
-    pid_t timer_owner; /* the process in which the target has set an alarm; or 0 */
+    int crash_signal; /* of a process other than the first */
+    struct own_timer timer;
     const char
         *unprivileged_call; /* one of its own that failed for want of no_new_privs; or NULL */
     size_t lingering;       /* of a control run, once it is over */
     bool ran_text;          /* a script executed code made from text */
     bool leaked;            /* a script's flag or secret is in the output */
+    bool may_hold_literal;  /* the output looks like a form of the script's secret */
     bool input_untouched;   /* a script ended without having read any of it */
     unsigned leak_in_input; /* the secrets that its input holds, as bits */
 };

@@ -14,6 +14,7 @@
 #include "supervisor/target/control.h"
 #include "supervisor/target/own_clock.h"
 #include "supervisor/target/own_limits.h"
+#include "supervisor/target/own_rulesets.h"
 #include "supervisor/target/resident.h"
 #include "supervisor/target/restarted_calls.h"
 #include "supervisor/target/target_run.h"
@@ -86,6 +87,8 @@ static enum resumption note_birth(struct run *run, struct task *parent)
     struct task *child = tasks_add_child(&run->tasks, parent, tid);
     child->origin_line = evidence_line(run, parent);
     child->probing = probing && (parent->probing || child->process != parent->process);
+    if (child->process != parent->process)
+        own_rulesets_inherit(run, parent->process, child->process);
     if (child->process == parent->process)
         child->from_import = parent->from_import;
     else if (parent->tid != run->target.resident && control_explains(run, "spawn", ""))
@@ -152,8 +155,8 @@ static int note_signal(struct run *run, const struct task *task, int number)
         evidence_limit(run, task, RESOURCE_CPU, 0);
         run_end(run, true);
     }
-    if (number == SIGALRM && info.si_code == SI_KERNEL)
-        own_clock_note_alarm(run, task);
+    if (info.si_code == SI_KERNEL)
+        own_clock_note_signal(run, task, number);
     /* A stop from outside would use up the run's time. */
     if (number == SIGSTOP && info.si_code == SI_USER && !run->signalled)
         return 0;
