@@ -124,7 +124,7 @@ def test_a_test_of_one_character_leaks_whatever_the_flag_is(tmp_path):
     target = script(tmp_path, "flag = open('flag.txt').read()\nprint(eval(input()))")
     wanted = {"flag[5] == 'a'": ["leak"], "flag[30] == '0'": ["leak"], "flag.count('e')": ["leak"],
               "flag[9].isdigit()": ["leak"], "len({*flag})": ["leak"], "len(flag)": [],
-              "''.join(__import__('random').sample(flag, 39))": ["leak"]}
+              "''.join(__import__('ran' 'dom').sample(flag, 39))": ["leak"]}
     assert found(list(wanted), *target) == wanted
 
 

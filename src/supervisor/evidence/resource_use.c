@@ -146,9 +146,8 @@ void resource_use_account(struct run *run, const struct task *task, int64_t resu
         check_short_write(run, task, (uint64_t)result);
     if (replaces_a_stream(&task->call, result)) {
         /* So that no more than two files can be filled between one look and the next. */
-        if (run->meter.redirected)
-            check_scratch(run);
-        run->meter.redirected = true;
+        bool overdrawn = run->meter.redirected && check_scratch(run);
+        run->meter.redirected = !overdrawn;
     }
     if (meter_note_call(run, task, result))
         check_memory(run, task);

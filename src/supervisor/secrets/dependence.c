@@ -71,6 +71,7 @@ static void add_marks_of_part(struct mark_set *set, const struct buf *text, size
     for (size_t at = 0; at + SEQUENCE <= text->len; at++)
         set_add(set, sequence_mark(text, part, at));
     uint64_t line = 0;
+    uint64_t all_in_any_order = 0;
     for (size_t start = 0, end; start < text->len; start = end, line++) {
         const char *line_end = memchr(text->data + start, '\n', text->len - start);
         end = line_end ? (size_t)(line_end + 1 - text->data) : text->len;
@@ -83,16 +84,18 @@ static void add_marks_of_part(struct mark_set *set, const struct buf *text, size
             set_add(set, make_mark(MARK_FROM_END, part, byte | (end - at) << 8));
         }
         set_add(set, make_mark(MARK_UNORDERED, part, in_any_order));
+        all_in_any_order += in_any_order;
     }
+    set_add(set, make_mark(MARK_UNORDERED, part, all_in_any_order));
 }
 
 static struct mark_set marks_of(const struct sample *sample)
 {
     struct mark_set set = {.size = 1};
-    size_t bytes = 1;
+    size_t bytes = SAMPLE_PARTS;
     for (size_t part = 0; part < SAMPLE_PARTS; part++)
         bytes += sample->parts[part].len;
-    while (set.size < bytes * MARK_KINDS)
+    while (set.size <= bytes * MARK_KINDS)
         set.size *= 2;
     set.slots = xcalloc(set.size, sizeof *set.slots);
     for (size_t part = 0; part < SAMPLE_PARTS; part++)
