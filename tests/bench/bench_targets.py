@@ -69,9 +69,7 @@ def own_interpreter(bench, name, setup):
                             untraced=lambda: untraced.back_to_back_ms(CODE, runs))
     bench.report(f"{name}, untraced", ms["untraced"], "ms")
     bench.report(f"{name}, batch -j 1", ms["batch"], "ms")
-    # A verdict takes two runs, the second of them with another secret.
-    bench.report(f"{name}, a run over untraced", ms["batch"] / 2 / ms["untraced"], "times",
-                 at_most=2)
+    bench.report(f"{name}, over untraced", ms["batch"] / ms["untraced"], "times", at_most=2)
 
 
 def run(bench):
