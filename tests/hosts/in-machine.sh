@@ -16,10 +16,12 @@ cases-*) cases -L | replay --shard "${1#cases-}" ;;
 libraries) cases -l | replay ;;
 chosen) eval "pytest $(cat build/chosen-tests)" ;;
 tracing)
-    # Breakpoints and a target's filter, replaced arguments, a thread's frames, foreign calls.
+    # Breakpoints and a target's filter, restarted calls, replaced arguments, a thread's frames,
+    # foreign calls.
     targets=tests/e2e/test_target_kernel_layers.py
     pytest $targets::test_a_scripts_layers_are_peeled_too \
         $targets::test_a_filter_is_seen_however_it_is_loaded_and_refuses \
+        $targets::test_a_sleep_that_only_tracing_interrupts_goes_on \
         tests/e2e/test_reduced.py::test_the_private_folder_stands_in_for_tmp \
         tests/e2e/test_evidence.py::test_a_programs_denial_has_the_line_that_started_it \
         tests/e2e/test_evidence.py::test_native_code_cannot_report_out_of_turn \
