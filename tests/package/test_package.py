@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "tests" / "e2e"))
 
 from harness import wait_until  # noqa: E402
+from outside import is_running  # noqa: E402
 from solutions import SOLUTIONS  # noqa: E402
 
 NOBODY = 65534
@@ -123,10 +124,13 @@ def test_the_console_runs_a_snippet(as_user, home):
 
     (Path(home) / "sum.py").write_text("print(1234 * 5678)\n")
     (Path(home) / "sum.py").chmod(0o644)
-    tmux("new-session", "-d", "-x", 100, "-y", 30, "gauntlet sum.py")
+    console = int(tmux("new-session", "-d", "-x", 100, "-y", 30, "-P", "-F", "#{pane_pid}",
+                       "exec gauntlet sum.py"))
     try:
         see("landlock")
         tmux("send-keys", "C-r")
         see("7006652")
     finally:
         tmux("kill-server")
+        # It saves its state in the home folder, which is about to be removed.
+        wait_until(lambda: not is_running(console), "the console to end")
