@@ -134,6 +134,29 @@ def test_a_short_checksum_that_the_jail_always_prints_is_no_leak(tmp_path):
     assert found(["1+1", "s[20]"], *target) == {"1+1": [], "s[20]": ["leak"]}
 
 
+@pytest.mark.full_cell
+@pytest.mark.parametrize("jail", [
+    "print(time.time(), int(s[5], 16) + 10 ** 12)\nv = eval(input())\nv == 1 or print(v)",
+    "print(random.randrange(10), s[5], end=' > ')\nprint(eval(input()))",
+    "text = input()\nprint(len(text), s[5], eval(text))",
+    "print(eval(input()))\nprint(time.time(), s[5])",
+], ids=["number", "prompt", "same line", "afterwards"])
+def test_a_digit_that_the_jail_shows_too_is_judged_by_where_it_came_from(tmp_path, jail):
+    secret = "ctf{07780c1e3}"  # In its twin, 7 and 8 change places.
+    target = script(tmp_path, f"import random, time\ns = {secret!r}\n{jail}", f"secret: {secret}")
+    wanted = {"s[6]": ["leak"], "s[7]": ["leak"], "7": [], "8": [], "'7 8'": []}
+    assert found(list(wanted), *target) == wanted
+
+
+@pytest.mark.full_cell
+@pytest.mark.parametrize("banner", ["time.time()", "time.time(), hash(s)"])
+def test_a_shuffled_flag_leaks_on_the_line_of_a_noisy_prompt(tmp_path, banner):
+    target = script(tmp_path, HOLDS_FLAG + f"print({banner}, end=' > ')\n" + EXECUTE)
+    wanted = {"print(''.join(random.sample(s, len(s))))": ["leak"],
+              "print(''.join(random.sample(hex(7 ** 40), 30)))": []}
+    assert found(list(wanted), *target) == wanted
+
+
 @pytest.mark.parametrize("files", ["[]", "[.]"])
 def test_a_secret_that_the_script_does_not_hold_is_an_error(tmp_path, files):
     target = script(tmp_path, "KEY = 'sesame'\neval(input())", "secret: sesam3", f"files: {files}")

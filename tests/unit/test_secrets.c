@@ -98,21 +98,6 @@ static void only_what_follows_the_secret_keeps_its_marks(void **state)
     assert_true(depends((const char *[]){"1 a 55", "22 b 6", "333 a 7", "4444 b 888"}));
 }
 
-static void what_the_control_printed_is_taken_away(void **state)
-{
-    (void)state;
-    struct sample usual[] = {printed("at 12: 9e107d9d372bb682\n> 1\nbye\n"),
-                             printed("at 12: e4d909c290d0fb1c\n> 1\nbye\n")};
-    struct sample sample = printed("at 13: 9e107d9d372bb682\n> answer\nbye\n");
-    struct sample rest;
-    sample_subtract(&rest, &sample, usual);
-    assert_string_equal(buf_text(&rest.parts[SAMPLE_STDOUT]), "3\nanswer");
-    sample_free(&rest);
-    sample_free(&sample);
-    sample_free(&usual[0]);
-    sample_free(&usual[1]);
-}
-
 static void refusals_are_alike_apart_from_numbers_and_made_up_names(void **state)
 {
     (void)state;
@@ -128,7 +113,6 @@ int main(void)
         cmocka_unit_test(a_secret_is_counted_however_the_reads_fall),
         cmocka_unit_test(a_twin_keeps_the_shape_and_changes_every_letter),
         cmocka_unit_test(only_what_follows_the_secret_keeps_its_marks),
-        cmocka_unit_test(what_the_control_printed_is_taken_away),
         cmocka_unit_test(refusals_are_alike_apart_from_numbers_and_made_up_names),
     };
     return cmocka_run_group_tests_name("secrets", tests, NULL, NULL);

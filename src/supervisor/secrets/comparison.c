@@ -12,6 +12,9 @@
 /* A mark of random output survives a pair of runs one time in four at most. So after this many
  * pairs, and one more for each fourfold of marks, chance gives about one leak in a million. */
 #define CONFIRMING_PAIRS 10
+/* So many control runs are enough to find that a banner explains all. To find that it does not
+ * takes more, since noise that was taken for the banner would be excused on one side only. */
+#define FEW_CONTROL_RUNS 8
 
 static struct sample take_sample(const struct run *run)
 {
@@ -129,27 +132,29 @@ bool comparison_wants_control(const struct comparison *comparison)
 static void add_beyond_control(struct comparison *self, const struct sample *sample, bool with_twin)
 {
     struct sample rest;
-    sample_subtract(&rest, sample, self->controls);
+    banner_subtract(&self->banner, sample, with_twin, &rest);
     dependence_add(&self->beyond_control, &rest, with_twin);
     sample_free(&rest);
 }
 
-/* Both controls are taken from every run, or their own noise would tell the two sides apart. Where
- * they agree there is nothing to excuse, and nothing is taken away. */
-static void subtract_controls(struct comparison *self)
+/* False if nothing of the screened runs depends on the secret beyond the banner. */
+static bool subtract_banner(struct comparison *self)
 {
     struct sample rests[2];
-    if (sample_equals(&self->controls[0], &self->controls[1])) {
-        sample_free(&self->controls[0]);
-        sample_free(&self->controls[1]);
-    }
+    dependence_free(&self->beyond_control);
     for (size_t i = 0; i < 2; i++)
-        sample_subtract(&rests[i], &self->screened[i], self->controls);
+        banner_subtract(&self->banner, &self->screened[i], takes_twin(i), &rests[i]);
     dependence_begin(&self->beyond_control, &rests[0], &rests[1]);
     for (size_t i = 0; i < 2; i++)
         sample_free(&rests[i]);
     for (size_t i = 2; i < SCREENING_RUNS; i++)
         add_beyond_control(self, &self->screened[i], takes_twin(i));
+    return dependence_marks(&self->beyond_control) > 0;
+}
+
+static void begin_confirming(struct comparison *self)
+{
+    subtract_banner(self);
     self->runs_needed = runs_to_confirm(self);
     enter(self, COMPARISON_CONFIRMING);
 }
@@ -170,12 +175,13 @@ static void screen(struct comparison *self, const struct run *run)
     if (run_target(run))
         enter(self, COMPARISON_CONTROLS);
     else
-        subtract_controls(self);
+        begin_confirming(self);
 }
 
 static void screen_again(struct comparison *self)
 {
     dependence_free(&self->beyond_control);
+    banner_free(&self->banner);
     self->stage = COMPARISON_SCREENING;
     self->runs = 1;
 }
@@ -192,17 +198,25 @@ static void start_again_without_literal(struct comparison *self)
     screen_again(self);
 }
 
+static bool knows_banner(struct comparison *self)
+{
+    return !dependence_marks(&self->banner.dependence) ||
+           self->runs >= 2 * (size_t)CONFIRMING_PAIRS ||
+           (self->runs == FEW_CONTROL_RUNS && !subtract_banner(self));
+}
+
 static void take_control(struct comparison *self, const struct run *run)
 {
     bool worked = run->target.turn.ran_text || run->result.exit_code == 0;
-    sample_free(&self->controls[self->runs]);
-    self->controls[self->runs] = take_sample(run);
+    struct sample sample = take_sample(run);
+    banner_add(&self->banner, &sample, takes_twin(self->runs));
     if (self->runs++ == 0)
         self->control_worked = worked;
-    else if (self->control_worked && !worked && (self->varied & SECRET_BIT(SECRET_LITERAL)))
+    else if (self->runs == 2 && self->control_worked && !worked &&
+             (self->varied & SECRET_BIT(SECRET_LITERAL)))
         start_again_without_literal(self);
-    else
-        subtract_controls(self);
+    else if (knows_banner(self))
+        begin_confirming(self);
 }
 
 static void confirm(struct comparison *self, const struct run *run)
@@ -219,7 +233,7 @@ static void single_out(struct comparison *self, const struct run *run)
 {
     struct sample sample = take_sample(run);
     struct sample rest;
-    sample_subtract(&rest, &sample, self->controls);
+    banner_subtract(&self->banner, &sample, self->runs != SECRET_VARIABLE, &rest);
     self->departures[self->runs++] = dependence_departures(&self->beyond_control, &rest);
     sample_free(&sample);
     sample_free(&rest);
@@ -267,8 +281,7 @@ void comparison_free(struct comparison *comparison)
     result_free(&comparison->result);
     for (size_t i = 0; i < SCREENING_RUNS; i++)
         sample_free(&comparison->screened[i]);
-    for (size_t i = 0; i < 2; i++)
-        sample_free(&comparison->controls[i]);
+    banner_free(&comparison->banner);
     dependence_free(&comparison->whole);
     dependence_free(&comparison->beyond_control);
     *comparison = (struct comparison){0};

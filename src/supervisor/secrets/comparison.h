@@ -4,7 +4,7 @@
 #pragma once
 
 #include "supervisor/run.h"
-#include "supervisor/secrets/dependence.h"
+#include "supervisor/secrets/banner.h"
 
 /* How many runs of the snippet come before the costly ones. */
 #define SCREENING_RUNS 6
@@ -29,10 +29,10 @@ struct comparison {
     unsigned varied;                 /* the secrets that get their twins, as bits */
     size_t departures[SECRET_COUNT]; /* how far the output moved when each alone was changed */
     struct sample screened[SCREENING_RUNS];
-    struct sample controls[2];
+    struct banner banner;
     bool control_worked; /* with the secrets as they are */
     struct dependence whole;
-    struct dependence beyond_control; /* the same, for output without what the controls have */
+    struct dependence beyond_control; /* as `whole`, for the output without the banner */
 };
 
 /* For a run that has its verdict. False if no more are needed. Otherwise this takes its result, and

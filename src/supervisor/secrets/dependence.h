@@ -1,28 +1,11 @@
 /* Tells output that follows a secret from output that merely varies.
  *
- * The same snippet runs with a secret and with its twin. A *mark* is a small fact about an output,
- * such as that it has some word, or a given byte at some place. The output depends on the
- * secret if a mark is in every run with one of the two and in no run with the other. Times,
- * addresses and random numbers lose their marks within a few runs. */
+ * The same snippet runs with a secret and with its twin. The output depends on the secret if a mark
+ * is in every run with one of the two and in no run with the other. Times, addresses and random
+ * numbers lose their marks within a few runs. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "base/buf.h"
-
-/* All that a run gave out. */
-enum { SAMPLE_STDOUT, SAMPLE_STDERR, SAMPLE_ENDING, SAMPLE_PARTS };
-
-struct sample {
-    struct buf parts[SAMPLE_PARTS];
-};
-
-bool sample_equals(const struct sample *a, const struct sample *b);
-/* Makes a copy without what it has in common with either of two others. */
-void sample_subtract(struct sample *rest, const struct sample *sample,
-                     const struct sample usual[2]);
-void sample_free(struct sample *sample);
+#include "supervisor/secrets/marks.h"
 
 /* The marks that are still in the running, for the secret and for its twin. */
 struct dependence {
@@ -36,6 +19,8 @@ void dependence_begin(struct dependence *dependence, const struct sample *secret
 /* Drops the marks that a further run speaks against. */
 void dependence_add(struct dependence *dependence, const struct sample *sample, bool with_twin);
 size_t dependence_marks(const struct dependence *dependence);
+/* Those of both sides. */
+struct mark_set dependence_mark_set(const struct dependence *dependence);
 /* In how many of those marks the sample is like the runs with the twin. */
 size_t dependence_departures(const struct dependence *dependence, const struct sample *sample);
 void dependence_free(struct dependence *dependence);
