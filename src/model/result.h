@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
+#include "model/defence_kind.h"
 #include "model/event.h"
 #include "model/run_settings.h"
 #include "model/trace.h"
@@ -120,7 +121,8 @@ struct result {
     char *rules;
     char *profile_file; /* these two are NULL for a shipped one */
     char *rules_file;
-    bool of_target; /* `rules` and `rules_file` name a target */
+    bool of_target;            /* `rules` and `rules_file` name a target */
+    enum defence_kind defence; /* which those two name; see defence_of_result */
     enum cell_kind cell;
     int landlock_abi; /* in use, after any cap; 0 if the kernel has none */
 

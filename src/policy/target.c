@@ -8,6 +8,7 @@ struct target *target_new(void)
 {
     struct target *target = xcalloc(1, sizeof *target);
     target->references = 1;
+    target->kind = DEFENCE_ADAPTER;
     return target;
 }
 
@@ -36,7 +37,7 @@ void target_release(struct target *target)
 
 bool target_is_script(const struct target *target)
 {
-    return target && target->kind == TARGET_SCRIPT;
+    return target && target->kind == DEFENCE_SCRIPT;
 }
 
 json_t *target_to_json(const struct target *target)
@@ -60,7 +61,7 @@ struct target *target_from_json(const json_t *json)
     if (!json)
         return NULL;
     struct target *target = target_new();
-    target->kind = json_is_true(json_object_get(json, "script")) ? TARGET_SCRIPT : TARGET_ADAPTER;
+    target->kind = json_is_true(json_object_get(json, "script")) ? DEFENCE_SCRIPT : DEFENCE_ADAPTER;
     target->entry = xstrdup(json_text_at(json, "entry"));
     take_list(&target->flag_files, json_object_get(json, "flag_files"));
     take_list(&target->flag_variables, json_object_get(json, "flag_variables"));

@@ -5,16 +5,15 @@
 
 #include <jansson.h>
 
+#include "model/defence_kind.h"
 #include "policy/target_files.h"
 
 /* Where its files are, in the cell. */
 #define TARGET_FOLDER "/srv/target"
 
-enum target_kind { TARGET_ADAPTER, TARGET_SCRIPT };
-
 struct target {
     unsigned references;
-    enum target_kind kind;
+    enum defence_kind kind;
     char *entry;                   /* the adapter or script, under TARGET_FOLDER */
     struct strlist flag_files;     /* of a script: where else its flag is, as paths in the cell */
     struct strlist flag_variables; /* and in the environment */

@@ -90,7 +90,7 @@ static bool read_script(struct target *target, struct error *error)
 {
     char *real = file_check_regular(target->path, error) ? realpath(target->path, NULL) : NULL;
     char *folder = real ? folder_of(real, error) : NULL;
-    target->kind = TARGET_SCRIPT;
+    target->kind = DEFENCE_SCRIPT;
     bool ok = folder && add_entry(target, folder, basename(real), error);
     strlist_add(&target->files.sources, target->path);
     free(folder);
@@ -156,7 +156,7 @@ static bool read_entry(const struct target_loader *self, const char *folder)
                          "a target needs either \"adapter: FILE\" or \"script: FILE\"");
     if (!entry->text)
         return YAML_FAIL(&self->tree, entry, self->error, "%s must name one file", key);
-    self->target->kind = script ? TARGET_SCRIPT : TARGET_ADAPTER;
+    self->target->kind = script ? DEFENCE_SCRIPT : DEFENCE_ADAPTER;
     return add_entry(self->target, folder, entry->text, self->error) || fail_at(self, entry, key);
 }
 

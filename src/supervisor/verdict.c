@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "base/clock.h"
+#include "policy/defence.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/secrets/leaks.h"
@@ -46,6 +47,7 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
     result->profile_file = xstrdup_or_null(server->plan->policy->profile.origin.file);
     result->rules_file = xstrdup_or_null(server->plan->policy->rules.origin.file);
     result->of_target = server->cell.target != NULL;
+    result->defence = defence_of(server->plan->policy)->kind;
     result->cell = server->cell.kind;
     result->landlock_abi = server->plan->landlock_abi;
     static char as_root[] = "runs belong to uid 0, because Gauntlet was started as root and cannot "

@@ -12,7 +12,7 @@ bool play_load(struct play *play, struct error *error)
            play_record_load(&play->record, &play->ladder, error);
 }
 
-static const char *defence_of(const struct level *level)
+static const char *defence_name_of(const struct level *level)
 {
     return level->target ? level->target : level->rules;
 }
@@ -27,7 +27,7 @@ bool play_enter(struct session *session, const struct level *level, struct error
         play->of_target = session->base->rules.target;
         play->profile_chosen = session->profile_chosen;
     }
-    if (!session_switch(session, level->profile, defence_of(level), level->target, error))
+    if (!session_switch(session, level->profile, defence_name_of(level), level->target, error))
         return false;
     session->profile_chosen = true;
     session->request.settings.off = session->request.settings.observe = 0;
@@ -77,7 +77,7 @@ void play_judge(struct session *session)
     struct play *play = &session->play;
     const struct level *level = play->level;
     const struct live_run *run = &session->run;
-    if (level && (strcmp(session->rules_name, defence_of(level)) != 0 ||
+    if (level && (strcmp(session->rules_name, defence_name_of(level)) != 0 ||
                   strcmp(session->profile_name, level->profile) != 0)) {
         end_level(session);
         session->profile_chosen |= strcmp(session->profile_name, level->profile) != 0;

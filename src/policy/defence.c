@@ -1,0 +1,75 @@
+#include "policy/defence.h"
+
+#include "model/header.h"
+
+/* Our own layers see the header too, so that their line numbers are the file's. */
+static size_t whole_text(const char *text)
+{
+    (void)text;
+    return 0;
+}
+
+static bool is_kernel_rule(enum rule rule)
+{
+    return LAYER_BIT(rule_layer(rule)) & LAYERS_KERNEL;
+}
+
+static bool rule_set_has_rule(enum rule rule)
+{
+    return !rule_is_targets(rule);
+}
+
+static bool adapter_has_rule(enum rule rule)
+{
+    return rule_is_reported(rule) || is_kernel_rule(rule);
+}
+
+static bool script_has_rule(enum rule rule)
+{
+    return rule == RULE_TARGET_FILTER || is_kernel_rule(rule);
+}
+
+/* What holds for every sandbox that is not Gauntlet's. */
+#define ANY_TARGET                                                                                 \
+    .named_as = POLICY_TARGET, .option = "target", .heading = "Target", .needs_vetting = true,     \
+    .sets_own_limits = true, .always_compares = true, .may_print_outcome = true,                   \
+    .load = policy_load_target
+
+static const struct defence defences[DEFENCE_KIND_COUNT] = {
+    [DEFENCE_RULES] = {.kind = DEFENCE_RULES,
+                       .named_as = POLICY_RULES,
+                       .option = "rules",
+                       .heading = "Rule set",
+                       .description = "a rule set",
+                       .has_known_rules = true,
+                       .lends_interpreter = true,
+                       .enforces_timeout = true,
+                       .input_offset = whole_text,
+                       .has_rule = rule_set_has_rule,
+                       .load = policy_load},
+    [DEFENCE_ADAPTER] = {.kind = DEFENCE_ADAPTER,
+                         ANY_TARGET,
+                         .description = "an adapter",
+                         .enforces_timeout = true,
+                         .input_offset = header_body_offset,
+                         .has_rule = adapter_has_rule},
+    [DEFENCE_SCRIPT] = {.kind = DEFENCE_SCRIPT,
+                        ANY_TARGET,
+                        .description = "a script",
+                        .reads_stdin = true,
+                        .has_flag = true,
+                        .is_skipped_with_ast = true,
+                        .input_offset = header_input_offset,
+                        .has_rule = script_has_rule},
+};
+
+const struct defence *defence_of(const struct policy *policy)
+{
+    const struct target *target = policy->rules.target;
+    return &defences[target ? target->kind : DEFENCE_RULES];
+}
+
+const struct defence *defence_of_result(const struct result *result)
+{
+    return &defences[result->defence];
+}

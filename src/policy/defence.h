@@ -1,0 +1,52 @@
+/* A defence is whatever stands between a snippet and the decoys: a rule set, or someone else's
+ * adapter or script. Each kind has one row here, which says what it can do and what it can show.
+ * Other code asks the row, and never which kind it has, so a new kind is a new row. */
+#pragma once
+
+#include "model/result.h"
+#include "policy/policy.h"
+
+struct defence {
+    enum defence_kind kind; /* the index into the supervisor's and the guest's tables */
+
+    /* How the user names one, and what messages call it. */
+    enum policy_kind named_as;
+    const char *option;      /* the flag without its dashes, and the key in JSON: "rules" */
+    const char *heading;     /* "Rule set" */
+    const char *description; /* "a rule set", "an adapter" */
+
+    /* Gauntlet's own layers enforce `policy->rules`. So it knows every rule in force, and can
+     * explain them, amend them, search them for routes and suggest a fix. */
+    bool has_known_rules;
+    /* Its fork server can parse a snippet for an outline, and import packages ahead of time. */
+    bool lends_interpreter;
+    /* It may run nothing at all, or stop an attack for something that harmless code has too. So
+     * harmless probes must vouch for it before its refusals count. */
+    bool needs_vetting;
+    /* It sets its limits itself, if it has any. Gauntlet's clock is never credited to it. */
+    bool sets_own_limits;
+    /* It is told the time-out, and needs time beyond that to enforce it. */
+    bool enforces_timeout;
+    /* Every run is repeated with another secret, unless its settings say `once`. */
+    bool always_compares;
+    /* It may print a snippet's value or error itself, and then exit as if nothing had happened. */
+    bool may_print_outcome;
+    /* The snippet is its standard input, byte for byte. That need not be Python, or even text, and
+     * it may read only the first line. */
+    bool reads_stdin;
+    /* It has a flag of its own, which a `leak` breach gives away. */
+    bool has_flag;
+    /* With `ast` off it does not run at all, so a snippet then lacks the names that it provides. */
+    bool is_skipped_with_ast;
+
+    /* Where the part of a case's text that it is given starts. */
+    size_t (*input_offset)(const char *text);
+    /* Whether it can refuse by this rule. With known rules, the rule set decides among these. */
+    bool (*has_rule)(enum rule rule);
+    /* Loads a policy with one, from the name that follows its option. */
+    struct policy *(*load)(const char *profile, const char *name, struct error *error);
+};
+
+const struct defence *defence_of(const struct policy *policy) NEVER_NULL;
+/* The row of the defence that a result ran under. */
+const struct defence *defence_of_result(const struct result *result) NEVER_NULL;
