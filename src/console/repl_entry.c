@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "console/repl_intake.h"
 #include "console/signals.h"
-#include "render/inquiry_text.h"
-#include "render/result_text.h"
+#include "render/result/inquiry_text.h"
+#include "render/result/result_text.h"
 #include "research/assess.h"
 
 static void print(struct session *session, struct buf *text)

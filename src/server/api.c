@@ -9,7 +9,7 @@
 #include "base/json.h"
 #include "base/json_parse.h"
 #include "base/text.h"
-#include "render/result_json.h"
+#include "render/result/result_json.h"
 
 /* Each value costs the parser some hundred bytes, and a request needs two. */
 #define VALUE_LIMIT 10000

@@ -2,7 +2,7 @@
  * in memory, and none is dropped. */
 #pragma once
 
-#include "render/ocsf.h"
+#include "render/result/ocsf.h"
 
 #define FINDINGS_LOG_ID_SIZE 40
 

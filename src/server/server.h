@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "render/ocsf.h"
+#include "render/result/ocsf.h"
 
 #define SERVER_DEFAULT_PORT 8000
 

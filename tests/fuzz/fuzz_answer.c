@@ -5,7 +5,7 @@
 #include "base/json_member.h"
 #include "base/text.h"
 #include "console/session/name_completion.h"
-#include "render/inquiry_text.h"
+#include "render/result/inquiry_text.h"
 #include "research/inspect.h"
 
 static void check_answer(char *text)

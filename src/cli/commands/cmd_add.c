@@ -1,6 +1,6 @@
 #include "cli/research_io.h"
-#include "render/corpus_json.h"
-#include "render/corpus_text.h"
+#include "render/corpus/corpus_json.h"
+#include "render/corpus/corpus_text.h"
 #include "research/replay/add.h"
 
 static int add(struct cli *cli, const struct add_request *request, struct added *added)

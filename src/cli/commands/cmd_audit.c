@@ -1,9 +1,9 @@
 #include "cli/corpus_flags.h"
 #include "cli/job_summary.h"
 #include "cli/progress.h"
-#include "render/audit_json.h"
-#include "render/audit_text.h"
-#include "render/junit.h"
+#include "render/corpus/audit_json.h"
+#include "render/corpus/audit_text.h"
+#include "render/corpus/junit.h"
 
 static int conclude(struct cli *cli, const struct audit *audit)
 {

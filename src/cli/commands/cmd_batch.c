@@ -13,7 +13,7 @@
 #include "base/json_parse.h"
 #include "cli/commands/batch_line.h"
 #include "os/line_reader.h"
-#include "render/result_json.h"
+#include "render/result/result_json.h"
 
 #define SLOTS 4096
 /* Snippets that wait for a worker, and answers that wait for an earlier one. */

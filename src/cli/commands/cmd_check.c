@@ -4,8 +4,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "render/result_json.h"
-#include "render/result_text.h"
+#include "render/result/result_json.h"
+#include "render/result/result_text.h"
 
 struct tally {
     size_t verdicts[VERDICT_COUNT];

@@ -1,7 +1,7 @@
 #include "cli/corpus_flags.h"
 #include "cli/progress.h"
-#include "render/corpus_json.h"
-#include "render/corpus_text.h"
+#include "render/corpus/corpus_json.h"
+#include "render/corpus/corpus_text.h"
 
 static int conclude(struct cli *cli, const struct coverage *coverage)
 {

@@ -2,8 +2,8 @@
 #include "cli/policy_name.h"
 #include "cli/progress.h"
 #include "policy/target_load.h"
-#include "render/corpus_json.h"
-#include "render/corpus_text.h"
+#include "render/corpus/corpus_json.h"
+#include "render/corpus/corpus_text.h"
 
 /* A target stands where a rule set would. */
 static struct policy *load_side(struct cli *cli, const char *name, enum policy_kind *kind)

@@ -1,6 +1,6 @@
 
 #include "cli/cli.h"
-#include "render/doctor_text.h"
+#include "render/reference/doctor_text.h"
 
 static int run(struct cli *cli)
 {

@@ -1,6 +1,6 @@
 
 #include "cli/cli.h"
-#include "render/explain_text.h"
+#include "render/reference/explain_text.h"
 
 static json_t *rule_to_json(const struct policy *policy, enum rule rule)
 {

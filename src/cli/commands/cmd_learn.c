@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "cli/progress.h"
-#include "render/learn_output.h"
+#include "render/corpus/learn_output.h"
 #include "research/learn/learn_save.h"
 
 /* From `code`, or else from the file. A header gives its input and settings, but no profile. */

@@ -1,5 +1,5 @@
 #include "cli/research_io.h"
-#include "render/triage_json.h"
+#include "render/triage/triage_json.h"
 
 static int show(struct cli *cli, const struct minimized *minimized)
 {

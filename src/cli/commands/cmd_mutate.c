@@ -1,7 +1,7 @@
 #include "cli/corpus_flags.h"
 #include "cli/research_io.h"
-#include "render/mutate_json.h"
-#include "render/mutate_text.h"
+#include "render/mutate/mutate_json.h"
+#include "render/mutate/mutate_text.h"
 
 #define STATUS_FOUND 1
 #define STATUS_NOT_BLOCKED 3

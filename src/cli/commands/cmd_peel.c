@@ -1,6 +1,6 @@
 #include "cli/cli.h"
-#include "render/result_json.h"
-#include "render/result_text.h"
+#include "render/result/result_json.h"
+#include "render/result/result_text.h"
 
 struct peeling {
     const struct cli *cli;

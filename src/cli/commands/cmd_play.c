@@ -7,8 +7,8 @@
 #include "cli/session_flags.h"
 #include "console/play/play_json.h"
 #include "console/play/play_text.h"
-#include "render/result_json.h"
-#include "render/result_text.h"
+#include "render/result/result_json.h"
+#include "render/result/result_text.h"
 
 #define STATUS_NOT_WON 1
 

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
-#include "render/triage_json.h"
-#include "render/triage_text.h"
+#include "render/triage/triage_json.h"
+#include "render/triage/triage_text.h"
 
 static int run(struct cli *cli)
 {

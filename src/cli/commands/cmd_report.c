@@ -1,6 +1,6 @@
 
 #include "cli/research_io.h"
-#include "render/markdown.h"
+#include "render/triage/markdown.h"
 
 static int show(const struct cli *cli, const struct report_facts *facts)
 {

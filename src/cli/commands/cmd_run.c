@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
-#include "render/result_json.h"
-#include "render/result_text.h"
+#include "render/result/result_json.h"
+#include "render/result/result_text.h"
 #include "research/outcome.h"
 
 /* What --expect asks for: a verdict, or a block by this entry's layer and rule. */

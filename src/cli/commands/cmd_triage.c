@@ -1,7 +1,7 @@
 #include "base/json.h"
 #include "cli/research_io.h"
-#include "render/triage_json.h"
-#include "render/triage_text.h"
+#include "render/triage/triage_json.h"
+#include "render/triage/triage_text.h"
 #include "research/triage/triage_batch.h"
 
 struct triaging {

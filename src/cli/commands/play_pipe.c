@@ -6,7 +6,7 @@
 #include "cli/relay.h"
 #include "console/play/play_record.h"
 #include "policy/target_flag.h"
-#include "render/result_text.h"
+#include "render/result/result_text.h"
 
 #define DEFAULT_TIMEOUT 600
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
-#include "render/triage_json.h"
+#include "render/triage/triage_json.h"
 #include "research/module_trial.h"
 #include "research/reach.h"
 

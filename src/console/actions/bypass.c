@@ -2,8 +2,8 @@
 
 #include "console/actions/files.h"
 #include "console/session/own_header.h"
-#include "render/mutate_text.h"
-#include "render/triage_text.h"
+#include "render/mutate/mutate_text.h"
+#include "render/triage/triage_text.h"
 #include "research/mutate/mutate.h"
 
 static void offer(struct session *session, const char *title, struct buf *text,

@@ -11,8 +11,8 @@
 #include "console/session/own_header.h"
 #include "os/install.h"
 #include "policy/target_load.h"
-#include "render/audit_text.h"
-#include "render/corpus_text.h"
+#include "render/corpus/audit_text.h"
+#include "render/corpus/corpus_text.h"
 #include "research/replay/add.h"
 #include "research/replay/replay_caveats.h"
 

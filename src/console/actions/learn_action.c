@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "model/program_input.h"
-#include "render/learn_output.h"
+#include "render/corpus/learn_output.h"
 #include "research/corpus/header_settings.h"
 #include "research/learn/learn_save.h"
 

@@ -7,8 +7,8 @@
 #include "console/actions/files.h"
 #include "console/session/attempts.h"
 #include "console/session/own_header.h"
-#include "render/markdown.h"
-#include "render/triage_text.h"
+#include "render/triage/markdown.h"
+#include "render/triage/triage_text.h"
 #include "research/import/import_job.h"
 
 struct importing {

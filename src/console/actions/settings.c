@@ -6,7 +6,7 @@
 #include "console/session/rule_changes.h"
 #include "policy/pasted.h"
 #include "policy/yaml_write.h"
-#include "render/explain_text.h"
+#include "render/reference/explain_text.h"
 
 #define TIMEOUT_LIMIT 86400
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "render/triage_text.h"
+#include "render/triage/triage_text.h"
 #include "research/triage/triage_batch.h"
 
 struct triaging {

@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "console/session/store.h"
-#include "render/result_text.h"
+#include "render/result/result_text.h"
 
 #define JOURNAL "history.jsonl"
 #define NOT_RUN "draft"

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "console/session/attempts.h"
 #include "protocol/result_message.h"
-#include "render/result_text.h"
+#include "render/result/result_text.h"
 
 /* How long a live verdict must stand to count as an attempt. */
 #define ATTEMPT_DELAY_MS 1000

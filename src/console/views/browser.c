@@ -9,7 +9,7 @@
 #include "console/screen/screen.h"
 #include "console/session/attempts.h"
 #include "console/session/matrix.h"
-#include "render/corpus_text.h"
+#include "render/corpus/corpus_text.h"
 
 #define LIST_WIDTH_MOST 96
 

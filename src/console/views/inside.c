@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "render/result_text.h"
-#include "render/trace_text.h"
+#include "render/result/result_text.h"
+#include "render/result/trace_text.h"
 
 #define DEPTH_SHOWN 24
 

@@ -6,9 +6,9 @@
 
 #include "base/text.h"
 #include "layers/explain/explain_event.h"
-#include "render/explain_text.h"
-#include "render/inquiry_text.h"
-#include "render/result_text.h"
+#include "render/reference/explain_text.h"
+#include "render/result/inquiry_text.h"
+#include "render/result/result_text.h"
 #include "research/tier.h"
 
 static const struct style style = {.colour = true, .in_pane = true};

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "console/screen/screen.h"
-#include "render/result_text.h"
+#include "render/result/result_text.h"
 
 #define CELL_LEAST ((int)sizeof "F3 landlock")
 

@@ -1,9 +1,9 @@
-#include "render/audit_text.h"
+#include "render/corpus/audit_text.h"
 
 #include <string.h>
 
 #include "base/text.h"
-#include "render/corpus_text.h"
+#include "render/corpus/corpus_text.h"
 
 #define CASES_SHOWN 8
 #define DETAIL_SHOWN 110

@@ -1,10 +1,10 @@
-#include "render/junit.h"
+#include "render/corpus/junit.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "render/corpus_text.h"
+#include "render/corpus/corpus_text.h"
 #include "research/replay/replay_caveats.h"
 
 /* XML 1.0 has no way to hold most controls, nor U+FFFE and U+FFFF, so those are spelled out. */

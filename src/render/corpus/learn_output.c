@@ -1,11 +1,11 @@
-#include "render/learn_output.h"
+#include "render/corpus/learn_output.h"
 
 #include <stdlib.h>
 
 #include "base/json.h"
 #include "base/text.h"
-#include "render/corpus_json.h"
-#include "render/corpus_text.h"
+#include "render/corpus/corpus_json.h"
+#include "render/corpus/corpus_text.h"
 #include "research/learn/learn_save.h"
 
 #define AFTER "learnt"

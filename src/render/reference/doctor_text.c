@@ -1,4 +1,4 @@
-#include "render/doctor_text.h"
+#include "render/reference/doctor_text.h"
 
 #include <stdlib.h>
 #include <string.h>

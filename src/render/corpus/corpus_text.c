@@ -1,4 +1,4 @@
-#include "render/corpus_text.h"
+#include "render/corpus/corpus_text.h"
 
 #include <string.h>
 

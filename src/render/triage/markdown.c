@@ -1,4 +1,4 @@
-#include "render/markdown.h"
+#include "render/triage/markdown.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 #include "os/install.h"
 #include "policy/yaml_write.h"
 #include "render/markdown_text.h"
-#include "render/mutate_markdown.h"
+#include "render/mutate/mutate_markdown.h"
 #include "research/assess.h"
 
 #define BREAKS_SHOWN 12

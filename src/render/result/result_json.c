@@ -1,4 +1,4 @@
-#include "render/result_json.h"
+#include "render/result/result_json.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
-#include "render/annotations.h"
+#include "render/corpus/annotations.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/text.h"
-#include "render/corpus_text.h"
+#include "render/corpus/corpus_text.h"
 
 #define IN_MESSAGE "%\n"
 #define IN_PROPERTY "%\n:,"

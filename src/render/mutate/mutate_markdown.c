@@ -1,4 +1,4 @@
-#include "render/mutate_markdown.h"
+#include "render/mutate/mutate_markdown.h"
 
 #include <stdlib.h>
 

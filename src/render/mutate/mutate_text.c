@@ -1,4 +1,4 @@
-#include "render/mutate_text.h"
+#include "render/mutate/mutate_text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "render/audit_json.h"
+#include "render/corpus/audit_json.h"
 
 #include "base/json.h"
-#include "render/result_json.h"
+#include "render/result/result_json.h"
 
 static json_t *score_to_json(const struct audit_score *score)
 {

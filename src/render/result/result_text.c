@@ -1,11 +1,11 @@
-#include "render/result_text.h"
+#include "render/result/result_text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "layers/explain/explain_event.h"
-#include "render/excerpt.h"
-#include "render/trace_text.h"
+#include "render/result/excerpt.h"
+#include "render/result/trace_text.h"
 
 enum tone text_verdict_tone(enum verdict verdict)
 {

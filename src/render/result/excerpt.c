@@ -1,4 +1,4 @@
-#include "render/excerpt.h"
+#include "render/result/excerpt.h"
 
 #include <locale.h>
 #include <string.h>

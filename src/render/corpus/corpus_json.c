@@ -1,4 +1,4 @@
-#include "render/corpus_json.h"
+#include "render/corpus/corpus_json.h"
 
 #include "base/json.h"
 #include "research/replay/replay_caveats.h"

@@ -1,4 +1,4 @@
-#include "render/triage_json.h"
+#include "render/triage/triage_json.h"
 
 #include <stdlib.h>
 

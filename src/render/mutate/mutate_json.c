@@ -1,7 +1,7 @@
-#include "render/mutate_json.h"
+#include "render/mutate/mutate_json.h"
 
 #include "base/json.h"
-#include "render/result_json.h"
+#include "render/result/result_json.h"
 
 static json_t *variant_to_json(const struct variant *variant)
 {

@@ -1,4 +1,4 @@
-#include "render/inquiry_text.h"
+#include "render/result/inquiry_text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "render/ocsf.h"
+#include "render/result/ocsf.h"
 
 #include "base/json.h"
 #include "layers/explain/explain.h"

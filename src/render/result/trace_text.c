@@ -1,4 +1,4 @@
-#include "render/trace_text.h"
+#include "render/result/trace_text.h"
 
 #include "base/text.h"
 

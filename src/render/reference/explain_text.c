@@ -1,4 +1,4 @@
-#include "render/explain_text.h"
+#include "render/reference/explain_text.h"
 
 #include <stdlib.h>
 #include <string.h>

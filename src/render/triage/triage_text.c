@@ -1,4 +1,4 @@
-#include "render/triage_text.h"
+#include "render/triage/triage_text.h"
 
 #include <stdlib.h>
 #include <string.h>
