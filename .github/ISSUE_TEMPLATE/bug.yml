@@ -21,3 +21,9 @@ body:
       label: Host
       description: The output of `gauntlet doctor`.
       render: text
+  - type: textarea
+    id: log
+    attributes:
+      label: Debug log
+      description: If a command hangs or fails, run it again with `GAUNTLET_DEBUG=FILE`. The file holds no snippet and no secret.
+      render: text

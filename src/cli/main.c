@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "cli/help/usage.h"
 #include "cli/options.h"
+#include "os/debug_log.h"
 #include "os/install.h"
 #include "policy/dead_entries.h"
 
@@ -87,6 +88,7 @@ static int run_command(const struct command *command, bool named, int argc, char
 {
     struct cli cli = {.command = command, .style = style_for(STDOUT_FILENO)};
     int status;
+    debug_log("the command is %s", command->name);
     if (!options_parse(&cli, argc, argv))
         status = cli_failf("%s (see gauntlet %s%s--help)", cli.error.message,
                            named ? command->name : "", named ? " " : "");
@@ -130,6 +132,10 @@ int main(int argc, char **argv)
     survive_failed_writes();
     keep_own_access();
     dead_entries_listen(warn_of_dead_entry, NULL);
-    int status = dispatch(argc, argv);
-    return cli_flush() ? status : cli_failf("cannot write to standard output: %s", strerror(errno));
+    struct error error;
+    int status = debug_log_open(&error) ? dispatch(argc, argv) : cli_failf("%s", error.message);
+    if (!cli_flush())
+        status = cli_failf("cannot write to standard output: %s", strerror(errno));
+    debug_log("ends with status %d", status);
+    return status;
 }

@@ -13,6 +13,7 @@
 #include "engine/capacity.h"
 #include "engine/preload.h"
 #include "engine/worker.h"
+#include "os/debug_log.h"
 #include "protocol/result_message.h"
 
 /* For each job: enough to keep the shipped profiles warm under both rule sets. */
@@ -84,8 +85,11 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     TAILQ_INIT(&engine->pauses);
     engine->epoll = engine->wake = -1;
     if (capacity_open_files(&engine->plan.open_files, error) && open_descriptors(engine, error) &&
-        capacity_landlock_abi(options->landlock_abi, &engine->plan.landlock_abi, error))
+        capacity_landlock_abi(options->landlock_abi, &engine->plan.landlock_abi, error)) {
+        debug_log("opens an engine: %u runs at once, %u open files, Landlock ABI %d", engine->jobs,
+                  engine->plan.open_files, engine->plan.landlock_abi);
         return engine;
+    }
     engine_close(engine);
     return NULL;
 }
@@ -334,6 +338,7 @@ static void hear_from(struct engine *engine, struct worker *worker)
      * has used up its input. */
     if (ticket && message.type == FROM_WORKER_LOST && ticket->attempts < ATTEMPTS &&
         !ticket->kept.request.live_streams) {
+        debug_log("queues the lost run again, after attempt %d of %d", ticket->attempts, ATTEMPTS);
         TAILQ_INSERT_HEAD(&engine->queue, ticket, link);
         ticket->queued = true;
     } else if (ticket) {

@@ -9,16 +9,19 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "model/header.h"
 #include "model/program_input.h"
+#include "os/debug_log.h"
 #include "protocol/guest_protocol.h"
 #include "supervisor/supervisor.h"
 
 #define ENGINE_SOCKET 3
 #define TICKS_A_PING (1000 / WATCHDOG_TICK_MS)
 
-/* A supervisor keeps nothing of the front end's: no terminal, handler or descriptor. It has a
- * session of its own so that it outlives a Ctrl-C for long enough to clean up. */
+/* A supervisor keeps nothing of the front end's: no terminal, no handler, and no descriptor but the
+ * debug log's. It has a session of its own so that it outlives a Ctrl-C for long enough to clean
+ * up. */
 static _Noreturn void become_supervisor(int socket, const struct worker_plan *plan)
 {
     setsid();
@@ -30,9 +33,18 @@ static _Noreturn void become_supervisor(int socket, const struct worker_plan *pl
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         dup2(null, fd);
     dup2(socket, ENGINE_SOCKET);
-    closefrom(ENGINE_SOCKET + 1);
+    debug_log_close_others(ENGINE_SOCKET + 1);
     supervisor_main(ENGINE_SOCKET, plan);
     _exit(0);
+}
+
+static void log_start(pid_t pid, const struct worker_plan *plan)
+{
+    if (plan->policy)
+        debug_log("starts worker %d for %s with %s", pid, plan->policy->profile.origin.label,
+                  plan->policy->rules.origin.label);
+    else
+        debug_log("starts worker %d to see what this host allows", pid);
 }
 
 struct worker *worker_start(const struct worker_plan *plan, struct error *error)
@@ -62,6 +74,7 @@ struct worker *worker_start(const struct worker_plan *plan, struct error *error)
     *worker = (struct worker){.plan = *plan, .process = watchdog_start(pid, ends[0])};
     if (plan->policy)
         policy_retain(plan->policy);
+    log_start(pid, plan);
     return worker;
 }
 
@@ -70,6 +83,18 @@ bool worker_suits(const struct worker *worker, const struct request *request)
     const struct policy *policy = worker->plan.policy;
     return settings_share_server(&worker->plan.settings, &request->settings) &&
            policy_equals(policy, request->policy);
+}
+
+static void log_order(const struct worker *worker, const struct order *order)
+{
+    const char *purpose = order->mode == MODE_RUN     ? "run"
+                          : order->mode == MODE_CHECK ? "check"
+                                                      : "answer a question about";
+    struct buf off = {0};
+    text_join(&off, layer_names, LAYER_COUNT, order->settings.off, ",");
+    debug_log("orders worker %d to %s a snippet: timeout %g s, layers off: %s", worker->process.pid,
+              purpose, order->settings.timeout, off.len ? off.data : "none");
+    buf_free(&off);
 }
 
 void worker_order(struct worker *worker, const struct request *request, bool after_pause)
@@ -107,6 +132,7 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
     buf_free(&input);
     for (size_t i = 0; request->live_streams && i < LIVE_STREAM_COUNT; i++)
         message.fds[message.fd_count++] = dup(request->live_streams[i]);
+    log_order(worker, &order);
     message_send_watching(&worker->process, &message);
     message_free(&message);
 }
@@ -115,7 +141,29 @@ void worker_cancel(struct worker *worker)
 {
     worker->ticket = NULL;
     worker->cancelling = true;
+    debug_log("cancels the order of worker %d", worker->process.pid);
     message_send_watching(&worker->process, &(struct message){.type = TO_WORKER_CANCEL});
+}
+
+/* The text of an ERROR is left out, because it may quote what a run printed. */
+static void log_message(pid_t pid, const struct message *message)
+{
+    if (message->type == FROM_WORKER_RESULT)
+        debug_log("has a result from worker %d", pid);
+    else if (message->type == FROM_WORKER_ERROR)
+        debug_log("has an error from worker %d", pid);
+    else if (message->type == FROM_WORKER_LOST || message->type == FROM_WORKER_FATAL)
+        debug_log("loses worker %d: %s", pid, buf_text(&message->body));
+}
+
+static void report_as_lost(struct message *message, bool stuck)
+{
+    message->type = FROM_WORKER_LOST;
+    if (stuck)
+        buf_printf(&message->body, "a supervisor gave no sign of life for %d s, and was killed",
+                   WATCHDOG_PATIENCE_SECONDS);
+    else
+        buf_puts(&message->body, "a supervisor was killed");
 }
 
 void worker_hear(struct worker *worker, struct message *message)
@@ -124,14 +172,9 @@ void worker_hear(struct worker *worker, struct message *message)
     bool stuck = watchdog_gave_up(&worker->process);
     if (!stuck)
         worker->process.silent = 0;
-    if (heard)
-        return;
-    message->type = FROM_WORKER_LOST;
-    if (stuck)
-        buf_printf(&message->body, "a supervisor gave no sign of life for %d s, and was killed",
-                   WATCHDOG_PATIENCE_SECONDS);
-    else
-        buf_puts(&message->body, "a supervisor was killed");
+    if (!heard)
+        report_as_lost(message, stuck);
+    log_message(worker->process.pid, message);
 }
 
 bool worker_tick(struct worker *worker)
@@ -147,6 +190,7 @@ bool worker_tick(struct worker *worker)
 struct watchdog worker_dismiss(struct worker *worker)
 {
     struct watchdog process = worker->process;
+    debug_log("dismisses worker %d", process.pid);
     /* Closing alone would not do: a front end's other children may hold a copy. */
     shutdown(process.socket, SHUT_RDWR);
     fd_close(&process.socket);

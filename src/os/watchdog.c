@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "os/debug_log.h"
 #include "os/remote.h"
 
 #define PATIENCE_TICKS (WATCHDOG_PATIENCE_SECONDS * 1000 / WATCHDOG_TICK_MS)
@@ -33,8 +34,10 @@ static bool look_at(pid_t pid, siginfo_t *info)
 void child_continue(pid_t pid)
 {
     siginfo_t info;
-    if (look_at(pid, &info) && info.si_code == CLD_STOPPED)
-        kill(pid, SIGCONT);
+    if (!look_at(pid, &info) || info.si_code != CLD_STOPPED)
+        return;
+    debug_log("continues process %d, which was stopped", pid);
+    kill(pid, SIGCONT);
 }
 
 static bool is_at_work(pid_t pid)
@@ -55,8 +58,10 @@ void watchdog_tick(struct watchdog *watchdog)
     child_continue(watchdog->pid);
     if (!watchdog_gave_up(watchdog))
         return;
-    if (look_at(watchdog->pid, &info))
+    if (look_at(watchdog->pid, &info)) {
+        debug_log("kills process %d, which gives no sign of life", watchdog->pid);
         kill(watchdog->pid, SIGKILL);
+    }
     shutdown(watchdog->socket, SHUT_RDWR);
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "os/debug_log.h"
 #include "os/message.h"
 
 bool fork_server_set_up(struct fork_server *server, struct error *error)
@@ -43,7 +44,9 @@ bool fork_server_hear(struct fork_server *server, bool *lost, struct error *erro
                     message_unpack(&message, &server->layout, sizeof server->layout);
         /* Once warm, it fails to fork when a run's init has been killed. */
         *lost = !warm && server->layout.main_thread;
-        if (!warm)
+        if (warm)
+            debug_log("hears that fork server %d is ready", server->cell.server_pid);
+        else
             error_set(error, "%s", buf_text(&message.body));
         message_free(&message);
         return warm;

@@ -1,5 +1,7 @@
 #include "supervisor/spares.h"
 
+#include "os/debug_log.h"
+
 static size_t count(const struct spares *spares)
 {
     size_t used = 0;
@@ -19,6 +21,7 @@ static struct run *take_at(struct spares *spares, size_t at)
 /* run_free would wait for ever for a child that is stopped on its way, or for its server. */
 static void discard(struct run *run)
 {
+    debug_log("lets a spare child go");
     if (run->socket >= 0 && !run->pid && !run->ending && !run->over)
         cell_await(&run->server->cell, run->socket);
     run_free(run);
@@ -67,6 +70,7 @@ bool spares_restock(struct spares *spares, struct fork_server *server, const str
             run_prepare(server, order, order->after_pause ? READY_AT_LEISURE : READY_SOON, error);
         if (!run)
             return false;
+        debug_log("has asked for a spare child");
         spares_keep(spares, run);
     }
     return true;

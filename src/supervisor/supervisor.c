@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "os/debug_log.h"
 #include "os/message.h"
 #include "protocol/result_message.h"
 #include "supervisor/evidence/decoy_checks.h"
@@ -233,6 +234,7 @@ static void note_early_end(struct run *run)
 static void conclude_setup(struct supervisor *self, struct run *run)
 {
     struct error error;
+    debug_log("process %d was the target's import or control run", run->pid);
     verdict_of_run(run);
     if (!control_conclude(run, &error))
         answer(self, FROM_WORKER_ERROR, error.message);
@@ -263,6 +265,7 @@ static void start(struct supervisor *self, struct run *run)
         len = strlen(source);
     }
     self->held_up = false;
+    debug_log("starts a run in process %d", run->pid);
     (target ? target_run_start : run_start)(run, &self->order, source, len, &self->input);
 }
 
@@ -442,6 +445,10 @@ static bool open_site(struct supervisor *self, struct error *error)
     const struct worker_plan *plan = server->plan;
     if (!cell_start(&server->cell, plan, error))
         return false;
+    debug_log(
+        "has built the %s cell, whose runs belong to uid %u%s%s", cell_names[server->cell.kind],
+        server->cell.uid,
+        server->cell.kind == CELL_FULL ? "" : ", because: ", server->cell.why_reduced.message);
     struct engine_host host = {server->cell.kind, server->cell.why_reduced, plan->landlock_abi,
                                cell_runs_as_root(&server->cell)};
     message_send_bytes(self->engine, FROM_WORKER_HOST, &host, sizeof host);
@@ -487,4 +494,5 @@ void supervisor_main(int engine, const struct worker_plan *plan)
     controls_free(&self.server);
     comparison_free(&self.comparison);
     cell_stop(&self.server.cell);
+    debug_log("has cleared up, and ends");
 }

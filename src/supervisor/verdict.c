@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "base/clock.h"
+#include "os/debug_log.h"
 #include "policy/defence.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/timeline.h"
@@ -70,6 +71,16 @@ static void collect_output(struct run *run)
     }
 }
 
+static void log_verdict(const struct run *run, int signal)
+{
+    const struct result *result = &run->result;
+    const struct event *denial = result_first_denial(result);
+    debug_log("judges process %d after %.1f ms: %s, rule %s, events %zu, breaches %zu, signal %d%s",
+              run->pid, result->elapsed_ms, verdict_names[result->verdict],
+              denial ? rule_ids[denial->rule] : "none", result->event_count, result->breach_count,
+              signal, result->timed_out ? ", timed out" : "");
+}
+
 void verdict_of_run(struct run *run)
 {
     struct result *result = &run->result;
@@ -91,6 +102,7 @@ void verdict_of_run(struct run *run)
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
         if (absent & ~run->confinement.settings.off & LAYER_BIT(layer))
             result->layers[layer] = STATE_ABSENT;
+    log_verdict(run, number);
 }
 
 void verdict_add_breach(struct result *result, enum breach_kind kind, const char *detail)

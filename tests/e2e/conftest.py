@@ -22,7 +22,8 @@ VARIANTS = [
 
 @pytest.fixture(autouse=True)
 def clean_environment(monkeypatch, tmp_path_factory):
-    for name in ["SANDBOX_PROFILE", "NO_COLOR", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"]:
+    for name in ["SANDBOX_PROFILE", "GAUNTLET_DEBUG", "NO_COLOR", "GITHUB_ACTIONS",
+                 "GITHUB_STEP_SUMMARY"]:
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
 

@@ -20,6 +20,7 @@ static const char *const statuses[][2] = {
 static const char *const variables[][2] = {
     {"SANDBOX_PROFILE", "the profile, unless --profile is given; it outranks a header"},
     {"GAUNTLET_DATA", "the folder that holds profiles/ and payloads/"},
+    {"GAUNTLET_DEBUG", "a file to which Gauntlet appends what its processes do, for a bug report"},
     {"GAUNTLET_LANDLOCK_ABI", "the highest Landlock ABI to use, unless --landlock-abi is given"},
     {"TMPDIR", "where the reduced cell keeps its scratch folders"},
     {"VISUAL, EDITOR", "the editor that the console opens"},
