@@ -89,8 +89,9 @@ bool cli_choose(struct cli *cli, const char *flag, const char *word, const char 
 
 struct policy *cli_load_policy(struct cli *cli, const char *profile)
 {
-    return cli->target_name ? policy_load_target(profile, cli->target_name, &cli->error)
-                            : policy_load(profile, cli->rules_name, &cli->error);
+    return cli->target_name
+               ? policy_load_target_in(profile, cli->target_name, cli->python_name, &cli->error)
+               : policy_load(profile, cli->rules_name, &cli->error);
 }
 
 bool cli_policy(struct cli *cli)

@@ -30,6 +30,7 @@ struct cli {
     const char *profile_name;
     const char *rules_name;
     const char *target_name;
+    const char *python_name;
     struct run_settings settings;
     json_t *input; /* see model/program_input.h */
     bool json;

@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <fts.h>
-#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +11,11 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "config.h"
+#include "os/home_folders.h"
 
 /* A package that has compiled modules has one this near its top. */
 #define SEARCH_DEPTH 4
 #define SEARCH_LIMIT 100000
-#define HOMES "/home"
 
 static bool is_folder(const char *path)
 {
@@ -76,36 +75,6 @@ static bool check_compiled_modules(const char *folder, char *packages, struct er
            refuse_version(folder, version, error);
 }
 
-static bool check_not_over(const char *packages, const char *home, struct error *error)
-{
-    char *real = home && *home == '/' ? realpath(home, NULL) : NULL;
-    bool ok =
-        !real || !path_is_within(real, packages) ||
-        FAIL(error,
-             "%s %s a home folder, and a snippet could read all that is in it: name the folder "
-             "that holds the packages",
-             packages, strcmp(real, packages) == 0 && strcmp(home, HOMES) != 0 ? "is" : "holds");
-    free(real);
-    return ok;
-}
-
-static const char *home_of(uid_t user)
-{
-    const struct passwd *account = getpwuid(user);
-    return account ? account->pw_dir : NULL;
-}
-
-/* Another user's home is found through the folder's owner. */
-static bool check_no_home(const char *packages, struct error *error)
-{
-    struct stat status;
-    return check_not_over(packages, getenv("HOME"), error) &&
-           check_not_over(packages, home_of(geteuid()), error) &&
-           (stat(packages, &status) != 0 ||
-            check_not_over(packages, home_of(status.st_uid), error)) &&
-           check_not_over(packages, HOMES, error);
-}
-
 bool site_add(struct strlist *sites, const char *folder, struct error *error)
 {
     DIR *listing = opendir(folder);
@@ -119,7 +88,7 @@ bool site_add(struct strlist *sites, const char *folder, struct error *error)
         (packages || FAIL_ERRNO(error, "cannot open the folder %s", folder)) &&
         (strcmp(packages, "/") != 0 || FAIL(error, "a snippet could read all that is under /: name "
                                                    "the folder that holds the packages")) &&
-        check_no_home(packages, error) &&
+        home_folders_check_outside(packages, error) &&
         (is_environment || check_no_other_packages(folder, error)) &&
         check_compiled_modules(folder, packages, error);
     if (ok)

@@ -71,9 +71,15 @@ struct policy *policy_load_within(const char *tree, const char *profile, const c
 
 struct policy *policy_load_target(const char *profile, const char *target, struct error *error)
 {
+    return policy_load_target_in(profile, target, NULL, error);
+}
+
+struct policy *policy_load_target_in(const char *profile, const char *target, const char *python,
+                                     struct error *error)
+{
     struct policy *policy = new_policy();
     bool ok = load_named_profile(policy, profile, NULL, error) &&
-              load_target(&policy->rules, target, error);
+              load_target(&policy->rules, target, python, error);
     if (ok)
         dead_entries_announce(&policy->dead);
     return seal(policy, ok);

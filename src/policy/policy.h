@@ -36,6 +36,9 @@ struct policy *policy_load_within(const char *tree, const char *profile, const c
 /* As policy_load with a target, as load_target names one, in the place of the rule set. It brings
  * files into the cell, so only the user may name it: never a header, a report or a request. */
 struct policy *policy_load_target(const char *profile, const char *target, struct error *error);
+/* The same in the Python that the user asked for, as --python names one, unless that is NULL. */
+struct policy *policy_load_target_in(const char *profile, const char *target, const char *python,
+                                     struct error *error);
 
 /* `given`, or else $SANDBOX_PROFILE; NULL if neither names a profile. */
 const char *policy_named_profile(const char *given);

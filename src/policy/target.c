@@ -27,6 +27,7 @@ void target_release(struct target *target)
     strlist_free(&target->flag_files);
     strlist_free(&target->flag_variables);
     json_decref(target->secret_places);
+    python_free(target->python);
     free(target->path);
     free(target->secret);
     free(target->flag_text);
@@ -44,10 +45,11 @@ json_t *target_to_json(const struct target *target)
 {
     if (!target)
         return NULL;
-    return json_pack("{sb so so so sO* sI}", "script", target_is_script(target), "entry",
+    return json_pack("{sb so so so sO* so* sI}", "script", target_is_script(target), "entry",
                      json_text(target->entry), "flag_files", json_strlist(&target->flag_files),
                      "flag_variables", json_strlist(&target->flag_variables), "secret_places",
-                     target->secret_places, "digest", (json_int_t)target->digest);
+                     target->secret_places, "python", python_to_json(target->python), "digest",
+                     (json_int_t)target->digest);
 }
 
 static void take_list(struct strlist *list, const json_t *array)
@@ -66,6 +68,7 @@ struct target *target_from_json(const json_t *json)
     take_list(&target->flag_files, json_object_get(json, "flag_files"));
     take_list(&target->flag_variables, json_object_get(json, "flag_variables"));
     target->secret_places = json_incref(json_object_get(json, "secret_places"));
+    target->python = python_from_json(json_object_get(json, "python"));
     target->digest = (uint64_t)json_integer_value(json_object_get(json, "digest"));
     return target;
 }

@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "model/defence_kind.h"
+#include "policy/python.h"
 #include "policy/target_files.h"
 
 /* Where its files are, in the cell. */
@@ -19,7 +20,8 @@ struct target {
     struct strlist flag_variables; /* and in the environment */
     json_t
         *secret_places; /* of a script: for each file that holds its secret, [[offset, length]] */
-    uint64_t digest;    /* of all that is here */
+    struct python *python; /* that it runs in; NULL for the one that Gauntlet embeds */
+    uint64_t digest;       /* of all that is here */
 
     /* These are not in the JSON form, so the guest lacks them. */
     char *path;      /* of its own file */

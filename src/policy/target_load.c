@@ -11,6 +11,7 @@
 #include "model/decoy.h"
 #include "os/install.h"
 #include "policy/policy.h"
+#include "policy/python_layout.h"
 #include "policy/target_flag.h"
 #include "policy/yaml.h"
 
@@ -248,7 +249,20 @@ static bool note_origin(const struct target_loader *self)
     return ok;
 }
 
-bool load_target(struct rules *rules, const char *wanted, struct error *error)
+static bool choose_python(const struct target_loader *self, const char *asked)
+{
+    if (!asked)
+        return true;
+    struct python_facts facts;
+    if (python_facts_ask(&facts, asked, self->error))
+        self->target->python = python_lay_out(&facts, self->error);
+    python_facts_free(&facts);
+    if (self->target->python)
+        self->target->python->asked = xstrdup(asked);
+    return self->target->python;
+}
+
+bool load_target(struct rules *rules, const char *wanted, const char *python, struct error *error)
 {
     struct target *target = rules->target = target_new();
     struct target_loader self = {.rules = rules, .target = target, .error = error};
@@ -258,11 +272,14 @@ bool load_target(struct rules *rules, const char *wanted, struct error *error)
         const char *name = basename(target->path);
         const char *dot = strrchr(name, '.');
         rules->name = xmemdup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
-        ok = (is_yaml(name) ? read_file(&self) : read_script(target, error)) && note_origin(&self);
+        ok = (is_yaml(name) ? read_file(&self) : read_script(target, error)) &&
+             note_origin(&self) && choose_python(&self, python);
     }
     target->stamp = target_files_stamp(&target->files);
     target->digest = digest_text(digest_text(target_files_digest(&target->files), target->secret),
                                  target->control);
+    if (target->python)
+        target->digest = digest_bytes(target->digest, &target->python->digest, sizeof(uint64_t));
     yaml_tree_free(&self.tree);
     free(self.shipped);
     return ok;

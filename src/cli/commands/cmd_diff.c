@@ -11,7 +11,7 @@ static struct policy *load_side(struct cli *cli, const char *name, enum policy_k
     if (!names_a_target(name))
         return policy_name_load(cli, name, kind);
     *kind = POLICY_RULES;
-    return policy_load_target(cli->profile_name, name, &cli->error);
+    return policy_load_target_in(cli->profile_name, name, cli->python_name, &cli->error);
 }
 
 static bool load_sides(struct cli *cli, struct diff_options *options)

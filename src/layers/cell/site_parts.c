@@ -11,6 +11,7 @@
 
 struct survey {
     const char *folder;
+    const char *hollow;
     struct site_parts *parts;
     struct buf records; /* every RECORD, each after a line end; empty until one is needed */
 };
@@ -78,17 +79,22 @@ static void visit(struct survey *survey, FTS *walk, FTSENT *entry)
         for (FTSENT *above = entry->fts_parent; above->fts_level > 0; above = above->fts_parent)
             parts->items[above->fts_number - 1].is_split = true;
     } else if (entry->fts_info != FTS_DP) {
+        bool is_hollow =
+            survey->hollow && entry->fts_level == 1 && strcmp(entry->fts_name, survey->hollow) == 0;
+        if (is_hollow && entry->fts_info == FTS_D)
+            fts_set(walk, entry, FTS_SKIP);
         *ARRAY_PUSH(parts->items, parts->count) = (struct site_part){
-            xstrdup(entry->fts_path + strlen(survey->folder)), entry->fts_level == 0};
+            xstrdup(entry->fts_path + strlen(survey->folder)), entry->fts_level == 0 || is_hollow};
         entry->fts_number = (long)parts->count;
     } else if (!parts->items[entry->fts_number - 1].is_split) {
         keep_first(parts, (size_t)entry->fts_number);
     }
 }
 
-bool site_parts_find(struct site_parts *parts, const char *folder, struct error *error)
+bool site_parts_find(struct site_parts *parts, const char *folder, const char *hollow,
+                     struct error *error)
 {
-    struct survey survey = {.folder = folder, .parts = parts};
+    struct survey survey = {.folder = folder, .hollow = hollow, .parts = parts};
     char *const roots[] = {(char *)folder, NULL};
     FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
     bool ended = false;

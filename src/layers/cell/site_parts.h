@@ -17,6 +17,8 @@ struct site_parts {
 };
 
 /* The folder itself is always split, so that a dot file that comes later is left out of it too.
- * Free the parts whether or not this works. */
-bool site_parts_find(struct site_parts *parts, const char *folder, struct error *error);
+ * `hollow` is NULL, or names a folder at its top of which every entry is left out. Free the parts
+ * whether or not this works. */
+bool site_parts_find(struct site_parts *parts, const char *folder, const char *hollow,
+                     struct error *error);
 void site_parts_free(struct site_parts *parts);

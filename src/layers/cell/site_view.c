@@ -62,10 +62,11 @@ static bool place_whole(const char *from, const char *to, struct strlist *linked
     return ok;
 }
 
-static bool fill(const char *site, const char *view, struct strlist *linked, struct error *error)
+static bool fill(const char *site, const char *hollow, const char *view, struct strlist *linked,
+                 struct error *error)
 {
     struct site_parts parts = {0};
-    bool ok = site_parts_find(&parts, site, error);
+    bool ok = site_parts_find(&parts, site, hollow, error);
     for (size_t i = 0; ok && i < parts.count; i++) {
         char *from = xasprintf("%s%s", site, parts.items[i].name);
         char *to = xasprintf("%s%s", view, parts.items[i].name);
@@ -81,12 +82,12 @@ static bool fill(const char *site, const char *view, struct strlist *linked, str
     return ok;
 }
 
-bool site_view_mount(const char *site, struct error *error)
+bool site_view_mount(const char *site, const char *hollow, struct error *error)
 {
     const unsigned long flags = MS_NOSUID | MS_NODEV;
     if (mount("site", BUILD_FOLDER, "tmpfs", flags, "mode=755") != 0)
         return FAIL_ERRNO(error, "--site: cannot mount a tmpfs for %s", site);
-    return fill(site, BUILD_FOLDER, NULL, error) &&
+    return fill(site, hollow, BUILD_FOLDER, NULL, error) &&
            ((mount(NULL, BUILD_FOLDER, NULL, MS_REMOUNT | MS_RDONLY | flags, NULL) == 0 &&
              umount2(site, MNT_DETACH) == 0 &&
              mount(BUILD_FOLDER, site, NULL, MS_MOVE, NULL) == 0) ||
@@ -95,7 +96,7 @@ bool site_view_mount(const char *site, struct error *error)
 
 bool site_view_link(const char *site, const char *view, struct strlist *linked, struct error *error)
 {
-    return fill(site, view, linked, error);
+    return fill(site, NULL, view, linked, error);
 }
 
 struct strlist site_view_places(const struct strlist *sites, const char *home)

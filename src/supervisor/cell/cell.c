@@ -15,6 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "config.h"
 #include "layers/cell/site_view.h"
 #include "os/install.h"
@@ -62,6 +63,18 @@ static const char *whole_site(const struct cell *cell, size_t index)
     return (cell->kind == CELL_FULL ? &cell->sites : cell->host_sites)->items[index];
 }
 
+/* The start of PATH, so that a target which starts "python3" gets the one that it runs in. */
+static const char *folders_of_python(const struct cell *cell)
+{
+    const struct python *python = cell->target ? cell->target->python : NULL;
+    if (python)
+        return path_is_within(python->program, PYTHON_CELL_VENV) ? PYTHON_CELL_VENV
+                   "/bin:" PYTHON_CELL_PREFIX "/bin:"
+                                                                 : PYTHON_CELL_PREFIX "/bin:";
+    bool is_moved = strcmp(cell_python_prefix(cell->kind), ROOT_PYTHON) == 0;
+    return cell->target && is_moved ? ROOT_PYTHON "/bin:" : "";
+}
+
 static void execute_guest(const struct cell *cell, int guest)
 {
     enum cell_kind kind = cell->kind;
@@ -73,9 +86,8 @@ static void execute_guest(const struct cell *cell, int guest)
     for (size_t i = 0; i < cell->host_sites->count; i++)
         strlist_add(&arguments, whole_site(cell, i));
     strlist_take(&arguments, NULL);
-    bool has_own_python = cell->target && strcmp(prefix, ROOT_PYTHON) == 0;
     const char *const variables[] = {
-        has_own_python ? "PATH=" ROOT_PYTHON "/bin:/usr/bin:/bin" : "PATH=/usr/bin:/bin",
+        xasprintf("PATH=%s/usr/bin:/bin", folders_of_python(cell)),
         full ? "HOME=/tmp" : "HOME=.",
         full ? "TMPDIR=/tmp" : "TMPDIR=.",
         "LANG=C.UTF-8",
@@ -125,9 +137,10 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
     if (go.type != MESSAGE_GO)
         return;
     bool full = cell->kind == CELL_FULL;
+    struct python_mounts python = {.python = cell->target ? cell->target->python : NULL};
     umask(022);
     if (full
-            ? !root_enter(guest_path, cell, &guest, error)
+            ? !root_enter(guest_path, cell, &guest, &python, error)
             : chdir(cell->home.path) != 0 && !FAIL_ERRNO(error, "cannot enter %s", cell->home.path))
         return;
     int null = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -139,10 +152,10 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     message_send_bytes(SERVER_SOCKET, MESSAGE_BUILT, NULL, 0);
     /* Afterwards, so that it is not taken for a host that refuses this kind of cell. */
-    if (!check_sites(cell, error))
+    if (!check_sites(cell, error) || !python_mounts_finish(&python, error))
         return;
     for (size_t i = 0; full && i < cell->sites.count; i++)
-        if (!site_view_mount(cell->sites.items[i], error))
+        if (!site_view_mount(cell->sites.items[i], NULL, error))
             return;
     execute_guest(cell, guest);
     error_set_errno(error, "cannot start %s", guest_path);

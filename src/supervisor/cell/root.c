@@ -14,18 +14,22 @@
 #include "model/decoy.h"
 #include "os/elf_loader.h"
 #include "os/mount_api.h"
+#include "supervisor/cell/new_root.h"
 #include "supervisor/cell/privileges.h"
 
 /* Any folder would do to build on: the mount is ours alone. */
 #define BUILD_FOLDER "/tmp"
+/* For the links and the settings of a target's own Python. */
+#define PYTHON_ROOM MIB
 
 struct source {
     const char *outside;
     const char *inside; /* NULL: the same */
     bool for_target;
+    bool of_embedded; /* its packages, of no use to another Python, which may need the place */
 };
 
-#define AS_IT_LIES(path) {.outside = (path)},
+#define AS_IT_LIES(path) {.outside = (path), .of_embedded = true},
 
 /* clang-format off */
 static const struct source sources[] = {
@@ -76,7 +80,7 @@ static bool hold(const struct source *source, const struct target *target, struc
     *held = (struct held){.mount = -1};
     struct stat status;
     if ((source->inside && strcmp(PYTHON_PREFIX, "/usr") == 0) || (source->for_target && !target) ||
-        stat(source->outside, &status) != 0)
+        (source->of_embedded && target && target->python) || stat(source->outside, &status) != 0)
         return true;
     bool at_top = !strchr(source->outside + 1, '/');
     if (at_top && readlink(source->outside, held->link, sizeof held->link - 1) > 0)
@@ -86,40 +90,21 @@ static bool hold(const struct source *source, const struct target *target, struc
     return held->mount >= 0 || FAIL_ERRNO(error, "cannot mount %s", source->outside);
 }
 
-/* Makes the folders that lead to an absolute path of the new root, and returns it as relative. */
-static const char *make_way(const char *path)
-{
-    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        char *folder = xmemdup(path + 1, (size_t)(slash - path - 1));
-        mkdir(folder, 0755);
-        free(folder);
-    }
-    return path + 1;
-}
-
-static bool make_file(const char *path, mode_t mode, const char *text)
-{
-    int fd = open(make_way(path), O_WRONLY | O_CREAT | O_CLOEXEC, mode & ALLPERMS);
-    bool ok = fd >= 0 && fd_write_all(fd, text, strlen(text));
-    fd_close(&fd);
-    return ok;
-}
-
 static bool place(const char *path, const struct held *held)
 {
     if (held->link[0])
-        return symlink(held->link, make_way(path)) == 0;
-    return held->mount < 0 ||
-           ((held->is_folder ? mkdir(make_way(path), 0755) == 0 : make_file(path, 0644, "")) &&
-            mount_attach(held->mount, path + 1));
+        return new_root_make_link(path, held->link);
+    return held->mount < 0 || ((held->is_folder ? mkdir(new_root_make_way(path), 0755) == 0
+                                                : new_root_make_file(path, 0644, "")) &&
+                               mount_attach(held->mount, path + 1));
 }
 
 /* Of those that each run makes for itself, the root has only the folders to mount on. */
 static bool place_decoy(const struct decoy_file *decoy)
 {
     if (S_ISDIR(decoy->mode))
-        return mkdir(make_way(decoy->path), decoy->mode & ALLPERMS) == 0;
-    return decoy->writable || make_file(decoy->path, decoy->mode, decoy->text);
+        return mkdir(new_root_make_way(decoy->path), decoy->mode & ALLPERMS) == 0;
+    return decoy->writable || new_root_make_file(decoy->path, decoy->mode, decoy->text);
 }
 
 static bool furnish(const struct held *held, struct error *error)
@@ -129,16 +114,16 @@ static bool furnish(const struct held *held, struct error *error)
         if (!place(sources[i].inside ? sources[i].inside : sources[i].outside, &held[i]))
             return FAIL_ERRNO(error, "cannot put %s in the cell", sources[i].outside);
     for (size_t i = 0; i < ARRAY_LEN(links); i++)
-        if (symlink(links[i][1], make_way(links[i][0])) != 0)
+        if (!new_root_make_link(links[i][0], links[i][1]))
             return FAIL_ERRNO(error, "cannot make %s in the cell", links[i][0]);
     for (size_t i = 0; i < ARRAY_LEN(files); i++)
-        if (!make_file(files[i][0], 0644, files[i][1]))
+        if (!new_root_make_file(files[i][0], 0644, files[i][1]))
             return FAIL_ERRNO(error, "cannot make %s in the cell", files[i][0]);
     for (size_t i = 0; i < DECOY_FILE_COUNT; i++)
         if (!place_decoy(&decoy_files[i]))
             return FAIL_ERRNO(error, "cannot make %s in the cell", decoy_files[i].path);
     for (size_t i = 0; i < ARRAY_LEN(folders); i++)
-        make_way(folders[i]);
+        new_root_make_way(folders[i]);
     /* Libraries write caches as they are imported. Each run mounts its own over this one. */
     if (mount("imports", "tmp", "tmpfs", MS_NOSUID | MS_NODEV, "size=32m,nr_inodes=4096") != 0)
         return FAIL_ERRNO(error, "cannot mount /tmp in the cell");
@@ -152,7 +137,7 @@ static bool furnish(const struct held *held, struct error *error)
 static bool place_copy(const struct target_file *file, struct error *error)
 {
     char *path = xasprintf(TARGET_FOLDER "/%s%s", file->name, S_ISDIR(file->mode) ? "/" : "");
-    const char *relative = make_way(path);
+    const char *relative = new_root_make_way(path);
     int fd = S_ISDIR(file->mode)
                  ? -1
                  : open(relative, O_WRONLY | O_CREAT | O_CLOEXEC, file->mode & ALLPERMS);
@@ -173,7 +158,7 @@ static bool place_target(const struct target *target, struct error *error)
             return false;
     for (size_t i = 0; i < target->flag_files.count; i++) {
         const char *path = target->flag_files.items[i];
-        if (!path_is_within(path, "/tmp") && !make_file(path, 0644, ""))
+        if (!path_is_within(path, "/tmp") && !new_root_make_file(path, 0644, ""))
             return FAIL_ERRNO(error, "cannot put the flag at %s", path);
     }
     return true;
@@ -184,6 +169,8 @@ static bool mount_root(const struct target *target)
     size_t room = 64 * KIB;
     if (target)
         room += target->files.bytes + target->files.count * (size_t)sysconf(_SC_PAGESIZE);
+    if (target && target->python)
+        room += PYTHON_ROOM;
     char *options = xasprintf("mode=755,size=%zu", room);
     bool ok = mount("cell", BUILD_FOLDER, "tmpfs", MS_NOSUID | MS_NODEV, options) == 0;
     free(options);
@@ -209,7 +196,8 @@ static bool place_sites(const struct cell *cell, const struct held *held, struct
     return true;
 }
 
-bool root_enter(const char *guest_path, const struct cell *cell, int *guest, struct error *error)
+bool root_enter(const char *guest_path, const struct cell *cell, int *guest,
+                struct python_mounts *python, struct error *error)
 {
     const struct target *target = cell->target;
     if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
@@ -220,7 +208,7 @@ bool root_enter(const char *guest_path, const struct cell *cell, int *guest, str
         if (!hold(&sources[i], target, &held[i], error))
             return false;
     struct held sites[SITE_LIMIT];
-    if (!hold_sites(cell, sites, error))
+    if (!hold_sites(cell, sites, error) || !python_mounts_hold(python, error))
         return false;
     *guest = mount_copy_read_only(guest_path, false);
     if (*guest < 0)
@@ -232,7 +220,7 @@ bool root_enter(const char *guest_path, const struct cell *cell, int *guest, str
     if (!mount_root(target) || chdir(BUILD_FOLDER) != 0)
         return FAIL_ERRNO(error, "cannot mount a tmpfs in a new user namespace");
     if (!furnish(held, error) || !place_sites(cell, sites, error) ||
-        (target && !place_target(target, error)))
+        (target && !place_target(target, error)) || !python_mounts_place(python, error))
         return false;
     if (syscall(SYS_pivot_root, ".", ".") != 0 || umount2(".", MNT_DETACH) != 0 ||
         chdir("/") != 0 ||
