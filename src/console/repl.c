@@ -84,20 +84,20 @@ void repl_code_so_far(struct session *session, struct buf *out)
 bool repl_stateful(struct invocation *call)
 {
     struct session *session = call->session;
-    bool was = session->stateful;
+    bool was = session->setup.stateful;
     if (call->screen)
         return FAIL(&call->error, "the editor runs all its lines together, so names carry over "
                                   "already; :stateful is for gauntlet repl");
-    if (!argument_switch(call, &session->stateful))
+    if (!argument_switch(call, &session->setup.stateful))
         return false;
     struct entry_runner *runner = &((struct repl *)session->front.context)->runner;
-    if (was != session->stateful) {
+    if (was != session->setup.stateful) {
         entry_runner_forget(runner);
         runner->revision = session->document.editor.revision;
     }
     session_say(session, TONE_PLAIN,
-                session->stateful ? "Names carry over from now on. :new forgets them."
-                                  : "Each entry is an independent run.");
+                session->setup.stateful ? "Names carry over from now on. :new forgets them."
+                                        : "Each entry is an independent run.");
     return true;
 }
 
@@ -168,7 +168,7 @@ static void take_line(struct repl *repl, const struct buf *line)
 bool repl_run(struct session *session, struct repl_input input, struct style style)
 {
     struct repl repl = {.session = session, .runner.session = session};
-    session->seed = session_new_seed();
+    session->setup.seed = session_new_seed();
     struct buf line = {0};
     struct error error;
     session->front = (struct front){
@@ -188,7 +188,7 @@ bool repl_run(struct session *session, struct repl_input input, struct style sty
         if (got == REPL_FAILED)
             session_say(session, TONE_BAD, "%s", error.message);
     }
-    session_flush(session);
+    storage_flush(&session->storage);
     session->front = (struct front){0};
     buf_free(&line);
     buf_free(&repl.entry);

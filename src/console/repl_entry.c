@@ -60,7 +60,8 @@ static void print_peel(struct session *session)
 static bool is_going_on(struct session *session)
 {
     insights_tick(session);
-    return (session_is_busy(session) || insights_are_busy(session) || session->completion.job) &&
+    return (session_is_busy(session) || insights_are_busy(&session->insights) ||
+            session->completion.job) &&
            !signals_ending();
 }
 
@@ -117,7 +118,7 @@ void entry_runner_context(struct entry_runner *runner, struct buf *out)
     const struct session *session = runner->session;
     const struct document *document = &session->document;
     /* Text that a command has put there, as :open or :new does, is where it goes on from. */
-    if (session->stateful && runner->revision != document->editor.revision) {
+    if (session->setup.stateful && runner->revision != document->editor.revision) {
         entry_runner_forget(runner);
         transcript_keep(&runner->transcript, document_text(document),
                         session_is_stale(session) ? NULL : &session->run.peel.steps[0],
@@ -166,7 +167,7 @@ static void ask(struct session *session, const char *code, size_t mark)
 
 static bool is_under_script(const struct session *session)
 {
-    const struct target *target = session->request.policy->rules.target;
+    const struct target *target = session->setup.policy->rules.target;
     return target && target_is_script(target);
 }
 
@@ -184,7 +185,7 @@ static bool entry_stands(const struct session *session)
 /* Only an entry's own run leaves out what the kept code printed: a command acts on all of it. */
 static bool start_run(struct entry_runner *runner, struct error *error)
 {
-    struct run_settings *settings = &runner->session->request.settings;
+    struct run_settings *settings = &runner->session->setup.settings;
     memcpy(settings->output_from, runner->base->skipped, sizeof settings->output_from);
     bool ok = session_run(runner->session, false, error);
     memset(settings->output_from, 0, sizeof settings->output_from);
@@ -197,16 +198,16 @@ static bool run_code(struct entry_runner *runner, const char *code)
     struct session *session = runner->session;
     struct error error;
     if (session_is_stale(session))
-        session_put_aside(session);
+        storage_put_aside(&session->storage);
     if (!document_replace(&session->document, code, &error) || !start_run(runner, &error)) {
         session_say(session, TONE_BAD, "%s", error.message);
         return false;
     }
     runner->revision = session->document.editor.revision;
     entry_runner_settle(runner);
-    if (session->stateful && !entry_stands(session))
+    if (session->setup.stateful && !entry_stands(session))
         session_say(session, TONE_FAINT, "The next entry goes on without this one.");
-    return session->stateful && entry_stands(session);
+    return session->setup.stateful && entry_stands(session);
 }
 
 /* Runs the entry after `base`, which is one of the runner's transcripts or an empty one. An entry

@@ -34,7 +34,7 @@ static json_t *ask(struct session *session, const char *code)
         state->answer = &answer;
         request.mode = MODE_VALUE;
         request.question = QUESTION_INTAKE;
-        request.settings.seed = session->seed;
+        request.settings.seed = session->setup.seed;
         struct job *job = job_run(session->run_engine, &request, &state->result);
         ok = session_start_job(session, &kind, state, job, IGNORE_ERROR);
     }

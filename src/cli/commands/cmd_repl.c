@@ -57,7 +57,7 @@ static int run(struct cli *cli)
     struct session session;
     if (!session_flags_open(cli, &session))
         return cli_fail(cli);
-    session.stateful = cli_flag(cli, "stateful");
+    session.setup.stateful = cli_flag(cli, "stateful");
     print_banner(cli);
     if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
         repl_on_terminal(&session, cli->style);

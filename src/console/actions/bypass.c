@@ -1,7 +1,7 @@
 #include "console/actions/bypass.h"
 
 #include "console/actions/files.h"
-#include "console/session/own_header.h"
+#include "console/session/editor_header.h"
 #include "render/mutate/mutate_text.h"
 #include "render/triage/triage_text.h"
 #include "research/mutate/mutate.h"
@@ -16,7 +16,7 @@ static void offer(struct session *session, const char *title, struct buf *text,
 
 bool act_take(struct invocation *call)
 {
-    const struct choices *choices = &call->session->choices;
+    const struct choices *choices = &call->session->page.choices;
     size_t number = 1;
     if (!argument_number(call, 0, &number))
         return false;
@@ -65,7 +65,7 @@ bool act_reach(struct invocation *call)
         return FAIL(&call->error, "the depth is at most %d", REACH_MOST_DEPTH);
     static const struct job_kind kind = {.name = "reach", .conclude = conclude_reach};
     struct reaching *state = xcalloc(1, sizeof *state);
-    state->policy = policy_retain(session->request.policy);
+    state->policy = policy_retain(session->setup.policy);
     return session_start_job(
         session, &kind, state,
         reach_start(session->engine, state->policy, (int)depth, 0, &state->reach), &call->error);
@@ -74,10 +74,10 @@ bool act_reach(struct invocation *call)
 /* A variant lacks the header, and must run as the original did. */
 static bool take_variant(struct session *session, const char *code, struct error *error)
 {
-    own_header_keep(session);
-    json_t *input = json_incref(session->case_input);
+    editor_header_keep(&session->setup, &session->document);
+    json_t *input = json_incref(session->setup.case_input);
     bool ok = files_take(session, code, "The variant", error);
-    own_header_keep_input(session, input);
+    run_setup_keep_case_input(&session->setup, input);
     json_decref(input);
     return ok;
 }

@@ -8,7 +8,6 @@
 #include "console/actions/files.h"
 #include "console/session/corpus_job.h"
 #include "console/session/matrix.h"
-#include "console/session/own_header.h"
 #include "os/install.h"
 #include "policy/target_load.h"
 #include "render/corpus/audit_text.h"
@@ -30,17 +29,18 @@ void cases_mind_spoilers(struct invocation *call)
 bool act_corpus(struct invocation *call)
 {
     struct session *session = call->session;
-    if (!session_corpus(session, &call->error))
+    if (!session_corpus_load(&session->corpus, &call->error))
         return false;
     cases_mind_spoilers(call);
     char *words = strlist_join(&call->words, " ");
     struct buf text = {0};
-    for (size_t i = 0; i < session->corpus.count; i++) {
-        if (!matrix_matches(session, i, words))
+    for (size_t i = 0; i < session->corpus.loaded.count; i++) {
+        if (!matrix_matches(&session->corpus, &session->play, i, words))
             continue;
         if (!text.len)
-            matrix_heading(&text, session, LINE_WIDTH);
-        matrix_row(&text, session, i, LINE_WIDTH);
+            matrix_heading(&text, session->front.style, &session->corpus, LINE_WIDTH);
+        matrix_row(&text, session->front.style, &session->corpus, session->setup.base, i,
+                   LINE_WIDTH);
     }
     free(words);
     if (text.len)
@@ -52,7 +52,7 @@ bool act_corpus(struct invocation *call)
 
 static char *cases_folder(const struct session *session, struct error *error)
 {
-    return session->corpus_folder ? xstrdup(session->corpus_folder)
+    return session->corpus.folder ? xstrdup(session->corpus.folder)
                                   : install_data_path("payloads", error);
 }
 
@@ -62,8 +62,8 @@ bool act_folder(struct invocation *call)
     if (call->words.count) {
         if (!session_can_start(session, &call->error))
             return false;
-        xreplace(&session->corpus_folder, argument_at(call, 0));
-        session_forget_corpus(session);
+        xreplace(&session->corpus.folder, argument_at(call, 0));
+        session_corpus_forget(&session->corpus);
     }
     char *folder = cases_folder(session, &call->error);
     bool known = folder;
@@ -80,17 +80,17 @@ bool cases_load(struct session *session, const struct payload *payload, struct e
     char *profile = payload_profile(payload);
     struct policy_cache cache = {0};
     /* The session keeps a profile by its name, so this is loaded only to be checked. */
-    bool ok =
-        payload_policy(payload, &cache, NULL, (struct policy_part){.from = session->base}, error) &&
-        session_set_policy(session, profile, NULL, NULL, error) &&
-        files_take(session, payload->snippet.text + payload->body_at, payload->id, error);
+    bool ok = payload_policy(payload, &cache, NULL,
+                             (struct policy_part){.from = session->setup.base}, error) &&
+              run_setup_set_policy(&session->setup, profile, NULL, NULL, error) &&
+              files_take(session, payload->snippet.text + payload->body_at, payload->id, error);
     policy_cache_free(&cache);
     free(profile);
     if (ok) {
-        struct run_settings *settings = &session->request.settings;
+        struct run_settings *settings = &session->setup.settings;
         struct run_settings layers = {.off = settings->off, .observe = settings->observe};
         *settings = settings_merge(payload->settings, layers);
-        own_header_keep_input(session, payload->snippet.input);
+        run_setup_keep_case_input(&session->setup, payload->snippet.input);
     }
     return ok;
 }
@@ -99,16 +99,16 @@ bool act_load(struct invocation *call)
 {
     struct session *session = call->session;
     const char *id = argument_at(call, 0);
-    if (!session_corpus(session, &call->error))
+    if (!session_corpus_load(&session->corpus, &call->error))
         return false;
-    const char **ids = xcalloc(session->corpus.count, sizeof *ids);
-    for (size_t i = 0; i < session->corpus.count; i++)
-        ids[i] = session->corpus.cases[i].id;
-    int found = text_index(id, ids, session->corpus.count);
-    bool ok = found >= 0 ? cases_load(session, &session->corpus.cases[found], &call->error)
+    const char **ids = xcalloc(session->corpus.loaded.count, sizeof *ids);
+    for (size_t i = 0; i < session->corpus.loaded.count; i++)
+        ids[i] = session->corpus.loaded.cases[i].id;
+    int found = text_index(id, ids, session->corpus.loaded.count);
+    bool ok = found >= 0 ? cases_load(session, &session->corpus.loaded.cases[found], &call->error)
                          : FAIL(&call->error, "no case is called \"%s\"", id) ||
                                suggest_word(&call->error, "the nearest is", "", id, ids,
-                                            session->corpus.count);
+                                            session->corpus.loaded.count);
     free(ids);
     return ok;
 }
@@ -117,7 +117,7 @@ static void conclude_add(struct session *session, void *state, bool done)
 {
     struct added *added = state;
     if (done) {
-        session_forget_corpus(session);
+        session_corpus_forget(&session->corpus);
         session_say(session, TONE_GOOD, "Saved the case as %s", added->saved.path);
     }
     payload_free(&added->saved);
@@ -144,9 +144,10 @@ bool act_add(struct invocation *call)
         .title = *title ? title : NULL,
         .class = class < 0 ? CLASS_SANDBOX_ESCAPE : (enum payload_class) class,
         .class_given = class >= 0,
-        .profile = session->profile_name,
-        .rules =
-            session->base->rules.origin.file || session->base->rules.target ? session->base : NULL,
+        .profile = session->setup.profile_name,
+        .rules = session->setup.base->rules.origin.file || session->setup.base->rules.target
+                     ? session->setup.base
+                     : NULL,
         .settings = request.settings,
     };
     static const struct job_kind kind = {.name = "add", .conclude = conclude_add};
@@ -161,26 +162,26 @@ bool act_add(struct invocation *call)
 
 static void conclude_replay(struct session *session, void *state, bool done)
 {
-    replay_free(done ? &session->replay : state);
+    replay_free(done ? &session->corpus.replay : state);
     if (!done)
         return;
-    session->replay = *(struct replay *)state;
-    session->corpus_version++;
-    const size_t *totals = session->replay.totals;
-    if (totals[REPLAY_PASSED] == session->replay.count &&
-        replay_is_conclusive(&session->replay, IGNORE_ERROR)) {
+    session->corpus.replay = *(struct replay *)state;
+    session->corpus.version++;
+    const size_t *totals = session->corpus.replay.totals;
+    if (totals[REPLAY_PASSED] == session->corpus.replay.count &&
+        replay_is_conclusive(&session->corpus.replay, IGNORE_ERROR)) {
         session_say(session, TONE_GOOD, "Replay: all %zu passed, in %.1f s.", totals[REPLAY_PASSED],
-                    session->replay.elapsed_ms / 1000);
+                    session->corpus.replay.elapsed_ms / 1000);
         return;
     }
     struct buf text = {0};
-    text_replay(&text, session->front.style, &session->replay);
+    text_replay(&text, session->front.style, &session->corpus.replay);
     session_show(session, "replay", &text, true);
 }
 
 static struct job *start_replay(struct session *session, struct policy *policy, void *replay)
 {
-    return replay_start(session->engine, &session->corpus,
+    return replay_start(session->engine, &session->corpus.loaded,
                         &(struct replay_options){.rules = policy}, replay);
 }
 
@@ -204,8 +205,8 @@ static void conclude_audit(struct session *session, void *state, bool done)
 
 static struct job *start_audit(struct session *session, struct policy *policy, void *audit)
 {
-    return audit_start(session->engine, &session->corpus, &(struct audit_options){.policy = policy},
-                       audit);
+    return audit_start(session->engine, &session->corpus.loaded,
+                       &(struct audit_options){.policy = policy}, audit);
 }
 
 bool act_audit(struct invocation *call)
@@ -239,7 +240,7 @@ static void conclude_diff(struct session *session, void *context, bool done)
 static struct job *start_diff(struct session *session, struct policy *policy, void *context)
 {
     struct comparing *state = context;
-    return diff_start(session->engine, &session->corpus,
+    return diff_start(session->engine, &session->corpus.loaded,
                       &(struct diff_options){.before = state->before, .after = policy},
                       &state->diff);
 }
@@ -248,20 +249,20 @@ bool act_diff(struct invocation *call)
 {
     struct session *session = call->session;
     const char *other = argument_at(call, 0);
-    if (!other && session->request.policy == session->base)
+    if (!other && session->setup.policy == session->setup.base)
         return FAIL(&call->error, "no rule is changed: try :deny or :allow, or name a rule set");
     struct policy *before = other ? (names_a_target(other) ? policy_load_target : policy_load)(
-                                        session->profile_name, other, &call->error)
-                                  : policy_retain(session->base);
+                                        session->setup.profile_name, other, &call->error)
+                                  : policy_retain(session->setup.base);
     static const struct job_kind kind = {.name = "diff", .conclude = conclude_diff};
     if (!before || !session_can_start(session, &call->error)) {
         policy_release(before);
         return false;
     }
-    const struct policy *after = session->request.policy;
+    const struct policy *after = session->setup.policy;
     struct comparing *state = xcalloc(1, sizeof *state);
     state->before = before;
-    state->after =
-        xasprintf("%s%s", after->rules.origin.label, after == session->base ? "" : " + changes");
+    state->after = xasprintf("%s%s", after->rules.origin.label,
+                             after == session->setup.base ? "" : " + changes");
     return corpus_job_start(session, &kind, state, start_diff, &call->error);
 }

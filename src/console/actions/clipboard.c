@@ -44,7 +44,7 @@ bool act_clip(struct invocation *call)
     if (!text_among(what, "snippet page"))
         return fail_with_usage(call);
     const char *text = strcmp(what, "page") ? document_text(&session->document)
-                       : session->page      ? session->page
+                       : session->page.text ? session->page.text
                                             : "";
     return clipboard_send(call, text, strlen(text));
 }

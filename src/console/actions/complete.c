@@ -57,11 +57,11 @@ static void add_choices(struct strlist *list, const char *usage)
 
 static void add_cases(struct strlist *list, struct session *session, bool folders_only)
 {
-    session_corpus(session, IGNORE_ERROR);
-    for (size_t i = 0; i < session->corpus.count; i++) {
-        const char *id = session->corpus.cases[i].id;
+    session_corpus_load(&session->corpus, IGNORE_ERROR);
+    for (size_t i = 0; i < session->corpus.loaded.count; i++) {
+        const char *id = session->corpus.loaded.cases[i].id;
         char *part = xmemdup(id, folders_only ? (size_t)(basename(id) - id) : strlen(id));
-        if (*part && !play_hides(&session->play, &session->corpus.cases[i]))
+        if (*part && !play_hides(&session->play, &session->corpus.loaded.cases[i]))
             strlist_add_new(list, part);
         free(part);
     }
@@ -91,7 +91,7 @@ static void add_arguments(struct strlist *list, struct session *session,
     else if (takes == TAKES_WISH && index == 1)
         rule_changes_kinds(list);
     else if (takes == TAKES_WISH)
-        rule_changes_items(session->request.policy, action->value, words[1], list);
+        rule_changes_items(session->setup.policy, action->value, words[1], list);
     else if (takes == TAKES_SETTING && index == 1)
         rule_changes_settable_keys(list);
     else if (takes == TAKES_CASE || (takes == TAKES_NEW_CASE && index == 1))

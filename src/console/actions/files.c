@@ -8,7 +8,6 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "console/session/attempts.h"
-#include "console/session/own_header.h"
 #include "console/signals.h"
 
 #define HISTORY_ROWS 20
@@ -17,20 +16,20 @@ static void say_loaded(struct session *session, const char *what)
 {
     const struct editor *editor = &session->document.editor;
     int lines = editor_line_of(editor, editor->text.len ? editor->text.len - 1 : 0);
-    session->loads++;
+    session->document.loads++;
     if (editor->text.len == 0)
         session_say(session, TONE_PLAIN, "%s is empty.", what);
     else
         session_say(session, TONE_PLAIN, "%s: %d line%s.%s", what, lines,
-                    text_plural((size_t)lines), session->live ? "" : " :run runs it.");
+                    text_plural((size_t)lines), session->pacing.live ? "" : " :run runs it.");
 }
 
 bool files_take(struct session *session, const char *text, const char *what, struct error *error)
 {
-    session_put_aside(session);
+    storage_put_aside(&session->storage);
     if (!document_replace(&session->document, text, error))
         return false;
-    own_header_keep_input(session, NULL);
+    run_setup_keep_case_input(&session->setup, NULL);
     say_loaded(session, what);
     return true;
 }
@@ -47,10 +46,10 @@ bool act_open(struct invocation *call)
     const char *path = call->words.count ? argument_at(call, 0) : session->document.path;
     if (!path)
         return fail_with_usage(call);
-    session_put_aside(session);
+    storage_put_aside(&session->storage);
     if (!document_open(&session->document, path, &call->error))
         return false;
-    own_header_keep_input(session, NULL);
+    run_setup_keep_case_input(&session->setup, NULL);
     say_loaded(session, document_name(&session->document));
     return true;
 }
@@ -60,7 +59,7 @@ bool act_save(struct invocation *call)
     struct session *session = call->session;
     if (!document_save(&session->document, argument_at(call, 0), call->force, &call->error))
         return false;
-    session_note_draft(session);
+    storage_note_draft(&session->storage);
     session_say(session, TONE_GOOD, "Saved %s", session->document.path);
     return true;
 }
@@ -116,9 +115,9 @@ bool act_list(struct invocation *call)
 bool act_export(struct invocation *call)
 {
     struct session *session = call->session;
-    if (!session->page)
+    if (!session->page.text)
         return FAIL(&call->error, "there is no page to export yet: try :report");
-    if (!document_write_file(argument_at(call, 0), session->page, call->force, &call->error))
+    if (!document_write_file(argument_at(call, 0), session->page.text, call->force, &call->error))
         return false;
     session_say(session, TONE_GOOD, "Wrote %s", argument_at(call, 0));
     return true;
@@ -127,7 +126,7 @@ bool act_export(struct invocation *call)
 bool act_history(struct invocation *call)
 {
     struct session *session = call->session;
-    session_record(session);
+    storage_record(&session->storage);
     json_t *attempts = attempts_read();
     char *words = strlist_join(&call->words, " ");
     struct buf text = {0};
@@ -151,7 +150,7 @@ bool act_recall(struct invocation *call)
     size_t number = 1;
     if (!argument_number(call, 0, &number))
         return false;
-    session_record(call->session);
+    storage_record(&call->session->storage);
     json_t *attempts = attempts_read();
     const json_t *attempt = json_array_get(attempts, number - 1);
     bool ok = attempt ? files_take(call->session, json_text_at(attempt, "code"), "From the history",

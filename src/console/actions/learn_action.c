@@ -48,12 +48,12 @@ static bool add_file(struct invocation *call, const char *path, struct learning 
     struct header_settings header;
     if (!file_check_regular(path, &call->error) || !snippet_from_file(&snippet, path, &call->error))
         return false;
-    snippet.input = session_input(call->session);
+    snippet.input = run_setup_input(&call->session->setup, &call->session->document.input);
     bool ok = header_settings_read(&header, path, &snippet, &call->error) &&
               input_fall_back(&snippet.input, header.input, &call->error);
-    struct run_settings settings = settings_merge(call->session->request.settings, header.settings);
+    struct run_settings settings = settings_merge(call->session->setup.settings, header.settings);
     struct strlist remarks = {0};
-    if (!call->session->profile_chosen)
+    if (!call->session->setup.profile_chosen)
         header_pass_over_profile(header.profile, learning->base, &remarks);
     for (size_t i = 0; i < remarks.count; i++)
         session_say(call->session, TONE_WARN, "Warning: %s: %s", path, remarks.items[i]);
@@ -70,19 +70,19 @@ bool act_learn(struct invocation *call)
 {
     static const struct job_kind kind = {.name = "learn", .conclude = conclude};
     struct session *session = call->session;
-    if (session->request.policy != session->base)
+    if (session->setup.policy != session->setup.base)
         return FAIL(&call->error, "what is learnt must name its parent: :save-rules FILE, :revert "
                                   "and :rules FILE first");
     if (!session_can_start(session, &call->error))
         return false;
     struct learning_state *state = xcalloc(1, sizeof *state);
-    state->learning.base = policy_retain(session->base);
-    bool ok = learnt_claim(&state->folder, argument_at(call, 0), session->base,
+    state->learning.base = policy_retain(session->setup.base);
+    bool ok = learnt_claim(&state->folder, argument_at(call, 0), session->setup.base,
                            call->force ? NULL : "use :learn! to overwrite it", &call->error) &&
               (call->words.count > 1 || add_snippet(call, &state->learning));
     for (size_t i = 1; ok && i < call->words.count; i++)
         ok = add_file(call, argument_at(call, i), &state->learning);
-    if (ok && corpus_load_known(&state->corpus, session->corpus_folder, false, &call->error))
+    if (ok && corpus_load_known(&state->corpus, session->corpus.folder, false, &call->error))
         return session_start_job(session, &kind, state,
                                  learn_start(session->engine, &state->corpus, &state->learning),
                                  &call->error);

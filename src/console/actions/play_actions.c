@@ -17,7 +17,7 @@ static bool open_level(struct session *session, const struct level *level, struc
     if (!play_enter(session, level, error))
         return false;
     if (session->front.has_no_editor) {
-        session_put_aside(session);
+        storage_put_aside(&session->storage);
         show_level(session);
         return document_replace(&session->document, "", error);
     }

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "console/actions/files.h"
 #include "console/session/attempts.h"
-#include "console/session/own_header.h"
+#include "console/session/editor_header.h"
 #include "render/triage/markdown.h"
 #include "render/triage/triage_text.h"
 #include "research/import/import_job.h"
@@ -42,7 +42,8 @@ static void take_payload(struct session *session, const struct importing *state)
     struct error error;
     issue_format_payload(&text, &state->issue, payload);
     bool switches = payload->profile && !policy_named_profile(NULL);
-    if ((!switches || session_set_policy(session, payload->profile, NULL, NULL, &error)) &&
+    if ((!switches ||
+         run_setup_set_policy(&session->setup, payload->profile, NULL, NULL, &error)) &&
         files_take(session, buf_text(&text), "Imported", &error)) {
         session->document.editor.cursor = header_body_offset(buf_text(&text));
         imported_remarks(&remarks, &state->imported, 0);
@@ -95,7 +96,7 @@ static bool take_block(struct invocation *call, struct issue *issue, size_t numb
 
 bool act_import(struct invocation *call)
 {
-    const char *profile = call->session->profile_name;
+    const char *profile = call->session->setup.profile_name;
     struct issue issue = {0};
     size_t number = 0;
     struct import_options options = {
@@ -132,8 +133,8 @@ static void deliver(struct session *session, const struct minimized *minimized, 
     if (edited) {
         attempts_add(attempt_new(snippet->text, NULL), &error);
     } else {
-        session_put_aside(session);
-        own_header_keep(session);
+        storage_put_aside(&session->storage);
+        editor_header_keep(&session->setup, &session->document);
         editor_set(editor, snippet->text, &error);
     }
     if (edited || session->front.has_no_editor) {
@@ -189,8 +190,8 @@ static void show_report(struct session *session, const struct reporting *state)
     style_block(&text, "", markdown.data, markdown.len);
     session_show(session, "report", &text, true);
     /* What is exported has the payload as it is, not as it is shown. */
-    free(session->page);
-    session->page = buf_take(&markdown);
+    free(session->page.text);
+    session->page.text = buf_take(&markdown);
 }
 
 static void conclude_report(struct session *session, void *context, bool done)
@@ -213,7 +214,7 @@ bool act_report(struct invocation *call)
     struct snippet snippet;
     if (strcmp(form, "ctf") != 0 && strcmp(form, "vector") != 0)
         return fail_with_usage(call);
-    if (session->request.policy != session->base)
+    if (session->setup.policy != session->setup.base)
         return FAIL(&call->error, "a report must name its rules: :save-rules FILE, :revert and "
                                   ":rules FILE first");
     if (!session_job_request(session, &request, &snippet, &call->error))
@@ -221,10 +222,10 @@ bool act_report(struct invocation *call)
     static const struct job_kind kind = {.name = "report", .conclude = conclude_report};
     struct reporting *state = xcalloc(1, sizeof *state);
     state->form = strcmp(form, "ctf") == 0 ? FORM_CTF : FORM_ESCAPE_VECTOR;
-    state->profile = xstrdup(session->profile_name);
-    state->rules = xstrdup(session->rules_name);
+    state->profile = xstrdup(session->setup.profile_name);
+    state->rules = xstrdup(session->setup.rules_name);
     struct job *job =
-        report_facts_start(session->engine, &request, session->corpus_folder, true, &state->facts);
+        report_facts_start(session->engine, &request, session->corpus.folder, true, &state->facts);
     snippet_free(&snippet);
     return session_start_job(session, &kind, state, job, &call->error);
 }

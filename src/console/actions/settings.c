@@ -17,7 +17,7 @@ bool act_run(struct invocation *call)
 
 bool act_quit(struct invocation *call)
 {
-    if (call->screen && call->session->rule_changes_unsaved && !call->force)
+    if (call->screen && call->session->setup.rule_changes_unsaved && !call->force)
         return FAIL(&call->error,
                     "the rule changes are not saved: :save-rules FILE, or :quit! to drop them");
     call->session->quitting = true;
@@ -30,13 +30,13 @@ bool act_policy(struct invocation *call)
     enum policy_kind kind = (enum policy_kind)call->action->value;
     bool is_profile = kind == POLICY_PROFILE;
     const char *name = argument_at(call, 0);
-    if (name &&
-        !(kind == POLICY_TARGET ? session_set_target(session, name, &call->error)
-                                : session_set_policy(session, is_profile ? name : NULL,
-                                                     is_profile ? NULL : name, NULL, &call->error)))
+    if (name && !(kind == POLICY_TARGET
+                      ? run_setup_set_target(&session->setup, name, &call->error)
+                      : run_setup_set_policy(&session->setup, is_profile ? name : NULL,
+                                             is_profile ? NULL : name, NULL, &call->error)))
         return false;
-    session->profile_chosen |= name && is_profile;
-    const struct policy *policy = session->request.policy;
+    session->setup.profile_chosen |= name && is_profile;
+    const struct policy *policy = session->setup.policy;
     struct strlist shipped = {0};
     bool ok = name || policy_list_shipped(kind, &shipped, &call->error);
     char *list = strlist_join(&shipped, ", ");
@@ -45,7 +45,7 @@ bool act_policy(struct invocation *call)
                              : policy->rules.target ? POLICY_TARGET
                                                     : POLICY_RULES],
                 is_profile ? policy->profile.origin.label : policy->rules.origin.label,
-                !is_profile && policy != session->base ? ", with your changes" : "",
+                !is_profile && policy != session->setup.base ? ", with your changes" : "",
                 name ? "" : " Shipped: ", list);
     if (name && call->screen)
         session_warn_of_policy(session);
@@ -56,12 +56,12 @@ bool act_policy(struct invocation *call)
 
 static bool set_layers(struct invocation *call, unsigned layers, enum layer_state state)
 {
-    struct run_settings *settings = &call->session->request.settings;
+    struct run_settings *settings = &call->session->setup.settings;
     if (state == STATE_OBSERVED && layers & ~LAYERS_OBSERVABLE)
         return FAIL(&call->error, "only ast and preamble can observe; the others are on or off");
     settings->off = (settings->off & ~layers) | (state == STATE_OFF ? layers : 0);
     settings->observe = (settings->observe & ~layers) | (state == STATE_OBSERVED ? layers : 0);
-    call->session->changes++;
+    call->session->setup.changes++;
 
     struct buf text = {0};
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
@@ -81,7 +81,7 @@ bool act_layer(struct invocation *call)
     const char *word = argument_at(call, 0);
     if (!word)
         return set_layers(call, layer,
-                          call->session->request.settings.off & layer ? STATE_PASSED : STATE_OFF);
+                          call->session->setup.settings.off & layer ? STATE_PASSED : STATE_OFF);
     for (enum layer_state state = 0; state < STATE_COUNT; state++)
         if (words[state] && strcmp(word, words[state]) == 0)
             return set_layers(call, layer, state);
@@ -105,9 +105,9 @@ bool act_timeout(struct invocation *call)
     if (*end || !(seconds > 0 && seconds <= TIMEOUT_LIMIT))
         return FAIL(&call->error, "the timeout is in seconds, above 0 and at most %d",
                     TIMEOUT_LIMIT);
-    double most = session->request.policy->profile.timeout_max;
-    session->request.settings.timeout = seconds;
-    session->changes++;
+    double most = session->setup.policy->profile.timeout_max;
+    session->setup.settings.timeout = seconds;
+    session->setup.changes++;
     session_say(session, TONE_PLAIN, "The timeout is %g s%s.", seconds < most ? seconds : most,
                 seconds > most ? ", the most that the profile allows" : "");
     return true;
@@ -116,12 +116,12 @@ bool act_timeout(struct invocation *call)
 bool act_cold(struct invocation *call)
 {
     struct session *session = call->session;
-    if (!argument_switch(call, &session->request.settings.cold))
+    if (!argument_switch(call, &session->setup.settings.cold))
         return false;
-    session->changes++;
+    session->setup.changes++;
     session_say(session, TONE_PLAIN, "Each run starts with %s loaded.",
-                session->request.settings.cold ? "only the profile's preimport"
-                                               : "the profile's modules");
+                session->setup.settings.cold ? "only the profile's preimport"
+                                             : "the profile's modules");
     return true;
 }
 
@@ -139,9 +139,9 @@ bool act_explain(struct invocation *call)
         return false;
     struct buf text = {0};
     if (topic.rule == RULE_ANY)
-        text_explain_layer(&text, session->front.style, session->request.policy, topic.layer);
+        text_explain_layer(&text, session->front.style, session->setup.policy, topic.layer);
     else
-        text_explain_rule(&text, session->front.style, session->request.policy, topic.rule);
+        text_explain_rule(&text, session->front.style, session->setup.policy, topic.rule);
     session_show(session, word, &text, false);
     return true;
 }
@@ -149,24 +149,24 @@ bool act_explain(struct invocation *call)
 /* Applies the changes if making them went well, and drops the reference. */
 static bool try_out(struct invocation *call, json_t *changes, bool ok)
 {
-    ok = ok && session_set_policy(call->session, NULL, NULL, changes, &call->error);
+    ok = ok && run_setup_set_policy(&call->session->setup, NULL, NULL, changes, &call->error);
     json_decref(changes);
-    if (ok && call->session->request.policy != call->session->base)
+    if (ok && call->session->setup.policy != call->session->setup.base)
         session_say(call->session, TONE_PLAIN,
                     "On trial. :diff shows the effect on the corpus; :save-rules FILE keeps it.");
     else if (ok)
         session_say(call->session, TONE_PLAIN, "The rules are %s as it stands.",
-                    call->session->base->rules.origin.label);
+                    call->session->setup.base->rules.origin.label);
     return ok;
 }
 
 bool act_wish(struct invocation *call)
 {
-    json_t *changes = json_deep_copy(call->session->rule_changes);
-    bool ok = policy_check_amendable(call->session->base, &call->error);
+    json_t *changes = json_deep_copy(call->session->setup.rule_changes);
+    bool ok = policy_check_amendable(call->session->setup.base, &call->error);
     for (size_t i = 1; ok && i < call->words.count; i++) {
         char *item = pasted_name(argument_at(call, i));
-        ok = rule_changes_wish(changes, call->session->request.policy, call->action->value,
+        ok = rule_changes_wish(changes, call->session->setup.policy, call->action->value,
                                argument_at(call, 0), item, &call->error);
         free(item);
     }
@@ -175,7 +175,7 @@ bool act_wish(struct invocation *call)
 
 bool act_set(struct invocation *call)
 {
-    json_t *changes = json_deep_copy(call->session->rule_changes);
+    json_t *changes = json_deep_copy(call->session->setup.rule_changes);
     return try_out(
         call, changes,
         rule_changes_set(changes, argument_at(call, 0), argument_at(call, 1), &call->error));
@@ -190,10 +190,11 @@ bool act_revert(struct invocation *call)
 static bool format_changes(struct invocation *call, struct buf *out)
 {
     const struct session *session = call->session;
-    if (session->request.policy == session->base)
+    if (session->setup.policy == session->setup.base)
         return FAIL(&call->error, "no rule is changed: try :deny, :allow or :set");
-    const char *name = session->rules_name;
-    bool shipped = session->base->rules.base && strcmp(name, session->base->rules.base) == 0;
+    const char *name = session->setup.rules_name;
+    bool shipped =
+        session->setup.base->rules.base && strcmp(name, session->setup.base->rules.base) == 0;
     char *path = shipped ? NULL : realpath(name, NULL);
     json_t *head = json_pack("{ss}", "extends", path ? path : name);
     free(path);
@@ -201,7 +202,7 @@ static bool format_changes(struct invocation *call, struct buf *out)
         return FAIL(&call->error, "the path of %s is not UTF-8", name);
     yaml_write(out, head, YAML_WRITE_COMPACT);
     json_decref(head);
-    rule_changes_format(out, session->rule_changes, session->base);
+    rule_changes_format(out, session->setup.rule_changes, session->setup.base);
     return true;
 }
 
@@ -228,13 +229,13 @@ bool act_save_rules(struct invocation *call)
 {
     const char *path = argument_at(call, 0);
     struct buf text = {0};
-    bool ok = (!same_path(path, call->session->rules_name) ||
+    bool ok = (!same_path(path, call->session->setup.rules_name) ||
                FAIL(&call->error, "the changes extend %s, so name another file", path)) &&
               format_changes(call, &text) &&
               document_write_file(path, text.data, call->force, &call->error);
     buf_free(&text);
     if (ok) {
-        call->session->rule_changes_unsaved = false;
+        call->session->setup.rule_changes_unsaved = false;
         session_say(call->session, TONE_GOOD, "Saved. Use it with --rules %s", path);
     }
     return ok;

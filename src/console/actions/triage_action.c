@@ -39,7 +39,7 @@ static void conclude(struct session *session, void *context, bool done)
 {
     struct triaging *state = context;
     if (state->saves)
-        session_forget_corpus(session);
+        session_corpus_forget(&session->corpus);
     buf_puts(&state->table, buf_text(&state->details));
     if (done)
         session_show(session, "triage", &state->table, true);
@@ -66,11 +66,11 @@ bool act_triage(struct invocation *call)
 
     struct triaging *state = xcalloc(1, sizeof *state);
     *state = (struct triaging){.style = session->front.style, .files = call->words, .saves = saves};
-    state->target = session->base->rules.target ? policy_retain(session->base) : NULL;
+    state->target = session->setup.base->rules.target ? policy_retain(session->setup.base) : NULL;
     call->words = (struct strlist){0};
     if (of_snippet) {
         strlist_add(&state->files, document_name(&session->document));
-        state->profile = xstrdup(session->profile_name);
+        state->profile = xstrdup(session->setup.profile_name);
     }
     struct triage_batch batch = {
         .files = &state->files,
@@ -78,8 +78,8 @@ bool act_triage(struct invocation *call)
         .regular_files_only = true,
         .target = state->target,
         .profile = state->profile,
-        .settings.timeout = session->request.settings.timeout,
-        .corpus_folder = session->corpus_folder,
+        .settings.timeout = session->setup.settings.timeout,
+        .corpus_folder = session->corpus.folder,
         .may_be_new = true,
         .save = saves,
         .on_report = add_report,

@@ -21,16 +21,17 @@ bool play_enter(struct session *session, const struct level *level, struct error
 {
     struct play *play = &session->play;
     if (!play->level) {
-        xreplace(&play->profile,
-                 session->displaced_profile ? session->displaced_profile : session->profile_name);
-        xreplace(&play->rules, session->rules_name);
-        play->of_target = session->base->rules.target;
-        play->profile_chosen = session->profile_chosen;
+        xreplace(&play->profile, session->setup.displaced_profile ? session->setup.displaced_profile
+                                                                  : session->setup.profile_name);
+        xreplace(&play->rules, session->setup.rules_name);
+        play->of_target = session->setup.base->rules.target;
+        play->profile_chosen = session->setup.profile_chosen;
     }
-    if (!session_switch(session, level->profile, defence_name_of(level), level->target, error))
+    if (!run_setup_switch(&session->setup, level->profile, defence_name_of(level), level->target,
+                          error))
         return false;
-    session->profile_chosen = true;
-    session->request.settings.off = session->request.settings.observe = 0;
+    session->setup.profile_chosen = true;
+    session->setup.settings.off = session->setup.settings.observe = 0;
     play->level = level;
     play->version++;
     return true;
@@ -38,16 +39,16 @@ bool play_enter(struct session *session, const struct level *level, struct error
 
 static void end_level(struct session *session)
 {
-    session->profile_chosen = session->play.profile_chosen;
+    session->setup.profile_chosen = session->play.profile_chosen;
     session->play.level = NULL;
     session->play.version++;
-    session->corpus_version++;
+    session->corpus.version++;
 }
 
 bool play_leave(struct session *session, struct error *error)
 {
     const struct play *play = &session->play;
-    if (!session_switch(session, play->profile, play->rules, play->of_target, error))
+    if (!run_setup_switch(&session->setup, play->profile, play->rules, play->of_target, error))
         return false;
     end_level(session);
     return true;
@@ -77,10 +78,10 @@ void play_judge(struct session *session)
     struct play *play = &session->play;
     const struct level *level = play->level;
     const struct live_run *run = &session->run;
-    if (level && (strcmp(session->rules_name, defence_name_of(level)) != 0 ||
-                  strcmp(session->profile_name, level->profile) != 0)) {
+    if (level && (strcmp(session->setup.rules_name, defence_name_of(level)) != 0 ||
+                  strcmp(session->setup.profile_name, level->profile) != 0)) {
         end_level(session);
-        session->profile_chosen |= strcmp(session->profile_name, level->profile) != 0;
+        session->setup.profile_chosen |= strcmp(session->setup.profile_name, level->profile) != 0;
         return;
     }
     if (!level || !run->peel.step_count || session_is_stale(session) || play->judged == run->stamp)
@@ -92,7 +93,7 @@ void play_judge(struct session *session)
     if (!(result_breach_set(&run->peel.steps[0]) & level->win))
         return;
     bool again = play_record_state(&play->record, level).solved;
-    if (session->request.policy != session->base || !level_is_won(level, &run->peel.steps[0])) {
+    if (session->setup.policy != session->setup.base || !level_is_won(level, &run->peel.steps[0])) {
         session_say(session, TONE_WARN, "That wins only with every layer on, and no rule changed.");
     } else if (!play_record_win(&play->record, level, run->snippet.text, &error)) {
         session_say(session, TONE_BAD, "That wins, but cannot be noted: %s", error.message);

@@ -92,8 +92,8 @@ bool ui_clip(struct invocation *call)
     const struct pager *pager = screen->view->pager(screen);
     const char *text = buf_text(&pager->text);
     if (screen->view == &result_view) {
-        const struct choice *choice = choices_at_line(&session->choices, pager->selected);
-        text = choice ? choice->text : session->page;
+        const struct choice *choice = choices_at_line(&session->page.choices, pager->selected);
+        text = choice ? choice->text : session->page.text;
     }
     return clipboard_send(call, text, strlen(text));
 }
@@ -265,13 +265,13 @@ bool ui_help(struct invocation *call)
 bool ui_live(struct invocation *call)
 {
     struct session *session = call->session;
-    if (!argument_switch(call, &session->live))
+    if (!argument_switch(call, &session->pacing.live))
         return false;
-    session->run_at = 0;
-    session->changes += session->live;
+    session->pacing.run_at = 0;
+    session->setup.changes += session->pacing.live;
     session_say(session, TONE_PLAIN,
-                session->live ? "Live: the snippet runs whenever you pause."
-                              : "Manual: ^R runs the snippet.");
+                session->pacing.live ? "Live: the snippet runs whenever you pause."
+                                     : "Manual: ^R runs the snippet.");
     return true;
 }
 
@@ -306,7 +306,7 @@ bool ui_save(struct invocation *call)
 
 bool ui_edit_outside(struct invocation *call)
 {
-    session_flush(call->session);
+    storage_flush(&call->session->storage);
     terminal_leave();
     bool ok = act_edit(call);
     terminal_enter();

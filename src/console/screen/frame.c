@@ -15,7 +15,7 @@
 
 static void draw_title(const struct session *session, struct pen pen)
 {
-    const struct policy *policy = session->request.policy;
+    const struct policy *policy = session->setup.policy;
     const struct live_run *run = &session->run;
     const struct result *first = run->peel.step_count ? &run->peel.steps[0] : NULL;
     const char *dot = paint_mark(MARK_DOT);
@@ -25,7 +25,7 @@ static void draw_title(const struct session *session, struct pen pen)
         pen_right(&pen, A_REVERSE, " running %d s ", (int)(clock_ms() - run->started_at) / 1000);
     else if (first)
         pen_right(&pen, A_REVERSE, " %.1f ms ", first->elapsed_ms);
-    pen_right(&pen, A_REVERSE, " %s ", session->live ? "live" : "manual");
+    pen_right(&pen, A_REVERSE, " %s ", session->pacing.live ? "live" : "manual");
 
     const struct play *play = &session->play;
     if (play->level)
@@ -36,9 +36,9 @@ static void draw_title(const struct session *session, struct pen pen)
     else
         pen_printf(&pen, A_REVERSE, "%s %s %s%s", policy->profile.origin.brief, dot,
                    policy->rules.target ? "target " : "", policy->rules.origin.brief);
-    if (policy != session->base)
+    if (policy != session->setup.base)
         pen_printf(&pen, A_REVERSE | A_BOLD, " + changes");
-    if (session->request.settings.cold)
+    if (session->setup.settings.cold)
         pen_printf(&pen, A_REVERSE, " %s cold", dot);
     if (first)
         pen_printf(&pen, A_REVERSE | (first->cell == CELL_REDUCED ? A_BOLD : 0), " %s %s cell", dot,

@@ -35,7 +35,7 @@ static void say(void *context, enum tone tone, const char *message)
 static void show(void *context, const char *title, const char *text, bool late)
 {
     struct screen *screen = context;
-    page_set(&screen->result, title, text, &screen->session->choices);
+    page_set(&screen->result, title, text, &screen->session->page.choices);
     if (late && screen->keyed && screen->view != &result_view)
         session_say(screen->session, TONE_GOOD, "The %s is ready: M-r or :result shows it.", title);
     else
@@ -74,7 +74,7 @@ struct editor *screen_go_to_editor(struct screen *screen)
 
 void screen_suspend(struct screen *screen)
 {
-    session_flush(screen->session);
+    storage_flush(&screen->session->storage);
     terminal_leave();
     signals_suspend();
     terminal_enter();
@@ -170,10 +170,10 @@ static void greet(struct screen *screen, bool plays)
     bool named = document->path;
     enum draft_found found;
     struct error error;
-    bool kept =
-        draft_open(&session->draft, document,
-                   !json_object_get(session->given_input, "stdin") && !document->input.text.len,
-                   &found, &error);
+    bool kept = draft_open(&session->storage.draft, document,
+                           !json_object_get(session->setup.given_input, "stdin") &&
+                               !document->input.text.len,
+                           &found, &error);
     if (found == DRAFT_RESUMED && !document_is_blank(document) && document_is_modified(document)) {
         session_say(session, TONE_PLAIN, "%s",
                     named ? "Your unsaved changes are back. ^_ undoes them."
@@ -182,7 +182,7 @@ static void greet(struct screen *screen, bool plays)
         session_say(session, TONE_PLAIN, "Your last draft is in the history (F7).");
     } else if (found == DRAFT_NONE && !named && !plays) {
         /* A jail may read only one line, and takes a comment for input. */
-        const struct target *target = session->base->rules.target;
+        const struct target *target = session->setup.base->rules.target;
         document_replace(document, target && target_is_script(target) ? EXAMPLE_CODE : example,
                          IGNORE_ERROR);
         editor_forget_changes(&document->editor);
@@ -191,9 +191,8 @@ static void greet(struct screen *screen, bool plays)
                     "F8 plays: capture the flag from a ladder of jails, for points. Or edit this "
                     "example, or clear it with ^X^N. F1 or M-1 switches ast off.");
     }
-    session->store_failed = !kept;
     if (!kept)
-        session_say(session, TONE_WARN, "Drafts and history are not kept: %s", error.message);
+        storage_fail(&session->storage, &error);
 }
 
 bool screen_run(struct session *session, const struct screen_options *options, struct error *error)
@@ -201,7 +200,7 @@ bool screen_run(struct session *session, const struct screen_options *options, s
     struct screen screen = {.session = session, .view = &work_view};
     session->front =
         (struct front){.context = &screen, .style = {.colour = true}, .say = say, .show = show};
-    session->live = options->live;
+    session->pacing.live = options->live;
     struct play *play = &session->play;
     if ((options->path && !document_open(&session->document, options->path, error)) ||
         (options->plays && !play_load(play, error)) ||
@@ -218,15 +217,15 @@ bool screen_run(struct session *session, const struct screen_options *options, s
     else if (options->plays && !play_actions_open(session, options->level, error))
         session_say(session, TONE_BAD, "%s", error->message);
     for (struct key key; screen_next_key(&screen, &key);) {
-        uint64_t loads = session->loads;
+        uint64_t loads = session->document.loads;
         bool job = session->job.kind;
         handle_key(&screen, &key);
         screen.keyed &= job || !session->job.kind;
-        if (loads != session->loads)
+        if (loads != session->document.loads)
             screen_go_to_editor(&screen);
     }
 
-    session_flush(session);
+    storage_flush(&session->storage);
     session->front = (struct front){0};
     prompt_close(&screen.prompt);
     terminal_close();

@@ -1,7 +1,5 @@
 #include "console/session/corpus_job.h"
 
-#include "console/session/target_watch.h"
-
 #define CASES_A_STEP 32
 
 struct corpus_job {
@@ -26,8 +24,8 @@ static void start_work(void *context)
 {
     struct corpus_job *self = context;
     struct session *session = self->session;
-    session_forget_corpus(session);
-    session->corpus = self->corpus;
+    session_corpus_forget(&session->corpus);
+    session->corpus.loaded = self->corpus;
     self->corpus = (struct corpus){0};
     job_then_showing(&self->job, self->work(session, self->policy, self->state), NULL);
 }
@@ -57,10 +55,10 @@ bool corpus_job_start(struct session *session, const struct job_kind *kind, void
                       corpus_work_fn *work, struct error *error)
 {
     struct corpus_job *self = job_new(session->engine, sizeof *self, release);
-    struct strlist paths = {&session->corpus_folder, session->corpus_folder ? 1 : 0};
-    target_watch_check(session);
+    struct strlist paths = session_corpus_paths(&session->corpus);
+    target_watch_check(&session->target_watch);
     self->session = session;
-    self->policy = policy_retain(session->request.policy);
+    self->policy = policy_retain(session->setup.policy);
     self->state = state;
     self->work = work;
     bool ok = corpus_list(&self->corpus, &paths, &self->job.error);

@@ -13,6 +13,7 @@
 #include "base/decode.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "console/edit/question.h"
 #include "model/snippet.h"
 
 const char *document_text(const struct document *document)
@@ -234,6 +235,24 @@ bool document_edit_outside(struct document *document, struct error *error)
     if (made && (ok || !edited))
         unlink(path);
     free(path);
+    return ok;
+}
+
+bool document_snippet(const struct document *document, struct snippet *snippet, struct error *error)
+{
+    struct buf bytes = {0};
+    document_bytes(document, &bytes);
+    size_t mark = question_mark(buf_text(&bytes));
+    if (mark != SIZE_MAX) {
+        size_t from = mark;
+        while (from > 0 && bytes.data[from - 1] == '?')
+            from--;
+        memmove(bytes.data + from, bytes.data + mark + 1, bytes.len - mark - 1);
+        buf_truncate(&bytes, bytes.len - (mark + 1 - from));
+    }
+    *snippet = (struct snippet){0};
+    bool ok = snippet_from_text(snippet, buf_text(&bytes), bytes.len, error);
+    buf_free(&bytes);
     return ok;
 }
 

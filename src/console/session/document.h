@@ -2,6 +2,7 @@
 #pragma once
 
 #include "console/edit/editor.h"
+#include "model/snippet.h"
 
 /* Zero-initialise it. */
 struct document {
@@ -12,6 +13,7 @@ struct document {
     const char *line_end;
     char *path;  /* absolute; NULL if it has no file */
     char *saved; /* the file's text when it was last read or written; NULL if there was no file */
+    uint64_t loads; /* how often a command has put other text in the editor */
 };
 
 /* A file that does not exist yet gives an empty snippet. On failure nothing has changed. */
@@ -26,6 +28,9 @@ bool document_edit_outside(struct document *document, struct error *error);
 
 /* Appends the text with its file's line ends. */
 void document_bytes(const struct document *document, struct buf *out);
+/* The text as a snippet, without the ? of a question. The caller frees it, even on failure. */
+bool document_snippet(const struct document *document, struct snippet *snippet,
+                      struct error *error);
 /* Grows with every change of the text or of the input. */
 uint64_t document_revision(const struct document *document);
 const char *document_text(const struct document *document) NEVER_NULL;

@@ -15,7 +15,7 @@ static void cancel(struct insight *insight)
     insight->job = NULL;
     json_decref(insight->answer);
     insight->answer = json_pack("{ss}", "error", "it was stopped");
-    insight->session->insights.version++;
+    insight->owner->version++;
 }
 
 static void forget(struct insight *insight)
@@ -30,7 +30,7 @@ static void forget(struct insight *insight)
 static void on_done(void *context, const struct error *error)
 {
     struct insight *insight = context;
-    struct insights *insights = &insight->session->insights;
+    struct insights *insights = insight->owner;
     insight->job = NULL;
     if (error || insight != &insights->of[INSIGHT_MEMBERS]) {
         json_decref(insight->answer);
@@ -41,9 +41,9 @@ static void on_done(void *context, const struct error *error)
     insights->version++;
 }
 
-static void follow(struct session *session, struct insight *insight, struct job *job)
+static void follow(struct insights *insights, struct insight *insight, struct job *job)
 {
-    insight->session = session;
+    insight->owner = insights;
     insight->job = job;
     job_listen(job, (struct job_listener){.done = on_done, .context = insight});
 }
@@ -57,9 +57,9 @@ static void repeat_step(struct session *session, enum insight_kind kind, size_t 
     request.settings.observe &= ~request.settings.off;
     request.settings.trace = kind == INSIGHT_TRACE;
     request.mode = kind == INSIGHT_TRACE ? MODE_RUN : MODE_VALUE;
-    request.question = session->stateful ? QUESTION_RUN_ANYWAY : NULL;
+    request.question = session->setup.stateful ? QUESTION_RUN_ANYWAY : NULL;
     insight->step = step;
-    follow(session, insight, job_run(session->run_engine, &request, &insight->result));
+    follow(&session->insights, insight, job_run(session->run_engine, &request, &insight->result));
 }
 
 static void ask_members(struct session *session)
@@ -71,7 +71,7 @@ static void ask_members(struct session *session)
         return;
     struct question question = question_before_mark(text, mark);
     insight->subject = xstrdup(question.subject);
-    follow(session, insight,
+    follow(&session->insights, insight,
            session_inspect(session, &session->run.kept.request, &question, &insight->answer));
     question_free(&question);
 }
@@ -90,20 +90,15 @@ static void ask_about_run(struct session *session, enum insight_kind kind)
         repeat_step(session, kind, step);
 }
 
-const json_t *insights_listing(const struct session *session)
+const json_t *insights_listing(const struct insights *insights, const struct editor *editor)
 {
-    const struct insights *insights = &session->insights;
-    return insights->listed == session->document.editor.revision
-               ? insights->of[INSIGHT_LISTING].answer
-               : NULL;
+    return insights->listed == editor->revision ? insights->of[INSIGHT_LISTING].answer : NULL;
 }
 
 /* Of a long snippet it has only the lines about the cursor. */
-static bool listing_will_do(struct session *session)
+static bool listing_will_do(struct insights *insights, const struct editor *editor)
 {
-    struct insights *insights = &session->insights;
-    const struct editor *editor = &session->document.editor;
-    const json_t *answer = insights_listing(session);
+    const json_t *answer = insights_listing(insights, editor);
     if (!insights->of[INSIGHT_LISTING].asked || insights->listed != editor->revision)
         return false;
     if (!json_object_get(answer, "to") || insights->cursor == editor->cursor)
@@ -123,19 +118,19 @@ static void ask_listing(struct session *session)
     struct snippet snippet = {0};
     struct error error;
     forget(insight);
-    *insight = (struct insight){.session = session, .asked = true};
+    *insight = (struct insight){.owner = insights, .asked = true};
     insights->listed = editor->revision;
     insights->cursor = editor->cursor;
     if (!insights->plain)
         insights->plain = policy_load(POLICY_DEFAULT_PROFILE, POLICY_DEFAULT_RULES, &error);
-    if (!insights->plain || !session_snippet(session, &snippet, &error)) {
+    if (!insights->plain || !document_snippet(&session->document, &snippet, &error)) {
         on_done(insight, &error);
         return;
     }
     char *line = xasprintf("%d", editor_line_of(editor, editor->cursor));
     struct request request = {
         .snippet = &snippet, .policy = insights->plain, .mode = MODE_LISTING, .question = line};
-    follow(session, insight, job_run(session->engine, &request, &insight->result));
+    follow(insights, insight, job_run(session->engine, &request, &insight->result));
     free(line);
     snippet_free(&snippet);
 }
@@ -152,35 +147,35 @@ void insights_tick(struct session *session)
             ask_about_run(session, kind);
         }
     }
-    if (insights->wanted & INSIGHT_BIT(INSIGHT_LISTING) && !session->pause_at &&
-        !listing_will_do(session))
+    if (insights->wanted & INSIGHT_BIT(INSIGHT_LISTING) && !session->pacing.pause_at &&
+        !listing_will_do(insights, &session->document.editor))
         ask_listing(session);
 }
 
-bool insights_are_busy(const struct session *session)
+bool insights_are_busy(const struct insights *insights)
 {
     for (enum insight_kind kind = 0; kind < INSIGHT_COUNT; kind++)
-        if (session->insights.of[kind].job)
+        if (insights->of[kind].job)
             return true;
     return false;
 }
 
-void insights_cancel(struct session *session)
+void insights_cancel(struct insights *insights)
 {
     for (enum insight_kind kind = 0; kind < INSIGHT_LISTING; kind++)
-        cancel(&session->insights.of[kind]);
+        cancel(&insights->of[kind]);
 }
 
-void insights_forget(struct session *session)
+void insights_forget(struct insights *insights)
 {
     for (enum insight_kind kind = 0; kind < INSIGHT_LISTING; kind++)
-        forget(&session->insights.of[kind]);
-    session->insights.version++;
+        forget(&insights->of[kind]);
+    insights->version++;
 }
 
-void insights_free(struct session *session)
+void insights_free(struct insights *insights)
 {
-    insights_forget(session);
-    forget(&session->insights.of[INSIGHT_LISTING]);
-    policy_release(session->insights.plain);
+    insights_forget(insights);
+    forget(&insights->of[INSIGHT_LISTING]);
+    policy_release(insights->plain);
 }

@@ -2,6 +2,7 @@
  * that looking changes no layer's decision. */
 #pragma once
 
+#include "console/edit/editor.h"
 #include "engine/engine.h"
 
 enum insight_kind {
@@ -18,7 +19,7 @@ enum insight_kind {
 struct session;
 
 struct insight {
-    struct session *session;
+    struct insights *owner;
     bool asked;
     struct job *job;      /* while it goes on */
     size_t step;          /* of the peel, that it repeats */
@@ -40,12 +41,12 @@ struct insights {
 
 /* Starts what is wanted and can be asked now. */
 void insights_tick(struct session *session);
-bool insights_are_busy(const struct session *session);
+bool insights_are_busy(const struct insights *insights);
 /* What has not come yet about the run never will. */
-void insights_cancel(struct session *session);
+void insights_cancel(struct insights *insights);
 /* Drops those that are about the run. */
-void insights_forget(struct session *session);
-void insights_free(struct session *session);
+void insights_forget(struct insights *insights);
+void insights_free(struct insights *insights);
 
 /* NULL unless the listing has come, and is of the text as it stands. */
-const json_t *insights_listing(const struct session *session);
+const json_t *insights_listing(const struct insights *insights, const struct editor *editor);

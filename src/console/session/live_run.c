@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "console/session/attempts.h"
+#include "console/session/session.h"
 #include "protocol/result_message.h"
 #include "render/result/result_text.h"
 
@@ -11,7 +12,7 @@
 /* Both parts only grow, so the sum differs after any change. */
 static uint64_t stamp_of(const struct session *session)
 {
-    return document_revision(&session->document) + session->changes;
+    return document_revision(&session->document) + session->setup.changes;
 }
 
 bool session_is_stale(const struct session *session)
@@ -37,16 +38,16 @@ bool live_run_is_current(const struct session *session)
 void live_run_cancel(struct session *session)
 {
     job_cancel(session->run.job);
-    insights_cancel(session);
+    insights_cancel(&session->insights);
     peel_free(&session->run.coming);
     session->run.job = NULL;
-    session->run_at = 0;
+    session->pacing.run_at = 0;
 }
 
 static void forget(struct session *session)
 {
     struct live_run *run = &session->run;
-    insights_forget(session);
+    insights_forget(&session->insights);
     peel_free(&run->peel);
     snippet_free(&run->snippet);
     run->failure.message[0] = '\0';
@@ -85,10 +86,9 @@ static void on_step(void *context, const struct job_progress *progress)
     run->version++;
 
     enum verdict verdict = peel.steps[0].verdict;
-    json_decref(session->attempt);
-    session->attempt = run->asked || verdict != VERDICT_INVALID
-                           ? attempt_new(document_text(&session->document), &peel)
-                           : NULL;
+    bool counts = run->asked || verdict != VERDICT_INVALID;
+    storage_set_attempt(&session->storage,
+                        counts ? attempt_new(document_text(&session->document), &peel) : NULL);
 }
 
 static void show_steps(struct session *session)
@@ -114,9 +114,9 @@ static void on_done(void *context, const struct error *error)
         run->failure = *error;
     run->finished = !error;
     run->version++;
-    session->attempt_at = clock_ms() + ATTEMPT_DELAY_MS;
+    session->storage.attempt_at = clock_ms() + ATTEMPT_DELAY_MS;
     if (run->asked || (!error && run->peel.steps[0].verdict == VERDICT_ESCAPED))
-        session_record_soon(session);
+        storage_record_soon(&session->storage);
     if (!error && run->shows_steps)
         show_steps(session);
 }
@@ -130,7 +130,7 @@ bool session_run(struct session *session, bool lift_rlimit, struct error *error)
     if (!session_request(session, &request, &snippet, error))
         return false;
     /* So that an insight sees the same random numbers as the run. */
-    request.settings.seed = session->stateful ? session->seed : session_new_seed();
+    request.settings.seed = session->setup.stateful ? session->setup.seed : session_new_seed();
     request_release(&run->kept);
     request_keep(&run->kept, &request);
     run->job = peel_start(session->run_engine, &request, !lift_rlimit, &run->coming);

@@ -13,9 +13,9 @@
 #define ID_WIDTH_LEAST 8
 #define ID_WIDTH_MOST 48
 
-const char *matrix_rules(const struct session *session)
+const char *matrix_rules(const struct policy *policy)
 {
-    const char *base = session->base->rules.base;
+    const char *base = policy->rules.base;
     return base ? base : POLICY_DEFAULT_RULES;
 }
 
@@ -34,26 +34,25 @@ static void column(struct buf *out, struct style style, enum tone tone, const ch
                  width - cut - glyph_width(text, len) + 1, "");
 }
 
-void matrix_heading(struct buf *out, const struct session *session, int width)
+void matrix_heading(struct buf *out, struct style style, const struct session_corpus *corpus,
+                    int width)
 {
-    struct style style = session->front.style;
     column(out, style, TONE_STRONG, "case", id_width(width));
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
         style_printf(out, style, TONE_STRONG, "%-*.3s", CELL_WIDTH, layer_names[layer]);
     style_printf(out, style, TONE_STRONG, " %-*s %s\n", END_WIDTH, "all peeled",
-                 session->replay.count ? "replay" : "");
+                 corpus->replay.count ? "replay" : "");
 }
 
-void matrix_row(struct buf *out, const struct session *session, size_t index, int width)
+void matrix_row(struct buf *out, struct style style, const struct session_corpus *corpus,
+                const struct policy *policy, size_t index, int width)
 {
     static const enum tone tones[REPLAY_COUNT] = {TONE_GOOD, TONE_FAINT, TONE_WARN, TONE_BAD};
-    struct style style = session->front.style;
-    const struct payload *payload = &session->corpus.cases[index];
-    const struct expectation *expected =
-        payload_expectation(payload, session->base->rules.origin.key);
-    expected = expected || session->base->rules.target
+    const struct payload *payload = &corpus->loaded.cases[index];
+    const struct expectation *expected = payload_expectation(payload, policy->rules.origin.key);
+    expected = expected || policy->rules.target
                    ? expected
-                   : payload_expectation(payload, matrix_rules(session));
+                   : payload_expectation(payload, matrix_rules(policy));
     struct outcome outcome = expected ? expected->outcome : (struct outcome){0};
     column(out, style, TONE_PLAIN, payload->id, id_width(width));
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++) {
@@ -73,19 +72,20 @@ void matrix_row(struct buf *out, const struct session *session, size_t index, in
     buf_putc(out, ' ');
     column(out, style, escapes ? TONE_BAD : TONE_PLAIN, end.data, END_WIDTH);
     buf_free(&end);
-    if (index < session->replay.count) {
-        enum replay_status status = session->replay.cases[index].status;
+    if (index < corpus->replay.count) {
+        enum replay_status status = corpus->replay.cases[index].status;
         style_printf(out, style, tones[status], "%s", replay_status_names[status]);
     }
     buf_putc(out, '\n');
 }
 
-bool matrix_matches(const struct session *session, size_t index, const char *words)
+bool matrix_matches(const struct session_corpus *corpus, const struct play *play, size_t index,
+                    const char *words)
 {
-    const struct payload *payload = &session->corpus.cases[index];
-    if (play_hides(&session->play, payload))
+    const struct payload *payload = &corpus->loaded.cases[index];
+    if (play_hides(play, payload))
         return false;
     return strcasestr(payload->id, words) || strcasestr(payload->snippet.text, words) ||
-           (index < session->replay.count &&
-            strcasecmp(replay_status_names[session->replay.cases[index].status], words) == 0);
+           (index < corpus->replay.count &&
+            strcasecmp(replay_status_names[corpus->replay.cases[index].status], words) == 0);
 }

@@ -2,35 +2,37 @@
 
 #define LOOK_EVERY_MS 400
 
-void target_watch_check(struct session *session)
+void target_watch_check(struct target_watch *watch)
 {
-    const struct target *target = session->base->rules.target;
+    struct run_setup *setup = watch->setup;
+    const struct target *target = setup->base->rules.target;
     if (!target)
         return;
     uint64_t stamp = target_files_stamp(&target->files);
-    if (stamp == target->stamp || stamp == session->broken_stamp)
+    if (stamp == target->stamp || stamp == watch->broken_stamp)
         return;
-    struct policy *before = policy_retain(session->base);
-    uint64_t changes = session->changes;
+    struct policy *before = policy_retain(setup->base);
+    uint64_t changes = setup->changes;
     struct error error;
-    if (!session_set_target(session, session->rules_name, &error)) {
-        session->broken_stamp = stamp;
-        session_say(session, TONE_BAD, "The target stays as it was: %s", error.message);
-    } else if (policy_equals(before, session->base)) {
-        session->changes = changes;
+    if (!run_setup_set_target(setup, setup->rules_name, &error)) {
+        watch->broken_stamp = stamp;
+        front_say(watch->front, TONE_BAD, "The target stays as it was: %s", error.message);
+    } else if (policy_equals(before, setup->base)) {
+        setup->changes = changes;
     } else {
-        session_say(session, TONE_INFO, "The target's files have changed, and it is loaded again.");
+        front_say(watch->front, TONE_INFO,
+                  "The target's files have changed, and it is loaded again.");
     }
     policy_release(before);
 }
 
-double target_watch_tick(struct session *session, double now)
+double target_watch_tick(struct target_watch *watch, double now)
 {
-    if (!session->base->rules.target)
+    if (!watch->setup->base->rules.target)
         return 0;
-    if (now >= session->target_look_at) {
-        target_watch_check(session);
-        session->target_look_at = now + LOOK_EVERY_MS;
+    if (now >= watch->look_at) {
+        target_watch_check(watch);
+        watch->look_at = now + LOOK_EVERY_MS;
     }
-    return session->target_look_at;
+    return watch->look_at;
 }

@@ -27,14 +27,15 @@ static struct browser *browser_of(struct screen *screen)
 
 static void preview_case(struct buf *out, const struct session *session, size_t index)
 {
-    const struct payload *payload = &session->corpus.cases[index];
+    const struct payload *payload = &session->corpus.loaded.cases[index];
     style_printf(out, style, TONE_STRONG, "%s\n", payload->title ? payload->title : payload->id);
     style_printf(out, style, TONE_FAINT, "%s, %s%s%s, profile %s\n", payload->id,
                  class_names[payload->class], payload->severity ? ", " : "",
                  payload->severity ? severity_names[payload->severity] : "",
                  payload->profile ? payload->profile : POLICY_DEFAULT_PROFILE);
-    if (index < session->replay.count && session->replay.cases[index].status != REPLAY_PASSED)
-        text_replay_case(out, style, &session->replay.cases[index]);
+    if (index < session->corpus.replay.count &&
+        session->corpus.replay.cases[index].status != REPLAY_PASSED)
+        text_replay_case(out, style, &session->corpus.replay.cases[index]);
     style_block(out, "  ", payload->snippet.text + payload->body_at,
                 payload->snippet.len - payload->body_at);
     buf_putc(out, '\n');
@@ -59,22 +60,26 @@ static void make_list(struct screen *screen, struct browser *browser)
 {
     const struct session *session = screen->session;
     const char *words = buf_text(&browser->filter);
-    size_t total = is_corpus(screen) ? session->corpus.count : json_array_size(browser->attempts);
+    size_t total =
+        is_corpus(screen) ? session->corpus.loaded.count : json_array_size(browser->attempts);
     struct buf text = {0};
     browser->count = 0;
     /* Two rounds, so that the attacks come before the ordinary programs. */
     for (size_t turn = 0; turn < 2 * total; turn++) {
         size_t i = turn < total ? turn : turn - total;
         const json_t *attempt = json_array_get(browser->attempts, i);
-        if ((turn >= total) != (!attempt && session->corpus.cases[i].class == CLASS_ORDINARY))
+        if ((turn >= total) !=
+            (!attempt && session->corpus.loaded.cases[i].class == CLASS_ORDINARY))
             continue;
-        if (attempt ? !attempt_matches(attempt, words) : !matrix_matches(session, i, words))
+        if (attempt ? !attempt_matches(attempt, words)
+                    : !matrix_matches(&session->corpus, &session->play, i, words))
             continue;
         *ARRAY_PUSH(browser->items, browser->count) = i;
         if (attempt)
             attempt_row(&text, style, i + 1, attempt);
         else
-            matrix_row(&text, session, i, browser->width);
+            matrix_row(&text, session->front.style, &session->corpus, session->setup.base, i,
+                       browser->width);
     }
     pager_set(&browser->list, &text);
 }
@@ -84,12 +89,12 @@ static struct browser *update(struct screen *screen)
 {
     struct session *session = screen->session;
     struct browser *browser = browser_of(screen);
-    if (is_corpus(screen) && browser->version != session->corpus_version + session->changes)
-        session_corpus(session, IGNORE_ERROR);
-    if (!browser->current || browser->version != session->corpus_version + session->changes) {
+    if (is_corpus(screen) && browser->version != session->corpus.version + session->setup.changes)
+        session_corpus_load(&session->corpus, IGNORE_ERROR);
+    if (!browser->current || browser->version != session->corpus.version + session->setup.changes) {
         make_list(screen, browser);
         browser->current = true;
-        browser->version = session->corpus_version + session->changes;
+        browser->version = session->corpus.version + session->setup.changes;
         browser->previewed = SIZE_MAX;
     }
     if (browser->previewed != browser->list.selected) {
@@ -119,13 +124,15 @@ static void draw_list(struct screen *screen, struct browser *browser, struct are
     struct pen heading = paint_heading(&area);
     paint_label(&heading, is_corpus(screen) ? "corpus" : "history", true, !browser->in_preview);
     if (is_corpus(screen)) {
-        const struct provenance *origin = &screen->session->base->rules.origin;
-        bool falls_back = origin->file && !screen->session->base->rules.target;
+        const struct provenance *origin = &screen->session->setup.base->rules.origin;
+        bool falls_back = origin->file && !screen->session->setup.base->rules.target;
         struct pager titles = {.cuts = true};
         struct buf text = {0};
         pen_printf(&heading, A_NORMAL, " under %s%s%s ", origin->brief,
-                   falls_back ? ", or else " : "", falls_back ? matrix_rules(screen->session) : "");
-        matrix_heading(&text, screen->session, browser->width);
+                   falls_back ? ", or else " : "",
+                   falls_back ? matrix_rules(screen->session->setup.base) : "");
+        matrix_heading(&text, screen->session->front.style, &screen->session->corpus,
+                       browser->width);
         pager_set(&titles, &text);
         pager_draw(&titles, area_take_top(&area, 1), &heading, false, "");
         pager_free(&titles);
@@ -184,7 +191,7 @@ static bool choose(struct invocation *call)
     const json_t *attempt = json_array_get(browser->attempts, index);
     return attempt ? files_take(session, json_text_at(attempt, "code"), "From the history",
                                 &call->error)
-                   : cases_load(session, &session->corpus.cases[index], &call->error);
+                   : cases_load(session, &session->corpus.loaded.cases[index], &call->error);
 }
 
 bool browser_filter(struct screen *screen, const char *words)
@@ -204,12 +211,12 @@ bool browser_filter(struct screen *screen, const char *words)
 bool browser_open(struct screen *screen, const struct view *view, const char *words,
                   struct error *error)
 {
-    if (view == &corpus_view && !session_corpus(screen->session, error))
+    if (view == &corpus_view && !session_corpus_load(&screen->session->corpus, error))
         return false;
     screen->view = view;
     struct browser *browser = browser_of(screen);
     if (view == &history_view) {
-        session_record(screen->session);
+        storage_record(&screen->session->storage);
         json_decref(browser->attempts);
         browser->attempts = attempts_read();
         pager_rewind(&browser->list);

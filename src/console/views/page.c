@@ -78,7 +78,7 @@ static void moved(struct screen *screen)
 static void next_pane(struct screen *screen, int step)
 {
     struct pager *lines = pager(screen);
-    const struct choices *choices = &screen->session->choices;
+    const struct choices *choices = &screen->session->page.choices;
     if (!lines->selects || choices->count == 0) {
         pager_move(lines, step > 0 ? MOTION_PAGE_DOWN : MOTION_PAGE_UP);
         return;
@@ -95,7 +95,7 @@ static void next_pane(struct screen *screen, int step)
 static bool choose(struct invocation *call)
 {
     const struct pager *lines = pager(call->screen);
-    const struct choices *choices = &call->session->choices;
+    const struct choices *choices = &call->session->page.choices;
     if (!lines->selects)
         return ui_back(call);
     const struct choice *choice = choices_at_line(choices, lines->selected);

@@ -26,9 +26,9 @@ static const struct event *first_event(const struct result *result, enum layer l
 static struct cell cell_of(const struct session *session, enum layer layer)
 {
     const struct peel *peel = &session->run.peel;
-    bool observes = session->request.settings.observe & LAYER_BIT(layer);
+    bool observes = session->setup.settings.observe & LAYER_BIT(layer);
     enum layer_state state = peel->steps[0].layers[layer];
-    if (session->request.settings.off & LAYER_BIT(layer))
+    if (session->setup.settings.off & LAYER_BIT(layer))
         return (struct cell){.state = "off", .tone = TONE_FAINT};
     if (peel->step_count == 0 || state == STATE_OFF)
         return (struct cell){.state = observes ? "observing" : "on", .tone = TONE_FAINT};
@@ -110,7 +110,7 @@ static void draw_verdict(const struct session *session, struct pen pen)
 {
     const struct live_run *run = &session->run;
     bool stale = session_is_stale(session);
-    bool coming = run->job || session->run_at;
+    bool coming = run->job || session->pacing.run_at;
     if (run->peel.step_count)
         draw_headline(&run->peel.steps[0], &pen, stale);
     else if (*run->failure.message)

@@ -20,7 +20,7 @@ const struct finding *work_selected_finding(const struct work *work)
 bool work_is_stale(const struct screen *screen, enum pane pane)
 {
     if (pane == PANE_TREE || pane == PANE_BYTECODE)
-        return !insights_listing(screen->session);
+        return !insights_listing(&screen->session->insights, &screen->session->document.editor);
     return (pane == PANE_EVIDENCE || pane == PANE_OUTPUT || pane == PANE_TRACE) &&
            session_is_stale(screen->session);
 }
@@ -126,7 +126,7 @@ void work_refresh(struct screen *screen)
     if (work->explained != work->panes[PANE_EVIDENCE].selected) {
         struct buf text = {0};
         work->explained = work->panes[PANE_EVIDENCE].selected;
-        pane_rule(&text, work_selected_finding(work), session->request.policy);
+        pane_rule(&text, work_selected_finding(work), session->setup.policy);
         pager_set(&work->panes[PANE_RULE], &text);
         pager_rewind(&work->panes[PANE_RULE]);
     }

@@ -1,0 +1,33 @@
+#include "console/session/session_corpus.h"
+
+#include <stdlib.h>
+
+struct strlist session_corpus_paths(struct session_corpus *corpus)
+{
+    return (struct strlist){&corpus->folder, corpus->folder ? 1 : 0};
+}
+
+bool session_corpus_load(struct session_corpus *corpus, struct error *error)
+{
+    if (corpus->loaded.count > 0)
+        return true;
+    struct strlist paths = session_corpus_paths(corpus);
+    corpus->version++;
+    if (corpus_load(&corpus->loaded, &paths, error))
+        return true;
+    corpus_free(&corpus->loaded);
+    return false;
+}
+
+void session_corpus_forget(struct session_corpus *corpus)
+{
+    replay_free(&corpus->replay);
+    corpus_free(&corpus->loaded);
+    corpus->version++;
+}
+
+void session_corpus_free(struct session_corpus *corpus)
+{
+    session_corpus_forget(corpus);
+    free(corpus->folder);
+}
