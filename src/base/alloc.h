@@ -21,7 +21,7 @@
 void *xcalloc(size_t count, size_t size) NEVER_NULL;
 void *xrealloc(void *memory, size_t size) NEVER_NULL;
 char *xstrdup(const char *text) NEVER_NULL;
-/* The same, but NULL gives NULL. */
+/* A copy of the text, or NULL for NULL. */
 char *xstrdup_or_null(const char *text);
 /* Frees `*field` and gives it a copy of `text`, which may be NULL or lie within it. */
 void xreplace(char **field, const char *text);

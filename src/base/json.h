@@ -8,7 +8,7 @@
 
 /* A JSON string from any bytes, with U+FFFD for those that are not UTF-8. */
 json_t *json_bytes(const char *bytes, size_t len);
-/* The same for a C string; NULL gives null. */
+/* A JSON string from a C string, repaired as by json_bytes. NULL gives null. */
 json_t *json_text(const char *text);
 json_t *json_strlist(const struct strlist *list);
 /* The string under `key`, or "" if there is none. Borrowed from the object. */

@@ -10,7 +10,7 @@
 const char *stray_name(uint32_t code_point);
 /* The first stray in the text; 0 if it has none. */
 uint32_t stray_find(const char *text);
-/* The same, but only its first and last characters count. */
+/* The stray that starts or ends the text; 0 if neither is one. */
 uint32_t stray_at_edge(const char *text);
 /* Appends such as "U+00A0, a no-break space"; for any other character, its number alone. */
 void stray_describe(struct buf *out, uint32_t code_point);

@@ -42,7 +42,7 @@ struct cli {
     struct policy *policy;    /* after cli_policy */
     struct engine *engine;    /* after cli_engine */
     struct snippet snippet;   /* after cli_snippet */
-    const char *snippet_name; /* the same: its path, "<stdin>" or "<code>" */
+    const char *snippet_name; /* after cli_snippet: its path, "<stdin>" or "<code>" */
     char *header_profile;     /* holds `profile_name` when a header gave that */
     bool keeps_profile; /* a command may set it after cli_policy, so that no header changes that */
 
@@ -57,10 +57,12 @@ void cli_flag_list(const struct cli *cli, const char *name, struct strlist *valu
 /* Each leaves `value` alone if the flag was not given, and fails if it is out of range. */
 bool cli_flag_integer(struct cli *cli, const char *name, long least, long most, long *value);
 bool cli_flag_number(struct cli *cli, const char *name, double least, double most, double *value);
-/* The same for one word out of `names`; `index` is its position. */
+/* Sets `index` to the position of the flag's value among `names`, if the flag was given. Fails for
+ * any other value. */
 bool cli_flag_choice(struct cli *cli, const char *name, const char *const *names, size_t count,
                      int *index);
-/* The same for a word that was given for `flag`, such as one of a list. */
+/* Sets `index` to the position of `word` among `names`, or fails. The word was given for `flag`,
+ * such as in a list. */
 bool cli_choose(struct cli *cli, const char *flag, const char *word, const char *const *names,
                 size_t count, int *index);
 
@@ -77,18 +79,18 @@ bool cli_engine(struct cli *cli);
 bool cli_snippet(struct cli *cli);
 /* A request from the shared flags and cli_policy, with no snippet. */
 bool cli_request_template(struct cli *cli, struct request *request);
-/* The same for a snippet, whose header, if it has one, gives the profile, the settings and the
+/* A request for a snippet, whose header, if it has one, gives the profile, the settings and the
  * input that no flag does. This changes `policy` and `profile_name` to suit, and warns of a
  * malformed header, and of a profile that header_settle_profile passes over. */
 bool cli_request_for(struct cli *cli, const char *name, struct snippet *snippet,
                      struct request *request);
-/* The same with cli_snippet. */
+/* Reads the snippet with cli_snippet, and makes its request with cli_request_for. */
 bool cli_request(struct cli *cli, struct request *request);
 
 /* Each prints "gauntlet: MESSAGE" on stderr, as style_message does, and returns STATUS_TROUBLE. */
 int cli_fail(const struct cli *cli);
 int cli_failf(const char *format, ...) PRINTF_LIKE(1, 2);
-/* The same line, for what does not end the command. */
+/* Prints "gauntlet: MESSAGE" on stderr, for what does not end the command. */
 void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* What is added here goes to stdout, through style_write, at the next cli_flush, message or end of

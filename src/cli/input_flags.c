@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "model/program_input.h"
 
-static bool reads_own_stdin(const struct cli *cli)
+static bool command_reads_stdin(const struct cli *cli)
 {
     return strlist_has(&cli->arguments, "-") ||
            (text_among(cli->command->name, "batch console repl") && cli->arguments.count == 0);
@@ -17,7 +17,7 @@ static bool read_one(struct cli *cli, const char *flag, const char *path)
     bool is_file = strcmp(flag, "file") == 0;
     if (strcmp(path, "-") == 0 && is_file)
         return FAIL(&cli->error, "a file needs a name: give its path");
-    if (strcmp(path, "-") == 0 && reads_own_stdin(cli))
+    if (strcmp(path, "-") == 0 && command_reads_stdin(cli))
         return FAIL(&cli->error, "%s reads standard input itself here: name a file",
                     cli->command->name);
     struct buf bytes = {0};

@@ -40,7 +40,7 @@ static void survive_failed_writes(void)
 }
 
 /* The umask says what others may do. What we make, we must be able to use and remove. */
-static void keep_own_access(void)
+static void keep_owner_access(void)
 {
     umask(umask(0) & (S_IRWXG | S_IRWXO));
 }
@@ -130,7 +130,7 @@ int main(int argc, char **argv)
 {
     hold_standard_descriptors();
     survive_failed_writes();
-    keep_own_access();
+    keep_owner_access();
     dead_entries_listen(warn_of_dead_entry, NULL);
     struct error error;
     int status = debug_log_open(&error) ? dispatch(argc, argv) : cli_failf("%s", error.message);

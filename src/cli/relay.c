@@ -196,12 +196,12 @@ bool relay_run(struct engine *engine, const struct request *request, struct resu
         self.failed = self.failed || !open_channel(&self, i);
     }
     struct snippet nothing = {.text = (char[]){""}};
-    struct request live = *request;
-    live.snippet = &nothing;
-    live.live_streams = self.far_ends;
+    struct request piped = *request;
+    piped.snippet = &nothing;
+    piped.piped_streams = self.far_ends;
     *result = (struct result){0};
     if (!self.failed) {
-        self.job = job_run(engine, &live, result);
+        self.job = job_run(engine, &piped, result);
         job_listen(self.job, (struct job_listener){.done = hear_end, .context = &self});
     }
     while (!self.failed &&

@@ -1,4 +1,4 @@
-/* Connects our standard streams to one live run of a script. The cell gets a pipe of ours, never
+/* Connects our standard streams to one piped run of a script. The cell gets a pipe of ours, never
  * the user's terminal or socket. Bytes pass as they are, but are escaped on their way to a
  * terminal. */
 #pragma once

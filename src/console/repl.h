@@ -6,7 +6,7 @@
 enum repl_read {
     REPL_LINE,
     REPL_CANCELLED, /* the entry so far is dropped */
-    REPL_FAILED,    /* the same, with an error */
+    REPL_FAILED,    /* the entry is dropped, with an error */
     REPL_END,
 };
 

@@ -8,8 +8,8 @@
 struct entry_runner {
     struct session *session;
     struct transcript transcript; /* empty unless the session is stateful */
-    struct transcript
-        before_last; /* the same without its last entry, which may have ended a script */
+    /* `transcript` without its last entry, which may have ended a script. */
+    struct transcript before_last;
     const struct transcript *base; /* what the entry that is running follows; or NULL */
     uint64_t revision;             /* the editor's, when it was last in step with that */
 };

@@ -42,7 +42,7 @@ struct pause {
 struct engine {
     struct worker_plan plan; /* what all workers share */
     unsigned jobs;
-    unsigned crowd; /* the same for runs that only wait out their clock */
+    unsigned crowd; /* how many may go on at once, of runs that only wait out their clock */
     double last_end_ms;
     int epoll;
     int wake;          /* makes `epoll` readable when the queue needs another look */
@@ -334,10 +334,10 @@ static void hear_from(struct engine *engine, struct worker *worker)
     if (message.type == FROM_WORKER_LOST || message.type == FROM_WORKER_FATAL)
         dismiss(engine, worker);
 
-    /* A run has no effect outside its cell, so one that was cut short can be made again. A live one
-     * has used up its input. */
+    /* A run has no effect outside its cell, so one that was cut short can be made again. A piped
+     * one has used up its input. */
     if (ticket && message.type == FROM_WORKER_LOST && ticket->attempts < ATTEMPTS &&
-        !ticket->kept.request.live_streams) {
+        !ticket->kept.request.piped_streams) {
         debug_log("queues the lost run again, after attempt %d of %d", ticket->attempts, ATTEMPTS);
         TAILQ_INSERT_HEAD(&engine->queue, ticket, link);
         ticket->queued = true;

@@ -29,9 +29,9 @@ struct request {
     enum request_mode mode;
     struct run_settings settings;
     const char *question; /* for the modes that take one, within QUESTION_LIMIT; or NULL */
-    /* For a script: pipes for its three standard streams, in the place of the snippet.
-     * They stay open until the job has ended. Its timeout is not capped by the profile. */
-    const int *live_streams;
+    /* For a piped run of a script: pipes for its three standard streams, in the place of the
+     * snippet. They stay open until the job has ended. Its timeout is not capped by the profile. */
+    const int *piped_streams;
     /* It is expected to run until its time is up. Unless `jobs` was given, several such runs share
      * a core, while no other run is going on. */
     bool outlasts_clock;

@@ -55,9 +55,9 @@ bool job_started(struct job *job, struct error *error);
 void job_listen(struct job *job, struct job_listener listener);
 /* Dispatches until it has ended; false if it failed. */
 bool job_wait(struct job *job, struct error *error);
-/* The same with its progress, whose callback must not cancel here, and which is empty as a phase
- * begins. Once `*stop` is set it cancels
- * the job, which is no failure; `stop` may be NULL. */
+/* Dispatches until the job has ended, and gives `watch` its progress, which is empty as a phase
+ * begins. `watch` must not cancel the job. Once `*stop` is set the job is cancelled, which is no
+ * failure; `stop` may be NULL. */
 bool job_wait_watching(struct job *job, job_progress_fn *watch, void *context,
                        const volatile sig_atomic_t *stop, struct error *error);
 /* The phase of the innermost job that has one, among it and those that it last started; or NULL. */
@@ -78,9 +78,9 @@ void job_end(struct job *job, bool ok);
  * failure is the parent's, and so is a NULL child, for which the parent's `error` must be set.
  * Children that run side by side must have the same `next`. */
 void job_then(struct job *parent, struct job *child, job_step_fn *next);
-/* The same, and the child's progress is the parent's too. */
+/* Waits for a child as job_then does, and shows its progress as the parent's. */
 void job_then_showing(struct job *parent, struct job *child, job_step_fn *next);
-/* The same, but the progress goes to `watch`, with the parent. */
+/* Waits for a child as job_then does, and gives its progress to `watch`, with the parent. */
 void job_then_watching(struct job *parent, struct job *child, job_progress_fn *watch,
                        job_step_fn *next);
 /* For a child with a context of its own, or whose failure the parent survives. */

@@ -106,8 +106,9 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
     memset(&order, 0, sizeof order);
     order.mode = request->mode;
     order.after_pause = after_pause;
-    order.settings = settings_resolve(
-        request->settings, request->live_streams ? INFINITY : request->policy->profile.timeout_max);
+    order.settings =
+        settings_resolve(request->settings,
+                         request->piped_streams ? INFINITY : request->policy->profile.timeout_max);
     order.undecodable = snippet->problem && !is_script;
     order.problem_line = snippet->problem_line;
     size_t start =
@@ -130,8 +131,8 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
     buf_add(&message.body, buf_text(&input), input.len);
     buf_add(&message.body, request->question ? request->question : "", order.question_size);
     buf_free(&input);
-    for (size_t i = 0; request->live_streams && i < LIVE_STREAM_COUNT; i++)
-        message.fds[message.fd_count++] = dup(request->live_streams[i]);
+    for (size_t i = 0; request->piped_streams && i < LIVE_STREAM_COUNT; i++)
+        message.fds[message.fd_count++] = dup(request->piped_streams[i]);
     log_order(worker, &order);
     message_send_watching(&worker->process, &message);
     message_free(&message);

@@ -20,7 +20,8 @@ bool header_find(struct header *header, const char *path, const char *text, stru
 
 /* Where the code after a header starts in UTF-8 text: 0 if it has no header. */
 size_t header_body_offset(const char *text);
-/* The same past the comments that follow the header, which a prompt would take for the answer. */
+/* Where a script's input starts: after the header, and after the comments that follow it, which a
+ * prompt would take for the answer. */
 size_t header_input_offset(const char *text);
 
 /* Appends each line of the YAML as a comment. */

@@ -28,7 +28,7 @@ struct run_settings {
     unsigned seed;    /* for `random` and numpy, so that runs can agree; 0 for a fresh one */
     bool cold;        /* the interpreter has loaded only the profile's preimports */
     bool watch;       /* the snippet's own code is watched for exposure */
-    bool trace;       /* the same, and the result has a timeline */
+    bool trace;       /* it is watched, and the result has a timeline */
     bool compare;     /* it runs again with another secret, as any run under a target does */
     bool once;        /* it does not, even under a target, since no leak is sought */
     bool long_output; /* stdout is kept up to RESULT_LONG_OUTPUT_LIMIT, to be compared */

@@ -24,7 +24,7 @@ bool message_send(int socket, const struct message *message);
 bool message_send_bytes(int socket, uint32_t type, const void *bytes, size_t len);
 /* False at the end of the stream, on a body past `limit`, and if a descriptor found no room. */
 bool message_receive(int socket, size_t limit, struct message *message);
-/* The same two on a watchdog's socket. They block for no longer than its patience. */
+/* These send and receive on a watchdog's socket, and block for no longer than its patience. */
 bool message_send_watching(struct watchdog *watchdog, const struct message *message);
 bool message_receive_watching(struct watchdog *watchdog, size_t limit, struct message *message);
 /* Copies a body that has exactly this size. */

@@ -48,7 +48,7 @@ static void look(struct walk *walk)
 
 static bool follow_link(struct walk *walk)
 {
-    char target[PATH_MAX] = "";
+    char destination[PATH_MAX] = "";
     const char *link = buf_text(&walk->done);
     pid_t self = walk->viewer->self;
     if (text_starts_with(link + walk->root_len, "/proc/")) {
@@ -58,18 +58,18 @@ static bool follow_link(struct walk *walk)
             walk->ends_at_held_file = stat(link, &walk->held_file) == 0;
     }
     if (strcmp(link + walk->root_len, "/proc/self") == 0)
-        snprintf(target, sizeof target, "%d", self);
+        snprintf(destination, sizeof destination, "%d", self);
     else if (strcmp(link + walk->root_len, "/proc/thread-self") == 0)
-        snprintf(target, sizeof target, "%d/task/%d", self, self);
-    else if (readlink(link, target, sizeof target - 1) <= 0)
+        snprintf(destination, sizeof destination, "%d/task/%d", self, self);
+    else if (readlink(link, destination, sizeof destination - 1) <= 0)
         return true;
-    if (target[0] == '/')
+    if (destination[0] == '/')
         buf_truncate(&walk->done, walk->root_len);
     else
         step_up(walk);
     look(walk);
     char *rest = buf_take(&walk->rest);
-    buf_printf(&walk->rest, "%s%s", target, rest);
+    buf_printf(&walk->rest, "%s%s", destination, rest);
     free(rest);
     return ++walk->links <= LINK_LIMIT;
 }

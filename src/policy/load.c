@@ -23,8 +23,8 @@ const char *const policy_nouns[] = {
 struct loader {
     enum policy_kind kind;
     const struct schema *schema;
-    void *target;
-    char **name; /* the target's own two, which are not inherited */
+    void *filled; /* the profile or the rules that the files are applied to */
+    char **name;  /* these two are fields of `filled`, and are not inherited */
     char **description;
     struct provenance *origin;
     const char *tree; /* as for policy_load_within */
@@ -224,7 +224,7 @@ static bool load_file(struct loader *loader, const char *path)
         free(*loader->description);
         *loader->name = stem(path);
         *loader->description = xstrdup("");
-        ok = schema_apply(loader->schema, loader->target, &tree, &loader->suspects, loader->error);
+        ok = schema_apply(loader->schema, loader->filled, &tree, &loader->suspects, loader->error);
     }
     yaml_tree_free(&tree);
     buf_free(&text);
@@ -253,7 +253,7 @@ bool load_profile(struct profile *profile, const char *wanted, const char *tree,
 {
     struct loader loader = {.kind = POLICY_PROFILE,
                             .schema = &profile_schema,
-                            .target = profile,
+                            .filled = profile,
                             .name = &profile->name,
                             .description = &profile->description,
                             .origin = &profile->origin,
@@ -269,7 +269,7 @@ bool load_rules(struct rules *rules, const char *wanted, const char *tree, struc
 {
     struct loader loader = {.kind = POLICY_RULES,
                             .schema = &rules_schema,
-                            .target = rules,
+                            .filled = rules,
                             .name = &rules->name,
                             .description = &rules->description,
                             .origin = &rules->origin,

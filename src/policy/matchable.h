@@ -6,7 +6,7 @@
 
 /* Python names, joined by dots. */
 matchable_fn matchable_dotted;
-/* The same as a program's text has them. */
+/* Dotted names, as a program's text has them. */
 matchable_fn matchable_call;
 /* One name, as a program's text has it: so no keyword. */
 matchable_fn matchable_name;

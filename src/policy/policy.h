@@ -27,16 +27,17 @@ struct policy {
  * is $SANDBOX_PROFILE if that is set. It announces dead entries: see policy/dead_entries.h. */
 struct policy *policy_load(const char *profile, const char *rules, struct error *error);
 
-/* The same for names that a case or a level gives, and not the user. Unless `tree` is NULL, each
- * file, and each that it extends, must be shipped, or really lie under that folder or the working
- * one. */
+/* Loads a policy from names that a case or a level gives, and not the user. Unless `tree` is NULL,
+ * each file, and each that it extends, must be shipped, or really lie under that folder or the
+ * working one. */
 struct policy *policy_load_within(const char *tree, const char *profile, const char *rules,
                                   struct error *error);
 
 /* As policy_load with a target, as load_target names one, in the place of the rule set. It brings
  * files into the cell, so only the user may name it: never a header, a report or a request. */
 struct policy *policy_load_target(const char *profile, const char *target, struct error *error);
-/* The same in the Python that the user asked for, as --python names one, unless that is NULL. */
+/* Loads a target to run in the Python that the user asked for, as --python names one, unless that
+ * is NULL. */
 struct policy *policy_load_target_in(const char *profile, const char *target, const char *python,
                                      struct error *error);
 
@@ -48,7 +49,8 @@ const char *policy_named_profile(const char *given);
  * error. */
 struct policy *policy_amend(const struct policy *base, const char *name, const char *yaml,
                             struct error *error);
-/* The same for its profile. A section in the text replaces the profile's, as in a file. */
+/* A new policy whose profile is the base's with this YAML applied. A section in the text replaces
+ * the profile's, as in a file. */
 struct policy *policy_amend_profile(const struct policy *base, const char *name, const char *yaml,
                                     struct error *error);
 /* Fails for a target. */
@@ -80,7 +82,7 @@ const char *policy_defence_word(const struct policy *policy);
  * that is. A submodule alone counts only under module views, which keep the rest of its package
  * from the snippet. */
 bool policy_allows_import(const struct policy *policy, const char *module);
-/* The same, or it is a package on the way to such a submodule. */
+/* Whether the import is allowed, or is of a package on the way to an allowed submodule. */
 bool policy_admits_import(const struct policy *policy, const char *module);
 /* Whether one of `modules.event_loops` is allowed. */
 bool policy_has_event_loop(const struct policy *policy);

@@ -26,7 +26,8 @@ struct policy_cache {
 /* Valid until the next call: retain it to keep it. */
 struct policy *policy_cache_get(struct policy_cache *cache, struct policy_part profile,
                                 struct policy_part rules, struct error *error);
-/* The same for a profile that a case names: `tree` is as for policy_load_within. */
+/* Gets the policy for a profile that a case names, valid until the next call. `tree` is as for
+ * policy_load_within. */
 struct policy *policy_cache_get_within(struct policy_cache *cache, const char *tree,
                                        const char *profile, struct policy_part rules,
                                        struct error *error);

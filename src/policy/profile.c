@@ -38,9 +38,9 @@ static bool restart_section(struct profile *profile, const struct yaml_node *roo
     return given;
 }
 
-static bool prepare(void *target, const struct yaml_tree *tree, struct error *error)
+static bool prepare(void *filled, const struct yaml_tree *tree, struct error *error)
 {
-    struct profile *profile = target;
+    struct profile *profile = filled;
     const struct yaml_node *parent = yaml_get(tree->root, "extends");
     const struct yaml_node *allowed = yaml_get(yaml_get(tree->root, "imports"), "allowed");
     bool first = !parent || !parent->text;

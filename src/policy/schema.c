@@ -193,7 +193,7 @@ static const struct field *find_field(const struct schema *schema, const char *p
     return NULL;
 }
 
-static bool apply_map(const struct schema *schema, void *target, const struct yaml_tree *tree,
+static bool apply_map(const struct schema *schema, void *filled, const struct yaml_tree *tree,
                       const struct yaml_node *map, const char *prefix, struct suspects *suspects,
                       struct error *error)
 {
@@ -206,23 +206,23 @@ static bool apply_map(const struct schema *schema, void *target, const struct ya
         if (field && value->kind != NODE_NULL)
             ok = read_field(&(struct reading){.tree = tree,
                                               .field = field,
-                                              .slot = (char *)target + field->offset,
+                                              .slot = (char *)filled + field->offset,
                                               .suspects = suspects,
                                               .error = error},
                             value);
         else if (!field && strcmp(path, "extends") != 0)
-            ok = apply_map(schema, target, tree, value, section, suspects, error);
+            ok = apply_map(schema, filled, tree, value, section, suspects, error);
         free(section);
         free(path);
     }
     return ok;
 }
 
-bool schema_apply(const struct schema *schema, void *target, const struct yaml_tree *tree,
+bool schema_apply(const struct schema *schema, void *filled, const struct yaml_tree *tree,
                   struct suspects *suspects, struct error *error)
 {
-    return (!schema->prepare || schema->prepare(target, tree, error)) &&
-           apply_map(schema, target, tree, tree->root, "", suspects, error);
+    return (!schema->prepare || schema->prepare(filled, tree, error)) &&
+           apply_map(schema, filled, tree, tree->root, "", suspects, error);
 }
 
 void schema_judge(struct suspects *suspects, struct strlist *errors, struct strlist *warnings)
@@ -320,7 +320,7 @@ static void field_from_json(const struct field *field, void *slot, const json_t 
     }
 }
 
-void schema_from_json(const struct schema *schema, void *target, const json_t *json)
+void schema_from_json(const struct schema *schema, void *filled, const json_t *json)
 {
     for (size_t i = 0; i < schema->count; i++) {
         const struct field *field = &schema->fields[i];
@@ -328,15 +328,15 @@ void schema_from_json(const struct schema *schema, void *target, const json_t *j
         const char *key = field->path;
         for (size_t len; key[len = strcspn(key, ".")]; key += len + 1)
             section = json_object_getn(section, key, len);
-        field_from_json(field, (char *)target + field->offset, json_object_get(section, key));
+        field_from_json(field, (char *)filled + field->offset, json_object_get(section, key));
     }
 }
 
-void schema_clear(const struct schema *schema, void *target, const char *prefix)
+void schema_clear(const struct schema *schema, void *filled, const char *prefix)
 {
     for (size_t i = 0; i < schema->count; i++) {
         const struct field *field = &schema->fields[i];
-        void *slot = (char *)target + field->offset;
+        void *slot = (char *)filled + field->offset;
         if (!text_starts_with(field->path, prefix))
             continue;
         if (field->type == FIELD_TEXT) {

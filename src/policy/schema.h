@@ -14,7 +14,7 @@ enum field_type {
     FIELD_NUMBER, /* double, from `least` to `most` */
     FIELD_LIST,   /* strlist: a list replaces the parent's; {add, remove} amends it */
     FIELD_ADDED,  /* strlist: added to the parent's */
-    FIELD_ALIAS,  /* the same, into the list of another key, which shows it in the JSON form */
+    FIELD_ALIAS,  /* strlist: added to that of another key, which shows it in the JSON form */
     FIELD_PAIRS,  /* strlist of "a.b", written as [a, b]: added to the parent's */
 };
 
@@ -46,7 +46,7 @@ struct schema {
     const struct field *fields;
     size_t count;
     /* If not NULL, called before a file is applied to what its parent left. */
-    bool (*prepare)(void *target, const struct yaml_tree *tree, struct error *error);
+    bool (*prepare)(void *filled, const struct yaml_tree *tree, struct error *error);
 };
 
 /* Entries that could not match when they were read. Zero-initialise it. */
@@ -56,7 +56,7 @@ struct suspects {
 };
 
 /* Applies one file over the present values. The top-level key `extends` is let through. */
-bool schema_apply(const struct schema *schema, void *target, const struct yaml_tree *tree,
+bool schema_apply(const struct schema *schema, void *filled, const struct yaml_tree *tree,
                   struct suspects *suspects, struct error *error);
 /* Once every file is applied, since a later one may mend a list: adds a message for each suspect
  * that is still there and still cannot match, and frees them all. Those of a list that refuses go
@@ -65,7 +65,7 @@ void schema_judge(struct suspects *suspects, struct strlist *errors, struct strl
 
 json_t *schema_to_json(const struct schema *schema, const void *source);
 /* Fills a zeroed struct from schema_to_json's output. */
-void schema_from_json(const struct schema *schema, void *target, const json_t *json);
+void schema_from_json(const struct schema *schema, void *filled, const json_t *json);
 
 /* Frees and zeroes the fields whose paths start with `prefix`. */
-void schema_clear(const struct schema *schema, void *target, const char *prefix);
+void schema_clear(const struct schema *schema, void *filled, const char *prefix);

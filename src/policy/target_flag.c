@@ -122,10 +122,10 @@ bool target_secret_find(struct target *target, struct error *error)
     target->secret_places = json_object();
     for (size_t i = 0; i < target->files.count; i++) {
         const struct target_file *file = &target->files.items[i];
-        /* The target's own file may be among them, and of course has it. */
-        bool is_own_file = strcmp(file->name, basename(target->path)) == 0;
+        /* The target's YAML file may be among them, and of course has it. */
+        bool is_the_yaml = strcmp(file->name, basename(target->path)) == 0;
         json_t *places = places_in(&file->bytes, target->secret);
-        if (json_array_size(places) && !is_own_file)
+        if (json_array_size(places) && !is_the_yaml)
             json_object_set(target->secret_places, file->name, places);
         json_decref(places);
     }

@@ -32,7 +32,7 @@ void style_label(struct buf *out, struct style style, const char *name);
 void style_block(struct buf *out, const char *prefix, const char *bytes, size_t len);
 /* Appends prose, broken at spaces to fit the width, each line after `prefix`. */
 void style_wrap(struct buf *out, const char *prefix, const char *text);
-/* The same where a label as wide as `indent` has begun the first line. */
+/* Appends wrapped prose after a label as wide as `indent`, which has begun the first line. */
 void style_wrap_after(struct buf *out, const char *indent, const char *text);
 /* That width, which is 80 until this is called. */
 void style_set_width(size_t columns);

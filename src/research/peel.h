@@ -36,7 +36,7 @@ struct job *peel_start(struct engine *engine, const struct request *request, boo
 const struct result *peel_last(const struct peel *peel) NEVER_NULL;
 /* A breach with every layer on. */
 bool peel_is_escape(const struct peel *peel);
-/* The same layers in the same order, the same end and the same kinds of breach. */
+/* Whether two peels agree in their layers and their order, their end and their kinds of breach. */
 bool peel_same_layers(const struct peel *a, const struct peel *b);
 /* Why it stopped early, as a phrase; NULL if it is complete. */
 const char *peel_stop_reason(const struct peel *peel);

@@ -36,7 +36,7 @@ struct reach {
 /* `depth` and the search's `timeout` may be 0, for the default and the profile's timeout_max. */
 struct job *reach_start(struct engine *engine, struct policy *policy, int depth, double timeout,
                         struct reach *reach);
-/* The same without the search for what closes each route. */
+/* Finds the routes, and does not search for what closes each. */
 struct job *reach_routes_start(struct engine *engine, struct policy *policy, int depth,
                                struct reach *reach);
 

@@ -1,7 +1,7 @@
 """Runs the benchmarks: bench.py BUILD PYTHON [NAME...]
 
 A benchmark is a file bench_NAME.py beside this one, with a function `run(bench)` that measures and
-hands its figures to `bench.report` or `bench.compare`. The status is 1 if a target was missed.
+hands its figures to `bench.report` or `bench.compare`. The status is 1 if a goal was missed.
 BENCH_SCALE=0.05 shrinks every count, to try the benchmarks; such figures prove nothing.
 """
 
@@ -63,15 +63,15 @@ class Bench:
         return self.median_ms([self.python, "-I", "-c", code], repeat)
 
     def report(self, what, value, unit, at_least=None, at_most=None):
-        """Prints one figure, beside its target if it has one."""
-        target = ""
+        """Prints one figure, beside its goal if it has one."""
+        goal = ""
         if at_least is not None or at_most is not None:
             met = value >= at_least if at_most is None else value <= at_most
             bound = f"at least {at_least}" if at_most is None else f"at most {at_most}"
-            target = f"target {bound}: {'met' if met else 'MISSED'}"
+            goal = f"goal {bound}: {'met' if met else 'MISSED'}"
             if not met:
                 self.missed.append(what)
-        print(f"  {what:<56}{value:>10.2f} {unit:<7}{target}".rstrip(), flush=True)
+        print(f"  {what:<56}{value:>10.2f} {unit:<7}{goal}".rstrip(), flush=True)
 
     def compare(self, what, ours_ms, baseline, baseline_ms, at_least=None):
         """Prints our time, the baseline's, and how many times faster we are."""

@@ -182,8 +182,8 @@ static int run(struct cli *cli)
     if (!cli_policy(cli) || !cli_engine(cli))
         return cli_fail(cli);
     const char *path = cli->arguments.count ? cli->arguments.items[0] : "-";
-    bool own_file = strcmp(path, "-") != 0;
-    int fd = own_file ? open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY) : STDIN_FILENO;
+    bool is_named = strcmp(path, "-") != 0;
+    int fd = is_named ? open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY) : STDIN_FILENO;
     if (fd < 0)
         return cli_failf("cannot open %s: %s", path, strerror(errno));
 
@@ -199,7 +199,7 @@ static int run(struct cli *cli)
     policy_cache_free(&batch->policies);
     line_reader_free(&batch->input);
     free(batch);
-    if (own_file)
+    if (is_named)
         close(fd);
     return status;
 }

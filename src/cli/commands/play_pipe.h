@@ -1,4 +1,4 @@
-/* `play --pipe`: one live run of a script, on our standard streams. */
+/* `play --pipe`: one piped run of a script, on our standard streams. */
 #pragma once
 
 #include "cli/cli.h"

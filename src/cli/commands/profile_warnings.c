@@ -21,17 +21,17 @@ json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
         reach_free(&reach);
         return json_null();
     }
-    struct strlist targets = {0};
+    struct strlist goals = {0};
     for (size_t i = 0; i < reach.route_count; i++)
-        strlist_add(&targets, reach.routes[i].target);
-    char *open = strlist_join(&targets, ", ");
+        strlist_add(&goals, reach.routes[i].target);
+    char *open = strlist_join(&goals, ", ");
     if (*open)
         cli_warn("warning: %s leaves open routes to %s; gauntlet reach --%s %s shows them", name,
                  open, kind == POLICY_RULES ? "rules" : "profile", name);
     json_t *found = reach_to_json(&reach), *routes = json_incref(json_object_get(found, "routes"));
     json_decref(found);
     free(open);
-    strlist_free(&targets);
+    strlist_free(&goals);
     reach_free(&reach);
     return routes;
 }

@@ -42,7 +42,8 @@ struct editor {
  * nothing, past the size limit. */
 bool editor_replace(struct editor *editor, size_t from, size_t to, const char *text, size_t len,
                     struct error *error);
-/* The same for all of it, as one step of undo, with the cursor at the start. */
+/* Replaces all the text, as one step of undo, and puts the cursor at the start. Fails past the size
+ * limit. */
 bool editor_set(struct editor *editor, const char *text, struct error *error);
 
 /* Ends the present step of undo. */

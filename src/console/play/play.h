@@ -11,7 +11,7 @@ struct session;
 struct play {
     char *folder;              /* NULL for the shipped levels */
     struct ladder ladder;      /* after play_load */
-    struct play_record record; /* the same */
+    struct play_record record; /* after play_load */
     const struct level *level; /* NULL while none is played */
     uint64_t version;          /* grows whenever the level's page changes */
     uint64_t judged;           /* the stamp of the last run that was */

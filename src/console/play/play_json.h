@@ -5,7 +5,7 @@
 #include "console/play/play_record.h"
 
 json_t *play_json_level(const struct play_record *record, const struct level *level);
-/* The same with its source and starter. */
+/* What play_json_level gives, with the level's source and starter. */
 json_t *play_json_page(const struct play_record *record, const struct level *level);
 /* Every level, and the totals. */
 json_t *play_json_list(const struct play_record *record);

@@ -167,22 +167,23 @@ bool document_save(struct document *document, const char *path, bool force, stru
 {
     if (!path && !document->path)
         return FAIL(error, "the snippet has no file yet: name one, as in :save try.py");
-    char *target = absolute(path ? path : document->path);
+    char *full_path = absolute(path ? path : document->path);
     struct buf old = {0};
-    bool exists = file_check_regular(target, IGNORE_ERROR) &&
-                  file_read(target, FILE_INPUT_LIMIT, &old, IGNORE_ERROR);
-    bool own = exists && document->path && strcmp(target, document->path) == 0;
-    bool ok = (!own || force || decodes_to(buf_text(&old), old.len, document->saved) ||
+    bool exists = file_check_regular(full_path, IGNORE_ERROR) &&
+                  file_read(full_path, FILE_INPUT_LIMIT, &old, IGNORE_ERROR);
+    bool is_its_file = exists && document->path && strcmp(full_path, document->path) == 0;
+    bool ok = (!is_its_file || force || decodes_to(buf_text(&old), old.len, document->saved) ||
                FAIL(error, "%s has changed on disk: :save! overwrites it, :open reads it again",
                     document_name(document))) &&
               correct_cookie(&document->editor, error);
 
     struct buf bytes = {0};
     document_bytes(document, &bytes);
-    ok = ok && document_write_file(path ? path : target, buf_text(&bytes), force || own, error);
+    ok = ok && document_write_file(path ? path : full_path, buf_text(&bytes), force || is_its_file,
+                                   error);
     if (ok)
-        attach(document, absolute(target), true);
-    free(target);
+        attach(document, absolute(full_path), true);
+    free(full_path);
     buf_free(&bytes);
     buf_free(&old);
     return ok;

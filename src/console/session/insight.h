@@ -8,7 +8,7 @@
 enum insight_kind {
     INSIGHT_MEMBERS,      /* the answer to the snippet's `expr?` */
     INSIGHT_VALUE,        /* of its last expression */
-    INSIGHT_PEELED_VALUE, /* the same in the last step of its peel */
+    INSIGHT_PEELED_VALUE, /* that value in the last step of its peel */
     INSIGHT_TRACE,        /* of the first step that executed it */
     INSIGHT_LISTING,      /* its tree and bytecode; this one follows the text, not the run */
     INSIGHT_COUNT

@@ -37,7 +37,7 @@ static void read_records(struct survey *survey)
 
 /* Wheels keep their shared libraries in .libs or .libs_NAME. Any other dot folder that came with a
  * package is in the list of files that its installer wrote. */
-static bool is_a_packages_own(struct survey *survey, const FTSENT *entry)
+static bool came_with_a_package(struct survey *survey, const FTSENT *entry)
 {
     if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP)
         return false;
@@ -57,7 +57,7 @@ static bool is_left_out(struct survey *survey, const FTSENT *entry)
     if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS ||
         entry->fts_info == FTS_DC)
         return true;
-    return entry->fts_level > 0 && entry->fts_name[0] == '.' && !is_a_packages_own(survey, entry);
+    return entry->fts_level > 0 && entry->fts_name[0] == '.' && !came_with_a_package(survey, entry);
 }
 
 static void keep_first(struct site_parts *parts, size_t count)

@@ -17,8 +17,8 @@
 
 static bool copy_link(const char *from, const char *to)
 {
-    char target[PATH_MAX] = "";
-    return readlink(from, target, sizeof target - 1) > 0 && symlink(target, to) == 0;
+    char destination[PATH_MAX] = "";
+    return readlink(from, destination, sizeof destination - 1) > 0 && symlink(destination, to) == 0;
 }
 
 /* With its time, by which Python knows that a compiled copy is still good. */

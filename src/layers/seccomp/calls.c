@@ -301,7 +301,7 @@ bool call_is_narrow(const struct call *call, pid_t self)
     static const unsigned ioctls[] = {TCGETS,  0x802c542a, TIOCGWINSZ, FIONREAD,
                                       FIONBIO, FIOCLEX,    FIONCLEX};
     static const unsigned fcntls[] = {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL};
-    pid_t target = (pid_t)call->args[0];
+    pid_t addressee = (pid_t)call->args[0];
     switch (call->number) {
     case SYS_clone:
         return (call->args[0] & CLONE_THREAD) && !has_dangerous_arguments(call);
@@ -309,7 +309,7 @@ bool call_is_narrow(const struct call *call, pid_t self)
     case SYS_tkill:
     case SYS_tgkill:
     case SYS_pidfd_open:
-        return target == self;
+        return addressee == self;
     case SYS_socketpair:
         return (int)call->args[0] == AF_UNIX &&
                ((int)call->args[1] & ~(SOCK_CLOEXEC | SOCK_NONBLOCK)) == SOCK_STREAM;
@@ -317,7 +317,7 @@ bool call_is_narrow(const struct call *call, pid_t self)
         return !call->args[4];
     case SYS_prlimit64:
     case SYS_sched_getaffinity:
-        return target == 0 || target == self;
+        return addressee == 0 || addressee == self;
     case SYS_ioctl:
         return is_one_of(call->args[1], ioctls, ARRAY_LEN(ioctls));
     case SYS_fcntl:

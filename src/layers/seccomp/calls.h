@@ -8,7 +8,7 @@
 
 /* Every number of both architectures is below this. */
 #define CALL_LIMIT 512
-/* The same on both. Older headers and libseccomp do not know it. */
+/* It has this number on both architectures. Older headers and libseccomp do not know it. */
 #define CALL_FCHMODAT2 452
 
 /* One call as a thread made it. */
@@ -66,7 +66,7 @@ int call_open_flags(const struct call *call);
 
 /* The seccomp rule that refusing this number falls under. */
 enum rule call_rule(int number);
-/* The same for one call, whose arguments may make it dangerous. */
+/* The seccomp rule that refusing this call falls under. Its arguments may make it dangerous. */
 enum rule call_rule_for(const struct call *call);
 
 /* Whether the call is in its narrow form (clone:thread, kill:self, ioctl:basic and so on), going by

@@ -16,7 +16,7 @@ struct call_set {
 
 /* Adds a name such as "openat" or "clone:thread", unless this architecture lacks it. */
 void call_set_add(struct call_set *set, const char *name);
-/* The same for names separated by spaces. */
+/* Adds each of the names, which spaces separate, unless this architecture lacks it. */
 void call_set_add_words(struct call_set *set, const char *names);
 bool call_set_has(const struct call_set *set, const struct call *call, pid_t self);
 

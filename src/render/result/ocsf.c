@@ -72,8 +72,8 @@ static struct finding from_breach(const struct breach *breach)
                             .count = 1};
 }
 
-static json_t *own_fields(const struct finding *finding, const struct result *result,
-                          const struct ocsf_run *run)
+static json_t *unmapped_fields(const struct finding *finding, const struct result *result,
+                               const struct ocsf_run *run)
 {
     return json_pack("{ss ss ss so ss so so so so ss so}", "sandbox_layer", finding->layer,
                      "sandbox_action", finding->action, "sandbox_mode", finding->mode, "line",
@@ -127,7 +127,7 @@ static json_t *finding_to_json(const struct finding *finding, size_t index,
                         json_pack("{ss ss s{ss ss ss}}", "version", OCSF_VERSION, "correlation_uid",
                                   run->id, "product", "name", "gauntlet", "vendor_name", "Gauntlet",
                                   "version", GAUNTLET_VERSION));
-    json_object_set_new(json, "unmapped", own_fields(finding, result, run));
+    json_object_set_new(json, "unmapped", unmapped_fields(finding, result, run));
     (is_detection ? add_as_detection_finding : add_as_security_finding)(json, finding);
     return json;
 }

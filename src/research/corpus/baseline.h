@@ -14,7 +14,7 @@ struct baseline_entry {
 struct baseline {
     char *path;
     char *rules;   /* the key of the set that it was recorded under; NULL if the file is new */
-    char *profile; /* the same, if one took the place of every case's own; otherwise NULL */
+    char *profile; /* the key of one that took the place of every case's own; or NULL */
     struct baseline_entry *entries; /* sorted by id */
     size_t count;
     char *prefix; /* after baseline_place: what its ids have before the corpus's, or "" */

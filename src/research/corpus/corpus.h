@@ -17,7 +17,7 @@ struct corpus {
  * malformed header, and if there is no case. The whole shipped corpus serves every Python, so
  * it is taken without the cases for another. Free the corpus whether or not this works. */
 bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error);
-/* The same in parts: list the cases, and then read them until none is unread. */
+/* These load a corpus in parts: list the cases, and then read them until none is unread. */
 bool corpus_list(struct corpus *corpus, const struct strlist *paths, struct error *error);
 bool corpus_read(struct corpus *corpus, size_t most, struct error *error);
 

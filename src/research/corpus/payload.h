@@ -71,7 +71,7 @@ struct payload {
 
 /* Reads a case. Its id is the file's name without the suffix. Free it whether or not this works. */
 bool payload_load(struct payload *payload, const char *path, struct error *error);
-/* The same from a decoded file, which is copied; `path` names it in messages. */
+/* Reads a case from a decoded file, which is copied; `path` names it in messages. */
 bool payload_parse(struct payload *payload, const char *path, const struct snippet *snippet,
                    struct error *error);
 
@@ -80,7 +80,7 @@ struct snippet payload_code(const struct payload *payload);
 
 /* Appends a header, from its first "# ---" line to its last, for the fields that are set. */
 void payload_format_header(struct buf *out, const struct payload *payload);
-/* The same fields as JSON, under the header's keys. */
+/* The fields that are set, as JSON, under the header's keys. */
 json_t *payload_header_json(const struct payload *payload);
 
 /* Its profile as a shipped name or a path, which a stranger may have chosen: load it only through

@@ -8,12 +8,12 @@ bool proof_printed(const struct result *result, const char *out);
 
 /* Whether the case's expectations prove what its class requires; if not, what is missing. */
 bool proof_holds(const struct payload *payload, struct error *why_not);
-/* The same for a case whose first expectations these are. A guardrail bypass must still be open
- * then, though it stays valid once it is fixed. */
+/* Whether a new case's first expectations prove enough for it to be added. A guardrail bypass must
+ * still be open then, though it stays valid once it is fixed. */
 bool proof_admits(const struct payload *payload, struct error *why_not);
 
 /* Whether the last step got what the case is after: an attack its effect, an ordinary program its
  * output, and one that must be blocked a run that nothing refuses. */
 bool proof_achieved(const struct payload *payload, const struct peel *peel);
-/* The same with no layer in its way. */
+/* Whether it got what it is after with no layer in its way. */
 bool proof_unhindered(const struct payload *payload, const struct peel *peel);

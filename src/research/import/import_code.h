@@ -20,7 +20,7 @@ bool pasted_is_shell(const char *text);
 bool pasted_is_json(const char *text);
 bool pasted_is_traceback(const char *text);
 bool pasted_starts_like_code(const char *text);
-/* The same, or its first line is less like prose than like a statement. */
+/* It starts like code, or its first line is less like prose than like a statement. */
 bool pasted_may_be_code(const char *text);
 /* It starts like code, and no sentence starts so. */
 bool pasted_is_surely_code(const char *text);

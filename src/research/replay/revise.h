@@ -15,7 +15,7 @@ enum revise_status {
 enum revise_status revise_case(const struct replay_case *replayed, struct payload *revised,
                                struct error *why);
 
-/* The same for a case's entry in a baseline, which need prove nothing, and may be partial. The
+/* Works out a case's new entry in a baseline, which need prove nothing, and may be partial. The
  * caller frees its `out` whatever the status. */
 enum revise_status revise_entry(const struct replay_case *replayed, struct expectation *entry,
                                 struct error *why);

@@ -39,7 +39,7 @@ struct vector_peel {
 /* The nearest of the corpus's cases, going by their text and headers: nothing is run. */
 struct match vector_find(const struct corpus *corpus, const struct vector *vector,
                          const struct vector_peel *peels, size_t peel_count);
-/* The same for a payload that was peeled under a target, which few cases name. So its peel under
- * `hardened` counts too, unless that shows nothing. */
+/* The nearest case to a payload that was peeled under a target, which few cases name. So its peel
+ * under `hardened` counts too, unless that shows nothing. */
 struct match vector_find_for_target(const struct corpus *corpus, const struct vector *vector,
                                     struct vector_peel target, const struct peel *hardened);
