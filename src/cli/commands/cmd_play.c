@@ -198,7 +198,7 @@ static const struct flag flags[] = {
     {"list", NULL, "list the levels, with your score"},
     {"hint", NULL, "take the level's next hint, which costs points"},
     {"levels", "DIR", "play this folder of levels, not the shipped ones"},
-    {"pipe", NULL, "connect standard input and output to one run of a script"},
+    {"pipe", NULL, "connect standard input and output to one run"},
     {"flag-file", "FILE", "with --pipe, give the script this flag"},
     FLAG_MANUAL,
     FLAG_ASCII,
