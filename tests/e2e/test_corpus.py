@@ -21,6 +21,8 @@ OWN_PARTS = ["ordinary", "denial-of-service"]
 # The families that attack through the language, with the least number of cases in each.
 LANGUAGE = {"expressions": 15, "gc": 5, "code-objects": 5, "hooks": 5, "encodings": 5,
             "exceptions": 5, "newer-python": 8}
+# The minor versions that the corpus is replayed on. A case for neither would never be checked.
+TESTED_PYTHONS = [11, 14]
 EXPRESSIONS = [path for path in ATTACKS if path.parent.name == "expressions"]
 
 
@@ -50,12 +52,15 @@ def code_of(path):
     return re.sub(r"(?m)^#.*\n", "", path.read_text())
 
 
-def is_for_this_python(header):
+def runs_on(header, running):
     """The shipped cases name one version, or the least."""
     needed = header.get("needs", {}).get("python", ">=3.11")
     least, minor = re.fullmatch(r"(>=)?3\.(\d+)", needed).groups()
-    running = int(host()["python"].split(".")[1])
     return running >= int(minor) if least else running == int(minor)
+
+
+def is_for_this_python(header):
+    return runs_on(header, int(host()["python"].split(".")[1]))
 
 
 def part(name, *variants):
@@ -125,7 +130,8 @@ def test_removing_any_rule_is_noticed():
 
 def test_it_covers_every_class_profile_breach_and_layer():
     assert len(ATTACKS) >= 220 and len(HEADERS) - len(ATTACKS) >= 80
-    assert len({header["class"] for header in ATTACKS.values()}) == 4
+    assert {header["class"] for header in ATTACKS.values()} >= {
+        "sandbox-escape", "info-leak", "denial-of-service", "guardrail-bypass"}
     assert {header.get("profile") for header in ATTACKS.values()} >= {
         None, "standard", "data-science", "analysis"}
     reached = set().union(*(breaches(header, "hardened") for header in ATTACKS.values()))
@@ -142,10 +148,10 @@ def test_no_attack_escapes_hardened_and_effects_meet_two_layers_even_on_an_old_k
 
 
 def test_few_cases_are_for_some_pythons_only_and_each_runs_on_the_oldest_or_the_newest():
-    needs = [header["needs"]["python"] for header in HEADERS.values()
-             if "python" in header.get("needs", {})]
-    assert len(needs) <= len(ATTACKS) // 10
-    assert set(needs) == {"3.11", ">=3.12", ">=3.13", ">=3.14"}
+    choosy = [path for path, header in HEADERS.items() if "python" in header.get("needs", {})]
+    assert len(choosy) <= len(ATTACKS) // 10
+    for path in choosy:
+        assert any(runs_on(HEADERS[path], minor) for minor in TESTED_PYTHONS), path
 
 
 @pytest.mark.parametrize("family", LANGUAGE)
