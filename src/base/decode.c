@@ -2,15 +2,12 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/coding_cookie.h"
 #include "base/text.h"
 
 #define COOKIE_SIZE 64
-/* In a shorter file, a NUL is more likely a mistake than half of a character. */
-#define UNMARKED_LEAST 8
 /* Never part of UTF-8. */
 #define BAD_BYTE '\xff'
 #define NO_CONVERTER ((iconv_t)-1)
@@ -28,41 +25,24 @@ static int line_at(const char *bytes, size_t offset)
     return line;
 }
 
-/* Unmarked UTF-16 that is mostly ASCII has a NUL in one half of most pairs, and hardly any in the
- * other half. */
-static const char *unmarked_utf16(const char *bytes, size_t len)
+/* The encoding that a byte order mark names. NULL for that of UTF-8, and for none. */
+static const char *marked_encoding(const char *bytes, size_t len)
 {
-    size_t nuls[2] = {0, 0};
-    for (size_t i = 0; i < len; i++)
-        nuls[i % 2] += bytes[i] == '\0';
-    for (size_t half = 0; half < 2 && len % 2 == 0; half++)
-        if (nuls[half] * 10 > len * 3 && nuls[!half] * 20 <= nuls[half])
-            return half ? "UTF-16LE" : "UTF-16BE";
+    /* UTF-32LE is first, because its mark starts with that of UTF-16LE. */
+    static const struct {
+        const char *mark;
+        size_t len;
+        const char *encoding;
+    } marks[] = {
+        {"\xff\xfe\0\0", 4, "UTF-32LE"},
+        {"\0\0\xfe\xff", 4, "UTF-32BE"},
+        {"\xff\xfe", 2, "UTF-16LE"},
+        {"\xfe\xff", 2, "UTF-16BE"},
+    };
+    for (size_t i = 0; i < ARRAY_LEN(marks); i++)
+        if (begins(bytes, len, marks[i].mark, marks[i].len))
+            return marks[i].encoding;
     return NULL;
-}
-
-/* Unmarked UTF-32 that starts in ASCII. Its first character would hold a NUL in any other. */
-static const char *unmarked_utf32(const char *bytes, size_t len)
-{
-    if (len < UNMARKED_LEAST || len % 4 != 0 || bytes[1] || bytes[2] || !bytes[0] == !bytes[3])
-        return NULL;
-    return bytes[0] ? "UTF-32LE" : "UTF-32BE";
-}
-
-/* Without a byte order mark it takes `least` bytes to tell. NULL if it is neither UTF-16 nor
- * UTF-32. */
-static const char *wide_encoding(const char *bytes, size_t len, size_t least)
-{
-    if (begins(bytes, len, "\xff\xfe\0\0", 4))
-        return "UTF-32LE";
-    if (begins(bytes, len, "\0\0\xfe\xff", 4))
-        return "UTF-32BE";
-    if (begins(bytes, len, "\xff\xfe", 2))
-        return "UTF-16LE";
-    if (begins(bytes, len, "\xfe\xff", 2))
-        return "UTF-16BE";
-    const char *unmarked = unmarked_utf32(bytes, len);
-    return unmarked || len < least ? unmarked : unmarked_utf16(bytes, len);
 }
 
 /* Whether it is that name, alone or with a suffix such as Emacs's "-unix". */
@@ -71,34 +51,22 @@ static bool is_encoding(const char *name, const char *known)
     return text_starts_with(name, known) && (!name[strlen(known)] || name[strlen(known)] == '-');
 }
 
-enum direction { TO_UTF8, FROM_UTF8 };
-
-static iconv_t open_named(const char *name, enum direction direction)
-{
-    return direction == TO_UTF8 ? iconv_open("UTF-8", name) : iconv_open(name, "UTF-8");
-}
-
 /* Python and iconv spell some names differently, and iconv's Shift JIS has no backslash. */
-static iconv_t open_converter(const char *name, enum direction direction)
+static const char *name_for_iconv(const char *name)
 {
-    static const char *const aliases[][2] = {
-        {"latin-1", "iso-8859-1"},  {"iso-latin-1", "iso-8859-1"}, {"iso-8859-1", "iso-8859-1"},
-        {"mac-roman", "macintosh"}, {"shift-jis", "cp932"},        {"shiftjis", "cp932"},
-        {"sjis", "cp932"},
+    static const char *const spellings[][2] = {
+        {"mac-roman", "macintosh"},    {"shift-jis", "cp932"},
+        {"shiftjis", "cp932"},         {"sjis", "cp932"},
+        {"iso2022-jp", "iso-2022-jp"}, {"iso2022-jp-2", "iso-2022-jp-2"},
+        {"iso2022-kr", "iso-2022-kr"}, {"shift-jisx0213", "shift_jisx0213"},
     };
-    for (size_t i = 0; i < ARRAY_LEN(aliases); i++)
-        if (is_encoding(name, aliases[i][0]))
-            name = aliases[i][1];
-    iconv_t converter = open_named(name, direction);
-    if (converter != NO_CONVERTER)
-        return converter;
-    char joined[64];
-    size_t len = 0;
-    for (; *name && len + 1 < sizeof joined; name++)
-        if (*name != '-')
-            joined[len++] = *name;
-    joined[len] = '\0';
-    return len ? open_named(joined, direction) : NO_CONVERTER;
+    if (is_encoding(name, "latin-1") || is_encoding(name, "iso-latin-1") ||
+        is_encoding(name, "iso-8859-1"))
+        return "iso-8859-1";
+    for (size_t i = 0; i < ARRAY_LEN(spellings); i++)
+        if (strcmp(name, spellings[i][0]) == 0)
+            return spellings[i][1];
+    return name;
 }
 
 /* Converts until the bytes end or one is bad, moves past what it converted, and returns iconv's
@@ -117,7 +85,7 @@ static int convert_some(iconv_t converter, char **bytes, size_t *len, struct buf
 }
 
 /* Converts as far as it can, closes the converter, and says whether that was all of it. */
-static bool pour(iconv_t converter, const char *bytes, size_t len, struct buf *out)
+static bool convert_all(iconv_t converter, const char *bytes, size_t len, struct buf *out)
 {
     char *in = (char *)bytes;
     bool whole = convert_some(converter, &in, &len, out) == 0;
@@ -128,16 +96,16 @@ static bool pour(iconv_t converter, const char *bytes, size_t len, struct buf *o
     return whole;
 }
 
-static bool convert(const char *bytes, size_t len, const char *encoding, struct buf *out, int *line,
+static bool to_utf8(const char *bytes, size_t len, const char *encoding, struct buf *out, int *line,
                     struct error *error)
 {
-    iconv_t converter = open_converter(encoding, TO_UTF8);
+    iconv_t converter = iconv_open("UTF-8", name_for_iconv(encoding));
     *line = 1;
     if (converter == NO_CONVERTER)
         return FAIL(error, "unknown encoding \"%s\": save the file as UTF-8", encoding);
-    bool whole = pour(converter, bytes, len, out);
+    bool whole = convert_all(converter, bytes, len, out);
     *line = line_at(out->data, out->len);
-    return whole || FAIL(error, "line %d is not valid %s", *line, encoding);
+    return whole || FAIL(error, "line %d is not valid %s: save the file as UTF-8", *line, encoding);
 }
 
 bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, struct error *error)
@@ -149,7 +117,7 @@ bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, stru
         if (line)
             *line = at;
         if (good < valid)
-            return FAIL(error, "line %d has a NUL byte", at);
+            return FAIL(error, "line %d has a NUL byte: " DECODE_NUL_CURE, at);
         return FAIL(error, "line %d has the byte 0x%02x, which is not UTF-8: save it as UTF-8", at,
                     (unsigned char)bytes[good]);
     }
@@ -169,10 +137,10 @@ bool decode_utf8(const char *bytes, size_t len, struct buf *out, int *line, stru
 static const char *encoding_of(const char *bytes, size_t len, enum decode_kind kind,
                                char name[COOKIE_SIZE])
 {
-    const char *wide = wide_encoding(bytes, len, UNMARKED_LEAST);
+    const char *marked = marked_encoding(bytes, len);
     struct cookie cookie;
-    if (wide || kind != DECODE_PYTHON || !len || !cookie_of_file(bytes, len, &cookie))
-        return wide;
+    if (marked || kind != DECODE_PYTHON || !len || !cookie_of_file(bytes, len, &cookie))
+        return marked;
     for (size_t i = 0; i < cookie.len && i + 1 < COOKIE_SIZE; i++)
         name[i] = (char)(cookie.name[i] == '_' ? '-' : tolower((unsigned char)cookie.name[i]));
     return is_encoding(name, "utf-8") ? NULL : name;
@@ -188,7 +156,7 @@ bool decode_text(const char *bytes, size_t len, enum decode_kind kind, struct bu
 
     int ignored;
     struct buf utf8 = {0};
-    bool ok = convert(bytes, len, encoding, &utf8, line ? line : &ignored, error) &&
+    bool ok = to_utf8(bytes, len, encoding, &utf8, line ? line : &ignored, error) &&
               decode_utf8(utf8.data, utf8.len, out, line, error);
     buf_free(&utf8);
     return ok;
@@ -200,7 +168,7 @@ bool decode_verbatim(const char *bytes, size_t len, struct buf *out, struct erro
     const char *encoding = encoding_of(bytes, len, DECODE_PYTHON, cookie);
     int line;
     if (encoding)
-        return convert(bytes, len, encoding, out, &line, error);
+        return to_utf8(bytes, len, encoding, out, &line, error);
     buf_add(out, bytes, len);
     return true;
 }
@@ -214,8 +182,8 @@ bool encode_like(const char *original, size_t original_len, const char *text, si
         buf_add(out, text, len);
         return true;
     }
-    iconv_t converter = open_converter(encoding, FROM_UTF8);
-    return (converter != NO_CONVERTER && pour(converter, text, len, out)) ||
+    iconv_t converter = iconv_open(name_for_iconv(encoding), "UTF-8");
+    return (converter != NO_CONVERTER && convert_all(converter, text, len, out)) ||
            FAIL(error, "the new text cannot be written in %s: save the file as UTF-8", encoding);
 }
 
@@ -224,12 +192,12 @@ bool decode_stream(struct stream_decoder *decoder, bool ended, struct buf *out, 
     struct buf *raw = &decoder->raw;
     if (!decoder->begun && raw->len < 2 && !ended)
         return true;
-    /* Whoever writes may be waiting for an answer, so the first character has to tell. */
-    const char *wide = !decoder->begun && raw->len >= 2 ? wide_encoding(raw->data, 2, 2) : NULL;
+    /* Whoever writes may be waiting for an answer, so the first two bytes have to tell. */
+    const char *marked = !decoder->begun && raw->len >= 2 ? marked_encoding(raw->data, 2) : NULL;
     decoder->begun = true;
-    if (wide && (decoder->converter = open_named(wide, TO_UTF8)) == NO_CONVERTER) {
+    if (marked && (decoder->converter = iconv_open("UTF-8", marked)) == NO_CONVERTER) {
         decoder->converter = NULL;
-        return FAIL_ERRNO(error, "cannot decode %s", wide);
+        return FAIL_ERRNO(error, "cannot decode %s", marked);
     }
     char *in = raw->data;
     size_t left = decoder->converter ? raw->len : 0;

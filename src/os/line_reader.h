@@ -1,5 +1,5 @@
 /* Splits a stream into lines as it arrives, in bounded memory. A line ends at LF, CR or CRLF.
- * UTF-16 becomes UTF-8, and a byte order mark is dropped. */
+ * UTF-16 that starts with a byte order mark becomes UTF-8, and the mark is dropped. */
 #pragma once
 
 #include "base/buf.h"

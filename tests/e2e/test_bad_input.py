@@ -22,6 +22,7 @@ COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 @pytest.mark.parametrize("source, message", [
     (b"print(1)\n\0import os\n", "line 2 has a NUL byte"),
+    ("print(1)".encode("utf-16-le"), "UTF-16 without a byte order mark, save it as UTF-8"),
     (b"x = 1\nprint('\xff')\n", "line 2 has the byte 0xff"),
     (b"print('\xed\xa0\x80')\n", "not UTF-8"),
     (b"# coding: klingon\nprint(1)\n", 'unknown encoding "klingon"'),
@@ -61,6 +62,11 @@ def test_batch_answers_lines_that_are_too_big_or_not_text():
     assert "limit of 1 MiB" in answers[1]["error"] and "limit of 8 MiB" in answers[2]["error"]
 
 
+def test_batch_says_what_to_do_about_utf16_without_a_mark():
+    done = gauntlet("batch", stdin='{"code": "1"}'.encode("utf-16-le"))
+    assert done.returncode == 2 and "save it as UTF-8" in json.loads(done.stdout)["error"]
+
+
 @pytest.mark.independent_of("cell", "python")
 def test_endless_output_is_cut():
     result = run("while True: print('x' * 999)", "--timeout", 2)
@@ -73,9 +79,9 @@ def test_endless_output_is_cut():
     PROGRAM.replace("\n", "\r").encode(),
     PROGRAM.encode("utf-8-sig"),
     PROGRAM.replace("\n", "\r\n").encode("utf-16"),
-    PROGRAM.encode("utf-16-be"),
+    ("\ufeff" + PROGRAM).encode("utf-16-be"),
     ("# -*- coding: latin-1 -*-\n" + PROGRAM.replace("\nprint", "; print")).encode("latin-1"),
-], ids=["crlf", "cr", "bom", "utf-16", "utf-16 unmarked", "latin-1"])
+], ids=["crlf", "cr", "bom", "utf-16", "utf-16-be", "latin-1"])
 def test_a_file_as_people_save_it_runs_like_the_clean_one(saved):
     result = run(saved)
     assert result["stdout"] == "'\\xe9\\n\\xfc'\n"

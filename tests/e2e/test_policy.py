@@ -98,10 +98,9 @@ def test_a_file_in_code_sandboxs_format(save):
     FOREIGN.replace("\n", "\r\n").encode("utf-8-sig"),
     FOREIGN.replace("\n", "\r").encode(),
     FOREIGN.encode("utf-16"),
-    FOREIGN.encode("utf-16-le"),
     f"---\n{FOREIGN}...\n".encode(),
     FOREIGN.rstrip().encode(),
-], ids=["Notepad", "CR", "UTF-16", "unmarked UTF-16", "markers", "no last line end"])
+], ids=["Notepad", "CR", "UTF-16", "markers", "no last line end"])
 def test_a_file_as_people_save_it(save, saved):
     assert show(save("saved", saved)) == show(save("clean", FOREIGN))
 
@@ -160,6 +159,7 @@ MALFORMED = {
     "key twice": ("name: a\nname: b\n", ':2: the key "name" is given twice'),
     "two documents": ("name: a\n---\nname: b\n", ":3: a second document"),
     "NUL": (b"name: a\ndescription: \0\n", ": line 2 has a NUL"),
+    "unmarked UTF-16": ("name: a".encode("utf-16-le"), ": line 1 has a NUL byte: remove it or, if"),
     "Latin-1": (b"name: caf\xe9\n", ": line 1 has the byte 0xe9"),
     "deep": ("name: " + "[" * 100000, ":1: nested deeper than the limit of 32"),
     "large": ("#" * (1 << 20) + "\nname: a", " is larger than the limit of 1 MiB"),

@@ -74,15 +74,13 @@ static void files_decode_to_clean_text(void **state)
         {BYTES("\xef\xbb\xbfx\r\ny\rz\r"), "x\ny\nz\n"},
         {BYTES("\xff\xfex\0\r\0\n\0\xe9\0"), "x\né"},
         {BYTES("\xfe\xff\0x"), "x"},
-        {BYTES("w\0x\0y\0z\0"), "wxyz"},
-        {BYTES("\0w\0x\0y\0z"), "wxyz"},
         {BYTES("\xff\xfe\0\0x\0\0\0"), "x"},
-        {BYTES("x\0\0\0y\0\0\0"), "xy"},
-        {BYTES("\0\0\0x\0\0\0y"), "xy"},
+        {BYTES("\0\0\xfe\xff\0\0\0x"), "x"},
         {BYTES("#coding: Latin_1\n\xe9"), "#coding: Latin_1\né"},
         {BYTES("\r\n#coding=iso-8859-1-unix\n\xe9"), "\n#coding=iso-8859-1-unix\né"},
         {BYTES("#coding: iso-8859-15\n\xa4"), "#coding: iso-8859-15\n€"},
         {BYTES("#coding: shift_jis\n\\n\x82\xa0"), "#coding: shift_jis\n\\nあ"},
+        {BYTES("#coding: iso2022_jp\nx\x1b(By"), "#coding: iso2022_jp\nxy"},
         {BYTES("#coding: cp1258\nx = a"), "#coding: cp1258\nx = a"},
         {BYTES("#coding: utf-7\n#+AAo-x"), "#coding: utf-7\n#\nx"},
         {BYTES("x\n#coding: latin-1\né"), "x\n#coding: latin-1\né"},
@@ -104,6 +102,8 @@ static void what_is_not_text_is_refused_with_its_line(void **state)
     SHORT_ROWS_BEGIN
     static const struct conversion cases[] = {
         {BYTES("x\n\0"), "NUL", 2},
+        {BYTES("w\0x\0y\0z\0"), "without a byte order mark", 1},
+        {BYTES("\0\0\0x\0\0\0y"), "without a byte order mark", 1},
         {BYTES("x\ry\r\n\xe9"), "0xe9", 3},
         {BYTES("\xff\xfex\0\n\0y"), "UTF-16LE", 2},
         {BYTES("\xff\xfe\0\xd8x\0"), "UTF-16LE", 1},
@@ -117,6 +117,7 @@ static void what_is_not_text_is_refused_with_its_line(void **state)
         int line = 0;
         assert_false(decode_text(cases[i].bytes, cases[i].len, DECODE_PYTHON, &out, &line, &error));
         assert_non_null(strstr(error.message, cases[i].expected));
+        assert_non_null(strstr(error.message, "as UTF-8"));
         assert_int_equal(line, cases[i].line);
         buf_free(&out);
     }
@@ -158,14 +159,14 @@ static void a_stream_decodes_the_same_a_byte_at_a_time(void **state)
     (void)state;
     static const struct conversion cases[] = {
         {BYTES("a\xc3\xa9"), "a\xc3\xa9", 0},
-        {BYTES("a\0\x3d\xd8\x00\xde"), "a\xf0\x9f\x98\x80", 0},
+        {BYTES("\xff\xfe\x3d\xd8\x00\xde"), "\xef\xbb\xbf\xf0\x9f\x98\x80", 0},
         {BYTES("\xfe\xff\0a"),
          "\xef\xbb\xbf"
          "a",
          0},
-        {BYTES("a\0\x00\xde"
+        {BYTES("\xff\xfex\0\x00\xde"
                "b\0c"),
-         "a\xff"
+         "\xef\xbb\xbfx\xff"
          "b\xff",
          0},
     };

@@ -102,6 +102,13 @@ static bool has_room(const struct batch *batch)
            engine_pending(engine) < (size_t)engine_jobs(engine) * QUEUED_PER_JOB;
 }
 
+static bool check_line(enum line_status status, const char *text, size_t len, struct error *error)
+{
+    if (status == LINE_TOO_LONG)
+        return FAIL(error, "the line is longer than the limit of %zu MiB", LINE_LIMIT / MIB);
+    return !memchr(text, '\0', len) || FAIL(error, "the line has a NUL byte: " DECODE_NUL_CURE);
+}
+
 /* Starts the lines that have been read. True if it ran out of them, not of room. */
 static bool feed(struct batch *batch)
 {
@@ -117,9 +124,7 @@ static bool feed(struct batch *batch)
         *slot = (struct slot){.batch = batch, .line = batch->input.number};
         slot->result = xcalloc(1, sizeof *slot->result);
         struct error error;
-        if (status == LINE_TOO_LONG)
-            error_set(&error, "the line is longer than the limit of %zu MiB", LINE_LIMIT / MIB);
-        if (status == LINE_TOO_LONG || !submit(slot, text, len, &error))
+        if (!check_line(status, text, len, &error) || !submit(slot, text, len, &error))
             answer(slot, &error);
     }
     return false;
