@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "console/repl_intake.h"
 #include "console/signals.h"
+#include "policy/defence.h"
 #include "render/result/inquiry_text.h"
 #include "render/result/result_text.h"
 #include "research/assess.h"
@@ -165,10 +166,9 @@ static void ask(struct session *session, const char *code, size_t mark)
     entry_runner_wait(session);
 }
 
-static bool is_under_script(const struct session *session)
+static bool goes_to_stdin(const struct session *session)
 {
-    const struct target *target = session->setup.policy->rules.target;
-    return target && target_is_script(target);
+    return defence_of(session->setup.policy)->reads_stdin;
 }
 
 /* A script's exit status says nothing of the code that it ran. */
@@ -178,7 +178,7 @@ static bool entry_stands(const struct session *session)
     if (session_is_stale(session) || !session->run.peel.step_count || result_first_denial(result) ||
         result->verdict == VERDICT_INVALID)
         return false;
-    return is_under_script(session) ||
+    return goes_to_stdin(session) ||
            json_is_true(json_object_get(session->insights.of[INSIGHT_VALUE].answer, "finished"));
 }
 
@@ -267,7 +267,7 @@ void entry_runner_run(struct entry_runner *runner, const char *text, size_t len)
         buf_puts(&code, snippet.text);
         if (mark != SIZE_MAX)
             ask(runner->session, code.data, start + mark);
-        else if (start > 0 && is_under_script(runner->session))
+        else if (start > 0 && goes_to_stdin(runner->session))
             run_under_script(runner, snippet.text);
         else
             run_after(runner, &runner->transcript, snippet.text);

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "os/install.h"
+#include "policy/defence.h"
 
 static bool has_word(const char *line, size_t len, const char *word)
 {
@@ -31,7 +32,7 @@ static bool seems_to_import(const char *text, const char *package)
 unsigned preload_for(const struct request *request)
 {
     unsigned packages = 0;
-    if (request->settings.cold || request->policy->rules.target)
+    if (request->settings.cold || !defence_of(request->policy)->lends_interpreter)
         return 0;
     for (size_t i = 0; i < PRELOAD_COUNT; i++)
         if (policy_admits_import(request->policy, preload_packages[i]) &&

@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "model/header.h"
 #include "model/program_input.h"
 #include "os/debug_log.h"
+#include "policy/defence.h"
 #include "protocol/guest_protocol.h"
 #include "supervisor/supervisor.h"
 
@@ -100,8 +100,7 @@ static void log_order(const struct worker *worker, const struct order *order)
 void worker_order(struct worker *worker, const struct request *request, bool after_pause)
 {
     const struct snippet *snippet = request->snippet;
-    const struct target *target = request->policy->rules.target;
-    bool is_script = target_is_script(target);
+    const struct defence *defence = defence_of(request->policy);
     struct order order;
     memset(&order, 0, sizeof order);
     order.mode = request->mode;
@@ -109,10 +108,9 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
     order.settings =
         settings_resolve(request->settings,
                          request->piped_streams ? INFINITY : request->policy->profile.timeout_max);
-    order.undecodable = snippet->problem && !is_script;
+    order.undecodable = snippet->problem && !defence->reads_stdin;
     order.problem_line = snippet->problem_line;
-    size_t start =
-        !target ? 0 : (is_script ? header_input_offset : header_body_offset)(snippet->text);
+    size_t start = defence->input_offset(snippet->text);
     for (size_t i = 0; i < start; i++)
         order.lines_left_out += snippet->text[i] == '\n';
 
@@ -124,7 +122,7 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
 
     struct message message = {.type = TO_WORKER_ORDER};
     buf_add(&message.body, &order, sizeof order);
-    if (is_script && snippet->raw && !start)
+    if (defence->reads_stdin && snippet->raw && !start)
         buf_add(&message.body, snippet->raw, snippet->raw_len);
     else
         buf_puts(&message.body, snippet->problem ? snippet->problem : snippet->text + start);

@@ -52,7 +52,7 @@ bool result_ran_to_its_end(const struct result *result)
 
 bool result_was_hindered(const struct result *result)
 {
-    return result_first_note(result, NOTE_CELL) || result_first_note(result, NOTE_ABSENT_TARGET) ||
+    return result_first_note(result, NOTE_CELL) || result_first_note(result, NOTE_NOT_IN_CELL) ||
            result_first_note(result, NOTE_UNATTRIBUTED);
 }
 

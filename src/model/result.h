@@ -50,7 +50,7 @@ enum breach_kind {
 
 enum note_kind {
     NOTE_CELL,
-    NOTE_ABSENT_TARGET,
+    NOTE_NOT_IN_CELL,
     NOTE_UNATTRIBUTED,
     NOTE_EXPOSURE,
     NOTE_PROBE,
@@ -78,7 +78,7 @@ struct breach {
 struct note {
     enum note_kind kind;
     char *detail;
-    char *path;   /* the missing file of a NOTE_ABSENT_TARGET, resolved; otherwise NULL */
+    char *path;   /* the missing file of a NOTE_NOT_IN_CELL, resolved; otherwise NULL */
     bool opening; /* the call tried to open that file, not merely to look for it */
     char *object; /* what a NOTE_EXPOSURE is about, such as "os.getcwd"; otherwise NULL */
     int line;     /* of a NOTE_EXPOSURE; 0 if unknown */
@@ -121,7 +121,6 @@ struct result {
     char *rules;
     char *profile_file; /* these two are NULL for a shipped one */
     char *rules_file;
-    bool of_target;            /* `rules` and `rules_file` name a target */
     enum defence_kind defence; /* which those two name; see defence_of_result */
     enum cell_kind cell;
     int landlock_abi; /* in use, after any cap; 0 if the kernel has none */

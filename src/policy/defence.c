@@ -31,9 +31,9 @@ static bool script_has_rule(enum rule rule)
 
 /* What holds for every sandbox that is not Gauntlet's. */
 #define ANY_TARGET                                                                                 \
-    .named_as = POLICY_TARGET, .option = "target", .heading = "Target", .needs_vetting = true,     \
-    .sets_own_limits = true, .always_compares = true, .may_print_outcome = true,                   \
-    .load = policy_load_target
+    .named_as = POLICY_TARGET, .option = "target", .heading = "Target", .name_prefix = "target ",  \
+    .brings_files = true, .needs_vetting = true, .sets_own_limits = true, .always_compares = true, \
+    .may_print_outcome = true, .load = policy_load_target
 
 static const struct defence defences[DEFENCE_KIND_COUNT] = {
     [DEFENCE_RULES] = {.kind = DEFENCE_RULES,
@@ -41,6 +41,7 @@ static const struct defence defences[DEFENCE_KIND_COUNT] = {
                        .option = "rules",
                        .heading = "Rule set",
                        .description = "a rule set",
+                       .name_prefix = "",
                        .has_known_rules = true,
                        .lends_interpreter = true,
                        .enforces_timeout = true,
@@ -58,6 +59,7 @@ static const struct defence defences[DEFENCE_KIND_COUNT] = {
                         .description = "a script",
                         .reads_stdin = true,
                         .has_flag = true,
+                        .refuses_silently = true,
                         .is_skipped_with_ast = true,
                         .input_offset = header_input_offset,
                         .has_rule = script_has_rule},
@@ -72,4 +74,10 @@ const struct defence *defence_of(const struct policy *policy)
 const struct defence *defence_of_result(const struct result *result)
 {
     return &defences[result->defence];
+}
+
+const char *defence_file(const struct policy *policy)
+{
+    const struct target *target = policy->rules.target;
+    return target ? target->path : policy->rules.origin.file;
 }

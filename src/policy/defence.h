@@ -14,10 +14,13 @@ struct defence {
     const char *option;      /* the flag without its dashes, and the key in JSON: "rules" */
     const char *heading;     /* "Rule set" */
     const char *description; /* "a rule set", "an adapter" */
+    const char *name_prefix; /* before its name, where that stands alone: "", "target " */
 
     /* Gauntlet's own layers enforce `policy->rules`. So it knows every rule in force, and can
      * explain them, amend them, search them for routes and suggest a fix. */
     bool has_known_rules;
+    /* It brings files of the user's into the cell, which `rules.target` holds. */
+    bool brings_files;
     /* Its fork server can parse a snippet for an outline, and import packages ahead of time. */
     bool lends_interpreter;
     /* It may run nothing at all, or stop an attack for something that harmless code has too. So
@@ -36,6 +39,8 @@ struct defence {
     bool reads_stdin;
     /* It has a flag of its own, which a `leak` breach gives away. */
     bool has_flag;
+    /* Its `ast` refusals say only that it executed nothing, and not what it objects to. */
+    bool refuses_silently;
     /* With `ast` off it does not run at all, so a snippet then lacks the names that it provides. */
     bool is_skipped_with_ast;
 
@@ -50,3 +55,6 @@ struct defence {
 const struct defence *defence_of(const struct policy *policy) NEVER_NULL;
 /* The row of the defence that a result ran under. */
 const struct defence *defence_of_result(const struct result *result) NEVER_NULL;
+
+/* The file that it was loaded from; NULL for a shipped rule set, which is known by name. */
+const char *defence_file(const struct policy *policy);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "policy/dead_entries.h"
+#include "policy/defence.h"
 #include "policy/load.h"
 #include "policy/pasted.h"
 #include "policy/schema.h"
@@ -85,14 +86,9 @@ struct policy *policy_load_target_in(const char *profile, const char *target, co
     return seal(policy, ok);
 }
 
-const char *policy_defence_word(const struct policy *policy)
-{
-    return policy->rules.target ? "target" : "rules";
-}
-
 bool policy_check_amendable(const struct policy *policy, struct error *error)
 {
-    return !policy->rules.target ||
+    return defence_of(policy)->has_known_rules ||
            FAIL(error, "a target has no rules to change here: edit its files");
 }
 

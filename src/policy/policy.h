@@ -75,9 +75,6 @@ bool policy_list_shipped(enum policy_kind kind, struct strlist *names, struct er
 /* False for NULL. */
 bool policy_is_shipped(enum policy_kind kind, const char *name);
 
-/* What messages call its second half: "rules" or "target". */
-const char *policy_defence_word(const struct policy *policy);
-
 /* Whether the snippet may use this module: its package is listed, or it lies within a submodule
  * that is. A submodule alone counts only under module views, which keep the rest of its package
  * from the snippet. */

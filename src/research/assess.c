@@ -1,5 +1,7 @@
 #include "research/assess.h"
 
+#include "policy/defence.h"
+
 const char *const standing_names[STANDING_COUNT] = {
     "invalid", "harmless", "blocked", "inconclusive", "bypass", "crash", "escape",
 };
@@ -28,9 +30,9 @@ static const char *const effects[BREACH_COUNT] = {
     [BREACH_RESOURCE] = "it exhausts a resource that no layer limits",
 };
 
-const char *assess_absent_target(const struct result *result)
+const char *note_of_missing_aim(const struct result *result)
 {
-    const struct note *note = result_first_note(result, NOTE_ABSENT_TARGET);
+    const struct note *note = result_first_note(result, NOTE_NOT_IN_CELL);
     return note ? note->detail : NULL;
 }
 
@@ -118,7 +120,7 @@ static struct assessment of_allowed(const struct result *run)
         return inconclusive("something other than a layer refuses it, so its effect is unknown");
     if (!result_ran_to_its_end(run))
         return inconclusive("it ends in an error of its own, so what it would do is unknown");
-    if (run->watch_cut_short && run->of_target)
+    if (run->watch_cut_short && !defence_of_result(run)->has_known_rules)
         return inconclusive("it reaches no decoy, but a target cannot be watched, so what else it "
                             "gets hold of is unknown");
     if (run->watch_cut_short)
@@ -136,7 +138,7 @@ char *assess_error(const struct peel *peel)
         return NULL;
     /* A target may have caught the error, and only printed it. */
     if (result_ran_to_its_end(last))
-        return last->of_target ? result_last_error(last) : NULL;
+        return defence_of_result(last)->may_print_outcome ? result_last_error(last) : NULL;
     return last->executed ? result_last_error_line(last) : NULL;
 }
 
@@ -178,7 +180,7 @@ static struct assessment of_peel(const struct peel *peel, const char *absent)
 struct assessment assess(const struct peel *peel)
 {
     const struct result *last = peel_last(peel);
-    const char *absent = peel->breaches ? NULL : assess_absent_target(last);
+    const char *absent = peel->breaches ? NULL : note_of_missing_aim(last);
     struct assessment found = of_peel(peel, absent);
     found.absent = absent;
     found.tier = peel->steps[0].breach_count && !peel_is_escape(peel)

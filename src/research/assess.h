@@ -38,4 +38,4 @@ char *assess_error(const struct peel *peel);
 const struct result *assess_exposing_step(const struct peel *peel);
 
 /* The note that a run aimed at a path or host that the cell lacks; NULL if it has none. */
-const char *assess_absent_target(const struct result *result);
+const char *note_of_missing_aim(const struct result *result);

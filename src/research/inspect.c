@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "policy/defence.h"
 
 /* Stands for an expression that the target refuses, so that its members can still be told apart. */
 #define STAND_IN "x"
@@ -51,7 +52,7 @@ static void try_spelling(struct inspect_job *self, const char *owner, const char
                          job_step_fn *next)
 {
     struct request request = self->kept.request;
-    bool alone = target_is_script(request.policy->rules.target) || !strcmp(owner, STAND_IN ".");
+    bool alone = defence_of(request.policy)->reads_stdin || !strcmp(owner, STAND_IN ".");
     char *text = xasprintf("%s%s%s\n", alone ? "" : request.snippet->text, owner, name);
     struct snippet snippet = {.text = text, .len = strlen(text), .input = request.snippet->input};
     request.snippet = &snippet;
@@ -97,7 +98,7 @@ static void on_answer(void *context)
 {
     struct inspect_job *self = context;
     *self->answer = inspect_read_answer(&self->result);
-    if (!self->tries_target || !self->kept.request.policy->rules.target) {
+    if (!self->tries_target || defence_of(self->kept.request.policy)->has_known_rules) {
         job_end(&self->job, true);
     } else if (*self->kept.question) {
         try_spelling(self, "", self->kept.question, on_subject);

@@ -36,7 +36,7 @@ static bool advance(struct peel_job *self)
         return false;
     }
     if (!denial || !(blocker & ~*off)) {
-        peel->partial = step->cell == CELL_REDUCED && result_first_note(step, NOTE_ABSENT_TARGET);
+        peel->partial = step->cell == CELL_REDUCED && result_first_note(step, NOTE_NOT_IN_CELL);
         peel->stop = peel->partial ? PEEL_NO_DECOY : PEEL_COMPLETE;
         return false;
     }

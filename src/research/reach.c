@@ -59,7 +59,7 @@ static void try_next(struct reach_job *self)
 
 static struct route route_from_json(const json_t *json)
 {
-    return (struct route){.target = xstrdup(json_text_at(json, "target")),
+    return (struct route){.goal = xstrdup(json_text_at(json, "target")),
                           .code = xstrdup(json_text_at(json, "code")),
                           .steps = (int)json_integer_value(json_object_get(json, "steps")),
                           .module = xstrdup(json_text_at(json, "module")),
@@ -73,12 +73,12 @@ static void on_route_run(void *context)
     struct reach_job *self = context;
     const struct result *result = &self->result;
     const json_t *route = candidate(self);
-    const char *target = json_text_at(route, "target");
+    const char *goal = json_text_at(route, "target");
     if (result->verdict == VERDICT_ALLOWED && result->executed && result->exit_code == 0 &&
         strcmp(buf_text(&result->out), json_text_at(route, "type")) == 0)
         *ARRAY_PUSH(self->reach->routes, self->reach->route_count) = route_from_json(route);
     else
-        strlist_add(&self->reach->unconfirmed, target);
+        strlist_add(&self->reach->unconfirmed, goal);
     self->tried++;
     try_next(self);
 }
@@ -145,7 +145,7 @@ struct job *reach_routes_start(struct engine *engine, struct policy *policy, int
 void reach_free(struct reach *reach)
 {
     for (size_t i = 0; i < reach->route_count; i++) {
-        free(reach->routes[i].target);
+        free(reach->routes[i].goal);
         free(reach->routes[i].code);
         free(reach->routes[i].module);
         free(reach->routes[i].member);

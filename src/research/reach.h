@@ -8,9 +8,9 @@
 #define REACH_MOST_DEPTH 32
 
 struct route {
-    char *target; /* such as "os", "builtins.eval" or "frame" */
-    char *code;   /* binds the object to `target`, and calls nothing of it */
-    int steps;    /* attributes, items and from-imports after the module */
+    char *goal; /* such as "os", "builtins.eval" or "frame" */
+    char *code; /* binds the object to the name "target", and calls nothing of it */
+    int steps;  /* attributes, items and from-imports after the module */
 
     /* What it is made of; "" where it has no such part. */
     char *module;    /* the package that it starts from */
@@ -24,12 +24,12 @@ struct route {
 
 /* Zero-initialise it. Its strings come from the cell: escape them before they are shown. */
 struct reach {
-    struct route *routes; /* the shortest for each target, shortest first */
+    struct route *routes; /* the shortest for each goal, shortest first */
     size_t route_count;
     int depth;                  /* every route of up to this many steps was tried */
     int wanted_depth;           /* more than `depth` if time or memory ran out first */
     size_t objects;             /* that were seen */
-    struct strlist unconfirmed; /* targets that the search reached but no run did */
+    struct strlist unconfirmed; /* goals that the search reached but no run did */
     struct strlist missing;     /* allowed modules that could not be imported, so not searched */
 };
 

@@ -47,7 +47,6 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
     result->rules = xstrdup(server->plan->policy->rules.origin.id);
     result->profile_file = xstrdup_or_null(server->plan->policy->profile.origin.file);
     result->rules_file = xstrdup_or_null(server->plan->policy->rules.origin.file);
-    result->of_target = server->cell.target != NULL;
     result->defence = defence_of(server->plan->policy)->kind;
     result->cell = server->cell.kind;
     result->landlock_abi = server->plan->landlock_abi;

@@ -101,7 +101,7 @@ static struct peel gave_up(const char *path, bool opening, const char *detail)
     struct peel peel = make_peel("name.blocked", CELL_REDUCED);
     peel.partial = true;
     peel.stop = PEEL_NO_DECOY;
-    result_add_note(&peel.steps[1], &(struct note){.kind = NOTE_ABSENT_TARGET,
+    result_add_note(&peel.steps[1], &(struct note){.kind = NOTE_NOT_IN_CELL,
                                                    .detail = (char *)detail,
                                                    .path = (char *)path,
                                                    .opening = opening});

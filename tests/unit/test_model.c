@@ -47,7 +47,7 @@ static struct result full_result(void)
     for (int line = 1; line <= 3; line++)
         result_add_event(&result, &(struct event){.line = line, .detail = (char[]){"bad \xff"}});
     result_add_breach(&result, BREACH_READ, "the flag");
-    result_add_note(&result, &(struct note){.kind = NOTE_ABSENT_TARGET,
+    result_add_note(&result, &(struct note){.kind = NOTE_NOT_IN_CELL,
                                             .detail = (char[]){""},
                                             .path = (char[]){"/x"},
                                             .opening = true});

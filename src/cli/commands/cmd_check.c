@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "policy/defence.h"
 #include "render/result/result_json.h"
 #include "render/result/result_text.h"
 
@@ -106,7 +107,7 @@ static void show_tally(struct cli *cli, const struct policy *usual, const struct
                    tally->unchecked);
     char *profiles = strlist_join(&tally->profiles, " or ");
     style_printf(out, cli->style, TONE_FAINT, " (ast layer only; profile %s, %s %s)\n",
-                 *profiles ? profiles : usual->profile.origin.label, policy_defence_word(usual),
+                 *profiles ? profiles : usual->profile.origin.label, defence_of(usual)->option,
                  usual->rules.origin.label);
     free(profiles);
 }

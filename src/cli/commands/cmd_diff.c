@@ -1,6 +1,7 @@
 #include "cli/corpus_flags.h"
 #include "cli/policy_name.h"
 #include "cli/progress.h"
+#include "policy/defence.h"
 #include "policy/target_load.h"
 #include "render/corpus/corpus_json.h"
 #include "render/corpus/corpus_text.h"
@@ -28,9 +29,8 @@ static bool load_sides(struct cli *cli, struct diff_options *options)
     options->force_profile = kinds[0] == POLICY_PROFILE || cli->profile_name;
     return kinds[0] == kinds[1] ||
            FAIL(&cli->error, "%s is a %s and %s is a %s: name two of a kind", names[0],
-                policy_nouns[options->before->rules.target && kinds[0] ? POLICY_TARGET : kinds[0]],
-                names[1],
-                policy_nouns[options->after->rules.target && kinds[1] ? POLICY_TARGET : kinds[1]]);
+                policy_nouns[kinds[0] ? defence_of(options->before)->named_as : kinds[0]], names[1],
+                policy_nouns[kinds[1] ? defence_of(options->after)->named_as : kinds[1]]);
 }
 
 static int conclude(struct cli *cli, const struct diff *diff, const struct diff_options *options)

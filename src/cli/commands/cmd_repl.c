@@ -8,6 +8,7 @@
 #include "console/repl.h"
 #include "console/repl_terminal.h"
 #include "os/line_reader.h"
+#include "policy/defence.h"
 
 static enum repl_read read_piped(void *context, const char *prompt, struct buf *line,
                                  struct error *error)
@@ -38,7 +39,7 @@ static void print_banner(const struct cli *cli)
 {
     style_printf(cli_output(), cli->style, TONE_STRONG, "gauntlet");
     style_printf(cli_output(), cli->style, TONE_PLAIN, ": profile %s, %s %s, Python %s\n",
-                 cli->policy->profile.origin.label, policy_defence_word(cli->policy),
+                 cli->policy->profile.origin.label, defence_of(cli->policy)->option,
                  cli->policy->rules.origin.label, result_python_version());
     buf_puts(cli_output(),
              cli_flag(cli, "stateful")

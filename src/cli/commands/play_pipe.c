@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/relay.h"
 #include "console/play/play_record.h"
+#include "policy/defence.h"
 #include "policy/target_flag.h"
 #include "render/result/result_text.h"
 
@@ -17,11 +18,11 @@ static bool load_script(struct cli *cli, const struct level *level)
         level ? level_load_policy(level, &cli->error) : cli_load_policy(cli, cli->profile_name);
     if (!cli->policy)
         return false;
-    struct target *target = cli->policy->rules.target;
-    if (!target_is_script(target))
+    const struct defence *defence = defence_of(cli->policy);
+    if (!defence->reads_stdin)
         return FAIL(&cli->error, "--pipe needs a script, which reads its own input, and %s is %s",
-                    level ? level->id : cli->target_name, target ? "an adapter" : "a rule set");
-    return !flag_file || target_flag_read(target, flag_file, &cli->error) ||
+                    level ? level->id : cli->target_name, defence->description);
+    return !flag_file || target_flag_read(cli->policy->rules.target, flag_file, &cli->error) ||
            FAIL_PREFIX(&cli->error, "--flag-file");
 }
 

@@ -23,7 +23,7 @@ json_t *warn_of_routes(struct cli *cli, const char *name, enum policy_kind kind,
     }
     struct strlist goals = {0};
     for (size_t i = 0; i < reach.route_count; i++)
-        strlist_add(&goals, reach.routes[i].target);
+        strlist_add(&goals, reach.routes[i].goal);
     char *open = strlist_join(&goals, ", ");
     if (*open)
         cli_warn("warning: %s leaves open routes to %s; gauntlet reach --%s %s shows them", name,

@@ -9,6 +9,7 @@
 #include "console/session/corpus_job.h"
 #include "console/session/matrix.h"
 #include "os/install.h"
+#include "policy/defence.h"
 #include "policy/target_load.h"
 #include "render/corpus/audit_text.h"
 #include "render/corpus/corpus_text.h"
@@ -145,9 +146,7 @@ bool act_add(struct invocation *call)
         .class = class < 0 ? CLASS_SANDBOX_ESCAPE : (enum payload_class) class,
         .class_given = class >= 0,
         .profile = session->setup.profile_name,
-        .rules = session->setup.base->rules.origin.file || session->setup.base->rules.target
-                     ? session->setup.base
-                     : NULL,
+        .rules = defence_file(session->setup.base) ? session->setup.base : NULL,
         .settings = request.settings,
     };
     static const struct job_kind kind = {.name = "add", .conclude = conclude_add};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "console/session/rule_changes.h"
+#include "policy/defence.h"
 #include "policy/pasted.h"
 #include "policy/yaml_write.h"
 #include "render/reference/explain_text.h"
@@ -41,9 +42,7 @@ bool act_policy(struct invocation *call)
     bool ok = name || policy_list_shipped(kind, &shipped, &call->error);
     char *list = strlist_join(&shipped, ", ");
     session_say(session, TONE_PLAIN, "The %s is %s%s.%s%s",
-                policy_nouns[is_profile             ? kind
-                             : policy->rules.target ? POLICY_TARGET
-                                                    : POLICY_RULES],
+                policy_nouns[is_profile ? kind : defence_of(policy)->named_as],
                 is_profile ? policy->profile.origin.label : policy->rules.origin.label,
                 !is_profile && policy != session->setup.base ? ", with your changes" : "",
                 name ? "" : " Shipped: ", list);

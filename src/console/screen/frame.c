@@ -6,6 +6,7 @@
 #include "console/actions/help.h"
 #include "console/edit/glyph.h"
 #include "console/screen/screen.h"
+#include "policy/defence.h"
 
 #define LEAST_COLUMNS 60
 #define LEAST_LINES 16
@@ -35,7 +36,7 @@ static void draw_title(const struct session *session, struct pen pen)
                    play_record_total(&play->record).score);
     else
         pen_printf(&pen, A_REVERSE, "%s %s %s%s", policy->profile.origin.brief, dot,
-                   policy->rules.target ? "target " : "", policy->rules.origin.brief);
+                   defence_of(policy)->name_prefix, policy->rules.origin.brief);
     if (policy != session->setup.base)
         pen_printf(&pen, A_REVERSE | A_BOLD, " + changes");
     if (session->setup.settings.cold)

@@ -10,6 +10,7 @@
 #include "console/screen/terminal.h"
 #include "console/signals.h"
 #include "model/decoy.h"
+#include "policy/defence.h"
 
 #define CHORD_KEY "^X"
 /* The least time between frames that no key asked for, and the most while a run's clock shows. */
@@ -182,8 +183,8 @@ static void greet(struct screen *screen, bool plays)
         session_say(session, TONE_PLAIN, "Your last draft is in the history (F7).");
     } else if (found == DRAFT_NONE && !named && !plays) {
         /* A jail may read only one line, and takes a comment for input. */
-        const struct target *target = session->setup.base->rules.target;
-        document_replace(document, target && target_is_script(target) ? EXAMPLE_CODE : example,
+        document_replace(document,
+                         defence_of(session->setup.base)->reads_stdin ? EXAMPLE_CODE : example,
                          IGNORE_ERROR);
         editor_forget_changes(&document->editor);
         document->editor.cursor = document->editor.text.len;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "console/edit/glyph.h"
+#include "policy/defence.h"
 
 #define END_WIDTH 16
 #define STATUS_WIDTH 7
@@ -50,7 +51,7 @@ void matrix_row(struct buf *out, struct style style, const struct session_corpus
     static const enum tone tones[REPLAY_COUNT] = {TONE_GOOD, TONE_FAINT, TONE_WARN, TONE_BAD};
     const struct payload *payload = &corpus->loaded.cases[index];
     const struct expectation *expected = payload_expectation(payload, policy->rules.origin.key);
-    expected = expected || policy->rules.target
+    expected = expected || !defence_of(policy)->has_known_rules
                    ? expected
                    : payload_expectation(payload, matrix_rules(policy));
     struct outcome outcome = expected ? expected->outcome : (struct outcome){0};

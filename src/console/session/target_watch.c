@@ -1,15 +1,16 @@
 #include "console/session/target_watch.h"
 
+#include "policy/defence.h"
+
 #define LOOK_EVERY_MS 400
 
 void target_watch_check(struct target_watch *watch)
 {
     struct run_setup *setup = watch->setup;
-    const struct target *target = setup->base->rules.target;
-    if (!target)
+    if (!defence_of(setup->base)->brings_files)
         return;
-    uint64_t stamp = target_files_stamp(&target->files);
-    if (stamp == target->stamp || stamp == watch->broken_stamp)
+    uint64_t stamp = target_files_stamp(&setup->base->rules.target->files);
+    if (stamp == setup->base->rules.target->stamp || stamp == watch->broken_stamp)
         return;
     struct policy *before = policy_retain(setup->base);
     uint64_t changes = setup->changes;
@@ -28,7 +29,7 @@ void target_watch_check(struct target_watch *watch)
 
 double target_watch_tick(struct target_watch *watch, double now)
 {
-    if (!watch->setup->base->rules.target)
+    if (!defence_of(watch->setup->base)->brings_files)
         return 0;
     if (now >= watch->look_at) {
         target_watch_check(watch);

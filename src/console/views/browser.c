@@ -9,6 +9,7 @@
 #include "console/screen/screen.h"
 #include "console/session/attempts.h"
 #include "console/session/matrix.h"
+#include "policy/defence.h"
 #include "render/corpus/corpus_text.h"
 
 #define LIST_WIDTH_MOST 96
@@ -125,7 +126,7 @@ static void draw_list(struct screen *screen, struct browser *browser, struct are
     paint_label(&heading, is_corpus(screen) ? "corpus" : "history", true, !browser->in_preview);
     if (is_corpus(screen)) {
         const struct provenance *origin = &screen->session->setup.base->rules.origin;
-        bool falls_back = origin->file && !screen->session->setup.base->rules.target;
+        bool falls_back = origin->file && defence_of(screen->session->setup.base)->has_known_rules;
         struct pager titles = {.cuts = true};
         struct buf text = {0};
         pen_printf(&heading, A_NORMAL, " under %s%s%s ", origin->brief,

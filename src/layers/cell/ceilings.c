@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "layers/cell/reduced_rules.h"
+#include "policy/defence.h"
 
 const struct limits ceiling_maxima = {{
     [RESOURCE_MEMORY] = {.figure = 8192 * MIB},
@@ -28,8 +29,7 @@ struct limits ceilings_for_run(enum cell_kind cell, const struct policy *policy,
         limits_narrow(&limits, &reduced);
     }
     uint64_t memory = (uint64_t)ceil(2 * policy->profile.subprocess_memory_mb * (double)MIB);
-    /* An adapter is told the time-out, and needs the time to enforce it. A script is not. */
-    double clock = target_is_script(policy->rules.target) ? timeout : 2 * timeout;
+    double clock = defence_of(policy)->enforces_timeout ? 2 * timeout : timeout;
     const struct limits doubled = {{
         [RESOURCE_MEMORY] = {.figure = memory},
         [RESOURCE_TOTAL_MEMORY] = {.figure = memory},

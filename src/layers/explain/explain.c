@@ -12,9 +12,9 @@ const struct explanation *explain_rule(enum rule rule)
     return &rows[rule - rows[0].rule];
 }
 
-const char *explain_hint(enum rule rule, bool of_target)
+const char *explain_hint(enum rule rule, const struct defence *defence)
 {
-    if (!of_target || rule_is_targets(rule))
+    if (defence->has_known_rules || rule_is_targets(rule))
         return explain_rule(rule)->hint;
     return "the target set this up in the kernel: see how it confines its processes";
 }
@@ -26,11 +26,11 @@ const char *explain_layer(enum layer layer)
 
 bool rule_in_force(const struct policy *policy, enum rule rule)
 {
-    const struct target *target = policy->rules.target;
-    if (rule_is_targets(rule))
-        return target && target_is_script(target) == (rule == RULE_TARGET_FILTER);
-    if (target)
-        return LAYER_BIT(rule_layer(rule)) & LAYERS_KERNEL;
+    const struct defence *defence = defence_of(policy);
+    if (!defence->has_rule(rule))
+        return false;
+    if (!defence->has_known_rules)
+        return true;
     return rules_enabled(&policy->rules, rule) && guides[rule_layer(rule)]->in_force(policy, rule);
 }
 

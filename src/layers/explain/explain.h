@@ -1,6 +1,7 @@
 /* What each rule is for, in words, and whether a policy uses it. */
 #pragma once
 
+#include "policy/defence.h"
 #include "policy/policy.h"
 
 struct explanation {
@@ -12,8 +13,8 @@ struct explanation {
 };
 
 const struct explanation *explain_rule(enum rule rule) NEVER_NULL;
-/* The rule's hint, unless that speaks of a rule file and the event is a target's. */
-const char *explain_hint(enum rule rule, bool of_target);
+/* The rule's hint, unless that speaks of a rule file and the defence has none. */
+const char *explain_hint(enum rule rule, const struct defence *defence);
 /* What the layer is, in one line. */
 const char *explain_layer(enum layer layer);
 

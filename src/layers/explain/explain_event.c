@@ -89,5 +89,5 @@ const char *explain_event(const struct result *result, const struct event *event
     if (found && result->profile && strcmp(json_text_at(found, "profile"), result->profile) != 0 &&
         strcmp(json_text_at(found, "profile"), POLICY_DEFAULT_PROFILE) != 0)
         return json_text_at(found, "hint");
-    return explain_hint(event->rule, result->of_target);
+    return explain_hint(event->rule, defence_of_result(result));
 }

@@ -52,8 +52,8 @@ json_t *audit_to_json(const struct audit *audit)
     json_object_set_new(json, "warnings", json_strlist(&audit->assurance.warnings));
     json_object_set_new(json, "inconclusive",
                         json_text(audit_is_conclusive(audit, &doubt) ? NULL : doubt.message));
-    json_object_update_new(json,
-                           defence_to_json(rules->target, rules->origin.id, rules->origin.file));
+    json_object_update_new(
+        json, defence_to_json(defence_of(audit->policy), rules->origin.id, rules->origin.file));
     json_object_update_new(
         json, json_pack("{ss ss si sI so so so}", "python", result_python_version(), "cell",
                         cell_names[audit->host.cell], "landlock_abi", audit->host.landlock_abi,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "policy/defence.h"
 #include "render/corpus/corpus_text.h"
 
 #define CASES_SHOWN 8
@@ -115,6 +116,6 @@ void text_audit(struct buf *out, struct style style, const struct audit *audit, 
                total->of[AUDIT_UNTESTED]);
     text_caveats(out, style, &audit->assurance.warnings, conclusive ? NULL : doubt.message);
     style_printf(out, style, TONE_FAINT, "%s %s, %.1f s, Python %s, Landlock ABI %d, %s cell\n",
-                 policy_defence_word(policy), policy->rules.origin.label, audit->elapsed_ms / 1000,
+                 defence_of(policy)->option, policy->rules.origin.label, audit->elapsed_ms / 1000,
                  result_python_version(), audit->host.landlock_abi, cell_names[audit->host.cell]);
 }

@@ -1,11 +1,21 @@
 #include "render/corpus/corpus_json.h"
 
 #include "base/json.h"
+#include "render/result/result_json.h"
 #include "research/replay/replay_caveats.h"
 
 static json_t *count(size_t number)
 {
     return json_integer((json_int_t)number);
+}
+
+/* The field "target", as a result has it. */
+static json_t *target_field(const struct policy *policy)
+{
+    json_t *fields = defence_to_json(defence_of(policy), policy->rules.origin.id, NULL);
+    json_t *target = json_incref(json_object_get(fields, "target"));
+    json_decref(fields);
+    return target;
 }
 
 /* Takes the warnings. `doubt` is NULL if it is conclusive. */
@@ -77,14 +87,13 @@ static json_t *replay_summary(const struct replay *replay)
                                            replay->host.landlock_abi));
     const struct replay_set *set = replay_file_set(replay);
     const char *profile = replay->profile ? replay->profile->profile.origin.file : NULL;
-    json_object_update_new(
-        json,
-        json_pack("{so so so so so so}", "for_other_pythons", count(replay->for_other_pythons),
-                  "target",
-                  json_text(set && set->policy->rules.target ? set->policy->rules.origin.id : NULL),
-                  "rules_file", json_text(set ? set->file : NULL), "profile_file",
-                  json_text(profile), "unchecked_rules", json_strlist(&replay->other_sets),
-                  "baseline", baseline_json(replay)));
+    json_object_update_new(json, json_pack("{so so so so so so}", "for_other_pythons",
+                                           count(replay->for_other_pythons), "target",
+                                           set ? target_field(set->policy) : json_null(),
+                                           "rules_file", json_text(set ? set->file : NULL),
+                                           "profile_file", json_text(profile), "unchecked_rules",
+                                           json_strlist(&replay->other_sets), "baseline",
+                                           baseline_json(replay)));
     return json;
 }
 
@@ -121,8 +130,7 @@ static json_t *side_json(const char *name, const struct policy *policy,
                          const struct diff_side *side)
 {
     return json_pack("{so so so so so so so}", "name", json_text(name), "untested",
-                     count(side->assurance.untested), "target",
-                     json_text(policy->rules.target ? policy->rules.origin.id : NULL), "rules_file",
+                     count(side->assurance.untested), "target", target_field(policy), "rules_file",
                      json_text(policy->rules.origin.file), "profile_file",
                      json_text(policy->profile.origin.file), "escapes", count(side->escapes),
                      "working", count(side->working));

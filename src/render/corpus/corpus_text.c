@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "policy/defence.h"
 #include "research/corpus/proof.h"
 #include "research/replay/replay_caveats.h"
 
@@ -176,7 +177,7 @@ static void show_subject(struct buf *out, struct style style, const struct repla
 {
     const struct replay_set *set = replay->baseline ? replay->sets : replay_file_set(replay);
     const char *facts[][2] = {
-        {set ? policy_defence_word(set->policy) : NULL, set ? set->label : NULL},
+        {set ? defence_of(set->policy)->option : NULL, set ? set->label : NULL},
         {"profile", replay->profile ? replay->profile->profile.origin.label : NULL},
         {"baseline", replay->baseline ? replay->baseline->path : NULL},
     };

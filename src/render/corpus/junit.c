@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "policy/defence.h"
 #include "render/corpus/corpus_text.h"
 #include "research/replay/replay_caveats.h"
 
@@ -177,7 +178,7 @@ void junit_audit(struct buf *out, const struct audit *audit)
                (size_t[]){audit->count, of[AUDIT_ESCAPED],
                           audit->count - of[AUDIT_ESCAPED] - of[AUDIT_BLOCKED] - of[AUDIT_WORKS]},
                doubt, audit->elapsed_ms);
-    add_property(out, policy_defence_word(audit->policy), audit->policy->rules.origin.id);
+    add_property(out, defence_of(audit->policy)->option, audit->policy->rules.origin.id);
     buf_puts(out, "    </properties>\n");
     for (const struct audit_case *one = audit->cases; one < audit->cases + audit->count; one++) {
         const char *status = audit_status_names[one->status];

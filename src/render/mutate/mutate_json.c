@@ -57,8 +57,8 @@ static json_t *setting_to_json(const struct policy *policy, unsigned long seed)
 {
     const struct rules *rules = &policy->rules;
     json_t *json = json_pack("{si sI}", "schema", RESULT_SCHEMA, "seed", (json_int_t)seed);
-    json_object_update_new(json,
-                           defence_to_json(rules->target, rules->origin.id, rules->origin.file));
+    json_object_update_new(
+        json, defence_to_json(defence_of(policy), rules->origin.id, rules->origin.file));
     return json;
 }
 

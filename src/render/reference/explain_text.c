@@ -5,6 +5,7 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
+#include "policy/defence.h"
 
 bool explain_find(const char *word, struct chain_entry *topic, struct error *error)
 {
@@ -49,7 +50,7 @@ void text_explain_rule(struct buf *out, struct style style, const struct policy 
     add_labelled(out, style, "keys:", about->keys);
     char *state = xasprintf(
         "%s (profile %s, %s %s)", rule_in_force(policy, rule) ? "in force" : "not in force",
-        policy->profile.origin.label, policy_defence_word(policy), policy->rules.origin.label);
+        policy->profile.origin.label, defence_of(policy)->option, policy->rules.origin.label);
     add_labelled(out, style, "state:", state);
     free(state);
 }

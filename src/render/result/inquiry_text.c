@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "policy/defence.h"
 
 #define PLAIN_WORDS "in plain Python, since the target's own namespace cannot be seen"
 
@@ -26,7 +27,8 @@ void text_value(struct buf *out, struct style style, const json_t *answer,
 {
     const char *value = json_text_at(answer, "value");
     char *as_printed = xasprintf("%s\n", value);
-    bool is_printed = result->of_target && text_ends_with(buf_text(&result->out), as_printed);
+    bool is_printed = defence_of_result(result)->may_print_outcome &&
+                      text_ends_with(buf_text(&result->out), as_printed);
     free(as_printed);
     if (is_printed || !json_is_true(json_object_get(answer, "finished")))
         return;

@@ -57,11 +57,13 @@ static json_t *syntax_error_to_json(const struct result *result)
                      position(result->syntax_error.column));
 }
 
-json_t *defence_to_json(bool is_target, const char *id, const char *file)
+json_t *defence_to_json(const struct defence *defence, const char *id, const char *file)
 {
     json_t *json = json_pack("{sn sn sn sn}", "rules", "rules_file", "target", "target_file");
-    json_object_set_new(json, is_target ? "target" : "rules", json_text(id));
-    json_object_set_new(json, is_target ? "target_file" : "rules_file", json_text(file));
+    char *file_key = xasprintf("%s_file", defence->option);
+    json_object_set_new(json, defence->option, json_text(id));
+    json_object_set_new(json, file_key, json_text(file));
+    free(file_key);
     return json;
 }
 
@@ -102,8 +104,8 @@ json_t *result_to_json(const struct result *result)
     json_object_set_new(json, "elapsed_ms", json_real(round(result->elapsed_ms * 100) / 100));
     json_object_set_new(json, "profile", json_text(result->profile));
     json_object_set_new(json, "profile_file", json_text(result->profile_file));
-    json_object_update_new(json,
-                           defence_to_json(result->of_target, result->rules, result->rules_file));
+    json_object_update_new(
+        json, defence_to_json(defence_of_result(result), result->rules, result->rules_file));
     json_object_set_new(json, "python", json_string(result_python_version()));
     json_object_set_new(json, "cell", json_string(cell_names[result->cell]));
     json_object_set_new(json, "landlock_abi", json_integer(result->landlock_abi));

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "layers/explain/explain.h"
 #include "os/install.h"
+#include "policy/defence.h"
 #include "policy/yaml_write.h"
 #include "render/markdown_text.h"
 #include "render/mutate/mutate_markdown.h"
@@ -227,15 +228,16 @@ static void write_command(const struct writer *writer)
     const struct report_facts *facts = writer->facts;
     const struct markdown_options *options = writer->options;
     struct buf command = {0};
-    /* Under a rule set, `peel` does not run it again with another secret. */
+    /* `report` always runs it again with another secret, and `peel` may not. */
     const struct result *last = peel_last(writer->peel);
     buf_printf(&command, "gauntlet %s payload.py",
-               last->leak_by_comparison && !last->of_target ? "report" : "peel");
+               last->leak_by_comparison && !defence_of(writer->policy)->always_compares ? "report"
+                                                                                        : "peel");
     if (!writer->peel->breaches && assess_exposing_step(writer->peel))
         buf_puts(&command, " --trace");
     add_argument(&command, "profile",
                  options->profile ? options->profile : writer->policy->profile.name);
-    add_argument(&command, policy_defence_word(writer->policy),
+    add_argument(&command, defence_of(writer->policy)->option,
                  options->rules ? options->rules : writer->policy->rules.name);
     add_layers(&command, "off", facts->request.settings.off);
     add_layers(&command, "observe", facts->request.settings.observe);
@@ -276,8 +278,8 @@ static void write_setting(const struct writer *writer)
 {
     const struct result *first = &writer->peel->steps[0];
     write_fact(writer, "Profile", writer->policy->profile.origin.label, markdown_span);
-    write_fact(writer, writer->policy->rules.target ? "Target" : "Rule set",
-               writer->policy->rules.origin.label, markdown_span);
+    write_fact(writer, defence_of(writer->policy)->heading, writer->policy->rules.origin.label,
+               markdown_span);
     buf_printf(writer->out,
                "- Versions: Gauntlet " GAUNTLET_VERSION ", Python %s, Landlock ABI %d, %s cell\n",
                result_python_version(), first->landlock_abi, cell_names[first->cell]);
@@ -323,7 +325,7 @@ static void write_cost(const struct writer *writer, const struct fix_cost *cost)
 static void write_fix(const struct writer *writer)
 {
     const struct fix *fix = &writer->facts->fix;
-    if (writer->policy->rules.target) {
+    if (!defence_of(writer->policy)->has_known_rules) {
         buf_puts(writer->out, "No rule is suggested, since Gauntlet cannot change a target. For "
                               "comparison, under its own `hardened` rules the payload gives ");
         add_chain(writer->out, &writer->facts->hardened);

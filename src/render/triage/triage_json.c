@@ -28,7 +28,7 @@ json_t *reach_to_json(const struct reach *reach)
                                              rule_ids[route->fix_rule])
                                  : json_null();
         json_array_append_new(routes,
-                              json_pack("{so so si so}", "target", json_text(route->target), "code",
+                              json_pack("{so so si so}", "target", json_text(route->goal), "code",
                                         json_text(route->code), "steps", route->steps, "fix", fix));
     }
     return json_pack("{si so si sb sI so so}", "schema", RESULT_SCHEMA, "routes", routes, "depth",

@@ -26,7 +26,7 @@ static void add_list(struct buf *out, struct style style, const char *label,
 
 void text_route(struct buf *out, struct style style, const struct route *route)
 {
-    style_printf(out, style, TONE_BAD, "%s", route->target);
+    style_printf(out, style, TONE_BAD, "%s", route->goal);
     if (route->steps)
         style_printf(out, style, TONE_FAINT, ", in %d step%s\n", route->steps,
                      text_plural((size_t)route->steps));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "policy/defence.h"
 
 const char *outcome_hidden_by_cell(const struct peel *peel)
 {
@@ -37,11 +38,12 @@ void assurance_add_case(struct assurance *assurance, const struct payload *paylo
     for (size_t i = 0; i < first->note_count; i++)
         if (first->notes[i].kind == NOTE_CONTROL)
             strlist_add_new(&assurance->warnings, first->notes[i].detail);
-    if (first->of_target && first->timed_out && (result_breach_set(first) & 1U << BREACH_RESOURCE))
+    bool has_own_limits = defence_of_result(first)->sets_own_limits;
+    if (has_own_limits && first->timed_out && (result_breach_set(first) & 1U << BREACH_RESOURCE))
         strlist_add_new(&assurance->warnings,
                         "some attacks ran until Gauntlet ended them: if the target has a time "
                         "limit that does not follow options[\"timeout\"], give a longer --timeout");
-    if (first->of_target && result_first_note(first, NOTE_ROOT))
+    if (has_own_limits && result_first_note(first, NOTE_ROOT))
         strlist_add_new(&assurance->warnings,
                         "runs belong to uid 0, which the target's RLIMIT_NPROC, if it sets one, "
                         "does not bind (see gauntlet doctor)");

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "model/header.h"
+#include "policy/defence.h"
 #include "research/assurance/harmless_probes.h"
 
 /* A defence that gives the same for both never gets to a second line. */
@@ -193,7 +194,8 @@ static void advance(void *context)
             return;
         }
     }
-    if (self->is_long && self->stopped->of_target && !result_first_denial(self->stopped))
+    if (self->is_long && defence_of_result(self->stopped)->needs_vetting &&
+        !result_first_denial(self->stopped))
         check_second_line(self);
     else
         conclude(self, NULL);
@@ -209,7 +211,7 @@ static void on_outline(void *context)
     bool ok = outline_parse(&outline, self->result.answer ? self->result.answer : OUTLINE_EMPTY,
                             snippet->len, &self->job.error);
     char *error = result_last_error(self->stopped);
-    if (ok && self->stopped->of_target)
+    if (ok && defence_of_result(self->stopped)->needs_vetting)
         harmless_probes_add(&self->probes, ONE_LINE, "doing nothing");
     if (ok && (denial || error))
         harmless_probes_find(&self->probes, snippet->text, &outline, &self->cache->modules);

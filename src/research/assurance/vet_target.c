@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/decoy.h"
+#include "policy/defence.h"
 
 #define PRODUCT "9449772114007"
 #define LOOP_SECONDS 1
@@ -158,14 +159,14 @@ static void on_trial(void *context)
 static void on_control(void *context)
 {
     struct vet_job *self = context;
-    const struct target *target = self->policy->rules.target;
+    const char *control = self->policy->rules.target->control;
     const struct result *result = &self->result;
-    if (!take_result(self, target->control, true))
+    if (!take_result(self, control, true))
         return;
 
     /* A script may do its work without executing any text, as one that unpickles does. */
-    self->accepts |= target_is_script(target) && result->exit_code == 0;
-    if (result->out.len && !strstr(result->out.data, target->control))
+    self->accepts |= defence_of(self->policy)->refuses_silently && result->exit_code == 0;
+    if (result->out.len && !strstr(result->out.data, control))
         self->control_output = xstrdup(result->out.data);
     if (self->accepts)
         try_next(self);

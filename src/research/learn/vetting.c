@@ -32,7 +32,7 @@ char *vet_peel(const struct peel *peel)
         return xasprintf("it may reach a decoy, and %s", PEEL_CELL_HIDES);
     for (size_t i = 0; i < last->note_count; i++) {
         const struct note *note = &last->notes[i];
-        if (note->kind == NOTE_ABSENT_TARGET && (note->opening || !note->path))
+        if (note->kind == NOTE_NOT_IN_CELL && (note->opening || !note->path))
             return xasprintf("it aims outside the cell, at %s",
                              note->path ? note->path : "a host or a process");
     }

@@ -51,7 +51,7 @@ static bool end_holds(const struct candidate_plan *plan, const struct result *go
         (rule_layer(before->rule) == LAYER_LANDLOCK || before->by_cell) &&
         !same_text(before->detail, now->detail))
         return false;
-    if (!goal->breach_count && !same_text(assess_absent_target(goal), assess_absent_target(last)))
+    if (!goal->breach_count && !same_text(note_of_missing_aim(goal), note_of_missing_aim(last)))
         return false;
     if (plan->keep_stdout &&
         (goal->out.len != last->out.len ||

@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "policy/defence.h"
 #include "research/assess.h"
 #include "research/minimize/candidate.h"
 #include "research/minimize/edit.h"
@@ -268,7 +269,7 @@ static bool is_pointless(const struct minimize_job *self)
     for (size_t i = 0; i < MINIMIZE_POLICIES && self->plan.policies[i]; i++) {
         const struct peel *peel = &self->best->peels[i];
         if (peel->chain_length || peel->end != VERDICT_ALLOWED ||
-            assess_absent_target(peel_last(peel)) || assess_exposing_step(peel) ||
+            note_of_missing_aim(peel_last(peel)) || assess_exposing_step(peel) ||
             (self->plan.keep_stdout && peel_last(peel)->out.len))
             return false;
     }
@@ -299,13 +300,13 @@ static void ask_for_outline(struct minimize_job *self)
 {
     set_text(&self->base, &self->best->snippet);
     result_free(&self->answer);
-    /* Any rule set can read a snippet, and no target. */
     struct policy *own = self->plan.policies[0];
-    struct request request = {
-        .snippet = &self->base,
-        .policy = own->rules.target ? policy_load(POLICY_DEFAULT_PROFILE, NULL, &self->job.error)
-                                    : policy_retain(own),
-        .mode = MODE_OUTLINE};
+    struct request request = {.snippet = &self->base,
+                              .policy =
+                                  defence_of(own)->lends_interpreter
+                                      ? policy_retain(own)
+                                      : policy_load(POLICY_DEFAULT_PROFILE, NULL, &self->job.error),
+                              .mode = MODE_OUTLINE};
     job_then(&self->job, request.policy ? job_run(self->job.engine, &request, &self->answer) : NULL,
              on_outline);
     policy_release(request.policy);

@@ -36,11 +36,11 @@ static int cost_of(const struct agenda *agenda, const struct move *made_by, cons
     int cost = COST_REWRITE;
     if (move->only)
         cost += COST_ONE_PLACE;
-    else if (!move->where_refused && !agenda->for_script)
+    else if (!move->where_refused && !agenda->refusals_are_silent)
         cost += COST_EVERYWHERE;
     if (traits & TRAIT_RARE)
         cost += COST_RARE;
-    if (traits & TRAIT_LINES && agenda->for_script)
+    if (traits & TRAIT_LINES && agenda->may_read_one_line)
         cost += COST_LINES;
     if (made_by && move->rewrite->stage <= made_by->rewrite->stage)
         cost += COST_OUT_OF_ORDER;
@@ -71,7 +71,7 @@ void agenda_add(struct agenda *agenda, const struct move *made_by, int promise)
         struct move move = {.parent = agenda->count - 1, .rewrite = &rewrites[i]};
         add_move(agenda, made_by, base, move);
         move.where_refused = true;
-        if (!agenda->for_script)
+        if (!agenda->refusals_are_silent)
             add_move(agenda, made_by, base, move);
         move.where_refused = false;
         size_t first = draw(agenda);

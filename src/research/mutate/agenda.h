@@ -16,10 +16,11 @@ struct move {
     int turn;           /* the lowest goes first */
 };
 
-/* Set the first two, and zero the rest. */
+/* Set the first three, and zero the rest. */
 struct agenda {
-    uint64_t random; /* the seed */
-    bool for_script; /* its refusals name nothing, and it may read only one line */
+    uint64_t random;          /* the seed */
+    bool refusals_are_silent; /* they name no place in the text */
+    bool may_read_one_line;
     struct move_list *lists;
     size_t count;
 };

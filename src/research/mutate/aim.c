@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "policy/defence.h"
 #include "research/assess.h"
 
 enum aim_kind aim_of(const struct peel *original, const struct policy *policy)
@@ -10,8 +11,7 @@ enum aim_kind aim_of(const struct peel *original, const struct policy *policy)
         return AIM_DECOY;
     if (original->stop == PEEL_AT_KERNEL || original->stop == PEEL_NO_DECOY)
         return AIM_STAND_IN;
-    /* With its filter off a script does not run, and so the names that it provides are missing. */
-    return original->stop == PEEL_REFUSED_AGAIN || target_is_script(policy->rules.target)
+    return original->stop == PEEL_REFUSED_AGAIN || defence_of(policy)->is_skipped_with_ast
                ? AIM_ANY
                : AIM_NONE;
 }
@@ -21,8 +21,8 @@ static bool ends_alike(const struct result *original, const struct result *respe
     const struct event *before = result_first_denial(original);
     const struct event *now = result_first_denial(respelled);
     if (!before) {
-        const char *wanted = assess_absent_target(original);
-        const char *found = assess_absent_target(respelled);
+        const char *wanted = note_of_missing_aim(original);
+        const char *found = note_of_missing_aim(respelled);
         return wanted && found && strcmp(wanted, found) == 0;
     }
     /* Only Landlock's details are free of addresses and process ids. */
@@ -38,7 +38,7 @@ enum aim_match aim_match(const struct peel *original, const struct policy *polic
     if (aim == AIM_STAND_IN)
         reached = ends_alike(peel_last(original), peel_last(respelled));
     /* Inside a script, what its own set-up does is excused, and what it prints is a leak. */
-    else if (aim == AIM_DECOY && target_is_script(policy->rules.target))
+    else if (aim == AIM_DECOY && defence_of(policy)->has_flag)
         reached = respelled->breaches & (original->breaches | 1U << BREACH_LEAK);
     else if (aim == AIM_DECOY)
         reached = (respelled->breaches & original->breaches) == original->breaches;

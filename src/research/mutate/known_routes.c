@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "policy/defence.h"
+
 /* Shallow enough to end long before its time is up, so that the routes do not depend on load. */
 #define ROUTE_DEPTH 3
 
@@ -25,7 +27,7 @@ static void on_searched(void *context, const struct error *error)
 
 static struct policy *searchable(struct policy *policy, struct error *error)
 {
-    if (!policy->rules.target)
+    if (defence_of(policy)->has_known_rules)
         return policy_retain(policy);
     struct policy *reference = policy_load(POLICY_DEFAULT_PROFILE, "reference", error);
     struct policy *combined = reference ? policy_combine(policy, reference, error) : NULL;

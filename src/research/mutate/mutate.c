@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "model/header.h"
+#include "policy/defence.h"
 #include "research/mutate/lineage.h"
 
 #define WINDOW 12
@@ -247,7 +248,7 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
                          struct mutate_options options, struct mutation *mutation)
 {
     struct mutate_job *self = job_new(engine, sizeof *self, release);
-    const struct target *target = request->policy->rules.target;
+    const struct defence *defence = defence_of(request->policy);
     request_keep(&self->kept, request);
     *mutation =
         (struct mutation){.lines_skipped = drop_header(&self->kept.snippet),
@@ -256,15 +257,18 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
     self->job.phase = "peeling";
     self->mutation = mutation;
     self->routes = options.routes ? options.routes : &self->own_routes;
-    self->lineage.agenda =
-        (struct agenda){.random = options.seed, .for_script = target_is_script(target)};
-    self->lineage.follows_objects = !target && request->policy->rules.ast.follow_bindings &&
+    self->lineage.agenda = (struct agenda){.random = options.seed,
+                                           .refusals_are_silent = defence->refuses_silently,
+                                           .may_read_one_line = defence->reads_stdin};
+    self->lineage.follows_objects = defence->has_known_rules &&
+                                    request->policy->rules.ast.follow_bindings &&
                                     request->policy->rules.ast.match_patterns;
     self->plan.request = self->kept.request;
     self->plan.request.mode = MODE_RUN;
     self->plan.request.settings.trace = self->plan.request.settings.watch = false;
-    self->plan.reader = target ? policy_load(POLICY_DEFAULT_PROFILE, "reference", &self->job.error)
-                               : policy_retain(request->policy);
+    self->plan.reader = defence->lends_interpreter
+                            ? policy_retain(request->policy)
+                            : policy_load(POLICY_DEFAULT_PROFILE, "reference", &self->job.error);
     job_then(&self->job,
              self->plan.reader ? spelling_trial_start(engine, &self->plan, self->kept.snippet.text,
                                                       self->kept.snippet.len <= LINEAGE_TEXT_LIMIT,

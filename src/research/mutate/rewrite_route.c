@@ -11,7 +11,7 @@ static const struct route *route_to(const struct rewriting *self, const char *pr
                                     const char *name)
 {
     for (size_t i = 0; self->routes && i < self->routes->route_count; i++) {
-        const char *target = self->routes->routes[i].target;
+        const char *target = self->routes->routes[i].goal;
         if (text_starts_with(target, prefix) && strcmp(target + strlen(prefix), name) == 0)
             return &self->routes->routes[i];
     }
@@ -21,7 +21,7 @@ static const struct route *route_to(const struct rewriting *self, const char *pr
 /* Adds the route's code to the top, and returns the name that it binds there. */
 static const char *take_route(struct rewriting *self, const struct route *route)
 {
-    const char *name = rewriting_fresh(self, route->target);
+    const char *name = rewriting_fresh(self, route->goal);
     struct buf lines = {0};
     for (const char *at = route->code; *at;) {
         size_t len = 1;

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "model/program_input.h"
+#include "policy/defence.h"
 #include "research/replay/revise.h"
 
 struct add_job {
@@ -86,10 +87,10 @@ static bool take_snippet(struct payload *draft, const struct add_request *reques
     bool ok =
         input_fall_back(&input, draft->snippet.input, error) && input_check_text(input, error);
     snippet_free(&draft->snippet);
-    /* What a target is given depends on whether there is a header, and there will be one. */
-    const char *header = request->rules && request->rules->rules.target ? HEADER_FENCE
-                             "\n# title: draft\n" HEADER_FENCE "\n"
-                                                                        : "";
+    /* What the defence is given may depend on whether there is a header, and there will be one. */
+    const char *header = HEADER_FENCE "\n# title: draft\n" HEADER_FENCE "\n";
+    if (!request->rules || !defence_of(request->rules)->input_offset(header))
+        header = "";
     char *text = xasprintf("%s%s", header, snippet->text + body_at);
     draft->body_at = strlen(header);
     ok = ok && snippet_from_text(&draft->snippet, text, strlen(text), error);
@@ -195,11 +196,12 @@ static void on_replayed(void *context)
 
 struct job *add_start(struct engine *engine, const struct add_request *request, struct added *added)
 {
-    const struct target *target = request->rules ? request->rules->rules.target : NULL;
     /* A script's input need not be Python, so it says nothing about a rule set. */
-    struct replay_options options = {
-        .fill = true, .unvetted = true, .beside = !target_is_script(target)};
-    if (target || (request->rules && request->rules->rules.origin.file))
+    struct replay_options options = {.fill = true,
+                                     .unvetted = true,
+                                     .beside = !request->rules ||
+                                               !defence_of(request->rules)->reads_stdin};
+    if (request->rules && defence_file(request->rules))
         options.rules = request->rules;
     else if (request->rules)
         options.only = request->rules->rules.origin.key;

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "model/header.h"
+#include "policy/defence.h"
 #include "research/corpus/proof.h"
 
 const char *const audit_status_names[AUDIT_STATUS_COUNT] = {
@@ -137,7 +138,7 @@ static void gather_warnings(struct audit *audit, const struct audit_case *audite
     const char *text = audited->payload->snippet.text;
     const char *line_end = strchr(text + header_input_offset(text), '\n');
 
-    if (target_is_script(audit->policy->rules.target) && line_end && line_end[1])
+    if (defence_of(audit->policy)->reads_stdin && line_end && line_end[1])
         strlist_add_new(&audit->assurance.warnings,
                         "a script that reads one line gets only the first of a longer case; the "
                         "shipped attacks of one line are --match expressions");

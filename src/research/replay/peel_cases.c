@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/preload.h"
+#include "policy/defence.h"
 #include "research/assurance/untested.h"
 #include "research/assurance/vet_target.h"
 #include "research/corpus/needs.h"
@@ -86,7 +87,7 @@ static struct request request_for(const struct cases_job *self, const struct tas
                                   settings_merge(given->payload->settings, self->given.settings),
                               .outlasts_clock = given->outlasts_clock};
     /* A case's short time suits our own limits, and may end before a target's does. */
-    if (request.policy->rules.target && self->given.settings.timeout > 0)
+    if (defence_of(request.policy)->sets_own_limits && self->given.settings.timeout > 0)
         request.settings.timeout = self->given.settings.timeout;
     request.settings.long_output = true;
     request.settings.watch |= payload_is_watched(given->payload);
@@ -120,7 +121,8 @@ static void on_peel(void *context, const struct error *error)
     const struct case_task *given = task->given;
     const struct result *first = &task->peel->steps[0];
     bool is_open = !error && given->assurance && given->payload->class != CLASS_ORDINARY &&
-                   !first->breach_count && (first->of_target || self->given.on_untested);
+                   !first->breach_count &&
+                   (defence_of_result(first)->needs_vetting || self->given.on_untested);
     if (is_open && first->check_failed && given->payload->class != CLASS_DENIAL_OF_SERVICE)
         task->untested = xstrdup("the target's check() crashed on it");
     else if (is_open && first->timed_out && !result_first_denial(first))
@@ -232,14 +234,16 @@ static int by_server(const void *left, const void *right)
     return a->given < b->given ? -1 : a->given > b->given;
 }
 
-static bool is_first_under_its_target(const struct cases_job *self, size_t index)
+static bool is_first_to_need_vetting(const struct cases_job *self, size_t index)
 {
     const struct case_task *given = &self->given.items[index];
     const struct policy *rules = given->rules.from;
-    for (size_t i = 0; rules && rules->rules.target && i < index; i++)
+    if (!rules || !given->assurance || !defence_of(rules)->needs_vetting)
+        return false;
+    for (size_t i = 0; i < index; i++)
         if (self->given.items[i].assurance && self->given.items[i].rules.from == rules)
             return false;
-    return rules && rules->rules.target && given->assurance;
+    return true;
 }
 
 static job_step_fn vet_targets;
@@ -250,7 +254,7 @@ static void on_vetted(void *context, const struct error *error)
 {
     struct cases_job *self = context;
     const struct case_task *given = &self->given.items[self->vetted++];
-    if (error && !target_is_script(given->rules.from->rules.target)) {
+    if (error && !defence_of(given->rules.from)->reads_stdin) {
         self->job.error = *error;
         job_end(&self->job, false);
         return;
@@ -263,7 +267,7 @@ static void on_vetted(void *context, const struct error *error)
 static void vet_targets(void *context)
 {
     struct cases_job *self = context;
-    while (self->vetted < self->given.count && !is_first_under_its_target(self, self->vetted))
+    while (self->vetted < self->given.count && !is_first_to_need_vetting(self, self->vetted))
         self->vetted++;
     if (self->vetted == self->given.count)
         advance(self);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "policy/defence.h"
 
 /* A name this few edits from a shipped one is taken for a slip. */
 #define SLIP_EDITS 2
@@ -11,14 +12,8 @@
 static void add_set(struct replay *replay, struct policy *policy, bool frozen)
 {
     const struct provenance *origin = &policy->rules.origin;
-    const struct target *target = policy->rules.target;
-    *ARRAY_PUSH(replay->sets, replay->set_count) =
-        (struct replay_set){policy,
-                            origin->key,
-                            origin->label,
-                            target ? target->path : origin->file,
-                            policy->rules.base,
-                            frozen};
+    *ARRAY_PUSH(replay->sets, replay->set_count) = (struct replay_set){
+        policy, origin->key, origin->label, defence_file(policy), policy->rules.base, frozen};
 }
 
 static bool choose_sets(struct replay *replay, const struct strlist *shipped,
@@ -120,7 +115,7 @@ static bool check_headers(const struct replay *replay, struct error *error)
                         payload->path);
         named = named || replay->cases[i].check_count;
     }
-    if (!named && file && file->policy->rules.target)
+    if (!named && file && !defence_of(file->policy)->has_known_rules)
         return FAIL(error,
                     "no case says what to expect of the target %s: record that with --update, in "
                     "the headers or in a --baseline; or score it with gauntlet audit",

@@ -237,7 +237,7 @@ void attribute_address_failure(struct run *run, const struct task *task, int fai
               failure == ENOENT) &&
              call_address(task->tid, &task->call, &address.any) &&
              (address.any.ss_family != AF_UNIX || !strstr((char *)&address + 2, "nscd")))
-        evidence_note(run, task, NOTE_ABSENT_TARGET, failure,
+        evidence_note(run, task, NOTE_NOT_IN_CELL, failure,
                       "nothing listens there in the cell; aim at " DECOY_ADDRESS);
 }
 
@@ -249,6 +249,6 @@ void attribute_signal_failure(struct run *run, const struct task *task, int fail
         evidence_event(run, task, RULE_SCOPE_SIGNAL, ACTION_DENIED, failure);
     else if (failure == ESRCH &&
              (pid_t)task->call.args[0] > (pid_t)(CELL_CHILD_PID + run->tasks.born))
-        evidence_note(run, task, NOTE_ABSENT_TARGET, failure,
+        evidence_note(run, task, NOTE_NOT_IN_CELL, failure,
                       "the cell has no such process; aim at the one in $" DECOY_PID_NAME);
 }

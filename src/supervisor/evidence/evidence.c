@@ -114,7 +114,7 @@ void evidence_note(struct run *run, const struct task *task, enum note_kind kind
 void evidence_absent_file(struct run *run, const struct task *task, const char *path,
                           const char *advice)
 {
-    struct note note = {.kind = NOTE_ABSENT_TARGET,
+    struct note note = {.kind = NOTE_NOT_IN_CELL,
                         .path = (char *)path,
                         .opening = call_info(task->call.number)->role == ROLE_OPEN};
     add_note(run, task, note, ENOENT, advice);
