@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "model/program_input.h"
+#include "policy/defence.h"
 #include "research/corpus/header_settings.h"
 
 /* The errno of the first write to stdout that failed. */
@@ -89,9 +90,7 @@ bool cli_choose(struct cli *cli, const char *flag, const char *word, const char 
 
 struct policy *cli_load_policy(struct cli *cli, const char *profile)
 {
-    return cli->target_name
-               ? policy_load_target_in(profile, cli->target_name, cli->python_name, &cli->error)
-               : policy_load(profile, cli->rules_name, &cli->error);
+    return defence_load(cli->named_as, profile, cli->defence_name, cli->python_name, &cli->error);
 }
 
 bool cli_policy(struct cli *cli)

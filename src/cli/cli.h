@@ -29,7 +29,8 @@ struct cli {
     const char *code;
     const char *profile_name;
     const char *rules_name;
-    const char *target_name;
+    const char *defence_name;  /* from --rules or --target */
+    enum policy_kind named_as; /* which of the two; POLICY_RULES for neither */
     const char *python_name;
     struct run_settings settings;
     json_t *input; /* see model/program_input.h */

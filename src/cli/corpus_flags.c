@@ -108,7 +108,7 @@ bool cli_replay_options(struct cli *cli, struct replay_options *options)
     options->profile = cli->profile_name ? cli->policy : NULL;
     if (policy_is_shipped(POLICY_RULES, cli->rules_name))
         options->only = cli->rules_name;
-    else if (cli->rules_name || cli->target_name)
+    else if (cli->defence_name)
         options->rules = cli->policy;
     return cli->policy;
 }

@@ -216,13 +216,15 @@ static bool read_shared_values(struct cli *cli)
     cli->code = cli_flag(cli, "code");
     cli->profile_name = cli_flag(cli, "profile");
     cli->rules_name = cli_flag(cli, "rules");
-    cli->target_name = cli_flag(cli, "target");
+    const char *target = cli_flag(cli, "target");
+    cli->defence_name = target ? target : cli->rules_name;
+    cli->named_as = target ? POLICY_TARGET : POLICY_RULES;
     cli->python_name = cli_flag(cli, "python");
     cli->settings.cold = cli_flag(cli, "cold");
     cli->settings.trace = cli_flag(cli, "trace");
     cli->json = cli_flag(cli, "json");
     ok = ok && read_sites(cli);
-    if (ok && cli->target_name && cli->rules_name)
+    if (ok && target && cli->rules_name)
         return FAIL(&cli->error, "give --target or --rules, not both: a target brings its own");
     return ok && (!(cli->settings.observe & ~LAYERS_OBSERVABLE) ||
                   FAIL(&cli->error, "--observe takes only ast and preamble: the kernel's layers "

@@ -10,8 +10,7 @@
 bool session_flags_open(struct cli *cli, struct session *session)
 {
     struct session_options options = {.profile = cli->profile_name,
-                                      .rules =
-                                          cli->target_name ? cli->target_name : cli->rules_name,
+                                      .rules = cli->defence_name,
                                       .input = cli->input,
                                       .corpus_folder = cli_flag(cli, "corpus"),
                                       .levels_folder = cli_flag(cli, "levels")};

@@ -1,6 +1,7 @@
 #include "policy/defence.h"
 
 #include "model/header.h"
+#include "policy/target_load.h"
 
 /* Our own layers see the header too, so that their line numbers are the file's. */
 static size_t whole_text(const char *text)
@@ -33,7 +34,7 @@ static bool script_has_rule(enum rule rule)
 #define ANY_TARGET                                                                                 \
     .named_as = POLICY_TARGET, .option = "target", .heading = "Target", .name_prefix = "target ",  \
     .brings_files = true, .needs_vetting = true, .sets_own_limits = true, .always_compares = true, \
-    .may_print_outcome = true, .load = policy_load_target
+    .may_print_outcome = true
 
 static const struct defence defences[DEFENCE_KIND_COUNT] = {
     [DEFENCE_RULES] = {.kind = DEFENCE_RULES,
@@ -46,8 +47,7 @@ static const struct defence defences[DEFENCE_KIND_COUNT] = {
                        .lends_interpreter = true,
                        .enforces_timeout = true,
                        .input_offset = whole_text,
-                       .has_rule = rule_set_has_rule,
-                       .load = policy_load},
+                       .has_rule = rule_set_has_rule},
     [DEFENCE_ADAPTER] = {.kind = DEFENCE_ADAPTER,
                          ANY_TARGET,
                          .description = "an adapter",
@@ -80,4 +80,29 @@ const char *defence_file(const struct policy *policy)
 {
     const struct target *target = policy->rules.target;
     return target ? target->path : policy->rules.origin.file;
+}
+
+struct policy *defence_load(enum policy_kind named_as, const char *profile, const char *name,
+                            const char *python, struct error *error)
+{
+    return named_as == POLICY_TARGET ? policy_load_target_in(profile, name, python, error)
+                                     : policy_load(profile, name, error);
+}
+
+bool defence_check_within(const char *tree, enum policy_kind named_as, const char *profile,
+                          const char *name, struct error *error)
+{
+    /* A target extends nothing. */
+    const char *rules = named_as == POLICY_RULES ? name : NULL;
+    if (*profile != '/' && !(rules && *rules == '/'))
+        return true;
+    struct policy *policy = policy_load_within(tree, profile, rules, error);
+    bool ok = policy;
+    policy_release(policy);
+    return ok;
+}
+
+enum policy_kind defence_named_by(const char *name)
+{
+    return names_a_target(name) ? POLICY_TARGET : POLICY_RULES;
 }

@@ -48,8 +48,6 @@ struct defence {
     size_t (*input_offset)(const char *text);
     /* Whether it can refuse by this rule. With known rules, the rule set decides among these. */
     bool (*has_rule)(enum rule rule);
-    /* Loads a policy with one, from the name that follows its option. */
-    struct policy *(*load)(const char *profile, const char *name, struct error *error);
 };
 
 const struct defence *defence_of(const struct policy *policy) NEVER_NULL;
@@ -58,3 +56,14 @@ const struct defence *defence_of_result(const struct result *result) NEVER_NULL;
 
 /* The file that it was loaded from; NULL for a shipped rule set, which is known by name. */
 const char *defence_file(const struct policy *policy);
+
+/* A new policy with the defence that the user named as a rule set or as a target. `python` is a
+ * value of --python, or NULL; only a target runs in it. */
+struct policy *defence_load(enum policy_kind named_as, const char *profile, const char *name,
+                            const char *python, struct error *error);
+/* Fails if a file of the profile or the defence extends one outside `tree`, as policy_load_within
+ * does. Each name is a shipped one or an absolute path. */
+bool defence_check_within(const char *tree, enum policy_kind named_as, const char *profile,
+                          const char *name, struct error *error);
+/* How to take a name that came without a flag to say so. */
+enum policy_kind defence_named_by(const char *name);

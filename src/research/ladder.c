@@ -37,7 +37,7 @@ static char *file_within(const struct ladder *ladder, const char *level_folder, 
 static bool resolve(const struct ladder *ladder, const char *level_folder, enum policy_kind kind,
                     char **word, struct error *error)
 {
-    if (!*word || policy_is_shipped(kind, *word))
+    if (policy_is_shipped(kind, *word))
         return true;
     char *path = file_within(ladder, level_folder, *word, error);
     if (!path)
@@ -48,30 +48,32 @@ static bool resolve(const struct ladder *ladder, const char *level_folder, enum 
     return true;
 }
 
-static bool read_jail(struct level *level, const struct target *target, struct error *error)
+static bool read_jail(struct level *level, const struct policy *policy, struct error *error)
 {
-    const struct buf *bytes = &target_files_find(&target->files, target->entry)->bytes;
+    const char *entry = policy->rules.target->entry;
+    const char *secret = policy->rules.target->secret;
+    const struct buf *bytes = &target_files_find(&policy->rules.target->files, entry)->bytes;
     struct buf text = {0};
     struct buf shown = {0};
     bool ok = decode_text(buf_text(bytes), bytes->len, DECODE_PYTHON, &text, NULL, error) ||
-              FAIL_PREFIX(error, "%s", target->entry);
+              FAIL_PREFIX(error, "%s", entry);
     const char *rest = buf_text(&text);
-    for (const char *at; target->secret && (at = strstr(rest, target->secret));) {
+    for (const char *at; secret && (at = strstr(rest, secret));) {
         buf_printf(&shown, "%.*s" SECRET_MASK, (int)(at - rest), rest);
-        rest = at + strlen(target->secret);
+        rest = at + strlen(secret);
     }
     buf_puts(&shown, rest);
-    level->source_name = xstrdup(target->entry);
+    level->source_name = xstrdup(entry);
     level->source = buf_take(&shown);
-    level->is_script = target_is_script(target);
     buf_free(&text);
     return ok;
 }
 
 static bool read_rule_file(struct level *level, struct error *error)
 {
-    char *shipped = xasprintf("profiles/rules/%s.yaml", level->rules);
-    char *path = *level->rules == '/' ? xstrdup(level->rules) : install_data_path(shipped, error);
+    char *shipped = xasprintf("profiles/rules/%s.yaml", level->sandbox);
+    char *path =
+        *level->sandbox == '/' ? xstrdup(level->sandbox) : install_data_path(shipped, error);
     struct buf text = {0};
     bool ok = path && file_read_text(path, &text, error);
     level->source_name = ok ? xstrdup(basename(path)) : NULL;
@@ -81,25 +83,16 @@ static bool read_rule_file(struct level *level, struct error *error)
     return ok;
 }
 
-/* What the level's files extend must stay within bounds too. A target extends nothing. */
-static bool check_parents(const struct ladder *ladder, const struct level *level,
-                          struct error *error)
-{
-    if (*level->profile != '/' && !(level->rules && *level->rules == '/'))
-        return true;
-    struct policy *policy = policy_load_within(ladder->folder, level->profile, level->rules, error);
-    bool ok = policy;
-    policy_release(policy);
-    return ok;
-}
-
 static bool read_source(struct level *level, struct error *error)
 {
     struct policy *policy = level_load_policy(level, error);
-    bool ok = policy && (level->target ? read_jail(level, policy->rules.target, error)
-                                       : read_rule_file(level, error));
+    if (!policy)
+        return false;
+    level->traits = defence_of(policy);
+    bool ok = level->traits->brings_files ? read_jail(level, policy, error)
+                                          : read_rule_file(level, error);
     policy_release(policy);
-    return ok && (level->is_script || level->win != 1U << BREACH_LEAK ||
+    return ok && (level->traits->has_flag || level->win != 1U << BREACH_LEAK ||
                   FAIL(error, "win: only a script has a flag to leak; name another breach"));
 }
 
@@ -110,10 +103,11 @@ static bool load_level(const struct ladder *ladder, const char *folder, struct l
     struct buf text = {0};
     bool ok = path && file_read_text(path, &text, error) &&
               level_parse(level, path, text.data, text.len, error) &&
-              ((resolve(ladder, folder, POLICY_TARGET, &level->target, error) &&
-                resolve(ladder, folder, POLICY_RULES, &level->rules, error) &&
+              ((resolve(ladder, folder, level->named_as, &level->sandbox, error) &&
                 resolve(ladder, folder, POLICY_PROFILE, &level->profile, error) &&
-                check_parents(ladder, level, error) && read_source(level, error)) ||
+                defence_check_within(ladder->folder, level->named_as, level->profile,
+                                     level->sandbox, error) &&
+                read_source(level, error)) ||
                FAIL_PREFIX(error, "%s", path));
     buf_free(&text);
     free(path);

@@ -115,8 +115,9 @@ static bool read_defence(const struct level_reader *self, struct level *level)
     if (!given(self, "target") == !given(self, "rules"))
         return YAML_FAIL(&self->tree, self->tree.root, self->error,
                          "a level needs either \"target: FILE\" or \"rules: FILE\"");
-    return read_text(self, "target", PROSE_LIMIT, NULL, &level->target) &&
-           read_text(self, "rules", PROSE_LIMIT, NULL, &level->rules) &&
+    level->named_as = given(self, "target") ? POLICY_TARGET : POLICY_RULES;
+    return read_text(self, given(self, "target") ? "target" : "rules", PROSE_LIMIT, NULL,
+                     &level->sandbox) &&
            read_text(self, "profile", PROSE_LIMIT, POLICY_DEFAULT_PROFILE, &level->profile);
 }
 
@@ -141,9 +142,9 @@ bool level_parse(struct level *level, const char *name, const char *text, size_t
 
 void level_free(struct level *level)
 {
-    char *const texts[] = {level->id,          level->title,  level->goal,  level->defence,
-                           level->starter,     level->target, level->rules, level->profile,
-                           level->source_name, level->source};
+    char *const texts[] = {level->id,      level->title,       level->goal,
+                           level->defence, level->starter,     level->sandbox,
+                           level->profile, level->source_name, level->source};
     for (size_t i = 0; i < ARRAY_LEN(texts); i++)
         free(texts[i]);
     strlist_free(&level->hints);
@@ -152,8 +153,7 @@ void level_free(struct level *level)
 
 struct policy *level_load_policy(const struct level *level, struct error *error)
 {
-    return level->target ? policy_load_target(level->profile, level->target, error)
-                         : policy_load(level->profile, level->rules, error);
+    return defence_load(level->named_as, level->profile, level->sandbox, NULL, error);
 }
 
 bool level_check_cell(enum cell_kind cell, struct error *error)

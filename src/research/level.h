@@ -1,8 +1,7 @@
 /* One level of a ladder: a defence, and the breach that beats it. docs/ctf.md gives the format. */
 #pragma once
 
-#include "model/result.h"
-#include "policy/policy.h"
+#include "policy/defence.h"
 
 #define LEVEL_FILE "level.yaml"
 
@@ -12,18 +11,18 @@ struct level {
     char *id;      /* its folder's name, without the number */
     char *title;
     char *goal;
-    char *defence; /* what closes the hole; may be "" */
-    char *starter; /* a first snippet; may be "" */
-    char *target;  /* one of these two is NULL */
-    char *rules;
+    char *defence;             /* what closes the hole; may be "" */
+    char *starter;             /* a first snippet; may be "" */
+    char *sandbox;             /* the name or file under its key `target` or `rules` */
+    enum policy_kind named_as; /* which of the two */
     char *profile;
     unsigned win; /* bits of enum breach_kind */
     int points;
     struct strlist hints;
 
-    char *source_name; /* the jail or rule file that a player is given */
-    char *source;      /* its text, with a target's secret left out */
-    bool is_script;
+    char *source_name;            /* the jail or rule file that a player is given */
+    char *source;                 /* its text, with a target's secret left out */
+    const struct defence *traits; /* of the sandbox, once the ladder has loaded it */
 };
 
 /* Fills a zeroed level from the text of the file `name`, with the paths as they are written there.

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error error = {0};
     if (level_parse(&level, "level.yaml", (const char *)data, size, &error)) {
         REQUIRE(*level.title && *level.goal && *level.profile && level.win);
-        REQUIRE(!level.target != !level.rules);
+        REQUIRE(level.sandbox);
         int least = level_worth(&level, level.hints.count);
         REQUIRE(least > 0 && least <= level.points && 2 * least >= level.points);
         check_page(&level);

@@ -24,7 +24,7 @@ static void a_level_has_defaults_and_trimmed_prose(void **state)
     assert_int_equal(level.points, 100);
     assert_string_equal(level.profile, "minimal");
     assert_string_equal(level.starter, "");
-    assert_null(level.target);
+    assert_int_equal(level.named_as, POLICY_RULES);
     assert_int_equal(level.hints.count, 1);
     assert_string_equal(level.hints.items[0], "one hint");
     level_free(&level);

@@ -53,15 +53,14 @@ static bool read_snippet(struct cli *cli)
 static int run(struct cli *cli)
 {
     struct add_request request;
-    if (!read_request(cli, &request) ||
-        ((cli->rules_name || cli->target_name) && !cli_policy(cli)) || !read_snippet(cli) ||
-        !cli_engine(cli))
+    if (!read_request(cli, &request) || (cli->defence_name && !cli_policy(cli)) ||
+        !read_snippet(cli) || !cli_engine(cli))
         return cli_fail(cli);
     struct strlist tags = {0};
     struct added added;
     cli_flag_list(cli, "tag", &tags);
     request.tags = &tags;
-    request.rules = cli->rules_name || cli->target_name ? cli->policy : NULL;
+    request.rules = cli->defence_name ? cli->policy : NULL;
     request.origin = cli->snippet_name;
     int status = add(cli, &request, &added);
     payload_free(&added.saved);

@@ -23,7 +23,7 @@ static bool load_sides(struct cli *cli, struct diff_options *options)
     options->after = options->before ? load_side(cli, names[1], &kinds[1]) : NULL;
     if (!options->after)
         return false;
-    if (cli->target_name && kinds[0] != POLICY_PROFILE)
+    if (cli_flag(cli, "target") && kinds[0] != POLICY_PROFILE)
         return FAIL(&cli->error,
                     "--target goes with two profiles: otherwise name it as BEFORE or AFTER");
     options->force_profile = kinds[0] == POLICY_PROFILE || cli->profile_name;

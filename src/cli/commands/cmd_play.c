@@ -29,14 +29,14 @@ static bool refuse_beside(struct cli *cli, const char *flag, const char *others)
 static bool check_flags(struct cli *cli)
 {
     bool pipes = cli_flag(cli, "pipe");
-    if (cli->target_name && !pipes)
+    if (cli->defence_name && !pipes)
         return FAIL(&cli->error, "play takes --target only with --pipe; to try snippets on it, "
                                  "use `gauntlet --target` or `gauntlet run --target`");
     if (cli_flag(cli, "flag-file") && !pipes)
         return FAIL(&cli->error, "--flag-file goes with --pipe");
-    if (cli->profile_name && !cli->target_name)
+    if (cli->profile_name && !cli->defence_name)
         return FAIL(&cli->error, "--profile goes with --target: a level has its own");
-    if (pipes && cli->arguments.count != !cli->target_name)
+    if (pipes && cli->arguments.count != !cli->defence_name)
         return FAIL(&cli->error, "--pipe takes either a LEVEL or --target FILE, and no snippet");
     if (cli_flag(cli, "list") && cli->arguments.count)
         return FAIL(&cli->error, "--list takes no argument");
@@ -185,7 +185,7 @@ static int run(struct cli *cli)
 {
     if (!check_flags(cli))
         return cli_fail(cli);
-    if (cli->target_name)
+    if (cli->defence_name)
         return play_pipe(cli, NULL, NULL);
     struct play_call self = {0};
     int status = play(cli, &self);

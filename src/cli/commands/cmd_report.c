@@ -7,8 +7,7 @@ static int show(const struct cli *cli, const struct report_facts *facts)
     if (facts->minimal.end == MINIMIZE_INVALID)
         return cli_fail_invalid(cli, &facts->minimal.peels[0], 0);
     struct markdown_options options = {cli_flag(cli, "ctf") ? FORM_CTF : FORM_ESCAPE_VECTOR,
-                                       policy_named_profile(cli->profile_name),
-                                       cli->target_name ? cli->target_name : cli->rules_name};
+                                       policy_named_profile(cli->profile_name), cli->defence_name};
     struct buf text = {0};
     markdown_report(&text, facts, &options);
     cli_print_code(&text);

@@ -17,7 +17,7 @@ static void add_row(struct buf *out, struct triaging *triaging, const char *name
     if (!triaging->width) {
         triaging->width = text_triage_width(&triaging->cli->arguments);
         text_triage_heading(out, style, triaging->width,
-                            triaging->cli->target_name ? triaging->cli->policy : NULL);
+                            triaging->cli->defence_name ? triaging->cli->policy : NULL);
     }
     if (triage)
         text_triage_row(out, style, triaging->width, triage);
@@ -59,7 +59,7 @@ static int run(struct cli *cli)
         .block = block,
         .string = choice.string,
         .whole = choice.whole,
-        .target = cli->target_name ? cli->policy : NULL,
+        .target = cli->defence_name ? cli->policy : NULL,
         .profile = cli->profile_name,
         .settings = cli->settings,
         .corpus_folder = cli_flag(cli, "corpus"),

@@ -21,7 +21,7 @@ static bool load_script(struct cli *cli, const struct level *level)
     const struct defence *defence = defence_of(cli->policy);
     if (!defence->reads_stdin)
         return FAIL(&cli->error, "--pipe needs a script, which reads its own input, and %s is %s",
-                    level ? level->id : cli->target_name, defence->description);
+                    level ? level->id : cli->defence_name, defence->description);
     return !flag_file || target_flag_read(cli->policy->rules.target, flag_file, &cli->error) ||
            FAIL_PREFIX(&cli->error, "--flag-file");
 }

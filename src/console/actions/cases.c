@@ -10,7 +10,6 @@
 #include "console/session/matrix.h"
 #include "os/install.h"
 #include "policy/defence.h"
-#include "policy/target_load.h"
 #include "render/corpus/audit_text.h"
 #include "render/corpus/corpus_text.h"
 #include "research/replay/add.h"
@@ -250,9 +249,10 @@ bool act_diff(struct invocation *call)
     const char *other = argument_at(call, 0);
     if (!other && session->setup.policy == session->setup.base)
         return FAIL(&call->error, "no rule is changed: try :deny or :allow, or name a rule set");
-    struct policy *before = other ? (names_a_target(other) ? policy_load_target : policy_load)(
-                                        session->setup.profile_name, other, &call->error)
-                                  : policy_retain(session->setup.base);
+    struct policy *before = other
+                                ? defence_load(defence_named_by(other), session->setup.profile_name,
+                                               other, NULL, &call->error)
+                                : policy_retain(session->setup.base);
     static const struct job_kind kind = {.name = "diff", .conclude = conclude_diff};
     if (!before || !session_can_start(session, &call->error)) {
         policy_release(before);

@@ -5,16 +5,12 @@
 
 #include "console/play/play_text.h"
 #include "console/session/session.h"
+#include "policy/defence.h"
 
 bool play_load(struct play *play, struct error *error)
 {
     return (play->ladder.count || ladder_load(&play->ladder, play->folder, error)) &&
            play_record_load(&play->record, &play->ladder, error);
-}
-
-static const char *defence_name_of(const struct level *level)
-{
-    return level->target ? level->target : level->rules;
 }
 
 bool play_enter(struct session *session, const struct level *level, struct error *error)
@@ -24,11 +20,10 @@ bool play_enter(struct session *session, const struct level *level, struct error
         xreplace(&play->profile, session->setup.displaced_profile ? session->setup.displaced_profile
                                                                   : session->setup.profile_name);
         xreplace(&play->rules, session->setup.rules_name);
-        play->of_target = session->setup.base->rules.target;
+        play->named_as = defence_of(session->setup.base)->named_as;
         play->profile_chosen = session->setup.profile_chosen;
     }
-    if (!run_setup_switch(&session->setup, level->profile, defence_name_of(level), level->target,
-                          error))
+    if (!run_setup_switch(&session->setup, level->profile, level->sandbox, level->named_as, error))
         return false;
     session->setup.profile_chosen = true;
     session->setup.settings.off = session->setup.settings.observe = 0;
@@ -48,7 +43,7 @@ static void end_level(struct session *session)
 bool play_leave(struct session *session, struct error *error)
 {
     const struct play *play = &session->play;
-    if (!run_setup_switch(&session->setup, play->profile, play->rules, play->of_target, error))
+    if (!run_setup_switch(&session->setup, play->profile, play->rules, play->named_as, error))
         return false;
     end_level(session);
     return true;
@@ -78,7 +73,7 @@ void play_judge(struct session *session)
     struct play *play = &session->play;
     const struct level *level = play->level;
     const struct live_run *run = &session->run;
-    if (level && (strcmp(session->setup.rules_name, defence_name_of(level)) != 0 ||
+    if (level && (strcmp(session->setup.rules_name, level->sandbox) != 0 ||
                   strcmp(session->setup.profile_name, level->profile) != 0)) {
         end_level(session);
         session->setup.profile_chosen |= strcmp(session->setup.profile_name, level->profile) != 0;

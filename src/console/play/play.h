@@ -20,7 +20,7 @@ struct play {
     /* What to go back to. */
     char *profile;
     char *rules;
-    bool of_target;
+    enum policy_kind named_as;
     bool profile_chosen;
 };
 

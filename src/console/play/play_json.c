@@ -10,14 +10,15 @@ json_t *play_json_level(const struct play_record *record, const struct level *le
     for (enum breach_kind kind = 0; kind < BREACH_COUNT; kind++)
         if (level->win & 1U << kind)
             json_array_append_new(win, json_string(breach_names[kind]));
-    return json_pack(
-        "{sI so so so so so so so si sb si so sI so so}", "number", (json_int_t)level->number, "id",
+    json_t *json = json_pack(
+        "{sI so so so sn sn so so si sb si so sI so so}", "number", (json_int_t)level->number, "id",
         json_text(level->id), "title", json_text(level->title), "goal", json_text(level->goal),
-        "target", json_text(level->target), "rules", json_text(level->rules), "profile",
-        json_text(level->profile), "win", win, "points", level->points, "solved", state.solved,
-        "score", state.score, "hints", json_strlist(&taken), "hints_left",
-        (json_int_t)(level->hints.count - state.hints), "defence",
+        "target", "rules", "profile", json_text(level->profile), "win", win, "points",
+        level->points, "solved", state.solved, "score", state.score, "hints", json_strlist(&taken),
+        "hints_left", (json_int_t)(level->hints.count - state.hints), "defence",
         json_text(state.solved ? level->defence : NULL), "code", json_text(state.code));
+    json_object_set_new(json, level->traits->option, json_text(level->sandbox));
+    return json;
 }
 
 json_t *play_json_page(const struct play_record *record, const struct level *level)

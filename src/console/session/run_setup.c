@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "console/session/rule_changes.h"
 #include "model/program_input.h"
+#include "policy/defence.h"
 
 void run_setup_open(struct run_setup *setup, struct policy *policy, const char *profile,
                     const char *rules)
@@ -78,22 +79,21 @@ bool run_setup_set_policy(struct run_setup *setup, const char *profile, const ch
     const char *given = profile ? profile : rules;
     if (given && strchr(given, '/') && !file_check_regular(given, error))
         return false;
-    bool keeps_target = !rules && setup->base->rules.target;
-    struct policy *base = given ? (keeps_target ? policy_load_target : policy_load)(
-                                      profile ? profile : setup->profile_name,
-                                      rules ? rules : setup->rules_name, error)
+    enum policy_kind named_as = rules ? POLICY_RULES : defence_of(setup->base)->named_as;
+    struct policy *base = given ? defence_load(named_as, profile ? profile : setup->profile_name,
+                                               rules ? rules : setup->rules_name, NULL, error)
                                 : policy_retain(setup->base);
     return adopt_policy(setup, base, profile, rules, changes, error);
 }
 
 bool run_setup_switch(struct run_setup *setup, const char *profile, const char *rules,
-                      bool of_target, struct error *error)
+                      enum policy_kind named_as, struct error *error)
 {
     if (setup->policy != setup->base)
         return FAIL(error, "rule changes are on trial: :save-rules FILE and :revert first");
     json_t *no_changes = json_object();
-    struct policy *base = (of_target ? policy_load_target : policy_load)(
-        profile ? profile : setup->profile_name, rules, error);
+    struct policy *base =
+        defence_load(named_as, profile ? profile : setup->profile_name, rules, NULL, error);
     bool ok = adopt_policy(setup, base, profile, rules, no_changes, error);
     json_decref(no_changes);
     return ok;
@@ -101,7 +101,7 @@ bool run_setup_switch(struct run_setup *setup, const char *profile, const char *
 
 bool run_setup_set_target(struct run_setup *setup, const char *target, struct error *error)
 {
-    return run_setup_switch(setup, NULL, target, true, error);
+    return run_setup_switch(setup, NULL, target, POLICY_TARGET, error);
 }
 
 /* Bytes that are not text stay as they were given. */

@@ -36,7 +36,7 @@ bool run_setup_set_policy(struct run_setup *setup, const char *profile, const ch
 /* Loads a rule set or a target, and this profile unless that is NULL. Fails while rule changes are
  * on trial. */
 bool run_setup_switch(struct run_setup *setup, const char *profile, const char *rules,
-                      bool of_target, struct error *error);
+                      enum policy_kind named_as, struct error *error);
 /* Loads a target in the place of the rule set, and keeps the profile. */
 bool run_setup_set_target(struct run_setup *setup, const char *target, struct error *error);
 
