@@ -66,6 +66,24 @@ static void keep_first(struct site_parts *parts, size_t count)
         free(parts->items[--parts->count].name);
 }
 
+static void leave_out_of(struct site_parts *parts, const FTSENT *folder)
+{
+    if (folder->fts_level >= 0)
+        parts->items[folder->fts_number - 1].hides = true;
+    for (; folder->fts_level > 0; folder = folder->fts_parent)
+        parts->items[folder->fts_number - 1].is_split = true;
+}
+
+/* A link in that place makes way for an empty folder. */
+static void hollow_out(struct site_parts *parts, FTS *walk, FTSENT *entry)
+{
+    leave_out_of(parts, entry);
+    if (entry->fts_info == FTS_D)
+        fts_set(walk, entry, FTS_SKIP);
+    else
+        leave_out_of(parts, entry->fts_parent);
+}
+
 /* Each entry becomes a part, and its fts_number says how many parts that made. When a folder ends
  * with nothing left out of it, its entries are dropped again. */
 static void visit(struct survey *survey, FTS *walk, FTSENT *entry)
@@ -76,16 +94,14 @@ static void visit(struct survey *survey, FTS *walk, FTSENT *entry)
             fts_set(walk, entry, FTS_SKIP);
         if (entry->fts_number > 0)
             keep_first(parts, (size_t)entry->fts_number - 1);
-        for (FTSENT *above = entry->fts_parent; above->fts_level > 0; above = above->fts_parent)
-            parts->items[above->fts_number - 1].is_split = true;
+        leave_out_of(parts, entry->fts_parent);
     } else if (entry->fts_info != FTS_DP) {
-        bool is_hollow =
-            survey->hollow && entry->fts_level == 1 && strcmp(entry->fts_name, survey->hollow) == 0;
-        if (is_hollow && entry->fts_info == FTS_D)
-            fts_set(walk, entry, FTS_SKIP);
-        *ARRAY_PUSH(parts->items, parts->count) = (struct site_part){
-            xstrdup(entry->fts_path + strlen(survey->folder)), entry->fts_level == 0 || is_hollow};
+        *ARRAY_PUSH(parts->items, parts->count) =
+            (struct site_part){.name = xstrdup(entry->fts_path + strlen(survey->folder)),
+                               .is_split = entry->fts_level == 0};
         entry->fts_number = (long)parts->count;
+        if (survey->hollow && entry->fts_level == 1 && strcmp(entry->fts_name, survey->hollow) == 0)
+            hollow_out(parts, walk, entry);
     } else if (!parts->items[entry->fts_number - 1].is_split) {
         keep_first(parts, (size_t)entry->fts_number);
     }
@@ -102,7 +118,7 @@ bool site_parts_find(struct site_parts *parts, const char *folder, const char *h
         visit(&survey, walk, entry);
         ended = entry->fts_level == 0 && entry->fts_info == FTS_DP;
     }
-    bool ok = ended || FAIL_ERRNO(error, "--site: cannot list all that is in %s", folder);
+    bool ok = ended || FAIL_ERRNO(error, "cannot list all that is in %s", folder);
     if (walk)
         fts_close(walk);
     buf_free(&survey.records);

@@ -8,6 +8,7 @@ struct site_part {
     /* A folder with something left out at some depth, whose other entries follow it as parts. Any
      * other part is given whole. */
     bool is_split;
+    bool hides; /* one of its own entries is left out */
 };
 
 /* Zero-initialise it. */

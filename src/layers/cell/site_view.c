@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -62,41 +63,75 @@ static bool place_whole(const char *from, const char *to, struct strlist *linked
     return ok;
 }
 
-static bool fill(const char *site, const char *hollow, const char *view, struct strlist *linked,
-                 struct error *error)
+/* Makes `view` stand for the part at `*next`, and moves past that and the parts within it. */
+static bool fill(const char *site, const struct site_parts *parts, size_t *next, const char *view,
+                 struct strlist *linked, struct error *error)
 {
-    struct site_parts parts = {0};
-    bool ok = site_parts_find(&parts, site, hollow, error);
-    for (size_t i = 0; ok && i < parts.count; i++) {
-        char *from = xasprintf("%s%s", site, parts.items[i].name);
-        char *to = xasprintf("%s%s", view, parts.items[i].name);
-        ok = (parts.items[i].is_split ? mkdir(to, 0755) == 0 || errno == EEXIST
-                                      : place_whole(from, to, linked)) ||
-             FAIL_ERRNO(error,
-                        "--site: cannot give %s to the cell apart from the dot files around it",
+    const char *top = parts->items[*next].name;
+    bool ok = true;
+    for (; ok && *next < parts->count && (!*top || path_is_within(parts->items[*next].name, top));
+         ++*next) {
+        const struct site_part *part = &parts->items[*next];
+        char *from = xasprintf("%s%s", site, part->name);
+        char *to = xasprintf("%s%s", view, part->name + strlen(top));
+        ok = (part->is_split ? mkdir(to, 0755) == 0 || errno == EEXIST
+                             : place_whole(from, to, linked)) ||
+             FAIL_ERRNO(error, "cannot give %s to the cell apart from the dot files around it",
                         from);
         free(from);
         free(to);
+    }
+    return ok;
+}
+
+/* As fill, with a mount in the part's own place. That covers a folder, and replaces the site. */
+static bool mount_view(const char *site, const struct site_parts *parts, size_t *next,
+                       struct error *error)
+{
+    const unsigned long flags = MS_NOSUID | MS_NODEV;
+    bool is_top = *next == 0;
+    char *place = xasprintf("%s%s", site, parts->items[*next].name);
+    bool ok = (mount("site", BUILD_FOLDER, "tmpfs", flags, "mode=755") == 0 ||
+               FAIL_ERRNO(error, "cannot mount a tmpfs for %s", place)) &&
+              fill(site, parts, next, BUILD_FOLDER, NULL, error) &&
+              ((mount(NULL, BUILD_FOLDER, NULL, MS_REMOUNT | MS_RDONLY | flags, NULL) == 0 &&
+                (!is_top || umount2(site, MNT_DETACH) == 0) &&
+                mount(BUILD_FOLDER, place, NULL, MS_MOVE, NULL) == 0) ||
+               FAIL_ERRNO(error, "cannot leave the dot files out of %s", place));
+    free(place);
+    return ok;
+}
+
+bool site_view_mount(const char *site, struct error *error)
+{
+    struct site_parts parts = {0};
+    bool ok =
+        site_parts_find(&parts, site, NULL, error) && mount_view(site, &parts, &(size_t){0}, error);
+    site_parts_free(&parts);
+    return ok || FAIL_PREFIX(error, "--site");
+}
+
+bool site_view_mount_within(const char *folder, const char *hollow, struct error *error)
+{
+    struct site_parts parts = {0};
+    bool ok = site_parts_find(&parts, folder, hollow, error);
+    for (size_t next = 0; ok && next < parts.count;) {
+        if (parts.items[next].hides)
+            ok = mount_view(folder, &parts, &next, error);
+        else
+            next++;
     }
     site_parts_free(&parts);
     return ok;
 }
 
-bool site_view_mount(const char *site, const char *hollow, struct error *error)
-{
-    const unsigned long flags = MS_NOSUID | MS_NODEV;
-    if (mount("site", BUILD_FOLDER, "tmpfs", flags, "mode=755") != 0)
-        return FAIL_ERRNO(error, "--site: cannot mount a tmpfs for %s", site);
-    return fill(site, hollow, BUILD_FOLDER, NULL, error) &&
-           ((mount(NULL, BUILD_FOLDER, NULL, MS_REMOUNT | MS_RDONLY | flags, NULL) == 0 &&
-             umount2(site, MNT_DETACH) == 0 &&
-             mount(BUILD_FOLDER, site, NULL, MS_MOVE, NULL) == 0) ||
-            FAIL_ERRNO(error, "--site: cannot leave the dot files out of %s", site));
-}
-
 bool site_view_link(const char *site, const char *view, struct strlist *linked, struct error *error)
 {
-    return fill(site, NULL, view, linked, error);
+    struct site_parts parts = {0};
+    bool ok = site_parts_find(&parts, site, NULL, error) &&
+              fill(site, &parts, &(size_t){0}, view, linked, error);
+    site_parts_free(&parts);
+    return ok || FAIL_PREFIX(error, "--site");
 }
 
 struct strlist site_view_places(const struct strlist *sites, const char *home)

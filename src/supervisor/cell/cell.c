@@ -155,7 +155,7 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
     if (!check_sites(cell, error) || !python_mounts_finish(&python, error))
         return;
     for (size_t i = 0; full && i < cell->sites.count; i++)
-        if (!site_view_mount(cell->sites.items[i], NULL, error))
+        if (!site_view_mount(cell->sites.items[i], error))
             return;
     execute_guest(cell, guest);
     error_set_errno(error, "cannot start %s", guest_path);

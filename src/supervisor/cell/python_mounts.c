@@ -120,8 +120,8 @@ static bool finish_part(const struct python_part *part, int held, struct error *
                           "root's runs belong to nobody, so every user must be able to read %s",
                           part->source);
     return !is_folder ||
-           site_view_mount(part->inside, part->kind == PART_STANDARD ? PYTHON_PACKAGES : NULL,
-                           error);
+           site_view_mount_within(part->inside,
+                                  part->kind == PART_STANDARD ? PYTHON_PACKAGES : NULL, error);
 }
 
 static bool check_loader(const char *program, struct error *error)
