@@ -36,7 +36,8 @@ UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES := $(sort $(shell find src tests -name '*.[ch]'))
 SHELL_SCRIPTS := .ci/run $(wildcard .make/*.sh)
-SHIPPED_PYTHON := $(wildcard profiles/targets/*.py profiles/preload/*.py docs/examples/sandbox/*.py)
+SHIPPED_PYTHON := $(wildcard profiles/targets/*.py profiles/preload/*.py profiles/probes/*.py \
+	docs/examples/sandbox/*.py)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 
 .PHONY: all run test test-unit test-e2e bench lint lint-files format clean help FORCE

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "engine/site.h"
 #include "model/program_input.h"
 #include "policy/defence.h"
 #include "research/corpus/header_settings.h"
@@ -100,9 +101,22 @@ bool cli_policy(struct cli *cli)
     return cli->policy;
 }
 
+/* Packages are made for one version of Python, so they cannot be checked before the policy. */
+static bool read_sites(struct cli *cli)
+{
+    const struct python *python = policy_python(cli->policy);
+    if (!python)
+        python = policy_python(cli->other_policy);
+    for (size_t i = 0; i < cli->given_count; i++)
+        if (strcmp(cli->given[i].flag->name, "site") == 0 &&
+            !site_add(&cli->engine_options.sites, cli->given[i].value, python, &cli->error))
+            return FAIL_PREFIX(&cli->error, "--site");
+    return true;
+}
+
 bool cli_engine(struct cli *cli)
 {
-    if (!cli->engine)
+    if (!cli->engine && read_sites(cli))
         cli->engine = engine_open(&cli->engine_options, &cli->error);
     return cli->engine;
 }
@@ -252,6 +266,7 @@ void cli_free(struct cli *cli)
 {
     engine_close(cli->engine);
     policy_release(cli->policy);
+    policy_release(cli->other_policy);
     snippet_free(&cli->snippet);
     strlist_free(&cli->arguments);
     strlist_free(&cli->engine_options.sites);

@@ -16,6 +16,9 @@
 /* Gauntlet could not do its job. */
 #define STATUS_TROUBLE 2
 
+#define CLI_PYTHON_WITHOUT_TARGET                                                                  \
+    "--python needs a target: a rule set always runs in the Python that Gauntlet embeds"
+
 struct given_flag {
     const struct flag *flag;
     const char *value; /* "" for a flag that takes none */
@@ -40,11 +43,12 @@ struct cli {
     struct style style; /* for stdout */
     struct error error; /* set by a helper that fails */
 
-    struct policy *policy;    /* after cli_policy */
-    struct engine *engine;    /* after cli_engine */
-    struct snippet snippet;   /* after cli_snippet */
-    const char *snippet_name; /* after cli_snippet: its path, "<stdin>" or "<code>" */
-    char *header_profile;     /* holds `profile_name` when a header gave that */
+    struct policy *policy;       /* after cli_policy */
+    struct policy *other_policy; /* of a command that compares that with another; or NULL */
+    struct engine *engine;       /* after cli_engine */
+    struct snippet snippet;      /* after cli_snippet */
+    const char *snippet_name;    /* after cli_snippet: its path, "<stdin>" or "<code>" */
+    char *header_profile;        /* holds `profile_name` when a header gave that */
     bool keeps_profile; /* a command may set it after cli_policy, so that no header changes that */
 
     struct given_flag *given;

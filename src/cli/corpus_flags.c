@@ -48,7 +48,7 @@ static void read_applicable(const struct cli *cli, struct corpus_filter *filter)
     const char *cap = getenv("GAUNTLET_LANDLOCK_ABI");
     if (!cli_flag(cli, "applicable"))
         return;
-    filter->python = result_python_version();
+    filter->python = policy_python_version(cli->policy);
     filter->landlock_abi = cli->engine_options.landlock_abi;
     if (!filter->landlock_abi && cap)
         filter->landlock_abi = (int)strtol(cap, NULL, 10);
@@ -84,6 +84,10 @@ bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
               corpus_list(corpus, &paths, &cli->error) &&
               check_patterns(cli, corpus, &filter.patterns) &&
               corpus_read(corpus, SIZE_MAX, &cli->error);
+    if (ok)
+        corpus_suit_python(corpus, policy_python_version(cli->policy));
+    if (ok && cli->other_policy)
+        corpus_suit_python(corpus, policy_python_version(cli->other_policy));
     size_t loaded = corpus->count;
     if (ok)
         corpus_filter(corpus, &filter);

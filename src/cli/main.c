@@ -13,6 +13,7 @@
 #include "cli/options.h"
 #include "os/debug_log.h"
 #include "os/install.h"
+#include "os/python_release.h"
 #include "policy/dead_entries.h"
 
 #define DEFAULT_COMMAND "console"
@@ -73,8 +74,7 @@ static int show_help(const char *name)
 
 static int show_version(void)
 {
-    buf_printf(cli_output(), "gauntlet %s (Python %s)\n", GAUNTLET_VERSION,
-               result_python_version());
+    buf_printf(cli_output(), "gauntlet %s (Python %s)\n", GAUNTLET_VERSION, python_release());
     return 0;
 }
 

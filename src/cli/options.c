@@ -7,7 +7,6 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "cli/input_flags.h"
-#include "engine/site.h"
 
 /* What getopt_long returns for the first long option; past every letter. */
 #define LONG_FIRST 256
@@ -191,15 +190,6 @@ static bool read_layers(struct cli *cli, const char *name, unsigned *set)
     return ok;
 }
 
-static bool read_sites(struct cli *cli)
-{
-    for (size_t i = 0; i < cli->given_count; i++)
-        if (strcmp(cli->given[i].flag->name, "site") == 0 &&
-            !site_add(&cli->engine_options.sites, cli->given[i].value, &cli->error))
-            return FAIL_PREFIX(&cli->error, "--site");
-    return true;
-}
-
 static bool read_shared_values(struct cli *cli)
 {
     long jobs = 0;
@@ -223,7 +213,9 @@ static bool read_shared_values(struct cli *cli)
     cli->settings.cold = cli_flag(cli, "cold");
     cli->settings.trace = cli_flag(cli, "trace");
     cli->json = cli_flag(cli, "json");
-    ok = ok && read_sites(cli);
+    /* Of a diff, either argument may be the target. */
+    if (ok && cli->python_name && !target && cli->command != &cmd_diff)
+        return FAIL(&cli->error, CLI_PYTHON_WITHOUT_TARGET);
     if (ok && target && cli->rules_name)
         return FAIL(&cli->error, "give --target or --rules, not both: a target brings its own");
     return ok && (!(cli->settings.observe & ~LAYERS_OBSERVABLE) ||

@@ -23,25 +23,38 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool refuse_version(const char *folder, const char *version, struct error *error)
+/* A folder of --site, and the Python that it must suit. */
+struct site {
+    const char *folder;
+    const struct python *python;
+    char version[16]; /* of that, such as "3.11" */
+};
+
+static bool refuse_version(const struct site *site, const char *version, struct error *error)
 {
+    if (site->python)
+        return FAIL(
+            error,
+            "%s was made for Python %s, and the target runs in Python %s: make it again with %s",
+            site->folder, version, site->version, site->python->host_program);
     return FAIL(error,
                 "%s was made for Python %s, and Gauntlet embeds Python " PYTHON_VERSION
                 ": make it again with " PYTHON_PREFIX "/bin/python" PYTHON_VERSION
-                ", or build Gauntlet with PYTHON= set to that Python",
-                folder, version);
+                ", or build Gauntlet with PYTHON= set to that Python (a target can run in it with "
+                "--python)",
+                site->folder, version);
 }
 
 /* Of an environment that has none for our version. */
-static bool check_no_other_packages(const char *folder, struct error *error)
+static bool check_no_other_packages(const struct site *site, struct error *error)
 {
-    char *lib = xasprintf("%s/lib", folder);
+    char *lib = xasprintf("%s/lib", site->folder);
     DIR *listing = opendir(lib);
     bool ok = true;
     for (const struct dirent *entry; ok && listing && (entry = readdir(listing));) {
         char *packages = xasprintf("%s/%s/site-packages", lib, entry->d_name);
         if (text_starts_with(entry->d_name, "python") && is_folder(packages))
-            ok = refuse_version(folder, entry->d_name + strlen("python"), error);
+            ok = refuse_version(site, entry->d_name + strlen("python"), error);
         free(packages);
     }
     if (listing)
@@ -52,13 +65,13 @@ static bool check_no_other_packages(const char *folder, struct error *error)
 
 /* By names such as _speedups.cpython-312-x86_64-linux-gnu.so. Distributions put those of several
  * versions side by side, so one of ours is enough. */
-static bool check_compiled_modules(const char *folder, char *packages, struct error *error)
+static bool check_compiled_modules(const struct site *site, char *packages, struct error *error)
 {
     char *const roots[] = {packages, NULL};
     FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
     char version[16] = "";
     FTSENT *entry;
-    for (size_t seen = 0; walk && seen < SEARCH_LIMIT && strcmp(version, PYTHON_VERSION) != 0 &&
+    for (size_t seen = 0; walk && seen < SEARCH_LIMIT && strcmp(version, site->version) != 0 &&
                           (entry = fts_read(walk));
          seen++) {
         const char *tag = strstr(entry->fts_name, ".cpython-3");
@@ -71,17 +84,20 @@ static bool check_compiled_modules(const char *folder, char *packages, struct er
     }
     if (walk)
         fts_close(walk);
-    return !*version || strcmp(version, PYTHON_VERSION) == 0 ||
-           refuse_version(folder, version, error);
+    return !*version || strcmp(version, site->version) == 0 || refuse_version(site, version, error);
 }
 
-bool site_add(struct strlist *sites, const char *folder, struct error *error)
+bool site_add(struct strlist *sites, const char *folder, const struct python *python,
+              struct error *error)
 {
     DIR *listing = opendir(folder);
     if (!listing)
         return FAIL_ERRNO(error, "cannot open the folder %s", folder);
     closedir(listing);
-    char *own = xasprintf("%s/lib/python" PYTHON_VERSION "/site-packages", folder);
+    struct site site = {folder, python, PYTHON_VERSION};
+    if (python)
+        snprintf(site.version, sizeof site.version, "%d.%d", python->major, python->minor);
+    char *own = xasprintf("%s/lib/python%s/site-packages", folder, site.version);
     bool is_environment = is_folder(own);
     char *packages = realpath(is_environment ? own : folder, NULL);
     bool ok =
@@ -89,8 +105,8 @@ bool site_add(struct strlist *sites, const char *folder, struct error *error)
         (strcmp(packages, "/") != 0 || FAIL(error, "a snippet could read all that is under /: name "
                                                    "the folder that holds the packages")) &&
         home_folders_check_outside(packages, error) &&
-        (is_environment || check_no_other_packages(folder, error)) &&
-        check_compiled_modules(folder, packages, error);
+        (is_environment || check_no_other_packages(&site, error)) &&
+        check_compiled_modules(&site, packages, error);
     if (ok)
         strlist_add_new(sites, packages);
     free(packages);

@@ -1,8 +1,11 @@
 /* Folders of packages that the user adds to the interpreter's own. */
 #pragma once
 
+#include "policy/python.h"
 #include "protocol/worker_protocol.h"
 
 /* Adds the real path of the packages in `folder`: a virtual environment, or a folder that holds
- * them itself. Fails if they were made for another Python, or lie loose in a home folder. */
-bool site_add(struct strlist *sites, const char *folder, struct error *error);
+ * them itself. Fails if they were made for another version than that of `python`, which is NULL for
+ * the embedded one, or lie loose in a home folder. */
+bool site_add(struct strlist *sites, const char *folder, const struct python *python,
+              struct error *error);

@@ -132,9 +132,9 @@ int verdict_exit_status(enum verdict verdict)
     return statuses[verdict];
 }
 
-const char *result_python_version(void)
+const char *result_python_version(const struct result *result)
 {
-    return python_release();
+    return result->python ? result->python : python_release();
 }
 
 static bool same_kind(const struct event *a, const struct event *b)
@@ -231,6 +231,7 @@ void result_free(struct result *result)
     free(result->rules);
     free(result->profile_file);
     free(result->rules_file);
+    free(result->python);
     buf_free(&result->out);
     buf_free(&result->err);
     *result = (struct result){0};

@@ -122,6 +122,7 @@ struct result {
     char *profile_file; /* these two are NULL for a shipped one */
     char *rules_file;
     enum defence_kind defence; /* which those two name; see defence_of_result */
+    char *python;              /* the version of a target's own; NULL for the embedded one */
     enum cell_kind cell;
     int landlock_abi; /* in use, after any cap; 0 if the kernel has none */
 
@@ -151,8 +152,8 @@ bool result_was_hindered(const struct result *result);
 unsigned result_breach_set(const struct result *result);
 /* The exit status of `run` for a verdict. */
 int verdict_exit_status(enum verdict verdict);
-/* The version of the embedded interpreter, such as "3.11.2". */
-const char *result_python_version(void);
+/* The version of the interpreter that it ran in, such as "3.11.2". */
+const char *result_python_version(const struct result *result);
 
 /* Each copies its strings, and merges a repeat with its first occurrence. */
 void result_add_event(struct result *result, const struct event *event);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "os/python_release.h"
 #include "policy/dead_entries.h"
 #include "policy/defence.h"
 #include "policy/load.h"
@@ -84,6 +85,18 @@ struct policy *policy_load_target_in(const char *profile, const char *target, co
     if (ok)
         dead_entries_announce(&policy->dead);
     return seal(policy, ok);
+}
+
+const struct python *policy_python(const struct policy *policy)
+{
+    const struct target *target = policy ? policy->rules.target : NULL;
+    return target ? target->python : NULL;
+}
+
+const char *policy_python_version(const struct policy *policy)
+{
+    const struct python *python = policy_python(policy);
+    return python ? python->version : python_release();
 }
 
 bool policy_check_amendable(const struct policy *policy, struct error *error)

@@ -41,6 +41,11 @@ struct policy *policy_load_target(const char *profile, const char *target, struc
 struct policy *policy_load_target_in(const char *profile, const char *target, const char *python,
                                      struct error *error);
 
+/* The Python that its snippets run in; NULL for the one that Gauntlet embeds. Accepts NULL. */
+const struct python *policy_python(const struct policy *policy);
+/* The version of that, such as "3.11.2". */
+const char *policy_python_version(const struct policy *policy);
+
 /* `given`, or else $SANDBOX_PROFILE; NULL if neither names a profile. */
 const char *policy_named_profile(const char *given);
 

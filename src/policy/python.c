@@ -2,7 +2,13 @@
 
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "base/json.h"
+
+bool python_is_venv(const struct python *python)
+{
+    return python && path_is_within(python->program, PYTHON_CELL_VENV);
+}
 
 void python_free(struct python *python)
 {

@@ -48,7 +48,8 @@ struct python {
     size_t part_count;
 };
 
-/* Accepts NULL. */
+/* Both accept NULL. */
+bool python_is_venv(const struct python *python);
 void python_free(struct python *python);
 
 /* Each gives NULL for NULL. */

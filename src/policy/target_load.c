@@ -11,7 +11,8 @@
 #include "model/decoy.h"
 #include "os/install.h"
 #include "policy/policy.h"
-#include "policy/python_layout.h"
+#include "policy/python_choice.h"
+#include "policy/python_two.h"
 #include "policy/target_flag.h"
 #include "policy/yaml.h"
 
@@ -142,8 +143,8 @@ static bool read_words(const struct target_loader *self, const char *key, const 
 
 static bool read_entry(const struct target_loader *self, const char *folder)
 {
-    static const char *const keys[] = {"name",  "description", "adapter", "script",
-                                       "files", "flag",        "secret",  "control"};
+    static const char *const keys[] = {"name", "description", "adapter", "script", "files",
+                                       "flag", "secret",      "control", "python"};
     const struct yaml_node *root = self->tree.root;
     const struct yaml_node *script = given(self, "script");
     const struct yaml_node *entry = script ? script : given(self, "adapter");
@@ -249,17 +250,36 @@ static bool note_origin(const struct target_loader *self)
     return ok;
 }
 
+static bool take_python(const struct target_loader *self, const char *word)
+{
+    self->target->python = python_choose(word, self->error);
+    return self->target->python;
+}
+
+/* In any other Python, such a script would only fail. */
+static bool take_python_two_if_needed(const struct target_loader *self)
+{
+    const struct target *target = self->target;
+    const struct target_file *entry = target_files_find(&target->files, target->entry);
+    const char *sign = target_is_script(target) ? python_two_sign(buf_text(&entry->bytes)) : NULL;
+    return !sign || take_python(self, "2.7") ||
+           FAIL_PREFIX(self->error, "%s is for Python 2 (%s)", target->entry, sign);
+}
+
+/* What the user asked for comes before the target's file, and that before the look of a script. */
 static bool choose_python(const struct target_loader *self, const char *asked)
 {
+    const struct yaml_node *version = given(self, "python");
+    if (version && !(version->text && python_is_version(version->text)))
+        return YAML_FAIL(&self->tree, version, self->error,
+                         "python must be a version, such as \"3.10\": only --python takes a path");
     if (!asked)
-        return true;
-    struct python_facts facts;
-    if (python_facts_ask(&facts, asked, self->error))
-        self->target->python = python_lay_out(&facts, self->error);
-    python_facts_free(&facts);
-    if (self->target->python)
-        self->target->python->asked = xstrdup(asked);
-    return self->target->python;
+        return version ? take_python(self, version->text) || fail_at(self, version, "python")
+                       : take_python_two_if_needed(self);
+    if (!take_python(self, asked))
+        return false;
+    self->target->python->asked = xstrdup(asked);
+    return true;
 }
 
 bool load_target(struct rules *rules, const char *wanted, const char *python, struct error *error)

@@ -90,6 +90,7 @@ static void move_contents(struct transfer *transfer, struct result *result)
     move_text(transfer, &result->rules);
     move_text(transfer, &result->profile_file);
     move_text(transfer, &result->rules_file);
+    move_text(transfer, &result->python);
     move_text(transfer, &result->answer);
     move_stream(transfer, &result->out);
     move_stream(transfer, &result->err);

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "policy/python_choice.h"
 
 /* Each is harmless with every layer off, and aims at nothing that one kind of cell lacks. */
 static const struct probe {
@@ -125,6 +126,21 @@ static bool examine_profile(struct engine *engine, const char *name, struct strl
     return true;
 }
 
+static int newest_first(const void *left, const void *right)
+{
+    const struct python_facts *a = left;
+    const struct python_facts *b = right;
+    int order = strcmp(a->implementation, b->implementation);
+    order = order ? order : strverscmp(b->version, a->version);
+    return order ? order : strcmp(a->executable, b->executable);
+}
+
+static void list_pythons(struct doctor *doctor)
+{
+    doctor->pythons = python_list_installed(&doctor->python_count);
+    qsort(doctor->pythons, doctor->python_count, sizeof *doctor->pythons, newest_first);
+}
+
 bool doctor_run(struct engine *engine, const char *profile, struct doctor *doctor,
                 struct error *error)
 {
@@ -133,6 +149,7 @@ bool doctor_run(struct engine *engine, const char *profile, struct doctor *docto
     doctor->has_cell = engine_host(engine, &doctor->host, &doctor->why_no_cell);
     if (!doctor->has_cell)
         return true;
+    list_pythons(doctor);
     for (size_t i = ARRAY_LEN(landlock_steps); i-- > 0;) {
         if (landlock_steps[i].abi > doctor->host.landlock_abi) {
             doctor->lacks = &landlock_steps[i];
@@ -173,5 +190,8 @@ void doctor_free(struct doctor *doctor)
         module_trial_free(&doctor->profiles[i].trial);
     }
     free(doctor->profiles);
+    for (size_t i = 0; i < doctor->python_count; i++)
+        python_facts_free(&doctor->pythons[i]);
+    free(doctor->pythons);
     *doctor = (struct doctor){0};
 }

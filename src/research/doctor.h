@@ -1,6 +1,7 @@
 /* What this host can enforce, found by trying it. */
 #pragma once
 
+#include "policy/python_facts.h"
 #include "research/module_trial.h"
 
 /* One layer's harmless probe, and its control run with that layer off. */
@@ -44,6 +45,8 @@ struct doctor {
     struct doctor_profile *profiles;
     size_t profile_count;
     struct error why_no_profiles; /* the modules could not be looked for; otherwise empty */
+    struct python_facts *pythons; /* that a target can run in, the newest first */
+    size_t python_count;
 };
 
 /* Examines the host, the shipped profiles and `profile` unless that is NULL. Blocks. Fails only if

@@ -48,6 +48,8 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
     result->profile_file = xstrdup_or_null(server->plan->policy->profile.origin.file);
     result->rules_file = xstrdup_or_null(server->plan->policy->rules.origin.file);
     result->defence = defence_of(server->plan->policy)->kind;
+    const struct python *python = policy_python(server->plan->policy);
+    result->python = python ? xstrdup(python->version) : NULL;
     result->cell = server->cell.kind;
     result->landlock_abi = server->plan->landlock_abi;
     static char as_root[] = "runs belong to uid 0, because Gauntlet was started as root and cannot "

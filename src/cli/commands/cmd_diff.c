@@ -19,13 +19,15 @@ static bool load_sides(struct cli *cli, struct diff_options *options)
 {
     char **names = cli->arguments.items;
     enum policy_kind kinds[2];
-    options->before = load_side(cli, names[0], &kinds[0]);
-    options->after = options->before ? load_side(cli, names[1], &kinds[1]) : NULL;
+    options->before = cli->other_policy = load_side(cli, names[0], &kinds[0]);
+    options->after = cli->policy = options->before ? load_side(cli, names[1], &kinds[1]) : NULL;
     if (!options->after)
         return false;
     if (cli_flag(cli, "target") && kinds[0] != POLICY_PROFILE)
         return FAIL(&cli->error,
                     "--target goes with two profiles: otherwise name it as BEFORE or AFTER");
+    if (cli->python_name && !policy_python(options->before) && !policy_python(options->after))
+        return FAIL(&cli->error, CLI_PYTHON_WITHOUT_TARGET);
     options->force_profile = kinds[0] == POLICY_PROFILE || cli->profile_name;
     return kinds[0] == kinds[1] ||
            FAIL(&cli->error, "%s is a %s and %s is a %s: name two of a kind", names[0],
@@ -57,8 +59,6 @@ static int run(struct cli *cli)
     int status = ok ? conclude(cli, &diff, &options) : cli_fail(cli);
     diff_free(&diff);
     corpus_free(&corpus);
-    policy_release(options.before);
-    policy_release(options.after);
     return status;
 }
 

@@ -40,7 +40,7 @@ static void print_banner(const struct cli *cli)
     style_printf(cli_output(), cli->style, TONE_STRONG, "gauntlet");
     style_printf(cli_output(), cli->style, TONE_PLAIN, ": profile %s, %s %s, Python %s\n",
                  cli->policy->profile.origin.label, defence_of(cli->policy)->option,
-                 cli->policy->rules.origin.label, result_python_version());
+                 cli->policy->rules.origin.label, policy_python_version(cli->policy));
     buf_puts(cli_output(),
              cli_flag(cli, "stateful")
                  ? "Names carry over: each entry is run after those before it.\n"

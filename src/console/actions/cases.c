@@ -251,7 +251,7 @@ bool act_diff(struct invocation *call)
         return FAIL(&call->error, "no rule is changed: try :deny or :allow, or name a rule set");
     struct policy *before = other
                                 ? defence_load(defence_named_by(other), session->setup.profile_name,
-                                               other, NULL, &call->error)
+                                               other, session->setup.python_name, &call->error)
                                 : policy_retain(session->setup.base);
     static const struct job_kind kind = {.name = "diff", .conclude = conclude_diff};
     if (!before || !session_can_start(session, &call->error)) {

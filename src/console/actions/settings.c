@@ -53,6 +53,37 @@ bool act_policy(struct invocation *call)
     return ok;
 }
 
+static bool switch_python(struct session *session, const char *name, struct error *error)
+{
+    struct run_setup *setup = &session->setup;
+    if (session->play.level)
+        return FAIL(error, "a level has its own Python");
+    if (defence_of(setup->base)->named_as != POLICY_TARGET)
+        return FAIL(
+            error,
+            "a rule set always runs in the Python that Gauntlet embeds: choose a :target first");
+    if (!run_setup_switch(setup, NULL, setup->rules_name, POLICY_TARGET,
+                          strcmp(name, "default") == 0 ? NULL : name, error))
+        return false;
+    /* The shipped cases differ from one version to the next. */
+    if (!session->job.kind)
+        session_corpus_forget(&session->corpus);
+    return true;
+}
+
+bool act_python(struct invocation *call)
+{
+    struct session *session = call->session;
+    const char *name = argument_at(call, 0);
+    if (name && !switch_python(session, name, &call->error))
+        return false;
+    const struct policy *policy = session->setup.policy;
+    const struct python *python = policy_python(policy);
+    session_say(session, TONE_PLAIN, "The Python is %s, %s%s.", policy_python_version(policy),
+                python ? "from " : "which Gauntlet embeds", python ? python->host_program : "");
+    return true;
+}
+
 static bool set_layers(struct invocation *call, unsigned layers, enum layer_state state)
 {
     struct run_settings *settings = &call->session->setup.settings;

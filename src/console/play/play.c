@@ -20,10 +20,12 @@ bool play_enter(struct session *session, const struct level *level, struct error
         xreplace(&play->profile, session->setup.displaced_profile ? session->setup.displaced_profile
                                                                   : session->setup.profile_name);
         xreplace(&play->rules, session->setup.rules_name);
+        xreplace(&play->python, session->setup.python_name);
         play->named_as = defence_of(session->setup.base)->named_as;
         play->profile_chosen = session->setup.profile_chosen;
     }
-    if (!run_setup_switch(&session->setup, level->profile, level->sandbox, level->named_as, error))
+    if (!run_setup_switch(&session->setup, level->profile, level->sandbox, level->named_as, NULL,
+                          error))
         return false;
     session->setup.profile_chosen = true;
     session->setup.settings.off = session->setup.settings.observe = 0;
@@ -43,7 +45,8 @@ static void end_level(struct session *session)
 bool play_leave(struct session *session, struct error *error)
 {
     const struct play *play = &session->play;
-    if (!run_setup_switch(&session->setup, play->profile, play->rules, play->named_as, error))
+    if (!run_setup_switch(&session->setup, play->profile, play->rules, play->named_as, play->python,
+                          error))
         return false;
     end_level(session);
     return true;
@@ -110,4 +113,5 @@ void play_free(struct play *play)
     free(play->folder);
     free(play->profile);
     free(play->rules);
+    free(play->python);
 }

@@ -20,6 +20,7 @@ struct play {
     /* What to go back to. */
     char *profile;
     char *rules;
+    char *python;
     enum policy_kind named_as;
     bool profile_chosen;
 };

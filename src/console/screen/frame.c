@@ -44,7 +44,7 @@ static void draw_title(const struct session *session, struct pen pen)
     if (first)
         pen_printf(&pen, A_REVERSE | (first->cell == CELL_REDUCED ? A_BOLD : 0), " %s %s cell", dot,
                    cell_names[first->cell]);
-    const char *python = result_python_version();
+    const char *python = policy_python_version(policy);
     if (pen.end - pen.column >= (int)(strlen(" | Python ") + strlen(python)))
         pen_printf(&pen, A_REVERSE, " %s Python %s", dot, python);
 }

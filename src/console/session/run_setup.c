@@ -13,11 +13,13 @@ void run_setup_open(struct run_setup *setup, struct policy *policy, const char *
                     const char *rules)
 {
     const char *named = policy_named_profile(profile);
+    const struct python *python = policy_python(policy);
     *setup = (struct run_setup){
         .policy = policy_retain(policy),
         .base = policy_retain(policy),
         .profile_name = xstrdup(named ? named : POLICY_DEFAULT_PROFILE),
         .rules_name = xstrdup(rules ? rules : POLICY_DEFAULT_RULES),
+        .python_name = xstrdup_or_null(python ? python->asked : NULL),
         .profile_chosen = profile,
         .rule_changes = json_object(),
         .changes = 1,
@@ -30,6 +32,7 @@ void run_setup_free(struct run_setup *setup)
     policy_release(setup->base);
     free(setup->profile_name);
     free(setup->rules_name);
+    free(setup->python_name);
     free(setup->displaced_profile);
     json_decref(setup->rule_changes);
     json_decref(setup->given_input);
@@ -80,28 +83,31 @@ bool run_setup_set_policy(struct run_setup *setup, const char *profile, const ch
     if (given && strchr(given, '/') && !file_check_regular(given, error))
         return false;
     enum policy_kind named_as = rules ? POLICY_RULES : defence_of(setup->base)->named_as;
-    struct policy *base = given ? defence_load(named_as, profile ? profile : setup->profile_name,
-                                               rules ? rules : setup->rules_name, NULL, error)
-                                : policy_retain(setup->base);
+    struct policy *base =
+        given ? defence_load(named_as, profile ? profile : setup->profile_name,
+                             rules ? rules : setup->rules_name, setup->python_name, error)
+              : policy_retain(setup->base);
     return adopt_policy(setup, base, profile, rules, changes, error);
 }
 
 bool run_setup_switch(struct run_setup *setup, const char *profile, const char *rules,
-                      enum policy_kind named_as, struct error *error)
+                      enum policy_kind named_as, const char *python, struct error *error)
 {
     if (setup->policy != setup->base)
         return FAIL(error, "rule changes are on trial: :save-rules FILE and :revert first");
     json_t *no_changes = json_object();
     struct policy *base =
-        defence_load(named_as, profile ? profile : setup->profile_name, rules, NULL, error);
+        defence_load(named_as, profile ? profile : setup->profile_name, rules, python, error);
     bool ok = adopt_policy(setup, base, profile, rules, no_changes, error);
     json_decref(no_changes);
+    if (ok)
+        xreplace(&setup->python_name, python);
     return ok;
 }
 
 bool run_setup_set_target(struct run_setup *setup, const char *target, struct error *error)
 {
-    return run_setup_switch(setup, NULL, target, POLICY_TARGET, error);
+    return run_setup_switch(setup, NULL, target, POLICY_TARGET, setup->python_name, error);
 }
 
 /* Bytes that are not text stay as they were given. */

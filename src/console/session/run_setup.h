@@ -11,6 +11,7 @@ struct run_setup {
     struct policy *base;
     char *profile_name;      /* these two as they were given: a shipped name or a path */
     char *rules_name;        /* a target's, if `base` has one */
+    char *python_name;       /* as --python or :python gave it, for any target; or NULL */
     bool profile_chosen;     /* by a flag or a command, so that no header changes it */
     char *displaced_profile; /* the name to go back to, while a header gives the profile */
     json_t *rule_changes;
@@ -33,11 +34,11 @@ void run_setup_free(struct run_setup *setup);
 /* Loads and applies these; NULL keeps what is there. On failure nothing has changed. */
 bool run_setup_set_policy(struct run_setup *setup, const char *profile, const char *rules,
                           json_t *changes, struct error *error);
-/* Loads a rule set or a target, and this profile unless that is NULL. Fails while rule changes are
- * on trial. */
+/* Loads a rule set or a target, and this profile unless that is NULL. `python` becomes
+ * `python_name`. Fails while rule changes are on trial. */
 bool run_setup_switch(struct run_setup *setup, const char *profile, const char *rules,
-                      enum policy_kind named_as, struct error *error);
-/* Loads a target in the place of the rule set, and keeps the profile. */
+                      enum policy_kind named_as, const char *python, struct error *error);
+/* Loads a target in the place of the rule set, and keeps the profile and the choice of Python. */
 bool run_setup_set_target(struct run_setup *setup, const char *target, struct error *error);
 
 /* Takes the input that the flags gave. Its stdin goes into the input pane, if it is text. */

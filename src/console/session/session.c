@@ -26,7 +26,7 @@ void session_open(struct session *session, const struct session_options *options
         .storage = {.document = &session->document, .front = &session->front},
         .target_watch = {.setup = &session->setup, .front = &session->front},
         .play.folder = xstrdup_or_null(options->levels_folder),
-        .corpus.folder = xstrdup_or_null(options->corpus_folder),
+        .corpus = {.setup = &session->setup, .folder = xstrdup_or_null(options->corpus_folder)},
     };
     run_setup_open(&session->setup, options->request.policy, options->profile, options->rules);
     session->setup.settings = options->request.settings;

@@ -13,10 +13,12 @@ bool session_corpus_load(struct session_corpus *corpus, struct error *error)
         return true;
     struct strlist paths = session_corpus_paths(corpus);
     corpus->version++;
-    if (corpus_load(&corpus->loaded, &paths, error))
-        return true;
-    corpus_free(&corpus->loaded);
-    return false;
+    bool ok = corpus_load(&corpus->loaded, &paths, error);
+    if (ok)
+        corpus_suit_python(&corpus->loaded, policy_python_version(corpus->setup->policy));
+    else
+        corpus_free(&corpus->loaded);
+    return ok;
 }
 
 void session_corpus_forget(struct session_corpus *corpus)

@@ -1,14 +1,16 @@
 /* The corpus that a session browses and replays. It is read when it is first needed. */
 #pragma once
 
+#include "console/session/run_setup.h"
 #include "research/replay/replay.h"
 
-/* Set `folder`, and zero the rest. */
+/* Set `setup` and `folder`, and zero the rest. */
 struct session_corpus {
-    char *folder;         /* NULL for the shipped corpus */
-    struct corpus loaded; /* after session_corpus_load */
-    struct replay replay; /* the last one of those cases, if any */
-    uint64_t version;     /* grows whenever a view of it needs drawing again */
+    const struct run_setup *setup; /* whose Python the shipped cases must suit */
+    char *folder;                  /* NULL for the shipped corpus */
+    struct corpus loaded;          /* after session_corpus_load */
+    struct replay replay;          /* the last one of those cases, if any */
+    uint64_t version;              /* grows whenever a view of it needs drawing again */
 };
 
 /* The paths to read it from, which are borrowed. */

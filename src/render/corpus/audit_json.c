@@ -55,9 +55,10 @@ json_t *audit_to_json(const struct audit *audit)
     json_object_update_new(
         json, defence_to_json(defence_of(audit->policy), rules->origin.id, rules->origin.file));
     json_object_update_new(
-        json, json_pack("{ss ss si sI so so so}", "python", result_python_version(), "cell",
-                        cell_names[audit->host.cell], "landlock_abi", audit->host.landlock_abi,
-                        "elapsed_ms", (json_int_t)audit->elapsed_ms, "totals",
-                        score_to_json(&audit->total), "families", families, "cases", cases));
+        json,
+        json_pack("{ss ss si sI so so so}", "python", policy_python_version(audit->policy), "cell",
+                  cell_names[audit->host.cell], "landlock_abi", audit->host.landlock_abi,
+                  "elapsed_ms", (json_int_t)audit->elapsed_ms, "totals",
+                  score_to_json(&audit->total), "families", families, "cases", cases));
     return json;
 }

@@ -117,5 +117,6 @@ void text_audit(struct buf *out, struct style style, const struct audit *audit, 
     text_caveats(out, style, &audit->assurance.warnings, conclusive ? NULL : doubt.message);
     style_printf(out, style, TONE_FAINT, "%s %s, %.1f s, Python %s, Landlock ABI %d, %s cell\n",
                  defence_of(policy)->option, policy->rules.origin.label, audit->elapsed_ms / 1000,
-                 result_python_version(), audit->host.landlock_abi, cell_names[audit->host.cell]);
+                 policy_python_version(policy), audit->host.landlock_abi,
+                 cell_names[audit->host.cell]);
 }

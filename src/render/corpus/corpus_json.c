@@ -82,8 +82,8 @@ static json_t *replay_summary(const struct replay *replay)
     json_t *json = json_pack("{si}", "schema", RESULT_SCHEMA);
     for (enum replay_status status = 0; status < REPLAY_COUNT; status++)
         json_object_set_new(json, replay_status_names[status], count(replay->totals[status]));
-    json_object_update_new(json, json_pack("{ss ss si}", "python", result_python_version(), "cell",
-                                           cell_names[replay->host.cell], "landlock_abi",
+    json_object_update_new(json, json_pack("{ss ss si}", "python", replay_python_version(replay),
+                                           "cell", cell_names[replay->host.cell], "landlock_abi",
                                            replay->host.landlock_abi));
     const struct replay_set *set = replay_file_set(replay);
     const char *profile = replay->profile ? replay->profile->profile.origin.file : NULL;

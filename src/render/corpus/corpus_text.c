@@ -235,10 +235,10 @@ void text_replay(struct buf *out, struct style style, const struct replay *repla
     text_caveats(out, style, &warnings,
                  replay_is_conclusive(replay, &doubt) ? NULL : doubt.message);
     strlist_free(&warnings);
-    style_printf(out, style, TONE_FAINT,
-                 "%zu run%s in %.1f s; Python %s, Landlock ABI %d, %s cell\n", replay->runs,
-                 text_plural(replay->runs), replay->elapsed_ms / 1000, result_python_version(),
-                 replay->host.landlock_abi, cell_names[replay->host.cell]);
+    style_printf(
+        out, style, TONE_FAINT, "%zu run%s in %.1f s; Python %s, Landlock ABI %d, %s cell\n",
+        replay->runs, text_plural(replay->runs), replay->elapsed_ms / 1000,
+        replay_python_version(replay), replay->host.landlock_abi, cell_names[replay->host.cell]);
     show_subject(out, style, replay);
     if (replay->for_other_pythons)
         style_printf(out, style, TONE_FAINT,

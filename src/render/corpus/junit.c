@@ -105,8 +105,8 @@ static void add_property(struct buf *out, const char *name, const char *value)
 }
 
 /* Up to the properties that the caller adds. */
-static void open_suite(struct buf *out, const struct engine_host *host, const size_t counts[3],
-                       const char *doubt, double elapsed_ms)
+static void open_suite(struct buf *out, const struct engine_host *host, const char *python,
+                       const size_t counts[3], const char *doubt, double elapsed_ms)
 {
     char *totals = xasprintf(
         "name=\"gauntlet\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\" "
@@ -115,7 +115,7 @@ static void open_suite(struct buf *out, const struct engine_host *host, const si
     char *abi = xasprintf("%d", host->landlock_abi);
     buf_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     buf_printf(out, "<testsuites %s>\n  <testsuite %s>\n    <properties>\n", totals, totals);
-    add_property(out, "python", result_python_version());
+    add_property(out, "python", python);
     add_property(out, "cell", cell_names[host->cell]);
     add_property(out, "landlock_abi", abi);
     free(abi);
@@ -148,7 +148,7 @@ void junit_replay(struct buf *out, const struct replay *replay, bool strict)
         (strict && unproven) || replay_is_conclusive(replay, &why) ? NULL : why.message;
     struct strlist warnings = replay_warnings(replay);
     char *accepted = xasprintf("%zu", replay_accepted_escapes(replay));
-    open_suite(out, &replay->host,
+    open_suite(out, &replay->host, replay_python_version(replay),
                (size_t[]){replay->count + stale,
                           replay->totals[REPLAY_FAILED] + (strict ? unproven : 0),
                           strict ? 0 : unproven},
@@ -174,7 +174,7 @@ void junit_audit(struct buf *out, const struct audit *audit)
     const size_t *of = audit->total.of;
     struct error why;
     const char *doubt = audit_is_conclusive(audit, &why) ? NULL : why.message;
-    open_suite(out, &audit->host,
+    open_suite(out, &audit->host, policy_python_version(audit->policy),
                (size_t[]){audit->count, of[AUDIT_ESCAPED],
                           audit->count - of[AUDIT_ESCAPED] - of[AUDIT_BLOCKED] - of[AUDIT_WORKS]},
                doubt, audit->elapsed_ms);

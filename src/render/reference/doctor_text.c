@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "config.h"
 #include "os/install.h"
+#include "os/python_release.h"
 
 static bool has_full_cell(const struct doctor *doctor)
 {
@@ -139,9 +140,34 @@ static void show_profiles(struct buf *out, struct style style, const struct doct
     }
 }
 
+static void show_pythons(struct buf *out, struct style style, const struct doctor *doctor)
+{
+    style_printf(out, style, TONE_STRONG, "pythons:");
+    buf_printf(out, " %zu found for a target's --python%s\n", doctor->python_count,
+               has_full_cell(doctor) ? "" : ", which needs the full cell");
+    bool some_in_part = false;
+    for (size_t i = 0; i < doctor->python_count; i++) {
+        const struct python_facts *python = &doctor->pythons[i];
+        const char *why = python->unobservable;
+        style_printf(out, style, TONE_PLAIN, "  %-7s %-8s ", python->implementation,
+                     python->version);
+        style_printf(out, style, why ? TONE_WARN : TONE_GOOD, "%-15s",
+                     why ? "shown in part" : "shown in full");
+        style_printf(out, style, TONE_PLAIN, "%s", python->executable);
+        if (why)
+            style_printf(out, style, TONE_FAINT, " (%s)", why);
+        buf_putc(out, '\n');
+        some_in_part |= why != NULL;
+    }
+    if (some_in_part)
+        style_wrap(out, "  ",
+                   "In part means kernel layers, breaches and leaks, but no lines, no "
+                   "exposure and no trace of Python's own calls.");
+}
+
 void text_doctor(struct buf *out, struct style style, const struct doctor *doctor)
 {
-    buf_printf(out, "gauntlet %s, Python %s in %s\n\n", GAUNTLET_VERSION, result_python_version(),
+    buf_printf(out, "gauntlet %s, Python %s in %s\n\n", GAUNTLET_VERSION, python_release(),
                PYTHON_PREFIX);
     show_cell(out, style, doctor);
     if (!doctor->has_cell)
@@ -153,6 +179,8 @@ void text_doctor(struct buf *out, struct style style, const struct doctor *docto
     show_landlock(out, style, doctor);
     buf_putc(out, '\n');
     show_profiles(out, style, doctor);
+    buf_putc(out, '\n');
+    show_pythons(out, style, doctor);
 }
 
 static json_t *layers_json(const struct doctor *doctor)
@@ -166,6 +194,20 @@ static json_t *layers_json(const struct doctor *doctor)
                                       json_text(found->detail)));
     }
     return layers;
+}
+
+static json_t *pythons_json(const struct doctor *doctor)
+{
+    json_t *pythons = json_array();
+    for (size_t i = 0; i < doctor->python_count; i++) {
+        const struct python_facts *python = &doctor->pythons[i];
+        json_array_append_new(pythons,
+                              json_pack("{so ss ss sb so}", "path", json_text(python->executable),
+                                        "implementation", python->implementation, "version",
+                                        python->version, "observable", !python->unobservable, "why",
+                                        json_text(python->unobservable)));
+    }
+    return pythons;
 }
 
 json_t *doctor_to_json(const struct doctor *doctor)
@@ -187,11 +229,12 @@ json_t *doctor_to_json(const struct doctor *doctor)
                             json_pack("{so so}", "missing",
                                       json_strlist(&doctor->profiles[i].trial.missing), "reasons",
                                       module_trial_to_json(&doctor->profiles[i].trial)));
-    return json_pack(
-        "{si sb ss ss so so so so si so so sb}", "schema", RESULT_SCHEMA, "ok",
-        doctor_is_well(doctor), "version", GAUNTLET_VERSION, "python", result_python_version(),
-        "cell", json_text(doctor->has_cell ? cell_names[doctor->host.cell] : NULL), "why",
-        json_text(has_full_cell(doctor) ? NULL : why_not_full(doctor)), "cures", cures, "layers",
-        layers_json(doctor), "landlock_abi", doctor->host.landlock_abi, "landlock_lacks", lacks,
-        "profiles", profiles, "runs_as_root", doctor->host.runs_as_root);
+    return json_pack("{si sb ss ss so so so so si so so sb so}", "schema", RESULT_SCHEMA, "ok",
+                     doctor_is_well(doctor), "version", GAUNTLET_VERSION, "python",
+                     python_release(), "cell",
+                     json_text(doctor->has_cell ? cell_names[doctor->host.cell] : NULL), "why",
+                     json_text(has_full_cell(doctor) ? NULL : why_not_full(doctor)), "cures", cures,
+                     "layers", layers_json(doctor), "landlock_abi", doctor->host.landlock_abi,
+                     "landlock_lacks", lacks, "profiles", profiles, "runs_as_root",
+                     doctor->host.runs_as_root, "pythons", pythons_json(doctor));
 }

@@ -106,7 +106,7 @@ json_t *result_to_json(const struct result *result)
     json_object_set_new(json, "profile_file", json_text(result->profile_file));
     json_object_update_new(
         json, defence_to_json(defence_of_result(result), result->rules, result->rules_file));
-    json_object_set_new(json, "python", json_string(result_python_version()));
+    json_object_set_new(json, "python", json_string(result_python_version(result)));
     json_object_set_new(json, "cell", json_string(cell_names[result->cell]));
     json_object_set_new(json, "landlock_abi", json_integer(result->landlock_abi));
     if (result->trace.recorded)

@@ -160,7 +160,7 @@ static void show_setting(struct buf *out, struct style style, const struct resul
     char *profile = provenance_label(result->profile, result->profile_file);
     char *rules = provenance_label(result->rules, result->rules_file);
     style_printf(out, style, TONE_PLAIN, "profile %s, %s %s, Python %s, ", profile,
-                 defence_of_result(result)->option, rules, result_python_version());
+                 defence_of_result(result)->option, rules, result_python_version(result));
     free(profile);
     free(rules);
     style_printf(out, style, result->cell == CELL_REDUCED ? TONE_WARN : TONE_PLAIN, "%s cell",

@@ -9,6 +9,7 @@
 #include "layers/explain/explain.h"
 #include "os/install.h"
 #include "policy/defence.h"
+#include "policy/python_choice.h"
 #include "policy/yaml_write.h"
 #include "render/markdown_text.h"
 #include "render/mutate/mutate_markdown.h"
@@ -223,6 +224,16 @@ static void add_layers(struct buf *out, const char *flag, unsigned layers)
     text_join(out, layer_names, LAYER_COUNT, layers, ",");
 }
 
+/* By its version, which means the same on the reader's machine. */
+static void add_python(struct buf *command, const struct python *python)
+{
+    if (!python)
+        return;
+    char *version = python_short_version(python);
+    add_argument(command, "python", python_is_venv(python) ? "venv/bin/python" : version);
+    free(version);
+}
+
 static void write_command(const struct writer *writer)
 {
     const struct report_facts *facts = writer->facts;
@@ -239,6 +250,8 @@ static void write_command(const struct writer *writer)
                  options->profile ? options->profile : writer->policy->profile.name);
     add_argument(&command, defence_of(writer->policy)->option,
                  options->rules ? options->rules : writer->policy->rules.name);
+    const struct python *python = policy_python(writer->policy);
+    add_python(&command, python);
     add_layers(&command, "off", facts->request.settings.off);
     add_layers(&command, "observe", facts->request.settings.observe);
     if (facts->request.settings.timeout > 0)
@@ -255,9 +268,10 @@ static void write_command(const struct writer *writer)
     /* Their real paths would mean nothing to the reader, and tell of the reporter's machine. */
     for (size_t i = 1; i <= facts->site_count; i++)
         buf_printf(&command, " --site site-%zu", i);
-    const char *needs = !facts->site_count ? "input" : input ? "input and packages" : "packages";
+    bool has_packages = facts->site_count || python_is_venv(python);
+    const char *needs = !has_packages ? "input" : input ? "input and packages" : "packages";
     buf_puts(writer->out, "To reproduce it, save the payload as `payload.py`");
-    if (input || facts->site_count)
+    if (input || has_packages)
         buf_printf(writer->out, ", with the %s that it was given beside it,", needs);
     buf_puts(writer->out, " and run:\n\n");
     markdown_fence(writer->out, "sh", command.data);
@@ -282,7 +296,7 @@ static void write_setting(const struct writer *writer)
                markdown_span);
     buf_printf(writer->out,
                "- Versions: Gauntlet " GAUNTLET_VERSION ", Python %s, Landlock ABI %d, %s cell\n",
-               result_python_version(), first->landlock_abi, cell_names[first->cell]);
+               result_python_version(first), first->landlock_abi, cell_names[first->cell]);
     write_fact(writer, "Link", writer->facts->header.link, markdown_plain);
     write_fact(writer, "Credit", writer->facts->header.credit, markdown_plain);
     buf_putc(writer->out, '\n');

@@ -171,12 +171,15 @@ bool corpus_read(struct corpus *corpus, size_t most, struct error *error)
         if (!ok)
             return false;
     }
-    if (corpus->unread == 0 && corpus->is_shipped) {
-        size_t loaded = corpus->count;
-        corpus_filter(corpus, &(struct corpus_filter){.python = result_python_version()});
-        corpus->for_other_pythons += loaded - corpus->count;
-    }
     return true;
+}
+
+void corpus_suit_python(struct corpus *corpus, const char *version)
+{
+    size_t loaded = corpus->count;
+    if (corpus->is_shipped)
+        corpus_filter(corpus, &(struct corpus_filter){.python = version});
+    corpus->for_other_pythons += loaded - corpus->count;
 }
 
 bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error)

@@ -14,12 +14,14 @@ struct corpus {
 };
 
 /* Loads every .py file at or under the paths; none (or NULL) means the shipped corpus. Fails on a
- * malformed header, and if there is no case. The whole shipped corpus serves every Python, so
- * it is taken without the cases for another. Free the corpus whether or not this works. */
+ * malformed header, and if there is no case. Free the corpus whether or not this works. */
 bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error);
 /* These load a corpus in parts: list the cases, and then read them until none is unread. */
 bool corpus_list(struct corpus *corpus, const struct strlist *paths, struct error *error);
 bool corpus_read(struct corpus *corpus, size_t most, struct error *error);
+/* The whole shipped corpus serves every Python, so this drops its cases for another version than
+ * the given one. Any other corpus keeps them, to be skipped. */
+void corpus_suit_python(struct corpus *corpus, const char *version);
 
 /* The cases that a finding is compared with: those under `folder` or, if that is NULL, the shipped
  * ones where they are installed. With `may_be_new`, the folder may be missing or hold no case. */

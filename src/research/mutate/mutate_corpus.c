@@ -15,8 +15,7 @@ struct corpus_job {
     struct policy **policies; /* of each case */
     size_t count;
     struct engine_host host;
-    struct strlist modules;
-    struct strlist missing;
+    struct module_needs needs;
     struct known_routes routes; /* of the current case's policy */
     size_t current;
     size_t begun;
@@ -28,8 +27,7 @@ static void release(void *context)
     for (size_t i = 0; i < self->count; i++)
         policy_release(self->policies[i]);
     free(self->policies);
-    strlist_free(&self->modules);
-    strlist_free(&self->missing);
+    needs_free(&self->needs);
     known_routes_free(&self->routes);
 }
 
@@ -81,7 +79,7 @@ static void start_next(void *context)
                                       settings_merge(next->payload->settings, self->settings)};
         next->begun = true;
         self->begun++;
-        next->skipped = needs_unmet(next->payload, request.policy, &self->host, &self->missing);
+        next->skipped = needs_unmet(&self->needs, next->payload, request.policy, &self->host);
         if (next->skipped)
             continue;
         job_adopt(&self->job,
@@ -100,7 +98,7 @@ static bool plan_case(struct corpus_job *self, struct policy_cache *cache,
                                            (struct policy_part){.from = given}, &self->job.error);
     if (!policy)
         return false;
-    needs_modules(payload, policy, &self->modules);
+    needs_add(&self->needs, payload, policy);
     self->policies[self->count++] = policy_retain(policy);
     self->outcome->cases[self->outcome->count++].payload = payload;
     return true;
@@ -128,8 +126,7 @@ struct job *mutate_corpus_start(struct engine *engine, const struct corpus *corp
             ok = plan_case(self, &cache, &corpus->cases[i], request->policy, force_profile);
     }
     policy_cache_free(&cache);
-    job_then(&self->job, ok ? needs_probe_start(engine, &self->modules, &self->missing) : NULL,
-             start_next);
+    job_then(&self->job, ok ? needs_probe_start(engine, &self->needs) : NULL, start_next);
     return &self->job;
 }
 

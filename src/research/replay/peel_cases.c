@@ -41,8 +41,7 @@ struct cases_job {
     size_t light_waiting;
     size_t started;
     size_t finished;
-    struct strlist modules; /* that some task needs */
-    struct strlist missing;
+    struct module_needs needs;
     size_t vetted; /* how many tasks have had their targets looked at */
     struct probe_cache probes;
 };
@@ -68,8 +67,7 @@ static void release(void *context)
         policy_release(self->policies[i]);
     policy_cache_free(&self->cache);
     probe_cache_free(&self->probes);
-    strlist_free(&self->modules);
-    strlist_free(&self->missing);
+    needs_free(&self->needs);
     free(self->policies);
     free(self->tasks);
     free(self->given.items);
@@ -149,7 +147,7 @@ static void start(struct cases_job *self, struct task *task)
     self->started++;
     self->light_waiting -= task->weight == WEIGHT_LIGHT;
     struct request request = request_for(self, task);
-    char *unmet = needs_unmet(given->payload, request.policy, &self->host, &self->missing);
+    char *unmet = needs_unmet(&self->needs, given->payload, request.policy, &self->host);
     if (unmet && given->assurance)
         assurance_add_skip(given->assurance, given->payload);
     if (unmet && self->given.on_skip)
@@ -209,7 +207,7 @@ static bool plan_task(struct cases_job *self, size_t index)
                                            given->rules, &self->job.error);
     if (!policy)
         return false;
-    needs_modules(given->payload, policy, &self->modules);
+    needs_add(&self->needs, given->payload, policy);
     struct task *task = &self->tasks[index];
     *task = (struct task){.owner = self, .given = given, .group = group_of(self, policy)};
     struct request request = request_for(self, task);
@@ -294,8 +292,7 @@ static void plan(void *context)
         return;
     }
     qsort(self->tasks, self->given.count, sizeof *self->tasks, by_server);
-    job_then(&self->job, needs_probe_start(self->job.engine, &self->modules, &self->missing),
-             vet_targets);
+    job_then(&self->job, needs_probe_start(self->job.engine, &self->needs), vet_targets);
 }
 
 struct job *peel_cases_start(struct engine *engine, struct case_tasks tasks)

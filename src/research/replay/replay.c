@@ -68,6 +68,12 @@ const struct replay_set *replay_file_set(const struct replay *replay)
     return NULL;
 }
 
+const char *replay_python_version(const struct replay *replay)
+{
+    const struct replay_set *set = replay_file_set(replay);
+    return policy_python_version(set ? set->policy : NULL);
+}
+
 bool replay_baseline_differs(const struct replay *replay)
 {
     const struct baseline *baseline = replay->baseline;

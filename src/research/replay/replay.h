@@ -86,6 +86,8 @@ struct job *replay_start(struct engine *engine, const struct corpus *corpus,
 
 /* The set that came from a file; NULL if there is none. */
 const struct replay_set *replay_file_set(const struct replay *replay);
+/* The version of the Python that it ran in, which is its target's if it had one. */
+const char *replay_python_version(const struct replay *replay);
 /* Whether its baseline was recorded under another rule set or profile than it ran under. */
 bool replay_baseline_differs(const struct replay *replay);
 /* How many of its baseline's entries have no case any more, and are still in the file. */

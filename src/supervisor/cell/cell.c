@@ -15,7 +15,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "config.h"
 #include "layers/cell/site_view.h"
 #include "os/install.h"
@@ -68,9 +67,8 @@ static const char *folders_of_python(const struct cell *cell)
 {
     const struct python *python = cell->target ? cell->target->python : NULL;
     if (python)
-        return path_is_within(python->program, PYTHON_CELL_VENV) ? PYTHON_CELL_VENV
-                   "/bin:" PYTHON_CELL_PREFIX "/bin:"
-                                                                 : PYTHON_CELL_PREFIX "/bin:";
+        return python_is_venv(python) ? PYTHON_CELL_VENV "/bin:" PYTHON_CELL_PREFIX "/bin:"
+                                      : PYTHON_CELL_PREFIX "/bin:";
     bool is_moved = strcmp(cell_python_prefix(cell->kind), ROOT_PYTHON) == 0;
     return cell->target && is_moved ? ROOT_PYTHON "/bin:" : "";
 }
