@@ -79,6 +79,22 @@ static void take_fields(struct python_facts *facts, const struct strlist *answer
     facts->unobservable = why_unobservable(facts, fields);
 }
 
+/* Older versions leave ".." in a path, where it hides what lies under what. The program's own name
+ * is not followed, since that would lead out of a virtual environment. */
+static void resolve_parents(char **path, bool is_program)
+{
+    if (!strstr(*path, "/.."))
+        return;
+    const char *name = is_program ? strrchr(*path, '/') : "";
+    char *folder = xmemdup(*path, strlen(*path) - strlen(name));
+    char *real = realpath(folder, NULL);
+    char *resolved = real ? xasprintf("%s%s", real, name) : xstrdup("");
+    free(*path);
+    *path = resolved;
+    free(real);
+    free(folder);
+}
+
 static bool is_made_of(const char *text, const char *bytes)
 {
     return *text && !text[strspn(text, bytes)];
@@ -93,6 +109,8 @@ static bool read_answer(struct python_facts *facts, const struct buf *output)
     bool ok = answer.count > ANSWER_PATH &&
               is_made_of(answer.items[ANSWER_IMPLEMENTATION], "abcdefghijklmnopqrstuvwxyz") &&
               is_made_of(answer.items[ANSWER_VERSION], "0123456789.");
+    for (size_t i = ANSWER_EXECUTABLE; ok && i < answer.count; i++)
+        resolve_parents(&answer.items[i], i == ANSWER_EXECUTABLE);
     for (size_t i = ANSWER_EXECUTABLE; ok && i <= ANSWER_STANDARD; i++)
         ok = answer.items[i][0] == '/';
     if (ok)

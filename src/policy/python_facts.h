@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/strlist.h"
 
-/* Every path is the host's, as the interpreter spells it. */
+/* Every path is the host's, as the interpreter spells it, but never has "..". */
 struct python_facts {
     char *implementation;
     char *version;

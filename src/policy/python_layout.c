@@ -72,7 +72,7 @@ static void add_under_prefix(struct layout *self, enum python_part_kind kind, co
     const char *prefix = self->facts->prefix;
     char *outside = xasprintf("%s%s", folder, rest);
     size_t len = strcmp(prefix, "/") == 0 ? 0 : strlen(prefix);
-    if (path_is_within(outside, prefix) && outside[len] && !strstr(outside, "/..")) {
+    if (path_is_within(outside, prefix) && outside[len]) {
         char *inside = xasprintf(PYTHON_CELL_PREFIX "%s", outside + len);
         add_folder(self, kind, inside, outside);
         free(inside);

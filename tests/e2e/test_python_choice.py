@@ -73,12 +73,22 @@ def test_the_cells_path_leads_to_it_and_the_result_names_it(tmp_path, version):
     assert result["python"] == version_of(python)
 
 
+def test_its_prefix_keeps_its_path_too_however_it_was_reached(tmp_path):
+    """A program that pyenv built finds its libpython by that path."""
+    python = python_of("3.10")
+    (tmp_path / "python").symlink_to(f"{'../' * len(tmp_path.parts)}..{python}")
+    said = in_cell(tmp_path, tmp_path / "python",
+                   f"realpath {python.parents[1]}/lib; python -c 'import json; print(1)'")
+    assert said == "/usr/local/lib\n1\n"
+
+
 def test_of_a_shared_prefix_the_cell_gets_only_the_interpreter(tmp_path):
     prefix = tmp_path / "local"
     python = copy_prefix("3.13", prefix)
     private = [".condarc", "bin/deploy", "share/keyrings/login", "lib/project/key.pem", "lib/a.txt",
                "envs/other/lib/b.so", "lib/.hidden.so", "lib/python3.13/json/.env",
-               "lib/python3.13/site-packages/.netrc", "lib/python3.13/site-packages/mine/.git/config"]
+               "lib/python3.13/site-packages/.netrc",
+               "lib/python3.13/site-packages/mine/.git/config"]
     for name in [*private, "lib/python3.13/site-packages/mine/public.py"]:
         (prefix / name).parent.mkdir(parents=True, exist_ok=True)
         (prefix / name).write_text("print('MARKER')")
@@ -233,7 +243,8 @@ def test_a_cases_version_is_checked_against_it(tmp_path):
     flags = [*adapter(tmp_path, PLAIN), "--python", python_of("3.10"), cases]
     version = version_of(python_of("3.10"))
     replayed = report("replay", *flags, "--update", "--junit", tmp_path / "out.xml")
-    assert (replayed["python"], statuses(replayed)) == (version, {"new": "skipped", "old": "passed"})
+    assert replayed["python"] == version
+    assert statuses(replayed) == {"new": "skipped", "old": "passed"}
     assert f'name="python" value="{version}"' in (tmp_path / "out.xml").read_text()
     assert statuses(report("replay", *flags, "--applicable")) == {"old": "passed"}
 
