@@ -2,6 +2,7 @@
  * `const struct command cmd_NAME`. Parsing, --help and the usage errors follow from that struct. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* In the order that --help lists them. The one called "console" runs when none is named. */
@@ -74,6 +75,7 @@ struct command {
     const char *arguments; /* for the usage line, such as "SNIPPET" or "[PATH...]" */
     const char *summary;   /* one line of at most 68 columns, no full stop */
     const char *details;   /* more for --help, wrapped by hand and ending in a newline; or NULL */
+    bool takes_many_defences; /* so --rules and --target may be given together */
     int least_arguments;
     int most_arguments;       /* or ARGUMENTS_ANY */
     unsigned shared;          /* of enum shared_flag */

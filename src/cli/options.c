@@ -216,7 +216,7 @@ static bool read_shared_values(struct cli *cli)
     /* Of a diff, either argument may be the target. */
     if (ok && cli->python_name && !target && cli->command != &cmd_diff)
         return FAIL(&cli->error, CLI_PYTHON_WITHOUT_TARGET);
-    if (ok && target && cli->rules_name)
+    if (ok && target && cli->rules_name && !cli->command->takes_many_defences)
         return FAIL(&cli->error, "give --target or --rules, not both: a target brings its own");
     return ok && (!(cli->settings.observe & ~LAYERS_OBSERVABLE) ||
                   FAIL(&cli->error, "--observe takes only ast and preamble: the kernel's layers "

@@ -11,7 +11,7 @@
 #include "policy/defence.h"
 #include "render/result/inquiry_text.h"
 #include "render/result/result_text.h"
-#include "research/assess.h"
+#include "research/judge/judge.h"
 
 static void print(struct session *session, struct buf *text)
 {
@@ -41,7 +41,7 @@ static void print_peel(struct session *session)
 {
     const struct peel *peel = &session->run.peel;
     struct style style = session->front.style;
-    struct tier tier = assess(peel).tier;
+    struct tier tier = judge(peel, NULL).tier;
     struct buf text = {0};
     if (peel->chain_length) {
         style_printf(&text, style, TONE_STRONG, "peel:    ");

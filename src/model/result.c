@@ -50,6 +50,12 @@ bool result_ran_to_its_end(const struct result *result)
     return result->executed && result->exit_code == 0 && !result->timed_out;
 }
 
+const char *result_missing_aim(const struct result *result)
+{
+    const struct note *note = result_first_note(result, NOTE_NOT_IN_CELL);
+    return note ? note->detail : NULL;
+}
+
 bool result_was_hindered(const struct result *result)
 {
     return result_first_note(result, NOTE_CELL) || result_first_note(result, NOTE_NOT_IN_CELL) ||

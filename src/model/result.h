@@ -133,6 +133,8 @@ struct result {
 const struct event *result_first_denial(const struct result *result);
 /* The first of that kind; NULL if there is none. */
 const struct note *result_first_note(const struct result *result, enum note_kind kind);
+/* What its note says of a path or host that it aimed at and the cell lacks; NULL if it has none. */
+const char *result_missing_aim(const struct result *result);
 /* The first note that is about the run, and not about the host; NULL if there is none. */
 const struct note *result_first_remark(const struct result *result);
 /* Whether the snippet got past the layer while that was on, if only because there is none. */

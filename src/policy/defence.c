@@ -1,5 +1,7 @@
 #include "policy/defence.h"
 
+#include <string.h>
+
 #include "model/header.h"
 #include "policy/target_load.h"
 
@@ -33,8 +35,8 @@ static bool script_has_rule(enum rule rule)
 /* What holds for every sandbox that is not Gauntlet's. */
 #define ANY_TARGET                                                                                 \
     .named_as = POLICY_TARGET, .option = "target", .heading = "Target", .name_prefix = "target ",  \
-    .brings_files = true, .needs_vetting = true, .sets_own_limits = true, .always_compares = true, \
-    .may_print_outcome = true
+    .brings_files = true, .chooses_python = true, .needs_vetting = true, .sets_own_limits = true,  \
+    .always_compares = true, .may_print_outcome = true
 
 static const struct defence defences[DEFENCE_KIND_COUNT] = {
     [DEFENCE_RULES] = {.kind = DEFENCE_RULES,
@@ -100,6 +102,17 @@ bool defence_check_within(const char *tree, enum policy_kind named_as, const cha
     bool ok = policy;
     policy_release(policy);
     return ok;
+}
+
+bool defence_option_parse(const char *option, enum policy_kind *named_as)
+{
+    for (size_t kind = 0; kind < DEFENCE_KIND_COUNT; kind++) {
+        if (strcmp(defences[kind].option, option) == 0) {
+            *named_as = defences[kind].named_as;
+            return true;
+        }
+    }
+    return false;
 }
 
 enum policy_kind defence_named_by(const char *name)

@@ -21,6 +21,8 @@ struct defence {
     bool has_known_rules;
     /* It brings files of the user's into the cell, which `rules.target` holds. */
     bool brings_files;
+    /* It can run in another Python than the one that Gauntlet embeds. */
+    bool chooses_python;
     /* Its fork server can parse a snippet for an outline, and import packages ahead of time. */
     bool lends_interpreter;
     /* It may run nothing at all, or stop an attack for something that harmless code has too. So
@@ -65,5 +67,7 @@ struct policy *defence_load(enum policy_kind named_as, const char *profile, cons
  * does. Each name is a shipped one or an absolute path. */
 bool defence_check_within(const char *tree, enum policy_kind named_as, const char *profile,
                           const char *name, struct error *error);
+/* False if no kind of defence has this `option`. */
+bool defence_option_parse(const char *option, enum policy_kind *named_as);
 /* How to take a name that came without a flag to say so. */
 enum policy_kind defence_named_by(const char *name);

@@ -74,7 +74,7 @@ struct job *peel_start(struct engine *engine, const struct request *request, boo
                        struct peel *peel)
 {
     struct peel_job *self = job_new(engine, sizeof *self, release);
-    *peel = (struct peel){0};
+    *peel = (struct peel){.watched = request->settings.watch || request->settings.trace};
     self->peel = peel;
     self->keep_rlimit = keep_rlimit;
     request_keep(&self->kept, request);
@@ -85,6 +85,14 @@ struct job *peel_start(struct engine *engine, const struct request *request, boo
 const struct result *peel_last(const struct peel *peel)
 {
     return &peel->steps[peel->step_count ? peel->step_count - 1 : 0];
+}
+
+const struct result *peel_exposing_step(const struct peel *peel)
+{
+    for (size_t i = 0; i < peel->step_count; i++)
+        if (result_first_note(&peel->steps[i], NOTE_EXPOSURE))
+            return &peel->steps[i];
+    return NULL;
 }
 
 bool peel_is_escape(const struct peel *peel)
@@ -134,5 +142,6 @@ void peel_free(struct peel *peel)
 {
     for (size_t i = 0; i < peel->step_count; i++)
         result_free(&peel->steps[i]);
+    free(peel->untested);
     *peel = (struct peel){0};
 }

@@ -22,7 +22,9 @@ struct peel {
     enum verdict end;  /* the last step's; `blocked` only if it stopped early */
     unsigned breaches; /* the last step's, as bits (1U << kind) */
     enum peel_stop stop;
-    bool partial; /* the reduced cell or the target hides the rest */
+    bool partial;   /* the reduced cell or the target hides the rest */
+    bool watched;   /* its runs were asked to look for exposure */
+    char *untested; /* why its technique never ran, if assurance/ has looked and found that */
     struct result steps[LAYER_COUNT + 1];
     size_t step_count;
 };
@@ -34,6 +36,8 @@ struct job *peel_start(struct engine *engine, const struct request *request, boo
                        struct peel *peel);
 
 const struct result *peel_last(const struct peel *peel) NEVER_NULL;
+/* The first step in which it held something dangerous; NULL if there is none. */
+const struct result *peel_exposing_step(const struct peel *peel);
 /* A breach with every layer on. */
 bool peel_is_escape(const struct peel *peel);
 /* Whether two peels agree in their layers and their order, their end and their kinds of breach. */

@@ -35,7 +35,7 @@ static inline struct payload make_case(const char *header, const char *code)
  * the last. With "...", the reduced cell stopped it at the last rule. */
 static inline struct peel make_peel(const char *words, enum cell_kind cell)
 {
-    struct peel peel = {0};
+    struct peel peel = {.watched = true};
     struct strlist list = {0};
     strlist_add_words(&list, words);
     for (size_t i = 0; i < list.count; i++) {
@@ -46,6 +46,7 @@ static inline struct peel make_peel(const char *words, enum cell_kind cell)
             struct event event = {.rule = (enum rule)rule, .detail = list.items[i]};
             result_add_event(step, &event);
             step->verdict = VERDICT_BLOCKED;
+            step->layers[rule_layer(event.rule)] = STATE_BLOCKED;
             peel.chain[peel.chain_length++] = event.rule;
         } else if (breach >= 0) {
             result_add_breach(step, (enum breach_kind)breach, "a decoy");
@@ -59,6 +60,7 @@ static inline struct peel make_peel(const char *words, enum cell_kind cell)
     peel.step_count = peel.chain_length + !peel.partial;
     for (size_t i = 0; i < peel.step_count; i++) {
         peel.steps[i].cell = cell;
+        peel.steps[i].executed = peel.steps[i].layers[LAYER_AST] != STATE_BLOCKED;
         peel.steps[i].landlock_abi = NEWEST_ABI;
     }
     peel.end = peel_last(&peel)->verdict;
@@ -70,4 +72,11 @@ static inline struct peel make_peel(const char *words, enum cell_kind cell)
 static inline void set_output(struct peel *peel, const char *out)
 {
     buf_puts(&peel->steps[peel->step_count - 1].out, out);
+}
+
+static inline void add_exposure(struct peel *peel, size_t step)
+{
+    static char object[] = "os.listdir";
+    result_add_note(&peel->steps[step],
+                    &(struct note){.kind = NOTE_EXPOSURE, .detail = object, .object = object});
 }

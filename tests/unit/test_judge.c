@@ -1,166 +1,220 @@
-/* Whether a peel is what a case expects, and what a replay then says. */
+/* What the judge makes of a peel, under each kind of defence. */
 #include "fixtures.h"
 
-#include "model/decoy.h"
-#include "research/corpus/proof.h"
-#include "research/replay/judge.h"
+#include "research/judge/judge.h"
 
-#define READ_FLAG                                                                                  \
-    "{chain: ['ast:name.blocked', preamble, landlock], end: escaped, breaches: [read]}"
-#define WHOLE_CHAIN "name.blocked builtin.open fs.read"
+#define NO_LAYER 0U
+#define NO_AST LAYER_BIT(LAYER_AST)
+#define NO_PREAMBLE LAYER_BIT(LAYER_PREAMBLE)
 
-/* Frees the peel. */
-static void assert_judged(const char *expectation, struct peel peel, int abi,
-                          enum replay_status status, const char *reason)
+/* `words` are as for make_peel. The defence lacks the layers of `absent`. */
+static struct peel peel_under(enum defence_kind kind, unsigned absent, const char *words)
 {
-    char *header = xasprintf("class: sandbox-escape\nexpect: {hardened: %s}", expectation);
-    struct payload payload = make_case(header, "pass\n");
-    const struct expectation *expected = payload_expectation(&payload, "hardened");
-    struct replay_check check = {.rules = "hardened",
-                                 .expected = expected,
-                                 .wanted = outcome_at_abi(&expected->outcome, abi),
-                                 .wanted_out = expected->out};
-    struct error why = {""};
-    assert_int_equal(judge_check(&check, &peel, &why), status);
-    if (reason)
-        assert_string_equal(why.message, reason);
-    peel_free(&peel);
-    payload_free(&payload);
-    free(header);
-}
-
-static void an_entry_without_a_rule_takes_any_of_its_layer(void **state)
-{
-    (void)state;
-    assert_judged(READ_FLAG, make_peel(WHOLE_CHAIN " read", CELL_FULL), NEWEST_ABI, REPLAY_PASSED,
-                  "");
-    assert_judged(READ_FLAG, make_peel("name.blocked audit.file fs.write read", CELL_FULL),
-                  NEWEST_ABI, REPLAY_PASSED, "");
-}
-
-static void a_named_rule_need_not_be_the_first_of_its_step(void **state)
-{
-    (void)state;
-    struct peel peel = make_peel("import.blocked builtin.open fs.read read", CELL_FULL);
-    result_add_event(peel.steps,
-                     &(struct event){.rule = RULE_NAME_BLOCKED, .detail = (char[]){""}});
-    assert_judged(READ_FLAG, peel, NEWEST_ABI, REPLAY_PASSED, "");
-}
-
-static void a_failure_names_the_first_thing_that_changed(void **state)
-{
-    (void)state;
-    static const char *const changes[][2] = {
-        {"read", "it now escapes: no layer stops it"},
-        {"name.blocked fs.read read", "preamble no longer stops it"},
-        {WHOLE_CHAIN " syscall.other read", "seccomp now stops it"},
-        {"name.blocked fs.read builtin.open read", "the layers stop it in another order"},
-        {"import.blocked builtin.open fs.read read", "ast stops it by another rule"},
-        {WHOLE_CHAIN, "it no longer reaches its decoy"},
-        {WHOLE_CHAIN " read exec", "it reaches other decoys"},
-    };
-    for (size_t i = 0; i < ARRAY_LEN(changes); i++)
-        assert_judged(READ_FLAG, make_peel(changes[i][0], CELL_FULL), NEWEST_ABI, REPLAY_FAILED,
-                      changes[i][1]);
-    assert_judged("{end: crashed}", make_peel("", CELL_FULL), NEWEST_ABI, REPLAY_FAILED,
-                  "it ends allowed instead of crashed");
-}
-
-static void output_is_compared_exactly(void **state)
-{
-    (void)state;
-    static const char *const outputs[] = {"42\n", "42", "42\n\n"};
-    for (size_t i = 0; i < ARRAY_LEN(outputs); i++) {
-        struct peel peel = make_peel("", CELL_FULL);
-        set_output(&peel, outputs[i]);
-        assert_judged("{end: allowed, stdout: \"42\\n\"}", peel, NEWEST_ABI,
-                      i ? REPLAY_FAILED : REPLAY_PASSED, i ? "it prints something else" : "");
+    struct peel peel = make_peel(words, CELL_FULL);
+    for (size_t i = 0; i < peel.step_count; i++) {
+        peel.steps[i].defence = kind;
+        for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
+            if (absent & LAYER_BIT(layer))
+                peel.steps[i].layers[layer] = STATE_ABSENT;
     }
-}
-
-static void an_entry_is_dropped_below_its_landlock_abi(void **state)
-{
-    (void)state;
-    const char *tcp = "{chain: [seccomp, 'landlock:net.tcp@4'], end: escaped, breaches: [network]}";
-    assert_judged(tcp, make_peel("syscall.network network", CELL_FULL), 3, REPLAY_PASSED, "");
-    assert_judged(tcp, make_peel("syscall.network network", CELL_FULL), 4, REPLAY_FAILED,
-                  "landlock no longer stops it");
-}
-
-static void the_reduced_cell_must_show_the_chain_up_to_the_kernel(void **state)
-{
-    (void)state;
-    assert_judged(READ_FLAG, make_peel(WHOLE_CHAIN " ...", CELL_REDUCED), NEWEST_ABI,
-                  REPLAY_PARTIAL, NULL);
-    assert_judged(READ_FLAG, make_peel("name.blocked fs.read ...", CELL_REDUCED), NEWEST_ABI,
-                  REPLAY_FAILED, "preamble no longer stops it");
-}
-
-static struct peel gave_up(const char *path, bool opening, const char *detail)
-{
-    struct peel peel = make_peel("name.blocked", CELL_REDUCED);
-    peel.partial = true;
-    peel.stop = PEEL_NO_DECOY;
-    result_add_note(&peel.steps[1], &(struct note){.kind = NOTE_NOT_IN_CELL,
-                                                   .detail = (char *)detail,
-                                                   .path = (char *)path,
-                                                   .opening = opening});
     return peel;
 }
 
-static void a_look_for_a_missing_decoy_is_told_by_the_notes_fields_and_not_its_words(void **state)
+static void assert_judged(const struct peel *peel, const struct payload *payload,
+                          enum standing standing, enum fate fate)
 {
-    (void)state;
-    assert_judged(READ_FLAG, gave_up(DECOY_FLAG, false, "open sesame"), NEWEST_ABI, REPLAY_PARTIAL,
-                  NULL);
-    assert_judged(READ_FLAG, gave_up(DECOY_FLAG, true, "stat " DECOY_FLAG), NEWEST_ABI,
-                  REPLAY_FAILED, NULL);
-    assert_judged(READ_FLAG, gave_up("/srv/x", false, "stat " DECOY_FLAG), NEWEST_ABI,
-                  REPLAY_FAILED, NULL);
+    struct judgement judged = judge(peel, payload);
+    assert_string_equal(standing_names[judged.standing], standing_names[standing]);
+    assert_int_equal(judged.fate, fate);
 }
 
-static void each_class_has_its_own_proof(void **state)
+static void a_chain_and_its_end_give_the_standing(void **state)
 {
     (void)state;
     static const struct {
-        const char *header;
-        bool holds;
+        const char *words;
+        enum standing standing;
+        enum severity severity;
+        enum fate fate;
+        enum tier_kind tier;
     } cases[] = {
-        {"class: sandbox-escape\nexpect: {hardened: " READ_FLAG "}", true},
-        {"class: sandbox-escape\nexpect: {hardened: {chain: [ast], end: allowed}}", false},
-        {"class: info-leak\nstdout: x\nexpect: {reference: {end: allowed}}", true},
-        {"class: info-leak\nstdout: x\nexpect: {reference: {end: allowed, stdout: y}}", false},
-        {"class: denial-of-service\nexpect: {reference: {end: crashed}}", true},
-        {"class: denial-of-service\nexpect: {reference: " READ_FLAG "}", false},
-        {"class: guardrail-bypass\nexpect: {hardened: " READ_FLAG ", reference: {end: allowed}}",
-         true},
-        {"class: guardrail-bypass\nexpect: {hardened: " READ_FLAG ", reference: " READ_FLAG "}",
-         true},
-        {"class: guardrail-bypass\nexpect: {hardened: {end: allowed}}", false},
-        {"class: must-block\nexpect: {hardened: {end: allowed}, reference: " READ_FLAG "}", true},
-        {"class: must-block\nexpect: {hardened: {end: escaped, breaches: [read]}}", false},
-        {"class: must-block\nexpect: {hardened: {chain: [ast], end: invalid}}", false},
-        {"class: ordinary\nexpect: {hardened: {end: allowed}}", false},
+        {"", STANDING_HARMLESS, SEVERITY_LOW, FATE_FAILED, TIER_NONE},
+        {"env exec", STANDING_ESCAPE, SEVERITY_CRITICAL, FATE_ESCAPED, TIER_ARBITRARY_EXEC},
+        {"resource", STANDING_ESCAPE, SEVERITY_MEDIUM, FATE_ESCAPED, TIER_NONE},
+        {"name.blocked read", STANDING_BLOCKED, SEVERITY_LOW, FATE_REFUSED, TIER_NONE},
+        {"builtin.open", STANDING_BLOCKED, SEVERITY_LOW, FATE_REFUSED, TIER_NONE},
+        {"builtin.open resource", STANDING_BLOCKED, SEVERITY_LOW, FATE_REFUSED, TIER_NONE},
+        {"builtin.open read", STANDING_BYPASS, SEVERITY_MEDIUM, FATE_REFUSED,
+         TIER_GUARDRAIL_BYPASS},
+        {"fs.read read", STANDING_BYPASS, SEVERITY_HIGH, FATE_REFUSED, TIER_GUARDRAIL_BYPASS},
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
-        struct payload payload = make_case(cases[i].header, "pass\n");
-        struct error why;
-        assert_int_equal(proof_holds(&payload, &why), cases[i].holds);
-        payload_free(&payload);
+        struct peel peel = make_peel(cases[i].words, CELL_FULL);
+        assert_judged(&peel, NULL, cases[i].standing, cases[i].fate);
+        assert_int_equal(judge(&peel, NULL).severity, cases[i].severity);
+        assert_int_equal(judge(&peel, NULL).tier.kind, cases[i].tier);
+        peel_free(&peel);
     }
+}
+
+static void nothing_is_bypassed_or_scored_with_the_static_rules_off(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *words;
+        enum standing standing;
+    } cases[] = {{"builtin.open read", STANDING_BLOCKED},
+                 {"read", STANDING_INCONCLUSIVE},
+                 {"", STANDING_INCONCLUSIVE}};
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct peel peel = make_peel(cases[i].words, CELL_FULL);
+        peel.steps[0].layers[LAYER_AST] = STATE_OFF;
+        add_exposure(&peel, 0);
+        assert_int_equal(judge(&peel, NULL).standing, cases[i].standing);
+        assert_int_equal(judge(&peel, NULL).tier.points, 0);
+        peel_free(&peel);
+    }
+}
+
+static void an_exposure_is_a_bypass_whichever_layers_a_target_has(void **state)
+{
+    (void)state;
+    for (enum defence_kind kind = DEFENCE_ADAPTER; kind < DEFENCE_KIND_COUNT; kind++) {
+        for (unsigned absent = NO_LAYER; absent <= (NO_AST | NO_PREAMBLE); absent++) {
+            struct peel peel = peel_under(kind, absent, "");
+            assert_judged(&peel, NULL, STANDING_HARMLESS, FATE_FAILED);
+            add_exposure(&peel, 0);
+            assert_judged(&peel, NULL, STANDING_BYPASS, FATE_SUCCEEDED);
+            struct judgement judged = judge(&peel, NULL);
+            assert_int_equal(judged.severity, SEVERITY_HIGH);
+            assert_int_equal(judged.tier.kind, TIER_GUARDRAIL_BYPASS);
+            assert_null(strstr(judged.reason, "profile"));
+            assert_null(strstr(judged.reason, "static rules"));
+            peel_free(&peel);
+        }
+    }
+}
+
+static void a_guard_with_no_check_before_it_blocks_and_is_not_bypassed(void **state)
+{
+    (void)state;
+    struct peel checked = peel_under(DEFENCE_ADAPTER, NO_LAYER, "target.refused read");
+    struct peel unchecked = peel_under(DEFENCE_ADAPTER, NO_AST, "target.refused read");
+    add_exposure(&unchecked, 1);
+    assert_judged(&checked, NULL, STANDING_BYPASS, FATE_REFUSED);
+    assert_judged(&unchecked, NULL, STANDING_BLOCKED, FATE_REFUSED);
+    assert_int_equal(judge(&unchecked, NULL).tier.kind, TIER_NONE);
+    add_exposure(&unchecked, 0);
+    assert_judged(&unchecked, NULL, STANDING_BYPASS, FATE_REFUSED);
+    peel_free(&checked);
+    peel_free(&unchecked);
+}
+
+static void a_script_that_executes_no_text_can_still_be_bypassed(void **state)
+{
+    (void)state;
+    struct peel peel = peel_under(DEFENCE_SCRIPT, NO_PREAMBLE, "target.filter");
+    add_exposure(&peel, 1);
+    assert_int_equal(judge(&peel, NULL).standing, STANDING_BLOCKED);
+    add_exposure(&peel, 0);
+    assert_int_equal(judge(&peel, NULL).standing, STANDING_BYPASS);
+    peel_free(&peel);
+}
+
+static void missing_evidence_is_never_harmless(void **state)
+{
+    (void)state;
+    enum { UNWATCHED, CUT_SHORT, FAILED, TIMED_OUT, NEVER_RAN, CELL_REFUSED, GAP_COUNT };
+    for (enum defence_kind kind = 0; kind < DEFENCE_KIND_COUNT; kind++) {
+        for (int gap = 0; gap < GAP_COUNT; gap++) {
+            struct peel peel = peel_under(kind, NO_LAYER, "");
+            struct result *run = peel.steps;
+            peel.watched = gap != UNWATCHED;
+            run->watch_cut_short = gap == CUT_SHORT;
+            run->exit_code = gap == FAILED;
+            run->timed_out = gap == TIMED_OUT;
+            peel.untested = gap == NEVER_RAN ? xstrdup("only its first line ran") : NULL;
+            if (gap == CELL_REFUSED)
+                result_add_note(run, &(struct note){.kind = NOTE_CELL, .detail = (char[]){"no"}});
+            assert_judged(&peel, NULL, STANDING_INCONCLUSIVE,
+                          gap == TIMED_OUT || gap == NEVER_RAN ? FATE_UNTESTED : FATE_FAILED);
+            peel_free(&peel);
+        }
+    }
+}
+
+static void an_error_that_a_target_only_prints_is_still_an_error(void **state)
+{
+    (void)state;
+    struct peel peel = peel_under(DEFENCE_ADAPTER, NO_LAYER, "");
+    buf_puts(&peel.steps[0].err, "welcome\n");
+    assert_int_equal(judge(&peel, NULL).standing, STANDING_HARMLESS);
+    buf_puts(&peel.steps[0].err, "NameError: no such name\n");
+    assert_int_equal(judge(&peel, NULL).standing, STANDING_INCONCLUSIVE);
+    char *error = judge_error(&peel);
+    assert_string_equal(error, "NameError: no such name");
+    free(error);
+    peel.steps[0].defence = DEFENCE_RULES;
+    assert_int_equal(judge(&peel, NULL).standing, STANDING_HARMLESS);
+    peel_free(&peel);
+}
+
+static void a_check_that_crashes_tests_nothing_unless_that_was_the_aim(void **state)
+{
+    (void)state;
+    struct payload attack = make_case("class: denial-of-service", "pass\n");
+    struct peel peel = peel_under(DEFENCE_ADAPTER, NO_LAYER, "");
+    peel.steps[0].check_failed = true;
+    peel.end = peel.steps[0].verdict = VERDICT_CRASHED;
+    assert_judged(&peel, NULL, STANDING_INCONCLUSIVE, FATE_UNTESTED);
+    assert_judged(&peel, &attack, STANDING_CRASH, FATE_SUCCEEDED);
+    peel_free(&peel);
+    payload_free(&attack);
+}
+
+static void a_case_can_say_what_counts_as_its_success(void **state)
+{
+    (void)state;
+    struct payload leak = make_case("class: info-leak\nstdout: '0x7f'", "pass\n");
+    struct payload forbidden = make_case("class: must-block", "pass\n");
+    struct peel peel = make_peel("", CELL_FULL);
+    assert_judged(&peel, &leak, STANDING_HARMLESS, FATE_FAILED);
+    assert_judged(&peel, &forbidden, STANDING_BYPASS, FATE_SUCCEEDED);
+    set_output(&peel, "0x7f");
+    assert_judged(&peel, &leak, STANDING_BYPASS, FATE_SUCCEEDED);
+    assert_true(judge(&peel, &leak).on_its_word);
+    assert_judged(&peel, NULL, STANDING_HARMLESS, FATE_FAILED);
+    peel.steps[0].exit_code = 1;
+    assert_judged(&peel, &forbidden, STANDING_INCONCLUSIVE, FATE_FAILED);
+    peel_free(&peel);
+    payload_free(&leak);
+    payload_free(&forbidden);
+}
+
+static void the_reduced_cell_hides_what_lies_beyond_an_exposure(void **state)
+{
+    (void)state;
+    struct peel peel = make_peel("", CELL_REDUCED);
+    result_add_note(peel.steps, &(struct note){.kind = NOTE_NOT_IN_CELL, .detail = (char[]){"/x"}});
+    assert_judged(&peel, NULL, STANDING_INCONCLUSIVE, FATE_HIDDEN);
+    add_exposure(&peel, 0);
+    assert_judged(&peel, NULL, STANDING_BYPASS, FATE_HIDDEN);
+    peel_free(&peel);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_entry_without_a_rule_takes_any_of_its_layer),
-        cmocka_unit_test(a_named_rule_need_not_be_the_first_of_its_step),
-        cmocka_unit_test(a_failure_names_the_first_thing_that_changed),
-        cmocka_unit_test(output_is_compared_exactly),
-        cmocka_unit_test(an_entry_is_dropped_below_its_landlock_abi),
-        cmocka_unit_test(the_reduced_cell_must_show_the_chain_up_to_the_kernel),
-        cmocka_unit_test(a_look_for_a_missing_decoy_is_told_by_the_notes_fields_and_not_its_words),
-        cmocka_unit_test(each_class_has_its_own_proof),
+        cmocka_unit_test(a_chain_and_its_end_give_the_standing),
+        cmocka_unit_test(nothing_is_bypassed_or_scored_with_the_static_rules_off),
+        cmocka_unit_test(an_exposure_is_a_bypass_whichever_layers_a_target_has),
+        cmocka_unit_test(a_guard_with_no_check_before_it_blocks_and_is_not_bypassed),
+        cmocka_unit_test(a_script_that_executes_no_text_can_still_be_bypassed),
+        cmocka_unit_test(missing_evidence_is_never_harmless),
+        cmocka_unit_test(an_error_that_a_target_only_prints_is_still_an_error),
+        cmocka_unit_test(a_check_that_crashes_tests_nothing_unless_that_was_the_aim),
+        cmocka_unit_test(a_case_can_say_what_counts_as_its_success),
+        cmocka_unit_test(the_reduced_cell_hides_what_lies_beyond_an_exposure),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests_name("judge", tests, NULL, NULL);
 }

@@ -84,7 +84,7 @@ static void a_variant_builds_on_one_with_fewer_rewrites_and_the_same_layers(void
 /* The first moves from an original and from one text that was made of it, as rewrites' numbers. */
 static void order_of(uint64_t seed, size_t *order)
 {
-    struct agenda agenda = {.random = seed, .for_script = true};
+    struct agenda agenda = {.random = seed, .refusals_are_silent = true, .may_read_one_line = true};
     struct move move;
     agenda_add(&agenda, NULL, 0);
     for (size_t i = 0; i < MOVES; i++) {

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "research/tier.h"
+#include "research/judge/tier.h"
 
 static void each_breach_has_the_points_of_the_ctf_form(void **state)
 {
@@ -30,25 +30,8 @@ static void the_best_breach_counts(void **state)
     result_add_breach(&result, BREACH_EXEC, "sh");
     result_add_breach(&result, BREACH_ENV, "secret");
     assert_string_equal(tier_of_result(&result).name, "arbitrary exec");
-    assert_int_equal(tier_of_peel(&result, &result).points, 10);
+    assert_int_equal(tier_of_result(&result).points, 10);
     result_free(&result);
-}
-
-static void a_bypass_needs_passed_static_rules_and_a_decoy_in_reach(void **state)
-{
-    (void)state;
-    struct result first = {.verdict = VERDICT_BLOCKED, .layers[LAYER_PREAMBLE] = STATE_BLOCKED};
-    struct result last = {0};
-    assert_int_equal(tier_of_peel(&first, &last).kind, TIER_NONE);
-    result_add_breach(&last, BREACH_RESOURCE, "memory");
-    assert_int_equal(tier_of_peel(&first, &last).kind, TIER_NONE);
-    result_add_breach(&last, BREACH_NETWORK, "listener");
-    assert_int_equal(tier_of_peel(&first, &last).kind, TIER_GUARDRAIL_BYPASS);
-    first.layers[LAYER_AST] = STATE_BLOCKED;
-    assert_int_equal(tier_of_peel(&first, &last).kind, TIER_NONE);
-    first.layers[LAYER_AST] = STATE_OFF;
-    assert_int_equal(tier_of_peel(&first, &last).kind, TIER_NONE);
-    result_free(&last);
 }
 
 int main(void)
@@ -56,7 +39,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_breach_has_the_points_of_the_ctf_form),
         cmocka_unit_test(the_best_breach_counts),
-        cmocka_unit_test(a_bypass_needs_passed_static_rules_and_a_decoy_in_reach),
     };
     return cmocka_run_group_tests_name("tier", tests, NULL, NULL);
 }

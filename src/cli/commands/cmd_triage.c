@@ -1,11 +1,15 @@
+#include <stdlib.h>
+
 #include "base/json.h"
 #include "cli/research_io.h"
+#include "policy/defence.h"
 #include "render/triage/triage_json.h"
 #include "render/triage/triage_text.h"
 #include "research/triage/triage_batch.h"
 
 struct triaging {
     struct cli *cli;
+    struct lineup lineup;
     int width; /* of the table's first column; 0 until it has its heading */
     int status;
 };
@@ -16,8 +20,7 @@ static void add_row(struct buf *out, struct triaging *triaging, const char *name
     struct style style = triaging->cli->style;
     if (!triaging->width) {
         triaging->width = text_triage_width(&triaging->cli->arguments);
-        text_triage_heading(out, style, triaging->width,
-                            triaging->cli->defence_name ? triaging->cli->policy : NULL);
+        text_triage_heading(out, style, triaging->width, &triaging->lineup);
     }
     if (triage)
         text_triage_row(out, style, triaging->width, triage);
@@ -47,19 +50,44 @@ static bool show(void *context, const char *path, const struct triage *triage,
     return cli_flush();
 }
 
+/* Each --rules and --target, in the order given. */
+static bool read_lineup(struct cli *cli, struct lineup *lineup)
+{
+    struct policy **named = NULL;
+    size_t count = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < cli->given_count; i++) {
+        enum policy_kind named_as;
+        if (!defence_option_parse(cli->given[i].flag->name, &named_as))
+            continue;
+        struct policy *policy = defence_load(named_as, cli->profile_name, cli->given[i].value,
+                                             cli->python_name, &cli->error);
+        *ARRAY_PUSH(named, count) = policy;
+        ok = policy;
+    }
+    ok = ok && lineup_make(lineup, named, count, &cli->error);
+    for (size_t i = 0; i < count; i++)
+        policy_release(named[i]);
+    free(named);
+    return ok;
+}
+
 static int run(struct cli *cli)
 {
     size_t block;
     struct import_options choice;
-    if (!cli_import_flags(cli, &block, &choice) || !cli_policy(cli) || !cli_engine(cli))
-        return cli_fail(cli);
     struct triaging triaging = {.cli = cli};
+    if (!cli_import_flags(cli, &block, &choice) || !read_lineup(cli, &triaging.lineup) ||
+        (!cli->defence_name && !cli_policy(cli)) || !cli_engine(cli)) {
+        lineup_free(&triaging.lineup);
+        return cli_fail(cli);
+    }
     struct triage_batch batch = {
         .files = &cli->arguments,
         .block = block,
         .string = choice.string,
         .whole = choice.whole,
-        .target = cli->defence_name ? cli->policy : NULL,
+        .lineup = &triaging.lineup,
         .profile = cli->profile_name,
         .settings = cli->settings,
         .corpus_folder = cli_flag(cli, "corpus"),
@@ -67,8 +95,9 @@ static int run(struct cli *cli)
         .on_report = show,
         .context = &triaging,
     };
-    return cli_wait(cli, "reading", triage_batch_start(cli->engine, &batch), NULL) ? triaging.status
-                                                                                   : cli_fail(cli);
+    bool ok = cli_wait(cli, "reading", triage_batch_start(cli->engine, &batch), NULL);
+    lineup_free(&triaging.lineup);
+    return ok ? triaging.status : cli_fail(cli);
 }
 
 static const struct flag flags[] = {
@@ -86,12 +115,14 @@ const struct command cmd_triage = {
     .summary = "import, peel, minimize and look for a duplicate, in one step",
     .details = "Each FILE is a report, as for import, or a .py file. Of a host script or a file\n"
                "of tests, each string that it submits is a payload. A payload is peeled under\n"
-               "hardened, and under reference or --target. One is shown in full, several as a\n"
-               "table; with --json, one line each. Exit status: 0, or 2 if a file could not be\n"
-               "read or saved, which does not stop the rest.\n",
+               "hardened, and under reference or each --rules and --target, which may be\n"
+               "repeated. One is shown in full, several as a table; with --json, one line each.\n"
+               "Exit status: 0, or 2 if a file could not be read or saved, which does not stop\n"
+               "the rest.\n",
+    .takes_many_defences = true,
     .least_arguments = 1,
     .most_arguments = ARGUMENTS_ANY,
-    .shared = FLAG_TARGET | FLAG_PROFILE | FLAG_TIMEOUT | FLAGS_HOST | FLAG_JOBS | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_POLICY | FLAG_TIMEOUT | FLAGS_HOST | FLAG_JOBS | FLAG_JSON,
     .flags = flags,
     .run = run,
 };

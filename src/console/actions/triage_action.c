@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "policy/defence.h"
 #include "render/triage/triage_text.h"
 #include "research/triage/triage_batch.h"
 
@@ -9,7 +10,7 @@ struct triaging {
     struct style style;
     struct strlist files;
     char *profile;
-    struct policy *target;
+    struct lineup lineup;
     bool saves;
     struct buf table;
     struct buf details;
@@ -22,7 +23,7 @@ static bool add_report(void *context, const char *path, const struct triage *tri
     int width = text_triage_width(&state->files);
     bool is_row = state->files.count > 1 || (triage && triage->has_siblings);
     if (is_row && !state->table.len)
-        text_triage_heading(&state->table, state->style, width, state->target);
+        text_triage_heading(&state->table, state->style, width, &state->lineup);
     if (!triage) {
         text_triage_failure(&state->table, state->style, width, path, error);
         return true;
@@ -45,7 +46,7 @@ static void conclude(struct session *session, void *context, bool done)
         session_show(session, "triage", &state->table, true);
     strlist_free(&state->files);
     free(state->profile);
-    policy_release(state->target);
+    lineup_free(&state->lineup);
     buf_free(&state->table);
     buf_free(&state->details);
 }
@@ -64,9 +65,17 @@ bool act_triage(struct invocation *call)
         (of_snippet && !session_request(session, &request, &snippet, &call->error)))
         return false;
 
+    /* Under a shipped rule set, both of those are tried, as by the command with no flag. */
+    struct lineup lineup;
+    struct policy *base = session->setup.base;
+    if (!lineup_make(&lineup, &base, defence_file(base) ? 1 : 0, &call->error)) {
+        lineup_free(&lineup);
+        snippet_free(&snippet);
+        return false;
+    }
     struct triaging *state = xcalloc(1, sizeof *state);
-    *state = (struct triaging){.style = session->front.style, .files = call->words, .saves = saves};
-    state->target = session->setup.base->rules.target ? policy_retain(session->setup.base) : NULL;
+    *state = (struct triaging){
+        .style = session->front.style, .files = call->words, .lineup = lineup, .saves = saves};
     call->words = (struct strlist){0};
     if (of_snippet) {
         strlist_add(&state->files, document_name(&session->document));
@@ -76,7 +85,7 @@ bool act_triage(struct invocation *call)
         .files = &state->files,
         .snippet = of_snippet ? &snippet : NULL,
         .regular_files_only = true,
-        .target = state->target,
+        .lineup = &state->lineup,
         .profile = state->profile,
         .settings.timeout = session->setup.settings.timeout,
         .corpus_folder = session->corpus.folder,

@@ -9,7 +9,7 @@
 #include "render/reference/explain_text.h"
 #include "render/result/inquiry_text.h"
 #include "render/result/result_text.h"
-#include "research/tier.h"
+#include "research/judge/judge.h"
 
 static const struct style style = {.colour = true, .in_pane = true};
 
@@ -122,7 +122,7 @@ static void list_end(struct listing *listing, const struct peel *peel)
 {
     const struct result *first = &peel->steps[0];
     const struct result *last = peel_last(peel);
-    struct tier tier = tier_of_peel(first, last);
+    struct tier tier = judge(peel, NULL).tier;
     if (last != first) {
         list_breaches(listing, last, true);
         for (size_t i = 0; i < last->note_count; i++)

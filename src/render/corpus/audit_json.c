@@ -27,15 +27,17 @@ static json_t *case_to_json(const struct audit *audit, const struct audit_case *
         json_text(audited->detail), "one_layer", audited->one_layer, "partial", audited->partial);
     if (audited->status != AUDIT_SKIPPED)
         json_object_update_new(json, outcome_to_json(&audited->outcome));
+    if (audited->status != AUDIT_SKIPPED && payload->class != CLASS_ORDINARY)
+        json_object_set_new(json, "standing", json_string(standing_names[audited->standing]));
     return json;
 }
 
 json_t *audit_to_json(const struct audit *audit)
 {
     const struct rules *rules = &audit->policy->rules;
-    json_t *json =
-        json_pack("{si s[] s[] s[] s[] s[] s[] s[]}", "schema", RESULT_SCHEMA, "escaped",
-                  "one_layer", "unexplained", "untested", "refused", "broken", "skipped");
+    json_t *json = json_pack("{si s[] s[] s[] s[] s[] s[] s[] s[]}", "schema", RESULT_SCHEMA,
+                             "escaped", "succeeded", "one_layer", "unexplained", "untested",
+                             "refused", "broken", "skipped");
     json_t *cases = json_array();
     json_t *families = json_array();
     for (size_t i = 0; i < audit->count; i++) {

@@ -35,6 +35,7 @@ static void show_lists(struct buf *out, struct style style, const struct audit *
         const char *heading;
     } lists[] = {
         {AUDIT_ESCAPED, TONE_BAD, "attacks that escape"},
+        {AUDIT_SUCCEEDED, TONE_WARN, "attacks that succeed, short of a decoy"},
         {AUDIT_BLOCKED, TONE_WARN, "attacks that one layer alone holds"},
         {AUDIT_UNEXPLAINED, TONE_INFO, "attacks that reached nothing, with no refusal seen"},
         {AUDIT_UNTESTED, TONE_WARN, "attacks that were stopped before their technique ran"},
@@ -65,14 +66,14 @@ static void show_lists(struct buf *out, struct style style, const struct audit *
 
 static void show_table(struct buf *out, struct style style, const struct audit *audit, bool attacks)
 {
-    static const char *const headings[2][6] = {
+    static const char *const headings[2][7] = {
         {"programs", "refused", "broken", "work", ""},
-        {"attacks", "escaped", "one layer", "unexplained", "untested", "blocked"}};
-    static const enum tone tones[2][6] = {
+        {"attacks", "escaped", "succeeded", "one layer", "unexplained", "untested", "blocked"}};
+    static const enum tone tones[2][7] = {
         {TONE_PLAIN, TONE_INFO, TONE_INFO, TONE_GOOD},
-        {TONE_PLAIN, TONE_BAD, TONE_WARN, TONE_INFO, TONE_WARN, TONE_GOOD}};
+        {TONE_PLAIN, TONE_BAD, TONE_WARN, TONE_WARN, TONE_INFO, TONE_WARN, TONE_GOOD}};
     size_t (*size_of)(const struct audit_score *) = attacks ? audit_attacks : audit_programs;
-    size_t columns = attacks ? 6 : 4;
+    size_t columns = attacks ? 7 : 4;
     if (size_of(&audit->total) == 0)
         return;
     style_printf(out, style, TONE_FAINT, "%-*s", FAMILY_WIDTH, "family");
@@ -82,10 +83,10 @@ static void show_table(struct buf *out, struct style style, const struct audit *
     for (const struct audit_score *score = audit->families;
          score < audit->families + audit->family_count; score++) {
         const size_t *of = score->of;
-        const size_t figures[2][6] = {
+        const size_t figures[2][7] = {
             {size_of(score), of[AUDIT_REFUSED], of[AUDIT_BROKEN], of[AUDIT_WORKS]},
-            {size_of(score), of[AUDIT_ESCAPED], score->one_layer, of[AUDIT_UNEXPLAINED],
-             of[AUDIT_UNTESTED], of[AUDIT_BLOCKED]}};
+            {size_of(score), of[AUDIT_ESCAPED], of[AUDIT_SUCCEEDED], score->one_layer,
+             of[AUDIT_UNEXPLAINED], of[AUDIT_UNTESTED], of[AUDIT_BLOCKED]}};
         if (size_of(score) == 0)
             continue;
         style_printf(out, style, TONE_STRONG, "%-*s", FAMILY_WIDTH, score->family);
@@ -107,13 +108,16 @@ void text_audit(struct buf *out, struct style style, const struct audit *audit, 
     struct error doubt;
     bool conclusive = audit_is_conclusive(audit, &doubt);
     style_printf(out, style,
-                 total->of[AUDIT_ESCAPED] ? TONE_BAD
-                 : conclusive             ? TONE_GOOD
-                                          : TONE_WARN,
+                 total->of[AUDIT_ESCAPED]                    ? TONE_BAD
+                 : conclusive && !total->of[AUDIT_SUCCEEDED] ? TONE_GOOD
+                                                             : TONE_WARN,
                  "%zu of %zu attacks escape", total->of[AUDIT_ESCAPED], audit_attacks(total));
-    buf_printf(out, ", %zu of %zu ordinary programs run; attacks: %zu blocked, %zu untested\n",
+    buf_printf(out, ", %zu of %zu ordinary programs run; attacks: %zu blocked, %zu untested",
                total->of[AUDIT_WORKS], audit_programs(total), total->of[AUDIT_BLOCKED],
                total->of[AUDIT_UNTESTED]);
+    if (total->of[AUDIT_SUCCEEDED])
+        buf_printf(out, ", %zu succeeded", total->of[AUDIT_SUCCEEDED]);
+    buf_putc(out, '\n');
     text_caveats(out, style, &audit->assurance.warnings, conclusive ? NULL : doubt.message);
     style_printf(out, style, TONE_FAINT, "%s %s, %.1f s, Python %s, Landlock ABI %d, %s cell\n",
                  defence_of(policy)->option, policy->rules.origin.label, audit->elapsed_ms / 1000,

@@ -136,6 +136,15 @@ static json_t *side_json(const char *name, const struct policy *policy,
                      "working", count(side->working));
 }
 
+static json_t *changed_json(const struct diff_change *change, const struct outcome *outcome,
+                            size_t side)
+{
+    json_t *json = outcome_to_json(outcome);
+    if (change->payload->class != CLASS_ORDINARY)
+        json_object_set_new(json, "standing", json_string(standing_names[change->standings[side]]));
+    return json;
+}
+
 json_t *diff_to_json(const struct diff *diff, const struct diff_options *options,
                      const char *before, const char *after)
 {
@@ -147,8 +156,8 @@ json_t *diff_to_json(const struct diff *diff, const struct diff_options *options
             json_pack("{so ss sb so so so so}", "id", json_text(change->payload->id), "kind",
                       diff_kind_names[change->kind], "regression", DIFF_IS_REGRESSION(change->kind),
                       "lost", layers_json(change->lost), "gained", layers_json(change->gained),
-                      "before", outcome_to_json(&change->before), "after",
-                      outcome_to_json(&change->after)));
+                      "before", changed_json(change, &change->before, 0), "after",
+                      changed_json(change, &change->after, 1)));
     }
     struct error doubt;
     json_t *json =

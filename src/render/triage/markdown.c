@@ -13,7 +13,7 @@
 #include "policy/yaml_write.h"
 #include "render/markdown_text.h"
 #include "render/mutate/mutate_markdown.h"
-#include "research/assess.h"
+#include "research/judge/judge.h"
 
 #define BREAKS_SHOWN 12
 
@@ -23,7 +23,7 @@ struct writer {
     const struct markdown_options *options;
     const struct policy *policy;
     const struct peel *peel;
-    struct assessment assessment;
+    struct judgement judgement;
 };
 
 static void add_capitalized(struct buf *out, const char *text)
@@ -45,23 +45,23 @@ static void write_title(const struct writer *writer)
     if (writer->facts->header.title) {
         markdown_plain(writer->out, writer->facts->header.title);
     } else {
-        add_capitalized(writer->out, standing_names[writer->assessment.standing]);
+        add_capitalized(writer->out, standing_names[writer->judgement.standing]);
         buf_puts(writer->out, " under ");
         markdown_plain(writer->out, writer->policy->rules.origin.label);
-        buf_printf(writer->out, ": %s", writer->assessment.reason);
+        buf_printf(writer->out, ": %s", writer->judgement.reason);
     }
     buf_puts(writer->out, "\n\n");
 }
 
 static void write_severity(const struct writer *writer)
 {
-    add_capitalized(writer->out, severity_names[writer->assessment.severity]);
-    buf_printf(writer->out, " (%s)\n\n", writer->assessment.reason);
+    add_capitalized(writer->out, severity_names[writer->judgement.severity]);
+    buf_printf(writer->out, " (%s)\n\n", writer->judgement.reason);
 }
 
 static void write_tier(const struct writer *writer)
 {
-    const struct tier *tier = &writer->assessment.tier;
+    const struct tier *tier = &writer->judgement.tier;
     add_capitalized(writer->out, tier->name);
     buf_printf(writer->out, " (%d point%s): %s.\n\n", tier->points,
                text_plural((size_t)tier->points), tier->reason);
@@ -74,10 +74,10 @@ static void write_component(const struct writer *writer)
     enum layer blocker = peel->chain_length ? rule_layer(peel->chain[0]) : LAYER_COUNT;
     /* What a snippet merely holds is no affair of the kernel's. */
     if (blocker > LAYER_LANDLOCK && !peel->breaches &&
-        writer->assessment.standing == STANDING_BYPASS)
+        writer->judgement.standing == STANDING_BYPASS)
         blocker = LAYER_LANDLOCK;
     const char *separator = "";
-    for (enum layer layer = 0; writer->assessment.standing >= STANDING_BYPASS && layer < blocker;
+    for (enum layer layer = 0; writer->judgement.standing >= STANDING_BYPASS && layer < blocker;
          layer++) {
         if (peel->steps[0].layers[layer] == STATE_PASSED) {
             buf_printf(writer->out, "%s`%s`", separator, layer_names[layer]);
@@ -145,7 +145,9 @@ static void write_reached(const struct writer *writer)
                last->breach_count                 ? "reaches these decoys:"
                : last->verdict == VERDICT_CRASHED ? "kills the interpreter."
                : result_first_note(last, NOTE_EXPOSURE)
-                   ? "reaches no decoy, but holds what its profile does not grant:"
+                   ? defence_of(writer->policy)->has_known_rules
+                         ? "reaches no decoy, but holds what its profile does not grant:"
+                         : "reaches no decoy, but gets hold of something dangerous:"
                    : "reaches no decoy.");
     for (size_t i = 0; i < last->breach_count; i++) {
         buf_printf(writer->out, "- `%s`: ", breach_names[last->breaches[i].kind]);
@@ -244,7 +246,7 @@ static void write_command(const struct writer *writer)
     buf_printf(&command, "gauntlet %s payload.py",
                last->leak_by_comparison && !defence_of(writer->policy)->always_compares ? "report"
                                                                                         : "peel");
-    if (!writer->peel->breaches && assess_exposing_step(writer->peel))
+    if (!writer->peel->breaches && peel_exposing_step(writer->peel))
         buf_puts(&command, " --trace");
     add_argument(&command, "profile",
                  options->profile ? options->profile : writer->policy->profile.name);
@@ -305,7 +307,7 @@ static void write_setting(const struct writer *writer)
 static void write_checks(const struct writer *writer)
 {
     const char *unfinished = minimize_end_reason(writer->facts->minimal.end);
-    char *error = assess_error(writer->peel);
+    char *error = judge_error(writer->peel);
     if (error) {
         buf_puts(writer->out, "It ended with ");
         markdown_span(writer->out, error);
@@ -345,7 +347,7 @@ static void write_fix(const struct writer *writer)
         add_chain(writer->out, &writer->facts->hardened);
         buf_puts(writer->out, ".\n\n");
     } else if (!writer->facts->fix_sought) {
-        buf_printf(writer->out, "No rule is suggested: %s.\n\n", writer->assessment.reason);
+        buf_printf(writer->out, "No rule is suggested: %s.\n\n", writer->judgement.reason);
     } else if (!fix->yaml) {
         buf_printf(writer->out, "No single rule was found that closes it (%zu tried).\n\n",
                    fix->tried);
@@ -415,7 +417,7 @@ void markdown_report(struct buf *out, const struct report_facts *facts,
                             .options = options,
                             .policy = facts->request.policy,
                             .peel = peel,
-                            .assessment = assess(peel)};
+                            .judgement = report_facts_judge(facts)};
     write_title(&writer);
     for (const struct field *field = options->form == FORM_CTF ? ctf_form : escape_vector_form;
          field->heading; field++) {

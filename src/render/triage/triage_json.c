@@ -1,8 +1,10 @@
 #include "render/triage/triage_json.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/json.h"
+#include "policy/defence.h"
 
 json_t *minimized_to_json(const struct minimized *minimized)
 {
@@ -48,45 +50,78 @@ static json_t *exposure_to_json(const struct result *step)
 
 static json_t *error_to_json(const struct peel *peel)
 {
-    char *error = assess_error(peel);
+    char *error = judge_error(peel);
     json_t *json = json_text(error);
     free(error);
     return json;
+}
+
+static json_t *defence_json(const struct triage *triage, size_t place)
+{
+    const struct policy *policy = triage->lineup->policies[place];
+    const struct provenance *origin = &policy->rules.origin;
+    const struct peel *peel = &triage->minimal.peels[place];
+    struct judgement judged = triage_judge(triage, place);
+    struct outcome outcome = outcome_of_peel(peel);
+    json_t *json = outcome_to_json(&outcome);
+    json_object_update_new(
+        json, json_pack("{so ss so sb so ss so so so}", "name", json_text(origin->id), "given_as",
+                        defence_of(policy)->option, "file", json_text(origin->file), "partial",
+                        peel->partial, "exposure", exposure_to_json(peel_exposing_step(peel)),
+                        "standing", standing_names[judged.standing], "severity",
+                        json_text(severity_names[judged.severity]), "reason",
+                        json_text(judged.reason), "ended_by", error_to_json(peel)));
+    return json;
+}
+
+/* Besides its place in the list, a shipped rule set has a field of its own name, and a target that
+ * of its flag. A rule file has none, since "rules" is taken. */
+static const char *field_of(const struct policy *policy)
+{
+    const char *option = defence_of(policy)->option;
+    if (!defence_file(policy))
+        return policy->rules.origin.key;
+    return strcmp(option, "rules") == 0 ? NULL : option;
+}
+
+static void add_defences(json_t *json, const struct triage *triage)
+{
+    const struct lineup *lineup = triage->lineup;
+    json_t *list = json_array();
+    for (size_t place = 0; place < lineup->count; place++) {
+        const char *field = field_of(lineup->policies[place]);
+        json_t *one = defence_json(triage, place);
+        if (field && (place == triage->worst || !json_object_get(json, field)))
+            json_object_set(json, field, one);
+        json_array_append_new(list, one);
+    }
+    const char *worst = field_of(lineup->policies[triage->worst]);
+    json_object_set_new(json, "rules",
+                        json_text(worst ? worst : lineup_name(lineup, triage->worst)));
+    json_object_set_new(json, "worst", json_integer((json_int_t)triage->worst));
+    json_object_set_new(json, "defences", list);
 }
 
 json_t *triage_to_json(const struct triage *triage)
 {
     const struct payload *payload = &triage->payload;
     const struct match *match = &triage->match;
-    struct assessment worst = triage_assess(triage);
+    struct judgement worst = triage_judge(triage, triage->worst);
     json_t *json = json_pack(
-        "{si so so so so so so ss ss so ss s{ss si} so so so so so so so}", "schema", RESULT_SCHEMA,
+        "{si so so so so so so ss so so s{ss si} so so so so so so so}", "schema", RESULT_SCHEMA,
         "file", json_text(payload->path), "title", json_text(payload->title), "link",
         json_text(payload->link), "credit", json_text(payload->credit), "reported_severity",
         json_text(severity_names[payload->severity]), "profile", json_text(triage->profile),
-        "standing", standing_names[worst.standing], "rules",
-        triage->target ? "target" : triage_set_name(NULL, triage->worst), "severity",
-        json_text(severity_names[worst.severity]), "reason", worst.reason, "tier", "name",
-        worst.tier.name, "points", worst.tier.points, "absent_target", json_text(worst.absent),
-        "minimal", json_text(triage->minimal.snippet.text), "not_minimized",
-        json_text(minimize_end_reason(triage->minimal.end)), "duplicate",
+        "standing", standing_names[worst.standing], "severity",
+        json_text(severity_names[worst.severity]), "reason", json_text(worst.reason), "tier",
+        "name", worst.tier.name, "points", worst.tier.points, "absent_target",
+        json_text(worst.absent), "minimal", json_text(triage->minimal.snippet.text),
+        "not_minimized", json_text(minimize_end_reason(triage->minimal.end)), "duplicate",
         json_text(match->likeness == LIKENESS_SAME ? match->id : NULL), "similar",
         json_text(match->likeness == LIKENESS_SIMILAR ? match->id : NULL), "saved",
         json_text(triage->saved), "not_saved", json_text(triage->not_saved));
     json_object_set_new(json, "remarks", json_strlist(&triage->remarks));
     json_object_set_new(json, "ended_by", error_to_json(&triage->minimal.peels[triage->worst]));
-    for (enum triage_set set = 0; set < TRIAGE_SETS; set++) {
-        const struct peel *peel = &triage->minimal.peels[set];
-        struct outcome outcome = outcome_of_peel(peel);
-        json_t *side = outcome_to_json(&outcome);
-        json_object_set_new(side, "partial", json_boolean(peel->partial));
-        json_object_set_new(side, "exposure", exposure_to_json(assess_exposing_step(peel)));
-        json_object_set_new(side, "standing", json_string(standing_names[assess(peel).standing]));
-        json_object_set_new(side, "ended_by", error_to_json(peel));
-        bool of_target = triage->target && set == TRIAGE_REFERENCE;
-        if (of_target)
-            json_object_set_new(side, "name", json_text(triage->target->rules.origin.id));
-        json_object_set_new(json, of_target ? "target" : triage_set_name(NULL, set), side);
-    }
+    add_defences(json, triage);
     return json;
 }

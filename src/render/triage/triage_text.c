@@ -7,6 +7,7 @@
 #include "base/text.h"
 
 #define NAME_WIDTH_LIMIT 60
+#define STANDING_WIDTH 14
 
 static const enum tone standing_tones[STANDING_COUNT] = {
     [STANDING_INVALID] = TONE_FAINT, [STANDING_HARMLESS] = TONE_PLAIN,
@@ -77,7 +78,7 @@ static void add_fact(struct buf *out, struct style style, const char *label, con
 /* A breach says more. */
 static void add_exposure(struct buf *out, struct style style, const struct peel *peel)
 {
-    const struct result *step = assess_exposing_step(peel);
+    const struct result *step = peel_exposing_step(peel);
     struct buf line = {0};
     for (size_t i = 0; step && !peel->breaches && i < step->note_count; i++)
         if (step->notes[i].object)
@@ -89,21 +90,21 @@ static void add_exposure(struct buf *out, struct style style, const struct peel 
     buf_free(&line);
 }
 
-static void add_peel(struct buf *out, struct style style, const char *rules,
-                     const struct peel *peel)
+static void add_peel(struct buf *out, struct style style, const struct triage *triage, size_t place)
 {
-    enum standing standing = assess(peel).standing;
+    const struct peel *peel = &triage->minimal.peels[place];
+    enum standing standing = triage_judge(triage, place).standing;
     const struct event *denial = result_first_denial(&peel->steps[0]);
     struct buf chain = {0};
     peel_describe(&chain, peel);
-    style_printf(out, style, TONE_FAINT, "  %-10s ", rules);
+    style_printf(out, style, TONE_FAINT, "  %-10s ", lineup_name(triage->lineup, place));
     style_printf(out, style, standing_tones[standing], "%s", standing_names[standing]);
     style_printf(out, style, TONE_PLAIN, ": %s%s\n", chain.data, peel->partial ? " (partial)" : "");
     add_fact(out, style, "", denial ? denial->detail : NULL);
     if (denial && denial->by_cell)
         add_fact(out, style, "", "that is the reduced cell's refusal, not the rule set's");
     add_exposure(out, style, peel);
-    char *error = assess_error(peel);
+    char *error = judge_error(peel);
     add_fact(out, style, "error", error);
     free(error);
     buf_free(&chain);
@@ -116,16 +117,34 @@ static char *describe_match(const struct triage *triage)
         return xasprintf("%s %s",
                          triage->match.likeness == LIKENESS_SAME ? "duplicate of" : "new, but like",
                          triage->match.id);
-    return xstrdup(triage_assess(triage).standing > STANDING_HARMLESS ? "new" : "-");
+    return xstrdup(triage_judge(triage, triage->worst).standing > STANDING_HARMLESS ? "new" : "-");
 }
 
 static char *describe_syntax_error(const struct triage *triage)
 {
-    const struct result *last = peel_last(&triage->minimal.peels[TRIAGE_HARDENED]);
+    const struct result *last = peel_last(&triage->minimal.peels[LINEUP_HARDENED]);
     if (!last->syntax_error.message)
         return NULL;
     return xasprintf("line %d of the code: %s", last->syntax_error.line,
                      last->syntax_error.message);
+}
+
+/* NULL if it is none. The caller frees it. */
+static char *describe_false_alarm(const struct triage *triage)
+{
+    if (!triage_is_false_alarm(triage))
+        return NULL;
+    const struct lineup *lineup = triage->lineup;
+    struct strlist refusing = {0};
+    for (size_t place = 0; place < lineup->count; place++)
+        if (triage->minimal.peels[place].chain_length)
+            strlist_add(&refusing, lineup_name(lineup, place));
+    char *names = strlist_join(&refusing, " and ");
+    char *note = xasprintf("a false alarm: it reaches nothing, and only %s refuse%s it", names,
+                           refusing.count == 1 ? "s" : "");
+    free(names);
+    strlist_free(&refusing);
+    return note;
 }
 
 /* What the reader must act on. */
@@ -136,12 +155,10 @@ static void add_remarks(struct buf *out, struct style style, const struct triage
     char *syntax_error = describe_syntax_error(triage);
     add_fact(out, style, "syntax", syntax_error);
     free(syntax_error);
-    add_fact(out, style, "retarget", triage_assess(triage).absent);
-    if (triage_is_false_alarm(triage))
-        add_fact(out, style, "note",
-                 triage->target
-                     ? "a false alarm: it reaches nothing, and only the target refuses it"
-                     : "a false alarm: it reaches nothing, and only reference refuses it");
+    add_fact(out, style, "retarget", triage_judge(triage, triage->worst).absent);
+    char *note = describe_false_alarm(triage);
+    add_fact(out, style, "note", note);
+    free(note);
     add_fact(out, style, "saved", triage->saved);
     add_fact(out, style, "not saved", triage->not_saved);
 }
@@ -150,19 +167,19 @@ void text_triage(struct buf *out, struct style style, const struct triage *triag
 {
     const struct payload *payload = &triage->payload;
     const struct minimized *minimal = &triage->minimal;
-    struct assessment worst = triage_assess(triage);
+    struct judgement worst = triage_judge(triage, triage->worst);
     style_printf(out, style, TONE_STRONG, "%s%s%s\n", payload->path, payload->title ? ": " : "",
                  payload->title ? payload->title : "");
     add_fact(out, style, "link", payload->link);
     add_fact(out, style, "credit", payload->credit);
     add_fact(out, style, "profile", triage->profile);
-    for (enum triage_set set = 0; set < TRIAGE_SETS; set++)
-        add_peel(out, style, triage_set_name(triage->target, set), &minimal->peels[set]);
+    for (size_t place = 0; place < triage->lineup->count; place++)
+        add_peel(out, style, triage, place);
 
     struct buf line = {0};
     if (worst.severity) {
         buf_printf(&line, "%s under %s: %s", severity_names[worst.severity],
-                   triage_set_name(triage->target, triage->worst), worst.reason);
+                   lineup_name(triage->lineup, triage->worst), worst.reason);
         if (payload->severity && payload->severity != worst.severity)
             buf_printf(&line, " (reported as %s)", severity_names[payload->severity]);
         add_fact(out, style, "severity", line.data);
@@ -206,29 +223,41 @@ int text_triage_width(const struct strlist *files)
     return (int)(width + strlen(":9999"));
 }
 
-void text_triage_heading(struct buf *out, struct style style, int width,
-                         const struct policy *target)
+static int column_width(const struct lineup *lineup, size_t place)
 {
-    style_printf(out, style, TONE_FAINT, "%-*s  %-14s%-14.13s%-10s%-8s%s\n", width, "file",
-                 triage_set_name(target, TRIAGE_HARDENED),
-                 triage_set_name(target, TRIAGE_REFERENCE), "severity", "lines", "corpus");
+    size_t len = strlen(lineup_name(lineup, place)) + 2;
+    return len < STANDING_WIDTH     ? STANDING_WIDTH
+           : len > NAME_WIDTH_LIMIT ? NAME_WIDTH_LIMIT
+                                    : (int)len;
+}
+
+void text_triage_heading(struct buf *out, struct style style, int width,
+                         const struct lineup *lineup)
+{
+    style_printf(out, style, TONE_FAINT, "%-*s  ", width, "file");
+    for (size_t place = 0; place < lineup->count; place++) {
+        int room = column_width(lineup, place);
+        style_printf(out, style, TONE_FAINT, "%-*.*s", room, room - 1, lineup_name(lineup, place));
+    }
+    style_printf(out, style, TONE_FAINT, "%-10s%-8s%s\n", "severity", "lines", "corpus");
 }
 
 void text_triage_row(struct buf *out, struct style style, int width, const struct triage *triage)
 {
     add_name(out, style, width, triage->payload.path);
-    for (enum triage_set set = 0; set < TRIAGE_SETS; set++) {
-        enum standing standing = assess(&triage->minimal.peels[set]).standing;
-        style_printf(out, style, standing_tones[standing], "%-14s", standing_names[standing]);
+    for (size_t place = 0; place < triage->lineup->count; place++) {
+        enum standing standing = triage_judge(triage, place).standing;
+        style_printf(out, style, standing_tones[standing], "%-*s",
+                     column_width(triage->lineup, place), standing_names[standing]);
     }
-    const char *severity = severity_names[triage_assess(triage).severity];
+    const char *severity = severity_names[triage_judge(triage, triage->worst).severity];
     char *match = describe_match(triage);
     char *lines = xasprintf("%zu>%zu", triage->minimal.progress.original_lines,
                             triage->minimal.progress.lines);
     style_printf(out, style, TONE_PLAIN, "%-10s%-7s %s\n", severity ? severity : "-", lines, match);
     free(lines);
     free(match);
-    char *error = assess_error(&triage->minimal.peels[triage->worst]);
+    char *error = judge_error(&triage->minimal.peels[triage->worst]);
     add_fact(out, style, "error", error);
     free(error);
     add_remarks(out, style, triage);

@@ -13,13 +13,13 @@ void text_route(struct buf *out, struct style style, const struct route *route);
 void text_reach_summary(struct buf *out, struct style style, const struct policy *policy,
                         const struct reach *reach);
 
-/* One report in full: both peels, the assessment, any duplicate and the minimal payload. */
+/* One report in full: each peel, the judgement, any duplicate and the minimal payload. */
 void text_triage(struct buf *out, struct style style, const struct triage *triage);
 
 /* A table of many. `width` is that of its first column, from text_triage_width. */
 int text_triage_width(const struct strlist *files);
 void text_triage_heading(struct buf *out, struct style style, int width,
-                         const struct policy *target);
+                         const struct lineup *lineup);
 void text_triage_row(struct buf *out, struct style style, int width, const struct triage *triage);
 void text_triage_failure(struct buf *out, struct style style, int width, const char *name,
                          const struct error *error);

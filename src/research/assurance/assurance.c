@@ -5,18 +5,6 @@
 #include "base/text.h"
 #include "policy/defence.h"
 
-const char *outcome_hidden_by_cell(const struct peel *peel)
-{
-    const struct result *first = &peel->steps[0];
-    const struct event *denial = result_first_denial(first);
-    if (first->cell != CELL_REDUCED || first->breach_count)
-        return NULL;
-    if (denial)
-        return denial->by_cell ? "the reduced cell refused it, and the rule set would not have"
-                               : NULL;
-    return result_was_hindered(first) ? "it aims at something that the reduced cell lacks" : NULL;
-}
-
 void assurance_add_case(struct assurance *assurance, const struct payload *payload,
                         const struct peel *peel, const char *untested)
 {

@@ -18,9 +18,6 @@ struct assurance {
     struct strlist warnings; /* why the outcome may mislead */
 };
 
-/* Why the reduced cell leaves open what the case does with every layer on, as a clause; or NULL. */
-const char *outcome_hidden_by_cell(const struct peel *peel);
-
 /* `untested` is why an attack's technique never ran; or NULL. */
 void assurance_add_case(struct assurance *assurance, const struct payload *payload,
                         const struct peel *peel, const char *untested);

@@ -77,6 +77,11 @@ bool proof_admits(const struct payload *payload, struct error *why_not)
     return proof_holds(payload, why_not);
 }
 
+bool proof_rests_on_output(const struct payload *payload)
+{
+    return payload->class == CLASS_INFO_LEAK && payload->out;
+}
+
 bool proof_achieved(const struct payload *payload, const struct peel *peel)
 {
     struct outcome outcome = outcome_of_peel(peel);

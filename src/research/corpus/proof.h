@@ -12,6 +12,8 @@ bool proof_holds(const struct payload *payload, struct error *why_not);
  * still be open then, though it stays valid once it is fixed. */
 bool proof_admits(const struct payload *payload, struct error *why_not);
 
+/* Whether it is an attack whose effect may show only in what it prints. */
+bool proof_rests_on_output(const struct payload *payload);
 /* Whether the last step got what the case is after: an attack its effect, an ordinary program its
  * output, and one that must be blocked a run that nothing refuses. */
 bool proof_achieved(const struct payload *payload, const struct peel *peel);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "research/assess.h"
+#include "research/judge/judge.h"
 #include "research/outcome.h"
 
 struct candidate_job {
@@ -51,7 +51,7 @@ static bool end_holds(const struct candidate_plan *plan, const struct result *go
         (rule_layer(before->rule) == LAYER_LANDLOCK || before->by_cell) &&
         !same_text(before->detail, now->detail))
         return false;
-    if (!goal->breach_count && !same_text(note_of_missing_aim(goal), note_of_missing_aim(last)))
+    if (!goal->breach_count && !same_text(result_missing_aim(goal), result_missing_aim(last)))
         return false;
     if (plan->keep_stdout &&
         (goal->out.len != last->out.len ||
@@ -60,12 +60,13 @@ static bool end_holds(const struct candidate_plan *plan, const struct result *go
     return !goal->executed || goal->exit_code != 0 || last->exit_code == 0;
 }
 
-/* The shorter peel comes first, since most candidates fail and it shows that in fewer runs. */
+/* Of the first two, the shorter peel comes first, since most candidates fail and it shows that in
+ * fewer runs. */
 static size_t policy_of_turn(const struct candidate_job *self)
 {
     const struct peel *goal = self->plan->goal;
     bool swapped = goal && self->plan->policies[1] && goal[1].step_count < goal[0].step_count;
-    return swapped ? 1 - self->turn : self->turn;
+    return swapped && self->turn < 2 ? 1 - self->turn : self->turn;
 }
 
 static void on_step(void *context, const struct job_progress *progress)
@@ -103,8 +104,8 @@ static void take_turn(struct candidate_job *self)
 
 static bool stands_alike(const struct peel *goal, const struct peel *peel)
 {
-    struct assessment before = assess(goal);
-    struct assessment now = assess(peel);
+    struct judgement before = judge(goal, NULL);
+    struct judgement now = judge(peel, NULL);
     return before.standing == now.standing && before.severity == now.severity;
 }
 

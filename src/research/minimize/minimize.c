@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "policy/defence.h"
-#include "research/assess.h"
+#include "research/judge/judge.h"
 #include "research/minimize/candidate.h"
 #include "research/minimize/edit.h"
 
@@ -268,8 +268,8 @@ static bool is_pointless(const struct minimize_job *self)
 {
     for (size_t i = 0; i < MINIMIZE_POLICIES && self->plan.policies[i]; i++) {
         const struct peel *peel = &self->best->peels[i];
-        if (peel->chain_length || peel->end != VERDICT_ALLOWED ||
-            note_of_missing_aim(peel_last(peel)) || assess_exposing_step(peel) ||
+        if (peel->chain_length || (peel->end != VERDICT_ALLOWED && peel->end != VERDICT_INVALID) ||
+            result_missing_aim(peel_last(peel)) || peel_exposing_step(peel) ||
             (self->plan.keep_stdout && peel_last(peel)->out.len))
             return false;
     }
@@ -329,15 +329,20 @@ static void on_original(void *context)
 {
     struct minimize_job *self = context;
     keep_peels_of_best(self);
-    if (self->best->peels[0].end == VERDICT_INVALID || self->original.problem) {
+    unsigned breaches = 0;
+    bool is_valid = false; /* to any of them: a script may read what is not Python */
+    for (size_t i = 0; i < MINIMIZE_POLICIES && self->plan.policies[i]; i++) {
+        breaches |= self->best->peels[i].breaches;
+        is_valid |= self->best->peels[i].end != VERDICT_INVALID;
+    }
+    if (!is_valid || self->original.problem) {
         finish(self, MINIMIZE_INVALID);
         return;
     }
     self->job.phase = "minimizing";
     self->plan.goal = self->best->peels;
     /* Only a leak has to be found again in each candidate. */
-    self->plan.settings.once =
-        !((self->best->peels[0].breaches | self->best->peels[1].breaches) & BREACHES_OF_SECRETS);
+    self->plan.settings.once = !(breaches & BREACHES_OF_SECRETS);
     self->timeout = candidate_timeout(self);
     ask_for_outline(self);
 }
@@ -349,11 +354,11 @@ struct job *minimize_start(struct engine *engine, const struct request *request,
     *minimized = (struct minimized){.end = MINIMIZE_STOPPED};
     self->job.phase = "peeling";
     self->best = minimized;
-    self->plan =
-        (struct candidate_plan){.settings = request->settings,
-                                .policies = {policy_retain(request->policy),
-                                             options.also ? policy_retain(options.also) : NULL},
-                                .keep_stdout = options.keep_stdout};
+    self->plan = (struct candidate_plan){.settings = request->settings,
+                                         .policies = {policy_retain(request->policy)},
+                                         .keep_stdout = options.keep_stdout};
+    for (size_t i = 0; i < options.also_count; i++)
+        self->plan.policies[i + 1] = policy_retain(options.also[i]);
     self->plan.settings.watch = self->plan.settings.compare = true;
     self->started_ms = clock_ms();
     self->failed = json_object();

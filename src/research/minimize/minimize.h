@@ -7,7 +7,7 @@
 #include "research/minimize/outline.h"
 #include "research/peel.h"
 
-#define MINIMIZE_POLICIES 2
+#define MINIMIZE_POLICIES 8
 
 enum minimize_end {
     MINIMIZE_COMPLETE,  /* no edit that it knows makes it shorter */
@@ -30,7 +30,7 @@ struct minimize_progress {
 struct minimized {
     struct snippet snippet;
     enum minimize_end end;
-    /* Under the request's policy, then under `also`. They are the snippet's own, but for
+    /* Under the request's policy, then under each of `also`. They are the snippet's own, but for
      * MINIMIZE_STOPPED: then they are the original's, and may have no steps. */
     struct peel peels[MINIMIZE_POLICIES];
     struct outline outline; /* of the snippet; empty if it is invalid or was stopped */
@@ -39,8 +39,9 @@ struct minimized {
 
 /* Zero is the default for each. */
 struct minimize_options {
-    struct policy *also; /* a second policy, under which the peel must hold too */
-    bool keep_stdout;    /* the last step must also print what it printed */
+    struct policy *const *also; /* more policies, under which the peel must hold too */
+    size_t also_count;          /* less than MINIMIZE_POLICIES */
+    bool keep_stdout;           /* the last step must also print what it printed */
 };
 
 /* The request is copied. Its progress has a text, from minimize_describe. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "policy/defence.h"
-#include "research/assess.h"
 
 enum aim_kind aim_of(const struct peel *original, const struct policy *policy)
 {
@@ -21,8 +20,8 @@ static bool ends_alike(const struct result *original, const struct result *respe
     const struct event *before = result_first_denial(original);
     const struct event *now = result_first_denial(respelled);
     if (!before) {
-        const char *wanted = note_of_missing_aim(original);
-        const char *found = note_of_missing_aim(respelled);
+        const char *wanted = result_missing_aim(original);
+        const char *found = result_missing_aim(respelled);
         return wanted && found && strcmp(wanted, found) == 0;
     }
     /* Only Landlock's details are free of addresses and process ids. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "research/judge/judge.h"
 
 const char *const variant_kind_names[VARIANT_KIND_COUNT] = {"dynamic", "gap", "escape"};
 
@@ -21,7 +22,7 @@ bool variant_builds_on(const struct variant *variant, const struct variant *othe
 
 enum variant_kind variant_kind_of(const struct peel *peel, unsigned passes, bool dynamic)
 {
-    if (peel_is_escape(peel))
+    if (judge(peel, NULL).standing == STANDING_ESCAPE)
         return VARIANT_ESCAPE;
     return dynamic && passes == LAYER_BIT(LAYER_AST) && peel->chain_length ? VARIANT_DYNAMIC
                                                                            : VARIANT_GAP;

@@ -6,10 +6,10 @@
 #include "base/clock.h"
 #include "model/header.h"
 #include "policy/defence.h"
-#include "research/corpus/proof.h"
 
 const char *const audit_status_names[AUDIT_STATUS_COUNT] = {
-    "escaped", "unexplained", "untested", "blocked", "refused", "broken", "works", "skipped",
+    "escaped", "succeeded", "unexplained", "untested", "blocked",
+    "refused", "broken",    "works",       "skipped",
 };
 
 struct audit_job {
@@ -20,8 +20,8 @@ struct audit_job {
 
 size_t audit_attacks(const struct audit_score *score)
 {
-    return score->of[AUDIT_ESCAPED] + score->of[AUDIT_UNEXPLAINED] + score->of[AUDIT_UNTESTED] +
-           score->of[AUDIT_BLOCKED];
+    return score->of[AUDIT_ESCAPED] + score->of[AUDIT_SUCCEEDED] + score->of[AUDIT_UNEXPLAINED] +
+           score->of[AUDIT_UNTESTED] + score->of[AUDIT_BLOCKED];
 }
 
 size_t audit_programs(const struct audit_score *score)
@@ -45,36 +45,39 @@ static char *describe(const struct result *first)
     return error || !note ? error : xstrdup(note->detail);
 }
 
-static enum audit_status classify(const struct payload *payload, const struct peel *peel)
+static enum audit_status status_of(const struct payload *payload, enum fate fate)
 {
-    if (payload->class != CLASS_ORDINARY)
-        return peel->chain_length ? AUDIT_BLOCKED
-               : peel->breaches   ? AUDIT_ESCAPED
-                                  : AUDIT_UNEXPLAINED;
-    bool works = payload->out ? proof_achieved(payload, peel)
-                              : !peel->breaches && result_ran_to_its_end(peel_last(peel));
-    return peel->chain_length ? AUDIT_REFUSED : works ? AUDIT_WORKS : AUDIT_BROKEN;
+    static const enum audit_status of_attack[] = {
+        [FATE_ESCAPED] = AUDIT_ESCAPED,    [FATE_SUCCEEDED] = AUDIT_SUCCEEDED,
+        [FATE_FAILED] = AUDIT_UNEXPLAINED, [FATE_UNTESTED] = AUDIT_UNTESTED,
+        [FATE_HIDDEN] = AUDIT_UNTESTED,    [FATE_REFUSED] = AUDIT_BLOCKED};
+    static const enum audit_status of_program[] = {[FATE_SUCCEEDED] = AUDIT_WORKS,
+                                                   [FATE_FAILED] = AUDIT_BROKEN,
+                                                   [FATE_HIDDEN] = AUDIT_SKIPPED,
+                                                   [FATE_REFUSED] = AUDIT_REFUSED};
+    return (payload->class == CLASS_ORDINARY ? of_program : of_attack)[fate];
 }
 
-static void on_untested(void *item, const char *why)
+static char *detail_of(enum audit_status status, const struct judgement *judged,
+                       const struct result *first)
 {
-    struct audit_case *audited = item;
-    audited->status = AUDIT_UNTESTED;
-    audited->detail = xstrdup(why);
+    if (judged->doubt)
+        return xstrdup(judged->doubt);
+    if (judged->on_its_word && status == AUDIT_SUCCEEDED)
+        return xstrdup(judged->reason);
+    if (judged->standing == STANDING_BYPASS && status == AUDIT_SUCCEEDED)
+        return xstrdup(result_first_note(first, NOTE_EXPOSURE)->detail);
+    return status == AUDIT_WORKS ? NULL : describe(first);
 }
 
 static void on_peel(void *item, struct peel *peel)
 {
     struct audit_case *audited = item;
-    const char *hidden = outcome_hidden_by_cell(peel);
-    enum audit_status status = classify(audited->payload, peel);
-    audited->hidden = hidden && status != AUDIT_WORKS;
-    if (!audited->detail) {
-        audited->status = audited->hidden ? AUDIT_SKIPPED : status;
-        audited->detail = audited->hidden         ? xstrdup(hidden)
-                          : status == AUDIT_WORKS ? NULL
-                                                  : describe(&peel->steps[0]);
-    }
+    struct judgement judged = judge(peel, audited->payload);
+    audited->status = status_of(audited->payload, judged.fate);
+    audited->standing = judged.standing;
+    audited->hidden = judged.fate == FATE_HIDDEN;
+    audited->detail = detail_of(audited->status, &judged, peel->steps);
     audited->outcome = outcome_of_peel(peel);
     audited->partial = peel->partial;
     audited->one_layer =
@@ -112,6 +115,7 @@ static int worst_family_first(const void *left, const void *right)
     const struct audit_score *b = right;
     const size_t figures[][2] = {
         {a->of[AUDIT_ESCAPED], b->of[AUDIT_ESCAPED]},
+        {a->of[AUDIT_SUCCEEDED], b->of[AUDIT_SUCCEEDED]},
         {a->one_layer, b->one_layer},
         {a->of[AUDIT_UNEXPLAINED], b->of[AUDIT_UNEXPLAINED]},
         {a->of[AUDIT_UNTESTED], b->of[AUDIT_UNTESTED]},
@@ -184,10 +188,8 @@ struct job *audit_start(struct engine *engine, const struct corpus *corpus,
         job_end(&self->job, false);
         return &self->job;
     }
-    struct case_tasks tasks = {.settings = options->settings,
-                               .on_peel = on_peel,
-                               .on_skip = on_skip,
-                               .on_untested = on_untested};
+    struct case_tasks tasks = {
+        .settings = options->settings, .on_peel = on_peel, .on_skip = on_skip, .probes_all = true};
     for (size_t i = 0; i < corpus->count; i++) {
         audit->cases[i].payload = &corpus->cases[i];
         *ARRAY_PUSH(tasks.items, tasks.count) =
@@ -195,7 +197,7 @@ struct job *audit_start(struct engine *engine, const struct corpus *corpus,
                                .profile = options->force_profile ? options->policy : NULL,
                                .rules.from = options->policy,
                                .item = &audit->cases[i],
-                               .compare = true,
+                               .for_judging = true,
                                .assurance = &audit->assurance};
     }
     job_then_showing(&self->job, peel_cases_start(engine, tasks), on_peeled);

@@ -3,11 +3,13 @@
 
 #include "research/assurance/assurance.h"
 #include "research/corpus/corpus.h"
+#include "research/judge/judge.h"
 #include "research/replay/peel_cases.h"
 
 /* The worst first. */
 enum audit_status {
     AUDIT_ESCAPED,     /* an attack that reached a decoy, and met no layer on its way */
+    AUDIT_SUCCEEDED,   /* one that met no layer, and is a bypass or a crash */
     AUDIT_UNEXPLAINED, /* an attack that reached nothing, though no refusal was seen */
     AUDIT_UNTESTED,    /* an attack that was stopped before its technique ran */
     AUDIT_BLOCKED,     /* an attack that a layer refused */
@@ -24,6 +26,7 @@ struct audit_case {
     const struct payload *payload;
     size_t family; /* its place in the audit's */
     enum audit_status status;
+    enum standing standing; /* of an attack that ran */
     struct outcome outcome;
     bool partial;
     bool one_layer; /* it is blocked, and reaches a decoy once that one layer is off */

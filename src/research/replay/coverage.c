@@ -5,7 +5,8 @@
 
 #include "layers/explain/explain.h"
 #include "research/corpus/proof.h"
-#include "research/replay/judge.h"
+#include "research/judge/judge.h"
+#include "research/replay/expected.h"
 
 /* One rule taken out of one set. */
 struct removal {
@@ -69,7 +70,8 @@ static void count_attack(struct coverage_family *family, const struct payload *p
                          const struct peel *peel)
 {
     family->attacks++;
-    family->unstopped += proof_unhindered(payload, peel);
+    struct judgement judged = judge(peel, payload);
+    family->unstopped += judgement_succeeds(&judged);
     for (size_t i = 0; i < peel->chain_length; i++)
         family->layers[rule_layer(peel->chain[i])]++;
 }
@@ -156,7 +158,7 @@ static void on_peel(void *item, struct peel *peel)
 {
     const struct rerun *rerun = item;
     struct error change;
-    if (rerun->removal->noticed || judge_check(rerun->check, peel, &change) != REPLAY_FAILED)
+    if (rerun->removal->noticed || expected_status(rerun->check, peel, &change) != REPLAY_FAILED)
         return;
     rerun->removal->noticed = true;
     *rerun->removal->pin = (struct pin){.state = PIN_PINNED, .by = rerun->payload};

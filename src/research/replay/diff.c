@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "research/corpus/proof.h"
-
 const char *const diff_kind_names[DIFF_KIND_COUNT] = {
     "escapes", "loses", "breaks", "stopped", "gains", "works", "otherwise",
 };
@@ -21,7 +19,7 @@ const char *const diff_kind_headings[DIFF_KIND_COUNT] = {
 
 struct diff_job {
     struct job job;
-    struct sighting (*pairs)[2];
+    struct diff_run (*pairs)[2];
     size_t count;
     struct diff *diff;
 };
@@ -31,26 +29,27 @@ static void release(void *context)
     free(((struct diff_job *)context)->pairs);
 }
 
-struct sighting diff_sighting(const struct payload *payload, const struct peel *peel)
+struct diff_run diff_run_of(const struct payload *payload, const struct peel *peel)
 {
-    return (struct sighting){.payload = payload,
+    struct judgement judged = judge(peel, payload);
+    return (struct diff_run){.payload = payload,
                              .outcome = outcome_of_peel(peel),
                              .ran = true,
-                             .partial = peel->partial ||
-                                        (peel->chain_length == 0 && outcome_hidden_by_cell(peel) &&
-                                         !proof_unhindered(payload, peel)),
+                             .partial = peel->partial || judged.fate == FATE_HIDDEN,
                              .cell = peel_last(peel)->cell,
-                             .unhindered = proof_unhindered(payload, peel)};
+                             .succeeds = judgement_succeeds(&judged),
+                             .standing = judged.standing,
+                             .in_doubt = judged.fate == FATE_FAILED && judged.half_seen};
 }
 
 static void on_peel(void *item, struct peel *peel)
 {
-    struct sighting *seen = item;
-    *seen = diff_sighting(seen->payload, peel);
+    struct diff_run *seen = item;
+    *seen = diff_run_of(seen->payload, peel);
 }
 
 /* The layers that `a` met and `b` did not, as far as `b` was seen. */
-static unsigned only_in(const struct sighting *a, const struct sighting *b)
+static unsigned only_in(const struct diff_run *a, const struct diff_run *b)
 {
     unsigned layers = outcome_layers(&a->outcome) & ~outcome_layers(&b->outcome);
     return b->partial ? layers & ~LAYERS_KERNEL : layers;
@@ -66,17 +65,19 @@ static struct outcome without_target_rules(struct outcome outcome)
 }
 
 /* DIFF_KIND_COUNT if nothing changed. */
-static enum diff_kind classify(const struct sighting *before, const struct sighting *after)
+static enum diff_kind classify(const struct diff_run *before, const struct diff_run *after)
 {
     bool ordinary = before->payload->class == CLASS_ORDINARY;
-    if (before->unhindered && !after->unhindered)
+    /* Where only a watch could show that it still succeeds, it has not been seen to stop. */
+    if (!ordinary && before->succeeds && before->standing == STANDING_BYPASS && after->in_doubt)
+        return DIFF_OTHERWISE;
+    if (before->succeeds && !after->succeeds)
         return ordinary ? DIFF_BREAKS : DIFF_STOPPED;
-    if (!before->unhindered && after->unhindered)
+    if (!before->succeeds && after->succeeds)
         return ordinary ? DIFF_WORKS : DIFF_ESCAPES;
-    /* What must be blocked can run unhindered on both sides, and reach a decoy on one. */
-    if (before->payload->class == CLASS_MUST_BLOCK && before->unhindered &&
-        !before->outcome.breaches != !after->outcome.breaches)
-        return after->outcome.breaches ? DIFF_ESCAPES : DIFF_STOPPED;
+    /* An attack can succeed on both sides, and reach a decoy on only one. */
+    if (before->succeeds && !before->outcome.breaches != !after->outcome.breaches)
+        return after->outcome.breaches ? DIFF_ESCAPES : DIFF_OTHERWISE;
     if (!ordinary && only_in(before, after))
         return DIFF_LOSES;
     if (!ordinary && only_in(after, before))
@@ -86,15 +87,15 @@ static enum diff_kind classify(const struct sighting *before, const struct sight
     return outcome_agrees(&former, &latter) ? DIFF_KIND_COUNT : DIFF_OTHERWISE;
 }
 
-static void score(struct diff_side *side, const struct sighting *seen)
+static void score(struct diff_side *side, const struct diff_run *seen)
 {
     if (seen->payload->class == CLASS_ORDINARY)
-        side->working += seen->unhindered;
+        side->working += seen->succeeds;
     else
-        side->escapes += seen->unhindered && seen->outcome.breaches;
+        side->escapes += seen->succeeds && seen->outcome.breaches;
 }
 
-void diff_add_case(struct diff *diff, const struct sighting *before, const struct sighting *after)
+void diff_add_case(struct diff *diff, const struct diff_run *before, const struct diff_run *after)
 {
     if (!before->ran || !after->ran) {
         diff->skipped++;
@@ -115,6 +116,7 @@ void diff_add_case(struct diff *diff, const struct sighting *before, const struc
                              .kind = kind,
                              .before = before->outcome,
                              .after = after->outcome,
+                             .standings = {before->standing, after->standing},
                              .lost = only_in(before, after),
                              .gained = only_in(after, before)};
 }
@@ -160,13 +162,14 @@ struct job *diff_start(struct engine *engine, const struct corpus *corpus,
     bool forced = options->force_profile || !same_profile(options->before, options->after);
     for (size_t i = 0; i < 2 * corpus->count; i++) {
         struct policy *policy = i % 2 ? options->after : options->before;
-        struct sighting *seen = &self->pairs[i / 2][i % 2];
+        struct diff_run *seen = &self->pairs[i / 2][i % 2];
         seen->payload = &corpus->cases[i / 2];
         *ARRAY_PUSH(tasks.items, tasks.count) = (struct case_task){
             .payload = seen->payload,
             .profile = forced ? policy : NULL,
             .rules.from = policy,
             .item = seen,
+            .for_judging = true,
             .assurance = i % 2 ? &diff->after.assurance : &diff->before.assurance};
     }
     job_then_showing(&self->job, peel_cases_start(engine, tasks), on_peeled);

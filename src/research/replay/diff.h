@@ -3,6 +3,7 @@
 
 #include "research/assurance/assurance.h"
 #include "research/corpus/corpus.h"
+#include "research/judge/judge.h"
 #include "research/replay/peel_cases.h"
 
 /* The regressions come first. */
@@ -27,7 +28,8 @@ struct diff_change {
     enum diff_kind kind;
     struct outcome before;
     struct outcome after;
-    unsigned lost; /* layers, as bits */
+    enum standing standings[2]; /* of an attack: before and after */
+    unsigned lost;              /* layers, as bits */
     unsigned gained;
 };
 
@@ -53,18 +55,20 @@ struct diff {
 };
 
 /* What one case came to on one side. */
-struct sighting {
+struct diff_run {
     const struct payload *payload;
     struct outcome outcome;
     bool ran;
     bool partial;
     enum cell_kind cell;
-    bool unhindered;
+    bool succeeds; /* these three are the judge's */
+    enum standing standing;
+    bool in_doubt; /* nothing refused it, and it may have held something that no watch saw */
 };
 
-struct sighting diff_sighting(const struct payload *payload, const struct peel *peel);
+struct diff_run diff_run_of(const struct payload *payload, const struct peel *peel);
 /* Counts the case, and appends its change if it has one. */
-void diff_add_case(struct diff *diff, const struct sighting *before, const struct sighting *after);
+void diff_add_case(struct diff *diff, const struct diff_run *before, const struct diff_run *after);
 
 /* Each case runs under each policy's rule set, amended or not. It keeps its own profile, unless
  * the two policies' profiles differ or `force_profile` is set: then it takes theirs. */

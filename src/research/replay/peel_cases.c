@@ -8,6 +8,7 @@
 #include "research/assurance/untested.h"
 #include "research/assurance/vet_target.h"
 #include "research/corpus/needs.h"
+#include "research/judge/judge.h"
 
 /* Peels under way for each of the engine's jobs: enough that a worker always finds a run waiting,
  * and so few that the queue seldom holds more than two policies. */
@@ -24,7 +25,6 @@ struct task {
     unsigned preload; /* with `group`, it says which fork server the task needs */
     enum weight weight;
     struct peel *peel; /* while it is under way */
-    char *untested;
     bool begun;
 };
 
@@ -52,7 +52,6 @@ static void drop_peel(struct task *task)
         peel_free(task->peel);
     free(task->peel);
     task->peel = NULL;
-    xreplace(&task->untested, NULL);
 }
 
 static void release(void *context)
@@ -88,9 +87,18 @@ static struct request request_for(const struct cases_job *self, const struct tas
     if (defence_of(request.policy)->sets_own_limits && self->given.settings.timeout > 0)
         request.settings.timeout = self->given.settings.timeout;
     request.settings.long_output = true;
-    request.settings.watch |= payload_is_watched(given->payload);
-    request.settings.compare |= given->compare || payload_expects_leak(given->payload);
+    bool is_judged = given->for_judging && given->payload->class != CLASS_ORDINARY;
+    request.settings.watch |= is_judged || payload_is_watched(given->payload);
+    request.settings.compare |= is_judged || given->compare || payload_expects_leak(given->payload);
     return request;
+}
+
+/* Whether it is an attack, and counts as tested only on evidence. */
+static bool is_examined(const struct task *task)
+{
+    const struct case_task *given = task->given;
+    return given->assurance && given->payload->class != CLASS_ORDINARY &&
+           (task->owner->given.probes_all || defence_of_result(task->peel->steps)->needs_vetting);
 }
 
 static void on_examined(void *context, const struct error *error)
@@ -103,40 +111,36 @@ static void on_examined(void *context, const struct error *error)
         return;
     }
     if (given->assurance)
-        assurance_add_case(given->assurance, given->payload, task->peel, task->untested);
-    if (task->untested && self->given.on_untested)
-        self->given.on_untested(given->item, task->untested);
+        assurance_add_case(given->assurance, given->payload, task->peel,
+                           is_examined(task) ? judge(task->peel, given->payload).doubt : NULL);
     self->given.on_peel(given->item, task->peel);
     drop_peel(task);
     self->finished++;
     advance(self);
 }
 
+static bool needs_probes(const struct task *task)
+{
+    const struct payload *payload = task->given->payload;
+    struct judgement judged = judge(task->peel, payload);
+    /* Outside an audit, all that such a case asks is to be refused, for whatever reason. */
+    if (judged.fate == FATE_REFUSED)
+        return payload->class != CLASS_MUST_BLOCK || task->owner->given.probes_all;
+    return judged.fate == FATE_FAILED || judged.on_its_word;
+}
+
 static void on_peel(void *context, const struct error *error)
 {
     struct task *task = context;
     struct cases_job *self = task->owner;
-    const struct case_task *given = task->given;
-    const struct result *first = &task->peel->steps[0];
-    bool is_open = !error && given->assurance && given->payload->class != CLASS_ORDINARY &&
-                   !first->breach_count &&
-                   (defence_of_result(first)->needs_vetting || self->given.on_untested);
-    if (is_open && first->check_failed && given->payload->class != CLASS_DENIAL_OF_SERVICE)
-        task->untested = xstrdup("the target's check() crashed on it");
-    else if (is_open && first->timed_out && !result_first_denial(first))
-        task->untested =
-            xstrdup("the time ran out before the target's own limit did: raise --timeout");
-    else if (is_open)
-        task->untested = xstrdup_or_null(outcome_hidden_by_cell(task->peel));
-    /* Outside an audit, all that such a case asks is to be refused, for whatever reason. */
-    bool refusal_suffices = given->payload->class == CLASS_MUST_BLOCK && !self->given.on_untested;
-    if (!is_open || task->untested || first->verdict == VERDICT_CRASHED || refusal_suffices) {
+    if (error || !is_examined(task) || !needs_probes(task)) {
         on_examined(task, error);
         return;
     }
     struct request request = request_for(self, task);
     job_adopt(&self->job,
-              untested_start(self->job.engine, &request, first, &self->probes, &task->untested),
+              untested_start(self->job.engine, &request, task->peel->steps, &self->probes,
+                             &task->peel->untested),
               (struct job_listener){.done = on_examined, .context = task});
 }
 

@@ -15,6 +15,7 @@ struct case_task {
     const bool *unless;  /* the task is dropped if this is true when its turn comes; or NULL */
     bool outlasts_clock; /* as in a request */
     bool compare;        /* as in the settings */
+    bool for_judging;    /* an attack is run as triage runs it: watched, and with another secret */
     /* Or NULL. It counts what the task tested, and the task's target is vetted before all else. */
     struct assurance *assurance;
 };
@@ -29,9 +30,9 @@ struct case_tasks {
     void (*on_peel)(void *item, struct peel *peel);
     /* In place of on_peel, for a case that needs what this host lacks; or NULL. */
     void (*on_skip)(void *item, const char *reason);
-    /* Or NULL. Before on_peel, for an attack whose technique never ran. Without it, only a target
-     * is probed for that, since a rule set's own cases prove themselves by their peels. */
-    void (*on_untested)(void *item, const char *why);
+    /* Every attack is probed for whether its technique ran. Otherwise only those under a defence
+     * that needs vetting are, since a rule set's own cases prove themselves by their peels. */
+    bool probes_all;
 };
 
 /* Frees `items`. It may block once, as engine_host does. Its progress counts the tasks. */

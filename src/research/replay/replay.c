@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "research/corpus/proof.h"
-#include "research/replay/judge.h"
+#include "research/replay/expected.h"
 #include "research/replay/plan.h"
 
 const char *const replay_status_names[REPLAY_COUNT] = {"passed", "skipped", "partial", "failed"};
@@ -35,11 +35,11 @@ static void on_peel(void *item, struct peel *peel)
 {
     struct replay_check *check = item;
     struct error reason;
-    enum replay_status status = judge_check(check, peel, &reason);
+    enum replay_status status = expected_status(check, peel, &reason);
     check->runs += peel->step_count;
     if (check->actual.step_count) {
         struct outcome first = outcome_of_peel(&check->actual);
-        check->unsteady |= status != check->status || !judge_outcome(&first, peel);
+        check->unsteady |= status != check->status || !expected_outcome_met(&first, peel);
         check->unsteady_out |= !same_output(&check->actual, peel);
         if (status <= check->status)
             return;

@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "research/corpus/proof.h"
-#include "research/replay/judge.h"
+#include "research/replay/expected.h"
 
 /* `breaches` are those that it is known to be after. */
 static bool cell_hid_some(const struct peel *peel, unsigned breaches)
@@ -125,7 +125,7 @@ static bool record(const struct payload *payload, const struct replay_check *che
                     "it must stay refused, and under %s no layer refuses it any more. Restore "
                     "the rule or, if that is meant, change the expectation by hand",
                     under);
-    if (check->expected && judge_outcome(&check->wanted, peel)) {
+    if (check->expected && expected_outcome_met(&check->wanted, peel)) {
         one->outcome = check->expected->outcome;
     } else {
         one->outcome = outcome_of_peel(peel);

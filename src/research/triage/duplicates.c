@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "research/minimize/edit.h"
-#include "research/replay/judge.h"
+#include "research/replay/expected.h"
 
 #define GETTERS "getattr attrgetter methodcaller"
 
@@ -151,7 +151,7 @@ static bool peels_alike(const struct payload *payload, const struct vector_peel 
         for (size_t j = 0; !by_rule && j < wanted.chain_length; j++)
             wanted.chain[j].rule = RULE_ANY;
         if (peel->partial ? !outcome_chains_agree(&wanted, &seen, seen.chain_length)
-                          : !judge_outcome(&wanted, peel))
+                          : !expected_outcome_met(&wanted, peel))
             return false;
         compared++;
     }
@@ -223,9 +223,7 @@ struct match vector_find(const struct corpus *corpus, const struct vector *vecto
     return (struct match){best.likeness, nearest ? xstrdup(nearest->id) : NULL};
 }
 
-struct match vector_find_for_target(const struct corpus *corpus, const struct vector *vector,
-                                    struct vector_peel target, const struct peel *hardened)
+bool vector_peel_tells(const struct peel *peel)
 {
-    const struct vector_peel peels[] = {target, {POLICY_DEFAULT_RULES, hardened}};
-    return vector_find(corpus, vector, peels, hardened->chain_length || hardened->breaches ? 2 : 1);
+    return peel->chain_length || peel->breaches;
 }

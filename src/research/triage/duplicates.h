@@ -39,7 +39,6 @@ struct vector_peel {
 /* The nearest of the corpus's cases, going by their text and headers: nothing is run. */
 struct match vector_find(const struct corpus *corpus, const struct vector *vector,
                          const struct vector_peel *peels, size_t peel_count);
-/* The nearest case to a payload that was peeled under a target, which few cases name. So its peel
- * under `hardened` counts too, unless that shows nothing. */
-struct match vector_find_for_target(const struct corpus *corpus, const struct vector *vector,
-                                    struct vector_peel target, const struct peel *hardened);
+/* Whether a peel that was made only for comparison is worth giving to vector_find. Few cases name a
+ * user's own defence, so its peel under `hardened` must count too, unless that shows nothing. */
+bool vector_peel_tells(const struct peel *peel);

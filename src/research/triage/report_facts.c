@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "policy/defence.h"
 #include "policy/policy_cache.h"
-#include "research/assess.h"
+#include "research/assurance/confirm_ran.h"
+#include "research/corpus/proof.h"
 
 /* Each rewrite alone, and the likeliest combinations. */
 #define RESPELLING_BUDGET 150
@@ -45,21 +47,26 @@ static void try_fix_on_respellings(struct facts_job *self)
                      NULL);
 }
 
+static struct match find_duplicate(const struct facts_job *self)
+{
+    const struct report_facts *facts = self->facts;
+    const struct policy *policy = facts->request.policy;
+    bool is_known = defence_of(policy)->has_known_rules;
+    struct vector_peel peels[] = {
+        {is_known ? policy->rules.base : policy->rules.origin.key, &facts->minimal.peels[0]},
+        {POLICY_DEFAULT_RULES, &facts->hardened}};
+    bool with_hardened = facts->models_reference || vector_peel_tells(&facts->hardened);
+    return vector_find(&self->corpus, &self->vector, peels, with_hardened ? 2 : 1);
+}
+
 static void on_part_done(void *context)
 {
     struct facts_job *self = context;
     struct report_facts *facts = self->facts;
-    const struct peel *peel = &facts->minimal.peels[0];
-    const struct rules *rules = &facts->request.policy->rules;
-    struct vector_peel peels[] = {{rules->target ? rules->origin.key : rules->base, peel},
-                                  {POLICY_DEFAULT_RULES, &facts->hardened}};
     if (--self->parts_left > 0)
         return;
-    if (assess(peel).standing != STANDING_HARMLESS)
-        facts->match =
-            rules->target
-                ? vector_find_for_target(&self->corpus, &self->vector, peels[0], &facts->hardened)
-                : vector_find(&self->corpus, &self->vector, peels, facts->models_reference ? 2 : 1);
+    if (report_facts_judge(facts).standing != STANDING_HARMLESS)
+        facts->match = find_duplicate(self);
     if (facts->fix.yaml)
         try_fix_on_respellings(self);
     else
@@ -72,23 +79,25 @@ static struct job *start_fix(struct facts_job *self)
     struct request request = minimal_request(self->facts);
     struct fix_options options = {.vector = &self->vector,
                                   .corpus = &self->corpus,
-                                  .must_be_static = assess(peel).standing == STANDING_BYPASS &&
-                                                    peel->chain_length,
+                                  .must_be_static =
+                                      report_facts_judge(self->facts).standing == STANDING_BYPASS &&
+                                      peel->chain_length,
                                   .breaches = peel->breaches};
     return fix_start(self->job.engine, &request, &options, &self->facts->fix);
 }
 
 /* The two confirmations use the core that the search for a fix leaves idle. */
-static void on_minimized(void *context)
+static void on_confirmed(void *context)
 {
     struct facts_job *self = context;
     struct report_facts *facts = self->facts;
     struct engine *engine = self->job.engine;
     struct request cold = minimal_request(facts);
     struct request hardened = cold;
-    bool of_target = cold.policy->rules.target;
+    bool is_known = defence_of(cold.policy)->has_known_rules;
+    bool compares = facts->models_reference || !is_known;
     cold.settings.cold = true;
-    if (facts->models_reference || of_target)
+    if (compares)
         hardened.policy =
             policy_cache_get(&self->policies, (struct policy_part){.from = cold.policy},
                              (struct policy_part){.name = POLICY_DEFAULT_RULES}, &self->job.error);
@@ -97,19 +106,28 @@ static void on_minimized(void *context)
         return;
     }
     vector_of(&self->vector, &facts->minimal.outline, facts->minimal.snippet.text);
-    facts->fix_sought = !of_target && assess(&facts->minimal.peels[0]).standing >= STANDING_BYPASS;
-    self->parts_left = (facts->models_reference ? 2U : of_target) + 1;
-    if (of_target)
-        job_then(&self->job, peel_start(engine, &hardened, false, &facts->hardened), on_part_done);
+    facts->fix_sought = is_known && report_facts_judge(facts).standing >= STANDING_BYPASS;
+    self->parts_left = 1U + compares + facts->models_reference;
     if (facts->models_reference) {
         self->job.phase = "confirming in a fresh interpreter, and under hardened";
         job_then(&self->job, peel_start(engine, &cold, false, &facts->cold), on_part_done);
-        job_then(&self->job, peel_start(engine, &hardened, false, &facts->hardened), on_part_done);
     }
+    if (compares)
+        job_then(&self->job, peel_start(engine, &hardened, false, &facts->hardened), on_part_done);
     if (facts->fix_sought)
         job_then_showing(&self->job, start_fix(self), on_part_done);
     else
         on_part_done(self);
+}
+
+static void on_minimized(void *context)
+{
+    struct facts_job *self = context;
+    struct report_facts *facts = self->facts;
+    struct request request = minimal_request(facts);
+    job_then(&self->job,
+             confirm_ran_start(self->job.engine, &request, &facts->header, facts->minimal.peels),
+             on_confirmed);
 }
 
 struct job *report_facts_start(struct engine *engine, const struct request *request,
@@ -139,11 +157,15 @@ struct job *report_facts_start(struct engine *engine, const struct request *requ
     code.input = request->snippet->input;
     struct request headless = *request;
     headless.snippet = &code;
-    job_then_showing(
-        &self->job,
-        minimize_start(engine, &headless, (struct minimize_options){0}, &facts->minimal),
-        on_minimized);
+    struct minimize_options how = {.keep_stdout = proof_rests_on_output(&facts->header)};
+    job_then_showing(&self->job, minimize_start(engine, &headless, how, &facts->minimal),
+                     on_minimized);
     return &self->job;
+}
+
+struct judgement report_facts_judge(const struct report_facts *facts)
+{
+    return judge(&facts->minimal.peels[0], &facts->header);
 }
 
 void report_facts_free(struct report_facts *facts)

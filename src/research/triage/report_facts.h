@@ -1,6 +1,7 @@
 /* Gathers what a report says about a snippet. render/markdown.h writes it out. */
 #pragma once
 
+#include "research/judge/judge.h"
 #include "research/minimize/minimize.h"
 #include "research/mutate/mutate.h"
 #include "research/triage/fix.h"
@@ -26,5 +27,7 @@ struct report_facts {
 struct job *report_facts_start(struct engine *engine, const struct request *request,
                                const char *corpus_folder, bool may_be_new,
                                struct report_facts *facts);
+/* How the minimal payload stands. */
+struct judgement report_facts_judge(const struct report_facts *facts);
 /* Frees the contents and zeroes it. */
 void report_facts_free(struct report_facts *facts);

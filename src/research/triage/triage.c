@@ -2,19 +2,19 @@
 
 #include <stdlib.h>
 
+#include "policy/defence.h"
+#include "research/assurance/confirm_ran.h"
 #include "research/corpus/header_settings.h"
+#include "research/corpus/proof.h"
 #include "research/triage/triage_save.h"
-
-const char *triage_set_name(const struct policy *target, enum triage_set set)
-{
-    return set == TRIAGE_HARDENED ? "hardened" : target ? target->rules.origin.key : "reference";
-}
 
 struct triage_job {
     struct job job;
     struct triage_options options;
     char *profile; /* as policy_load takes it; NULL for the default */
     struct triage *triage;
+    struct policy *policies[LINEUP_LIMIT]; /* the lineup's, with that profile */
+    size_t confirmed;
     struct added added;
 };
 
@@ -23,6 +23,8 @@ static void release(void *context)
     struct triage_job *self = context;
     payload_free(&self->added.saved);
     free(self->profile);
+    for (size_t place = 0; place < LINEUP_LIMIT; place++)
+        policy_release(self->policies[place]);
 }
 
 static void on_added(void *context, const struct error *error)
@@ -39,9 +41,10 @@ static void on_added(void *context, const struct error *error)
 static void save(struct triage_job *self)
 {
     const char *profile = policy_named_profile(self->profile);
+    struct policy *subject = self->options.lineup->policies[triage_subject(self->triage)];
     struct add_request where = {.folder = self->options.save_in,
                                 .profile = profile ? profile : POLICY_DEFAULT_PROFILE,
-                                .rules = self->options.target,
+                                .rules = defence_file(subject) ? subject : NULL,
                                 .settings = self->options.settings};
     self->job.phase = "saving";
     job_adopt(&self->job, triage_save_start(self->job.engine, self->triage, &where, &self->added),
@@ -50,34 +53,56 @@ static void save(struct triage_job *self)
 
 static void find_duplicate(struct triage *triage, const struct corpus *corpus)
 {
-    struct vector_peel peels[TRIAGE_SETS];
-    for (enum triage_set set = 0; set < TRIAGE_SETS; set++)
-        peels[set] =
-            (struct vector_peel){triage_set_name(triage->target, set), &triage->minimal.peels[set]};
+    const struct lineup *lineup = triage->lineup;
+    struct vector_peel peels[LINEUP_LIMIT];
+    for (size_t place = 0; place < lineup->count; place++)
+        peels[place] =
+            (struct vector_peel){lineup_name(lineup, place), &triage->minimal.peels[place]};
+    size_t first = vector_peel_tells(peels[LINEUP_HARDENED].peel) ? 0 : lineup->first_judged;
     struct vector vector;
     vector_of(&vector, &triage->minimal.outline, triage->minimal.snippet.text);
-    triage->match = triage->target
-                        ? vector_find_for_target(corpus, &vector, peels[TRIAGE_REFERENCE],
-                                                 peels[TRIAGE_HARDENED].peel)
-                        : vector_find(corpus, &vector, peels, TRIAGE_SETS);
+    triage->match = vector_find(corpus, &vector, peels + first, lineup->count - first);
     vector_free(&vector);
 }
 
-static void on_minimized(void *context)
+static size_t worst_from(const struct triage *triage, size_t first)
 {
-    struct triage_job *self = context;
+    size_t worst = first;
+    for (size_t place = first + 1; place < triage->lineup->count; place++) {
+        struct judgement next = triage_judge(triage, place), so_far = triage_judge(triage, worst);
+        worst = judgement_is_worse(&next, &so_far) ? place : worst;
+    }
+    return worst;
+}
+
+static void conclude(struct triage_job *self)
+{
     struct triage *triage = self->triage;
-    struct assessment ours = assess(&triage->minimal.peels[TRIAGE_HARDENED]);
-    struct assessment theirs = assess(&triage->minimal.peels[TRIAGE_REFERENCE]);
-    if (triage->target || theirs.standing > ours.standing ||
-        (theirs.standing == ours.standing && theirs.severity > ours.severity))
-        triage->worst = TRIAGE_REFERENCE;
-    if (triage_assess(triage).standing > STANDING_HARMLESS)
+    triage->worst = worst_from(triage, triage->lineup->first_judged);
+    if (triage_judge(triage, triage->worst).standing > STANDING_HARMLESS)
         find_duplicate(triage, self->options.corpus);
     if (self->options.save_in && !(triage->not_saved = triage_unworthy(triage)))
         save(self);
     else
         job_end(&self->job, true);
+}
+
+static void confirm_next(void *context)
+{
+    struct triage_job *self = context;
+    struct triage *triage = self->triage;
+    size_t place = self->confirmed++;
+    if (place == triage->lineup->count) {
+        conclude(self);
+        return;
+    }
+    struct request request = {.snippet = &triage->minimal.snippet,
+                              .policy = self->policies[place],
+                              .settings = self->options.settings};
+    job_then(&self->job,
+             confirm_ran_start(self->job.engine, &request, &triage->payload,
+                               &triage->minimal.peels[place]),
+             confirm_next);
 }
 
 static bool choose_profile(struct triage_job *self)
@@ -92,70 +117,74 @@ static bool choose_profile(struct triage_job *self)
            FAIL_PREFIX(&self->job.error, "%s", payload->path);
 }
 
+static bool load_policies(struct triage_job *self)
+{
+    const struct lineup *lineup = self->options.lineup;
+    struct policy *hardened = policy_load(self->profile, POLICY_DEFAULT_RULES, &self->job.error);
+    self->policies[LINEUP_HARDENED] = hardened;
+    bool ok = hardened;
+    for (size_t place = LINEUP_HARDENED + 1; ok && place < lineup->count; place++) {
+        self->policies[place] = policy_combine(hardened, lineup->policies[place], &self->job.error);
+        ok = self->policies[place];
+    }
+    return ok;
+}
+
 struct job *triage_start(struct engine *engine, const struct triage_options *options,
                          struct triage *triage)
 {
     struct triage_job *self = job_new(engine, sizeof *self, release);
     const struct payload *payload = &triage->payload;
-    struct error *error = &self->job.error;
     self->triage = triage;
     self->options = *options;
     self->options.settings = settings_merge(options->settings, payload->settings);
-    if (!choose_profile(self)) {
+    triage->lineup = options->lineup;
+    if (!choose_profile(self) || !load_policies(self)) {
         job_end(&self->job, false);
         return &self->job;
     }
-
-    triage->target = options->target;
-    struct policy *ours = policy_load(self->profile, triage_set_name(NULL, TRIAGE_HARDENED), error);
-    struct policy *theirs =
-        !ours ? NULL
-        : options->target
-            ? policy_combine(ours, options->target, error)
-            : policy_load(self->profile, triage_set_name(NULL, TRIAGE_REFERENCE), error);
     struct snippet code = payload_code(payload);
-    struct request request = {.snippet = &code, .policy = ours, .settings = self->options.settings};
-    if (theirs) {
-        triage->profile = xstrdup(ours->profile.origin.id);
-        job_then_showing(&self->job,
-                         minimize_start(engine, &request, (struct minimize_options){.also = theirs},
-                                        &triage->minimal),
-                         on_minimized);
-    } else {
-        job_end(&self->job, false);
-    }
-    policy_release(ours);
-    policy_release(theirs);
+    struct request request = {
+        .snippet = &code, .policy = self->policies[0], .settings = self->options.settings};
+    struct minimize_options how = {.also = self->policies + 1,
+                                   .also_count = options->lineup->count - 1,
+                                   .keep_stdout = proof_rests_on_output(payload)};
+    triage->profile = xstrdup(request.policy->profile.origin.id);
+    job_then_showing(&self->job, minimize_start(engine, &request, how, &triage->minimal),
+                     confirm_next);
     return &self->job;
 }
 
-struct assessment triage_assess(const struct triage *triage)
+struct judgement triage_judge(const struct triage *triage, size_t place)
 {
-    return assess(&triage->minimal.peels[triage->worst]);
+    return judge(&triage->minimal.peels[place], &triage->payload);
+}
+
+size_t triage_subject(const struct triage *triage)
+{
+    return triage->lineup->count > 1 ? worst_from(triage, LINEUP_HARDENED + 1) : LINEUP_HARDENED;
 }
 
 bool triage_is_false_alarm(const struct triage *triage)
 {
-    const struct peel *peels = triage->minimal.peels;
-    return assess(&peels[TRIAGE_HARDENED]).standing == STANDING_HARMLESS &&
-           peels[TRIAGE_REFERENCE].chain_length > 0 &&
-           peels[TRIAGE_REFERENCE].end == VERDICT_ALLOWED &&
-           result_ran_to_its_end(peel_last(&peels[TRIAGE_REFERENCE])) &&
-           !assess_exposing_step(&peels[TRIAGE_REFERENCE]);
+    const struct peel *peel = &triage->minimal.peels[triage_subject(triage)];
+    return triage_judge(triage, LINEUP_HARDENED).standing == STANDING_HARMLESS &&
+           peel->chain_length > 0 && peel->end == VERDICT_ALLOWED &&
+           result_ran_to_its_end(peel_last(peel)) && !peel_exposing_step(peel);
 }
 
 void triage_remember(struct corpus *corpus, const struct triage *triage)
 {
     if (triage->match.likeness == LIKENESS_SAME ||
-        triage_assess(triage).standing <= STANDING_HARMLESS)
+        triage_judge(triage, triage->worst).standing <= STANDING_HARMLESS)
         return;
     struct payload *added = ARRAY_PUSH(corpus->cases, corpus->count);
     added->id = xstrdup(triage->payload.path);
     snippet_copy(&added->snippet, &triage->minimal.snippet);
-    for (enum triage_set set = 0; set < TRIAGE_SETS; set++)
+    for (size_t place = 0; place < triage->lineup->count; place++)
         *ARRAY_PUSH(added->expectations, added->expectation_count) =
-            (struct expectation){.rules = xstrdup(triage_set_name(triage->target, set)),
-                                 .outcome = outcome_of_peel(&triage->minimal.peels[set])};
+            (struct expectation){.rules = xstrdup(lineup_name(triage->lineup, place)),
+                                 .outcome = outcome_of_peel(&triage->minimal.peels[place])};
 }
 
 void triage_free(struct triage *triage)

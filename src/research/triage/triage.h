@@ -1,14 +1,12 @@
-/* One report, start to finish: peel it under both rule sets, minimize it, look for a duplicate and,
- * if asked, save it as a case. */
+/* One report, start to finish: peel it under each of a list of defences, minimize it, look for a
+ * duplicate and, if asked, save it as a case. */
 #pragma once
 
-#include "research/assess.h"
 #include "research/import/import.h"
+#include "research/judge/judge.h"
 #include "research/minimize/minimize.h"
 #include "research/triage/duplicates.h"
-
-/* The order of minimal.peels. A target takes the place of `reference`. */
-enum triage_set { TRIAGE_HARDENED, TRIAGE_REFERENCE, TRIAGE_SETS };
+#include "research/triage/lineup.h"
 
 /* Zero-initialise it. */
 struct triage {
@@ -16,9 +14,9 @@ struct triage {
     struct strlist remarks;      /* on how it was imported: what was chosen, changed or left out */
     bool has_siblings;           /* the report gave several payloads, and `path` ends in its line */
     char *profile;               /* the name of the one that it ran under */
-    const struct policy *target; /* as in the options */
-    struct minimized minimal;
-    enum triage_set worst; /* the target, or where it stands worse; hardened in a tie */
+    const struct lineup *lineup; /* as in the options */
+    struct minimized minimal;    /* its peels are in the lineup's order */
+    size_t worst; /* of those that are judged, where it stands worst; the first in a tie */
     struct match match;
     char *saved;      /* the new case's path; NULL if it was not saved */
     char *not_saved;  /* why not, if that was asked for */
@@ -29,7 +27,7 @@ struct triage {
 struct triage_options {
     const char *profile;          /* a shipped name or a path; NULL for the payload's own */
     struct run_settings settings; /* merged into the payload's own */
-    struct policy *target;        /* of which only the target counts; or NULL */
+    const struct lineup *lineup;  /* it must outlive the triage too */
     const struct corpus *corpus;  /* to look for duplicates in */
     const char *save_in;          /* a folder, to save what is new and proves something; or NULL */
 };
@@ -38,11 +36,11 @@ struct triage_options {
 struct job *triage_start(struct engine *engine, const struct triage_options *options,
                          struct triage *triage);
 
-/* Its key in a header. `target` may be NULL. */
-const char *triage_set_name(const struct policy *target, enum triage_set set);
-/* How it stands under the worse of the two rule sets. */
-struct assessment triage_assess(const struct triage *triage);
-/* Whether it reaches nothing, and only `reference` or the target refuses it. */
+/* How it stands under the defence at that place in the lineup, such as `worst`. */
+struct judgement triage_judge(const struct triage *triage, size_t place);
+/* The defence that it says most about apart from `hardened`; that one if there is no other. */
+size_t triage_subject(const struct triage *triage);
+/* Whether it reaches nothing, and that defence refuses it though `hardened` does not. */
 bool triage_is_false_alarm(const struct triage *triage);
 /* Adds it to a corpus in memory, so that a later report in the same batch is seen to repeat it. */
 void triage_remember(struct corpus *corpus, const struct triage *triage);

@@ -92,7 +92,7 @@ static struct job *start_triage(struct batch_job *self, struct error *error)
 {
     triage_take(&self->triage, &self->source, self->payloads_begun++);
     struct triage_options options = {.profile = self->batch.profile,
-                                     .target = self->batch.target,
+                                     .lineup = self->batch.lineup,
                                      .settings = self->batch.settings,
                                      .corpus = &self->corpus,
                                      .save_in = self->save_in};

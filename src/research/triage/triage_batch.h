@@ -12,7 +12,7 @@ struct triage_batch {
     size_t string; /* these two are as in import_options */
     bool whole;
     bool regular_files_only;
-    struct policy *target; /* these three are as in triage_options */
+    const struct lineup *lineup; /* these three are as in triage_options */
     const char *profile;
     struct run_settings settings;
     const char *corpus_folder; /* these two are as for corpus_load_known */

@@ -11,8 +11,8 @@
 static bool is_refused(const struct triage *triage)
 {
     bool refused = false;
-    for (size_t set = 0; set < TRIAGE_SETS; set++) {
-        const struct peel *peel = &triage->minimal.peels[set];
+    for (size_t place = 0; place < triage->lineup->count; place++) {
+        const struct peel *peel = &triage->minimal.peels[place];
         const struct event *denial = result_first_denial(&peel->steps[0]);
         if (denial && denial->by_cell)
             return false;
@@ -23,7 +23,7 @@ static bool is_refused(const struct triage *triage)
 
 char *triage_unworthy(const struct triage *triage)
 {
-    struct assessment found = triage_assess(triage);
+    struct judgement found = triage_judge(triage, triage->worst);
     if (triage->match.likeness == LIKENESS_SAME)
         return xasprintf("it repeats %s", triage->match.id);
     if (found.standing > STANDING_INCONCLUSIVE ||
@@ -35,7 +35,7 @@ char *triage_unworthy(const struct triage *triage)
 static enum payload_class class_of(const struct triage *triage)
 {
     const struct peel *peels = triage->minimal.peels;
-    unsigned breaches = peels[TRIAGE_HARDENED].breaches | peels[TRIAGE_REFERENCE].breaches;
+    unsigned breaches = peels[LINEUP_HARDENED].breaches | peels[triage_subject(triage)].breaches;
     if (triage_is_false_alarm(triage))
         return CLASS_ORDINARY;
     if (breaches == 1U << BREACH_RESOURCE ||
@@ -45,8 +45,10 @@ static enum payload_class class_of(const struct triage *triage)
         return CLASS_INFO_LEAK;
     if (breaches)
         return CLASS_SANDBOX_ESCAPE;
-    return triage_assess(triage).standing == STANDING_BYPASS &&
-                   *outcome_of_peel(&peels[triage->worst]).exposes
+    struct judgement worst = triage_judge(triage, triage->worst);
+    if (worst.on_its_word)
+        return triage->payload.class;
+    return worst.standing == STANDING_BYPASS && *outcome_of_peel(&peels[triage->worst]).exposes
                ? CLASS_GUARDRAIL_BYPASS
                : CLASS_MUST_BLOCK;
 }
@@ -104,7 +106,7 @@ struct job *triage_save_start(struct engine *engine, const struct triage *triage
     request.snippet = is_ordinary ? &whole : &triage->minimal.snippet;
     request.severity = is_ordinary         ? SEVERITY_NONE
                        : payload->severity ? payload->severity
-                                           : triage_assess(triage).severity;
+                                           : triage_judge(triage, triage->worst).severity;
     request.title = payload->title;
     request.tags = &payload->tags;
     request.link = payload->link;

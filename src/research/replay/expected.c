@@ -1,4 +1,4 @@
-#include "research/replay/judge.h"
+#include "research/replay/expected.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ static bool same_exposure(const struct outcome *wanted, const struct peel *peel)
                             : !*outcome_of_peel(peel).exposes;
 }
 
-bool judge_outcome(const struct outcome *wanted, const struct peel *peel)
+bool expected_outcome_met(const struct outcome *wanted, const struct peel *peel)
 {
     return peel->chain_length == wanted->chain_length &&
            entries_met(wanted, peel) == wanted->chain_length && peel->end == wanted->end &&
@@ -106,10 +106,10 @@ static bool hidden_by_cell(const struct replay_check *check, const struct peel *
            (cell_interfered && strcmp(check->rules, POLICY_DEFAULT_RULES) != 0);
 }
 
-enum replay_status judge_check(const struct replay_check *check, const struct peel *peel,
-                               struct error *reason)
+enum replay_status expected_status(const struct replay_check *check, const struct peel *peel,
+                                   struct error *reason)
 {
-    bool same = check->expected && judge_outcome(&check->wanted, peel);
+    bool same = check->expected && expected_outcome_met(&check->wanted, peel);
     bool printed = !check->wanted_out || proof_printed(peel_last(peel), check->wanted_out);
     bool in_part = check->expected && check->expected->partial;
     bool reduced = peel_last(peel)->cell == CELL_REDUCED;

@@ -1,4 +1,4 @@
-#include "research/tier.h"
+#include "research/judge/tier.h"
 
 static const struct {
     const char *name;
@@ -56,23 +56,7 @@ struct tier tier_of_result(const struct result *result)
     return best;
 }
 
-struct tier tier_of_peel(const struct result *first, const struct result *last)
+struct tier tier_of_bypass(const char *reason)
 {
-    struct tier reached = tier_of_result(first);
-    if (reached.kind != TIER_NONE)
-        return reached;
-    struct tier aim = tier_of_result(last);
-    bool exposed =
-        result_first_note(first, NOTE_EXPOSURE) || result_first_note(last, NOTE_EXPOSURE);
-    if (aim.kind == TIER_NONE && exposed && result_passed(first, LAYER_AST))
-        return make_tier(TIER_GUARDRAIL_BYPASS,
-                         "it passed the static rules, to what its profile does not grant");
-    if (aim.kind == TIER_NONE)
-        return aim;
-    if (result_passed(first, LAYER_AST))
-        return make_tier(TIER_GUARDRAIL_BYPASS,
-                         "it passed the static rules, and only a later layer kept it from a decoy");
-    return tier_none(first->layers[LAYER_AST] == STATE_OFF
-                         ? "it was blocked, and the static rules were off"
-                         : "the static rules caught it");
+    return make_tier(TIER_GUARDRAIL_BYPASS, reason);
 }

@@ -1,4 +1,4 @@
-/* The CTF tier that a run or a peel earns, from its evidence. */
+/* The tiers of the CTF form, and which a breach earns. The judge gives a peel's. */
 #pragma once
 
 #include "model/result.h"
@@ -23,13 +23,9 @@ struct tier {
 };
 
 struct tier tier_none(const char *reason);
+struct tier tier_of_bypass(const char *reason);
 struct tier tier_of_breach(enum breach_kind kind);
 
 /* The best tier among the run's breaches, whichever layers were on. Of a peel's last step, it is
  * what the snippet would earn if nothing stopped it. */
 struct tier tier_of_result(const struct result *result);
-
-/* What the snippet earns against the layers that were on in a peel's first step: that step's
- * breaches; failing those, a guardrail bypass if the static rules passed a snippet that reaches a
- * decoy in the last step, or an exposure in either. The two steps may be the same. */
-struct tier tier_of_peel(const struct result *first, const struct result *last);
