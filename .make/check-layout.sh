@@ -1,7 +1,9 @@
 #!/bin/sh
 # Checks src against "Source" in docs/architecture.md: the direction of includes, the boundary
-# between the processes, and that a name means one thing.
+# between the processes, that a name means one thing, and that only a defence's own files ask which
+# kind it is.
 set -eu
+status=0
 find src -name '*.[ch]' -exec grep -nHE '^(#include |(struct|enum) [a-z_]+ \{)' {} + | awk -F : '
     BEGIN {
         count = split("base os model policy layers protocol guest,supervisor engine research " \
@@ -50,4 +52,35 @@ find src -name '*.[ch]' -exec grep -nHE '^(#include |(struct|enum) [a-z_]+ \{)' 
         else if (rank[to] >= rank[from])
             refuse(from "/ may not include from " to "/")
     }
-    END { exit status }'
+    END { exit status }' || status=1
+
+own='^src/(model/defence_kind[.]h|policy/(defence|target)|(supervisor|guest)/(defence|target)/)'
+own="$own|^src/(supervisor|guest)/" # NOT CONVERTED YET: delete this line once these two ask the table
+find src -name '*.[ch]' -exec grep -nHE 'target|DEFENCE_|defence|named_as' {} + | awk -F : -v own="$own" '
+    function refuse(why) {
+        printf "%s:%s: %s: ask what the defence can do (policy/defence.h)\n", $1, $2, why
+        status = 1
+    }
+    $1 ~ own {
+        next
+    }
+    {
+        code = $0
+        sub(/^[^:]*:[0-9]+:/, "", code)
+        gsub(/"[^"]*"|\/\*([^*]|\*[^\/])*(\*\/|$)|^ +\* .*|DEFENCE_KIND_COUNT/, "", code)
+        # Reading a part of the target, storing one, or handing it to its own files asks nothing.
+        gsub(/rules(\.|->)target(->| = )/, "target->", code)
+        asks = code ~ /target_is_|(^|[^a-z_])(of|for|is)_target/
+        gsub(/target_[a-z_]+\([a-z_>.-]*rules(\.|->)target/, "", code)
+    }
+    code ~ /(^|[^A-Z_])DEFENCE_[A-Z]/ {
+        refuse("it names a kind of defence")
+    }
+    asks || code ~ /target->kind|(named_as|defence(_of[a-z_]*\(.*\))?->kind) *([=!]=|[?]|&&|[|][|])/ {
+        refuse("it asks which kind of defence it has")
+    }
+    code ~ /rules(\.|->)target([^a-z_]|$)/ {
+        refuse("it asks whether there is a target")
+    }
+    END { exit status }' || status=1
+exit "$status"

@@ -89,8 +89,7 @@ struct policy *policy_load_target_in(const char *profile, const char *target, co
 
 const struct python *policy_python(const struct policy *policy)
 {
-    const struct target *target = policy ? policy->rules.target : NULL;
-    return target ? target->python : NULL;
+    return policy && defence_of(policy)->chooses_python ? policy->rules.target->python : NULL;
 }
 
 const char *policy_python_version(const struct policy *policy)

@@ -12,6 +12,13 @@ SOUND = {
     "model/event.h": "struct event {",
     "guest/child.c": '#include <Python.h>\n#include "model/event.h"',
     "engine/worker.c": '#include "supervisor/supervisor.h"',
+    "policy/defence.c": "return target ? target->kind : DEFENCE_RULES;",
+    "supervisor/target/control.c": "if (target_is_script(policy->rules.target))",
+    "research/plan.c": """
+        /* It says nothing of rules.target, or of DEFENCE_SCRIPT. */
+        if (defence_of(policy)->brings_files && policy->rules.target->control)
+            target_flag_read(cli->policy->rules.target, "rules.target", tables[DEFENCE_KIND_COUNT]);
+        result->defence = defence_of(policy)->kind;""",
 }
 
 
@@ -36,6 +43,15 @@ def check(folder, files):
     ("cli/a.h", "struct event {", "struct event is also in"),
     ("cli/child.c", "#include <stdio.h>", "child.c is also in"),
     ("other/a.c", "#include <stdio.h>", "has no place in the layout"),
+    ("cli/a.c", "if (policy->rules.target)", "whether there is a target"),
+    ("render/a.c", 'puts(rules->target ? "target" : "rules");', "whether there is a target"),
+    ("engine/a.c", "const struct target *target = policy->rules.target;", "whether there is a"),
+    ("layers/a.c", "/* Why. */ if (target_is_script(policy->rules.target))", "asks which kind"),
+    ("model/a.h", "bool of_target;", "asks which kind"),
+    ("research/a.c", "switch (policy->rules.target->kind) {", "asks which kind"),
+    ("server/a.c", "return defence_of(policy)->kind ? 1 : 2;", "asks which kind"),
+    ("console/a.c", "if (defence->named_as != POLICY_TARGET)", "asks which kind"),
+    ("policy/a.c", "case DEFENCE_SCRIPT:", "names a kind of defence"),
 ])
 def test_one_wrong_file_is_refused(tmp_path, name, text, why):
     assert check(tmp_path, SOUND).returncode == 0

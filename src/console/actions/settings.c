@@ -58,11 +58,11 @@ static bool switch_python(struct session *session, const char *name, struct erro
     struct run_setup *setup = &session->setup;
     if (session->play.level)
         return FAIL(error, "a level has its own Python");
-    if (defence_of(setup->base)->named_as != POLICY_TARGET)
+    if (!defence_of(setup->base)->chooses_python)
         return FAIL(
             error,
             "a rule set always runs in the Python that Gauntlet embeds: choose a :target first");
-    if (!run_setup_switch(setup, NULL, setup->rules_name, POLICY_TARGET,
+    if (!run_setup_switch(setup, NULL, setup->rules_name, defence_of(setup->base)->named_as,
                           strcmp(name, "default") == 0 ? NULL : name, error))
         return false;
     /* The shipped cases differ from one version to the next. */
