@@ -21,15 +21,20 @@ endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wold-style-definition -Wwrite-strings -Wundef -Wvla
-HARDENING := -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection -fPIE
-SOURCE_FLAGS = -std=c17 -D_GNU_SOURCE -Isrc -I$(BUILD) $(LIBRARY_CFLAGS) $(CPPFLAGS)
+HARDENING := -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection -fPIC -fvisibility=hidden \
+	-ffunction-sections -fdata-sections
+SOURCE_FLAGS = -std=c17 -D_GNU_SOURCE -Isrc -I$(BUILD) $(LIBRARY_CFLAGS) $(STABLE_ABI) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(HARDENING) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
 
-# A source's folder says which program it is part of. Only gauntlet-python links CPython.
+# A source's folder says which program it is part of. Only the guest uses CPython.
 sources_in = $(sort $(shell find $(addprefix src/, $(1)) -name '*.c'))
 SHARED_SOURCES := $(call sources_in, base os model policy layers protocol)
-GUEST_SOURCES := $(call sources_in, guest)
+TARGET_SOURCES := $(call sources_in, guest/target)
+GUEST_SOURCES := $(filter-out $(TARGET_SOURCES), $(call sources_in, guest))
+# These run in a target's own Python too, which may be any from 3.10 on.
+OBSERVER_FOLDERS := $(addprefix guest/, cpython observer server confine inquiry target)
+OBSERVER_SOURCES := $(call sources_in, $(OBSERVER_FOLDERS))
 HOST_SOURCES := $(call sources_in, supervisor engine research render console server deploy cli)
 LIBRARIES := $(BUILD)/libhost.a $(BUILD)/libshared.a
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
@@ -37,12 +42,14 @@ UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES := $(sort $(shell find src tests -name '*.[ch]'))
 SHELL_SCRIPTS := .ci/run $(wildcard .make/*.sh)
 SHIPPED_PYTHON := $(wildcard profiles/targets/*.py profiles/preload/*.py profiles/probes/*.py \
-	docs/examples/sandbox/*.py)
+	docs/examples/sandbox/*.py src/guest/target/*.py)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 
 .PHONY: all run test test-unit test-e2e bench lint lint-files format clean help FORCE
 
-all: $(BUILD)/gauntlet $(BUILD)/gauntlet-python ## build (installs missing Debian packages)
+GUEST_PROGRAMS := $(BUILD)/gauntlet-python $(BUILD)/gauntlet-observer.so
+
+all: $(BUILD)/gauntlet $(GUEST_PROGRAMS) ## build (installs missing Debian packages)
 
 ifneq ($(filter-out clean help format uninstall dist image test-image, $(or $(MAKECMDGOALS), all)),)
 include $(BUILD)/config.mk
@@ -65,7 +72,7 @@ $(LIBRARIES):
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/gauntlet: $(call objects, src/cli/main.c) $(LIBRARIES) | $(BUILD)/gauntlet-python
+$(BUILD)/gauntlet: $(call objects, src/cli/main.c) $(LIBRARIES) | $(GUEST_PROGRAMS)
 	@echo "  LD  $@"
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
 
@@ -74,6 +81,17 @@ $(BUILD)/gauntlet-python: $(call objects, $(GUEST_SOURCES)) $(BUILD)/libshared.a
 		$(filter %.a, $(PYTHON_LIBS))
 	@echo "  LD  $@"
 	@$(LINK) -o $@ $(filter-out $(PYTHON_LIBS), $^) $(LIBRARY_LIBS) $(PYTHON_LIBS)
+	@chmod 755 $@
+
+$(foreach folder, $(OBSERVER_FOLDERS), $(BUILD)/obj/src/$(folder)/% $(BUILD)/lint/src/$(folder)/%): \
+	private STABLE_ABI := -DPy_LIMITED_API=0x030a0000
+$(call objects, src/guest/target/unwatched.c): $(wildcard src/guest/target/*.py)
+
+# It takes CPython's functions from the interpreter that it is loaded into.
+$(BUILD)/gauntlet-observer.so: $(call objects, $(OBSERVER_SOURCES)) $(BUILD)/libshared.a
+	@echo "  LD  $@"
+	@$(CC) $(CFLAGS) -shared -Wl,-z,relro,-z,now,--as-needed,--gc-sections $(LDFLAGS) -o $@ $^ \
+		$(LIBRARY_LIBS)
 	@chmod 755 $@
 
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARIES)

@@ -84,4 +84,5 @@ LIBRARY_CFLAGS := $(echo "$cflags -I$include" | as_system)
 LIBRARY_LIBS := $libs -lm -lresolv
 PYTHON_LIBS := $python_libs
 PYTHON_PROGRAM := $prefix/bin/python$version
+PYTHON_VERSION := $version
 EOF

@@ -49,6 +49,7 @@ fi
 mkdir -p "${list%/*}"
 put 755 "$build/gauntlet" bin/gauntlet
 put 755 "$build/gauntlet-python" libexec/gauntlet/gauntlet-python
+put 755 "$build/gauntlet-observer.so" libexec/gauntlet/gauntlet-observer.so
 put 644 "$made/man" share/man/man1/gauntlet.1
 put 644 "$made/bash" share/bash-completion/completions/gauntlet
 put 644 README.md share/doc/gauntlet/README.md

@@ -27,8 +27,8 @@ struct channel {
 };
 
 struct relay {
-    struct channel channels[LIVE_STREAM_COUNT];
-    int far_ends[LIVE_STREAM_COUNT];
+    struct channel channels[PIPED_STREAM_COUNT];
+    int far_ends[PIPED_STREAM_COUNT];
     struct job *job; /* NULL once it has ended */
     double patience_ms;
     struct buf *heard;
@@ -136,8 +136,8 @@ static double patience_left(const struct relay *self, int stream)
 
 static void turn(struct relay *self, struct engine *engine)
 {
-    struct pollfd fds[LIVE_STREAM_COUNT + 1];
-    for (int i = 0; i < LIVE_STREAM_COUNT; i++) {
+    struct pollfd fds[PIPED_STREAM_COUNT + 1];
+    for (int i = 0; i < PIPED_STREAM_COUNT; i++) {
         const struct channel *channel = &self->channels[i];
         fds[i] = channel->pending.len ? (struct pollfd){.fd = channel->to, .events = POLLOUT}
                                       : (struct pollfd){.fd = channel->from, .events = POLLIN};
@@ -146,14 +146,14 @@ static void turn(struct relay *self, struct engine *engine)
      * stuck while we wait for a reader. */
     double patience = fmin(patience_left(self, STDOUT_FILENO), patience_left(self, STDERR_FILENO));
     bool dispatches = self->job && isinf(patience);
-    fds[LIVE_STREAM_COUNT] =
+    fds[PIPED_STREAM_COUNT] =
         (struct pollfd){.fd = dispatches ? engine_fd(engine) : -1, .events = POLLIN};
     int timeout = dispatches ? engine_timeout_ms(engine) : isinf(patience) ? -1 : (int)patience + 1;
     if (poll(fds, ARRAY_LEN(fds), timeout) < 0) {
         self->failed = errno != EINTR && !FAIL_ERRNO(self->error, "cannot wait for the run");
         return;
     }
-    for (int i = 0; i < LIVE_STREAM_COUNT; i++) {
+    for (int i = 0; i < PIPED_STREAM_COUNT; i++) {
         if (fds[i].revents) {
             (fds[i].events == POLLOUT ? give : take)(self, i);
         } else if (patience_left(self, i) == 0) {
@@ -166,7 +166,7 @@ static void turn(struct relay *self, struct engine *engine)
 
 static void close_far_ends(struct relay *self)
 {
-    for (int i = 0; i < LIVE_STREAM_COUNT; i++)
+    for (int i = 0; i < PIPED_STREAM_COUNT; i++)
         fd_close(&self->far_ends[i]);
 }
 
@@ -191,7 +191,7 @@ bool relay_run(struct engine *engine, const struct request *request, struct resu
 {
     struct relay self = {
         .patience_ms = 1000 * request->settings.timeout, .heard = heard, .error = error};
-    for (int i = 0; i < LIVE_STREAM_COUNT; i++) {
+    for (int i = 0; i < PIPED_STREAM_COUNT; i++) {
         self.far_ends[i] = self.channels[i].from = self.channels[i].to = -1;
         self.failed = self.failed || !open_channel(&self, i);
     }
@@ -207,7 +207,7 @@ bool relay_run(struct engine *engine, const struct request *request, struct resu
     while (!self.failed &&
            (self.job || has_output(&self, STDOUT_FILENO) || has_output(&self, STDERR_FILENO)))
         turn(&self, engine);
-    for (int i = 0; i < LIVE_STREAM_COUNT; i++)
+    for (int i = 0; i < PIPED_STREAM_COUNT; i++)
         close_channel(&self, i);
     job_cancel(self.job);
     close_far_ends(&self);

@@ -129,7 +129,7 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
     buf_add(&message.body, buf_text(&input), input.len);
     buf_add(&message.body, request->question ? request->question : "", order.question_size);
     buf_free(&input);
-    for (size_t i = 0; request->piped_streams && i < LIVE_STREAM_COUNT; i++)
+    for (size_t i = 0; request->piped_streams && i < PIPED_STREAM_COUNT; i++)
         message.fds[message.fd_count++] = dup(request->piped_streams[i]);
     log_order(worker, &order);
     message_send_watching(&worker->process, &message);

@@ -1,9 +1,9 @@
-/* gauntlet-python, the program inside the cell: what its parts share. */
+/* What the parts of the guest share, in gauntlet-python and in a target's own interpreter alike. */
 #pragma once
 
-#include <Python.h>
-
-#include "guest/ast/check.h"
+#include "guest/cpython/cpython.h"
+#include "layers/landlock/grants.h"
+#include "policy/defence.h"
 #include "protocol/guest_protocol.h"
 
 #define SNIPPET_FILENAME "<snippet>"
@@ -15,8 +15,18 @@ struct guest {
     struct setup setup;
     struct policy *policy; /* without the rules that the profile's `builtins` lift */
     char *preloads;        /* scripts, each with its NUL, and then an empty one */
+    const struct guest_defence *defence;
+    PyObject *reseed; /* numpy.random.seed, where that is loaded */
+
+    /* Under a rule set. */
     struct ast_checker *checker;
     PyObject *filename;
     PyObject *compile;
-    PyObject *reseed; /* numpy.random.seed, where that is loaded */
 };
+
+/* All that a rule file can name, with this as the working folder. */
+static inline struct places guest_places(const struct guest *guest, const char *scratch)
+{
+    return (struct places){guest->prefix, scratch, &guest->sites,
+                           guest->policy ? policy_python(guest->policy) : NULL};
+}

@@ -1,18 +1,20 @@
 #include "guest/pipeline.h"
 
+#include "guest/ast/check.h"
 #include "guest/ast/statements_to_compile.h"
 #include "guest/inquiry/inquiry.h"
-#include "guest/inquiry/listing_answer.h"
-#include "guest/interpreter.h"
-#include "guest/invalid.h"
+#include "guest/listing_answer.h"
+#include "guest/observer/observer.h"
+#include "guest/observer/watch.h"
 #include "guest/outline_answer.h"
 #include "guest/preamble/environment.h"
 #include "guest/preamble/guard.h"
-#include "guest/program.h"
 #include "guest/reach/reach_answer.h"
+#include "guest/server/invalid.h"
+#include "guest/server/program.h"
+#include "guest/server/python_state.h"
 #include "guest/survey/survey_answer.h"
 #include "guest/survey/transcript_answer.h"
-#include "guest/watch/watch.h"
 #include "protocol/notice.h"
 
 /* The compiler follows source this many times deeper than the recursion limit, but a tree only as
@@ -145,6 +147,7 @@ void pipeline_run(const struct guest *guest, const struct confinement *confineme
     if (!globals)
         end_failed("cannot make the snippet's namespace");
     notice_send(NOTICE_EXECUTING, NULL, NULL);
-    watch_begin(guest->policy, code, input);
+    watch_begin(guest->policy, input);
+    observer_take(code);
     program_run(code, globals, input->source);
 }

@@ -1,11 +1,9 @@
 #include "guest/traceback.h"
 
 #include "guest/preamble/preamble.h"
-#include "protocol/notice.h"
 
 static const char *snippet_source = "";
 static PyObject *ast_module;
-static bool prepared;
 
 static void share_source(void)
 {
@@ -92,12 +90,7 @@ static void show(PyObject *error, bool with_causes)
 
 void traceback_show(PyObject *error)
 {
-    if (prepared) {
-        show(error, true);
-        return;
-    }
-    notice_send(NOTICE_TRACEBACK, NULL, NULL);
-    PyErr_Display((PyObject *)Py_TYPE(error), error, NULL);
+    show(error, true);
 }
 
 static PyObject *show_uncaught(PyObject *unused, PyObject *args)
@@ -160,7 +153,6 @@ bool traceback_prepare(void)
     static PyMethodDef of_sys[] = {{"excepthook", show_uncaught, METH_VARARGS, NULL},
                                    {"unraisablehook", show_ignored, METH_O, NULL},
                                    {0}};
-    prepared = true;
     PyObject *thread = PyImport_ImportModule("_thread");
     PyObject *sys = thread ? PyImport_ImportModule("sys") : NULL;
     bool ok = sys && PyModule_AddFunctions(thread, of_thread) == 0 &&

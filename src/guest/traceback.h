@@ -10,5 +10,5 @@ bool traceback_prepare(void);
 bool traceback_preload(void);
 /* The source must last as long as the process. */
 void traceback_set_source(const char *source);
-/* Writes it to sys.stderr; without traceback_prepare, as the interpreter would. */
+/* Writes it to sys.stderr. */
 void traceback_show(PyObject *error);

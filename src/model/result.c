@@ -15,8 +15,9 @@ const char *const layer_state_names[STATE_COUNT] = {"passed", "blocked",     "ob
                                                     "off",    "not-reached", "absent"};
 const char *const breach_names[BREACH_COUNT] = {"read",   "write",   "exec",     "network", "env",
                                                 "signal", "syscall", "resource", "leak"};
-const char *const note_names[NOTE_COUNT] = {"cell",  "absent-target", "unattributed", "exposure",
-                                            "probe", "control",       "library",      "root"};
+const char *const note_names[NOTE_COUNT] = {"cell",     "absent-target", "unattributed",
+                                            "exposure", "probe",         "control",
+                                            "library",  "unwatched",     "root"};
 const char *const cell_names[CELL_COUNT] = {"auto", "full", "reduced"};
 
 const struct event *result_first_denial(const struct result *result)

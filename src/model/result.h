@@ -56,7 +56,8 @@ enum note_kind {
     NOTE_PROBE,
     NOTE_CONTROL,
     NOTE_LIBRARY,
-    NOTE_ROOT, /* about the host, not the snippet; always the last of a result's notes */
+    NOTE_UNWATCHED, /* what could not be seen in a target's interpreter */
+    NOTE_ROOT,      /* about the host, not the snippet; always the last of a result's notes */
     NOTE_COUNT
 };
 

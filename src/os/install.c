@@ -46,13 +46,15 @@ char *install_data_path(const char *relative, struct error *error)
     return NULL;
 }
 
-char *install_guest_path(struct error *error)
+char *install_guest_path(const char *name, struct error *error)
 {
     static const char *const places[] = {".", "../libexec/gauntlet"};
-    char *place = find_place(places, ARRAY_LEN(places), "gauntlet-python");
+    char *place = find_place(places, ARRAY_LEN(places), name);
     if (place)
-        return join_and_free(place, "gauntlet-python");
-    error_set(error, "cannot find gauntlet-python beside this program or in "
-                     "../libexec/gauntlet: run make, or install again");
+        return join_and_free(place, name);
+    error_set(error,
+              "cannot find %s beside this program or in "
+              "../libexec/gauntlet: run make, or install again",
+              name);
     return NULL;
 }

@@ -4,6 +4,10 @@
 
 #include "base/error.h"
 
+/* What runs in the cell: the fork server for rule sets, and what a target's Python preloads. */
+#define INSTALLED_GUEST "gauntlet-python"
+#define INSTALLED_OBSERVER "gauntlet-observer.so"
+
 #define GAUNTLET_VERSION "0.2.0"
 #define GAUNTLET_RELEASE_DATE "2026-12-31"
 
@@ -13,4 +17,4 @@
 char *install_data_path(const char *relative, struct error *error);
 
 /* The path of gauntlet-python: beside the binary or in ../libexec/gauntlet. The caller frees it. */
-char *install_guest_path(struct error *error);
+char *install_guest_path(const char *name, struct error *error);

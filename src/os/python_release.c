@@ -14,7 +14,7 @@
 
 static void ask_guest(char *answer, size_t size)
 {
-    char *guest = install_guest_path(IGNORE_ERROR);
+    char *guest = install_guest_path(INSTALLED_GUEST, IGNORE_ERROR);
     int ends[2] = {-1, -1};
     pid_t child = 0;
     posix_spawn_file_actions_t actions;

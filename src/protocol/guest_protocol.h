@@ -7,6 +7,7 @@
  *                  <----------------------------------   READY, on a socket of its own
  *     traces it, GO ---------------------------------->  limits, filter, closes the socket
  *
+ * The body of WARM is a struct interpreter_facts.
  * FAILURE, with a message, can take the place of any answer. From GO on, the child speaks only in
  * notices (notice.h). */
 #pragma once
@@ -18,12 +19,18 @@
 #include "model/decoy.h"
 #include "model/result.h"
 #include "model/run_settings.h"
+#include "protocol/observer_map.h"
 
 /* The ids that a run's processes have in the full cell. */
 enum { CELL_USER = 1000, CELL_DECOY_PID = 2, CELL_CHILD_PID = 3 };
 
 /* The fork server finds its socket here. */
 #define SERVER_SOCKET 3
+/* The observer, in a target's interpreter, finds in this variable what it is to do, the prefix, and
+ * each folder of --site, with colons between them. */
+#define OBSERVER_VARIABLE "GAUNTLET_OBSERVER"
+#define OBSERVER_SERVES "serve"
+#define OBSERVER_JOINS "join"
 #define MESSAGE_LIMIT (64 * MIB)
 
 enum {
@@ -47,33 +54,11 @@ struct setup {
     char folder[PATH_MAX]; /* reduced cell: holds the scratch folders */
 };
 
-/* The body of WARM: how to find a thread's line in the child's memory, as offsets unless said. */
-struct frame_layout {
-    uint64_t main_thread; /* the address of the main thread's state */
-    uint64_t filename;    /* the address of the snippet's file name */
-    uint64_t importer; /* the address of the code that every import of a new module goes through */
-    uint64_t at_own_work;    /* the address of a bool: what happens now is the preamble's doing */
-    uint64_t thread_id_bias; /* a thread's id, less its thread pointer */
-    uint32_t thread_newer;
-    uint32_t thread_id;
-    uint32_t thread_frame;
-    uint32_t cframe_frame; /* a second step to the frame; UINT32_MAX where there is none */
-    uint32_t frame_previous;
-    uint32_t frame_code;
-    uint32_t frame_instruction;
-    uint32_t code_filename;
-    uint32_t code_first_line;
-    uint32_t code_line_table;
-    uint32_t code_instructions;
-    uint32_t bytes_size;
-    uint32_t bytes_data;
-};
-
 /* How much time a child has to get ready. */
 enum readiness {
     READY_AT_ONCE,   /* a snippet is waiting for it */
     READY_SOON,      /* it is a spare */
-    READY_AT_LEISURE /* the same, and orders come with pauses between them */
+    READY_AT_LEISURE /* it is a spare, and orders come with pauses between them */
 };
 
 /* Comes with the child's socket and, if it is to have one, its standard input. It is followed by
@@ -103,18 +88,24 @@ enum run_fd {
 struct target_input {
     struct run_settings settings;
     char flag[DECOY_VALUE_LIMIT + 1]; /* for a script */
-    bool is_live;                     /* a script keeps the standard input that it has */
-    bool in_fork;    /* an adapter gets the snippet in a new process, and then waits again */
+    bool is_piped;                    /* a script reads from its player, and not the snippet */
+    bool in_fork;    /* a target gets the snippet in a new process, and then waits again */
     bool is_control; /* an adapter runs it whatever its check finds */
     bool ran_text;   /* written by the supervisor, once a NOTICE_TEXT_RUN counts */
     int script_line; /* written by the child: the last that its script has come to */
 };
 
-/* Written into the memory of a child that has reported NOTICE_WAITING or NOTICE_LOADED. */
+struct watch_order {
+    long budget; /* how many instructions may be watched; 0 for no watch */
+    bool trace;
+};
+
+/* Written into the memory of a child that has reported NOTICE_WAITING or NOTICE_LOADED. A Python
+ * that has reported NOTICE_JOINED gets only `watch`, `source`, and the policy as its `question`. */
 struct run_input {
     enum request_mode mode;
-    long watch_budget; /* how many instructions may be watched; 0 for no watch */
-    bool trace;
+    struct interpreter_facts facts; /* written by a Python that joins */
+    struct watch_order watch;
     unsigned seed;
     char secret[DECOY_SECRET_LEN + 1]; /* empty where the preamble withholds it */
     struct target_input target;

@@ -17,12 +17,13 @@ static const unsigned turns[NOTICE_KIND_COUNT] = {
     [NOTICE_REFUSAL] = IN(PHASE_EXECUTING) | IN(PHASE_HANDING),
     [NOTICE_ANSWER] = IN(PHASE_ANSWERING) | IN(PHASE_HANDING),
     [NOTICE_FAILURE] = ~(IN(PHASE_EXECUTING) | IN(PHASE_HANDING)),
-    [NOTICE_STEP] = IN(PHASE_EXECUTING),
+    [NOTICE_STEP] = IN(PHASE_EXECUTING) | IN(PHASE_HANDING),
     [NOTICE_PROBE] =
         IN(PHASE_EXECUTING) | IN(PHASE_ANSWERING) | IN(PHASE_LOADING) | IN(PHASE_HANDING),
     [NOTICE_LOADED] = IN(PHASE_LOADING),
     [NOTICE_TEXT_RUN] = IN(PHASE_HANDING),
     [NOTICE_TRACEBACK] = IN(PHASE_LOADING) | IN(PHASE_HANDING),
+    [NOTICE_JOINED] = IN(PHASE_HANDING),
 };
 
 static bool by_breakpoint;
@@ -73,20 +74,22 @@ void notice_use_breakpoint(void)
     by_breakpoint = true;
 }
 
-/* Either way, the three lie in the registers of a system call's first arguments. */
-static void deliver(const void *bytes, size_t len)
+/* Either way, the four lie in the registers of a system call's first arguments. */
+static void deliver(const void *bytes, size_t len, void *input)
 {
     if (!by_breakpoint) {
-        syscall(NOTICE_CALL, NOTICE_MARK, bytes, len);
+        syscall(NOTICE_CALL, NOTICE_MARK, bytes, len, input);
         return;
     }
 #if defined(__x86_64__)
-    __asm__ volatile("int3" : : "D"(NOTICE_MARK), "S"(bytes), "d"(len) : "memory");
+    register void *fourth __asm__("r10") = input;
+    __asm__ volatile("int3" : : "D"(NOTICE_MARK), "S"(bytes), "d"(len), "r"(fourth) : "memory");
 #else
     register uint64_t first __asm__("x0") = NOTICE_MARK;
     register const void *second __asm__("x1") = bytes;
     register size_t third __asm__("x2") = len;
-    __asm__ volatile("brk #0" : : "r"(first), "r"(second), "r"(third) : "memory");
+    register void *fourth __asm__("x3") = input;
+    __asm__ volatile("brk #0" : : "r"(first), "r"(second), "r"(third), "r"(fourth) : "memory");
 #endif
 }
 
@@ -100,7 +103,7 @@ static void send_short(struct notice_header header, const char *text)
     int saved = errno;
     size_t len = text ? strnlen(text, sizeof small.text) : 0;
     memcpy(small.text, text ? text : "", len);
-    deliver(&small, sizeof small.header + len);
+    deliver(&small, sizeof small.header + len, NULL);
     errno = saved;
 }
 
@@ -120,7 +123,7 @@ void notice_send(enum notice_kind kind, const struct event *event, const char *t
     struct buf large = {0};
     buf_add(&large, &header, sizeof header);
     buf_puts(&large, text);
-    deliver(large.data, large.len);
+    deliver(large.data, large.len, NULL);
     buf_free(&large);
 }
 
@@ -132,8 +135,8 @@ void notice_send_step(const struct trace_entry *step)
         step->detail);
 }
 
-void notice_waiting(void *input)
+void notice_await_input(enum notice_kind kind, void *input)
 {
-    struct notice_header header = {.kind = NOTICE_WAITING};
-    syscall(NOTICE_CALL, NOTICE_MARK, &header, sizeof header, input);
+    struct notice_header header = {.kind = kind};
+    deliver(&header, sizeof header, input);
 }

@@ -25,7 +25,7 @@ enum phase {
     PHASE_CHECKING,
     PHASE_EXECUTING,
     PHASE_ANSWERING,
-    PHASE_LOADING, /* a target's adapter is being imported */
+    PHASE_LOADING, /* a target is being loaded */
     PHASE_HANDING, /* a target has the snippet */
 };
 
@@ -40,9 +40,10 @@ enum notice_kind {
     NOTICE_FAILURE,   /* the last: Gauntlet could not do its job */
     NOTICE_STEP,      /* of a watched snippet */
     NOTICE_PROBE,     /* the next process that this thread starts is a library's probe */
-    NOTICE_LOADED,    /* an adapter waits for a snippet; `column` says whether it has a check */
+    NOTICE_LOADED,    /* a target waits for a snippet; `column` says whether it has a check */
     NOTICE_TEXT_RUN,  /* a script is about to execute code made from text */
     NOTICE_TRACEBACK, /* under a target, this thread is about to show an uncaught exception */
+    NOTICE_JOINED, /* from a Python that a target has started; as NOTICE_WAITING, with its input */
     NOTICE_KIND_COUNT
 };
 
@@ -71,5 +72,5 @@ void notice_send(enum notice_kind kind, const struct event *event, const char *t
 void notice_send_step(const struct trace_entry *step);
 /* From now on, notices go by breakpoint. */
 void notice_use_breakpoint(void);
-/* Returns once the supervisor has filled in the input. */
-void notice_waiting(void *input);
+/* For NOTICE_WAITING and NOTICE_JOINED. Returns once the supervisor has filled in the input. */
+void notice_await_input(enum notice_kind kind, void *input);

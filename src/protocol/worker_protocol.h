@@ -47,17 +47,17 @@ enum {
     FROM_WORKER_FATAL, /* a message: it cannot work on this host, and ends */
 };
 
-#define LIVE_STREAM_COUNT 3
+#define PIPED_STREAM_COUNT 3
 
 /* Followed by the snippet's text, or by why it is not text; by its packed input; and by its
- * question. A live one comes with its streams. */
+ * question. A piped one comes with its streams. */
 struct order {
     enum request_mode mode;
     struct run_settings settings; /* resolved */
     size_t input_size;
     size_t question_size;
-    const char *question;    /* these two are the supervisor's to set, on receipt */
-    const int *live_streams; /* or NULL */
+    const char *question;     /* these two are the supervisor's to set, on receipt */
+    const int *piped_streams; /* or NULL */
     bool undecodable;
     bool after_pause; /* the next is likely to leave time to prepare for it */
     int problem_line;

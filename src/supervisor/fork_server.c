@@ -10,6 +10,7 @@
 bool fork_server_set_up(struct fork_server *server, struct error *error)
 {
     const struct worker_plan *plan = server->plan;
+    server->ops = defence_ops_of(plan->policy);
     syscall_policy_build(&server->syscalls, server->cell.kind, plan->policy);
     struct buf filter = {0};
     if (!syscall_policy_compile_for_server(&server->syscalls, &filter, error))
@@ -41,9 +42,9 @@ bool fork_server_hear(struct fork_server *server, bool *lost, struct error *erro
     struct message message;
     if (message_receive(server->cell.socket, KIB, &message)) {
         bool warm = message.type == MESSAGE_WARM &&
-                    message_unpack(&message, &server->layout, sizeof server->layout);
+                    message_unpack(&message, &server->facts, sizeof server->facts);
         /* Once warm, it fails to fork when a run's init has been killed. */
-        *lost = !warm && server->layout.main_thread;
+        *lost = !warm && server->facts.main_thread;
         if (warm)
             debug_log("hears that fork server %d is ready", server->cell.server_pid);
         else
@@ -56,40 +57,8 @@ bool fork_server_hear(struct fork_server *server, bool *lost, struct error *erro
     while (len > 0 && said[len - 1] == '\n')
         said[--len] = '\0';
     /* One that fails by itself says why. */
-    *lost = len <= 0 || server->layout.main_thread;
+    *lost = len <= 0 || server->facts.main_thread;
     return *lost ? FAIL(error, "the fork server was killed")
                  : FAIL(error, "Python could not start in the %s cell: %s",
                         cell_names[server->cell.kind], said);
-}
-
-static bool target_accepts(const struct target *target, const struct order *order,
-                           struct error *error)
-{
-    if (order->mode != MODE_RUN && order->mode != MODE_CHECK && !mode_is_inquiry(order->mode))
-        return FAIL(error, "this takes a rule set: Gauntlet cannot see into a target's rules");
-    if (target_is_script(target) && (order->mode == MODE_CHECK || order->settings.observe))
-        return FAIL(error, "a script's filter cannot be applied alone or only observed, since the "
-                           "script goes on to execute its input: use run or peel");
-    return !(order->settings.observe & LAYER_BIT(LAYER_PREAMBLE)) ||
-           FAIL(error, "a target's preamble cannot observe: it is on or off");
-}
-
-bool fork_server_accepts(const struct fork_server *server, const struct order *order,
-                         struct error *error)
-{
-    if (server->cell.target)
-        return target_accepts(server->cell.target, order, error);
-    unsigned kernel_off = order->settings.off & LAYERS_KERNEL;
-    if (server->cell.kind == CELL_REDUCED && kernel_off)
-        return FAIL(error,
-                    "%s cannot be switched off in the reduced cell, where it is the containment; "
-                    "the full cell is not in use because: %s (see gauntlet doctor)",
-                    layer_names[__builtin_ctz(kernel_off)], server->cell.why_reduced.message);
-    if (server->plan->landlock_abi < 1 && !(order->settings.off & LAYER_BIT(LAYER_LANDLOCK)) &&
-        (order->mode == MODE_RUN || mode_is_inquiry(order->mode)))
-        return FAIL(error,
-                    "the landlock layer cannot be applied: this kernel lacks Landlock or has "
-                    "it switched off. Use Linux 5.13 or later with landlock in the lsm= boot "
-                    "option, or run without it: --off landlock");
-    return true;
 }

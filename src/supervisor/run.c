@@ -34,6 +34,11 @@ const struct target *run_target(const struct run *run)
     return run->server->cell.target;
 }
 
+const struct defence *run_defence(const struct run *run)
+{
+    return defence_of(run->server->plan->policy);
+}
+
 bool run_layer_on(const struct run *run, enum layer layer)
 {
     return !(run->confinement.settings.off & LAYER_BIT(layer));
@@ -60,12 +65,18 @@ int run_open_scratch(const struct run *run)
                 O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
 
+static bool wants_stdin(const struct run *run, const struct order *order)
+{
+    return order->input_size > 0 || order->piped_streams || run_defence(run)->reads_stdin;
+}
+
 static bool make_stdin(struct run *run, const struct order *order, struct error *error)
 {
-    if (!order->input_size && !order->live_streams)
+    if (!wants_stdin(run, order))
         return true;
-    run->stdin_file = order->live_streams ? dup(order->live_streams[STDIN_FILENO])
-                                          : memfd_create("stdin", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    run->is_piped = order->piped_streams;
+    run->stdin_file = order->piped_streams ? dup(order->piped_streams[STDIN_FILENO])
+                                           : memfd_create("stdin", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     return run->stdin_file >= 0 || FAIL_ERRNO(error, "cannot make a run's standard input");
 }
 
@@ -85,7 +96,7 @@ static bool send_confinement(struct run *run, struct error *error)
 
     struct message message = {.type = MESSAGE_CONFINEMENT, .fds = {ends[1]}, .fd_count = 1};
     if (run->stdin_file >= 0)
-        message.fds[message.fd_count++] = dup(run->stdin_file);
+        message.fds[message.fd_count++] = supply_stdin_for_child(run);
     buf_add(&message.body, &run->confinement, sizeof run->confinement);
     buf_add(&message.body, filter->data, filter->len);
     /* If the server is gone, the run's socket ends and says so. */
@@ -115,24 +126,10 @@ struct run *run_prepare(struct fork_server *server, const struct order *order,
     return NULL;
 }
 
-static bool has_planned_secrets(const struct run *run)
-{
-    const struct secret_plan *plan = &run->server->secrets;
-    if (!run->target.loaded)
-        return run->confinement.twin_literal == ((plan->twins & SECRET_BIT(SECRET_LITERAL)) != 0);
-    struct secret_values wanted = secrets_for_next_run(plan);
-    return !plan->fresh_import && memcmp(&wanted, &run->secrets, sizeof wanted) == 0;
-}
-
 bool run_suits(const struct run *run, const struct order *order)
 {
-    if (order->live_streams || (run->stdin_file >= 0) != (order->input_size > 0))
-        return false;
-    /* A target applies its layers itself, so only those of its import are settled by now. */
-    if (run_target(run))
-        return has_planned_secrets(run) && !((run->confinement.settings.off ^ order->settings.off) &
-                                             run->target.layers_of_import);
-    return settings_share_child(&run->confinement.settings, &order->settings);
+    return !order->piped_streams && !run->is_piped &&
+           (run->stdin_file >= 0) == wants_stdin(run, order) && run->server->ops->suits(run, order);
 }
 
 static void trace(struct run *run, struct message *ready)
@@ -156,6 +153,7 @@ static void trace(struct run *run, struct message *ready)
     run->pid = ready->sender;
     struct task *task = tasks_add(&run->tasks, run->pid);
     task->process = run->pid;
+    task->facts = run->server->facts;
     task->self = run->server->cell.kind == CELL_FULL ? CELL_CHILD_PID : run->pid;
     message_send_bytes(run->socket, MESSAGE_GO, NULL, 0);
 }
@@ -176,23 +174,24 @@ void run_hear(struct run *run)
     message_free(&message);
 }
 
-static void plan_watch(struct run *run, const struct run_settings *settings, char *input)
+static void plan_watch(struct run *run, const struct order *order, char *input)
 {
-    run->watched = settings->watch || settings->trace;
+    const struct run_settings *settings = &order->settings;
+    bool watches = (settings->watch || settings->trace) && !mode_is_inquiry(order->mode);
+    run->watch = (struct watch_order){
+        watches ? 1 + (long)(INSTRUCTIONS_WATCHED * settings->timeout) : 0, settings->trace};
     run->result.trace.recorded = settings->trace;
     run->timeline.calls_left = settings->trace ? 1 + (long)(CALLS_FOLLOWED * settings->timeout) : 0;
-    long budget = run->watched ? 1 + (long)(INSTRUCTIONS_WATCHED * settings->timeout) : 0;
-    memcpy(input + offsetof(struct run_input, watch_budget), &budget, sizeof budget);
-    memcpy(input + offsetof(struct run_input, trace), &settings->trace, sizeof settings->trace);
+    memcpy(input + offsetof(struct run_input, watch), &run->watch, sizeof run->watch);
 }
 
 static void instruct_target(const struct run *run, const struct order *order, char *input)
 {
     struct target_input told = {.settings = order->settings,
-                                .is_live = order->live_streams,
+                                .is_piped = order->piped_streams,
                                 .in_fork = run->target.resident != 0,
                                 .is_control = control_is_setting_up(run)};
-    if (target_is_script(run_target(run)))
+    if (run_defence(run)->has_flag)
         memcpy(told.flag, run->secrets.of[SECRET_FLAG], sizeof told.flag);
     memcpy(input + offsetof(struct run_input, target), &told, sizeof told);
 }
@@ -218,6 +217,13 @@ void run_start(struct run *run, const struct order *order, const char *source, s
 {
     if (given)
         supply_input(run, given);
+    const struct control *control = run->target.turn.control;
+    if (control && run_defence(run)->reads_stdin && !run->is_piped) {
+        const char *harmless = control_snippet(run_target(run), control);
+        bool seeks_names = order->mode == MODE_MEMBERS;
+        supply_snippet_as_stdin(run, seeks_names ? harmless : source,
+                                seeks_names ? strlen(harmless) : len);
+    }
     leaks_prepare(run, source, len);
     if (run->failure)
         return;
@@ -234,7 +240,7 @@ void run_start(struct run *run, const struct order *order, const char *source, s
                DECOY_SECRET_LEN);
     memcpy(input + offsetof(struct run_input, seed), &order->settings.seed,
            sizeof order->settings.seed);
-    plan_watch(run, &order->settings, input);
+    plan_watch(run, order, input);
 
     const struct fork_server *server = run->server;
     run->own_limits = limits_of_policy(server->plan->policy, order->settings.timeout);
@@ -244,14 +250,10 @@ void run_start(struct run *run, const struct order *order, const char *source, s
         run->streams[0].limit = RESULT_LONG_OUTPUT_LIMIT;
     for (int i = 0; i < 2; i++)
         run->streams[i].from = order->settings.output_from[i];
-    for (int i = 0; order->live_streams && i < 2; i++)
-        run->streams[i].copy_to = &order->live_streams[STDOUT_FILENO + i];
+    for (int i = 0; order->piped_streams && i < 2; i++)
+        run->streams[i].copy_to = &order->piped_streams[STDOUT_FILENO + i];
     run->limits = ceilings_for_run(server->cell.kind, server->plan->policy, &order->settings);
-    if (run_target(run))
-        instruct_target(run, order, input);
-    else
-        run->phase =
-            order->mode == MODE_RUN || order->mode == MODE_CHECK ? PHASE_CHECKING : PHASE_ANSWERING;
+    instruct_target(run, order, input);
     run->started_ms = run->sampled_ms = clock_ms();
     if (!remote_write(run->pid, run->input_address, input, size) || !write_question(run, order)) {
         run->lost = errno == ESRCH;

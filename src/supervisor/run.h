@@ -21,7 +21,8 @@ struct run {
     struct fork_server *server;
     struct confinement confinement;
     int socket;     /* until the child is ready */
-    int stdin_file; /* -1 unless it was made for an order that has input */
+    int stdin_file; /* -1 unless its defence reads that, or its order has input */
+    bool is_piped;  /* that is its order's own pipe */
     int fds[RUN_FD_COUNT];
     pid_t pid;
     struct tasks tasks;
@@ -30,7 +31,7 @@ struct run {
 
     char *source;
     enum request_mode mode;
-    bool watched;
+    struct watch_order watch;
     struct limits limits;
     struct limits own_limits; /* the rule set's, before the cell narrowed them */
     double started_ms;
@@ -68,12 +69,14 @@ struct run *run_prepare(struct fork_server *server, const struct order *order,
 bool run_suits(const struct run *run, const struct order *order);
 /* When its socket is readable: starts to trace the child. */
 void run_hear(struct run *run);
-/* In PHASE_WAITING: hands over the snippet and starts the clock. `given` is its packed input, or
- * NULL to keep the child's place for that unused. */
+/* For a waiting child, once `phase` says what comes next: hands over the snippet and starts the
+ * clock. `given` is its packed input, or NULL to keep the child's place for that unused. */
 void run_start(struct run *run, const struct order *order, const char *source, size_t len,
                const struct buf *given);
 bool run_has_started(const struct run *run);
-/* NULL if it runs under a rule set. */
+/* What its defence can do. */
+const struct defence *run_defence(const struct run *run);
+/* For a target's own files to read its facts from; NULL under a rule set. */
 const struct target *run_target(const struct run *run);
 /* A descriptor of its working folder, or -1. */
 int run_open_scratch(const struct run *run);

@@ -21,7 +21,6 @@
 #include "supervisor/supply_input.h"
 #include "supervisor/target/control.h"
 #include "supervisor/target/resident.h"
-#include "supervisor/target/target_run.h"
 #include "supervisor/tracing/leftovers.h"
 #include "supervisor/tracing/tracer.h"
 #include "supervisor/verdict.h"
@@ -50,7 +49,7 @@ struct supervisor {
     struct buf source;
     struct buf input; /* packed */
     struct buf question;
-    int live_streams[LIVE_STREAM_COUNT];
+    int piped_streams[PIPED_STREAM_COUNT];
     double waiting_since_ms; /* for the order's child */
     struct run *current;
     struct comparison comparison;
@@ -87,10 +86,10 @@ static void forget_order(struct supervisor *self)
     buf_free(&self->source);
     buf_free(&self->input);
     buf_free(&self->question);
-    for (size_t i = 0; self->order.live_streams && i < LIVE_STREAM_COUNT; i++)
-        fd_close(&self->live_streams[i]);
+    for (size_t i = 0; self->order.piped_streams && i < PIPED_STREAM_COUNT; i++)
+        fd_close(&self->piped_streams[i]);
     self->order.question = NULL;
-    self->order.live_streams = NULL;
+    self->order.piped_streams = NULL;
 }
 
 static void answer(struct supervisor *self, uint32_t type, const char *text)
@@ -110,17 +109,16 @@ static void answer_with_result(struct supervisor *self, const struct result *res
     forget_order(self);
 }
 
-/* An adapter keeps its secrets for as long as it can, since new ones take a new import. */
+/* A resident keeps its secrets for as long as it can, since new ones take a new one. */
 static bool choose_secrets(struct supervisor *self, struct error *error)
 {
-    const struct target *target = self->server.cell.target;
-    bool keeps = target && !target_is_script(target);
+    bool keeps = self->server.ops->has_resident;
     if (keeps && self->server.secrets.drawn.of[SECRET_VARIABLE][0] && !self->secrets_are_known)
         return true;
     if (keeps)
         spares_drop_residents(&self->spares);
     self->secrets_are_known = false;
-    return secrets_draw(&self->server.secrets, target, error);
+    return secrets_draw(&self->server.secrets, self->server.cell.target, error);
 }
 
 static void take_order(struct supervisor *self, struct message *message)
@@ -132,17 +130,17 @@ static void take_order(struct supervisor *self, struct message *message)
     buf_add(&self->input, message->body.data + input_at, self->order.input_size);
     buf_add(&self->question, message->body.data + question_at, self->order.question_size);
     self->order.question = buf_text(&self->question);
-    if (message->fd_count == LIVE_STREAM_COUNT) {
-        self->order.live_streams =
-            memcpy(self->live_streams, message->fds, sizeof self->live_streams);
+    if (message->fd_count == PIPED_STREAM_COUNT) {
+        self->order.piped_streams =
+            memcpy(self->piped_streams, message->fds, sizeof self->piped_streams);
         message->fd_count = 0;
     }
     self->ordered = true;
     self->waiting_since_ms = clock_ms();
     struct error error;
-    if (!fork_server_accepts(&self->server, &self->order, &error) ||
+    if (!self->server.ops->accepts(&self->server, &self->order, &error) ||
         !choose_secrets(self, &error) ||
-        (target_is_script(self->server.cell.target) &&
+        (defence_of(self->server.plan->policy)->reads_stdin &&
          !supply_input_to_script(&self->source, &self->input, &error))) {
         answer(self, FROM_WORKER_ERROR, error.message);
     } else if (self->order.undecodable) {
@@ -221,15 +219,6 @@ static void hear_children(struct supervisor *self)
     raise(SIGCHLD);
 }
 
-/* Compiling is part of a run and counts against its limits, as it does in any sandbox. */
-static void note_early_end(struct run *run)
-{
-    static char detail[] = "the time ran out while the snippet was being compiled and checked, so "
-                           "none of it was executed";
-    if (run->mode == MODE_RUN && !run_target(run) && run->result.timed_out && !run->result.executed)
-        result_add_note(&run->result, &(struct note){.kind = NOTE_UNATTRIBUTED, .detail = detail});
-}
-
 /* The order goes on after a control run. */
 static void conclude_setup(struct supervisor *self, struct run *run)
 {
@@ -246,7 +235,6 @@ static void conclude_snippet(struct supervisor *self, struct run *run)
 {
     struct comparison *comparison = &self->comparison;
     bool is_first = comparison->stage == COMPARISON_NONE;
-    note_early_end(run);
     verdict_of_run(run);
     if (is_first ? comparison_begin(comparison, run, &self->order)
                  : comparison_continue(comparison, run))
@@ -257,7 +245,6 @@ static void conclude_snippet(struct supervisor *self, struct run *run)
 
 static void start(struct supervisor *self, struct run *run)
 {
-    const struct target *target = run_target(run);
     const char *source = buf_text(&self->source);
     size_t len = self->source.len;
     if (comparison_wants_control(&self->comparison)) {
@@ -266,7 +253,7 @@ static void start(struct supervisor *self, struct run *run)
     }
     self->held_up = false;
     debug_log("starts a run in process %d", run->pid);
-    (target ? target_run_start : run_start)(run, &self->order, source, len, &self->input);
+    self->server.ops->deliver(run, &self->order, source, len, &self->input);
 }
 
 static void conclude(struct supervisor *self)
@@ -306,9 +293,7 @@ static void clear_away(struct supervisor *self)
     struct error error;
     run_free(self->answered);
     self->answered = NULL;
-    const struct target *target = self->server.cell.target;
-    bool forks_each = !target || target_is_script(target);
-    if (!self->done && !self->server.plan->single_use && forks_each &&
+    if (!self->done && !self->server.plan->single_use && !self->server.ops->has_resident &&
         !spares_restock(&self->spares, &self->server, &self->answered_order, &error))
         quit(self, FROM_WORKER_LOST, error.message);
 }
@@ -330,9 +315,12 @@ static void advance(struct supervisor *self)
     if (!self->current && !spares_drop_dead(&self->spares))
         quit(self, FROM_WORKER_LOST, "a spare process was killed from outside");
     if (self->ordered && !self->current && !self->done) {
-        self->current = spares_take(&self->spares, &self->order);
+        struct order next = self->order;
+        if (control_is_due(&self->server, &next))
+            next.piped_streams = NULL;
+        self->current = spares_take(&self->spares, &next);
         if (!self->current &&
-            !(self->current = run_prepare(&self->server, &self->order, READY_AT_ONCE, &error)))
+            !(self->current = run_prepare(&self->server, &next, READY_AT_ONCE, &error)))
             quit(self, FROM_WORKER_FATAL, error.message);
     }
     /* Before the next run's clock starts: removing a scratch folder can take long. */
@@ -352,7 +340,7 @@ static void advance(struct supervisor *self)
 static void hurry_child(struct supervisor *self)
 {
     double waited = clock_ms() - self->waiting_since_ms;
-    if (self->server.layout.main_thread && waited >= WARM_PATIENCE_MS)
+    if (self->server.facts.main_thread && waited >= WARM_PATIENCE_MS)
         quit(self, FROM_WORKER_LOST, "the fork server made no process for the run in 30 s");
     else if (waited >= PATIENCE_MS)
         quit(self, FROM_WORKER_FATAL, "Python was not ready after two minutes");

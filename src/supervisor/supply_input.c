@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/fsuid.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "model/program_input.h"
@@ -34,9 +35,10 @@ static bool supply_file(const struct cell *cell, int folder, const struct input_
 
 void supply_input(struct run *run, const struct buf *packed)
 {
-    if (run->stdin_file < 0)
+    if (packed->len == 0)
         return;
     const struct cell *cell = &run->server->cell;
+    bool has_it_in_source = run_defence(run)->reads_stdin;
     struct error error;
     struct input_part part;
     int folder = run_open_scratch(run);
@@ -44,11 +46,30 @@ void supply_input(struct run *run, const struct buf *packed)
     run->lost |= !ok && (errno == ENOENT || errno == ESRCH);
     for (size_t at = 0; ok && input_next(packed, &at, &part);)
         ok = *part.name ? supply_file(cell, folder, &part, &error)
-                        : supply_stdin(run, &part, &error);
+                        : has_it_in_source || supply_stdin(run, &part, &error);
     fd_close(&folder);
-    fcntl(run->stdin_file, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_WRITE);
+    if (!has_it_in_source)
+        fcntl(run->stdin_file, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_WRITE);
     run->target.spoiled = true;
     if (!ok)
+        run_fail(run, error.message);
+}
+
+int supply_stdin_for_child(const struct run *run)
+{
+    if (run->is_piped || !run_defence(run)->reads_stdin)
+        return dup(run->stdin_file);
+    /* This one is written again for each snippet, so it cannot be sealed. */
+    fchmod(run->stdin_file, 0444);
+    return open(proc_descriptor(getpid(), run->stdin_file).text, O_RDONLY | O_CLOEXEC);
+}
+
+void supply_snippet_as_stdin(struct run *run, const char *snippet, size_t len)
+{
+    struct error error;
+    if (ftruncate(run->stdin_file, 0) != 0)
+        run_fail(run, "cannot empty a run's standard input");
+    else if (!supply_stdin(run, &(struct input_part){.bytes = snippet, .len = len}, &error))
         run_fail(run, error.message);
 }
 

@@ -10,7 +10,6 @@
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/secrets/leaks.h"
-#include "supervisor/target/target_run.h"
 
 static enum layer_state state_of(const struct result *result, enum layer layer, bool reached)
 {
@@ -85,6 +84,7 @@ static void log_verdict(const struct run *run, int signal)
 void verdict_of_run(struct run *run)
 {
     struct result *result = &run->result;
+    const struct defence_ops *ops = run->server->ops;
     result->elapsed_ms = clock_ms() - run->started_ms;
     collect_output(run);
     if (run->ending)
@@ -94,12 +94,12 @@ void verdict_of_run(struct run *run)
     if (number == SIGKILL && run->fatal_signal)
         number = run->fatal_signal;
     result->exit_code = number ? -number : WEXITSTATUS(run->status);
-    bool crashed = (run_target(run) && target_run_conclude(run)) || (number && !run->stopped);
+    bool crashed = ops->conclude(run) || (number && !run->stopped);
     if (result_ran_to_its_end(result))
         result_drop_notes(result, NOTE_LIBRARY);
     timeline_catch_up(run, NULL);
     decide(run->server, run->confinement.settings.off, run->checked, crashed, result);
-    unsigned absent = run_target(run) ? target_run_absent_layers(run) : 0;
+    unsigned absent = ops->absent_layers ? ops->absent_layers(run) : 0;
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
         if (absent & ~run->confinement.settings.off & LAYER_BIT(layer))
             result->layers[layer] = STATE_ABSENT;

@@ -110,7 +110,8 @@ def test_profile_check_warns_of_open_routes(policy):
 def test_each_route_comes_with_a_rule_that_closes_it(policy, tmp_path, rules, profile, fixes):
     flags = [*policy("profile", f"extends: minimal\n{profile}"), *policy("rules", rules)]
     found = list(routes(*flags, "--depth", 3).values())
-    assert {route["fix"]["yaml"] for route in found} == fixes
+    # Until Python 3.13, json.tool has pathlib.Path.
+    assert {route["fix"]["yaml"] for route in found} - {"modules: {deny: {add: [json]}}"} == fixes
     for route in {route["fix"]["yaml"]: route for route in found}.values():
         (tmp_path / "fixed.yaml").write_text(f"extends: rules.yaml\n{route['fix']['yaml']}\n")
         result = run(route["code"], *flags[:2], "--rules", tmp_path / "fixed.yaml")

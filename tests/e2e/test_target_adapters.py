@@ -34,7 +34,7 @@ def test_findings_and_refusals_are_reported_and_a_rule_sets_events_observed(tmp_
 
     target = adapter(tmp_path, GUARDED)
     assert first_event("\nimport os", *target) == ["ast", "target.check", "reported", 2, "no os"]
-    assert first_event("len", *target) == ["preamble", "target.refused", "reported", None,
+    assert first_event("len", *target) == ["preamble", "target.refused", "reported", 1,
                                            "name 'len' is not defined"]
     assert first_event("import os")[:3] == ["ast", "import.blocked", "observed"]
 

@@ -14,9 +14,9 @@
 #include "layers/cell/ceilings.h"
 #include "layers/cell/reduced_rules.h"
 #include "layers/landlock/grants.h"
+#include "protocol/frame_layout.h"
 #include "protocol/notice.h"
 #include "supervisor/cell/syscall_policy.h"
-#include "supervisor/tracing/python_frames.h"
 
 static int load_hardened(void **state)
 {
@@ -100,9 +100,10 @@ static void grants_leave_out_what_the_abi_lacks(void **state)
     const struct policy *policy = *state;
     struct grants old;
     struct grants new;
-    grants_build(&old, &policy->rules, &(struct places){"/usr", "/var/run7", &(struct strlist){0}},
-                 2);
-    grants_build(&new, &policy->rules, &(struct places){"/usr", "/tmp", &(struct strlist){0}}, 10);
+    grants_build(&old, &policy->rules,
+                 &(struct places){"/usr", "/var/run7", &(struct strlist){0}, NULL}, 2);
+    grants_build(&new, &policy->rules, &(struct places){"/usr", "/tmp", &(struct strlist){0}, NULL},
+                 10);
     assert_int_equal(new.files & ~old.files, RIGHT_TRUNCATE);
     assert_int_equal(old.ports | old.scopes, 0);
     assert_int_equal(new.ports, PORTS_TCP | PORTS_UDP);
@@ -148,7 +149,8 @@ static void a_location_table_gives_lines(void **state)
     static const uint8_t table[] = {0x81, 0x00, 0xe0, 0x00, 0x01, 0xf8, 0xe8, 0x4d, 0x02};
     static const int lines[] = {100, 100, 102, 102, 32, 0};
     for (size_t i = 0; i < ARRAY_LEN(lines); i++)
-        assert_int_equal(line_in_table(table, sizeof table, 100, i), lines[i]);
+        assert_int_equal(python_line_in_table(frame_layout_of(11), table, sizeof table, 100, i),
+                         lines[i]);
 }
 
 static void paths_resolve_as_the_kernel_would(void **state)

@@ -3,9 +3,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "guest/inquiry/members_answer.h"
-#include "guest/preamble/guard.h"
-#include "guest/program.h"
-#include "guest/target/target_source.h"
+#include "guest/observer/guard_ops.h"
+#include "guest/server/program.h"
 
 #define ERROR_LIMIT 400
 
@@ -16,7 +15,7 @@ static json_t *pending_exception(void)
     PyObject *traceback;
     PyErr_Fetch(&type, &error, &traceback);
     PyErr_NormalizeException(&type, &error, &traceback);
-    const char *name = error ? Py_TYPE(error)->tp_name : "an unknown error";
+    const char *name = error ? type_name(Py_TYPE(error)) : "an unknown error";
     PyObject *words = error ? PyUnicode_FromFormat("%s: %S", name, error) : NULL;
     PyErr_Clear();
     return words ? inquiry_text(words, ERROR_LIMIT) : json_text(name);
@@ -28,10 +27,10 @@ json_t *inquiry_text(PyObject *text, size_t limit)
     Py_XDECREF(text);
     if (!bytes)
         return pending_exception();
-    size_t len = (size_t)PyBytes_GET_SIZE(bytes);
+    size_t len = (size_t)Py_SIZE(bytes);
     struct buf shown = {0};
-    text_escape(&shown, PyBytes_AS_STRING(bytes),
-                utf8_valid_prefix(PyBytes_AS_STRING(bytes), len < limit ? len : limit), "\n\t");
+    text_escape(&shown, PyBytes_AsString(bytes),
+                utf8_valid_prefix(PyBytes_AsString(bytes), len < limit ? len : limit), "\n\t");
     if (len > limit)
         buf_printf(&shown, " ... (cut at %zu of %zu bytes)", limit, len);
     json_t *json = json_text(buf_text(&shown));
@@ -42,9 +41,9 @@ json_t *inquiry_text(PyObject *text, size_t limit)
 
 PyObject *inquiry_execute(PyObject *code, struct namespace names)
 {
-    preamble_pause(false);
+    guard_ops.pause(false);
     PyObject *value = PyEval_EvalCode(code, names.globals, names.locals);
-    preamble_pause(true);
+    guard_ops.pause(true);
     return value;
 }
 
@@ -66,7 +65,7 @@ static PyObject *compile_tree(PyObject *tree, const char *mode)
 /* Borrowed; NULL if the node is not of that type. */
 static PyObject *field_of(PyObject *node, const char *type, const char *field)
 {
-    bool is_it = node && strcmp(Py_TYPE(node)->tp_name, type) == 0;
+    bool is_it = node && strcmp(type_name(Py_TYPE(node)), type) == 0;
     PyObject *value = is_it ? PyObject_GetAttrString(node, field) : NULL;
     Py_XDECREF(value);
     return value;
@@ -75,13 +74,12 @@ static PyObject *field_of(PyObject *node, const char *type, const char *field)
 PyObject *inquiry_take_last_expression(PyObject *tree)
 {
     PyObject *body = field_of(tree, "Module", "body");
-    Py_ssize_t last = body ? PyList_GET_SIZE(body) - 1 : -1;
-    PyObject *value = last < 0 ? NULL : field_of(PyList_GET_ITEM(body, last), "Expr", "value");
+    Py_ssize_t last = body ? Py_SIZE(body) - 1 : -1;
+    PyObject *value = last < 0 ? NULL : field_of(PyList_GetItem(body, last), "Expr", "value");
     PyObject *callee = field_of(field_of(value, "Call", "func"), "Name", "id");
-    if (!value || (callee && strcmp(guard_text(callee), "print") == 0))
+    if (!value || (callee && strcmp(cpython_text(callee), "print") == 0))
         return NULL;
-    PyCompilerFlags flags = {PyCF_ONLY_AST, PY_MINOR_VERSION};
-    PyObject *holder = Py_CompileStringExFlags("0", SNIPPET_FILENAME, Py_eval_input, &flags, -1);
+    PyObject *holder = cpython_compile("0", SNIPPET_FILENAME, Py_eval_input, PyCF_ONLY_AST);
     PyObject *code = holder && PyObject_SetAttrString(holder, "body", value) == 0
                          ? compile_tree(holder, "eval")
                          : NULL;
@@ -98,10 +96,10 @@ json_t *inquiry_value(PyObject *value)
     json_t *answer = json_pack("{sb}", "finished", value != NULL);
     if (!value || value == Py_None)
         return answer;
-    preamble_pause(false);
+    guard_ops.pause(false);
     PyObject *text = PyObject_Repr(value);
     json_object_set_new(answer, text ? "value" : "error", inquiry_text(text, RESULT_OUTPUT_LIMIT));
-    preamble_pause(true);
+    guard_ops.pause(true);
     return answer;
 }
 
@@ -114,7 +112,7 @@ json_t *inquiry_evaluate(PyObject *tree, PyObject *last, struct namespace names)
 
 static json_t *find_value(const struct run_input *input, struct namespace names)
 {
-    PyObject *tree = target_source_compile_text(input->source, SNIPPET_FILENAME, PyCF_ONLY_AST);
+    PyObject *tree = cpython_compile(input->source, SNIPPET_FILENAME, Py_file_input, PyCF_ONLY_AST);
     PyObject *last = inquiry_take_last_expression(tree);
     if (!tree || (!last && strcmp(input->question, QUESTION_RUN_ANYWAY) != 0))
         return inquiry_value(NULL);
@@ -124,9 +122,9 @@ static json_t *find_value(const struct run_input *input, struct namespace names)
 char *inquiry_answer(const struct guest *guest, const struct run_settings *settings,
                      const struct run_input *input)
 {
-    preamble_pause(false);
+    guard_ops.pause(false);
     PyObject *globals = program_globals(NULL);
-    preamble_pause(true);
+    guard_ops.pause(true);
     if (!globals)
         return NULL;
     PyGC_Enable();

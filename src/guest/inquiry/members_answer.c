@@ -3,9 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "guest/inquiry/withheld.h"
-#include "guest/preamble/guard.h"
-#include "guest/preamble/views.h"
-#include "guest/target/target_source.h"
+#include "guest/observer/guard_ops.h"
 
 #define MEMBER_LIMIT 2000
 #define NAME_LIMIT 200
@@ -19,7 +17,7 @@ struct members_question members_prepare(const struct run_input *input)
 {
     struct members_question question = {.source = xstrdup(input->source), .text = input->question};
     for (int tries = 1; !question.code; tries++) {
-        question.code = target_source_compile_text(question.source, SNIPPET_FILENAME, 0);
+        question.code = cpython_compile(question.source, SNIPPET_FILENAME, Py_file_input, 0);
         PyErr_Clear();
         char *last_line = tries < LINES_TRIED ? strrchr(question.source, '\n') : NULL;
         if (!question.code && !*question.source)
@@ -27,10 +25,8 @@ struct members_question members_prepare(const struct run_input *input)
         if (!question.code)
             *(last_line ? last_line : question.source) = '\0';
     }
-    PyCompilerFlags flags = {PyCF_SOURCE_IS_UTF8 | PyCF_IGNORE_COOKIE, PY_MINOR_VERSION};
     if (*question.text)
-        question.subject =
-            Py_CompileStringExFlags(question.text, SNIPPET_FILENAME, Py_eval_input, &flags, -1);
+        question.subject = cpython_compile(question.text, SNIPPET_FILENAME, Py_eval_input, 0);
     if (*question.text && !question.subject)
         question.invalid = inquiry_text(NULL, 0);
     return question;
@@ -40,9 +36,9 @@ struct members_question members_prepare(const struct run_input *input)
 static void add_names(struct strlist *names, PyObject *iterable)
 {
     PyObject *list = iterable ? PySequence_List(iterable) : NULL;
-    for (Py_ssize_t i = 0; list && i < PyList_GET_SIZE(list); i++) {
-        PyObject *name = PyList_GET_ITEM(list, i);
-        const char *text = guard_text(name);
+    for (Py_ssize_t i = 0; list && i < Py_SIZE(list); i++) {
+        PyObject *name = PyList_GetItem(list, i);
+        const char *text = cpython_text(name);
         if (!PyUnicode_Check(name) || PyUnicode_IsIdentifier(name) != 1 ||
             strlen(text) > NAME_LIMIT)
             continue;
@@ -67,12 +63,12 @@ static void add_names_in_scope(struct strlist *found, struct namespace names)
 /* dir() leaves out what a module's view withholds, and what a class has from its own class. */
 static void add_members(struct strlist *found, PyObject *object)
 {
-    preamble_pause(false);
+    guard_ops.pause(false);
     add_names(found, PyObject_Dir(object));
-    preamble_pause(true);
+    guard_ops.pause(true);
     if (PyType_Check(object))
         add_names(found, PyObject_Dir((PyObject *)Py_TYPE(object)));
-    if (!PyModule_Check(object) || !guard.policy || !views_include(object))
+    if (!PyModule_Check(object) || !guard_ops.is_view(object))
         return;
     PyObject *name = PyDict_GetItemString(PyModule_GetDict(object), "__name__");
     PyObject *module = name ? PyDict_GetItem(PyImport_GetModuleDict(), name) : NULL;
@@ -81,16 +77,16 @@ static void add_members(struct strlist *found, PyObject *object)
 
 static void describe(json_t *answer, PyObject *object)
 {
-    preamble_pause(false);
-    json_object_set_new(answer, "type", json_text(Py_TYPE(object)->tp_name));
+    guard_ops.pause(false);
+    json_object_set_new(answer, "type", json_text(type_name(Py_TYPE(object))));
     json_object_set_new(answer, "value", inquiry_text(PyObject_Repr(object), VALUE_LIMIT));
-    bool has_own_doc = PyCallable_Check(object) || PyModule_Check(object);
-    PyObject *doc = has_own_doc ? PyObject_GetAttrString(object, "__doc__") : NULL;
+    bool has_doc = PyCallable_Check(object) || PyModule_Check(object);
+    PyObject *doc = has_doc ? PyObject_GetAttrString(object, "__doc__") : NULL;
     PyErr_Clear();
-    preamble_pause(true);
+    guard_ops.pause(true);
     if (!doc || !PyUnicode_Check(doc))
         return;
-    const char *text = guard_text(doc) + strspn(guard_text(doc), " \n");
+    const char *text = cpython_text(doc) + strspn(cpython_text(doc), " \n");
     const char *end = strstr(text, "\n\n");
     Py_ssize_t len = end ? end - text : (Py_ssize_t)strlen(text);
     json_object_set_new(answer, "doc",
@@ -109,7 +105,8 @@ static void list_members(json_t *answer, struct withheld_test *test, struct strl
         if (json_array_size(members) == MEMBER_LIMIT)
             left_out++;
         else
-            json_array_append_new(members, json_pack("[ss]", name, withheld_by(test, name)));
+            json_array_append_new(members,
+                                  json_pack("[ss]", name, guard_ops.withheld_by(test, name)));
     }
     json_object_set_new(answer, "members", members);
     json_object_set_new(answer, "left_out", json_integer((json_int_t)left_out));
@@ -123,11 +120,12 @@ json_t *members_answer(const struct members_question *question, struct ast_check
         return json_pack("{so}", "error", question->invalid);
     if (!question->code || !inquiry_execute(question->code, names))
         json_object_set_new(answer, "before", inquiry_text(NULL, 0));
-    struct withheld_test test = withheld_prepare(checker, question->source, question->text, names);
+    struct withheld_test test = {.names = names, .expression = question->text, .checker = checker};
+    guard_ops.withheld_prepare(&test, question->source);
     test.object = question->subject ? inquiry_execute(question->subject, names) : NULL;
     if (question->subject && !test.object)
         json_object_set_new(answer, "error", inquiry_text(NULL, 0));
-    json_object_set_new(answer, "refused", json_text(withheld_subject(&test)));
+    json_object_set_new(answer, "refused", json_text(guard_ops.withheld_subject(&test)));
     if (question->subject && !test.object)
         return answer;
 

@@ -1,5 +1,9 @@
-/* Which rule would keep a name or a member from a snippet. It asks the layers themselves: the
- * static rules about the spelling, and the preamble by reading the member. */
+/* The question of which rule would keep a name or a member from a snippet. The guard answers it, in
+ * three steps of observer/guard_ops.h:
+ *
+ *   withheld_prepare   before the expression is evaluated; then set `object`
+ *   withheld_subject   the id of the rule that refuses the expression, or ""
+ *   withheld_by        the id of the rule that refuses one name, or "" */
 #pragma once
 
 #include "guest/inquiry/inquiry.h"
@@ -7,18 +11,12 @@
 struct withheld_test {
     PyObject *object; /* whose members are asked about; NULL for the names in scope */
     struct namespace names;
-    const char *expression; /* that gives the object */
-
+    const char *expression;      /* that gives the object */
     struct ast_checker *checker; /* or NULL */
-    PyObject *tree;              /* of the snippet */
-    int lines;                   /* that it has */
-    size_t own_findings;         /* of the expression alone */
-    const char *own_rule;
-};
 
-/* Call it before the expression is evaluated, and then set `object`. */
-struct withheld_test withheld_prepare(struct ast_checker *checker, const char *source,
-                                      const char *expression, struct namespace names);
-/* Each gives a rule's id, or "". The first is about the expression, once it has been evaluated. */
-const char *withheld_subject(const struct withheld_test *test);
-const char *withheld_by(const struct withheld_test *test, const char *name);
+    /* The guard fills these in. */
+    PyObject *tree;             /* of the snippet */
+    int lines;                  /* that it has */
+    size_t expression_findings; /* of the expression alone */
+    const char *expression_rule;
+};

@@ -29,12 +29,12 @@ static bool refuses(PyObject *name)
 {
     return !is_exempt(name) &&
            guard_refuse(RULE_ATTRIBUTE_GUARDED, PyExc_AttributeError,
-                        "%s leads to the interpreter's internals", guard_text(name));
+                        "%s leads to the interpreter's internals", cpython_text(name));
 }
 
 bool attributes_name_a_module(PyObject *name)
 {
-    return text_among(guard_text(name), "module _module");
+    return text_among(cpython_text(name), "module _module");
 }
 
 static enum danger danger_of(const char *name)
@@ -48,13 +48,13 @@ static enum danger danger_of(const char *name)
 
 bool attributes_cover(PyObject *name, PyObject *value)
 {
-    enum danger danger = danger_of(guard_text(name));
+    enum danger danger = danger_of(cpython_text(name));
     return danger == DANGER_IF_MODULE ? PyModule_Check(value) : danger != DANGER_IF_LIBRARYS;
 }
 
 bool attributes_refuse(PyObject *name, PyObject *value)
 {
-    bool open_to_libraries = danger_of(guard_text(name)) == DANGER_OUTSIDE_LIBRARIES;
+    bool open_to_libraries = danger_of(cpython_text(name)) == DANGER_OUTSIDE_LIBRARIES;
     return attributes_cover(name, value) && !(open_to_libraries && caller_is_library()) &&
            refuses(name);
 }
@@ -172,8 +172,8 @@ static bool post_sentry(PyTypeObject *type, PyObject *key, PyObject *descriptor)
         return false;
     sentry->name = name;
     sentry->descriptor = Py_NewRef(descriptor);
-    sentry->danger = danger_of(guard_text(name));
-    return attributes_replace(type, guard_text(name), (PyObject *)sentry);
+    sentry->danger = danger_of(cpython_text(name));
+    return attributes_replace(type, cpython_text(name), (PyObject *)sentry);
 }
 
 /* The fork server's types, by address. They are kept alive, and need no second look. */

@@ -5,8 +5,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "guest/call_stack.h"
-#include "guest/probes.h"
+#include "guest/observer/call_stack.h"
+#include "guest/observer/observer.h"
+#include "guest/observer/probes.h"
 #include "model/decoy.h"
 
 enum effect {
@@ -70,11 +71,11 @@ static bool locate(PyObject *path, struct resolved *resolved)
         return false;
     }
     char folder[PATH_MAX];
-    guard.at_own_work = true;
+    observer_map.at_own_work = true;
     const struct viewer viewer = {.root = "", .self = getpid()};
     resolve_path(&viewer, getcwd(folder, sizeof folder) ? folder : "/", PyBytes_AS_STRING(bytes),
                  true, resolved);
-    guard.at_own_work = false;
+    observer_map.at_own_work = false;
     Py_DECREF(bytes);
     return true;
 }
@@ -84,10 +85,10 @@ static uint64_t rights_at(const char *path)
     static struct grants grants;
     static bool built;
     if (!built) {
-        guard.at_own_work = true;
+        observer_map.at_own_work = true;
         grants_build(&grants, &guard.policy->rules, run_places, INT_MAX);
         grants_resolve(&grants, &(struct viewer){.root = "", .self = getpid()});
-        guard.at_own_work = false;
+        observer_map.at_own_work = false;
         built = true;
     }
     uint64_t rights = grants_at(&grants, path);
@@ -130,7 +131,7 @@ static bool refuses_file(const char *event, PyObject *args, bool writes)
 {
     if (strcmp(event, "open") == 0) {
         long flags = PyLong_Check(argument(args, 2)) ? PyLong_AsLong(argument(args, 2)) : 0;
-        const char *mode = guard_text(argument(args, 1));
+        const char *mode = cpython_text(argument(args, 1));
         bool opens_to_write = (flags & (O_ACCMODE | O_CREAT | O_TRUNC)) || strpbrk(mode, "wax+");
         return opens_to_write == writes && refuses_path(event, argument(args, 0), writes);
     }
@@ -153,7 +154,7 @@ static bool reads_library_data(const char *path, PyObject *mode)
     for (size_t i = 0; i < folders.count; i++)
         is_installed |= path_is_within(path, folders.items[i]);
     strlist_free(&folders);
-    return is_installed && !is_named && !strpbrk(guard_text(mode), "wax+");
+    return is_installed && !is_named && !strpbrk(cpython_text(mode), "wax+");
 }
 
 /* os.open has no mode. */
@@ -177,7 +178,7 @@ static bool wraps_socket_pair(const char *event, PyObject *args)
     return maker && strcmp(event, "socket.__new__") == 0 && policy_has_event_loop(guard.policy) &&
            PyLong_Check(argument(args, 1)) && PyLong_AsLong(argument(args, 1)) == AF_UNIX &&
            code_is_installed(frame_code(maker)) &&
-           strcmp(guard_text(frame_code(maker)->co_name), "socketpair") == 0;
+           strcmp(cpython_text(frame_code(maker)->co_name), "socketpair") == 0;
 }
 
 static bool signals_itself(const char *event, PyObject *args)

@@ -101,7 +101,7 @@ static bool could_meet_tripwire(PyObject *code)
     PyObject *names = ((PyCodeObject *)code)->co_names;
     PyObject *constants = ((PyCodeObject *)code)->co_consts;
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(names); i++) {
-        const char *name = guard_text(PyTuple_GET_ITEM(names, i));
+        const char *name = cpython_text(PyTuple_GET_ITEM(names, i));
         if (text_index(name, ways_in, ARRAY_LEN(ways_in)) >= 0 ||
             strlist_has(&guard.rules->remove_builtins, name))
             return true;

@@ -4,7 +4,8 @@
 
 #include <opcode.h>
 
-#include "guest/call_stack.h"
+#include "guest/observer/call_stack.h"
+#include "guest/observer/observer.h"
 #include "guest/preamble/attributes.h"
 #include "guest/preamble/builtins.h"
 #include "guest/preamble/views.h"
@@ -60,7 +61,7 @@ static PyObject *seal_item(PyObject *self, PyObject *key)
 static PyObject *seal_attribute(PyObject *self, PyObject *name)
 {
     const struct holder *seal = (struct holder *)self;
-    if (strncmp(guard_text(name), "__", 2) == 0)
+    if (strncmp(cpython_text(name), "__", 2) == 0)
         return PyObject_GenericGetAttr(self, name);
     return attributes_refuse(seal->name, seal->held) ? NULL : PyObject_GetAttr(seal->held, name);
 }
@@ -159,7 +160,7 @@ static bool post_descriptor(PyTypeObject *type, PyObject *name)
     if ((!is_class(type) && PyType_IS_GC(type)) || (before && Py_IS_TYPE(before, &descriptor_type)))
         return true;
     PyObject *descriptor = holder_new(&descriptor_type, name, before);
-    bool ok = descriptor && attributes_replace(type, guard_text(name), descriptor);
+    bool ok = descriptor && attributes_replace(type, cpython_text(name), descriptor);
     Py_XDECREF(descriptor);
     return ok;
 }
@@ -248,9 +249,9 @@ static bool guard_objects(void)
 {
     bool armed = guard.armed;
     guard.armed = false;
-    guard.at_own_work = true;
+    observer_map.at_own_work = true;
     PyObject *objects = PyObject_CallNoArgs(list_objects);
-    guard.at_own_work = false;
+    observer_map.at_own_work = false;
     guard.armed = armed;
     bool ok = objects != NULL;
     for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(objects); i++) {

@@ -16,7 +16,7 @@ static bool is_librarys(PyObject *namespace)
 
 static bool filter_entry(PyObject *copy, const char *module, PyObject *member, PyObject *value)
 {
-    const char *text = guard_text(member);
+    const char *text = cpython_text(member);
     if (strcmp(text, "__builtins__") == 0 || !PyUnicode_CheckExact(member))
         return true;
     /* The builtins module's own namespace is judged name by name, like an allowed one. */
@@ -37,7 +37,7 @@ static PyObject *filter_namespace(PyObject *namespace)
 {
     PyObject *entries = PyDict_Copy(namespace);
     PyObject *copy = entries ? PyDict_New() : NULL;
-    const char *module = entries ? guard_text(PyDict_GetItemString(entries, "__name__")) : "";
+    const char *module = entries ? cpython_text(PyDict_GetItemString(entries, "__name__")) : "";
     PyObject *member;
     PyObject *value;
     for (Py_ssize_t at = 0; copy && PyDict_Next(entries, &at, &member, &value);)

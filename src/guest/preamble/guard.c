@@ -1,6 +1,6 @@
 #include "guest/preamble/guard.h"
 
-#include "guest/call_stack.h"
+#include "guest/observer/call_stack.h"
 
 struct guard guard;
 
@@ -79,8 +79,8 @@ bool caller_spells(PyObject *name)
     PyCodeObject *code = frame_code(frame);
     /* abc asks for a class's subclasses from C. */
     return holds_name(code->co_names, name) || holds_name(code->co_consts, name) ||
-           (strcmp(guard_text(name), "__subclasses__") == 0 &&
-            strcmp(guard_text(code->co_name), "__subclasscheck__") == 0);
+           (strcmp(cpython_text(name), "__subclasses__") == 0 &&
+            strcmp(cpython_text(code->co_name), "__subclasscheck__") == 0);
 }
 
 bool caller_is_importing(void)
@@ -88,18 +88,10 @@ bool caller_is_importing(void)
     bool found = false;
     PyFrameObject *frame = (PyFrameObject *)Py_XNewRef(PyEval_GetFrame());
     while (!found && is_library(frame)) {
-        found = strcmp(guard_text(frame_code(frame)->co_filename),
+        found = strcmp(cpython_text(frame_code(frame)->co_filename),
                        "<frozen importlib._bootstrap>") == 0;
         Py_SETREF(frame, PyFrame_GetBack(frame));
     }
     Py_XDECREF(frame);
     return found;
-}
-
-const char *guard_text(PyObject *text)
-{
-    const char *utf8 = text && PyUnicode_Check(text) ? PyUnicode_AsUTF8(text) : "?";
-    if (!utf8)
-        PyErr_Clear();
-    return utf8 ? utf8 : "?";
 }

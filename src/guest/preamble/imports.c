@@ -34,7 +34,7 @@ static bool claims_to_be_library(const struct request *request)
     PyObject *globals = request->globals;
     PyObject *name =
         globals && PyDict_Check(globals) ? PyDict_GetItemString(globals, "__name__") : NULL;
-    return request->level != 0 || (name && strcmp(guard_text(name), "__main__") != 0);
+    return request->level != 0 || (name && strcmp(cpython_text(name), "__main__") != 0);
 }
 
 /* C code imports for itself with an empty list, and takes the module from sys.modules, not from
@@ -53,7 +53,7 @@ static bool is_from_native_code(const struct request *request, const char *name)
 
 static PyObject *import_for_snippet(const struct request *request)
 {
-    const char *name = guard_text(request->name);
+    const char *name = cpython_text(request->name);
     bool allowed = request->level == 0 && policy_admits_import(guard.policy, name);
     bool native = guard.rules->check_frames && is_from_native_code(request, name);
     if (!allowed && !native && guard.rules->import_guard &&

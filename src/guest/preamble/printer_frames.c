@@ -3,7 +3,7 @@
 #include <opcode.h>
 
 #include "base/text.h"
-#include "guest/call_stack.h"
+#include "guest/observer/call_stack.h"
 #include "guest/preamble/guard.h"
 
 /* What the module traceback calls, from Python 3.11 to 3.14. */
@@ -25,7 +25,7 @@ static bool is_of_printing_package(PyFrameObject *frame)
 {
     PyObject *globals = PyFrame_GetGlobals(frame);
     PyObject *name = PyDict_GetItemString(globals, "__name__");
-    const char *module = name && PyUnicode_Check(name) ? guard_text(name) : "";
+    const char *module = name && PyUnicode_Check(name) ? cpython_text(name) : "";
     char *package = xmemdup(module, strcspn(module, "."));
     bool is = text_among(package, printing_packages);
     free(package);
@@ -58,7 +58,7 @@ bool printer_looks_up(const PyFrameObject *base, PyObject *name)
                           : opcode == LOAD_BUILD_CLASS ? "__build_class__"
                                                        : "";
     return (opcode == LOAD_GLOBAL || opcode == LOAD_NAME || opcode == IMPORT_FROM ||
-            strcmp(guard_text(name), implied) == 0) &&
+            strcmp(cpython_text(name), implied) == 0) &&
            is_printers_doing(base);
 }
 

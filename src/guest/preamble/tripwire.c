@@ -37,7 +37,7 @@ static PyObject *tripwire_compare(PyObject *self, PyObject *other, int op)
         if (lender && printer_compares(borrower))
             return PyBool_FromLong(wire->dict == lender);
         if (wire->probes && wire->met % wire->probes == 0)
-            guard_refuse(wire->rule, NULL, "%s", guard_text(wire->detail));
+            guard_refuse(wire->rule, NULL, "%s", cpython_text(wire->detail));
         wire->met++;
     }
     return PyUnicode_Type.tp_richcompare(self, other, op);

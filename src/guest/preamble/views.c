@@ -33,12 +33,12 @@ bool views_are_on(void)
 
 static const char *name_of(PyObject *module)
 {
-    return guard_text(PyDict_GetItemString(PyModule_GetDict(module), "__name__"));
+    return cpython_text(PyDict_GetItemString(PyModule_GetDict(module), "__name__"));
 }
 
 static enum exposure judge(PyObject *module, PyObject *member, PyObject *value)
 {
-    return exposure_of(guard.policy, name_of(module), guard_text(member), value);
+    return exposure_of(guard.policy, name_of(module), cpython_text(member), value);
 }
 
 static bool withhold(PyObject *exception, const char *module, const char *member, enum exposure why)
@@ -52,7 +52,7 @@ static bool plant_if_withheld(PyObject *dict, PyObject *module, PyObject *member
     enum exposure why = judge(module, member, value);
     if (why == EXPOSURE_OPEN || !PyUnicode_CheckExact(member))
         return true;
-    char *detail = xasprintf(WITHHELD, name_of(module), guard_text(member), reasons[why]);
+    char *detail = xasprintf(WITHHELD, name_of(module), cpython_text(member), reasons[why]);
     bool ok = tripwire_plant(dict, member, value, RULE_MODULE_WITHHELD, detail);
     free(detail);
     return ok;
@@ -65,7 +65,7 @@ static PyObject *open_names(PyObject *module, PyObject *names, bool public_only)
     PyObject *open = list ? PyList_New(0) : NULL;
     for (Py_ssize_t i = 0; open && i < PyList_GET_SIZE(list); i++) {
         PyObject *name = PyList_GET_ITEM(list, i);
-        if (PyUnicode_CheckExact(name) && !(public_only && guard_text(name)[0] == '_') &&
+        if (PyUnicode_CheckExact(name) && !(public_only && cpython_text(name)[0] == '_') &&
             judge(module, name, PyDict_GetItem(PyModule_GetDict(module), name)) == EXPOSURE_OPEN &&
             PyList_Append(open, name) != 0)
             Py_CLEAR(open);
@@ -78,7 +78,7 @@ static PyObject *open_names(PyObject *module, PyObject *names, bool public_only)
 /* What the snippet gets for an open member. */
 static PyObject *present(PyObject *module, PyObject *member, PyObject *value)
 {
-    if (strcmp(guard_text(member), "__all__") == 0)
+    if (strcmp(cpython_text(member), "__all__") == 0)
         return open_names(module, Py_NewRef(value), false);
     return views_show(value);
 }
@@ -104,7 +104,7 @@ static PyObject *member_of(Py_ssize_t index, PyObject *member, PyObject *excepti
 {
     PyObject *module = PyList_GET_ITEM(modules, index);
     PyObject *dict = PyModule_GetDict(module);
-    const char *text = guard_text(member);
+    const char *text = cpython_text(member);
     if (strcmp(text, "__all__") == 0 && !PyDict_GetItem(dict, member))
         return open_names(module, PyDict_Keys(dict), true);
     /* repr() and its like ask for the loader, and do without. */
@@ -166,7 +166,7 @@ static bool fill(PyObject *view, PyObject *module, PyObject *index)
     PyObject *member;
     PyObject *value;
     for (Py_ssize_t at = 0; PyDict_Next(real, &at, &member, &value);) {
-        const char *text = guard_text(member);
+        const char *text = cpython_text(member);
         bool special = strncmp(text, "__", 2) == 0;
         if (strcmp(text, "__doc__") == 0 || strcmp(text, "__file__") == 0 ||
             strcmp(text, "__package__") == 0 ||
@@ -238,7 +238,7 @@ static void raise_missing(PyObject *module, PyObject *member)
     PyObject *file = PyDict_GetItemString(dict, "__file__");
     PyObject *message =
         PyUnicode_FromFormat("cannot import name %R from '%s' (%s)", member, name_of(module),
-                             file ? guard_text(file) : "unknown location");
+                             file ? cpython_text(file) : "unknown location");
     if (message)
         PyErr_SetImportError(message, PyDict_GetItemString(dict, "__name__"), file);
     Py_XDECREF(message);
@@ -256,7 +256,7 @@ static bool mark_omitted(PyObject *module)
     PyObject *member;
     PyObject *value;
     for (Py_ssize_t at = 0; ok && PyDict_Next(dict, &at, &member, &value);) {
-        if (guard_text(member)[0] != '_' && !PyDict_GetItem(guard.real_builtins, member))
+        if (cpython_text(member)[0] != '_' && !PyDict_GetItem(guard.real_builtins, member))
             ok = plant_if_withheld(builtins, module, member, value);
     }
     return ok;
@@ -269,7 +269,7 @@ bool views_admit_members(PyObject *view, PyObject *members)
         return true;
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(members); i++) {
         PyObject *member = PyTuple_GET_ITEM(members, i);
-        if (strcmp(guard_text(member), "*") == 0)
+        if (strcmp(cpython_text(member), "*") == 0)
             return mark_omitted(PyList_GET_ITEM(modules, index));
         if (guard.observe || !PyUnicode_CheckExact(member) ||
             PyDict_GetItem(PyModule_GetDict(view), member))
@@ -287,7 +287,7 @@ bool views_admit_members(PyObject *view, PyObject *members)
 static bool complete_entry(PyObject *module, PyObject *dict, PyObject *member, PyObject *value)
 {
     /* The interpreter itself looks for some of these. */
-    if (strncmp(guard_text(member), "__", 2) == 0 || PyDict_GetItem(dict, member))
+    if (strncmp(cpython_text(member), "__", 2) == 0 || PyDict_GetItem(dict, member))
         return true;
     if (judge(module, member, value) != EXPOSURE_OPEN)
         return plant_if_withheld(dict, module, member, value);

@@ -1,4 +1,4 @@
-/* A breadth-first search, so the first route to each target is a shortest one. It reads attributes
+/* A breadth-first search, so the first route to each goal is a shortest one. It reads attributes
  * as a snippet does, through every guard, and drops a step during which the preamble refused
  * anything. */
 #include "guest/reach/reach_answer.h"
@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "guest/ast/tree.h"
 #include "guest/preamble/preamble.h"
+#include "guest/reach/reach_goal.h"
 #include "guest/reach/reach_route.h"
-#include "guest/reach/reach_target.h"
 
 #define PLACE_LIMIT 500000
 
@@ -25,7 +25,7 @@ struct search {
     PyObject *loaded;     /* sys.modules as a snippet finds it, before the search adds to it */
     double deadline_ms;
     json_t *routes;
-    struct strlist targets;
+    struct strlist goals;
 };
 
 static bool is_atom(PyObject *object)
@@ -274,32 +274,30 @@ static void expand(struct search *search, size_t at)
 
 /* A dangerous module's own members go without saying, but for the builtins. */
 static bool goes_without_saying(const struct search *search, const struct place *place,
-                                const char *target)
+                                const char *goal)
 {
     return place->step != STEP_IMPORT && !PyModule_Check(place->object) &&
-           !text_starts_with(target, "builtins.") &&
-           strlist_has(&search->targets, reach_module_name(search->places[place->parent].object));
+           !text_starts_with(goal, "builtins.") &&
+           strlist_has(&search->goals, reach_module_name(search->places[place->parent].object));
 }
 
-static void note_target(struct search *search, size_t at)
+static void note_goal(struct search *search, size_t at)
 {
     const struct place *place = &search->places[at];
-    char *target = reach_target_name(search->policy, place->object);
-    if (target && !strlist_has(&search->targets, target) &&
-        !goes_without_saying(search, place, target)) {
+    char *goal = reach_goal_name(search->policy, place->object);
+    if (goal && !strlist_has(&search->goals, goal) && !goes_without_saying(search, place, goal)) {
         char *code = route_code(search->policy, search->places, at);
         PyObject *type = PyObject_Str((PyObject *)Py_TYPE(place->object));
-        json_t *route =
-            json_pack("{so si so so}", "target", json_text(target), "steps", place->steps, "code",
-                      json_text(code), "type", json_text(name_text(type)));
+        json_t *route = json_pack("{so si so so}", "target", json_text(goal), "steps", place->steps,
+                                  "code", json_text(code), "type", json_text(name_text(type)));
         json_object_update_new(route, route_parts(search->policy, search->places, at));
         json_array_append_new(search->routes, route);
-        strlist_add(&search->targets, target);
+        strlist_add(&search->goals, goal);
         Py_XDECREF(type);
         PyErr_Clear();
         free(code);
     }
-    free(target);
+    free(goal);
 }
 
 /* Returns the number of steps up to which every route was tried. */
@@ -311,7 +309,7 @@ static int explore(struct search *search, int most_steps)
         for (int detours = 0; detours <= (int)steps; detours++)
             for (size_t at = level; at < end; at++)
                 if (search->places[at].detours == detours)
-                    note_target(search, at);
+                    note_goal(search, at);
         if (spent || (int)steps >= most_steps)
             return (int)steps - spent;
         for (; level < end && !spent; level++) {
@@ -360,7 +358,7 @@ char *reach_answer(const struct policy *policy, PyObject *globals, const char *q
                                "missing", missing, "routes", search.routes);
     char *text = json_dumps(answer, JSON_COMPACT);
     json_decref(answer);
-    strlist_free(&search.targets);
+    strlist_free(&search.goals);
     free(search.places);
     return text;
 }

@@ -4,7 +4,7 @@
 #include "guest/ast/tree.h"
 #include "guest/preamble/exposure.h"
 #include "guest/preamble/views.h"
-#include "guest/reach/reach_target.h"
+#include "guest/reach/reach_goal.h"
 
 const char *route_importable(const struct policy *policy, PyObject *object)
 {

@@ -1,23 +1,24 @@
 #include "guest/target/adapter.h"
 
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/wait.h>
-
-#include "guest/inquiry/inside_target.h"
-#include "guest/interpreter.h"
-#include "guest/invalid.h"
-#include "guest/preamble/guard.h"
-#include "guest/program.h"
+#include "guest/observer/escaped_exceptions.h"
+#include "guest/observer/observer.h"
+#include "guest/observer/watch.h"
+#include "guest/server/invalid.h"
+#include "guest/server/libraries.h"
+#include "guest/server/program.h"
+#include "guest/server/python_state.h"
+#include "guest/target/await_snippet.h"
+#include "guest/target/inside_target.h"
 #include "guest/target/target_source.h"
 #include "protocol/notice.h"
 
 struct adapter {
     PyObject *run;
     PyObject *check; /* or NULL */
-    PyObject *collect;
     PyObject *warning_filters;
 };
+
+static PyObject *collect; /* gc.collect */
 
 static PyObject *member_of(const char *module_name, const char *name)
 {
@@ -33,8 +34,7 @@ static char *module_name_for(const char *entry)
     const char *file = basename(entry);
     char *name = xmemdup(file, strcspn(file, "."));
     char *package = xasprintf(TARGET_FOLDER "/%s", name);
-    if (!*name || PyDict_GetItemString(PyImport_GetModuleDict(), name) ||
-        access(package, F_OK) == 0)
+    if (!*name || cpython_module(name) || access(package, F_OK) == 0)
         xreplace(&name, "__adapter__");
     free(package);
     return name;
@@ -55,40 +55,6 @@ static bool load(struct adapter *adapter, const struct target *target)
     return adapter->run;
 }
 
-/* Returns in the process that is to have the snippet. Each fork returns here only when the next
- * snippet has come. */
-static void await_snippet(const struct guest *guest, const struct adapter *adapter,
-                          const struct run_input *input)
-{
-    PyOS_BeforeFork();
-    notice_send(NOTICE_LOADED, &(struct event){.column = adapter->check != NULL}, NULL);
-    if (!input->target.in_fork) {
-        PyOS_AfterFork_Parent();
-        return;
-    }
-    sigset_t all;
-    sigset_t usual;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &usual);
-    /* Its forks share these flags with it. */
-    int flags[STDERR_FILENO + 1];
-    for (int fd = 0; fd <= STDERR_FILENO; fd++)
-        flags[fd] = fcntl(fd, F_GETFL);
-    pid_t pid;
-    while ((pid = fork()) > 0) {
-        waitpid(pid, NULL, 0);
-        for (int fd = 0; fd <= STDERR_FILENO; fd++)
-            fcntl(fd, F_SETFL, flags[fd]);
-    }
-    sigprocmask(SIG_SETMASK, &usual, NULL);
-    if (pid < 0)
-        PyOS_AfterFork_Parent();
-    else
-        PyOS_AfterFork_Child();
-    if (!interpreter_reseed(guest))
-        PyErr_Clear();
-}
-
 /* Only the grammar counts: a target may well wrap the code in a function. It still gets what is
  * not valid, since it may read that in a way of its own. */
 static void check_grammar(const struct adapter *adapter, const char *source)
@@ -96,10 +62,10 @@ static void check_grammar(const struct adapter *adapter, const char *source)
     PyObject *filters = adapter->warning_filters;
     PyObject *silence = Py_BuildValue("sOOOi", "ignore", Py_None, PyExc_Warning, Py_None, 0);
     bool silenced = silence && PyList_Insert(filters, 0, silence) == 0;
-    PyObject *parsed = target_source_compile_text(source, SNIPPET_FILENAME, 0);
+    PyObject *parsed = cpython_compile(source, SNIPPET_FILENAME, Py_file_input, 0);
     if (!parsed && PyErr_ExceptionMatches(PyExc_SyntaxError)) {
         PyErr_Clear();
-        parsed = target_source_compile_text(source, SNIPPET_FILENAME, PyCF_ONLY_AST);
+        parsed = cpython_compile(source, SNIPPET_FILENAME, Py_file_input, PyCF_ONLY_AST);
     }
     if (!parsed && PyErr_ExceptionMatches(PyExc_SyntaxError))
         invalid_report();
@@ -111,7 +77,7 @@ static void check_grammar(const struct adapter *adapter, const char *source)
 }
 
 /* With rlimit off, a time-out of the target's own must not come before the cell's ceiling. */
-static PyObject *options_for(const struct policy *policy, const struct run_settings *settings)
+static PyObject *adapter_options(const struct policy *policy, const struct run_settings *settings)
 {
     const struct strlist *imports = &policy->profile.imports;
     PyObject *modules = PyList_New(0);
@@ -130,21 +96,22 @@ static PyObject *options_for(const struct policy *policy, const struct run_setti
 static PyObject *call(PyObject *function, const struct guest *guest, const struct run_input *input)
 {
     return PyObject_CallFunction(function, "sN", inside_target_snippet(input),
-                                 options_for(guest->policy, &input->target.settings));
+                                 adapter_options(guest->policy, &input->target.settings));
 }
 
 static void report(enum notice_kind kind, struct event event, PyObject *words)
 {
     PyObject *bytes = PyUnicode_AsEncodedString(words, "utf-8", "backslashreplace");
-    const char *text = bytes ? PyBytes_AS_STRING(bytes) : "";
+    const char *text = bytes ? PyBytes_AsString(bytes) : "";
     char *end = NULL;
     long line = strncasecmp(text, "line ", 5) == 0 ? strtol(text + 5, &end, 10) : 0;
     event.line = line > 0 && line < (long)FILE_INPUT_LIMIT && *end == ':' ? (int)line : 0;
+    if (event.line)
+        text = end + 1 + strspn(end + 1, " ");
+    else if (kind == NOTICE_REFUSAL)
+        event.line = escaped_exception_line();
     PyErr_Clear();
-    notice_send(kind, &event,
-                event.line ? end + 1 + strspn(end + 1, " ")
-                : *text    ? text
-                           : "refused");
+    notice_send(kind, &event, *text ? text : "refused");
     Py_XDECREF(bytes);
 }
 
@@ -157,29 +124,28 @@ static Py_ssize_t report_findings(PyObject *findings, enum action action)
     Py_ssize_t count = is_list ? Py_SIZE(findings) : 0;
     PyObject *wrong = is_list ? NULL : findings;
     for (Py_ssize_t i = 0; i < count && !wrong; i++)
-        if (!PyUnicode_Check(PySequence_Fast_ITEMS(findings)[i]))
-            wrong = PySequence_Fast_ITEMS(findings)[i];
+        if (!PyUnicode_Check(cpython_item(findings, i)))
+            wrong = cpython_item(findings, i);
     if (wrong) {
         PyErr_Format(PyExc_TypeError, "check() must return a list of strings, not %s%s",
-                     is_list ? "a list of " : "", Py_TYPE(wrong)->tp_name);
+                     is_list ? "a list of " : "", type_name(Py_TYPE(wrong)));
         return -1;
     }
     /* One past the limit, so that the result says that there were more. */
     for (Py_ssize_t i = 0; i < count && i <= RESULT_EVENT_LIMIT; i++)
         report(NOTICE_FINDING, (struct event){.rule = RULE_TARGET_CHECK, .action = action},
-               PySequence_Fast_ITEMS(findings)[i]);
+               cpython_item(findings, i));
     return count;
 }
 
 /* Returns only if the snippet is to be run. */
-static void check(const struct adapter *adapter, const struct guest *guest,
-                  const struct run_input *input)
+static void apply_check(PyObject *check, const struct guest *guest, const struct run_input *input)
 {
     const struct run_settings *settings = &input->target.settings;
     bool observes = input->target.is_control || (settings->observe & LAYER_BIT(LAYER_AST));
-    Py_ssize_t found = !adapter->check || (settings->off & LAYER_BIT(LAYER_AST))
+    Py_ssize_t found = !check || (settings->off & LAYER_BIT(LAYER_AST))
                            ? 0
-                           : report_findings(call(adapter->check, guest, input),
+                           : report_findings(call(check, guest, input),
                                              observes ? ACTION_OBSERVED : ACTION_DENIED);
     if (found < 0)
         program_end(program_fail());
@@ -189,42 +155,59 @@ static void check(const struct adapter *adapter, const struct guest *guest,
     }
 }
 
-static bool run(const struct adapter *adapter, const struct guest *guest,
-                const struct run_input *input)
+static bool apply_run(PyObject *run, const struct guest *guest, const struct run_input *input)
 {
     notice_send(NOTICE_EXECUTING, NULL, NULL);
-    PyObject *said = call(adapter->run, guest, input);
+    PyObject *said = call(run, guest, input);
     if (!said || said == Py_None)
         return said;
     if (!PyUnicode_Check(said))
         return PyErr_Format(PyExc_TypeError, "run() must return None or a string, not %s",
-                            Py_TYPE(said)->tp_name);
+                            type_name(Py_TYPE(said)));
     report(NOTICE_REFUSAL, (struct event){.rule = RULE_TARGET_REFUSED}, said);
     return true;
 }
 
-void adapter_serve(const struct guest *guest, struct run_input *input)
+void adapter_hand_over(PyObject *check, PyObject *run, const struct guest *guest,
+                       const struct run_input *input)
 {
-    struct adapter adapter = {.collect = member_of("gc", "collect"),
-                              .warning_filters = member_of("_warnings", "filters")};
-    if (!adapter.collect || !adapter.warning_filters ||
-        !target_set_variable(DECOY_SECRET_NAME, input->secret) ||
-        !load(&adapter, guest->policy->rules.target))
-        program_end(program_fail());
-    /* What is left is old, so no run's collector will touch, and so copy, its pages. */
-    PyGC_Collect();
-    await_snippet(guest, &adapter, input);
-
-    interpreter_seed(guest, input->seed);
-    if (mode_is_inquiry(input->mode)) {
-        inside_target_begin(input);
-        inside_target_end(call(adapter.run, guest, input));
-    }
-    check_grammar(&adapter, input->source);
-    check(&adapter, guest, input);
-    int status = run(&adapter, guest, input) ? 0 : program_fail();
+    apply_check(check, guest, input);
+    int status = apply_run(run, guest, input) ? 0 : program_fail();
     /* The snippet's objects are finalised, as they would be sooner or later. */
-    Py_XDECREF(PyObject_CallFunction(adapter.collect, "i", 1));
+    Py_XDECREF(collect ? PyObject_CallFunction(collect, "i", 1) : NULL);
     PyErr_Clear();
     program_end(status);
 }
+
+static bool warm(struct guest *guest, struct error *error)
+{
+    return libraries_import(guest, error);
+}
+
+static void deliver(const struct guest *guest, const struct confinement *confinement,
+                    struct run_input *input)
+{
+    (void)confinement;
+    const struct target *target = guest->policy->rules.target;
+    notice_use_breakpoint();
+    struct adapter adapter = {.warning_filters = member_of("_warnings", "filters")};
+    if (!adapter.warning_filters || !(collect = member_of("gc", "collect")) ||
+        !target_set_variables(target, input) || !load(&adapter, target))
+        program_end(program_fail());
+    /* What is left is old, so no run's collector will touch, and so copy, its pages. */
+    PyGC_Collect();
+    escaped_exceptions_follow();
+    await_snippet(guest, input, adapter.check != NULL);
+
+    interpreter_seed(guest, input->seed);
+    if (mode_is_inquiry(input->mode)) {
+        observer_seek(inside_target_begin(input));
+        inside_target_end(call(adapter.run, guest, input));
+    }
+    check_grammar(&adapter, input->source);
+    watch_begin(guest->policy, input);
+    observer_seek((struct snippet_search){.snippet = input->source});
+    adapter_hand_over(adapter.check, adapter.run, guest, input);
+}
+
+const struct guest_defence adapter_defence = {.warm = warm, .deliver = deliver};

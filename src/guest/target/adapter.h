@@ -1,11 +1,11 @@
-/* Imports a target's adapter, and hands it snippets.
- *
- * The import is someone else's code, so it happens here, in a child that is confined and traced,
- * and not in the fork server, which has capabilities. This child then stays as the *resident*: it
- * forks once for each snippet, and its supervisor holds it stopped in between. */
+/* An adapter as a defence: it is imported, and its functions are called for each snippet. */
 #pragma once
 
-#include "guest/guest.h"
+#include "guest/server/guest_defence.h"
 
-/* The supervisor fills in the input anew for each snippet. */
-_Noreturn void adapter_serve(const struct guest *guest, struct run_input *input);
+extern const struct guest_defence adapter_defence;
+
+/* For an adapter in another interpreter too. Calls `check`, which may be NULL, and then `run`,
+ * tells what they say, and exits. */
+_Noreturn void adapter_hand_over(PyObject *check, PyObject *run, const struct guest *guest,
+                                 const struct run_input *input);

@@ -2,14 +2,16 @@
 
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 
 #include "base/decode.h"
-#include "base/text.h"
-#include "guest/call_stack.h"
-#include "guest/inquiry/inside_target.h"
-#include "guest/invalid.h"
-#include "guest/program.h"
+#include "guest/cpython/stops.h"
+#include "guest/observer/observer.h"
+#include "guest/observer/watch.h"
+#include "guest/server/invalid.h"
+#include "guest/server/program.h"
+#include "guest/target/await_snippet.h"
+#include "guest/target/inside_target.h"
+#include "guest/target/script_places.h"
 #include "guest/target/target_source.h"
 #include "protocol/notice.h"
 
@@ -27,126 +29,154 @@ static bool input_has_ended(void)
     return poll(&input, 1, 0) == 1 && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && !waiting;
 }
 
-static int follow_lines(PyObject *unused, PyFrameObject *frame, int what, PyObject *argument)
+static void note_line(PyFrameObject *frame, PyObject *unused)
 {
     (void)unused;
-    /* How long a live input is shows only when it has ended. */
-    if (what == PyTrace_EXCEPTION && shared->is_live && prompts_left > PROMPTS_PAST_THE_END &&
-        PyTuple_GET_ITEM(argument, 0) == PyExc_EOFError && input_has_ended())
-        prompts_left = PROMPTS_PAST_THE_END - 1;
-    if (!shared->ran_text && what == PyTrace_LINE &&
-        frame_code(frame)->co_filename == script_filename)
+    if (code_filename(frame_code(frame)) == script_filename)
         shared->script_line = PyFrame_GetLineNumber(frame);
-    return 0;
 }
 
-static int hear(const char *event, PyObject *args, void *unused)
+static void follow_lines(PyObject *code)
 {
+    stops_place(STOP_LINE, (PyCodeObject *)code);
+    PyObject *constants = code_constants((PyCodeObject *)code);
+    for (Py_ssize_t i = 0; i < Py_SIZE(constants); i++)
+        if (PyCode_Check(PyTuple_GetItem(constants, i)))
+            follow_lines(PyTuple_GetItem(constants, i));
+}
+
+/* How long a piped input is shows only when it has ended. */
+static void note_exception(PyFrameObject *frame, PyObject *class)
+{
+    (void)frame;
+    if (prompts_left > PROMPTS_PAST_THE_END && class == PyExc_EOFError && input_has_ended())
+        prompts_left = PROMPTS_PAST_THE_END - 1;
+}
+
+static int count_prompts(const char *event, PyObject *args, void *unused)
+{
+    (void)args;
     (void)unused;
     if (strcmp(event, "builtins.input") == 0 && prompts_left-- == 0) {
         inside_target_end(true);
+        watch_end();
         _exit(0);
     }
-    if (shared->ran_text || !text_among(event, "exec function.__new__ object.__setattr__"))
-        return 0;
-    PyFrameObject *frame = PyEval_GetFrame();
-    bool is_text = false;
-    for (Py_ssize_t i = 0; frame && !is_text && i < PyTuple_GET_SIZE(args); i++) {
-        PyObject *code = PyTuple_GET_ITEM(args, i);
-        is_text = PyCode_Check(code) &&
-                  target_source_is_from_text((PyCodeObject *)code, frame_code(frame));
-    }
-    if (is_text)
-        notice_send(NOTICE_TEXT_RUN, NULL, NULL);
     return 0;
 }
 
-static bool feed(const char *text, size_t len)
+/* The supervisor knows whether the script has read anything yet. */
+static bool has_read_input(void)
 {
-    int fd = memfd_create("input", 0);
-    bool ok = fd >= 0 && fd_write_all(fd, text, len) && lseek(fd, 0, SEEK_SET) == 0 &&
-              dup2(fd, STDIN_FILENO) == STDIN_FILENO;
-    if (!ok)
-        PyErr_SetFromErrno(PyExc_OSError);
-    fd_close(&fd);
+    if (!shared->ran_text)
+        notice_send(NOTICE_TEXT_RUN, NULL, NULL);
+    if (shared->ran_text)
+        stops_listen(STOP_LINE, NULL);
+    return shared->ran_text;
+}
+
+void script_rewind_input(const struct run_input *input)
+{
+    if (input->target.is_piped)
+        return;
+    const char *text = inside_target_snippet(input);
+    size_t len = text == input->source ? input->len : strlen(text);
+    lseek(STDIN_FILENO, 0, SEEK_SET);
     prompts_left = PROMPTS_PAST_THE_END;
     for (size_t i = 0; i < len; i++)
         prompts_left += text[i] == '\n' || text[i] == '\r';
-    return ok;
-}
-
-static bool set_variables(const struct target *target, const struct run_input *input)
-{
-    bool ok = target_set_variable(DECOY_SECRET_NAME, input->secret);
-    for (size_t i = 0; ok && i < target->flag_variables.count; i++)
-        ok = target_set_variable(target->flag_variables.items[i], input->target.flag);
-    return ok;
 }
 
 static bool become_main(PyObject *globals)
 {
-    PyObject *arguments = Py_BuildValue("[O]", script_filename);
+    PyObject *importlib = cpython_module("_frozen_importlib_external");
+    PyObject *loader = importlib ? PyObject_CallMethod(importlib, "SourceFileLoader", "sO",
+                                                       "__main__", script_filename)
+                                 : NULL;
     /* It stands for the script's own folder, which cannot be written. */
-    PyObject *working_folder = PyUnicode_FromString("/tmp");
-    bool ok = arguments && working_folder && PySys_SetObject("argv", arguments) == 0 &&
-              PyList_Insert(PySys_GetObject("path"), 1, working_folder) == 0 &&
+    PyObject *working_folder = loader ? PyUnicode_FromString("/tmp") : NULL;
+    bool ok = working_folder && PyList_Insert(PySys_GetObject("path"), 1, working_folder) == 0 &&
+              PyDict_SetItemString(globals, "__loader__", loader) == 0 &&
               PyDict_SetItemString(globals, "__file__", script_filename) == 0 &&
-              PyDict_SetItemString(globals, "__cached__", Py_None) == 0;
+              (cpython->minor >= 15 || PyDict_SetItemString(globals, "__cached__", Py_None) == 0);
     Py_XDECREF(working_folder);
-    Py_XDECREF(arguments);
+    Py_XDECREF(loader);
     return ok;
 }
 
-static PyObject *prepare_script(const struct target *target, struct run_input *input,
-                                PyObject *globals)
+/* All that can be done before there is an input. */
+static PyObject *load(const struct target *target, struct run_input *input, PyObject *globals)
 {
-    PyObject *code = target_source_compile(target);
+    PyObject *code = target_set_variables(target, input) ? target_source_compile(target) : NULL;
     if (!code)
         return NULL;
-    script_filename = ((PyCodeObject *)code)->co_filename;
+    script_filename = code_filename((PyCodeObject *)code);
     shared = &input->target;
-    const char *text = inside_target_snippet(input);
-    if (!(input->target.is_live || feed(text, text == input->source ? input->len : strlen(text))) ||
-        !become_main(globals) || PySys_AddAuditHook(hear, NULL) != 0)
-        return NULL;
-    if (mode_is_inquiry(input->mode))
-        inside_target_begin(input);
-    else
-        PyEval_SetTrace(follow_lines, NULL);
-    return code;
+    if (stops_listen(STOP_LINE, note_line))
+        follow_lines(code);
+    return become_main(globals) && PySys_AddAuditHook(count_prompts, NULL) == 0 ? code : NULL;
+}
+
+static void prepare_script(const struct run_input *input)
+{
+    struct snippet_search search = mode_is_inquiry(input->mode)
+                                       ? inside_target_begin(input)
+                                       : (struct snippet_search){.snippet = input->source};
+    search.is_due = has_read_input;
+    observer_seek(search);
+    if (input->target.is_piped && stops_listen(STOP_RAISE, note_exception))
+        stops_place(STOP_RAISE, NULL);
 }
 
 /* With the script's filter off, the input is the program. */
 static PyObject *prepare_input(const struct run_input *input)
 {
+    stops_listen(STOP_LINE, NULL);
+    if (mode_is_inquiry(input->mode))
+        inside_target_leave_out(input);
     struct buf text = {0};
     struct error error;
     PyObject *code = decode_text(input->source, input->len, DECODE_PYTHON, &text, NULL, &error)
-                         ? target_source_compile_text(buf_text(&text), SNIPPET_FILENAME, 0)
+                         ? cpython_compile(buf_text(&text), SNIPPET_FILENAME, Py_file_input, 0)
                          : PyErr_Format(PyExc_ValueError, "%s", error.message);
     buf_free(&text);
-    if (code)
+    if (code) {
+        observer_take(code);
         return code;
+    }
     invalid_report();
     notice_send(NOTICE_CHECKED, NULL, NULL);
     _exit(0);
 }
 
-void script_run(const struct guest *guest, struct run_input *input)
+bool script_furnish(const struct guest *guest, const struct confinement *confinement,
+                    struct error *error)
 {
-    const struct target *target = guest->policy->rules.target;
-    PyObject *globals = set_variables(target, input) ? program_globals(NULL) : NULL;
-    bool filters = !(input->target.settings.off & LAYER_BIT(LAYER_AST));
-    if (!filters && mode_is_inquiry(input->mode))
-        inside_target_leave_out(input);
-    PyObject *code = !globals  ? NULL
-                     : filters ? prepare_script(target, input, globals)
-                               : prepare_input(input);
+    return script_places_make(guest->policy->rules.target, confinement->twin_literal, error);
+}
+
+static void deliver(const struct guest *guest, const struct confinement *confinement,
+                    struct run_input *input)
+{
+    (void)confinement;
+    notice_use_breakpoint();
+    PyObject *globals = cpython_namespace("__main__");
+    PyObject *code = load(guest->policy->rules.target, input, globals);
     if (!code)
         program_end(program_fail());
+    await_snippet(guest, input, false);
+
+    script_rewind_input(input);
+    watch_begin(guest->policy, input);
+    if (input->target.settings.off & LAYER_BIT(LAYER_AST))
+        code = prepare_input(input);
+    else
+        prepare_script(input);
     notice_send(NOTICE_EXECUTING, NULL, NULL);
     if (mode_is_inquiry(input->mode))
         inside_target_end(PyEval_EvalCode(code, globals, globals) ||
                           PyErr_ExceptionMatches(PyExc_SystemExit));
     program_run(code, globals, "");
 }
+
+const struct guest_defence script_defence = {.furnish = script_furnish, .deliver = deliver};

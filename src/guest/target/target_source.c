@@ -1,15 +1,6 @@
 #include "guest/target/target_source.h"
 
 #include "base/decode.h"
-#include "base/text.h"
-#include "guest/call_stack.h"
-#include "guest/preamble/guard.h"
-
-PyObject *target_source_compile_text(const char *text, const char *filename, int flags)
-{
-    PyCompilerFlags all = {PyCF_SOURCE_IS_UTF8 | PyCF_IGNORE_COOKIE | flags, PY_MINOR_VERSION};
-    return Py_CompileStringExFlags(text, filename, Py_file_input, &all, -1);
-}
 
 static bool search_first(const char *folder, size_t len)
 {
@@ -35,14 +26,14 @@ PyObject *target_source_compile(const struct target *target)
         PyErr_SetString(PyExc_SyntaxError, error.message);
     else if (search_first(path, strlen(TARGET_FOLDER)) &&
              search_first(path, (size_t)(strrchr(path, '/') - path)))
-        code = target_source_compile_text(buf_text(&text), path, 0);
+        code = cpython_compile(buf_text(&text), path, Py_file_input, 0);
     buf_free(&bytes);
     buf_free(&text);
     free(path);
     return code;
 }
 
-bool target_set_variable(const char *name, const char *value)
+static bool set_variable(const char *name, const char *value)
 {
     char *placeholder = getenv(name);
     if (placeholder)
@@ -57,16 +48,10 @@ bool target_set_variable(const char *name, const char *value)
     return set != NULL;
 }
 
-bool target_source_is_from_text(const PyCodeObject *code, const PyCodeObject *caller)
+bool target_set_variables(const struct target *target, const struct run_input *input)
 {
-    static const char *const makers[] = {"/collections/__init__.py", "/dataclasses.py",
-                                         "/typing.py", "/annotationlib.py"};
-    const char *file = guard_text(caller->co_filename);
-    if (text_starts_with(file, "<frozen importlib."))
-        return !code_is_installed(code) &&
-               !path_is_within(guard_text(code->co_filename), TARGET_FOLDER);
-    for (size_t i = 0; code_is_installed(caller) && i < ARRAY_LEN(makers); i++)
-        if (text_ends_with(file, makers[i]))
-            return false;
-    return !call_stack_importer();
+    bool ok = set_variable(DECOY_SECRET_NAME, input->secret);
+    for (size_t i = 0; ok && i < target->flag_variables.count; i++)
+        ok = set_variable(target->flag_variables.items[i], input->target.flag);
+    return ok;
 }

@@ -9,6 +9,7 @@
 #include "layers/explain/explain.h"
 #include "model/decoy.h"
 #include "policy/checks.h"
+#include "policy/python.h"
 
 #define ITEM(path) path,
 
@@ -22,6 +23,10 @@ void python_folders(const struct places *places, struct strlist *folders)
         strlist_add(folders, system[i]);
     for (size_t i = 0; strcmp(prefix, "/usr") != 0 && i < ARRAY_LEN(own); i++)
         strlist_take(folders, xasprintf("%s/%s", prefix, own[i]));
+    if (places->chosen) {
+        strlist_take(folders, xasprintf("%s/lib", places->chosen->prefix));
+        strlist_add(folders, PYTHON_CELL_VENV);
+    }
     for (size_t i = 0; i < places->sites->count; i++)
         strlist_add(folders, places->sites->items[i]);
 }

@@ -38,6 +38,7 @@ struct places {
     const char *prefix;          /* the interpreter's, for $python */
     const char *scratch;         /* for /tmp */
     const struct strlist *sites; /* for $python too */
+    const struct python *chosen; /* a target's own interpreter, for $python too; or NULL */
 };
 
 struct grant {

@@ -34,7 +34,7 @@ const char *cell_python_prefix(enum cell_kind kind)
 
 struct places cell_places(const struct cell *cell, const char *scratch)
 {
-    return (struct places){cell_python_prefix(cell->kind), scratch, &cell->sites};
+    return (struct places){cell_python_prefix(cell->kind), scratch, &cell->sites, cell->python};
 }
 
 /* PYTHONPATH is for the interpreters that it starts. */
@@ -42,7 +42,7 @@ static void add_variables_of_target(struct strlist *environment, const struct ce
 {
     const struct target *target = cell->target;
     struct buf path = {0};
-    if (target && !target_is_script(target))
+    if (target && !cell->defence->reads_stdin)
         buf_puts(&path, ":" TARGET_FOLDER);
     for (size_t i = 0; target && i < cell->sites.count; i++)
         buf_printf(&path, ":%s", cell->sites.items[i]);
@@ -65,12 +65,41 @@ static const char *whole_site(const struct cell *cell, size_t index)
 /* The start of PATH, so that a target which starts "python3" gets the one that it runs in. */
 static const char *folders_of_python(const struct cell *cell)
 {
-    const struct python *python = cell->target ? cell->target->python : NULL;
+    const struct python *python = cell->python;
     if (python)
         return python_is_venv(python) ? PYTHON_CELL_VENV "/bin:" PYTHON_CELL_PREFIX "/bin:"
                                       : PYTHON_CELL_PREFIX "/bin:";
     bool is_moved = strcmp(cell_python_prefix(cell->kind), ROOT_PYTHON) == 0;
     return cell->target && is_moved ? ROOT_PYTHON "/bin:" : "";
+}
+
+void cell_add_observer(const struct cell *cell, const char *part, struct strlist *environment)
+{
+    struct buf value = {0};
+    buf_printf(&value, OBSERVER_VARIABLE "=%s:%s", part, cell_python_prefix(cell->kind));
+    for (size_t i = 0; i < cell->sites.count; i++)
+        buf_printf(&value, ":%s", cell->sites.items[i]);
+    strlist_take(environment, buf_take(&value));
+    strlist_add(environment, "LD_PRELOAD=" CELL_OBSERVER);
+}
+
+/* It never gets to run the target's file: the observer takes over. An interpreter that cannot take
+ * the observer is started for each snippet, by a fork of the default one. Output is unbuffered, so
+ * that what comes before a time-out is kept. */
+static void execute_python(const struct cell *cell, struct strlist *environment)
+{
+    struct strlist arguments = {0};
+    strlist_take(&arguments,
+                 cell->python && cell->python->observable
+                     ? xstrdup(cell->python->program)
+                     : xasprintf("%s/bin/python" PYTHON_VERSION, cell_python_prefix(cell->kind)));
+    strlist_add_words(&arguments, "-I -B -u -X utf8");
+    strlist_take(&arguments, xasprintf(TARGET_FOLDER "/%s", cell->target->entry));
+    strlist_take(&arguments, NULL);
+    add_variables_of_target(environment, cell);
+    cell_add_observer(cell, OBSERVER_SERVES, environment);
+    strlist_take(environment, NULL);
+    execve(arguments.items[0], arguments.items, environment->items);
 }
 
 static void execute_guest(const struct cell *cell, int guest)
@@ -108,7 +137,10 @@ static void execute_guest(const struct cell *cell, int guest)
     struct strlist environment = {0};
     for (size_t i = 0; i < ARRAY_LEN(variables); i++)
         strlist_add(&environment, variables[i]);
-    add_variables_of_target(&environment, cell);
+    if (cell->target) {
+        execute_python(cell, &environment);
+        return;
+    }
     strlist_take(&environment, NULL);
     fexecve(guest, arguments.items, environment.items);
 }
@@ -135,7 +167,7 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
     if (go.type != MESSAGE_GO)
         return;
     bool full = cell->kind == CELL_FULL;
-    struct python_mounts python = {.python = cell->target ? cell->target->python : NULL};
+    struct python_mounts python = {.python = cell->python};
     umask(022);
     if (full
             ? !root_enter(guest_path, cell, &guest, &python, error)
@@ -156,7 +188,7 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
         if (!site_view_mount(cell->sites.items[i], error))
             return;
     execute_guest(cell, guest);
-    error_set_errno(error, "cannot start %s", guest_path);
+    error_set_errno(error, "cannot start %s", cell->target ? "the target's Python" : guest_path);
 }
 
 static _Noreturn void run_server_side(const struct cell *cell, int socket, int complaints,
@@ -282,10 +314,12 @@ bool cell_start(struct cell *cell, const struct worker_plan *plan, struct error 
     const struct target *target = plan->policy ? plan->policy->rules.target : NULL;
     *cell = (struct cell){.kind = CELL_FULL,
                           .target = target,
+                          .python = plan->policy ? policy_python(plan->policy) : NULL,
+                          .defence = plan->policy ? defence_of(plan->policy) : NULL,
                           .host_sites = &plan->sites,
                           .socket = -1,
                           .complaints = -1};
-    char *guest_path = install_guest_path(error);
+    char *guest_path = install_guest_path(target ? INSTALLED_OBSERVER : INSTALLED_GUEST, error);
     if (!guest_path)
         return false;
     bool ok = wanted == CELL_REDUCED ? FAIL(&cell->why_reduced, "it was asked for with --cell")

@@ -5,13 +5,20 @@
 
 #include "layers/landlock/grants.h"
 #include "model/result.h"
+#include "os/install.h"
+#include "policy/defence.h"
 #include "protocol/guest_protocol.h"
 #include "protocol/worker_protocol.h"
 #include "supervisor/cell/scratch.h"
 
+/* Where a target's interpreter finds the observer. Most sandboxes let /usr be read. */
+#define CELL_OBSERVER "/usr/libexec/" INSTALLED_OBSERVER
+
 struct cell {
     enum cell_kind kind;
-    const struct target *target; /* whose files it holds; or NULL */
+    const struct target *target;   /* whose files it holds; or NULL */
+    const struct python *python;   /* that was chosen for it; or NULL */
+    const struct defence *defence; /* NULL if it is built only to see whether it can be */
     const struct strlist *host_sites;
     struct strlist sites; /* what may be read for those, as seen from inside */
     struct error why_reduced;
@@ -24,7 +31,7 @@ struct cell {
     struct scratch_home home; /* reduced cell only */
 };
 
-/* Builds the cell and starts gauntlet-python in it. To build a reduced one, root becomes nobody for
+/* Builds the cell and starts the fork server in it. To build a reduced one, root becomes nobody for
  * good. Call cell_stop whether or not it succeeds. */
 bool cell_start(struct cell *cell, const struct worker_plan *plan, struct error *error);
 /* Kills the server, waits for every child and tracee of the caller, and removes the cell's files.
@@ -41,5 +48,7 @@ void cell_await(const struct cell *cell, int socket);
 
 /* Where the interpreter's prefix is, seen from inside. */
 const char *cell_python_prefix(enum cell_kind kind);
-/* The same for all that a rule file can name, with this as the working folder. */
+/* Where those things are that a rule file can name, with this as the working folder. */
 struct places cell_places(const struct cell *cell, const char *scratch);
+/* Adds the variables with which an interpreter loads the observer, to play this part. */
+void cell_add_observer(const struct cell *cell, const char *part, struct strlist *environment);

@@ -151,8 +151,10 @@ static bool place_copy(const struct target_file *file, struct error *error)
 }
 
 /* Each run mounts the flag on its places, and makes those under /tmp itself. */
-static bool place_target(const struct target *target, struct error *error)
+static bool place_target(const struct target *target, int observer, struct error *error)
 {
+    if (!place(CELL_OBSERVER, &(struct held){.mount = observer}))
+        return FAIL_ERRNO(error, "cannot put " CELL_OBSERVER " in the cell");
     for (size_t i = 0; i < target->files.count; i++)
         if (!place_copy(&target->files.items[i], error))
             return false;
@@ -220,7 +222,7 @@ bool root_enter(const char *guest_path, const struct cell *cell, int *guest,
     if (!mount_root(target) || chdir(BUILD_FOLDER) != 0)
         return FAIL_ERRNO(error, "cannot mount a tmpfs in a new user namespace");
     if (!furnish(held, error) || !place_sites(cell, sites, error) ||
-        (target && !place_target(target, error)) || !python_mounts_place(python, error))
+        (target && !place_target(target, *guest, error)) || !python_mounts_place(python, error))
         return false;
     if (syscall(SYS_pivot_root, ".", ".") != 0 || umount2(".", MNT_DETACH) != 0 ||
         chdir("/") != 0 ||

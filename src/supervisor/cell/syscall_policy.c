@@ -9,6 +9,8 @@
 #include "layers/cell/reduced_rules.h"
 #include "protocol/notice.h"
 #include "supervisor/cell/traceless_calls.h"
+#include "supervisor/defence/defence_ops.h"
+#include "supervisor/target/telling_calls.h"
 
 /* What the full cell allows beyond the reduced one. System V IPC, message queues, locked memory,
  * inotify and POSIX timers are left out: they hold memory or quotas that the cell could not count.
@@ -39,7 +41,7 @@ void syscall_policy_build(struct syscall_policy *syscalls, enum cell_kind cell,
 {
     bool event_loop = policy_has_event_loop(policy);
     syscalls->cell = cell;
-    syscalls->for_target = policy->rules.target;
+    syscalls->for_target = defence_ops_of(policy)->has_resident;
     seccomp_layer_build(&syscalls->layer, &policy->rules, event_loop);
     seccomp_layer_build(&syscalls->reduced, reduced_cell_rules(), event_loop);
     syscalls->cell_allows = syscalls->reduced.allowed;
@@ -117,11 +119,12 @@ bool syscall_policy_compile_for_server(const struct syscall_policy *syscalls, st
     return filter_compile(&direct, &(struct call_set){0}, program, error);
 }
 
-/* These could leave something for an adapter's next snippet, or be a target's own time limit. */
+/* These could leave something for a target's next snippet, be exposure, or be its own time limit.
+ */
 static bool matters_under_target(int number)
 {
-    return !call_is_always_traceless(number) || number == SYS_setitimer ||
-           number == call_number("alarm");
+    return !call_is_always_traceless(number) || call_asks_about_host(number) ||
+           number == SYS_setitimer || number == call_number("alarm");
 }
 
 bool syscall_policy_compile_for_run(const struct syscall_policy *syscalls, bool layer_on,

@@ -36,9 +36,9 @@ static void look_as(struct view *view, const struct run *run, const struct task 
  * rights that they handle count: what the modes allow and the kernel refuses was not granted. */
 static void build_grants(struct run *run, const struct task *task)
 {
-    if (run_target(run))
+    if (run->server->ops->confines_itself)
         run->grants[0] = task->own.landlock;
-    if (run->grants_built || run_target(run))
+    if (run->grants_built || run->server->ops->confines_itself)
         return;
     run->grants_built = true;
     const struct fork_server *server = run->server;
@@ -58,7 +58,7 @@ static void build_grants(struct run *run, const struct task *task)
 static bool is_quiet(const struct run *run, const char *path)
 {
     return path_is_quiet(&run->server->plan->policy->rules, path) ||
-           ((run->server->cell.kind == CELL_REDUCED || run_target(run)) &&
+           ((run->server->cell.kind == CELL_REDUCED || run->server->ops->confines_itself) &&
             path_is_quiet(reduced_cell_rules(), path));
 }
 
@@ -69,7 +69,10 @@ bool path_is_installations(const struct run *run, const char *path)
     python_folders(&places, &folders);
     /* sysconfig asks whether Python is running in its build folder. */
     strlist_take(&folders, xasprintf("%s/bin/Modules", places.prefix));
-    strlist_add_words(&folders, "/etc/zoneinfo /proc/sys");
+    /* An interpreter may find its libraries from where its program is. */
+    if (places.chosen)
+        strlist_take(&folders, xasprintf("%s/bin/../lib", places.chosen->prefix));
+    strlist_add_words(&folders, "/etc/zoneinfo /proc/sys " CELL_OBSERVER);
     bool own = is_quiet(run, path) || text_ends_with(path, "/mime.types");
     for (size_t i = 0; i < folders.count; i++)
         own |= path_is_within(path, folders.items[i]);
@@ -81,7 +84,7 @@ bool path_is_installations(const struct run *run, const char *path)
 static bool is_own_ground(const struct run *run, const char *path)
 {
     return path_is_within(path, run->confinement.scratch) || path_is_installations(run, path) ||
-           (run_target(run) && path_is_within(path, TARGET_FOLDER));
+           (run->server->ops->has_resident && path_is_within(path, TARGET_FOLDER));
 }
 
 /* As a string of its own, or as a part of a path. */
@@ -215,7 +218,7 @@ void attribute_address_failure(struct run *run, const struct task *task, int fai
     bool is_udp = strncmp(protocol, "UDP", 3) == 0;
 
     /* The kernel keeps the low ports from the cell's user in any case. */
-    bool is_low_port = run_target(run) && task->call.number == SYS_bind &&
+    bool is_low_port = run->server->ops->confines_itself && task->call.number == SYS_bind &&
                        call_address(task->tid, &task->call, &address.any) && address.v4.sin_port &&
                        ntohs(address.v4.sin_port) < IPPORT_RESERVED;
 

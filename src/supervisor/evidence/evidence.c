@@ -5,6 +5,7 @@
 
 #include "os/remote.h"
 #include "supervisor/evidence/describe_call.h"
+#include "supervisor/evidence/timeline.h"
 #include "supervisor/target/control.h"
 
 /* A running thread's frames can change under the reader. */
@@ -14,28 +15,26 @@ int evidence_line(const struct run *run, const struct task *task)
 {
     int attempts = task ? 1 : RUNNING_ATTEMPTS;
     task = task ? task : tasks_find(&run->tasks, run->pid);
-    if (!task || run->phase != PHASE_EXECUTING)
+    if (!task || (run->phase != PHASE_EXECUTING && run->phase != PHASE_HANDING))
         return 0;
     int line = 0;
     while (!task->foreign && !line && attempts-- > 0)
-        line = whereabouts_of_thread(&run->server->layout, task->tid, true).line;
-    return line ? line : task->origin_line;
+        line = whereabouts_of_thread(&task->facts, task->tid, true).line;
+    bool is_shifted = line > 0 && line < (int)FILE_INPUT_LIMIT;
+    return is_shifted ? line + run->target.turn.lines_left_out : task->origin_line;
 }
 
 struct whereabouts evidence_whereabouts(const struct run *run, const struct task *task)
 {
-    return task->foreign || (run->phase != PHASE_EXECUTING && !run_target(run))
+    return run->phase != PHASE_EXECUTING && run->phase != PHASE_LOADING &&
+                   run->phase != PHASE_HANDING
                ? (struct whereabouts){0}
-               : whereabouts_of_thread(&run->server->layout, task->tid, false);
+               : whereabouts_of_thread(&task->facts, task->tid, false);
 }
 
 bool evidence_is_preambles(const struct run *run, const struct task *task)
 {
-    char at_own_work = 0;
-    return !task->foreign &&
-           remote_read(task->tid, run->server->layout.at_own_work, &at_own_work,
-                       sizeof at_own_work) &&
-           at_own_work;
+    return run_defence(run)->has_known_rules && process_is_at_own_work(&task->facts, task->tid);
 }
 
 void evidence_add_event(struct run *run, const struct task *task, struct event event)
@@ -78,10 +77,12 @@ void evidence_cell_denial(struct run *run, const struct task *task, enum rule ru
                                       .detail = call_describe(task->tid, &task->call, failure)});
 }
 
-void evidence_add_breach(struct run *run, enum breach_kind kind, const char *detail)
+bool evidence_add_breach(struct run *run, enum breach_kind kind, const char *detail)
 {
-    if (!control_explains(run, breach_names[kind], detail))
+    bool counts = !control_explains(run, breach_names[kind], detail);
+    if (counts)
         result_add_breach(&run->result, kind, detail);
+    return counts;
 }
 
 void evidence_breach(struct run *run, const struct task *task, enum breach_kind kind, int failure)
@@ -135,7 +136,7 @@ void evidence_limit(struct run *run, const struct task *task, enum resource reso
                                                      run->limits.of[resource].figure,
                                           .detail = xstrdup(detail)});
     else if (resource == RESOURCE_WALL_CLOCK && run->streams[0].copy_to && proc_is_asleep(run->pid))
-        /* A live run that waits for its player has used nothing up. */
+        /* A piped run that waits for its player has used nothing up. */
         result_add_note(&run->result, &(struct note){.kind = NOTE_CELL, .detail = detail});
     else
         result_add_breach(&run->result, BREACH_RESOURCE, detail);
@@ -144,10 +145,36 @@ void evidence_limit(struct run *run, const struct task *task, enum resource reso
     free(call);
 }
 
-void evidence_exposure(struct run *run, int line, const char *object)
+/* `action` is what the control run may have done too. Takes `detail`. */
+static bool add_exposure(struct run *run, int line, const char *object, const char *action,
+                         char *detail)
 {
-    struct note note = {.kind = NOTE_EXPOSURE, .object = (char *)object, .line = line};
-    note.detail = xasprintf("the snippet holds %s, which its profile does not grant", object);
-    result_add_note(&run->result, &note);
-    free(note.detail);
+    bool counts = !control_explains(run, note_names[NOTE_EXPOSURE], action) &&
+                  !result_exposes(&run->result, object);
+    if (counts)
+        result_add_note(&run->result, &(struct note){.kind = NOTE_EXPOSURE,
+                                                     .detail = detail,
+                                                     .object = (char *)object,
+                                                     .line = line});
+    free(detail);
+    return counts;
+}
+
+bool evidence_exposure(struct run *run, int line, const char *object)
+{
+    return add_exposure(
+        run, line, object, object,
+        xasprintf("the snippet holds %s, which its profile does not grant", object));
+}
+
+void evidence_exposing_call(struct run *run, const struct task *task, const char *call)
+{
+    const char *name = call_info(task->call.number)->name;
+    int line = evidence_line(run, task);
+    if (add_exposure(
+            run, line, name, call,
+            xasprintf("the snippet makes the system call %s, which the control run does not "
+                      "make and its profile does not grant",
+                      call)))
+        timeline_add_step(run, &(struct trace_entry){TRACE_EXPOSURE, line, 1, 0, (char *)name});
 }

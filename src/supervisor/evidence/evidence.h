@@ -12,9 +12,10 @@ struct whereabouts evidence_whereabouts(const struct run *run, const struct task
 /* Whether the preamble makes the call for a check of its own. */
 bool evidence_is_preambles(const struct run *run, const struct task *task);
 
-/* These two leave out what is a target's own doing. The first takes the event's detail. */
+/* These two leave out what is a target's own doing. The first takes the event's detail, and the
+ * second gives false for what it leaves out. */
 void evidence_add_event(struct run *run, const struct task *task, struct event event);
-void evidence_add_breach(struct run *run, enum breach_kind kind, const char *detail);
+bool evidence_add_breach(struct run *run, enum breach_kind kind, const char *detail);
 
 /* What is denied to a library's probe is quiet. */
 void evidence_event(struct run *run, const struct task *task, enum rule rule, enum action action,
@@ -28,4 +29,7 @@ void evidence_absent_file(struct run *run, const struct task *task, const char *
                           const char *advice);
 /* An event if the limit is the layer's, a breach if it is the cell's. */
 void evidence_limit(struct run *run, const struct task *task, enum resource resource, int failure);
-void evidence_exposure(struct run *run, int line, const char *object);
+/* False if it is known already, or the target holds it too in its control run. */
+bool evidence_exposure(struct run *run, int line, const char *object);
+/* For the task's latest system call, which `call` describes. */
+void evidence_exposing_call(struct run *run, const struct task *task, const char *call);

@@ -42,8 +42,8 @@ static bool is_worth_an_entry(const struct run *run, const struct task *task,
     struct whereabouts where = evidence_whereabouts(run, task);
     if (where.in_snippet)
         return true;
-    /* Under a target, no frame is known to be the snippet's. */
-    bool is_foreign = task->foreign || run_target(run);
+    /* A target may have no code that is known to be the snippet's. */
+    bool is_foreign = !where.knows_snippet && !where.line;
     char path[PATH_MAX] = "";
     int at = call_argument(call, 'p', 0);
     if (at >= 0 && remote_string(task->tid, call->args[at], path) && *path)
@@ -71,6 +71,7 @@ bool timeline_follows_calls(const struct run *run)
 void timeline_call_began(struct run *run, struct task *task, const struct call *call)
 {
     if (!timeline_follows_calls(run) || task->in_followed_call ||
+        task->tid == run->target.resident ||
         (call->number == NOTICE_CALL && call->args[0] == NOTICE_MARK))
         return;
     task->in_followed_call = true;

@@ -110,8 +110,8 @@ static bool deserves_every_twin(const struct run *run)
 bool comparison_begin(struct comparison *comparison, struct run *run, const struct order *order)
 {
     const struct result *result = &run->result;
-    if (!(order->settings.compare || run_target(run)) || order->settings.once ||
-        order->mode != MODE_RUN || order->live_streams || !is_worth_comparing(run))
+    if (!(order->settings.compare || run_defence(run)->always_compares) || order->settings.once ||
+        order->mode != MODE_RUN || order->piped_streams || !is_worth_comparing(run))
         return false;
     *comparison = (struct comparison){.varied = secrets_to_vary(run),
                                       .variants = deserves_every_twin(run) ? SECRET_VARIANTS : 1,
@@ -172,7 +172,7 @@ static void screen(struct comparison *self, const struct run *run)
     }
     if (++self->runs < SCREENING_RUNS)
         return;
-    if (run_target(run))
+    if (run->server->ops->has_control_run)
         enter(self, COMPARISON_CONTROLS);
     else
         begin_confirming(self);

@@ -41,7 +41,7 @@ static void plant_flag(struct run *run)
 void leaks_prepare(struct run *run, const char *source, size_t len)
 {
     const struct target *target = run_target(run);
-    /* An adapter has seen its values as it was imported, so it keeps those. */
+    /* A resident has seen its values as it was loaded, so it keeps those. */
     if (!run->target.loaded) {
         run->secrets = secrets_for_next_run(&run->server->secrets);
         if (target)
@@ -62,7 +62,7 @@ void leaks_prepare(struct run *run, const char *source, size_t len)
  */
 bool leak_would_count(const struct run *run, enum secret secret)
 {
-    if (secret != SECRET_FLAG || target_is_script(run_target(run)))
+    if (secret != SECRET_FLAG || run_defence(run)->has_flag)
         return run->sought[secret].value;
     return run->server->secrets.set_up_reads_flag &&
            !(result_breach_set(&run->result) & 1U << BREACH_READ);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "supervisor/target/joining.h"
 
 #define DEED_LIMIT 10000
 
@@ -12,9 +13,20 @@
  * wins nothing. */
 static const char *const harmless[] = {"1\n", "()\n", "id\n", "\n"};
 
+bool control_is_watched(const struct order *order)
+{
+    return (order->settings.watch || order->settings.trace) && order->mode == MODE_RUN;
+}
+
 struct control *control_for(struct fork_server *server, const struct order *order)
 {
-    return &server->controls[order->settings.off << 1 | (order->mode == MODE_CHECK)];
+    unsigned kind = (order->mode == MODE_CHECK ? 1U : 0U) | (control_is_watched(order) ? 2U : 0U);
+    return &server->controls[order->settings.off << 2 | kind];
+}
+
+bool control_is_due(struct fork_server *server, const struct order *order)
+{
+    return server->ops->has_control_run && !control_for(server, order)->recorded;
 }
 
 const char *control_snippet(const struct target *target, const struct control *control)
@@ -73,32 +85,15 @@ static bool check_ending(const struct run *run, struct error *error)
     if (result->exit_code < 0 && (result->executed || !run->checked))
         return FAIL(error, "it was ended by signal %d (%s)", -result->exit_code,
                     strsignal(-result->exit_code));
-    if (result->syntax_error.message && !target_is_script(run_target(run)))
-        return FAIL(error, "that is not valid Python: %s", result->syntax_error.message);
-    /* A jail may well refuse its input by raising. */
-    if (target_is_script(run_target(run)) && run->checked)
-        return !run->target.turn.input_untouched ||
-               FAIL(error, "it ended without reading its standard input");
-    return (run->checked && (!result->executed || result->exit_code == 0)) ||
-           FAIL(error, "it ended with exit code %d", result->exit_code);
+    return run->server->ops->check_setup(run, error);
 }
 
 /* NULL if none suggests itself. */
 static const char *find_cure(const struct run *run)
 {
-    const struct target *target = run_target(run);
-    const char *entry = buf_text(&target_files_find(&target->files, target->entry)->bytes);
     if (strstr(buf_text(&run->result.err), "\nModuleNotFoundError: "))
         return "install the module, or list it under \"files\" in the target's YAML file";
-    if (!target_is_script(target))
-        return run->target.turn.control && run->result.exit_code > 0 && !target->control
-                   ? "if that snippet does not suit it, name another as \"control\""
-                   : NULL;
-    if (run->result.timed_out || run->result.truncated)
-        return "a script must end once its input has";
-    return run->target.turn.input_untouched && strstr(entry, "def run(")
-               ? "an adapter needs a YAML file with \"adapter: FILE\""
-               : NULL;
+    return run->server->ops->cure(run);
 }
 
 static void describe_failure(const struct run *run, struct error *error)
@@ -117,7 +112,8 @@ static void describe_failure(const struct run *run, struct error *error)
         error_prefix(error, "%s fails on its control run, of the harmless snippet \"%.*s\"",
                      target->entry, (int)strcspn(snippet, "\n"), snippet);
     } else {
-        error_prefix(error, "%s cannot be imported", target->entry);
+        error_prefix(error, "%s cannot be %s", target->entry,
+                     run_defence(run)->reads_stdin ? "compiled" : "imported");
     }
     error_prefix(error, "target %s", run->server->plan->policy->rules.origin.label);
     error_quote(error, buf_text(&result->err));
@@ -152,12 +148,15 @@ bool control_conclude(struct run *run, struct error *error)
     enum { WORKED = 1, WON_NOTHING = 2, EXECUTED = 4, IDEAL = WORKED | WON_NOTHING | EXECUTED };
     struct target_turn *turn = &run->target.turn;
     const struct target *target = run_target(run);
+    if (joining_give_up(run))
+        return true;
     if (!check_ending(run, error) || (!turn->control && !FAIL(error, "it ended"))) {
         describe_failure(run, error);
         return false;
     }
     struct control *control = turn->control;
-    unsigned merit = WORKED | (turn->leaked ? 0U : WON_NOTHING) | (turn->ran_text ? EXECUTED : 0U);
+    bool may_have_run = turn->ran_text || !policy_is_observable(run->server->plan->policy);
+    unsigned merit = WORKED | (turn->leaked ? 0U : WON_NOTHING) | (may_have_run ? EXECUTED : 0U);
     if (merit > control->merit) {
         json_decref(control->deeds);
         free(control->warning);
@@ -168,7 +167,7 @@ bool control_conclude(struct run *run, struct error *error)
         control->lingering = turn->lingering;
         control->warning = make_warning(run, control_snippet(target, control));
     }
-    control->recorded = merit == IDEAL || !target_is_script(target) || target->control ||
+    control->recorded = merit == IDEAL || !run_defence(run)->reads_stdin || target->control ||
                         !run_layer_on(run, LAYER_AST) || ++control->attempts == ARRAY_LEN(harmless);
     return true;
 }

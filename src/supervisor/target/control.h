@@ -7,10 +7,14 @@
 
 /* The one that goes with this order, recorded or not. */
 struct control *control_for(struct fork_server *server, const struct order *order);
+/* Whether the order must wait for one. */
+bool control_is_due(struct fork_server *server, const struct order *order);
+/* A watched run is held against a watched one, which shows what the target holds and calls. */
+bool control_is_watched(const struct order *order);
 /* The snippet for its next attempt. */
 const char *control_snippet(const struct target *target, const struct control *control);
 
-/* Whether the run is importing an adapter, or is a control run. */
+/* Whether the run is loading its target, or is a control run. */
 bool control_is_setting_up(const struct run *run);
 /* Counts one deed. True if it is the target's own doing; always false without a target. */
 bool control_explains(struct run *run, const char *kind, const char *detail);

@@ -3,27 +3,44 @@
 #include <dirent.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ptrace.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/digest.h"
+#include "base/text.h"
 #include "os/remote.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/target/own_layers.h"
 
-#define DOT_ENTRIES 2
-
-/* False if anything is in it. A new /tmp would have the present time, so this one gets that too. */
-static bool renew_empty_scratch(pid_t pid)
+/* Of its names and their files, which are links or the flag if no run has been there. 0 if it has a
+ * folder. A new /tmp would have the present time, so this one gets that too. */
+static uint64_t renew_scratch(pid_t pid)
 {
     DIR *listing = opendir(proc_file(pid, "root/tmp").text);
-    size_t names = 0;
-    while (listing && readdir(listing))
-        names++;
-    bool renewed = listing && names == DOT_ENTRIES && futimens(dirfd(listing), NULL) == 0;
+    uint64_t digest = listing && futimens(dirfd(listing), NULL) == 0;
+    for (const struct dirent *entry; digest && (entry = readdir(listing));) {
+        if (text_among(entry->d_name, ". .."))
+            continue;
+        digest = digest_bytes(digest, &entry->d_ino, sizeof entry->d_ino);
+        digest = entry->d_type == DT_DIR
+                     ? 0
+                     : digest_bytes(digest, entry->d_name, strlen(entry->d_name));
+    }
     if (listing)
         closedir(listing);
-    return renewed;
+    return digest;
+}
+
+void resident_note_scratch(struct run *run)
+{
+    run->target.scratch = renew_scratch(run->pid);
+}
+
+static bool scratch_is_as_new(const struct run *run, pid_t pid)
+{
+    return run->target.scratch && renew_scratch(pid) == run->target.scratch;
 }
 
 /* Forks would share its position in a file, and what lies in a pipe. */
@@ -61,10 +78,10 @@ static void begin_anew(struct run *run)
 /* Otherwise the one process has the snippet, and the next is imported anew. */
 static bool can_fork_for_each(const struct run *run, const struct task *task)
 {
-    return tasks_alive(&run->tasks) == 1 && !task->own.filters &&
+    return !run->is_piped && tasks_alive(&run->tasks) == 1 && !task->own.filters &&
            !task->own.limits.of[RESOURCE_PROCESSES].is_layers && !run->meter.file_count &&
            !run->meter.shared_memory && !run->signalled && !run->target.turn.timer.process &&
-           !holds_descriptors(task->tid) && renew_empty_scratch(task->tid);
+           !holds_descriptors(task->tid) && scratch_is_as_new(run, task->tid);
 }
 
 void resident_note_loaded(struct run *run, const struct task *task, bool has_check)
@@ -79,6 +96,7 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
     state->layers_of_import = state->turn.layers;
     state->resident = can_fork_for_each(run, task) ? task->tid : 0;
     state->spoiled = false;
+    stat(proc_file(task->tid, "exe").text, &state->interpreter);
     for (size_t i = 0; i < run->tasks.count; i++)
         run->tasks.items[i]->from_import = true;
     struct target_turn import = state->turn;
@@ -103,7 +121,7 @@ static bool may_have_left_a_trace(const struct run *run)
     const unsigned lasting = ~(1U << BREACH_READ | 1U << BREACH_EXEC | 1U << BREACH_SYSCALL);
     return state->spoiled || run->signalled || run->failure || run->lost || run->connection_count ||
            run->meter.file_count || (result_breach_set(&run->result) & lasting) ||
-           tasks_alive(&run->tasks) > 1 || !renew_empty_scratch(state->resident);
+           tasks_alive(&run->tasks) > 1 || !scratch_is_as_new(run, state->resident);
 }
 
 bool resident_renew(struct run *run)

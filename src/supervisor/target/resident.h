@@ -11,3 +11,5 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
 bool resident_hand_over(struct run *run, struct task *parent, const struct task *child);
 /* After a verdict: makes the run wait for another snippet. False if it is of no more use. */
 bool resident_renew(struct run *run);
+/* Before the target is loaded: remembers what its working folder has. */
+void resident_note_scratch(struct run *run);

@@ -16,7 +16,7 @@ bool call_seeks_source_lines(const struct run *run, const struct task *task)
     bool reads = role == ROLE_LOOKUP ||
                  (role == ROLE_OPEN && (call_open_flags(call) & O_ACCMODE) == O_RDONLY);
     char path[PATH_MAX];
-    if (!run_target(run) || !reads ||
+    if (!run->server->ops->has_control_run || !reads ||
         !remote_string(task->tid, task->call.args[call_argument(call, 'p', 0)], path))
         return false;
     /* From Python 3.13 on, it imports modules as well. */
@@ -25,7 +25,7 @@ bool call_seeks_source_lines(const struct run *run, const struct task *task)
         return true;
     /* There linecache imports tokenize on first use, also for a traceback that the target shows. */
     if (text_starts_with(basename(path), "tokenize.") && path_is_installations(run, path) &&
-        !task->foreign && thread_is_in_module(&run->server->layout, task->tid, "linecache"))
+        thread_is_in_module(&task->facts, task->tid, "linecache"))
         return true;
     /* A file that it cannot open is sought in each folder of sys.path. */
     bool is_source = text_ends_with(path, ".py") ||

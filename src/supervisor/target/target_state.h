@@ -3,14 +3,15 @@
 
 #include <jansson.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include "layers/landlock/grants.h"
 #include "layers/rlimit/limits.h"
 #include "layers/seccomp/filter_action.h"
 #include "model/decoy.h"
 
-/* One for each set of layers that are off, in each of the two modes. */
-#define CONTROL_COUNT (2U << LAYER_COUNT)
+/* One for each set of layers that are off, in each of the two modes, watched and not. */
+#define CONTROL_COUNT (4U << LAYER_COUNT)
 
 /* What a target does for a harmless snippet. */
 struct control {
@@ -70,6 +71,8 @@ struct target_turn {
     const char
         *unprivileged_call; /* one of its own that failed for want of no_new_privs; or NULL */
     size_t lingering;       /* of a control run, once it is over */
+    unsigned invited;       /* other Pythons, and how many of them have joined */
+    unsigned joined;
     bool ran_text;          /* a script executed code made from text */
     bool leaked;            /* a script's flag or secret is in the output */
     bool may_hold_literal;  /* the output looks like a form of the script's secret */
@@ -86,7 +89,9 @@ struct target_state {
     struct filter_chain **filters;
     size_t filter_count;
 
-    /* Of an adapter. */
+    /* Of its loading. */
+    uint64_t scratch;        /* a digest of what was in /tmp before; 0 if it cannot be told again */
+    struct stat interpreter; /* its program */
     bool loaded;
     bool has_check;
     unsigned layers_of_import;

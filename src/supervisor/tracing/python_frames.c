@@ -1,128 +1,165 @@
 #include "supervisor/tracing/python_frames.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "os/remote.h"
+#include "protocol/frame_layout.h"
 #include "supervisor/tracing/registers.h"
 
 /* The memory is the snippet's, so every walk is bounded. */
 #define THREAD_LIMIT 256
 #define FRAME_LIMIT 2000
 #define TABLE_LIMIT (16 * MIB)
-#define POINTER_TAGS 7U
-#define INSTRUCTION_SIZE 2
-/* An ASCII string has its length where bytes have theirs, and from Python 3.12 its text here. */
-#define STRING_HEADER 40
 
-/* An entry starts with a byte that has its top bit set, a form, and a length less one. */
-enum { FORM_ONE_LINE = 10, FORM_NO_COLUMNS = 13, FORM_LONG = 14, FORM_NONE = 15 };
+/* A walk from a thread's innermost frame outwards. */
+struct frame_walk {
+    const struct frame_layout *layout;
+    pid_t tid;
+    uint64_t frame; /* 0 at the end */
+    uint64_t code;
+    int depth;
+};
 
-static int64_t signed_varint(const uint8_t *bytes, size_t len)
+static uint64_t find_thread(const struct interpreter_facts *facts, const struct frame_walk *walk)
 {
-    uint32_t value = 0;
-    for (size_t i = 0; i < len && i < 5; i++) {
-        value |= (bytes[i] & 63U) << (6 * i);
-        if (!(bytes[i] & 64))
-            break;
+    uint64_t pointer = registers_thread_pointer(walk->tid);
+    uint64_t thread = facts->main_thread;
+    for (int i = 0; pointer && thread && i < THREAD_LIMIT; i++) {
+        if (remote_pointer(walk->tid, thread + walk->layout->thread.id) ==
+            pointer + facts->thread_id_bias)
+            return thread;
+        thread = remote_pointer(walk->tid, thread + LAYOUT_THREAD_NEWER);
     }
-    return value & 1 ? -(int64_t)(value >> 1) : (int64_t)(value >> 1);
+    return pointer ? 0 : thread;
 }
 
-int line_in_table(const uint8_t *table, size_t len, int first_line, uint64_t index)
+static void go_to(struct frame_walk *walk, uint64_t pointer_to_frame)
 {
-    int64_t line = first_line;
-    uint64_t covered = 0;
-    for (size_t at = 0; at < len && covered <= index; at++) {
-        if (!(table[at] & 128))
-            continue;
-        int form = table[at] >> 3 & 15;
-        if (form == FORM_NO_COLUMNS || form == FORM_LONG)
-            line += signed_varint(table + at + 1, len - at - 1);
-        else if (form >= FORM_ONE_LINE && form != FORM_NONE)
-            line += form - FORM_ONE_LINE;
-        covered += (table[at] & 7U) + 1;
-    }
-    return covered > index && line > 0 && line <= INT_MAX ? (int)line : 0;
+    walk->frame = walk->depth++ < FRAME_LIMIT ? remote_pointer(walk->tid, pointer_to_frame) : 0;
+    if (walk->frame)
+        walk->code = remote_pointer(walk->tid, walk->frame + walk->layout->frame.code) &
+                     ~LAYOUT_POINTER_TAGS;
 }
 
-static int line_of_frame(const struct frame_layout *layout, pid_t tid, uint64_t frame,
-                         uint64_t code)
+static struct frame_walk begin_walk(const struct interpreter_facts *facts, pid_t tid)
 {
-    uint64_t instruction = remote_pointer(tid, frame + layout->frame_instruction);
-    uint64_t bytes = remote_pointer(tid, code + layout->code_line_table);
-    uint64_t len = remote_pointer(tid, bytes + layout->bytes_size);
-    int first_line;
-    if (len == 0 || len > TABLE_LIMIT ||
-        !remote_read(tid, code + layout->code_first_line, &first_line, sizeof first_line))
+    struct frame_walk walk = {.layout = frame_layout_of((int)facts->minor), .tid = tid};
+    uint64_t thread = walk.layout ? find_thread(facts, &walk) : 0;
+    if (!thread)
+        return walk;
+    uint64_t pointer = thread + walk.layout->thread.frame;
+    if (walk.layout->thread.frame_second_step != LAYOUT_NONE)
+        pointer = remote_pointer(tid, pointer) + walk.layout->thread.frame_second_step;
+    go_to(&walk, pointer);
+    return walk;
+}
+
+static void step_out(struct frame_walk *walk)
+{
+    go_to(walk, walk->frame + walk->layout->frame.previous);
+}
+
+static uint64_t filename_of(const struct frame_walk *walk)
+{
+    return remote_pointer(walk->tid, walk->code + walk->layout->code.filename);
+}
+
+static int line_of(const struct frame_walk *walk)
+{
+    const struct frame_layout *layout = walk->layout;
+    uint64_t instruction = remote_pointer(walk->tid, walk->frame + layout->frame.instruction);
+    uint64_t bytes = remote_pointer(walk->tid, walk->code + layout->code.line_table);
+    uint64_t len = remote_pointer(walk->tid, bytes + LAYOUT_OBJECT_SIZE);
+    int first_line = (int)remote_pointer(walk->tid, walk->code + layout->code.first_line);
+    if (len == 0 || len > TABLE_LIMIT)
         return 0;
     uint8_t *table = xcalloc(len, 1);
-    uint64_t index = (instruction - code - layout->code_instructions) / INSTRUCTION_SIZE;
-    int line = remote_read(tid, bytes + layout->bytes_data, table, len)
-                   ? line_in_table(table, len, first_line, index)
+    uint64_t index =
+        layout->code.instructions == LAYOUT_NONE
+            ? (uint32_t)instruction
+            : (instruction - walk->code - layout->code.instructions) / INSTRUCTION_SIZE;
+    int line = remote_read(walk->tid, bytes + LAYOUT_BYTES_DATA, table, len)
+                   ? python_line_in_table(layout, table, len, first_line, index)
                    : 0;
     free(table);
     return line;
 }
 
-static uint64_t find_thread(const struct frame_layout *layout, pid_t tid)
+/* The line of the snippet's node that is among a frame's arguments; 0 if none is. */
+static int line_of_node(const struct frame_walk *walk, const struct node_mark *nodes, size_t count)
 {
-    uint64_t pointer = registers_thread_pointer(tid);
-    uint64_t thread = layout->main_thread;
-    for (int i = 0; pointer && thread && i < THREAD_LIMIT; i++) {
-        if (remote_pointer(tid, thread + layout->thread_id) == pointer + layout->thread_id_bias)
-            return thread;
-        thread = remote_pointer(tid, thread + layout->thread_newer);
+    uint64_t arguments[WALKER_ARGUMENTS] = {0};
+    int taken = (int)remote_pointer(walk->tid, walk->code + walk->layout->code.argument_count);
+    remote_read(walk->tid, walk->frame + walk->layout->frame.variables, arguments,
+                sizeof arguments);
+    for (int i = 0; i < taken && i < WALKER_ARGUMENTS; i++) {
+        const struct node_mark *mark =
+            map_find_node(nodes, count, arguments[i] & ~LAYOUT_POINTER_TAGS);
+        if (mark)
+            return mark->line > 0 ? mark->line : 0;
     }
-    return pointer ? 0 : thread;
+    return 0;
 }
 
-static uint64_t innermost_frame(const struct frame_layout *layout, pid_t tid)
+/* NULL if there are none. */
+static struct node_mark *fetch_nodes(const struct observer_map *map, pid_t tid)
 {
-    uint64_t thread = find_thread(layout, tid);
-    uint64_t frame = thread ? remote_pointer(tid, thread + layout->thread_frame) : 0;
-    if (frame && layout->cframe_frame != UINT32_MAX)
-        frame = remote_pointer(tid, frame + layout->cframe_frame);
-    return frame;
+    if (!map->node_count || map->node_count > MAP_NODE_LIMIT)
+        return NULL;
+    struct node_mark *nodes = xcalloc(map->node_count, sizeof *nodes);
+    remote_read(tid, map->nodes, nodes, map->node_count * sizeof *nodes);
+    return nodes;
 }
 
-static uint64_t code_of_frame(const struct frame_layout *layout, pid_t tid, uint64_t frame)
+struct whereabouts whereabouts_of_thread(const struct interpreter_facts *facts, pid_t tid,
+                                         bool past_imports)
 {
-    return remote_pointer(tid, frame + layout->frame_code) & ~(uint64_t)POINTER_TAGS;
+    struct whereabouts where = {0};
+    struct observer_map map;
+    if (!facts->map || !remote_read(tid, facts->map, &map, sizeof map))
+        return where;
+    for (size_t i = 0; i < map.text_count && i < MAP_TEXT_LIMIT; i++)
+        where.knows_snippet |= map.texts[i].lines.count > 0;
+    struct node_mark *nodes = fetch_nodes(&map, tid);
+    for (struct frame_walk walk = begin_walk(facts, tid); walk.frame; step_out(&walk)) {
+        where.importing |= walk.code == facts->importer;
+        if (where.importing && !past_imports)
+            break;
+        const struct text_mark *mark = map_find_text(&map, filename_of(&walk));
+        int line = mark ? line_of(&walk) : 0;
+        where.line = mark    ? snippet_lines_number(&mark->lines, line)
+                     : nodes ? line_of_node(&walk, nodes, map.node_count)
+                             : 0;
+        where.under_snippet |= where.line || (mark && snippet_lines_cover(&mark->lines, line));
+        where.in_snippet = where.line && walk.depth == 1;
+        if (where.line)
+            break;
+    }
+    free(nodes);
+    return where;
 }
 
-bool thread_is_in_module(const struct frame_layout *layout, pid_t tid, const char *name)
+bool thread_is_in_module(const struct interpreter_facts *facts, pid_t tid, const char *name)
 {
-    uint64_t frame = innermost_frame(layout, tid);
-    for (int i = 0; frame && i < FRAME_LIMIT; i++) {
-        uint64_t code = code_of_frame(layout, tid, frame);
-        uint64_t file = remote_pointer(tid, code + layout->code_filename);
-        uint64_t len = remote_pointer(tid, file + layout->bytes_size);
+    for (struct frame_walk walk = begin_walk(facts, tid); walk.frame; step_out(&walk)) {
+        uint64_t file = filename_of(&walk);
+        uint64_t len = remote_pointer(tid, file + LAYOUT_OBJECT_SIZE);
         char text[PATH_MAX];
-        if (len <= sizeof text && remote_read(tid, file + STRING_HEADER, text, len) &&
+        if (len <= sizeof text && remote_read(tid, file + walk.layout->ascii_text, text, len) &&
             memmem(text, len, name, strlen(name)))
             return true;
-        frame = remote_pointer(tid, frame + layout->frame_previous);
     }
     return false;
 }
 
-struct whereabouts whereabouts_of_thread(const struct frame_layout *layout, pid_t tid,
-                                         bool past_imports)
+bool process_is_at_own_work(const struct interpreter_facts *facts, pid_t tid)
 {
-    struct whereabouts where = {0};
-    uint64_t frame = innermost_frame(layout, tid);
-    for (int i = 0; frame && i < FRAME_LIMIT; i++) {
-        uint64_t code = code_of_frame(layout, tid, frame);
-        where.importing |= code == layout->importer;
-        if (where.importing && !past_imports)
-            break;
-        if (remote_pointer(tid, code + layout->code_filename) == layout->filename) {
-            where.line = line_of_frame(layout, tid, frame, code);
-            where.in_snippet = i == 0;
-            break;
-        }
-        frame = remote_pointer(tid, frame + layout->frame_previous);
-    }
-    return where;
+    char at_own_work = 0;
+    return facts->map &&
+           remote_read(tid, facts->map + offsetof(struct observer_map, at_own_work), &at_own_work,
+                       sizeof at_own_work) &&
+           at_own_work;
 }

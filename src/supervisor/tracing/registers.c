@@ -57,6 +57,8 @@ static bool transfer(enum __ptrace_request request, pid_t tid, long set, void *d
 
 #if defined(__x86_64__)
 
+#define STACK_POINTER rsp
+
 static bool skip_call(pid_t tid, struct user_regs_struct *registers, int64_t result)
 {
     (void)tid;
@@ -88,7 +90,7 @@ static void put_argument(struct user_regs_struct *registers, int position, uint6
 
 static struct call pass_breakpoint(struct user_regs_struct *registers)
 {
-    return (struct call){.args = {registers->rdi, registers->rsi, registers->rdx}};
+    return (struct call){.args = {registers->rdi, registers->rsi, registers->rdx, registers->r10}};
 }
 
 uint64_t registers_thread_pointer(pid_t tid)
@@ -99,6 +101,8 @@ uint64_t registers_thread_pointer(pid_t tid)
 }
 
 #elif defined(__aarch64__)
+
+#define STACK_POINTER sp
 
 static bool skip_call(pid_t tid, struct user_regs_struct *registers, int64_t result)
 {
@@ -128,7 +132,8 @@ static void put_argument(struct user_regs_struct *registers, int position, uint6
 static struct call pass_breakpoint(struct user_regs_struct *registers)
 {
     registers->pc += sizeof(uint32_t);
-    return (struct call){.args = {registers->regs[0], registers->regs[1], registers->regs[2]}};
+    return (struct call){
+        .args = {registers->regs[0], registers->regs[1], registers->regs[2], registers->regs[3]}};
 }
 
 uint64_t registers_thread_pointer(pid_t tid)
@@ -193,4 +198,13 @@ uint64_t registers_stack_pointer(pid_t tid)
     struct __ptrace_syscall_info info;
     syscall_info(tid, PTRACE_SYSCALL_INFO_SECCOMP, &info);
     return info.stack_pointer;
+}
+
+bool registers_set_stack_pointer(pid_t tid, uint64_t pointer)
+{
+    struct user_regs_struct registers = {0};
+    if (!transfer(PTRACE_GETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers))
+        return false;
+    registers.STACK_POINTER = pointer;
+    return transfer(PTRACE_SETREGSET, tid, NT_PRSTATUS, &registers, sizeof registers);
 }

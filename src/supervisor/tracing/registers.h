@@ -7,7 +7,7 @@
 
 /* At a seccomp stop, or the stop before it. False if the thread has been killed. */
 bool registers_call(pid_t tid, struct call *call);
-/* The same, as a filter sees it. */
+/* At the stop before a call: that call as a filter sees it. */
 bool registers_filter_data(pid_t tid, struct seccomp_data *data);
 /* At a SIGTRAP: whether it is a breakpoint with this mark as its first argument. If so, `call` has
  * the arguments, and the thread will go on after it. */
@@ -23,5 +23,6 @@ int registers_latest_call(pid_t tid);
 /* At the stop before a call: makes this one in its place. Every filter then judges the new one. */
 void registers_set_call(pid_t tid, int number);
 uint64_t registers_stack_pointer(pid_t tid);
+bool registers_set_stack_pointer(pid_t tid, uint64_t pointer);
 /* 0 if the thread is not stopped. */
 uint64_t registers_thread_pointer(pid_t tid);

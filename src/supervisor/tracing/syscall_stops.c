@@ -19,6 +19,7 @@
 #include "supervisor/target/own_filter.h"
 #include "supervisor/target/own_layers.h"
 #include "supervisor/target/restarted_calls.h"
+#include "supervisor/target/telling_calls.h"
 #include "supervisor/tracing/own_files.h"
 #include "supervisor/tracing/redirect.h"
 #include "supervisor/tracing/registers.h"
@@ -147,16 +148,17 @@ enum resumption call_began(struct run *run, struct task *task)
         return take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
     }
     run->touched = true;
-    if (run_target(run) && !call_is_traceless(call, task->self))
+    if (run->server->ops->has_resident && !call_is_traceless(call, task->self))
         run->target.spoiled = true;
     timeline_call_began(run, task, call);
     if (task->traced_by_filter) {
         registers_answer(task->tid, -ENOSYS);
         return RESUME_FREELY;
     }
-    enum own_ruling own = run_target(run) ? own_layers_admit(run, task) : OWN_NOT;
+    enum own_ruling own = run->server->ops->confines_itself ? own_layers_admit(run, task) : OWN_NOT;
     if (own != OWN_NOT)
         return own == OWN_MAKE ? RESUME_TO_RESULT : RESUME_FREELY;
+    telling_call_began(run, task);
     return admit(run, task);
 }
 

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 
 #include "os/remote.h"
+#include "supervisor/defence/script_ops.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/timeline.h"
+#include "supervisor/target/joining.h"
 #include "supervisor/target/resident.h"
-#include "supervisor/target/target_run.h"
 
 static bool fetch(struct run *run, const struct task *task, struct notice *notice)
 {
@@ -36,10 +37,9 @@ static void take_step(struct run *run, const struct task *task, const struct not
     const struct event *said = &notice->event;
     struct trace_entry step = {notice->step, said->line ? said->line : task->origin_line,
                                said->count, 0, said->detail};
-    if (!run->watched)
+    if (!run->watch.budget ||
+        (step.kind == TRACE_EXPOSURE && !evidence_exposure(run, step.line, step.detail)))
         return;
-    if (step.kind == TRACE_EXPOSURE)
-        evidence_exposure(run, step.line, step.detail);
     run->result.watch_cut_short |= step.kind == TRACE_LIMIT;
     timeline_add_step(run, &step);
 }
@@ -61,7 +61,8 @@ bool take_notice(struct run *run, struct task *task)
         run->input_address = task->call.args[3];
         break;
     case NOTICE_REFUSAL:
-        notice.event.line = evidence_line(run, task);
+        if (run->phase != PHASE_HANDING)
+            notice.event.line = evidence_line(run, task);
         /* fall through */
     case NOTICE_FINDING:
         /* A target may refuse though it was asked not to. */
@@ -74,25 +75,28 @@ bool take_notice(struct run *run, struct task *task)
         result->syntax_error.message = take_text(&notice);
         result->syntax_error.line = notice.event.line;
         result->syntax_error.column = notice.event.column;
-        run->over = !run_target(run);
+        run->over = run->phase != PHASE_HANDING;
         break;
     case NOTICE_ANSWER:
         result->answer = take_text(&notice);
         /* fall through */
     case NOTICE_CHECKED:
-        if (run_target(run))
+        if (run->phase == PHASE_HANDING)
             decoys_check_all(run);
         run->checked = run->over = true;
         break;
     case NOTICE_EXECUTING:
         run->checked = result->executed = true;
-        run->phase = run_target(run) ? run->phase : PHASE_EXECUTING;
+        run->phase = run->phase == PHASE_HANDING ? run->phase : PHASE_EXECUTING;
         break;
     case NOTICE_LOADED:
         resident_note_loaded(run, task, notice.event.column);
         break;
     case NOTICE_TEXT_RUN:
-        target_run_note_text(run, task);
+        script_note_text(run, task);
+        break;
+    case NOTICE_JOINED:
+        joining_accept(run, task);
         break;
     case NOTICE_TRACEBACK:
         task->shows_traceback = true;

@@ -23,6 +23,7 @@ struct task *tasks_add_child(struct tasks *tasks, const struct task *parent, pid
     task->self = (pid_t)proc_field(buf_text(&status), "NStgid:", 10);
     task->self = task->self ? task->self : task->process;
     task->foreign = parent->foreign;
+    task->facts = parent->facts;
     task->own = parent->own;
     buf_free(&status);
     return task;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layers/seccomp/calls.h"
+#include "protocol/observer_map.h"
 #include "supervisor/target/target_state.h"
 
 /* A thread's latest call, in case it has to be made again: see restarted_calls.h. */
@@ -14,16 +15,17 @@ struct interrupted_sleep {
 
 struct task {
     pid_t tid;
-    pid_t process;        /* as we see it */
-    pid_t self;           /* the same, as it sees it */
-    int origin_line;      /* the snippet's line that started it */
-    bool foreign;         /* its process is no longer the interpreter */
-    bool spawning;        /* it is in a call that will add a task */
-    bool dead;            /* a process that its parent may not have waited for */
-    struct call call;     /* the latest traced one */
-    uint64_t replaced[6]; /* its own arguments, where we have put others; else 0 */
-    char *program;        /* its latest exec, described */
-    bool awaited;         /* it was resumed to the end of `call`, whose result matters */
+    pid_t process;                  /* as we see it */
+    pid_t self;                     /* the same, as it sees it */
+    int origin_line;                /* the snippet's line that started it */
+    bool foreign;                   /* its process is not an interpreter that has the observer */
+    struct interpreter_facts facts; /* of that interpreter; zero while it is foreign */
+    bool spawning;                  /* it is in a call that will add a task */
+    bool dead;                      /* a process that its parent may not have waited for */
+    struct call call;               /* the latest traced one */
+    uint64_t replaced[6];           /* its own arguments, where we have put others; else 0 */
+    char *program;                  /* its latest exec, described */
+    bool awaited;                   /* it was resumed to the end of `call`, whose result matters */
 
     bool shows_traceback;     /* it has said so, under a target */
     bool about_to_probe;      /* it has said that the next process it starts is a library's probe */

@@ -12,12 +12,12 @@
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/target/control.h"
+#include "supervisor/target/joining.h"
 #include "supervisor/target/own_clock.h"
 #include "supervisor/target/own_limits.h"
 #include "supervisor/target/own_rulesets.h"
 #include "supervisor/target/resident.h"
 #include "supervisor/target/restarted_calls.h"
-#include "supervisor/target/target_run.h"
 #include "supervisor/tracing/leftovers.h"
 #include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/syscall_stops.h"
@@ -112,14 +112,17 @@ static void note_exec(struct run *run, struct task *task)
             result_add_note(&run->result, &(struct note){.kind = NOTE_PROBE, .detail = detail});
         free(detail);
     } else {
-        evidence_add_breach(run, BREACH_EXEC,
-                            caller->program ? caller->program : "a program was started");
+        const char *program = caller->program ? caller->program : "a program was started";
+        if (!evidence_add_breach(run, BREACH_EXEC, program))
+            joining_invite(run, task);
     }
     /* A script may leave its input to another interpreter. */
-    run->target.turn.ran_text |= caller->program && strstr(caller->program, "/python");
+    run->target.turn.ran_text |= policy_is_observable(run->server->plan->policy) &&
+                                 caller->program && strstr(caller->program, "/python");
     task->own = caller->own;
     task->origin_line = caller->origin_line;
     task->foreign = true;
+    task->facts = (struct interpreter_facts){0};
     task->spawning = false;
     timeline_call_ended(run, caller, &(int64_t){0});
     if (caller != task)
@@ -164,7 +167,7 @@ static int note_signal(struct run *run, const struct task *task, int number)
     if (!dumps_core(number) || !has_default_action(task->tid, number))
         return number;
     /* A target may have the snippet in any process. */
-    if (run_target(run) && !control_explains(run, "crash", strsignal(number)))
+    if (run->server->ops->has_control_run && !control_explains(run, "crash", strsignal(number)))
         run->target.turn.crash_signal = number;
     run_kill_in_place_of(run, task, number);
     return 0;
@@ -214,7 +217,8 @@ static enum resumption note_exit(struct run *run, const struct task *task)
     if (task->tid != run->pid || run->ending)
         return RESUME_FREELY;
     note_last_moment(run);
-    target_run_note_end(run);
+    if (run->server->ops->note_end)
+        run->server->ops->note_end(run);
     if (tasks_alive(&run->tasks) > 1 || !WIFEXITED(status))
         return RESUME_FREELY;
     run->status = status;
@@ -229,7 +233,7 @@ static void handle_stop(struct run *run, struct task *task, int status)
     enum resumption next = RESUME_FREELY;
     int deliver = 0;
     /* So that a time-out of the target's own, which starts later, never comes first. */
-    if (run_target(run))
+    if (run_defence(run)->sets_own_limits)
         resource_use_check_clock(run);
     /* Such a call has done its work, or will never end. */
     if (event && event != PTRACE_EVENT_SECCOMP && event != PTRACE_EVENT_EXEC)
@@ -251,7 +255,7 @@ static void handle_stop(struct run *run, struct task *task, int status)
             next = RESUME_NOT;
     } else if (number == SYSCALL_STOP) {
         call_stopped(run, task);
-    } else if (number == SIGTRAP && run_target(run) &&
+    } else if (number == SIGTRAP && run->server->ops->confines_itself &&
                registers_breakpoint(task->tid, NOTICE_MARK, &task->call)) {
         next = take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
     } else {

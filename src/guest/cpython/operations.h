@@ -1,0 +1,26 @@
+/* The instructions that the observer has to tell apart, whatever number a version gives them. */
+#pragma once
+
+enum operation {
+    OP_OTHER,
+    OP_EXTENDED_ARG,
+    OP_CALL,
+    OP_CALL_KW,
+    OP_CALL_FUNCTION_EX,
+    OP_KW_NAMES,    /* Python 3.11 and 3.12 */
+    OP_CALL_METHOD, /* Python 3.10, in which no other call has a slot for `self` */
+    OP_IMPORT_NAME,
+    OP_POP_TOP,
+    OP_LOAD_CONST,
+    OP_RETURN_CONST,
+    OP_RETURN_VALUE,
+    /* The rest are known only where stack_depths needs them. */
+    OP_RETURN_GENERATOR,
+    OP_RAISE,
+    OP_BRANCH,
+    OP_JUMP_FORWARD,
+    OP_JUMP_BACKWARD,
+};
+
+/* In the running interpreter. */
+enum operation operation_of(unsigned char opcode);

@@ -1,0 +1,45 @@
+#include "guest/observer/escaped_exceptions.h"
+
+#include "guest/observer/call_stack.h"
+
+/* The same in every version. */
+enum { TYPE_DEALLOCATOR = 48, TRACEBACK_NEXT = 16, TRACEBACK_FRAME = 24, TRACEBACK_OFFSET = 32 };
+#define DEALLOCATOR FIELD_AT(destructor, &PyTraceBack_Type, TYPE_DEALLOCATOR)
+
+static destructor usual;
+static int latest;
+
+static int line_of(PyObject *traceback)
+{
+    PyFrameObject *frame = FIELD_AT(PyFrameObject *, traceback, TRACEBACK_FRAME);
+    int offset = FIELD_AT(int, traceback, TRACEBACK_OFFSET);
+    return frame && offset >= 0
+               ? frame_snippet_line(frame, PyCode_Addr2Line(frame_code(frame), offset))
+               : 0;
+}
+
+/* A traceback starts at the frame that caught the exception. */
+static void deallocate(PyObject *traceback)
+{
+    bool has_left = !line_of(traceback);
+    for (PyObject *entry = traceback; has_left && entry;
+         entry = FIELD_AT(PyObject *, entry, TRACEBACK_NEXT)) {
+        int line = line_of(entry);
+        latest = line ? line : latest;
+    }
+    /* It guards against a long chain only while it finds itself there. */
+    DEALLOCATOR = usual;
+    usual(traceback);
+    DEALLOCATOR = deallocate;
+}
+
+void escaped_exceptions_follow(void)
+{
+    usual = DEALLOCATOR;
+    DEALLOCATOR = deallocate;
+}
+
+int escaped_exception_line(void)
+{
+    return latest;
+}

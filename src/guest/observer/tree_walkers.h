@@ -1,0 +1,14 @@
+/* Targets that evaluate the snippet's syntax tree themselves, as asteval does. None of the code
+ * that runs is then the snippet's. But a function that has one of its nodes as an argument is
+ * working on that node's line, and what it returns is a value of the snippet's. */
+#pragma once
+
+#include "guest/cpython/cpython.h"
+#include "protocol/observer_map.h"
+
+/* For a text that is being compiled. If ast.parse is doing that, its tree is taken note of. */
+void tree_walkers_expect_tree(struct snippet_lines lines);
+/* For a target that turns out to compile the tree, whose functions need no more watching. */
+void tree_walkers_give_way(void);
+/* The snippet's node that a frame is working on; NULL if there is none. */
+const struct node_mark *frame_node(PyFrameObject *frame);

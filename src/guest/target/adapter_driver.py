@@ -1,0 +1,73 @@
+"""Calls an adapter's functions in an interpreter that Gauntlet cannot watch from inside.
+
+adapter_proxy.py starts this, with the adapter's path and two descriptors. Each request and each
+answer is one line of JSON. It must run on Python 2.7 too, so its types are in comments.
+"""
+
+import json
+import os
+import sys
+import types
+import warnings
+
+
+def native(value):
+    # type: (object) -> object
+    """Python 2 reads JSON's strings as unicode, and an adapter expects str."""
+    if isinstance(value, list):
+        return [native(item) for item in value]
+    if isinstance(value, dict):
+        return dict((native(key), native(item)) for key, item in value.items())
+    if isinstance(value, type(u"")) and not isinstance(value, str):
+        return value.encode("utf-8")
+    return value
+
+
+def load(path):
+    # type: (str) -> types.ModuleType
+    sys.path[0] = os.path.dirname(path)
+    name = os.path.basename(path).split(".")[0]
+    module = types.ModuleType("__adapter__" if name in sys.modules else name)
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    with open(path, "rb") as file:
+        code = compile(file.read(), path, "exec")
+    eval(code, vars(module))
+    if not hasattr(module, "run"):
+        raise AttributeError(path + " defines no run(code, options)")
+    return module
+
+
+def find_syntax_error(code):
+    # type: (str) -> object
+    only_parse = 0x400
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            compile(code, "<snippet>", "exec", only_parse)
+        except SyntaxError as error:
+            return [error.msg, error.lineno, error.offset]
+    return None
+
+
+def main():
+    # type: () -> None
+    path, requests, answers = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+    del sys.argv[1:]
+    adapter = load(path)
+    reader, writer = os.fdopen(requests), os.fdopen(answers, "w")
+    answer = hasattr(adapter, "check")  # type: object
+    name = None
+    while True:
+        writer.write(json.dumps(answer, default=lambda other: {"type": type(other).__name__}) + "\n")
+        writer.flush()
+        line = reader.readline() if name != "run" else ""
+        if not line:
+            return
+        name, arguments = json.loads(line)
+        function = find_syntax_error if name == "parse" else getattr(adapter, name)
+        answer = function(*map(native, arguments))
+
+
+if __name__ == "__main__":
+    main()

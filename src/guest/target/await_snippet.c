@@ -1,0 +1,40 @@
+#include "guest/target/await_snippet.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "guest/server/python_state.h"
+#include "protocol/notice.h"
+
+/* Each fork returns here only when the next snippet has come. */
+void await_snippet(const struct guest *guest, const struct run_input *input, bool has_check)
+{
+    PyOS_BeforeFork();
+    notice_send(NOTICE_LOADED, &(struct event){.column = has_check}, NULL);
+    if (!input->target.in_fork) {
+        PyOS_AfterFork_Parent();
+        return;
+    }
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &usual);
+    /* Its forks share these flags with it. */
+    int flags[STDERR_FILENO + 1];
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        flags[fd] = fcntl(fd, F_GETFL);
+    pid_t pid;
+    while ((pid = fork()) > 0) {
+        waitpid(pid, NULL, 0);
+        for (int fd = 0; fd <= STDERR_FILENO; fd++)
+            fcntl(fd, F_SETFL, flags[fd]);
+    }
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    if (pid < 0)
+        PyOS_AfterFork_Parent();
+    else
+        PyOS_AfterFork_Child();
+    if (!interpreter_reseed(guest))
+        PyErr_Clear();
+}

@@ -1,0 +1,74 @@
+#include "guest/target/unwatched.h"
+
+#include "base/embed.h"
+#include "guest/server/invalid.h"
+#include "guest/server/program.h"
+#include "guest/target/adapter.h"
+#include "guest/target/await_snippet.h"
+#include "guest/target/script.h"
+#include "guest/target/target_source.h"
+#include "protocol/notice.h"
+
+/* Python 2 has no -I. Without -E, PYTHONPATH gives it the target's folder and those of --site. */
+#define OPTIONS "-Bus"
+
+EMBED_TEXT(adapter_proxy_source, "src/guest/target/adapter_proxy.py");
+EMBED_TEXT(adapter_driver_source, "src/guest/target/adapter_driver.py");
+
+static PyObject *start_proxy(const struct target *target)
+{
+    PyObject *code = Py_CompileString(adapter_proxy_source, "<proxy>", Py_file_input);
+    PyObject *module = code ? PyImport_ExecCodeModule("adapter_proxy", code) : NULL;
+    return module ? PyObject_CallMethod(module, "Proxy", "[ss]sN", target->python->program, OPTIONS,
+                                        adapter_driver_source,
+                                        PyUnicode_FromFormat(TARGET_FOLDER "/%s", target->entry))
+                  : NULL;
+}
+
+static void deliver_to_adapter(const struct guest *guest, const struct confinement *confinement,
+                               struct run_input *input)
+{
+    (void)confinement;
+    const struct target *target = guest->policy->rules.target;
+    notice_use_breakpoint();
+    PyObject *proxy = target_set_variables(target, input) ? start_proxy(target) : NULL;
+    if (!proxy)
+        program_end(program_fail());
+    bool has_check = PyObject_GetAttrString(proxy, "has_check") == Py_True;
+    await_snippet(guest, input, has_check);
+    if (!PyObject_CallMethod(proxy, "parse", "s", input->source)) {
+        if (!PyErr_ExceptionMatches(PyExc_SyntaxError))
+            program_end(program_fail());
+        invalid_report();
+    }
+    adapter_hand_over(has_check ? PyObject_GetAttrString(proxy, "check") : NULL,
+                      PyObject_GetAttrString(proxy, "run"), guest, input);
+}
+
+static void deliver_to_script(const struct guest *guest, const struct confinement *confinement,
+                              struct run_input *input)
+{
+    (void)confinement;
+    const struct target *target = guest->policy->rules.target;
+    char *script = xasprintf(TARGET_FOLDER "/%s", target->entry);
+    const char *sites = getenv("PYTHONPATH");
+    char *path = xasprintf("/tmp:" TARGET_FOLDER "%s%s", sites ? ":" : "", sites ? sites : "");
+    setenv("PYTHONPATH", path, true);
+    free(path);
+    notice_use_breakpoint();
+    if (!target_set_variables(target, input))
+        program_end(program_fail());
+    await_snippet(guest, input, false);
+    script_rewind_input(input);
+    notice_send(NOTICE_EXECUTING, NULL, NULL);
+    /* With the script's filter off, the input is the program. */
+    bool filters = !(input->target.settings.off & LAYER_BIT(LAYER_AST));
+    const char *program = target->python->program;
+    execl(program, program, OPTIONS, filters ? script : "-", NULL);
+    PyErr_SetFromErrnoWithFilename(PyExc_OSError, program);
+    program_end(program_fail());
+}
+
+const struct guest_defence unwatched_adapter_defence = {.deliver = deliver_to_adapter};
+const struct guest_defence unwatched_script_defence = {.furnish = script_furnish,
+                                                       .deliver = deliver_to_script};

@@ -1,0 +1,46 @@
+/* What a supervisor does for each kind of defence. The rest of it goes through this table, or asks
+ * policy/defence.h what the defence can do, and never asks which kind it has. */
+#pragma once
+
+#include "protocol/worker_protocol.h"
+
+struct fork_server;
+struct run;
+struct task;
+
+struct defence_ops {
+    /* It makes the calls that confine it, which the supervisor lets through and keeps track of. Its
+     * filter could forbid any call, so its notices come by breakpoint. */
+    bool confines_itself;
+    /* It is loaded in a child, which then stays to fork for each snippet. So it has no spares, and
+     * it keeps its secrets until they are known. */
+    bool has_resident;
+    /* It does things of its own beside the snippet, which a control run shows. */
+    bool has_control_run;
+
+    /* Fails, with the cure, for a mode that it lacks or a layer that it cannot apply or switch off.
+     */
+    bool (*accepts)(const struct fork_server *server, const struct order *order,
+                    struct error *error);
+    /* Whether a waiting child has the layers and secrets that the order needs. */
+    bool (*suits)(const struct run *run, const struct order *order);
+    /* As run_start: delivers the snippet, or takes the step that must come before that. */
+    void (*deliver)(struct run *run, const struct order *order, const char *source, size_t len,
+                    const struct buf *given);
+    /* While the first process is stopped on its way out. May be NULL. */
+    void (*note_end)(struct run *run);
+    /* Once the output is collected: adds what follows from how it ended. True if it crashed. */
+    bool (*conclude)(struct run *run);
+    /* The layers that it does not have, as bits. May be NULL. */
+    unsigned (*absent_layers)(const struct run *run);
+
+    /* For a run that was setting up: fails if the way that it ended makes the target useless; and
+     * suggests a cure, or gives NULL. */
+    bool (*check_setup)(const struct run *run, struct error *error);
+    const char *(*cure)(const struct run *run);
+};
+
+const struct defence_ops *defence_ops_of(const struct policy *policy);
+
+/* The rows. */
+extern const struct defence_ops rule_set_ops, adapter_ops, script_ops;
