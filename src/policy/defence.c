@@ -120,11 +120,6 @@ enum policy_kind defence_named_by(const char *name)
     return names_a_target(name) ? POLICY_TARGET : POLICY_RULES;
 }
 
-const struct python *policy_python(const struct policy *policy)
-{
-    return policy->rules.target ? policy->rules.target->python : NULL;
-}
-
 bool policy_is_observable(const struct policy *policy)
 {
     return !policy_python(policy) || policy_python(policy)->observable;

@@ -72,7 +72,5 @@ bool defence_option_parse(const char *option, enum policy_kind *named_as);
 /* How to take a name that came without a flag to say so. */
 enum policy_kind defence_named_by(const char *name);
 
-/* The interpreter that was chosen for its defence; NULL for the one that Gauntlet embeds. */
-const struct python *policy_python(const struct policy *policy);
-/* Whether Gauntlet can watch the snippet from inside that interpreter. */
+/* Whether Gauntlet can watch the snippet from inside the interpreter that its defence runs in. */
 bool policy_is_observable(const struct policy *policy);
