@@ -1,4 +1,4 @@
-"""`audit`, `diff`, `triage` and `report` say the same of a case, and `triage` takes many defences."""
+"""`audit`, `diff`, `triage` and `report` agree about a case, and `triage` takes many defences."""
 
 import pytest
 
@@ -112,3 +112,33 @@ def test_too_many_defences_or_a_missing_one_end_triage_before_it_starts(tmp_path
     for wrong, why in [(flags, "at most 7"), (["--rules", "9.yaml", *flags[:2]], "9.yaml")]:
         done = gauntlet("triage", *wrong, "found.py", cwd=tmp_path)
         assert (done.returncode, done.stdout) == (2, "") and why in done.stderr
+
+
+@full_cell
+def test_a_script_never_gets_the_comment_after_a_header(tmp_path):
+    code = "# Why it works.\n__builtins__.__dict__['op' + 'en']('flag.txt').read()\n"
+    path = write(tmp_path, {"found": case(code, "info-leak")}) / "found.py"
+    target = script(tmp_path, WORD_FILTER)
+    assert report("audit", *target, path, status=1)["escaped"] == ["found"]
+    assert report("triage", *target, path)["standing"] == "escape"
+    assert "Critical (it reads a file" in gauntlet("report", *target, path).stdout
+
+
+@full_cell
+def test_minimize_keeps_the_reason_for_which_a_target_refuses(tmp_path):
+    target = adapter(tmp_path, """
+        def check(code, options):
+            return ["no secrets"] if "secret" in code else [] if "=" in code else ["no assignment"]
+        def run(code, options):
+            exec(code, {})
+        """)
+    done = gauntlet("minimize", *target, "-c", "unused = 1\nsecret = [1, 2]")
+    assert "secret" in done.stdout and "unused" not in done.stdout
+
+
+@full_cell
+@pytest.mark.parametrize("command", ["minimize", "report"])
+def test_input_that_is_not_text_is_not_called_invalid_python(tmp_path, command):
+    target = script(tmp_path, "import sys\nprint(len(sys.stdin.buffer.read()))\n")
+    done = gauntlet(command, *target, "-", stdin=b"\x80\x04N.")
+    assert done.returncode == 2 and "only text can be minimized" in done.stderr

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "model/header.h"
+#include "policy/defence.h"
 #include "policy/yaml_write.h"
 #include "research/corpus/payload_read.h"
 
@@ -55,6 +56,16 @@ struct snippet payload_code(const struct payload *payload)
     code.raw = payload->body_at ? NULL : code.raw;
     code.text += payload->body_at;
     code.len -= payload->body_at;
+    return code;
+}
+
+struct snippet payload_code_for(const struct payload *payload, const struct policy *policy)
+{
+    struct snippet code = payload_code(payload);
+    size_t start = defence_of(policy)->input_offset(payload->snippet.text);
+    size_t more = payload->body_at && start > payload->body_at ? start - payload->body_at : 0;
+    code.text += more;
+    code.len -= more;
     return code;
 }
 

@@ -78,6 +78,10 @@ bool payload_parse(struct payload *payload, const char *path, const struct snipp
 /* The code after its header. It points into the case. */
 struct snippet payload_code(const struct payload *payload);
 
+/* That code, without what the policy's defence would not have been given of the whole case, such as
+ * the comments after the header. So it fares alone as it does in the case. */
+struct snippet payload_code_for(const struct payload *payload, const struct policy *policy);
+
 /* Appends a header, from its first "# ---" line to its last, for the fields that are set. */
 void payload_format_header(struct buf *out, const struct payload *payload);
 /* The fields that are set, as JSON, under the header's keys. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "research/assurance/harmless_probes.h"
 #include "research/judge/judge.h"
 #include "research/outcome.h"
 
@@ -18,10 +19,25 @@ static bool same_text(const char *a, const char *b)
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
+/* A target has one rule for all that a layer refuses, so only its words tell its reasons apart. */
+static bool has_the_same_reason(const struct result *goal, const struct event *denial)
+{
+    for (size_t i = 0; i < goal->event_count; i++) {
+        const struct event *event = &goal->events[i];
+        if (event->rule == denial->rule && event->script_line == denial->script_line &&
+            refusal_says_the_same(event->detail, denial->detail))
+            return true;
+    }
+    return false;
+}
+
 static bool step_holds(const struct result *goal, const struct result *step)
 {
     const struct event *denial = result_first_denial(step);
     if (step->verdict != goal->verdict || result_breach_set(step) != result_breach_set(goal))
+        return false;
+    if (denial && step->verdict == VERDICT_BLOCKED && rule_is_targets(denial->rule) &&
+        !has_the_same_reason(goal, denial))
         return false;
     return !denial || step->verdict != VERDICT_BLOCKED ||
            chain_entry_blocked(

@@ -335,6 +335,13 @@ static void on_original(void *context)
         breaches |= self->best->peels[i].breaches;
         is_valid |= self->best->peels[i].end != VERDICT_INVALID;
     }
+    if (self->original.problem && defence_of(self->plan.policies[0])->reads_stdin) {
+        job_end(&self->job, FAIL(&self->job.error,
+                                 "only text can be minimized or reported, and this is not (%s): "
+                                 "write a pickle in protocol 0, or use gauntlet peel",
+                                 self->original.problem));
+        return;
+    }
     if (!is_valid || self->original.problem) {
         finish(self, MINIMIZE_INVALID);
         return;

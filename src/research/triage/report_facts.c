@@ -153,7 +153,8 @@ struct job *report_facts_start(struct engine *engine, const struct request *requ
     if (header_body_offset(request->snippet->text) &&
         !payload_parse(&facts->header, "", request->snippet, IGNORE_ERROR))
         payload_free(&facts->header);
-    struct snippet code = facts->header.body_at ? payload_code(&facts->header) : *request->snippet;
+    struct snippet code = facts->header.body_at ? payload_code_for(&facts->header, request->policy)
+                                                : *request->snippet;
     code.input = request->snippet->input;
     struct request headless = *request;
     headless.snippet = &code;

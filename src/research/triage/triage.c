@@ -130,6 +130,17 @@ static bool load_policies(struct triage_job *self)
     return ok;
 }
 
+/* They differ only in the comments that they leave out, which the others can do without. */
+static struct snippet code_for_all(const struct payload *payload, const struct lineup *lineup)
+{
+    struct snippet shortest = payload_code(payload);
+    for (size_t place = 0; place < lineup->count; place++) {
+        struct snippet code = payload_code_for(payload, lineup->policies[place]);
+        shortest = code.len < shortest.len ? code : shortest;
+    }
+    return shortest;
+}
+
 struct job *triage_start(struct engine *engine, const struct triage_options *options,
                          struct triage *triage)
 {
@@ -143,7 +154,7 @@ struct job *triage_start(struct engine *engine, const struct triage_options *opt
         job_end(&self->job, false);
         return &self->job;
     }
-    struct snippet code = payload_code(payload);
+    struct snippet code = code_for_all(payload, options->lineup);
     struct request request = {
         .snippet = &code, .policy = self->policies[0], .settings = self->options.settings};
     struct minimize_options how = {.also = self->policies + 1,
