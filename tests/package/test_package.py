@@ -18,6 +18,7 @@ sys.path.append(str(ROOT / "tests" / "e2e"))
 
 from harness import wait_until  # noqa: E402
 from outside import is_running  # noqa: E402
+from pythons import python_of  # noqa: E402
 from solutions import SOLUTIONS  # noqa: E402
 
 NOBODY = 65534
@@ -107,6 +108,13 @@ def test_a_shipped_target_can_be_audited(as_user):
     audit = json.loads(as_user("gauntlet", "audit", "--json", "--target", "simpleeval",
                                "--match", "imports"))
     assert {case["status"] for case in audit["cases"]} >= {"blocked"}
+
+
+def test_a_target_runs_in_another_python(as_user, home):
+    Path(home, "jail.py").write_text("print(eval(input()))\n")
+    result = json.loads(as_user("gauntlet", "run", "--json", "--target", "jail.py", "--python",
+                                python_of("3.10"), "-c", "__import__('sys').version.split()[0]"))
+    assert result["python"].startswith("3.10.") and result["stdout"] == result["python"] + "\n"
 
 
 def test_the_manual_and_the_version(as_user):
