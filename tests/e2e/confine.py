@@ -49,9 +49,10 @@ def forget_no_new_privs():
 
 
 def ruleset(files=FILE_RIGHTS, ports=0, scopes=0, readable=True):
-    """Leaves /tmp to write and, if `readable`, Python and the target to read."""
+    """Leaves /tmp to write and, if `readable`, Python and the target to read; or those listed."""
     made = call(CREATE_RULESET, struct.pack("QQQ", files, ports, scopes), 24, 0)
     folders = [sys.prefix, "/usr", "/lib", os.path.dirname(__file__)] if readable else []
+    folders = readable if isinstance(readable, list) else folders
     for path, rights in {**dict.fromkeys(folders, READ_RIGHTS), "/tmp": FILE_RIGHTS}.items():
         folder = os.open(path, O_PATH)
         if rights & files:
