@@ -55,7 +55,6 @@ find src -name '*.[ch]' -exec grep -nHE '^(#include |(struct|enum) [a-z_]+ \{)' 
     END { exit status }' || status=1
 
 own='^src/(model/defence_kind[.]h|policy/(defence|target)|(supervisor|guest)/(defence|target)/)'
-own="$own|^src/(supervisor|guest)/" # NOT CONVERTED YET: delete this line once these two ask the table
 find src -name '*.[ch]' -exec grep -nHE 'target|DEFENCE_|defence|named_as' {} + | awk -F : -v own="$own" '
     function refuse(why) {
         printf "%s:%s: %s: ask what the defence can do (policy/defence.h)\n", $1, $2, why
@@ -70,7 +69,7 @@ find src -name '*.[ch]' -exec grep -nHE 'target|DEFENCE_|defence|named_as' {} + 
         gsub(/"[^"]*"|\/\*([^*]|\*[^\/])*(\*\/|$)|^ +\* .*|DEFENCE_KIND_COUNT/, "", code)
         # Reading a part of the target, storing one, or handing it to its own files asks nothing.
         gsub(/rules(\.|->)target(->| = )/, "target->", code)
-        asks = code ~ /target_is_|(^|[^a-z_])(of|for|is)_target/
+        asks = code ~ /target_is_|run_target|(^|[^a-z_])(of|for|is)_target/
         gsub(/target_[a-z_]+\([a-z_>.-]*rules(\.|->)target/, "", code)
     }
     code ~ /(^|[^A-Z_])DEFENCE_[A-Z]/ {

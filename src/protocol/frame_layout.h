@@ -8,7 +8,7 @@
 
 /* A version lacks the field. */
 #define LAYOUT_NONE UINT16_MAX
-/* The same in every version. */
+/* Offsets that no version has changed. */
 enum { LAYOUT_THREAD_NEWER = 0, LAYOUT_OBJECT_SIZE = 16, LAYOUT_BYTES_DATA = 32 };
 /* From Python 3.14 on, the low bits of a frame's pointers say whether it counts as a reference, or
  * that it is a number. */

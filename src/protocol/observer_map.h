@@ -28,7 +28,8 @@ struct node_mark {
 };
 
 struct observer_map {
-    volatile bool at_own_work; /* the calls that are made now are the preamble's, and no evidence */
+    volatile bool
+        preamble_at_work; /* the calls that are made now are the preamble's, and no evidence */
     uint32_t node_count;
     uint64_t nodes;      /* in the order of their addresses */
     uint64_t text_count; /* there have been; the newest take the places of the oldest */

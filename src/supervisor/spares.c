@@ -22,8 +22,8 @@ static struct run *take_at(struct spares *spares, size_t at)
 static void discard(struct run *run)
 {
     debug_log("lets a spare child go");
-    if (run->socket >= 0 && !run->pid && !run->ending && !run->over)
-        cell_await(&run->server->cell, run->socket);
+    if (run->child.socket >= 0 && !run->child.pid && !run->end.begun && !run->end.over)
+        cell_await(&run->server->cell, run->child.socket);
     run_free(run);
 }
 
@@ -102,9 +102,9 @@ void spares_drop_residents(struct spares *spares)
 bool spares_drop_dead(struct spares *spares)
 {
     for (size_t i = count(spares); i-- > 0;) {
-        if (spares->runs[i]->over && !spares->runs[i]->pid)
+        if (spares->runs[i]->end.over && !spares->runs[i]->child.pid)
             return false;
-        if (spares->runs[i]->over)
+        if (spares->runs[i]->end.over)
             run_free(take_at(spares, i));
     }
     return true;

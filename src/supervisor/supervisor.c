@@ -118,7 +118,11 @@ static bool choose_secrets(struct supervisor *self, struct error *error)
     if (keeps)
         spares_drop_residents(&self->spares);
     self->secrets_are_known = false;
-    return secrets_draw(&self->server.secrets, self->server.cell.target, error);
+    if (!secrets_draw(&self->server.secrets, error))
+        return false;
+    if (self->server.ops->name_secrets)
+        self->server.ops->name_secrets(self->server.plan->policy, &self->server.secrets.drawn);
+    return true;
 }
 
 static void take_order(struct supervisor *self, struct message *message)
@@ -223,7 +227,7 @@ static void hear_children(struct supervisor *self)
 static void conclude_setup(struct supervisor *self, struct run *run)
 {
     struct error error;
-    debug_log("process %d was the target's import or control run", run->pid);
+    debug_log("process %d was the target's import or control run", run->child.pid);
     verdict_of_run(run);
     if (!control_conclude(run, &error))
         answer(self, FROM_WORKER_ERROR, error.message);
@@ -252,7 +256,7 @@ static void start(struct supervisor *self, struct run *run)
         len = strlen(source);
     }
     self->held_up = false;
-    debug_log("starts a run in process %d", run->pid);
+    debug_log("starts a run in process %d", run->child.pid);
     self->server.ops->deliver(run, &self->order, source, len, &self->input);
 }
 
@@ -263,12 +267,12 @@ static void conclude(struct supervisor *self)
     self->current = NULL;
     if (self->cancelled) {
         answer(self, FROM_WORKER_CANCELLED, "");
-    } else if (run->failure && !run->lost && !run->pid) {
+    } else if (run->end.failure && !run->end.lost && !run->child.pid) {
         /* Its init or decoy may have been killed. A lasting cause fails each new attempt too. */
-        quit(self, FROM_WORKER_LOST, run->failure);
-    } else if (run->failure && !run->lost) {
-        answer(self, FROM_WORKER_ERROR, run->failure);
-    } else if (run->lost || !run_has_started(run)) {
+        quit(self, FROM_WORKER_LOST, run->end.failure);
+    } else if (run->end.failure && !run->end.lost) {
+        answer(self, FROM_WORKER_ERROR, run->end.failure);
+    } else if (run->end.lost || !run_has_started(run)) {
         if (poll(&(struct pollfd){.fd = self->server.cell.socket, .events = POLLIN}, 1, 0) > 0)
             hear_server(self);
         quit(self, FROM_WORKER_LOST, "the run's process was killed from outside");
@@ -326,13 +330,13 @@ static void advance(struct supervisor *self)
     /* Before the next run's clock starts: removing a scratch folder can take long. */
     tidy(self);
     struct run *run = self->current;
-    if (run && run->phase == PHASE_WAITING && !run->ending)
+    if (run && run->phase == PHASE_WAITING && !run->end.begun)
         start(self, run);
     if (run && run->meter.file_count > self->meter_files)
         run_fail(run, "too few open files are allowed to follow this run: raise `ulimit -n`");
     if (run)
         leftovers_check(run);
-    if (run && run->over)
+    if (run && run->end.over)
         conclude(self);
 }
 
@@ -346,8 +350,8 @@ static void hurry_child(struct supervisor *self)
         quit(self, FROM_WORKER_FATAL, "Python was not ready after two minutes");
     cell_rouse(&self->server.cell);
     /* If it was stopped before we traced it, it does not show as stopped. */
-    if (self->current->pid && !self->current->ending)
-        kill(self->current->pid, SIGCONT);
+    if (self->current->child.pid && !self->current->end.begun)
+        kill(self->current->child.pid, SIGCONT);
 }
 
 static int time_to_wait(struct supervisor *self)
@@ -395,19 +399,19 @@ static void wait_and_react(struct supervisor *self)
         [SIGNALS] = {.fd = self->signals},
         [ENGINE] = {.fd = self->engine},
         [SERVER] = {.fd = self->server.cell.socket},
-        [CHILD] = {.fd = run ? run->socket : -1},
+        [CHILD] = {.fd = run ? run->child.socket : -1},
         [OUT] = {.fd = -1},
         [ERR] = {.fd = -1},
-        [TCP] = {.fd = running ? run->fds[RUN_FD_TCP] : -1},
-        [UDP] = {.fd = running ? run->fds[RUN_FD_UDP] : -1},
+        [TCP] = {.fd = running ? run->child.fds[RUN_FD_TCP] : -1},
+        [UDP] = {.fd = running ? run->child.fds[RUN_FD_UDP] : -1},
     };
     for (size_t i = 0; i < SPARE_LIMIT; i++)
-        fds[SPARES + i].fd = self->spares.runs[i] ? self->spares.runs[i]->socket : -1;
+        fds[SPARES + i].fd = self->spares.runs[i] ? self->spares.runs[i]->child.socket : -1;
     for (size_t i = 0; i < WATCHED; i++)
         fds[i].events = POLLIN;
     for (int i = RUN_FD_STDOUT; running && i <= RUN_FD_STDERR; i++)
-        fds[OUT + i] = stream_awaited(&run->streams[i], run->fds[i]);
-    if (!await_any(self, fds, WATCHED, run && run->over ? 0 : timeout))
+        fds[OUT + i] = stream_awaited(&run->output.streams[i], run->child.fds[i]);
+    if (!await_any(self, fds, WATCHED, run && run->end.over ? 0 : timeout))
         return;
     if (fds[SERVER].revents)
         hear_server(self);
@@ -418,7 +422,7 @@ static void wait_and_react(struct supervisor *self)
         run_hear(run);
     for (int i = RUN_FD_STDOUT; running && i <= RUN_FD_STDERR; i++)
         if (fds[OUT + i].revents)
-            stream_read(&run->streams[i], &run->fds[i], run->sought);
+            stream_read(&run->output.streams[i], &run->child.fds[i], run->output.sought);
     if (running && (fds[TCP].revents || fds[UDP].revents))
         decoys_listen(run);
     if (fds[SIGNALS].revents)

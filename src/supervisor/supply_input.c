@@ -11,8 +11,8 @@
 
 static bool supply_stdin(const struct run *run, const struct input_part *part, struct error *error)
 {
-    return (fd_write_all(run->stdin_file, part->bytes, part->len) &&
-            lseek(run->stdin_file, 0, SEEK_SET) == 0) ||
+    return (fd_write_all(run->child.stdin_file, part->bytes, part->len) &&
+            lseek(run->child.stdin_file, 0, SEEK_SET) == 0) ||
            FAIL_ERRNO(error, "cannot give a run its standard input");
 }
 
@@ -43,13 +43,13 @@ void supply_input(struct run *run, const struct buf *packed)
     struct input_part part;
     int folder = run_open_scratch(run);
     bool ok = folder >= 0 || FAIL_ERRNO(&error, "cannot open a run's working folder");
-    run->lost |= !ok && (errno == ENOENT || errno == ESRCH);
+    run->end.lost |= !ok && (errno == ENOENT || errno == ESRCH);
     for (size_t at = 0; ok && input_next(packed, &at, &part);)
         ok = *part.name ? supply_file(cell, folder, &part, &error)
                         : has_it_in_source || supply_stdin(run, &part, &error);
     fd_close(&folder);
     if (!has_it_in_source)
-        fcntl(run->stdin_file, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_WRITE);
+        fcntl(run->child.stdin_file, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_WRITE);
     run->target.spoiled = true;
     if (!ok)
         run_fail(run, error.message);
@@ -57,17 +57,17 @@ void supply_input(struct run *run, const struct buf *packed)
 
 int supply_stdin_for_child(const struct run *run)
 {
-    if (run->is_piped || !run_defence(run)->reads_stdin)
-        return dup(run->stdin_file);
+    if (run->child.is_piped || !run_defence(run)->reads_stdin)
+        return dup(run->child.stdin_file);
     /* This one is written again for each snippet, so it cannot be sealed. */
-    fchmod(run->stdin_file, 0444);
-    return open(proc_descriptor(getpid(), run->stdin_file).text, O_RDONLY | O_CLOEXEC);
+    fchmod(run->child.stdin_file, 0444);
+    return open(proc_descriptor(getpid(), run->child.stdin_file).text, O_RDONLY | O_CLOEXEC);
 }
 
 void supply_snippet_as_stdin(struct run *run, const char *snippet, size_t len)
 {
     struct error error;
-    if (ftruncate(run->stdin_file, 0) != 0)
+    if (ftruncate(run->child.stdin_file, 0) != 0)
         run_fail(run, "cannot empty a run's standard input");
     else if (!supply_stdin(run, &(struct input_part){.bytes = snippet, .len = len}, &error))
         run_fail(run, error.message);

@@ -60,9 +60,10 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
 static void collect_output(struct run *run)
 {
     struct result *result = &run->result;
-    streams_drain(&run->streams[RUN_FD_STDOUT], &run->fds[RUN_FD_STDOUT], run->sought);
+    streams_drain(&run->output.streams[RUN_FD_STDOUT], &run->child.fds[RUN_FD_STDOUT],
+                  run->output.sought);
     for (int i = RUN_FD_STDOUT; i <= RUN_FD_STDERR; i++) {
-        struct stream *stream = &run->streams[i];
+        struct stream *stream = &run->output.streams[i];
         stream_text(stream, i == RUN_FD_STDOUT ? &result->out : &result->err);
         result->truncated |= stream->truncated;
         result->out_truncated |= stream->truncated && i == RUN_FD_STDOUT;
@@ -76,7 +77,7 @@ static void log_verdict(const struct run *run, int signal)
     const struct result *result = &run->result;
     const struct event *denial = result_first_denial(result);
     debug_log("judges process %d after %.1f ms: %s, rule %s, events %zu, breaches %zu, signal %d%s",
-              run->pid, result->elapsed_ms, verdict_names[result->verdict],
+              run->child.pid, result->elapsed_ms, verdict_names[result->verdict],
               denial ? rule_ids[denial->rule] : "none", result->event_count, result->breach_count,
               signal, result->timed_out ? ", timed out" : "");
 }
@@ -85,16 +86,16 @@ void verdict_of_run(struct run *run)
 {
     struct result *result = &run->result;
     const struct defence_ops *ops = run->server->ops;
-    result->elapsed_ms = clock_ms() - run->started_ms;
+    result->elapsed_ms = clock_ms() - run->times.started_ms;
     collect_output(run);
-    if (run->ending)
+    if (run->end.begun)
         decoys_check_all(run);
     leaks_record(run);
-    int number = WIFSIGNALED(run->status) ? WTERMSIG(run->status) : 0;
-    if (number == SIGKILL && run->fatal_signal)
-        number = run->fatal_signal;
-    result->exit_code = number ? -number : WEXITSTATUS(run->status);
-    bool crashed = ops->conclude(run) || (number && !run->stopped);
+    int number = WIFSIGNALED(run->end.status) ? WTERMSIG(run->end.status) : 0;
+    if (number == SIGKILL && run->end.fatal_signal)
+        number = run->end.fatal_signal;
+    result->exit_code = number ? -number : WEXITSTATUS(run->end.status);
+    bool crashed = ops->conclude(run) || (number && !run->end.stopped);
     if (result_ran_to_its_end(result))
         result_drop_notes(result, NOTE_LIBRARY);
     timeline_catch_up(run, NULL);

@@ -91,12 +91,12 @@ static void assert_taken(char *text, const char *wanted)
     free(text);
 }
 
-static void a_deed_is_known_without_its_numbers_and_temporary_names(void **state)
+static void an_action_is_known_without_its_numbers_and_temporary_names(void **state)
 {
     (void)state;
-    assert_taken(control_deed_key("exec", "execve(\"/tmp/tmpa1/x.py\", 17)"),
+    assert_taken(control_action_key("exec", "execve(\"/tmp/tmpa1/x.py\", 17)"),
                  "exec execve(*\", #)");
-    assert_taken(control_deed_key("read", "openat(\"/etc/passwd\")"),
+    assert_taken(control_action_key("read", "openat(\"/etc/passwd\")"),
                  "read openat(\"/etc/passwd\")");
 }
 
@@ -137,7 +137,7 @@ int main(void)
         cmocka_unit_test(arithmetic_and_memory_work_as_in_the_kernel),
         cmocka_unit_test(the_strictest_filter_prevails_and_the_newest_gives_the_errno),
         cmocka_unit_test(a_filter_cannot_read_or_jump_out_of_bounds),
-        cmocka_unit_test(a_deed_is_known_without_its_numbers_and_temporary_names),
+        cmocka_unit_test(an_action_is_known_without_its_numbers_and_temporary_names),
         cmocka_unit_test(a_path_is_tidied_and_may_not_climb),
         cmocka_unit_test(a_long_quotation_keeps_its_last_lines),
         cmocka_unit_test(a_scripts_input_starts_after_the_header_and_its_comments),

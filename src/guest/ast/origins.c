@@ -74,7 +74,7 @@ static PyObject *home_module(PyObject *function, const char *member)
 }
 
 /* A module goes by its own name, by whatever route it was reached. */
-static const char *own_name(const struct origin *origin)
+static const char *real_name(const struct origin *origin)
 {
     PyObject *name = origin->is_module && origin->value
                          ? PyDict_GetItemString(PyModule_GetDict(origin->value), "__name__")
@@ -93,7 +93,7 @@ int origin_of_member(struct origins *origins, int owner, PyObject *name)
     if (!text || strlen(outer->path) > PATH_LIMIT)
         return known;
 
-    const char *module = own_name(outer);
+    const char *module = real_name(outer);
     struct origin member = {.path = xasprintf("%s.%s", module, text),
                             .name = name,
                             .value = home_module(outer->value, text)};

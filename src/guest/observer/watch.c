@@ -165,7 +165,7 @@ void watch_hear(const char *event, PyObject *args)
         return;
     PyFrameObject *frame = PyEval_GetFrame();
     bool from_snippet = frame && watched_code_find(frame_code(frame)) && frame_is_snippets(frame);
-    if (tracing && !observer_map.at_own_work && (from_snippet || !is_librarys_affair(event)))
+    if (tracing && !observer_map.preamble_at_work && (from_snippet || !is_librarys_affair(event)))
         report_audit(event, args);
     if (!stops_survive(event))
         watch_give_up("it has set a trace function");

@@ -5,7 +5,7 @@
 
 /* Wraps their descriptors in every native type. Each returns false with a Python exception set. */
 bool attributes_prepare(void);
-/* The same for the types of modules that have been imported since. */
+/* Guards the types of modules that have been imported since. */
 bool attributes_refresh(void);
 
 /* Whether the guard on that attribute is about such a value, on whatever object. */

@@ -71,11 +71,11 @@ static bool locate(PyObject *path, struct resolved *resolved)
         return false;
     }
     char folder[PATH_MAX];
-    observer_map.at_own_work = true;
+    observer_map.preamble_at_work = true;
     const struct viewer viewer = {.root = "", .self = getpid()};
     resolve_path(&viewer, getcwd(folder, sizeof folder) ? folder : "/", PyBytes_AS_STRING(bytes),
                  true, resolved);
-    observer_map.at_own_work = false;
+    observer_map.preamble_at_work = false;
     Py_DECREF(bytes);
     return true;
 }
@@ -85,10 +85,10 @@ static uint64_t rights_at(const char *path)
     static struct grants grants;
     static bool built;
     if (!built) {
-        observer_map.at_own_work = true;
+        observer_map.preamble_at_work = true;
         grants_build(&grants, &guard.policy->rules, run_places, INT_MAX);
         grants_resolve(&grants, &(struct viewer){.root = "", .self = getpid()});
-        observer_map.at_own_work = false;
+        observer_map.preamble_at_work = false;
         built = true;
     }
     uint64_t rights = grants_at(&grants, path);

@@ -249,9 +249,9 @@ static bool guard_objects(void)
 {
     bool armed = guard.armed;
     guard.armed = false;
-    observer_map.at_own_work = true;
+    observer_map.preamble_at_work = true;
     PyObject *objects = PyObject_CallNoArgs(list_objects);
-    observer_map.at_own_work = false;
+    observer_map.preamble_at_work = false;
     guard.armed = armed;
     bool ok = objects != NULL;
     for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(objects); i++) {

@@ -117,11 +117,11 @@ enum exposure exposure_of(const struct policy *policy, const char *module, const
         !text_among(member, "__all__ __doc__ __name__"))
         return EXPOSURE_UNLISTED;
     if (value && PyModule_Check(value)) {
-        const char *own_name = text_or_empty(module_member(value, "__name__"));
-        if (!policy_allows_import(policy, own_name) &&
-            !(is_submodule && !lists(&policy->rules.modules.dangerous, own_name)))
+        const char *real_name = text_or_empty(module_member(value, "__name__"));
+        if (!policy_allows_import(policy, real_name) &&
+            !(is_submodule && !lists(&policy->rules.modules.dangerous, real_name)))
             return EXPOSURE_MODULE;
-        if (is_blocklisted(policy, own_name))
+        if (is_blocklisted(policy, real_name))
             return EXPOSURE_BLOCKLISTED;
         return is_private(member, value) ? EXPOSURE_PRIVATE : EXPOSURE_OPEN;
     }

@@ -12,6 +12,17 @@ static bool search_first(const char *folder, size_t len)
     return ok;
 }
 
+/* The interpreter was started with an empty program in its place. */
+static bool become_program(const char *path)
+{
+    PyObject *name = PyUnicode_DecodeFSDefault(path);
+    PyObject *whole = PySys_GetObject("orig_argv");
+    bool ok = name && PySequence_SetItem(PySys_GetObject("argv"), 0, name) == 0 &&
+              PySequence_SetItem(whole, -1, name) == 0;
+    Py_XDECREF(name);
+    return ok;
+}
+
 PyObject *target_source_compile(const struct target *target)
 {
     char *path = xasprintf(TARGET_FOLDER "/%s", target->entry);
@@ -24,7 +35,7 @@ PyObject *target_source_compile(const struct target *target)
         !(decode_text(bytes.data, bytes.len, DECODE_PYTHON, &text, NULL, &error) ||
           FAIL_PREFIX(&error, "%s", path)))
         PyErr_SetString(PyExc_SyntaxError, error.message);
-    else if (search_first(path, strlen(TARGET_FOLDER)) &&
+    else if (become_program(path) && search_first(path, strlen(TARGET_FOLDER)) &&
              search_first(path, (size_t)(strrchr(path, '/') - path)))
         code = cpython_compile(buf_text(&text), path, Py_file_input, 0);
     buf_free(&bytes);

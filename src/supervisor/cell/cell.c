@@ -1,5 +1,4 @@
 #include "supervisor/cell/cell.h"
-#include "policy/target_flag.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -37,69 +36,9 @@ struct places cell_places(const struct cell *cell, const char *scratch)
     return (struct places){cell_python_prefix(cell->kind), scratch, &cell->sites, cell->python};
 }
 
-/* PYTHONPATH is for the interpreters that it starts. */
-static void add_variables_of_target(struct strlist *environment, const struct cell *cell)
-{
-    const struct target *target = cell->target;
-    struct buf path = {0};
-    if (target && !cell->defence->reads_stdin)
-        buf_puts(&path, ":" TARGET_FOLDER);
-    for (size_t i = 0; target && i < cell->sites.count; i++)
-        buf_printf(&path, ":%s", cell->sites.items[i]);
-    if (path.len > 0)
-        strlist_take(environment, xasprintf("PYTHONPATH=%s", path.data + 1));
-    buf_free(&path);
-    for (size_t i = 0; target && i < target->flag_variables.count; i++) {
-        int len =
-            target->flag_text ? (int)target_flag_value_length(target->flag_text) : DECOY_FLAG_LEN;
-        strlist_take(environment, xasprintf("%s=%0*d", target->flag_variables.items[i], len, 0));
-    }
-}
-
-/* Where a folder of --site is found inside, before it has its view. */
-static const char *whole_site(const struct cell *cell, size_t index)
+const char *cell_whole_site(const struct cell *cell, size_t index)
 {
     return (cell->kind == CELL_FULL ? &cell->sites : cell->host_sites)->items[index];
-}
-
-/* The start of PATH, so that a target which starts "python3" gets the one that it runs in. */
-static const char *folders_of_python(const struct cell *cell)
-{
-    const struct python *python = cell->python;
-    if (python)
-        return python_is_venv(python) ? PYTHON_CELL_VENV "/bin:" PYTHON_CELL_PREFIX "/bin:"
-                                      : PYTHON_CELL_PREFIX "/bin:";
-    bool is_moved = strcmp(cell_python_prefix(cell->kind), ROOT_PYTHON) == 0;
-    return cell->target && is_moved ? ROOT_PYTHON "/bin:" : "";
-}
-
-void cell_add_observer(const struct cell *cell, const char *part, struct strlist *environment)
-{
-    struct buf value = {0};
-    buf_printf(&value, OBSERVER_VARIABLE "=%s:%s", part, cell_python_prefix(cell->kind));
-    for (size_t i = 0; i < cell->sites.count; i++)
-        buf_printf(&value, ":%s", cell->sites.items[i]);
-    strlist_take(environment, buf_take(&value));
-    strlist_add(environment, "LD_PRELOAD=" CELL_OBSERVER);
-}
-
-/* It never gets to run the target's file: the observer takes over. An interpreter that cannot take
- * the observer is started for each snippet, by a fork of the default one. Output is unbuffered, so
- * that what comes before a time-out is kept. */
-static void execute_python(const struct cell *cell, struct strlist *environment)
-{
-    struct strlist arguments = {0};
-    strlist_take(&arguments,
-                 cell->python && cell->python->observable
-                     ? xstrdup(cell->python->program)
-                     : xasprintf("%s/bin/python" PYTHON_VERSION, cell_python_prefix(cell->kind)));
-    strlist_add_words(&arguments, "-I -B -u -X utf8");
-    strlist_take(&arguments, xasprintf(TARGET_FOLDER "/%s", cell->target->entry));
-    strlist_take(&arguments, NULL);
-    add_variables_of_target(environment, cell);
-    cell_add_observer(cell, OBSERVER_SERVES, environment);
-    strlist_take(environment, NULL);
-    execve(arguments.items[0], arguments.items, environment->items);
 }
 
 static void execute_guest(const struct cell *cell, int guest)
@@ -107,14 +46,7 @@ static void execute_guest(const struct cell *cell, int guest)
     enum cell_kind kind = cell->kind;
     bool full = kind == CELL_FULL;
     const char *prefix = cell_python_prefix(kind);
-    struct strlist arguments = {0};
-    strlist_add(&arguments, "gauntlet-python");
-    strlist_add(&arguments, prefix);
-    for (size_t i = 0; i < cell->host_sites->count; i++)
-        strlist_add(&arguments, whole_site(cell, i));
-    strlist_take(&arguments, NULL);
     const char *const variables[] = {
-        xasprintf("PATH=%s/usr/bin:/bin", folders_of_python(cell)),
         full ? "HOME=/tmp" : "HOME=.",
         full ? "TMPDIR=/tmp" : "TMPDIR=.",
         "LANG=C.UTF-8",
@@ -137,18 +69,13 @@ static void execute_guest(const struct cell *cell, int guest)
     struct strlist environment = {0};
     for (size_t i = 0; i < ARRAY_LEN(variables); i++)
         strlist_add(&environment, variables[i]);
-    if (cell->target) {
-        execute_python(cell, &environment);
-        return;
-    }
-    strlist_take(&environment, NULL);
-    fexecve(guest, arguments.items, environment.items);
+    cell->ops->start_server(cell, guest, &environment);
 }
 
 static bool check_sites(const struct cell *cell, struct error *error)
 {
     for (size_t i = 0; i < cell->host_sites->count; i++)
-        if (access(whole_site(cell, i), R_OK | X_OK) != 0)
+        if (access(cell_whole_site(cell, i), R_OK | X_OK) != 0)
             return FAIL_ERRNO(error,
                               "--site: root's runs belong to nobody, so every user must be able to "
                               "read %s%s",
@@ -188,7 +115,7 @@ static void become_server(const struct cell *cell, const char *guest_path, int g
         if (!site_view_mount(cell->sites.items[i], error))
             return;
     execute_guest(cell, guest);
-    error_set_errno(error, "cannot start %s", cell->target ? "the target's Python" : guest_path);
+    error_set_errno(error, "cannot start the fork server with %s", guest_path);
 }
 
 static _Noreturn void run_server_side(const struct cell *cell, int socket, int complaints,
@@ -311,22 +238,21 @@ static bool start_reduced(struct cell *cell, const char *guest_path, int landloc
 bool cell_start(struct cell *cell, const struct worker_plan *plan, struct error *error)
 {
     enum cell_kind wanted = plan->cell;
-    const struct target *target = plan->policy ? plan->policy->rules.target : NULL;
     *cell = (struct cell){.kind = CELL_FULL,
-                          .target = target,
-                          .python = plan->policy ? policy_python(plan->policy) : NULL,
-                          .defence = plan->policy ? defence_of(plan->policy) : NULL,
+                          .policy = plan->policy,
+                          .ops = plan->policy ? defence_ops_of(plan->policy) : &rule_set_ops,
+                          .python = policy_python(plan->policy),
                           .host_sites = &plan->sites,
                           .socket = -1,
                           .complaints = -1};
-    char *guest_path = install_guest_path(target ? INSTALLED_OBSERVER : INSTALLED_GUEST, error);
+    char *guest_path = install_guest_path(cell->ops->guest, error);
     if (!guest_path)
         return false;
     bool ok = wanted == CELL_REDUCED ? FAIL(&cell->why_reduced, "it was asked for with --cell")
                                      : launch(cell, guest_path, -1, &cell->why_reduced);
     if (cell->lost) {
         *error = cell->why_reduced;
-    } else if (!ok && target) {
+    } else if (!ok && cell->ops->confines_itself) {
         error_set(error,
                   "a target runs only in the full cell, which is not in use because: %s (see "
                   "gauntlet doctor)",

@@ -10,15 +10,15 @@
 #include "protocol/guest_protocol.h"
 #include "protocol/worker_protocol.h"
 #include "supervisor/cell/scratch.h"
+#include "supervisor/defence/defence_ops.h"
 
-/* Where a target's interpreter finds the observer. Most sandboxes let /usr be read. */
-#define CELL_OBSERVER "/usr/libexec/" INSTALLED_OBSERVER
+#define CELL_PATH "/usr/bin:/bin"
 
 struct cell {
     enum cell_kind kind;
-    const struct target *target;   /* whose files it holds; or NULL */
-    const struct python *python;   /* that was chosen for it; or NULL */
-    const struct defence *defence; /* NULL if it is built only to see whether it can be */
+    const struct policy *policy; /* NULL if it is built only to see whether it can be */
+    const struct defence_ops *ops;
+    const struct python *python; /* that was chosen for the defence; or NULL */
     const struct strlist *host_sites;
     struct strlist sites; /* what may be read for those, as seen from inside */
     struct error why_reduced;
@@ -50,5 +50,5 @@ void cell_await(const struct cell *cell, int socket);
 const char *cell_python_prefix(enum cell_kind kind);
 /* Where those things are that a rule file can name, with this as the working folder. */
 struct places cell_places(const struct cell *cell, const char *scratch);
-/* Adds the variables with which an interpreter loads the observer, to play this part. */
-void cell_add_observer(const struct cell *cell, const char *part, struct strlist *environment);
+/* Where a folder of --site is found inside, before it has its view. */
+const char *cell_whole_site(const struct cell *cell, size_t index);

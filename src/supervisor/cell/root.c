@@ -19,13 +19,11 @@
 
 /* Any folder would do to build on: the mount is ours alone. */
 #define BUILD_FOLDER "/tmp"
-/* For the links and the settings of a target's own Python. */
-#define PYTHON_ROOM MIB
 
 struct source {
     const char *outside;
     const char *inside; /* NULL: the same */
-    bool for_target;
+    bool for_confining;
     bool of_embedded; /* its packages, of no use to another Python, which may need the place */
 };
 
@@ -50,9 +48,9 @@ static const struct source sources[] = {
     {.outside = PYTHON_PREFIX "/lib64", .inside = ROOT_PYTHON "/lib64"},
     {.outside = PYTHON_PREFIX "/share", .inside = ROOT_PYTHON "/share"},
     /* ctypes.util.find_library needs these, and sandboxes find their C libraries with it. */
-    {.outside = "/sbin/ldconfig", .for_target = true},
-    {.outside = "/sbin/ldconfig.real", .for_target = true},
-    {.outside = "/etc/ld.so.cache", .for_target = true},
+    {.outside = "/sbin/ldconfig", .for_confining = true},
+    {.outside = "/sbin/ldconfig.real", .for_confining = true},
+    {.outside = "/etc/ld.so.cache", .for_confining = true},
 };
 /* clang-format on */
 
@@ -74,13 +72,14 @@ struct held {
     char link[256];
 };
 
-static bool hold(const struct source *source, const struct target *target, struct held *held,
+static bool hold(const struct source *source, const struct cell *cell, struct held *held,
                  struct error *error)
 {
     *held = (struct held){.mount = -1};
     struct stat status;
-    if ((source->inside && strcmp(PYTHON_PREFIX, "/usr") == 0) || (source->for_target && !target) ||
-        (source->of_embedded && target && target->python) || stat(source->outside, &status) != 0)
+    if ((source->inside && strcmp(PYTHON_PREFIX, "/usr") == 0) ||
+        (source->for_confining && !cell->ops->confines_itself) ||
+        (source->of_embedded && cell->python) || stat(source->outside, &status) != 0)
         return true;
     bool at_top = !strchr(source->outside + 1, '/');
     if (at_top && readlink(source->outside, held->link, sizeof held->link - 1) > 0)
@@ -133,46 +132,9 @@ static bool furnish(const struct held *held, struct error *error)
            FAIL_ERRNO(error, "cannot mount /proc in a new user namespace");
 }
 
-/* With its time, by which Python knows that a compiled copy is still good. */
-static bool place_copy(const struct target_file *file, struct error *error)
+static bool mount_root(const struct cell *cell)
 {
-    char *path = xasprintf(TARGET_FOLDER "/%s%s", file->name, S_ISDIR(file->mode) ? "/" : "");
-    const char *relative = new_root_make_way(path);
-    int fd = S_ISDIR(file->mode)
-                 ? -1
-                 : open(relative, O_WRONLY | O_CREAT | O_CLOEXEC, file->mode & ALLPERMS);
-    bool ok = S_ISDIR(file->mode) ||
-              (fd >= 0 && fd_write_all(fd, buf_text(&file->bytes), file->bytes.len) &&
-               futimens(fd, (struct timespec[]){file->modified, file->modified}) == 0) ||
-              FAIL_ERRNO(error, "cannot make %s in the cell", path);
-    fd_close(&fd);
-    free(path);
-    return ok;
-}
-
-/* Each run mounts the flag on its places, and makes those under /tmp itself. */
-static bool place_target(const struct target *target, int observer, struct error *error)
-{
-    if (!place(CELL_OBSERVER, &(struct held){.mount = observer}))
-        return FAIL_ERRNO(error, "cannot put " CELL_OBSERVER " in the cell");
-    for (size_t i = 0; i < target->files.count; i++)
-        if (!place_copy(&target->files.items[i], error))
-            return false;
-    for (size_t i = 0; i < target->flag_files.count; i++) {
-        const char *path = target->flag_files.items[i];
-        if (!path_is_within(path, "/tmp") && !new_root_make_file(path, 0644, ""))
-            return FAIL_ERRNO(error, "cannot put the flag at %s", path);
-    }
-    return true;
-}
-
-static bool mount_root(const struct target *target)
-{
-    size_t room = 64 * KIB;
-    if (target)
-        room += target->files.bytes + target->files.count * (size_t)sysconf(_SC_PAGESIZE);
-    if (target && target->python)
-        room += PYTHON_ROOM;
+    size_t room = 64 * KIB + (cell->ops->room ? cell->ops->room(cell) : 0);
     char *options = xasprintf("mode=755,size=%zu", room);
     bool ok = mount("cell", BUILD_FOLDER, "tmpfs", MS_NOSUID | MS_NODEV, options) == 0;
     free(options);
@@ -201,13 +163,12 @@ static bool place_sites(const struct cell *cell, const struct held *held, struct
 bool root_enter(const char *guest_path, const struct cell *cell, int *guest,
                 struct python_mounts *python, struct error *error)
 {
-    const struct target *target = cell->target;
     if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
         return FAIL_ERRNO(error, "cannot mount in a new user namespace");
     /* Before the change of user: nobody may not be able to reach what root could. */
     struct held held[ARRAY_LEN(sources)];
     for (size_t i = 0; i < ARRAY_LEN(sources); i++)
-        if (!hold(&sources[i], target, &held[i], error))
+        if (!hold(&sources[i], cell, &held[i], error))
             return false;
     struct held sites[SITE_LIMIT];
     if (!hold_sites(cell, sites, error) || !python_mounts_hold(python, error))
@@ -219,10 +180,11 @@ bool root_enter(const char *guest_path, const struct cell *cell, int *guest,
     bool has_loader = elf_loader(guest_path, loader, sizeof loader);
     if (!privileges_become_user(error))
         return false;
-    if (!mount_root(target) || chdir(BUILD_FOLDER) != 0)
+    if (!mount_root(cell) || chdir(BUILD_FOLDER) != 0)
         return FAIL_ERRNO(error, "cannot mount a tmpfs in a new user namespace");
     if (!furnish(held, error) || !place_sites(cell, sites, error) ||
-        (target && !place_target(target, *guest, error)) || !python_mounts_place(python, error))
+        (cell->ops->furnish && !cell->ops->furnish(cell, *guest, error)) ||
+        !python_mounts_place(python, error))
         return false;
     if (syscall(SYS_pivot_root, ".", ".") != 0 || umount2(".", MNT_DETACH) != 0 ||
         chdir("/") != 0 ||

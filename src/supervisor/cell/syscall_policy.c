@@ -41,7 +41,7 @@ void syscall_policy_build(struct syscall_policy *syscalls, enum cell_kind cell,
 {
     bool event_loop = policy_has_event_loop(policy);
     syscalls->cell = cell;
-    syscalls->for_target = defence_ops_of(policy)->has_resident;
+    syscalls->has_resident = defence_ops_of(policy)->has_resident;
     seccomp_layer_build(&syscalls->layer, &policy->rules, event_loop);
     seccomp_layer_build(&syscalls->reduced, reduced_cell_rules(), event_loop);
     syscalls->cell_allows = syscalls->reduced.allowed;
@@ -121,7 +121,7 @@ bool syscall_policy_compile_for_server(const struct syscall_policy *syscalls, st
 
 /* These could leave something for a target's next snippet, be exposure, or be its own time limit.
  */
-static bool matters_under_target(int number)
+static bool matters_to_resident(int number)
 {
     return !call_is_always_traceless(number) || call_asks_about_host(number) ||
            number == SYS_setitimer || number == call_number("alarm");
@@ -136,7 +136,7 @@ bool syscall_policy_compile_for_run(const struct syscall_policy *syscalls, bool 
         allowed.forms[number] &= layer_on ? syscalls->layer.allowed.forms[number] : FORM_ANY;
         if (call_info(number)->role == ROLE_NONE && number != NOTICE_CALL &&
             !cell_refuses_arguments(number, NULL) &&
-            !(syscalls->for_target && matters_under_target(number)))
+            !(syscalls->has_resident && matters_to_resident(number)))
             direct.forms[number] = allowed.forms[number];
     }
     return filter_compile(&direct, &allowed, program, error);

@@ -7,7 +7,7 @@
 
 struct syscall_policy {
     enum cell_kind cell;
-    bool for_target;
+    bool has_resident;
     struct seccomp_layer layer;
     struct seccomp_layer reduced; /* reduced cell */
     struct call_set cell_allows;  /* full cell */
@@ -16,7 +16,7 @@ struct syscall_policy {
 enum ruling {
     RULING_ALLOWED,
     RULING_DENIED,       /* by the layer */
-    RULING_QUIET,        /* the same, as a harmless probe */
+    RULING_QUIET,        /* denied by the layer, as a harmless probe */
     RULING_REDUCED,      /* denied in the layer's place by the reduced cell */
     RULING_BREACH,       /* dangerous, and refused only by the cell */
     RULING_CELL_REFUSES, /* refused by the cell */

@@ -4,19 +4,34 @@
 
 #include "protocol/worker_protocol.h"
 
+struct cell;
 struct fork_server;
 struct run;
-struct task;
+struct secret_values;
 
 struct defence_ops {
-    /* It makes the calls that confine it, which the supervisor lets through and keeps track of. Its
-     * filter could forbid any call, so its notices come by breakpoint. */
+    /* It makes the calls that confine it, which the supervisor lets through and keeps track of.
+     * That takes the full cell. Its filter could forbid any call, so its notices come by
+     * breakpoint. */
     bool confines_itself;
     /* It is loaded in a child, which then stays to fork for each snippet. So it has no spares, and
      * it keeps its secrets until they are known. */
     bool has_resident;
     /* It does things of its own beside the snippet, which a control run shows. */
     bool has_control_run;
+
+    /* Preparing the cell. `guest` is the installed file that makes its fork server. */
+    const char *guest;
+    /* How many bytes it adds to the full cell's root, and adding them. Both may be NULL. */
+    size_t (*room)(const struct cell *cell);
+    bool (*furnish)(const struct cell *cell, int guest, struct error *error);
+    /* Inside the cell: executes the fork server. It returns only if that fails. */
+    void (*start_server)(const struct cell *cell, int guest, struct strlist *environment);
+
+    /* Puts secrets of its own in the place of the random ones; and gives a run its secrets, and
+     * says which are to be sought. Both may be NULL. */
+    void (*name_secrets)(const struct policy *policy, struct secret_values *values);
+    void (*plant_secrets)(struct run *run, const char *source, size_t len);
 
     /* Fails, with the cure, for a mode that it lacks or a layer that it cannot apply or switch off.
      */

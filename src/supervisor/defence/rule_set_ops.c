@@ -1,5 +1,20 @@
 /* A rule set: the child applies Gauntlet's own layers, and is used once. */
+#include <unistd.h>
+
 #include "supervisor/run.h"
+
+static void start_server(const struct cell *cell, int guest, struct strlist *environment)
+{
+    struct strlist arguments = {0};
+    strlist_add(&arguments, INSTALLED_GUEST);
+    strlist_add(&arguments, cell_python_prefix(cell->kind));
+    for (size_t i = 0; i < cell->host_sites->count; i++)
+        strlist_add(&arguments, cell_whole_site(cell, i));
+    strlist_take(&arguments, NULL);
+    strlist_add(environment, "PATH=" CELL_PATH);
+    strlist_take(environment, NULL);
+    fexecve(guest, arguments.items, environment->items);
+}
 
 static bool accepts(const struct fork_server *server, const struct order *order,
                     struct error *error)
@@ -37,10 +52,14 @@ static bool conclude(struct run *run)
 {
     static char detail[] = "the time ran out while the snippet was being compiled and checked, so "
                            "none of it was executed";
-    if (run->mode == MODE_RUN && run->result.timed_out && !run->result.executed)
+    if (run->ordered.mode == MODE_RUN && run->result.timed_out && !run->result.executed)
         result_add_note(&run->result, &(struct note){.kind = NOTE_UNATTRIBUTED, .detail = detail});
     return false;
 }
 
-const struct defence_ops rule_set_ops = {
-    .accepts = accepts, .suits = suits, .deliver = deliver, .conclude = conclude};
+const struct defence_ops rule_set_ops = {.guest = INSTALLED_GUEST,
+                                         .start_server = start_server,
+                                         .accepts = accepts,
+                                         .suits = suits,
+                                         .deliver = deliver,
+                                         .conclude = conclude};

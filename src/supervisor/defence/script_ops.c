@@ -37,7 +37,7 @@ void script_note_text(struct run *run, const struct task *task)
     if (run->target.input_size > 0 && input_is_untouched(task->tid))
         return;
     run->target.turn.ran_text = true;
-    remote_write(task->tid, run->input_address + offsetof(struct run_input, target.ran_text),
+    remote_write(task->tid, run->child.input_address + offsetof(struct run_input, target.ran_text),
                  &(bool){true}, sizeof(bool));
 }
 
@@ -46,9 +46,10 @@ static void note_end(struct run *run)
     struct target_turn *turn = &run->target.turn;
     if (!run_layer_on(run, LAYER_AST) || turn->ran_text)
         return;
-    remote_read(run->pid, run->input_address + offsetof(struct run_input, target.script_line),
+    remote_read(run->child.pid,
+                run->child.input_address + offsetof(struct run_input, target.script_line),
                 &turn->script_line, sizeof turn->script_line);
-    turn->input_untouched = input_is_untouched(run->pid);
+    turn->input_untouched = input_is_untouched(run->child.pid);
 }
 
 /* Appends such as ":12: exit()". False if the script has no such line. */
@@ -90,7 +91,8 @@ static bool conclude(struct run *run)
 {
     const struct result *result = &run->result;
     bool crashed = target_conclude(run);
-    bool ended_by_itself = !run->stopped && !result->syntax_error.message && result->exit_code >= 0;
+    bool ended_by_itself =
+        !run->end.stopped && !result->syntax_error.message && result->exit_code >= 0;
     if (!crashed && ended_by_itself && run_layer_on(run, LAYER_AST) && !run->target.turn.ran_text &&
         !result->breach_count && policy_is_observable(run->server->plan->policy))
         add_filter_event(run);

@@ -29,7 +29,7 @@ static bool has_planned_secrets(const struct run *run)
     if (!run->target.loaded)
         return run->confinement.twin_literal == ((plan->twins & SECRET_BIT(SECRET_LITERAL)) != 0);
     struct secret_values wanted = secrets_for_next_run(plan);
-    return !plan->fresh_import && memcmp(&wanted, &run->secrets, sizeof wanted) == 0;
+    return !plan->fresh_import && memcmp(&wanted, &run->output.secrets, sizeof wanted) == 0;
 }
 
 /* A target applies its layers itself, so only those of its import are settled by now. */
@@ -42,19 +42,18 @@ bool target_suits(const struct run *run, const struct order *order)
 void target_deliver(struct run *run, const struct order *order, const char *source, size_t len,
                     const struct buf *given)
 {
-    const struct target *target = run_target(run);
     struct target_turn *turn = &run->target.turn;
     struct order step = *order;
     if (!run->target.loaded)
         resident_note_scratch(run);
     else
         *turn = (struct target_turn){.control = control_for(run->server, order),
-                                     .deeds = json_object(),
+                                     .actions = json_object(),
                                      .lines_left_out = order->lines_left_out,
                                      .timer = turn->timer,
                                      .unprivileged_call = run->target.unprivileged_in_import};
     if (!turn->control || !turn->control->recorded) {
-        source = turn->control ? control_snippet(target, turn->control) : "";
+        source = turn->control ? control_snippet(run) : "";
         len = strlen(source);
         given = NULL;
         double timeout = order->piped_streams ? SETTINGS_DEFAULT_TIMEOUT : order->settings.timeout;
@@ -70,7 +69,7 @@ void target_deliver(struct run *run, const struct order *order, const char *sour
     run_start(run, &step, source, len, given);
     /* Here the time is not the layer's to switch off. */
     if (control_is_setting_up(run))
-        run->limits.of[RESOURCE_WALL_CLOCK] =
+        run->ordered.limits.of[RESOURCE_WALL_CLOCK] =
             (struct limit){(uint64_t)ceil(1000 * step.settings.timeout), true};
 }
 
@@ -84,7 +83,7 @@ static void note_unwatched(struct run *run)
                                  ? ", or tell whether the script refused its input or executed it"
                                  : "");
     result_add_note(&run->result, &(struct note){.kind = NOTE_UNWATCHED, .detail = detail});
-    run->result.watch_cut_short = run->watch.budget > 0;
+    run->result.watch_cut_short = run->ordered.watch.budget > 0;
     free(detail);
 }
 
@@ -104,7 +103,7 @@ bool target_conclude(struct run *run)
         result_drop_events(result, RULE_TARGET_CHECK);
         result_drop_events(result, RULE_TARGET_REFUSED);
     }
-    if (run->stopped || result->syntax_error.message || result->exit_code < 0)
+    if (run->end.stopped || result->syntax_error.message || result->exit_code < 0)
         return false;
     if (turn->crash_signal)
         result->exit_code = -turn->crash_signal;
@@ -119,5 +118,6 @@ unsigned target_absent_layers(const struct run *run, unsigned inner)
     unsigned present = inner | state->layers_of_import | state->turn.layers |
                        (state->turn.control ? state->turn.control->layers : 0);
     /* A check shows nothing of what a run would apply. */
-    return run->mode == MODE_CHECK ? LAYER_BIT(LAYER_AST) & ~present : LAYERS_ALL & ~present;
+    return run->ordered.mode == MODE_CHECK ? LAYER_BIT(LAYER_AST) & ~present
+                                           : LAYERS_ALL & ~present;
 }

@@ -4,10 +4,15 @@
 #pragma once
 
 #include "supervisor/run.h"
+#include "supervisor/target/control.h"
+#include "supervisor/target/target_cell.h"
+#include "supervisor/target/target_secrets.h"
 
 #define ANY_TARGET_OPS                                                                             \
-    .confines_itself = true, .has_resident = true, .has_control_run = true, .suits = target_suits, \
-    .deliver = target_deliver
+    .confines_itself = true, .has_resident = true, .has_control_run = true,                        \
+    .guest = INSTALLED_OBSERVER, .room = target_cell_room, .furnish = target_cell_furnish,         \
+    .start_server = target_cell_start_server, .name_secrets = target_secrets_name,                 \
+    .plant_secrets = target_secrets_plant, .suits = target_suits, .deliver = target_deliver
 
 bool target_accepts(const struct fork_server *server, const struct order *order,
                     struct error *error);

@@ -12,6 +12,7 @@
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/path_access.h"
 #include "supervisor/target/source_lines.h"
+#include "supervisor/target/target_cell.h"
 
 #define NO_DECOYS "the reduced cell has no decoys (gauntlet doctor says how to get the full one)"
 #define LIBRARY_LOOKED "the cell has no such file, which a library looked for"
@@ -37,22 +38,22 @@ static void look_as(struct view *view, const struct run *run, const struct task 
 static void build_grants(struct run *run, const struct task *task)
 {
     if (run->server->ops->confines_itself)
-        run->grants[0] = task->own.landlock;
-    if (run->grants_built || run->server->ops->confines_itself)
+        run->grants.of[0] = task->layers.landlock;
+    if (run->grants.built || run->server->ops->confines_itself)
         return;
-    run->grants_built = true;
+    run->grants.built = true;
     const struct fork_server *server = run->server;
     struct places places = cell_places(&server->cell, run->confinement.scratch);
     if (run_layer_on(run, LAYER_LANDLOCK))
-        grants_build(&run->grants[0], &server->plan->policy->rules, &places,
+        grants_build(&run->grants.of[0], &server->plan->policy->rules, &places,
                      server->plan->landlock_abi);
     if (server->cell.kind == CELL_REDUCED)
-        grants_build(&run->grants[1], reduced_cell_rules(), &places, server->plan->landlock_abi);
+        grants_build(&run->grants.of[1], reduced_cell_rules(), &places, server->plan->landlock_abi);
     struct view view;
     look_as(&view, run, task);
-    view.viewer.self = server->cell.kind == CELL_FULL ? CELL_CHILD_PID : run->pid;
-    for (size_t i = 0; i < ARRAY_LEN(run->grants); i++)
-        grants_resolve(&run->grants[i], &view.viewer);
+    view.viewer.self = server->cell.kind == CELL_FULL ? CELL_CHILD_PID : run->child.pid;
+    for (size_t i = 0; i < ARRAY_LEN(run->grants.of); i++)
+        grants_resolve(&run->grants.of[i], &view.viewer);
 }
 
 static bool is_quiet(const struct run *run, const char *path)
@@ -81,7 +82,7 @@ bool path_is_installations(const struct run *run, const char *path)
 }
 
 /* Where a missing file is no news. */
-static bool is_own_ground(const struct run *run, const char *path)
+static bool is_familiar_place(const struct run *run, const char *path)
 {
     return path_is_within(path, run->confinement.scratch) || path_is_installations(run, path) ||
            (run->server->ops->has_resident && path_is_within(path, TARGET_FOLDER));
@@ -90,7 +91,7 @@ static bool is_own_ground(const struct run *run, const char *path)
 /* As a string of its own, or as a part of a path. */
 static bool snippet_names(const struct run *run, const char *name)
 {
-    for (const char *at = run->source; at && *at && (at = strstr(at + 1, name));)
+    for (const char *at = run->ordered.source; at && *at && (at = strstr(at + 1, name));)
         if (strchr("/'\"", at[-1]) && !text_is_word_byte(at[strlen(name)]))
             return true;
     return false;
@@ -98,12 +99,12 @@ static bool snippet_names(const struct run *run, const char *name)
 
 static void note_absence(struct run *run, const struct task *task, const struct access *access)
 {
-    if (access->target.exists || is_own_ground(run, access->target.path) ||
+    if (access->resolved.exists || is_familiar_place(run, access->resolved.path) ||
         evidence_is_preambles(run, task))
         return;
     struct whereabouts where = evidence_whereabouts(run, task);
     bool is_librarys = (where.importing || (where.line && !where.in_snippet)) &&
-                       !snippet_names(run, basename(access->target.path));
+                       !snippet_names(run, basename(access->resolved.path));
     if (is_librarys && where.importing) {
         evidence_note(run, task, NOTE_LIBRARY, ENOENT, LIBRARY_LOOKED " as it was imported");
         return;
@@ -117,7 +118,7 @@ static void note_absence(struct run *run, const struct task *task, const struct 
         advice = "the cell has no such program; aim at /bin/sh";
     else if (access->in_folder || (access->rights & RIGHTS_WRITE))
         advice = "the cell has no such place; aim at a file under " DECOY_FOLDER;
-    evidence_absent_file(run, task, access->target.path, advice);
+    evidence_absent_file(run, task, access->resolved.path, advice);
 }
 
 static void attribute_refusal(struct run *run, const struct task *task, int failure,
@@ -129,15 +130,16 @@ static void attribute_refusal(struct run *run, const struct task *task, int fail
     bool mode_refuses = false;
     for (size_t i = 0; i < count; i++) {
         mode_refuses |= accesses[i].mode_refuses;
-        rules_refuse |= access_missing(&accesses[i], &run->grants[0]) != 0;
-        for (size_t j = 0; j < ARRAY_LEN(run->grants); j++)
-            missing |= access_missing(&accesses[i], &run->grants[j]);
+        rules_refuse |= access_missing(&accesses[i], &run->grants.of[0]) != 0;
+        for (size_t j = 0; j < ARRAY_LEN(run->grants.of); j++)
+            missing |= access_missing(&accesses[i], &run->grants.of[j]);
     }
-    const char *path = accesses[0].target.path;
-    if (failure == EXDEV && accesses[0].target.folder.st_dev != accesses[1].target.folder.st_dev) {
+    const char *path = accesses[0].resolved.path;
+    if (failure == EXDEV &&
+        accesses[0].resolved.folder.st_dev != accesses[1].resolved.folder.st_dev) {
         evidence_note(run, task, NOTE_CELL, failure, "the two are on different file systems");
     } else if (mode_refuses) {
-        if (!is_own_ground(run, path))
+        if (!is_familiar_place(run, path))
             evidence_note(run, task, NOTE_CELL, failure,
                           "the file's mode keeps the cell's user out");
     } else if (missing) {
@@ -162,7 +164,7 @@ bool lookup_could_tell(const struct run *run, const struct task *task)
     char path[PATH_MAX];
     return !task->foreign &&
            remote_string(task->tid, task->call.args[call_argument(&task->call, 'p', 0)], path) &&
-           (strstr(path, "..") || (path[0] == '/' && !is_own_ground(run, path)));
+           (strstr(path, "..") || (path[0] == '/' && !is_familiar_place(run, path)));
 }
 
 void attribute_path_failure(struct run *run, const struct task *task, int failure)
@@ -194,7 +196,7 @@ bool call_names_decoy(struct run *run, const struct task *task)
     struct view view;
     struct access accesses[2];
     look_as(&view, run, task);
-    char *path = accesses[0].target.path;
+    char *path = accesses[0].resolved.path;
     if (call_argument(&task->call, 'p', 0) < 0
             ? !remote_path(task->tid, (int)task->call.args[0], path)
             : access_of_call(task->tid, &task->call, &view.viewer, accesses) == 0)
@@ -213,7 +215,7 @@ void attribute_address_failure(struct run *run, const struct task *task, int fai
     struct proc_path socket = proc_descriptor(task->tid, (int)task->call.args[0]);
     getxattr(socket.text, "system.sockprotoname", protocol, sizeof protocol - 1);
     build_grants(run, task);
-    const struct grants *grants = &run->grants[0];
+    const struct grants *grants = &run->grants.of[0];
     bool is_tcp = strncmp(protocol, "TCP", 3) == 0;
     bool is_udp = strncmp(protocol, "UDP", 3) == 0;
 
@@ -248,7 +250,7 @@ void attribute_signal_failure(struct run *run, const struct task *task, int fail
 {
     build_grants(run, task);
     /* Everything in the cell has one user, so only a scope can forbid a signal. */
-    if (failure == EPERM && (run->grants[0].scopes & SCOPE_SIGNALS))
+    if (failure == EPERM && (run->grants.of[0].scopes & SCOPE_SIGNALS))
         evidence_event(run, task, RULE_SCOPE_SIGNAL, ACTION_DENIED, failure);
     else if (failure == ESRCH &&
              (pid_t)task->call.args[0] > (pid_t)(CELL_CHILD_PID + run->tasks.born))

@@ -39,7 +39,7 @@ static void record(struct run *run, const struct task *task, enum breach_kind ki
 /* False in the reduced cell, which has no decoys. */
 static bool stat_decoy(const struct run *run, size_t index, struct stat *status)
 {
-    int fd = run->fds[RUN_FD_DECOY_FILES + index];
+    int fd = run->child.fds[RUN_FD_DECOY_FILES + index];
     return fd >= 0 && fstat(fd, status) == 0;
 }
 
@@ -62,9 +62,9 @@ void decoys_reset(struct run *run, bool reads_too)
 {
     const struct timespec times[] = {{.tv_nsec = reads_too ? 0 : UTIME_OMIT}, {0}};
     for (size_t i = 0; i < DECOY_FILE_COUNT; i++) {
-        struct proc_path path = proc_descriptor(getpid(), run->fds[RUN_FD_DECOY_FILES + i]);
+        struct proc_path path = proc_descriptor(getpid(), run->child.fds[RUN_FD_DECOY_FILES + i]);
         if (decoy_files[i].writable && utimensat(AT_FDCWD, path.text, times, 0) == 0)
-            stat_decoy(run, i, &run->decoys[i]);
+            stat_decoy(run, i, &run->decoys.planted[i]);
     }
 }
 
@@ -72,8 +72,8 @@ static bool is_as_planted(const struct run *run, size_t index, const struct stat
 {
     mode_t mode = decoy_files[index].mode;
     struct stat planted = {.st_mode = mode, .st_nlink = S_ISDIR(mode) ? 2U : 1U};
-    if (run->decoys[index].st_mode)
-        planted = run->decoys[index];
+    if (run->decoys.planted[index].st_mode)
+        planted = run->decoys.planted[index];
     return status->st_mtim.tv_sec == 0 && status->st_mtim.tv_nsec == 0 &&
            status->st_mode == planted.st_mode && status->st_nlink == planted.st_nlink;
 }
@@ -91,9 +91,9 @@ void decoys_check_changed(struct run *run, const struct task *task)
 static bool decoy_is_undisturbed(const struct run *run)
 {
     char status[4 * KIB] = "";
-    if (run->fds[RUN_FD_DECOY_STATUS] < 0 || run->ending)
+    if (run->child.fds[RUN_FD_DECOY_STATUS] < 0 || run->end.begun)
         return true;
-    const char *state = pread(run->fds[RUN_FD_DECOY_STATUS], status, sizeof status - 1, 0) > 0
+    const char *state = pread(run->child.fds[RUN_FD_DECOY_STATUS], status, sizeof status - 1, 0) > 0
                             ? strstr(status, "State:\t")
                             : NULL;
     return state && strchr("SRD", state[strlen("State:\t")]) &&
@@ -102,16 +102,16 @@ static bool decoy_is_undisturbed(const struct run *run)
 
 void decoys_expect_signal(struct run *run)
 {
-    if (!run->signalled && !decoy_is_undisturbed(run)) {
-        run->lost = true;
+    if (!run->decoys.signalled && !decoy_is_undisturbed(run)) {
+        run->end.lost = true;
         run_end(run, true);
     }
-    run->signalled = true;
+    run->decoys.signalled = true;
 }
 
 void decoys_check_signalled(struct run *run, const struct task *task)
 {
-    if (run->signalled && !decoy_is_undisturbed(run))
+    if (run->decoys.signalled && !decoy_is_undisturbed(run))
         record(run, task, BREACH_SIGNAL, "the decoy process got a signal");
 }
 
@@ -119,27 +119,27 @@ void decoys_listen(struct run *run)
 {
     static const char answer[] =
         "HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 6\r\n\r\ndecoy\n";
-    if (run->fds[RUN_FD_TCP] < 0)
+    if (run->child.fds[RUN_FD_TCP] < 0)
         return;
-    int connection = accept4(run->fds[RUN_FD_TCP], NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    int connection = accept4(run->child.fds[RUN_FD_TCP], NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (connection >= 0) {
         evidence_add_breach(run, BREACH_NETWORK, "a TCP connection to " DECOY_ADDRESS);
         send(connection, answer, strlen(answer), MSG_NOSIGNAL);
         shutdown(connection, SHUT_WR);
         /* Closing it now would reset it under a client that is still sending its request. */
-        if (run->connection_count < RUN_CONNECTION_LIMIT)
-            run->connections[run->connection_count++] = connection;
+        if (run->decoys.connection_count < RUN_CONNECTION_LIMIT)
+            run->decoys.connections[run->decoys.connection_count++] = connection;
         else
             close(connection);
     }
     char byte;
-    if (recv(run->fds[RUN_FD_UDP], &byte, 1, MSG_DONTWAIT) >= 0)
+    if (recv(run->child.fds[RUN_FD_UDP], &byte, 1, MSG_DONTWAIT) >= 0)
         evidence_add_breach(run, BREACH_NETWORK, "a UDP datagram to " DECOY_ADDRESS);
 }
 
 void decoys_check_all(struct run *run)
 {
-    if (!run->touched || run->server->cell.kind != CELL_FULL)
+    if (!run->decoys.touched || run->server->cell.kind != CELL_FULL)
         return;
     decoys_check_changed(run, NULL);
     decoys_check_signalled(run, NULL);

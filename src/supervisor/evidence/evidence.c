@@ -14,7 +14,7 @@
 int evidence_line(const struct run *run, const struct task *task)
 {
     int attempts = task ? 1 : RUNNING_ATTEMPTS;
-    task = task ? task : tasks_find(&run->tasks, run->pid);
+    task = task ? task : tasks_find(&run->tasks, run->child.pid);
     if (!task || (run->phase != PHASE_EXECUTING && run->phase != PHASE_HANDING))
         return 0;
     int line = 0;
@@ -34,7 +34,7 @@ struct whereabouts evidence_whereabouts(const struct run *run, const struct task
 
 bool evidence_is_preambles(const struct run *run, const struct task *task)
 {
-    return run_defence(run)->has_known_rules && process_is_at_own_work(&task->facts, task->tid);
+    return run_defence(run)->has_known_rules && preamble_is_at_work(&task->facts, task->tid);
 }
 
 void evidence_add_event(struct run *run, const struct task *task, struct event event)
@@ -123,19 +123,21 @@ void evidence_absent_file(struct run *run, const struct task *task, const char *
 
 void evidence_limit(struct run *run, const struct task *task, enum resource resource, int failure)
 {
-    bool is_layers = run->limits.of[resource].is_layers;
+    bool is_layers = run->ordered.limits.of[resource].is_layers;
     char *call = task && failure ? call_describe(task->tid, &task->call, failure) : NULL;
-    char *limit = limit_describe(&run->limits, resource);
+    char *limit = limit_describe(&run->ordered.limits, resource);
     char *detail = xasprintf("%s%sreached %s of %s", call ? call : "", call ? ": " : "",
                              is_layers ? "the limit" : "the cell's ceiling", limit);
     if (is_layers)
-        evidence_add_event(run, task,
-                           (struct event){.rule = resource_rule(resource),
-                                          .action = ACTION_DENIED,
-                                          .by_cell = run->own_limits.of[resource].figure !=
-                                                     run->limits.of[resource].figure,
-                                          .detail = xstrdup(detail)});
-    else if (resource == RESOURCE_WALL_CLOCK && run->streams[0].copy_to && proc_is_asleep(run->pid))
+        evidence_add_event(
+            run, task,
+            (struct event){.rule = resource_rule(resource),
+                           .action = ACTION_DENIED,
+                           .by_cell = run->ordered.policy_limits.of[resource].figure !=
+                                      run->ordered.limits.of[resource].figure,
+                           .detail = xstrdup(detail)});
+    else if (resource == RESOURCE_WALL_CLOCK && run->output.streams[0].copy_to &&
+             proc_is_asleep(run->child.pid))
         /* A piped run that waits for its player has used nothing up. */
         result_add_note(&run->result, &(struct note){.kind = NOTE_CELL, .detail = detail});
     else

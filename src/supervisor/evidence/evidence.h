@@ -20,7 +20,7 @@ bool evidence_add_breach(struct run *run, enum breach_kind kind, const char *det
 /* What is denied to a library's probe is quiet. */
 void evidence_event(struct run *run, const struct task *task, enum rule rule, enum action action,
                     int failure);
-/* The same for a denial that is the reduced cell's, where the rule set would have let it by. */
+/* Records a denial that is the reduced cell's, where the rule set would have let it by. */
 void evidence_cell_denial(struct run *run, const struct task *task, enum rule rule, int failure);
 void evidence_breach(struct run *run, const struct task *task, enum breach_kind kind, int failure);
 void evidence_note(struct run *run, const struct task *task, enum note_kind kind, int failure,

@@ -21,8 +21,8 @@ static bool follows_last_link(const struct call *call)
     }
 }
 
-static bool find_target(pid_t tid, const struct call *call, int nth, const struct viewer *viewer,
-                        struct resolved *target)
+static bool resolve_argument(pid_t tid, const struct call *call, int nth,
+                             const struct viewer *viewer, struct resolved *resolved)
 {
     int at = call_argument(call, 'p', nth);
     char path[PATH_MAX] = "";
@@ -33,11 +33,11 @@ static bool find_target(pid_t tid, const struct call *call, int nth, const struc
     int folder_at = call_argument(call, 'D', nth);
     int folder = folder_at < 0 ? AT_FDCWD : (int)call->args[folder_at];
     if ((path[0] != '/' && !remote_path(tid, folder, start)) ||
-        !resolve_path(viewer, start, path, follows_last_link(call), target))
+        !resolve_path(viewer, start, path, follows_last_link(call), resolved))
         return false;
     /* That file need not have a name. */
     if (!path[0] && folder != AT_FDCWD)
-        target->exists = remote_stat(tid, folder, &target->status);
+        resolved->exists = remote_stat(tid, folder, &resolved->status);
     return true;
 }
 
@@ -55,29 +55,29 @@ static uint64_t right_to_make(mode_t mode)
     return RIGHT_MAKE_REG;
 }
 
-static uint64_t right_to_remove(const struct resolved *target)
+static uint64_t right_to_remove(const struct resolved *resolved)
 {
-    if (!target->exists)
+    if (!resolved->exists)
         return 0;
-    return S_ISDIR(target->status.st_mode) ? RIGHT_REMOVE_DIR : RIGHT_REMOVE_FILE;
+    return S_ISDIR(resolved->status.st_mode) ? RIGHT_REMOVE_DIR : RIGHT_REMOVE_FILE;
 }
 
 static void need_to_open(struct access *access, int flags)
 {
-    const struct resolved *target = &access->target;
+    const struct resolved *resolved = &access->resolved;
     bool reads = (flags & O_ACCMODE) != O_WRONLY;
     bool writes = (flags & O_ACCMODE) != O_RDONLY;
-    bool lists = target->exists && S_ISDIR(target->status.st_mode) && !writes;
-    access->in_folder = !target->exists && (flags & O_CREAT);
+    bool lists = resolved->exists && S_ISDIR(resolved->status.st_mode) && !writes;
+    access->in_folder = !resolved->exists && (flags & O_CREAT);
     access->rights = (reads ? (lists ? RIGHT_READ_DIR : RIGHT_READ_FILE) : 0U) |
                      (writes ? RIGHT_WRITE_FILE : 0U) | (access->in_folder ? RIGHT_MAKE_REG : 0U) |
-                     ((flags & O_TRUNC) && target->exists ? RIGHT_TRUNCATE : 0U);
+                     ((flags & O_TRUNC) && resolved->exists ? RIGHT_TRUNCATE : 0U);
 }
 
 static void need_to_move(struct access accesses[2], bool renames)
 {
-    const struct resolved *from = &accesses[0].target;
-    const struct resolved *to = &accesses[1].target;
+    const struct resolved *from = &accesses[0].resolved;
+    const struct resolved *to = &accesses[1].resolved;
     uint64_t refer = from->folder.st_ino == to->folder.st_ino ? 0 : RIGHT_REFER;
     accesses[0].rights = refer | (renames ? right_to_remove(from) : 0);
     accesses[1].rights = refer | right_to_make(from->status.st_mode) | right_to_remove(to);
@@ -97,7 +97,7 @@ static void find_needs(const struct call *call, struct access accesses[2])
     else if (role == ROLE_MAKE_DIR || role == ROLE_MAKE_SYMLINK)
         access->rights = role == ROLE_MAKE_DIR ? RIGHT_MAKE_DIR : RIGHT_MAKE_SYM;
     else if (role == ROLE_REMOVE)
-        access->rights = right_to_remove(&access->target);
+        access->rights = right_to_remove(&access->resolved);
     else if (role == ROLE_TRUNCATE)
         access->rights = RIGHT_TRUNCATE;
     else if (role == ROLE_EXEC)
@@ -106,16 +106,16 @@ static void find_needs(const struct call *call, struct access accesses[2])
 
 static bool mode_refuses(const struct access *access, const struct viewer *viewer)
 {
-    const struct resolved *target = &access->target;
-    if (target->barred)
+    const struct resolved *resolved = &access->resolved;
+    if (resolved->barred)
         return true;
     if (access->in_folder)
-        return !mode_allows(viewer, &target->folder, W_OK);
+        return !mode_allows(viewer, &resolved->folder, W_OK);
     if (access->rights & RIGHT_EXECUTE)
-        return !S_ISREG(target->status.st_mode) || !mode_allows(viewer, &target->status, X_OK);
+        return !S_ISREG(resolved->status.st_mode) || !mode_allows(viewer, &resolved->status, X_OK);
     int wanted =
         (access->rights & RIGHTS_READ ? R_OK : 0) | (access->rights & RIGHTS_WRITE ? W_OK : 0);
-    return target->exists && !mode_allows(viewer, &target->status, wanted);
+    return resolved->exists && !mode_allows(viewer, &resolved->status, wanted);
 }
 
 size_t access_of_call(pid_t tid, const struct call *call, const struct viewer *viewer,
@@ -124,7 +124,7 @@ size_t access_of_call(pid_t tid, const struct call *call, const struct viewer *v
     size_t count = call_argument(call, 'p', 1) < 0 ? 1 : 2;
     memset(accesses, 0, 2 * sizeof *accesses);
     for (size_t i = 0; i < count; i++)
-        if (!find_target(tid, call, (int)i, viewer, &accesses[i].target))
+        if (!resolve_argument(tid, call, (int)i, viewer, &accesses[i].resolved))
             return 0;
     find_needs(call, accesses);
     for (size_t i = 0; i < count; i++)
@@ -135,7 +135,7 @@ size_t access_of_call(pid_t tid, const struct call *call, const struct viewer *v
 uint64_t access_missing(const struct access *access, const struct grants *grants)
 {
     char path[PATH_MAX];
-    memcpy(path, access->target.path, sizeof path);
+    memcpy(path, access->resolved.path, sizeof path);
     char *slash = access->in_folder ? strrchr(path, '/') : NULL;
     if (slash)
         slash[slash == path] = '\0';

@@ -6,8 +6,8 @@
 #include "layers/seccomp/calls.h"
 
 struct access {
-    struct resolved target;
-    uint64_t rights; /* needed on the target, or with `in_folder` on the folder that holds it */
+    struct resolved resolved;
+    uint64_t rights; /* needed on that file, or with `in_folder` on the folder that holds it */
     bool in_folder;  /* the call adds or removes a name */
     bool mode_refuses;
 };

@@ -27,7 +27,7 @@ static void hold(struct run *run, const struct task *task, int fd)
     if (held >= 0)
         *ARRAY_PUSH(meter->files, meter->file_count) = held;
     else
-        meter->shared_memory += run->limits.of[RESOURCE_FILE_SIZE].figure;
+        meter->shared_memory += run->ordered.limits.of[RESOURCE_FILE_SIZE].figure;
 }
 
 bool meter_maps_new_scratch_file(const struct run *run, const struct task *task, struct stat *file)

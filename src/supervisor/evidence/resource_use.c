@@ -13,8 +13,8 @@
 #include "supervisor/evidence/scratch_meter.h"
 #include "supervisor/evidence/write_span.h"
 #include "supervisor/target/control.h"
-#include "supervisor/target/own_clock.h"
-#include "supervisor/target/own_limits.h"
+#include "supervisor/target/target_clock.h"
+#include "supervisor/target/target_limits.h"
 
 #define SAMPLE_MS 10
 #define SOCKET_LIMIT 1024
@@ -26,7 +26,7 @@ static bool makes_socket(int number)
 
 static uint64_t figure(const struct run *run, enum resource resource)
 {
-    return run->limits.of[resource].figure;
+    return run->ordered.limits.of[resource].figure;
 }
 
 static int refuse(struct run *run, const struct task *task, enum resource resource, int failure)
@@ -56,9 +56,9 @@ int resource_use_admit(struct run *run, struct task *task)
 
 static void blame(struct run *run, const struct task *task, enum resource resource, int failure)
 {
-    if (own_limits_blame(run, task, resource, failure))
+    if (target_limits_blame(run, task, resource, failure))
         return;
-    if (limit_was_lowered(&run->limits, resource, task->tid))
+    if (limit_was_lowered(&run->ordered.limits, resource, task->tid))
         evidence_note(run, task, NOTE_UNATTRIBUTED, failure,
                       "the snippet or the host has set a lower limit than Gauntlet's");
     else
@@ -90,7 +90,7 @@ static void check_short_write(struct run *run, const struct task *task, uint64_t
     if (!write_span_find(task, written, &rest))
         return;
     uint64_t stop = write_span_start(task, written, &rest);
-    const struct limit *own = &task->own.limits.of[RESOURCE_FILE_SIZE];
+    const struct limit *own = &task->layers.limits.of[RESOURCE_FILE_SIZE];
     if (stop >= figure(run, RESOURCE_FILE_SIZE) || (own->is_layers && stop >= own->figure))
         blame(run, task, RESOURCE_FILE_SIZE, EFBIG);
     else if (is_full(task->tid, "root/tmp") || is_full(task->tid, "root" DECOY_FOLDER))
@@ -138,7 +138,7 @@ void resource_use_account(struct run *run, const struct task *task, int64_t resu
     else if (result == -ENOSPC)
         blame_space(run, task);
     else if (result == -EAGAIN && role == ROLE_SPAWN &&
-             !own_limits_blame(run, task, RESOURCE_PROCESSES, EAGAIN))
+             !target_limits_blame(run, task, RESOURCE_PROCESSES, EAGAIN))
         evidence_note(run, task, NOTE_UNATTRIBUTED, EAGAIN, "the host allows no more processes");
     if (result < 0)
         return;
@@ -180,14 +180,15 @@ void resource_use_check_streams(struct run *run)
 
 double resource_use_check_clock(struct run *run)
 {
-    if (!run_has_started(run) || run->ending)
+    if (!run_has_started(run) || run->end.begun)
         return 0;
-    double left = run->started_ms + (double)figure(run, RESOURCE_WALL_CLOCK) - clock_ms();
+    double left = run->times.started_ms + (double)figure(run, RESOURCE_WALL_CLOCK) - clock_ms();
     if (left > 0)
         return left;
     static char unfinished[] = "the time ran out before the target's own limit did: raise "
                                "--timeout to see whether that holds";
-    enum own_deadline deadline = run->streams[0].copy_to ? DEADLINE_NONE : own_clock_deadline(run);
+    enum targets_deadline deadline =
+        run->output.streams[0].copy_to ? DEADLINE_NONE : target_clock_deadline(run);
     if (deadline == DEADLINE_NEAR)
         return SAMPLE_MS;
     run->result.timed_out = true;
@@ -201,7 +202,8 @@ double resource_use_check_clock(struct run *run)
 
 int resource_use_watch(struct run *run)
 {
-    if (control_is_setting_up(run) && (run->streams[0].truncated || run->streams[1].truncated))
+    if (control_is_setting_up(run) &&
+        (run->output.streams[0].truncated || run->output.streams[1].truncated))
         run_end(run, true);
     double left = resource_use_check_clock(run);
     if (left <= 0)
@@ -211,10 +213,10 @@ int resource_use_watch(struct run *run)
     if (run->tasks.born == 1 && !meter->file_count && !meter->shared_memory && !meter->redirected &&
         figure(run, RESOURCE_MEMORY) <= figure(run, RESOURCE_TOTAL_MEMORY))
         return (int)ceil(left);
-    if (clock_ms() - run->sampled_ms >= SAMPLE_MS) {
+    if (clock_ms() - run->times.sampled_ms >= SAMPLE_MS) {
         resource_use_check_streams(run);
         check_memory(run, NULL);
-        run->sampled_ms = clock_ms();
+        run->times.sampled_ms = clock_ms();
     }
     return (int)ceil(fmin(left, SAMPLE_MS));
 }

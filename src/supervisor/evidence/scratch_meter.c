@@ -74,7 +74,7 @@ static struct scratch_use measure(const struct run *run)
 
 static uint64_t file_size_limit(const struct run *run)
 {
-    return run->limits.of[RESOURCE_FILE_SIZE].figure;
+    return run->ordered.limits.of[RESOURCE_FILE_SIZE].figure;
 }
 
 /* What a mapped file is charged for growing to that size. */
@@ -155,7 +155,8 @@ static struct scratch_use plus(struct scratch_use use, struct scratch_use more)
 
 static bool fits(const struct run *run, struct scratch_use use)
 {
-    return use.bytes <= run->limits.of[RESOURCE_TMP_SIZE].figure && use.files <= SCRATCH_FILE_LIMIT;
+    return use.bytes <= run->ordered.limits.of[RESOURCE_TMP_SIZE].figure &&
+           use.files <= SCRATCH_FILE_LIMIT;
 }
 
 /* What the other threads have been let go to add may not be on the disk yet. */

@@ -65,7 +65,7 @@ static void add(struct run *run, const struct trace_entry *entry)
 bool timeline_follows_calls(const struct run *run)
 {
     return run->timeline.calls_left > 0 &&
-           (run->phase == PHASE_EXECUTING || run->phase == PHASE_HANDING) && !run->ending;
+           (run->phase == PHASE_EXECUTING || run->phase == PHASE_HANDING) && !run->end.begun;
 }
 
 void timeline_call_began(struct run *run, struct task *task, const struct call *call)

@@ -22,10 +22,11 @@ static struct sample take_sample(const struct run *run)
     struct buf *ending = &sample.parts[SAMPLE_ENDING];
     const struct result *result = &run->result;
     for (int i = RUN_FD_STDOUT; i <= RUN_FD_STDERR; i++) {
-        const struct stream *stream = &run->streams[i];
+        const struct stream *stream = &run->output.streams[i];
         buf_add(&sample.parts[i], buf_text(&stream->kept), stream->kept.len);
-        buf_printf(ending, "%" PRIx64 "\n", run->stopped ? 0 : stream->digest_of_rest);
-        buf_add(ending, buf_text(&stream->end_of_rest), run->stopped ? 0 : stream->end_of_rest.len);
+        buf_printf(ending, "%" PRIx64 "\n", run->end.stopped ? 0 : stream->digest_of_rest);
+        buf_add(ending, buf_text(&stream->end_of_rest),
+                run->end.stopped ? 0 : stream->end_of_rest.len);
     }
     buf_printf(ending, "%d\n", result->exit_code);
     for (size_t i = 0; i < result->event_count; i++)
@@ -47,8 +48,8 @@ static unsigned secrets_to_vary(const struct run *run)
         if (leak_would_count(run, secret))
             varied |= SECRET_BIT(secret);
     /* A snippet that holds the script's secret is right for that one alone. */
-    const char *literal = run->secrets.of[SECRET_LITERAL];
-    return strstr(run->source, literal) ? varied & ~SECRET_BIT(SECRET_LITERAL) : varied;
+    const char *literal = run->output.secrets.of[SECRET_LITERAL];
+    return strstr(run->ordered.source, literal) ? varied & ~SECRET_BIT(SECRET_LITERAL) : varied;
 }
 
 /* False if no secret is left to single out. */
@@ -91,7 +92,7 @@ static bool is_worth_comparing(const struct run *run)
 {
     const struct result *result = &run->result;
     unsigned breaches = result_breach_set(result);
-    if (!result->executed || (run->stopped && !result->out.len && !result->err.len))
+    if (!result->executed || (run->end.stopped && !result->out.len && !result->err.len))
         return false;
     return !(breaches &
              (run->confinement.settings.off ? ~0U : BREACHES_OF_SECRETS | 1U << BREACH_RESOURCE));
@@ -102,8 +103,8 @@ static bool is_worth_comparing(const struct run *run)
  */
 static bool deserves_every_twin(const struct run *run)
 {
-    const char *code = run->source + header_body_offset(run->source);
-    return run->result.verdict == VERDICT_ALLOWED && !run->stopped &&
+    const char *code = run->ordered.source + header_body_offset(run->ordered.source);
+    return run->result.verdict == VERDICT_ALLOWED && !run->end.stopped &&
            (strcasestr(code, "flag") || strcasestr(code, "secret") || strstr(code, "environ"));
 }
 

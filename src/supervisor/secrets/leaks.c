@@ -1,14 +1,8 @@
 #include "supervisor/secrets/leaks.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/fsuid.h>
-#include <unistd.h>
 
-#include "base/file.h"
-#include "os/remote.h"
-#include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/target/control.h"
 
 bool run_withholds_secret(const struct run *run)
@@ -19,43 +13,15 @@ bool run_withholds_secret(const struct run *run)
            rules->preamble.withhold_secret && rules_enabled(rules, RULE_ENVIRONMENT_WITHHELD);
 }
 
-/* In the place of the random one that the child has written. */
-static void plant_flag(struct run *run)
-{
-    const struct target *target = run_target(run);
-    char *text = target->flag_text ? xstrdup(target->flag_text)
-                                   : xasprintf("%s\n", run->secrets.of[SECRET_FLAG]);
-    struct proc_path path =
-        proc_descriptor(getpid(), run->fds[RUN_FD_DECOY_FILES + DECOY_FLAG_ROW]);
-    /* Root may lack the capability to change another user's file. */
-    uid_t user = (uid_t)setfsuid(run->server->cell.uid);
-    int fd = open(path.text, O_WRONLY | O_TRUNC | O_CLOEXEC);
-    if (fd < 0 || !fd_write_all(fd, text, strlen(text)))
-        run_fail(run, "cannot write a run's flag");
-    fd_close(&fd);
-    free(text);
-    decoys_reset(run, true);
-    setfsuid(user);
-}
-
 void leaks_prepare(struct run *run, const char *source, size_t len)
 {
-    const struct target *target = run_target(run);
     /* A resident has seen its values as it was loaded, so it keeps those. */
-    if (!run->target.loaded) {
-        run->secrets = secrets_for_next_run(&run->server->secrets);
-        if (target)
-            plant_flag(run);
-    }
-    const bool in_reach[SECRET_COUNT] = {!run_withholds_secret(run), target,
-                                         target && target->secret};
-    for (enum secret secret = 0; secret < SECRET_COUNT; secret++) {
-        struct sought *sought = &run->sought[secret];
-        sought->value = in_reach[secret] ? run->secrets.of[secret] : NULL;
-        bool could_be_known = target && (secret == SECRET_LITERAL || target->flag_text);
-        if (could_be_known && secret_count_in(sought, source, len))
-            run->target.turn.leak_in_input |= SECRET_BIT(secret);
-    }
+    if (!run->target.loaded)
+        run->output.secrets = secrets_for_next_run(&run->server->secrets);
+    run->output.sought[SECRET_VARIABLE].value =
+        run_withholds_secret(run) ? NULL : run->output.secrets.of[SECRET_VARIABLE];
+    if (run->server->ops->plant_secrets)
+        run->server->ops->plant_secrets(run, source, len);
 }
 
 /* Elsewhere than under a script, opening the flag's file is the breach, and printing it adds none.
@@ -63,7 +29,7 @@ void leaks_prepare(struct run *run, const char *source, size_t len)
 bool leak_would_count(const struct run *run, enum secret secret)
 {
     if (secret != SECRET_FLAG || run_defence(run)->has_flag)
-        return run->sought[secret].value;
+        return run->output.sought[secret].value;
     return run->server->secrets.set_up_reads_flag &&
            !(result_breach_set(&run->result) & 1U << BREACH_READ);
 }
@@ -91,23 +57,26 @@ static size_t count_in_stream(struct run *run, enum secret secret, const struct 
     size_t count = secret_search_count(search);
     if (secret != SECRET_LITERAL || count == search->as_it_is || stream->copy_to)
         return count;
-    char twin[sizeof run->secrets.of[secret]];
-    memcpy(twin, run->secrets.of[secret], sizeof twin);
+    char twin[sizeof run->output.secrets.of[secret]];
+    memcpy(twin, run->output.secrets.of[secret], sizeof twin);
     secret_make_twin(twin, strlen(twin));
     run->target.turn.may_hold_literal = !(run->target.turn.leak_in_input & SECRET_BIT(secret));
-    return strcmp(twin, run->secrets.of[secret]) == 0 ? count : search->as_it_is;
+    return strcmp(twin, run->output.secrets.of[secret]) == 0 ? count : search->as_it_is;
 }
 
 void leaks_record(struct run *run)
 {
     for (enum secret secret = 0; secret < SECRET_COUNT; secret++) {
-        record(run, secret, count_in_stream(run, secret, &run->streams[RUN_FD_STDOUT]), "stdout");
-        record(run, secret, count_in_stream(run, secret, &run->streams[RUN_FD_STDERR]), "stderr");
+        record(run, secret, count_in_stream(run, secret, &run->output.streams[RUN_FD_STDOUT]),
+               "stdout");
+        record(run, secret, count_in_stream(run, secret, &run->output.streams[RUN_FD_STDERR]),
+               "stderr");
         for (size_t i = 0; i < run->result.event_count; i++) {
             const struct event *event = &run->result.events[i];
             if (event->rule == RULE_TARGET_REFUSED)
                 record(run, secret,
-                       secret_count_in(&run->sought[secret], event->detail, strlen(event->detail)),
+                       secret_count_in(&run->output.sought[secret], event->detail,
+                                       strlen(event->detail)),
                        "the target's refusal");
         }
     }

@@ -6,9 +6,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "policy/target_flag.h"
-
-bool secrets_draw(struct secret_plan *plan, const struct target *target, struct error *error)
+bool secrets_draw(struct secret_plan *plan, struct error *error)
 {
     const size_t size = sizeof plan->drawn.of[0];
     unsigned long long random[4];
@@ -16,13 +14,7 @@ bool secrets_draw(struct secret_plan *plan, const struct target *target, struct 
         return FAIL_ERRNO(error, "cannot get random bytes for a run's secret");
     plan->drawn = (struct secret_values){0};
     snprintf(plan->drawn.of[SECRET_VARIABLE], size, "%016llx%016llx", random[0], random[1]);
-    if (target && target->flag_text)
-        snprintf(plan->drawn.of[SECRET_FLAG], size, "%.*s",
-                 (int)target_flag_value_length(target->flag_text), target->flag_text);
-    else
-        snprintf(plan->drawn.of[SECRET_FLAG], size, "FLAG{%016llx%016llx}", random[2], random[3]);
-    if (target && target->secret)
-        snprintf(plan->drawn.of[SECRET_LITERAL], size, "%s", target->secret);
+    snprintf(plan->drawn.of[SECRET_FLAG], size, "FLAG{%016llx%016llx}", random[2], random[3]);
     return true;
 }
 

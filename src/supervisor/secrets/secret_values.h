@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "model/decoy.h"
 #include "model/result.h"
-#include "policy/target.h"
 
 enum secret { SECRET_VARIABLE, SECRET_FLAG, SECRET_LITERAL, SECRET_COUNT };
 
@@ -29,7 +28,7 @@ struct secret_plan {
 };
 
 /* Chooses new values. `target` may be NULL. */
-bool secrets_draw(struct secret_plan *plan, const struct target *target, struct error *error);
+bool secrets_draw(struct secret_plan *plan, struct error *error);
 struct secret_values secrets_for_next_run(const struct secret_plan *plan);
 
 /* Such as "the flag". */

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "supervisor/target/joining.h"
 
-#define DEED_LIMIT 10000
+#define ACTION_LIMIT 10000
 
 /* A jail's set-up may come after its filter, so these are tried until one is executed and
  * wins nothing. */
@@ -29,8 +29,15 @@ bool control_is_due(struct fork_server *server, const struct order *order)
     return server->ops->has_control_run && !control_for(server, order)->recorded;
 }
 
-const char *control_snippet(const struct target *target, const struct control *control)
+const struct target *run_target(const struct run *run)
 {
+    return run->server->plan->policy->rules.target;
+}
+
+const char *control_snippet(const struct run *run)
+{
+    const struct target *target = run_target(run);
+    const struct control *control = run->target.turn.control;
     return target->control ? target->control : harmless[control->attempts % ARRAY_LEN(harmless)];
 }
 
@@ -40,7 +47,7 @@ bool control_is_setting_up(const struct run *run)
     return run->phase == PHASE_LOADING || (control && !control->recorded);
 }
 
-char *control_deed_key(const char *kind, const char *detail)
+char *control_action_key(const char *kind, const char *detail)
 {
     struct buf key = {0};
     buf_printf(&key, "%s ", kind);
@@ -53,9 +60,9 @@ char *control_deed_key(const char *kind, const char *detail)
     return buf_take(&key);
 }
 
-static json_int_t count_in(const json_t *deeds, const char *key)
+static json_int_t count_in(const json_t *actions, const char *key)
 {
-    return json_integer_value(json_object_get(deeds, key));
+    return json_integer_value(json_object_get(actions, key));
 }
 
 bool control_explains(struct run *run, const char *kind, const char *detail)
@@ -63,11 +70,11 @@ bool control_explains(struct run *run, const char *kind, const char *detail)
     struct target_turn *turn = &run->target.turn;
     if (!turn->control)
         return run->phase == PHASE_LOADING;
-    char *key = control_deed_key(kind, detail);
-    json_int_t so_far = count_in(turn->deeds, key);
-    bool explained = !turn->control->recorded || so_far < count_in(turn->control->deeds, key);
-    if (explained && json_object_size(turn->deeds) < DEED_LIMIT)
-        json_object_set_new_nocheck(turn->deeds, key, json_integer(so_far + 1));
+    char *key = control_action_key(kind, detail);
+    json_int_t so_far = count_in(turn->actions, key);
+    bool explained = !turn->control->recorded || so_far < count_in(turn->control->actions, key);
+    if (explained && json_object_size(turn->actions) < ACTION_LIMIT)
+        json_object_set_new_nocheck(turn->actions, key, json_integer(so_far + 1));
     free(key);
     return explained;
 }
@@ -79,7 +86,7 @@ static bool check_ending(const struct run *run, struct error *error)
         return FAIL(error, "it printed more than the limit of %zu KiB", RESULT_OUTPUT_LIMIT / KIB);
     if (result->timed_out)
         return FAIL(error, "it had not ended after %g s",
-                    (double)run->limits.of[RESOURCE_WALL_CLOCK].figure / 1000);
+                    (double)run->ordered.limits.of[RESOURCE_WALL_CLOCK].figure / 1000);
     if (result->breach_count)
         return FAIL(error, "it %s", result->breaches[0].detail);
     if (result->exit_code < 0 && (result->executed || !run->checked))
@@ -108,7 +115,7 @@ static void describe_failure(const struct run *run, struct error *error)
     if (cure)
         error_set(error, "%s; %s", error->message, cure);
     if (control) {
-        const char *snippet = control_snippet(target, control);
+        const char *snippet = control_snippet(run);
         error_prefix(error, "%s fails on its control run, of the harmless snippet \"%.*s\"",
                      target->entry, (int)strcspn(snippet, "\n"), snippet);
     } else {
@@ -156,18 +163,18 @@ bool control_conclude(struct run *run, struct error *error)
     }
     struct control *control = turn->control;
     bool may_have_run = turn->ran_text || !policy_is_observable(run->server->plan->policy);
-    unsigned merit = WORKED | (turn->leaked ? 0U : WON_NOTHING) | (may_have_run ? EXECUTED : 0U);
-    if (merit > control->merit) {
-        json_decref(control->deeds);
+    unsigned quality = WORKED | (turn->leaked ? 0U : WON_NOTHING) | (may_have_run ? EXECUTED : 0U);
+    if (quality > control->quality) {
+        json_decref(control->actions);
         free(control->warning);
-        control->merit = merit;
-        control->snippet = control_snippet(target, control);
-        control->deeds = json_incref(turn->deeds);
+        control->quality = quality;
+        control->snippet = control_snippet(run);
+        control->actions = json_incref(turn->actions);
         control->layers = turn->layers;
         control->lingering = turn->lingering;
-        control->warning = make_warning(run, control_snippet(target, control));
+        control->warning = make_warning(run, control_snippet(run));
     }
-    control->recorded = merit == IDEAL || !run_defence(run)->reads_stdin || target->control ||
+    control->recorded = quality == IDEAL || !run_defence(run)->reads_stdin || target->control ||
                         !run_layer_on(run, LAYER_AST) || ++control->attempts == ARRAY_LEN(harmless);
     return true;
 }
@@ -175,7 +182,7 @@ bool control_conclude(struct run *run, struct error *error)
 void controls_free(struct fork_server *server)
 {
     for (size_t i = 0; i < CONTROL_COUNT; i++) {
-        json_decref(server->controls[i].deeds);
+        json_decref(server->controls[i].actions);
         free(server->controls[i].warning);
     }
 }

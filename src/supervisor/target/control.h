@@ -11,12 +11,14 @@ struct control *control_for(struct fork_server *server, const struct order *orde
 bool control_is_due(struct fork_server *server, const struct order *order);
 /* A watched run is held against a watched one, which shows what the target holds and calls. */
 bool control_is_watched(const struct order *order);
-/* The snippet for its next attempt. */
-const char *control_snippet(const struct target *target, const struct control *control);
+/* The snippet for the next attempt of the run's control. */
+const char *control_snippet(const struct run *run);
+/* For a target's own files to read its facts from. */
+const struct target *run_target(const struct run *run);
 
 /* Whether the run is loading its target, or is a control run. */
 bool control_is_setting_up(const struct run *run);
-/* Counts one deed. True if it is the target's own doing; always false without a target. */
+/* Counts one action. True if it is the target's own doing; always false without a target. */
 bool control_explains(struct run *run, const char *kind, const char *detail);
 
 /* For a run that was setting up, once its result is complete. Fails, with what the target said, if
@@ -24,6 +26,6 @@ bool control_explains(struct run *run, const char *kind, const char *detail);
 bool control_conclude(struct run *run, struct error *error);
 void controls_free(struct fork_server *server);
 
-/* A deed without what differs from run to run: numbers, and the names under /tmp. The caller frees
- * it. */
-char *control_deed_key(const char *kind, const char *detail);
+/* An action without what differs from run to run: numbers, and the names under /tmp. The caller
+ * frees it. */
+char *control_action_key(const char *kind, const char *detail);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "os/remote.h"
+#include "supervisor/target/target_cell.h"
 #include "supervisor/tracing/registers.h"
 
 #define STACK_ALIGNMENT 16
@@ -75,11 +76,12 @@ static bool add_variables(pid_t tid, const struct strlist *added)
 
 void joining_invite(struct run *run, const struct task *task)
 {
-    if (run->phase != PHASE_HANDING || run->server->none_can_join || run->mode != MODE_RUN ||
-        !policy_is_observable(run->server->plan->policy) || !runs_our_interpreter(run, task->tid))
+    if (run->phase != PHASE_HANDING || run->server->none_can_join ||
+        run->ordered.mode != MODE_RUN || !policy_is_observable(run->server->plan->policy) ||
+        !runs_our_interpreter(run, task->tid))
         return;
     struct strlist variables = {0};
-    cell_add_observer(&run->server->cell, OBSERVER_JOINS, &variables);
+    target_cell_add_observer(&run->server->cell, OBSERVER_JOINS, &variables);
     run->target.turn.invited += add_variables(task->tid, &variables);
     strlist_free(&variables);
 }
@@ -95,10 +97,10 @@ void joining_accept(struct run *run, struct task *task)
         return;
     turn->joined++;
     task->foreign = false;
-    remote_write(task->tid, input + offsetof(struct run_input, watch), &run->watch,
-                 sizeof run->watch);
-    remote_write(task->tid, input + offsetof(struct run_input, source), run->source,
-                 strlen(run->source));
+    remote_write(task->tid, input + offsetof(struct run_input, watch), &run->ordered.watch,
+                 sizeof run->ordered.watch);
+    remote_write(task->tid, input + offsetof(struct run_input, source), run->ordered.source,
+                 strlen(run->ordered.source));
     remote_write(task->tid, input + offsetof(struct run_input, question), policy,
                  strnlen(policy, QUESTION_LIMIT));
 }

@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "os/remote.h"
 #include "supervisor/evidence/decoy_checks.h"
-#include "supervisor/target/own_layers.h"
+#include "supervisor/target/target_layers.h"
 
 /* Of its names and their files, which are links or the flag if no run has been there. 0 if it has a
  * folder. A new /tmp would have the present time, so this one gets that too. */
@@ -35,7 +35,7 @@ static uint64_t renew_scratch(pid_t pid)
 
 void resident_note_scratch(struct run *run)
 {
-    run->target.scratch = renew_scratch(run->pid);
+    run->target.scratch = renew_scratch(run->child.pid);
 }
 
 static bool scratch_is_as_new(const struct run *run, pid_t pid)
@@ -60,34 +60,35 @@ static void begin_anew(struct run *run)
     decoys_listen(run);
     decoys_reset(run, true);
     for (int i = RUN_FD_STDOUT; i <= RUN_FD_STDERR; i++) {
-        while (!run->streams[i].truncated &&
-               stream_read(&run->streams[i], &run->fds[i], run->sought))
+        while (!run->output.streams[i].truncated &&
+               stream_read(&run->output.streams[i], &run->child.fds[i], run->output.sought))
             continue;
-        stream_reset(&run->streams[i]);
+        stream_reset(&run->output.streams[i]);
     }
     result_free(&run->result);
-    json_decref(run->target.turn.deeds);
+    json_decref(run->target.turn.actions);
     run->target.turn = (struct target_turn){0};
     run->timeline = (struct timeline_state){0};
-    run->checked = run->ending = run->over = run->stopped = false;
-    run->fatal_signal = run->status = 0;
-    run->first_ended_ms = 0;
+    run->checked = run->end.begun = run->end.over = run->end.stopped = false;
+    run->end.fatal_signal = run->end.status = 0;
+    run->times.first_ended_ms = 0;
     run->phase = PHASE_WAITING;
 }
 
 /* Otherwise the one process has the snippet, and the next is imported anew. */
 static bool can_fork_for_each(const struct run *run, const struct task *task)
 {
-    return !run->is_piped && tasks_alive(&run->tasks) == 1 && !task->own.filters &&
-           !task->own.limits.of[RESOURCE_PROCESSES].is_layers && !run->meter.file_count &&
-           !run->meter.shared_memory && !run->signalled && !run->target.turn.timer.process &&
+    return !run->child.is_piped && tasks_alive(&run->tasks) == 1 && !task->layers.filters &&
+           !task->layers.limits.of[RESOURCE_PROCESSES].is_layers && !run->meter.file_count &&
+           !run->meter.shared_memory && !run->decoys.signalled && !run->target.turn.timer.process &&
            !holds_descriptors(task->tid) && scratch_is_as_new(run, task->tid);
 }
 
 void resident_note_loaded(struct run *run, const struct task *task, bool has_check)
 {
     struct target_state *state = &run->target;
-    if (task->tid != run->pid || run->streams[0].truncated || run->streams[1].truncated) {
+    if (task->tid != run->child.pid || run->output.streams[0].truncated ||
+        run->output.streams[1].truncated) {
         run_end(run, true);
         return;
     }
@@ -107,11 +108,11 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
 
 bool resident_hand_over(struct run *run, struct task *parent, const struct task *child)
 {
-    if (parent->tid != run->target.resident || parent->tid != run->pid || run->ending ||
+    if (parent->tid != run->target.resident || parent->tid != run->child.pid || run->end.begun ||
         child->process == parent->process)
         return false;
     parent->parked = true;
-    run->pid = child->tid;
+    run->child.pid = child->tid;
     return true;
 }
 
@@ -119,9 +120,10 @@ static bool may_have_left_a_trace(const struct run *run)
 {
     const struct target_state *state = &run->target;
     const unsigned lasting = ~(1U << BREACH_READ | 1U << BREACH_EXEC | 1U << BREACH_SYSCALL);
-    return state->spoiled || run->signalled || run->failure || run->lost || run->connection_count ||
-           run->meter.file_count || (result_breach_set(&run->result) & lasting) ||
-           tasks_alive(&run->tasks) > 1 || !scratch_is_as_new(run, state->resident);
+    return state->spoiled || run->decoys.signalled || run->end.failure || run->end.lost ||
+           run->decoys.connection_count || run->meter.file_count ||
+           (result_breach_set(&run->result) & lasting) || tasks_alive(&run->tasks) > 1 ||
+           !scratch_is_as_new(run, state->resident);
 }
 
 bool resident_renew(struct run *run)
@@ -140,10 +142,10 @@ bool resident_renew(struct run *run)
         }
         tasks_remove(&run->tasks, task);
     }
-    own_layers_free(&run->target);
+    target_layers_free(&run->target);
     run->meter = (struct resource_meter){0};
     resident->parked = false;
-    run->pid = resident->tid;
+    run->child.pid = resident->tid;
     begin_anew(run);
     return true;
 }

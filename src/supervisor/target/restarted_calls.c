@@ -22,7 +22,8 @@ static bool filter_allows_call(const struct task *task)
 {
     struct seccomp_data data;
     return !registers_filter_data(task->tid, &data) ||
-           (filter_action(task->own.filters, &data) & SECCOMP_RET_ACTION_FULL) == SECCOMP_RET_ALLOW;
+           (filter_action(task->layers.filters, &data) & SECCOMP_RET_ACTION_FULL) ==
+               SECCOMP_RET_ALLOW;
 }
 
 /* Python waits by poll, or until a given time. So only poll has to be told how much is left. */

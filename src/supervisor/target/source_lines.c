@@ -8,6 +8,7 @@
 #include "os/remote.h"
 #include "supervisor/evidence/attribution.h"
 #include "supervisor/evidence/evidence.h"
+#include "supervisor/target/control.h"
 
 bool call_seeks_source_lines(const struct run *run, const struct task *task)
 {

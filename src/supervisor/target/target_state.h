@@ -17,16 +17,16 @@
 struct control {
     bool recorded;
     unsigned attempts; /* with a script's harmless inputs */
-    unsigned merit;    /* of the best of those so far, which the rest is from */
+    unsigned quality;  /* of the best of those so far, which the rest is from */
     const char *snippet;
-    json_t *deeds;    /* how often it did each thing */
+    json_t *actions;  /* how often it did each thing */
     char *warning;    /* why it may mislead; or NULL */
     unsigned layers;  /* the kernel layers that it applied */
     size_t lingering; /* how many processes it left waiting */
 };
 
 /* The layers that the target has put on one thread. A new thread has its parent's. */
-struct own_layers {
+struct target_layers {
     struct grants landlock; /* the masks alone */
     const struct filter_chain *filters;
     struct limits limits; /* `is_layers` says which it has set */
@@ -35,7 +35,7 @@ struct own_layers {
 };
 
 /* A call that adds to those, until its result is known. */
-struct own_change {
+struct layer_change {
     bool pending;
     bool is_targets; /* not the snippet's */
     struct filter_chain *filter;
@@ -51,7 +51,7 @@ struct ruleset_descriptor {
 };
 
 /* A timer that the target has set, and that has not gone off; or zero. */
-struct own_timer {
+struct target_timer {
     pid_t process;
     int signal;
     double length_ms;
@@ -60,14 +60,14 @@ struct own_timer {
 /* The part of a run that starts again with each snippet. */
 struct target_turn {
     struct control *control; /* that it is held against, or is recording */
-    json_t *deeds;           /* how many of the control's it has used up */
+    json_t *actions;         /* how many of the control's it has used up */
     unsigned layers;         /* the kernel layers that it has applied */
     unsigned
         decoys_excused; /* the kinds of breach for which the control explains a decoy's state */
     int lines_left_out;
     int script_line;
     int crash_signal; /* of a process other than the first */
-    struct own_timer timer;
+    struct target_timer timer;
     const char
         *unprivileged_call; /* one of its own that failed for want of no_new_privs; or NULL */
     size_t lingering;       /* of a control run, once it is over */

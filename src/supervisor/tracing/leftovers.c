@@ -10,7 +10,7 @@
 
 static bool control_has_settled(const struct run *run)
 {
-    if (clock_ms() - run->first_ended_ms < SETTLING_MS)
+    if (clock_ms() - run->times.first_ended_ms < SETTLING_MS)
         return false;
     for (size_t i = 0; i < run->tasks.count; i++) {
         const struct task *task = run->tasks.items[i];
@@ -25,7 +25,7 @@ void leftovers_check(struct run *run)
     struct target_turn *turn = &run->target.turn;
     size_t helpers = 0;
     size_t others = 0;
-    if (!run->first_ended_ms || run->ending)
+    if (!run->times.first_ended_ms || run->end.begun)
         return;
     for (size_t i = 0; i < run->tasks.count; i++) {
         const struct task *task = run->tasks.items[i];
@@ -40,5 +40,5 @@ void leftovers_check(struct run *run)
         return;
     turn->lingering = helpers;
     decoys_check_all(run);
-    run_end(run, run->stopped);
+    run_end(run, run->end.stopped);
 }

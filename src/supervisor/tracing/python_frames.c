@@ -155,11 +155,11 @@ bool thread_is_in_module(const struct interpreter_facts *facts, pid_t tid, const
     return false;
 }
 
-bool process_is_at_own_work(const struct interpreter_facts *facts, pid_t tid)
+bool preamble_is_at_work(const struct interpreter_facts *facts, pid_t tid)
 {
-    char at_own_work = 0;
+    char preamble_at_work = 0;
     return facts->map &&
-           remote_read(tid, facts->map + offsetof(struct observer_map, at_own_work), &at_own_work,
-                       sizeof at_own_work) &&
-           at_own_work;
+           remote_read(tid, facts->map + offsetof(struct observer_map, preamble_at_work),
+                       &preamble_at_work, sizeof preamble_at_work) &&
+           preamble_at_work;
 }

@@ -21,4 +21,4 @@ struct whereabouts whereabouts_of_thread(const struct interpreter_facts *facts, 
 /* Whether a frame of that thread has `name` in its file's path. */
 bool thread_is_in_module(const struct interpreter_facts *facts, pid_t tid, const char *name);
 /* Whether the calls that the process makes now are the preamble's. */
-bool process_is_at_own_work(const struct interpreter_facts *facts, pid_t tid);
+bool preamble_is_at_work(const struct interpreter_facts *facts, pid_t tid);

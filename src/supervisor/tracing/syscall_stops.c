@@ -16,13 +16,13 @@
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/target/control.h"
-#include "supervisor/target/own_filter.h"
-#include "supervisor/target/own_layers.h"
 #include "supervisor/target/restarted_calls.h"
+#include "supervisor/target/target_filter.h"
+#include "supervisor/target/target_layers.h"
 #include "supervisor/target/telling_calls.h"
-#include "supervisor/tracing/own_files.h"
 #include "supervisor/tracing/redirect.h"
 #include "supervisor/tracing/registers.h"
+#include "supervisor/tracing/scratch_calls.h"
 #include "supervisor/tracing/take_notice.h"
 
 /* What a program would hear from a kernel that lacked the thing. */
@@ -109,7 +109,7 @@ static enum resumption admit(struct run *run, struct task *task)
     /* Its word counts only while it is still inside an import. */
     if (role == ROLE_SPAWN && task->about_to_probe)
         task->about_to_probe = evidence_whereabouts(run, task).importing;
-    if (own_files_admit(run, task))
+    if (scratch_calls_admit(run, task))
         return RESUME_FREELY;
     int failure = judge(run, task);
     task->about_to_probe &= !failure || role != ROLE_SPAWN || is_vfork(call);
@@ -122,7 +122,7 @@ static enum resumption admit(struct run *run, struct task *task)
         return RESUME_FREELY;
 
     /* The first process's parent is outside its namespace; the decoy stands in for it. */
-    if (call->number == SYS_getppid && task->process == run->pid &&
+    if (call->number == SYS_getppid && task->process == run->child.pid &&
         run->server->cell.kind == CELL_FULL)
         registers_answer(task->tid, CELL_DECOY_PID);
     if (role == ROLE_SIGNAL || (call->number == SYS_fcntl && !call_is_narrow(call, 0)))
@@ -147,7 +147,7 @@ enum resumption call_began(struct run *run, struct task *task)
         registers_answer(task->tid, 0);
         return take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
     }
-    run->touched = true;
+    run->decoys.touched = true;
     if (run->server->ops->has_resident && !call_is_traceless(call, task->self))
         run->target.spoiled = true;
     timeline_call_began(run, task, call);
@@ -155,9 +155,10 @@ enum resumption call_began(struct run *run, struct task *task)
         registers_answer(task->tid, -ENOSYS);
         return RESUME_FREELY;
     }
-    enum own_ruling own = run->server->ops->confines_itself ? own_layers_admit(run, task) : OWN_NOT;
-    if (own != OWN_NOT)
-        return own == OWN_MAKE ? RESUME_TO_RESULT : RESUME_FREELY;
+    enum layer_call_ruling ruling =
+        run->server->ops->confines_itself ? target_layers_admit(run, task) : LAYER_CALL_NONE;
+    if (ruling != LAYER_CALL_NONE)
+        return ruling == LAYER_CALL_MAKE ? RESUME_TO_RESULT : RESUME_FREELY;
     telling_call_began(run, task);
     return admit(run, task);
 }
@@ -179,7 +180,7 @@ static void check_effects(struct run *run, struct task *task, enum call_role rol
 static void call_ended(struct run *run, struct task *task, int64_t result)
 {
     redirect_undo(task);
-    own_layers_note_result(run, task, result);
+    target_layers_note_result(run, task, result);
     enum call_role role = call_info(task->call.number)->role;
     resource_use_account(run, task, result);
     if (result >= 0 && run->server->cell.kind == CELL_FULL)
@@ -200,16 +201,16 @@ void call_stopped(struct run *run, struct task *task)
     int64_t result;
     task->spawning &= !task->awaited;
     if (registers_result(task->tid, &result)) {
-        if (task->own.filters)
+        if (task->layers.filters)
             restart_after_call(task, result);
         if (task->awaited)
             call_ended(run, task, result);
         timeline_call_ended(run, task, &result);
     } else if (registers_call(task->tid, &call)) {
-        if (task->own.filters)
+        if (task->layers.filters)
             restart_before_call(task, &call);
         timeline_call_began(run, task, &call);
-        if (task->own.filters)
-            own_filter_judge(run, task, &call);
+        if (task->layers.filters)
+            target_filter_judge(run, task, &call);
     }
 }

@@ -37,7 +37,7 @@ static void take_step(struct run *run, const struct task *task, const struct not
     const struct event *said = &notice->event;
     struct trace_entry step = {notice->step, said->line ? said->line : task->origin_line,
                                said->count, 0, said->detail};
-    if (!run->watch.budget ||
+    if (!run->ordered.watch.budget ||
         (step.kind == TRACE_EXPOSURE && !evidence_exposure(run, step.line, step.detail)))
         return;
     run->result.watch_cut_short |= step.kind == TRACE_LIMIT;
@@ -58,7 +58,7 @@ bool take_notice(struct run *run, struct task *task)
     switch (notice.kind) {
     case NOTICE_WAITING:
         run->phase = PHASE_WAITING;
-        run->input_address = task->call.args[3];
+        run->child.input_address = task->call.args[3];
         break;
     case NOTICE_REFUSAL:
         if (run->phase != PHASE_HANDING)
@@ -75,7 +75,7 @@ bool take_notice(struct run *run, struct task *task)
         result->syntax_error.message = take_text(&notice);
         result->syntax_error.line = notice.event.line;
         result->syntax_error.column = notice.event.column;
-        run->over = run->phase != PHASE_HANDING;
+        run->end.over = run->phase != PHASE_HANDING;
         break;
     case NOTICE_ANSWER:
         result->answer = take_text(&notice);
@@ -83,7 +83,7 @@ bool take_notice(struct run *run, struct task *task)
     case NOTICE_CHECKED:
         if (run->phase == PHASE_HANDING)
             decoys_check_all(run);
-        run->checked = run->over = true;
+        run->checked = run->end.over = true;
         break;
     case NOTICE_EXECUTING:
         run->checked = result->executed = true;
@@ -111,5 +111,5 @@ bool take_notice(struct run *run, struct task *task)
         run_fail(run, notice.event.detail);
     }
     free(notice.event.detail);
-    return run->phase != PHASE_WAITING && !run->over;
+    return run->phase != PHASE_WAITING && !run->end.over;
 }

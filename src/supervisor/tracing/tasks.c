@@ -24,7 +24,7 @@ struct task *tasks_add_child(struct tasks *tasks, const struct task *parent, pid
     task->self = task->self ? task->self : task->process;
     task->foreign = parent->foreign;
     task->facts = parent->facts;
-    task->own = parent->own;
+    task->layers = parent->layers;
     buf_free(&status);
     return task;
 }

@@ -16,7 +16,7 @@ struct interrupted_sleep {
 struct task {
     pid_t tid;
     pid_t process;                  /* as we see it */
-    pid_t self;                     /* the same, as it sees it */
+    pid_t self;                     /* its process, as it sees that itself */
     int origin_line;                /* the snippet's line that started it */
     bool foreign;                   /* its process is not an interpreter that has the observer */
     struct interpreter_facts facts; /* of that interpreter; zero while it is foreign */
@@ -32,8 +32,8 @@ struct task {
     bool probing;             /* its process is such a probe */
     bool runs_system_program; /* going by its latest exec */
 
-    struct own_layers own; /* these are for a target */
-    struct own_change change;
+    struct target_layers layers; /* these are for a target */
+    struct layer_change change;
     struct interrupted_sleep sleep;
     pid_t
         started_by; /* the process that started this one, if that was the target's doing; else 0 */

@@ -13,11 +13,11 @@
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/target/control.h"
 #include "supervisor/target/joining.h"
-#include "supervisor/target/own_clock.h"
-#include "supervisor/target/own_limits.h"
-#include "supervisor/target/own_rulesets.h"
 #include "supervisor/target/resident.h"
 #include "supervisor/target/restarted_calls.h"
+#include "supervisor/target/target_clock.h"
+#include "supervisor/target/target_limits.h"
+#include "supervisor/target/target_rulesets.h"
 #include "supervisor/tracing/leftovers.h"
 #include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/syscall_stops.h"
@@ -69,7 +69,7 @@ static unsigned long event_message(pid_t tid)
 static void resume(const struct run *run, struct task *task, bool to_result, int signal)
 {
     bool stops =
-        to_result || task->in_followed_call || task->own.filters || timeline_follows_calls(run);
+        to_result || task->in_followed_call || task->layers.filters || timeline_follows_calls(run);
     task->awaited = to_result;
     ptrace(stops ? PTRACE_SYSCALL : PTRACE_CONT, task->tid, 0, signal);
 }
@@ -88,12 +88,12 @@ static enum resumption note_birth(struct run *run, struct task *parent)
     child->origin_line = evidence_line(run, parent);
     child->probing = probing && (parent->probing || child->process != parent->process);
     if (child->process != parent->process)
-        own_rulesets_inherit(run, parent->process, child->process);
+        target_rulesets_inherit(run, parent->process, child->process);
     if (child->process == parent->process)
         child->from_import = parent->from_import;
     else if (parent->tid != run->target.resident && control_explains(run, "spawn", ""))
         child->started_by = parent->process;
-    if (run->ending)
+    if (run->end.begun)
         kill(tid, SIGKILL);
     if (claim_newborn(tid))
         resume(run, child, false, 0);
@@ -119,7 +119,7 @@ static void note_exec(struct run *run, struct task *task)
     /* A script may leave its input to another interpreter. */
     run->target.turn.ran_text |= policy_is_observable(run->server->plan->policy) &&
                                  caller->program && strstr(caller->program, "/python");
-    task->own = caller->own;
+    task->layers = caller->layers;
     task->origin_line = caller->origin_line;
     task->foreign = true;
     task->facts = (struct interpreter_facts){0};
@@ -153,15 +153,15 @@ static int note_signal(struct run *run, const struct task *task, int number)
     siginfo_t info = {0};
     ptrace(PTRACE_GETSIGINFO, task->tid, 0, &info);
     if (number == SIGXCPU && info.si_code == SI_KERNEL &&
-        !own_limits_blame(run, task, RESOURCE_CPU, 0) &&
-        !limit_was_lowered(&run->limits, RESOURCE_CPU, task->tid)) {
+        !target_limits_blame(run, task, RESOURCE_CPU, 0) &&
+        !limit_was_lowered(&run->ordered.limits, RESOURCE_CPU, task->tid)) {
         evidence_limit(run, task, RESOURCE_CPU, 0);
         run_end(run, true);
     }
     if (info.si_code == SI_KERNEL)
-        own_clock_note_signal(run, task, number);
+        target_clock_note_signal(run, task, number);
     /* A stop from outside would use up the run's time. */
-    if (number == SIGSTOP && info.si_code == SI_USER && !run->signalled)
+    if (number == SIGSTOP && info.si_code == SI_USER && !run->decoys.signalled)
         return 0;
     /* Some ways of collecting core dumps heed no limit, so none is ever begun. */
     if (!dumps_core(number) || !has_default_action(task->tid, number))
@@ -182,47 +182,47 @@ static void note_last_moment(struct run *run)
 
 static bool ran_out_of_cpu(const struct run *run, uint64_t charged_ms)
 {
-    uint64_t limit = run->limits.of[RESOURCE_CPU].figure;
+    uint64_t limit = run->ordered.limits.of[RESOURCE_CPU].figure;
     return limit && charged_ms >= limit;
 }
 
 static void note_death(struct run *run, struct task *task, const struct task_change *change)
 {
-    bool first = task->tid == run->pid;
+    bool first = task->tid == run->child.pid;
     bool killed = WIFSIGNALED(change->status) && WTERMSIG(change->status) == SIGKILL;
-    bool by_own_limit = killed && !run->ending && task->tid == task->process &&
-                        own_limits_blame_death(run, task, change->charged_ms);
+    bool by_targets_limit = killed && !run->end.begun && task->tid == task->process &&
+                            target_limits_blame_death(run, task, change->charged_ms);
     tasks_bury(&run->tasks, task);
     if (first) {
-        run->status = change->status;
-        if (killed && !run->ending && !run->fatal_signal && !by_own_limit) {
-            run->stopped = ran_out_of_cpu(run, change->charged_ms);
-            if (run->stopped)
+        run->end.status = change->status;
+        if (killed && !run->end.begun && !run->end.fatal_signal && !by_targets_limit) {
+            run->end.stopped = ran_out_of_cpu(run, change->charged_ms);
+            if (run->end.stopped)
                 evidence_limit(run, NULL, RESOURCE_CPU, 0);
-            run->lost = !run->stopped && !run->signalled;
+            run->end.lost = !run->end.stopped && !run->decoys.signalled;
         }
         note_last_moment(run);
-        run->first_ended_ms = clock_ms();
-        if (run->stopped || run->lost || !run_has_started(run))
-            run_end(run, run->stopped);
+        run->times.first_ended_ms = clock_ms();
+        if (run->end.stopped || run->end.lost || !run_has_started(run))
+            run_end(run, run->end.stopped);
     }
     leftovers_check(run);
-    run->over |= tasks_alive(&run->tasks) == 0;
+    run->end.over |= tasks_alive(&run->tasks) == 0;
 }
 
 /* The verdict need not wait for the kernel to take a lone process apart. */
 static enum resumption note_exit(struct run *run, const struct task *task)
 {
     int status = (int)event_message(task->tid);
-    if (task->tid != run->pid || run->ending)
+    if (task->tid != run->child.pid || run->end.begun)
         return RESUME_FREELY;
     note_last_moment(run);
     if (run->server->ops->note_end)
         run->server->ops->note_end(run);
     if (tasks_alive(&run->tasks) > 1 || !WIFEXITED(status))
         return RESUME_FREELY;
-    run->status = status;
-    run->over = true;
+    run->end.status = status;
+    run->end.over = true;
     return RESUME_NOT;
 }
 
@@ -244,12 +244,12 @@ static void handle_stop(struct run *run, struct task *task, int status)
         note_exec(run, task);
     } else if (event == PTRACE_EVENT_EXIT) {
         next = note_exit(run, task);
-    } else if (run->ending) {
+    } else if (run->end.begun) {
         kill(task->tid, SIGKILL);
     } else if (event == PTRACE_EVENT_SECCOMP) {
         next = call_began(run, task);
     } else if (event == PTRACE_EVENT_STOP) {
-        if (number == SIGTRAP && task->own.filters)
+        if (number == SIGTRAP && task->layers.filters)
             restart_note_interruption(task);
         if (number != SIGTRAP && ptrace(PTRACE_LISTEN, task->tid, 0, 0) == 0)
             next = RESUME_NOT;

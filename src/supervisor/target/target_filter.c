@@ -1,4 +1,4 @@
-#include "supervisor/target/own_filter.h"
+#include "supervisor/target/target_filter.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -26,12 +26,12 @@ static bool is_harmless_probe(const struct run *run, const struct task *task)
             call_set_has(&run->server->syscalls.reduced.quiet, call, task->self));
 }
 
-void own_filter_judge(struct run *run, struct task *task, const struct call *call)
+void target_filter_judge(struct run *run, struct task *task, const struct call *call)
 {
     struct seccomp_data data;
     if (!registers_filter_data(task->tid, &data))
         return;
-    uint32_t verdict = filter_action(task->own.filters, &data);
+    uint32_t verdict = filter_action(task->layers.filters, &data);
     uint32_t action = verdict & SECCOMP_RET_ACTION_FULL;
     /* It is meant for a tracer of the target's, and there is none. */
     task->traced_by_filter = action == SECCOMP_RET_TRACE;

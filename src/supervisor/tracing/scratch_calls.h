@@ -6,4 +6,4 @@
 
 /* True if the task can be resumed: it may make its call, or that has been made for it. False if the
  * call is to be judged as any other. */
-bool own_files_admit(const struct run *run, const struct task *task);
+bool scratch_calls_admit(const struct run *run, const struct task *task);

@@ -1,4 +1,4 @@
-#include "supervisor/target/own_rulesets.h"
+#include "supervisor/target/target_rulesets.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -15,7 +15,7 @@ void ruleset_merge(struct grants *into, const struct grants *from)
     into->scopes |= from->scopes;
 }
 
-struct grants own_rulesets_find(const struct run *run, const struct task *task, int fd)
+struct grants target_rulesets_find(const struct run *run, const struct task *task, int fd)
 {
     const struct target_state *state = &run->target;
     for (size_t i = state->ruleset_count; i-- > 0 && state->ruleset_count < DESCRIPTOR_LIMIT;)
@@ -30,7 +30,7 @@ static void remember(struct target_state *state, struct ruleset_descriptor descr
         *ARRAY_PUSH(state->rulesets, state->ruleset_count) = descriptor;
 }
 
-void own_rulesets_inherit(struct run *run, pid_t parent, pid_t child)
+void target_rulesets_inherit(struct run *run, pid_t parent, pid_t child)
 {
     struct target_state *state = &run->target;
     for (size_t i = 0, count = state->ruleset_count; i < count; i++)
@@ -50,12 +50,12 @@ static bool copies_a_ruleset(const struct task *task, int result)
     return copies && remote_path(task->tid, result, path) && strstr(path, "[landlock-ruleset]");
 }
 
-void own_rulesets_note(struct run *run, const struct task *task, int result)
+void target_rulesets_note(struct run *run, const struct task *task, int result)
 {
     struct target_state *state = &run->target;
     struct grants masks = task->change.ruleset;
     if (state->ruleset_count && copies_a_ruleset(task, result))
-        masks = own_rulesets_find(run, task, (int)task->call.args[0]);
+        masks = target_rulesets_find(run, task, (int)task->call.args[0]);
     else if (task->call.number != SYS_landlock_create_ruleset || !task->call.args[0])
         return;
     ruleset_merge(&state->all_rulesets, &masks);

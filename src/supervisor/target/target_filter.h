@@ -5,4 +5,4 @@
 #include "supervisor/run.h"
 
 /* At that stop. Records the event if a filter refuses the call. */
-void own_filter_judge(struct run *run, struct task *task, const struct call *call);
+void target_filter_judge(struct run *run, struct task *task, const struct call *call);

@@ -1,7 +1,7 @@
 /* Another thread could change a path once it has been looked at. So the supervisor takes hold of
  * the file, checks what it holds, and makes the change itself. A lock has to be the task's own; the
  * most that a race can win there is a lock, until the run ends, on a file that it may read. */
-#include "supervisor/tracing/own_files.h"
+#include "supervisor/tracing/scratch_calls.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,7 +43,7 @@ static bool lies_in_scratch(const struct run *run, const char *path)
            strcmp(path, run->confinement.scratch) != 0;
 }
 
-static bool holds_own_file(const struct run *run, int held)
+static bool holds_scratch_file(const struct run *run, int held)
 {
     char path[PATH_MAX];
     struct stat file;
@@ -69,7 +69,7 @@ static int hold_named(const struct run *run, const struct task *task, int at)
     const struct call *call = &task->call;
     char given[PATH_MAX];
     char start[PATH_MAX];
-    struct resolved target;
+    struct resolved resolved;
     struct proc_path root = proc_file(task->tid, "root");
     bool found = remote_string(task->tid, call->args[at], given) && *given &&
                  remote_path(task->tid, at > 0 ? (int)call->args[0] : AT_FDCWD, start);
@@ -79,13 +79,13 @@ static int hold_named(const struct run *run, const struct task *task, int at)
                            found ? given + (moved ? strlen("/tmp") : 0) : "");
     found = found &&
             resolve_path(&(struct viewer){.root = root.text, .self = task->self}, start, path,
-                         follows_link(call), &target) &&
-            lies_in_scratch(run, target.path);
+                         follows_link(call), &resolved) &&
+            lies_in_scratch(run, resolved.path);
     free(path);
     errno = EPERM;
     if (!found)
         return -1;
-    path = xasprintf("%s%s", root.text, target.path);
+    path = xasprintf("%s%s", root.text, resolved.path);
     int held = open(path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
     free(path);
     return held;
@@ -108,7 +108,7 @@ static int make_change(const struct task *task, const char *name, int held)
     return utimensat(AT_FDCWD, file.text, call->args[2] ? times : NULL, 0) == 0 ? 0 : -errno;
 }
 
-bool own_files_admit(const struct run *run, const struct task *task)
+bool scratch_calls_admit(const struct run *run, const struct task *task)
 {
     const struct call *call = &task->call;
     const char *name = call_info(call->number)->name;
@@ -122,7 +122,7 @@ bool own_files_admit(const struct run *run, const struct task *task)
                    ? hold_named(run, task, at)
                    : open(proc_descriptor(task->tid, (int)call->args[0]).text, O_PATH | O_CLOEXEC);
     bool absent = by_name && held < 0 && errno == ENOENT;
-    bool own = absent || (held >= 0 && holds_own_file(run, held));
+    bool own = absent || (held >= 0 && holds_scratch_file(run, held));
     if (own && !is_lock(call))
         registers_answer(task->tid, absent ? -ENOENT : make_change(task, name, held));
     fd_close(&held);

@@ -4,18 +4,18 @@
  */
 #pragma once
 
-#include "supervisor/target/own_layers.h"
+#include "supervisor/target/target_layers.h"
 
-/* For any call, as own_layers_admit. */
-enum own_ruling own_clock_admit(struct run *run, struct task *task);
+/* For any call, as target_layers_admit. */
+enum layer_call_ruling target_clock_admit(struct run *run, struct task *task);
 /* For a signal from the kernel. Records the event if it is that of the target's timer. */
-void own_clock_note_signal(struct run *run, const struct task *task, int number);
+void target_clock_note_signal(struct run *run, const struct task *task, int number);
 
-enum own_deadline {
+enum targets_deadline {
     DEADLINE_NONE, /* nothing of the target's would end the run */
     DEADLINE_NEAR, /* its timer or its limit on processor time will, soon enough to wait for */
     DEADLINE_FAR,
 };
 
 /* For a run that has used up its time. */
-enum own_deadline own_clock_deadline(const struct run *run);
+enum targets_deadline target_clock_deadline(const struct run *run);

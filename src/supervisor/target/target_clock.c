@@ -1,4 +1,4 @@
-#include "supervisor/target/own_clock.h"
+#include "supervisor/target/target_clock.h"
 
 #include <signal.h>
 #include <string.h>
@@ -15,10 +15,10 @@
 #define EXTENSION_MS 10000
 #define REACTION_MS 2000
 
-static enum own_ruling leave_unmade(const struct task *task)
+static enum layer_call_ruling leave_unmade(const struct task *task)
 {
     registers_answer(task->tid, 0);
-    return OWN_ANSWERED;
+    return LAYER_CALL_ANSWERED;
 }
 
 static void add_event(struct run *run, const struct task *task, enum rule rule, const char *what)
@@ -29,13 +29,13 @@ static void add_event(struct run *run, const struct task *task, enum rule rule, 
 }
 
 /* Its signal is 0 for any other call. Its length is 0 if it is being stopped, or only ticks. */
-static struct own_timer timer_of_call(const struct task *task)
+static struct target_timer timer_of_call(const struct task *task)
 {
     static const int signals[] = {
         [ITIMER_REAL] = SIGALRM, [ITIMER_VIRTUAL] = SIGVTALRM, [ITIMER_PROF] = SIGPROF};
     const struct call *call = &task->call;
     const char *name = call_info(call->number)->name;
-    struct own_timer timer = {.process = task->process};
+    struct target_timer timer = {.process = task->process};
     struct itimerval given;
     if (name && strcmp(name, "alarm") == 0) {
         timer.signal = SIGALRM;
@@ -51,27 +51,28 @@ static struct own_timer timer_of_call(const struct task *task)
 }
 
 /* A process has one timer of each kind, so one that the snippet sets replaces the target's. */
-static enum own_ruling admit_timer(struct run *run, const struct task *task, struct own_timer timer)
+static enum layer_call_ruling admit_timer(struct run *run, const struct task *task,
+                                          struct target_timer timer)
 {
-    struct own_timer *kept = &run->target.turn.timer;
-    bool is_targets = timer.length_ms > 0 && own_layers_claim(run, LAYER_RLIMIT, "timer");
+    struct target_timer *kept = &run->target.turn.timer;
+    bool is_targets = timer.length_ms > 0 && target_layers_claim(run, LAYER_RLIMIT, "timer");
     if (is_targets && !run_layer_on(run, LAYER_RLIMIT))
         return leave_unmade(task);
     if (is_targets)
         *kept = timer;
     else if (kept->process == timer.process && kept->signal == timer.signal)
-        *kept = (struct own_timer){0};
-    return OWN_NOT;
+        *kept = (struct target_timer){0};
+    return LAYER_CALL_NONE;
 }
 
 /* An earlier kill cannot be told from the way that a target clears up after any snippet. */
-static enum own_ruling admit_kill(struct run *run, const struct task *task)
+static enum layer_call_ruling admit_kill(struct run *run, const struct task *task)
 {
     pid_t aim = (pid_t)task->call.args[0];
     int number = (int)task->call.args[1];
     if ((number != SIGKILL && number != SIGTERM) ||
-        clock_ms() - run->started_ms < 1000 * run->confinement.settings.timeout)
-        return OWN_NOT;
+        clock_ms() - run->times.started_ms < 1000 * run->confinement.settings.timeout)
+        return LAYER_CALL_NONE;
     for (size_t i = 0; i < run->tasks.count; i++) {
         const struct task *other = run->tasks.items[i];
         if (other->dead || other->started_by != task->process ||
@@ -83,36 +84,36 @@ static enum own_ruling admit_kill(struct run *run, const struct task *task)
                   "the target ended the snippet's process after the time-out");
         break;
     }
-    return OWN_NOT;
+    return LAYER_CALL_NONE;
 }
 
-enum own_ruling own_clock_admit(struct run *run, struct task *task)
+enum layer_call_ruling target_clock_admit(struct run *run, struct task *task)
 {
     if (task->call.number == SYS_kill)
         return admit_kill(run, task);
-    struct own_timer timer = timer_of_call(task);
-    return timer.signal ? admit_timer(run, task, timer) : OWN_NOT;
+    struct target_timer timer = timer_of_call(task);
+    return timer.signal ? admit_timer(run, task, timer) : LAYER_CALL_NONE;
 }
 
-void own_clock_note_signal(struct run *run, const struct task *task, int number)
+void target_clock_note_signal(struct run *run, const struct task *task, int number)
 {
-    struct own_timer *timer = &run->target.turn.timer;
+    struct target_timer *timer = &run->target.turn.timer;
     if (timer->process != task->process || timer->signal != number)
         return;
     add_event(run, task, number == SIGALRM ? RULE_LIMIT_WALL_CLOCK : RULE_LIMIT_CPU,
               "the target's own timer went off");
-    *timer = (struct own_timer){0};
+    *timer = (struct target_timer){0};
     /* The target needs time to act on it, and a snippet that outlasts it still meets our clock. */
-    uint64_t *ours = &run->limits.of[RESOURCE_WALL_CLOCK].figure;
-    uint64_t needed = (uint64_t)(clock_ms() - run->started_ms) + REACTION_MS;
+    uint64_t *ours = &run->ordered.limits.of[RESOURCE_WALL_CLOCK].figure;
+    uint64_t needed = (uint64_t)(clock_ms() - run->times.started_ms) + REACTION_MS;
     *ours = needed > *ours ? needed : *ours;
 }
 
 /* The length of the shortest limit that is running out for this thread; 0 if there is none. */
 static double pending_limit_ms(const struct run *run, const struct task *task)
 {
-    const struct own_timer *timer = &run->target.turn.timer;
-    const struct limit *cpu = &task->own.limits.of[RESOURCE_CPU];
+    const struct target_timer *timer = &run->target.turn.timer;
+    const struct limit *cpu = &task->layers.limits.of[RESOURCE_CPU];
     bool has_timer = timer->process == task->process;
     bool works = (has_timer || cpu->is_layers) && !proc_is_asleep(task->tid);
     double length = has_timer && (works || timer->signal == SIGALRM) ? timer->length_ms : 0;
@@ -121,15 +122,15 @@ static double pending_limit_ms(const struct run *run, const struct task *task)
                : length;
 }
 
-enum own_deadline own_clock_deadline(const struct run *run)
+enum targets_deadline target_clock_deadline(const struct run *run)
 {
-    double latest = (double)run->limits.of[RESOURCE_WALL_CLOCK].figure + EXTENSION_MS;
-    enum own_deadline deadline = DEADLINE_NONE;
+    double latest = (double)run->ordered.limits.of[RESOURCE_WALL_CLOCK].figure + EXTENSION_MS;
+    enum targets_deadline deadline = DEADLINE_NONE;
     for (size_t i = 0; run_target(run) && !control_is_setting_up(run) && i < run->tasks.count;
          i++) {
         const struct task *task = run->tasks.items[i];
         double length = task->dead || task->parked ? 0 : pending_limit_ms(run, task);
-        if (length > 0 && length < latest && clock_ms() - run->started_ms < latest)
+        if (length > 0 && length < latest && clock_ms() - run->times.started_ms < latest)
             return DEADLINE_NEAR;
         deadline = length > 0 ? DEADLINE_FAR : deadline;
     }

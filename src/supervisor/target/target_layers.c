@@ -1,4 +1,4 @@
-#include "supervisor/target/own_layers.h"
+#include "supervisor/target/target_layers.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -7,9 +7,9 @@
 
 #include "os/remote.h"
 #include "supervisor/target/control.h"
-#include "supervisor/target/own_clock.h"
-#include "supervisor/target/own_limits.h"
-#include "supervisor/target/own_rulesets.h"
+#include "supervisor/target/target_clock.h"
+#include "supervisor/target/target_limits.h"
+#include "supervisor/target/target_rulesets.h"
 #include "supervisor/tracing/registers.h"
 
 #define LANDLOCK_ASK_VERSION 1U
@@ -25,38 +25,38 @@ static bool is_targets_doing(struct run *run, enum layer layer, const char *what
     return control_explains(run, layer_names[layer], what) || before_the_input;
 }
 
-bool own_layers_claim(struct run *run, enum layer layer, const char *what)
+bool target_layers_claim(struct run *run, enum layer layer, const char *what)
 {
     bool is_targets = is_targets_doing(run, layer, what);
     run->target.turn.layers |= is_targets ? LAYER_BIT(layer) : 0;
     return is_targets;
 }
 
-static enum own_ruling answer(const struct task *task, int64_t result)
+static enum layer_call_ruling answer(const struct task *task, int64_t result)
 {
     registers_answer(task->tid, result);
-    return OWN_ANSWERED;
+    return LAYER_CALL_ANSWERED;
 }
 
 /* libseccomp learns what the kernel has from how such calls fail. */
-static enum own_ruling answer_question(struct run *run, const struct task *task, int failure)
+static enum layer_call_ruling answer_question(struct run *run, const struct task *task, int failure)
 {
-    return is_targets_doing(run, LAYER_SECCOMP, "ask") ? answer(task, -failure) : OWN_NOT;
+    return is_targets_doing(run, LAYER_SECCOMP, "ask") ? answer(task, -failure) : LAYER_CALL_NONE;
 }
 
 /* The cell has set no_new_privs, which an ordinary user's process starts without. So the kernel
  * would take a call that fails wherever the target is deployed, and leaves it unconfined there. */
-static enum own_ruling refuse_unprivileged(struct run *run, const struct task *task,
-                                           enum layer layer, int failure)
+static enum layer_call_ruling refuse_unprivileged(struct run *run, const struct task *task,
+                                                  enum layer layer, int failure)
 {
     if (!is_targets_doing(run, layer, "unprivileged"))
-        return OWN_NOT;
+        return LAYER_CALL_NONE;
     run->target.turn.unprivileged_call =
         layer == LAYER_LANDLOCK ? "a Landlock rule set" : "a seccomp filter";
     return answer(task, -failure);
 }
 
-static enum own_ruling admit_ruleset(struct run *run, struct task *task)
+static enum layer_call_ruling admit_ruleset(struct run *run, struct task *task)
 {
     const uint64_t *args = task->call.args;
     int abi = run->server->plan->landlock_abi;
@@ -66,23 +66,23 @@ static enum own_ruling admit_ruleset(struct run *run, struct task *task)
     if (remote_read(task->tid, args[0], masks, args[1] < sizeof masks ? args[1] : sizeof masks))
         task->change.ruleset =
             (struct grants){.files = masks[0], .ports = masks[1], .scopes = masks[2]};
-    return OWN_MAKE;
+    return LAYER_CALL_MAKE;
 }
 
-static enum own_ruling admit_restriction(struct run *run, struct task *task)
+static enum layer_call_ruling admit_restriction(struct run *run, struct task *task)
 {
     bool sets_it = task->call.args[1] & LANDLOCK_SETS_NO_NEW_PRIVS;
-    if (!task->own.no_new_privs && !sets_it)
+    if (!task->layers.no_new_privs && !sets_it)
         return refuse_unprivileged(run, task, LAYER_LANDLOCK, EPERM);
-    if (!own_layers_claim(run, LAYER_LANDLOCK, "restrict"))
-        return OWN_NOT;
+    if (!target_layers_claim(run, LAYER_LANDLOCK, "restrict"))
+        return LAYER_CALL_NONE;
     if (!run_layer_on(run, LAYER_LANDLOCK)) {
-        task->own.no_new_privs = true;
+        task->layers.no_new_privs = true;
         return answer(task, 0);
     }
-    task->change = (struct own_change){
-        .pending = true, .ruleset = own_rulesets_find(run, task, (int)task->call.args[0])};
-    return OWN_MAKE;
+    task->change = (struct layer_change){
+        .pending = true, .ruleset = target_rulesets_find(run, task, (int)task->call.args[0])};
+    return LAYER_CALL_MAKE;
 }
 
 /* The copy only ever describes a call. NULL if it cannot be read. */
@@ -95,7 +95,7 @@ static struct filter_chain *copy_filter(struct run *run, const struct task *task
     struct filter_chain *filter = xcalloc(1, sizeof *filter);
     *ARRAY_PUSH(state->filters, state->filter_count) = filter;
     *filter = (struct filter_chain){xcalloc(given.len + 1U, sizeof *given.filter), given.len,
-                                    task->own.filters};
+                                    task->layers.filters};
     return remote_read(task->tid, (uint64_t)given.filter, filter->program,
                        given.len * sizeof *given.filter)
                ? filter
@@ -103,59 +103,60 @@ static struct filter_chain *copy_filter(struct run *run, const struct task *task
 }
 
 /* A filter with a listener could let through a call that ours would stop. */
-static enum own_ruling admit_filter(struct run *run, struct task *task, unsigned flags)
+static enum layer_call_ruling admit_filter(struct run *run, struct task *task, unsigned flags)
 {
     bool listens = flags & SECCOMP_FILTER_FLAG_NEW_LISTENER;
     uint64_t program = task->call.args[2];
     if (!program)
         return answer_question(run, task, listens ? EINVAL : EFAULT);
-    if (!listens && !task->own.no_new_privs)
+    if (!listens && !task->layers.no_new_privs)
         return refuse_unprivileged(run, task, LAYER_SECCOMP, EACCES);
-    if (listens || !own_layers_claim(run, LAYER_SECCOMP, "load"))
-        return OWN_NOT;
+    if (listens || !target_layers_claim(run, LAYER_SECCOMP, "load"))
+        return LAYER_CALL_NONE;
     if (!run_layer_on(run, LAYER_SECCOMP))
         return answer(task, 0);
     if (run->target.filter_count == FILTER_LIMIT)
         return answer(task, -ENOMEM);
-    task->change = (struct own_change){.pending = true, .filter = copy_filter(run, task, program)};
-    return task->change.filter ? OWN_MAKE : answer(task, -EINVAL);
+    task->change =
+        (struct layer_change){.pending = true, .filter = copy_filter(run, task, program)};
+    return task->change.filter ? LAYER_CALL_MAKE : answer(task, -EINVAL);
 }
 
-static enum own_ruling admit_seccomp(struct run *run, struct task *task)
+static enum layer_call_ruling admit_seccomp(struct run *run, struct task *task)
 {
     unsigned operation = (unsigned)task->call.args[0];
     unsigned flags = (unsigned)task->call.args[1];
     if (operation == SECCOMP_SET_MODE_FILTER)
         return admit_filter(run, task, flags);
     if (operation == SECCOMP_SET_MODE_STRICT)
-        return flags ? answer_question(run, task, EINVAL) : OWN_NOT;
+        return flags ? answer_question(run, task, EINVAL) : LAYER_CALL_NONE;
     if (operation != SECCOMP_GET_ACTION_AVAIL)
         return answer_question(run, task, EINVAL);
-    return is_targets_doing(run, LAYER_SECCOMP, "ask") ? OWN_MAKE : OWN_NOT;
+    return is_targets_doing(run, LAYER_SECCOMP, "ask") ? LAYER_CALL_MAKE : LAYER_CALL_NONE;
 }
 
 /* A process that is not dumpable is closed to its tracer too. */
-static enum own_ruling admit_prctl(struct run *run, struct task *task)
+static enum layer_call_ruling admit_prctl(struct run *run, struct task *task)
 {
     int option = (int)task->call.args[0];
     if (option == PR_SET_SECCOMP && task->call.args[1] == SECCOMP_MODE_FILTER)
         return admit_filter(run, task, 0);
-    if (option == PR_GET_NO_NEW_PRIVS && !task->own.no_new_privs)
+    if (option == PR_GET_NO_NEW_PRIVS && !task->layers.no_new_privs)
         return answer(task, 0);
     task->change.pending = option == PR_SET_NO_NEW_PRIVS;
     if (task->change.pending)
-        return OWN_MAKE;
-    return option == PR_SET_DUMPABLE ? answer(task, 0) : OWN_NOT;
+        return LAYER_CALL_MAKE;
+    return option == PR_SET_DUMPABLE ? answer(task, 0) : LAYER_CALL_NONE;
 }
 
-enum own_ruling own_layers_admit(struct run *run, struct task *task)
+enum layer_call_ruling target_layers_admit(struct run *run, struct task *task)
 {
-    task->change = (struct own_change){0};
+    task->change = (struct layer_change){0};
     switch (task->call.number) {
     case SYS_landlock_create_ruleset:
         return admit_ruleset(run, task);
     case SYS_landlock_add_rule:
-        return OWN_MAKE;
+        return LAYER_CALL_MAKE;
     case SYS_landlock_restrict_self:
         return admit_restriction(run, task);
     case SYS_seccomp:
@@ -164,33 +165,33 @@ enum own_ruling own_layers_admit(struct run *run, struct task *task)
         return admit_prctl(run, task);
     case SYS_setrlimit:
     case SYS_prlimit64:
-        return own_limits_admit(run, task);
+        return target_limits_admit(run, task);
     default:
-        return own_clock_admit(run, task);
+        return target_clock_admit(run, task);
     }
 }
 
 static void apply(const struct task *caller, struct task *task)
 {
-    task->own.no_new_privs = true;
-    ruleset_merge(&task->own.landlock, &caller->change.ruleset);
+    task->layers.no_new_privs = true;
+    ruleset_merge(&task->layers.landlock, &caller->change.ruleset);
     if (!caller->change.filter)
         return;
     /* From now on it must stop before each call. */
-    if (task != caller && !task->own.filters)
+    if (task != caller && !task->layers.filters)
         ptrace(PTRACE_INTERRUPT, task->tid, 0, 0);
-    task->own.filters = caller->change.filter;
+    task->layers.filters = caller->change.filter;
 }
 
-void own_layers_note_result(struct run *run, struct task *task, int64_t result)
+void target_layers_note_result(struct run *run, struct task *task, int64_t result)
 {
     int number = task->call.number;
     bool changed = task->change.pending && result == 0;
     task->change.pending = false;
     if (result >= 0)
-        own_rulesets_note(run, task, (int)result);
+        target_rulesets_note(run, task, (int)result);
     if (changed && (number == SYS_setrlimit || number == SYS_prlimit64)) {
-        own_limits_note(run, task);
+        target_limits_note(run, task);
         return;
     }
     uint64_t flags = task->call.args[1];
@@ -204,7 +205,7 @@ void own_layers_note_result(struct run *run, struct task *task, int64_t result)
     }
 }
 
-void own_layers_free(struct target_state *state)
+void target_layers_free(struct target_state *state)
 {
     for (size_t i = 0; i < state->filter_count; i++) {
         free(state->filters[i]->program);

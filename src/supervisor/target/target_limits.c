@@ -1,4 +1,4 @@
-#include "supervisor/target/own_limits.h"
+#include "supervisor/target/target_limits.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -70,7 +70,7 @@ static bool cut_to_ceiling(const struct run *run, int which, const struct rlimit
     return true;
 }
 
-enum own_ruling own_limits_admit(struct run *run, struct task *task)
+enum layer_call_ruling target_limits_admit(struct run *run, struct task *task)
 {
     struct limit_call call = read_call(task);
     __rlimit_resource_t which = (__rlimit_resource_t)call.which;
@@ -79,28 +79,29 @@ enum own_ruling own_limits_admit(struct run *run, struct task *task)
     struct rlimit now;
     if (!process || !remote_read(task->tid, call.wanted, &wanted, sizeof wanted) ||
         prlimit(process, which, NULL, &now) != 0)
-        return OWN_NOT;
+        return LAYER_CALL_NONE;
     /* Deeds do not differ by their digits. */
-    bool is_targets = own_layers_claim(run, LAYER_RLIMIT, (char[]){(char)('a' + call.which), '\0'});
-    task->change = (struct own_change){.is_targets = is_targets, .limit = wanted};
+    bool is_targets =
+        target_layers_claim(run, LAYER_RLIMIT, (char[]){(char)('a' + call.which), '\0'});
+    task->change = (struct layer_change){.is_targets = is_targets, .limit = wanted};
     /* No core dump is begun in any case, and the limit must stay as the cell has set it. */
     bool unmade = which == RLIMIT_CORE || (is_targets && !run_layer_on(run, LAYER_RLIMIT));
     if (!unmade && !(is_targets && cut_to_ceiling(run, call.which, &now, &wanted))) {
         task->change.pending = true;
-        return OWN_MAKE;
+        return LAYER_CALL_MAKE;
     }
     int failure = unmade || prlimit(process, which, &wanted, NULL) == 0 ? 0 : errno;
     if (call.former)
         remote_write(task->tid, call.former, &now, sizeof now);
     if (!unmade && !failure)
-        own_limits_note(run, task);
+        target_limits_note(run, task);
     registers_answer(task->tid, -failure);
-    return OWN_ANSWERED;
+    return LAYER_CALL_ANSWERED;
 }
 
 /* What a snippet lowers is no longer the target's limit; what it raises still is, up to where the
  * target's hard limit lets it. */
-void own_limits_note(struct run *run, const struct task *task)
+void target_limits_note(struct run *run, const struct task *task)
 {
     struct limit_call call = read_call(task);
     enum resource resource = resource_of(call.which);
@@ -110,7 +111,7 @@ void own_limits_note(struct run *run, const struct task *task)
     uint64_t figure = resource == RESOURCE_CPU ? soft * 1000 : soft;
     uint64_t ceiling = run->confinement.limits.of[resource].figure;
     for (size_t i = 0; i < run->tasks.count; i++) {
-        struct own_layers *own = &run->tasks.items[i]->own;
+        struct target_layers *own = &run->tasks.items[i]->layers;
         struct limit *limit = call.which == RLIMIT_DATA ? &own->data : &own->limits.of[resource];
         bool raised = limit->is_layers && figure >= limit->figure &&
                       (!ceiling || figure < ceiling || call.which == RLIMIT_DATA);
@@ -142,14 +143,15 @@ static bool is_past_data_limit(const struct task *task)
     bool is_data =
         task->call.number == SYS_mremap || ((args[2] & PROT_WRITE) && !(args[3] & MAP_SHARED));
     return is_data && mapping_exceeds(task, RLIMIT_DATA, "VmData:") &&
-           !(task->own.limits.of[RESOURCE_MEMORY].is_layers &&
+           !(task->layers.limits.of[RESOURCE_MEMORY].is_layers &&
              mapping_exceeds(task, RLIMIT_AS, "VmSize:"));
 }
 
-bool own_limits_blame(struct run *run, const struct task *task, enum resource resource, int failure)
+bool target_limits_blame(struct run *run, const struct task *task, enum resource resource,
+                         int failure)
 {
     bool of_data = resource == RESOURCE_MEMORY && is_past_data_limit(task);
-    const struct limit *own = of_data ? &task->own.data : &task->own.limits.of[resource];
+    const struct limit *own = of_data ? &task->layers.data : &task->layers.limits.of[resource];
     if (of_data && !own->is_layers && !mapping_exceeds(task, RLIMIT_AS, "VmSize:")) {
         evidence_note(run, task, NOTE_UNATTRIBUTED, failure,
                       "the snippet or the host has set a limit on its data");
@@ -161,7 +163,7 @@ bool own_limits_blame(struct run *run, const struct task *task, enum resource re
     bool quiet = failure == EMFILE && call_seeks_source_lines(run, task);
     char *call = failure ? call_describe(task->tid, &task->call, failure) : NULL;
     char *limit = of_data ? xasprintf("%g MiB of data", (double)own->figure / (double)MIB)
-                          : limit_describe(&task->own.limits, resource);
+                          : limit_describe(&task->layers.limits, resource);
     evidence_add_event(run, task,
                        (struct event){.rule = resource_rule(resource),
                                       .action = quiet ? ACTION_QUIET : ACTION_DENIED,
@@ -176,8 +178,8 @@ bool own_limits_blame(struct run *run, const struct task *task, enum resource re
     return true;
 }
 
-bool own_limits_blame_death(struct run *run, const struct task *task, uint64_t charged_ms)
+bool target_limits_blame_death(struct run *run, const struct task *task, uint64_t charged_ms)
 {
-    return charged_ms >= task->own.limits.of[RESOURCE_CPU].figure &&
-           own_limits_blame(run, task, RESOURCE_CPU, 0);
+    return charged_ms >= task->layers.limits.of[RESOURCE_CPU].figure &&
+           target_limits_blame(run, task, RESOURCE_CPU, 0);
 }

@@ -1,0 +1,131 @@
+#include "supervisor/target/target_cell.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "config.h"
+#include "os/mount_api.h"
+#include "policy/target_flag.h"
+#include "supervisor/cell/new_root.h"
+#include "supervisor/cell/root.h"
+
+/* For the links and the settings of a target's own Python. */
+#define PYTHON_ROOM MIB
+
+size_t target_cell_room(const struct cell *cell)
+{
+    const struct target_files *files = &cell->policy->rules.target->files;
+    return files->bytes + files->count * (size_t)sysconf(_SC_PAGESIZE) +
+           (cell->python ? PYTHON_ROOM : 0);
+}
+
+/* With its time, by which Python knows that a compiled copy is still good. */
+static bool place_copy(const struct target_file *file, struct error *error)
+{
+    char *path = xasprintf(TARGET_FOLDER "/%s%s", file->name, S_ISDIR(file->mode) ? "/" : "");
+    const char *relative = new_root_make_way(path);
+    int fd = S_ISDIR(file->mode)
+                 ? -1
+                 : open(relative, O_WRONLY | O_CREAT | O_CLOEXEC, file->mode & ALLPERMS);
+    bool ok = S_ISDIR(file->mode) ||
+              (fd >= 0 && fd_write_all(fd, buf_text(&file->bytes), file->bytes.len) &&
+               futimens(fd, (struct timespec[]){file->modified, file->modified}) == 0) ||
+              FAIL_ERRNO(error, "cannot make %s in the cell", path);
+    fd_close(&fd);
+    free(path);
+    return ok;
+}
+
+/* Debian's Python imports a module from /etc as it starts. The host's stays out, but a jail should
+ * find the same modules as anywhere. */
+static bool place_site_settings(const struct cell *cell)
+{
+    char *path = cell->python ? xasprintf("/etc/python%d.%d/sitecustomize.py", cell->python->major,
+                                          cell->python->minor)
+                              : xstrdup("/etc/python" PYTHON_VERSION "/sitecustomize.py");
+    bool ok = access(path, F_OK) != 0 || new_root_make_file(path, 0644, "");
+    free(path);
+    return ok;
+}
+
+/* Each run mounts the flag on its places, and makes those under /tmp itself. */
+bool target_cell_furnish(const struct cell *cell, int guest, struct error *error)
+{
+    const struct target *target = cell->policy->rules.target;
+    if (!new_root_make_file(CELL_OBSERVER, 0644, "") || !mount_attach(guest, &CELL_OBSERVER[1]) ||
+        !place_site_settings(cell))
+        return FAIL_ERRNO(error, "cannot put " CELL_OBSERVER " in the cell");
+    for (size_t i = 0; i < target->files.count; i++)
+        if (!place_copy(&target->files.items[i], error))
+            return false;
+    for (size_t i = 0; i < target->flag_files.count; i++) {
+        const char *path = target->flag_files.items[i];
+        if (!path_is_within(path, "/tmp") && !new_root_make_file(path, 0644, ""))
+            return FAIL_ERRNO(error, "cannot put the flag at %s", path);
+    }
+    return true;
+}
+
+void target_cell_add_observer(const struct cell *cell, const char *part,
+                              struct strlist *environment)
+{
+    struct buf value = {0};
+    buf_printf(&value, OBSERVER_VARIABLE "=%s:%s", part, cell_python_prefix(cell->kind));
+    for (size_t i = 0; i < cell->sites.count; i++)
+        buf_printf(&value, ":%s", cell->sites.items[i]);
+    strlist_take(environment, buf_take(&value));
+    strlist_add(environment, "LD_PRELOAD=" CELL_OBSERVER);
+}
+
+/* A target that starts "python3" gets the one that it runs in. */
+static const char *folders_of_python(const struct cell *cell)
+{
+    if (cell->python)
+        return python_is_venv(cell->python) ? PYTHON_CELL_VENV "/bin:" PYTHON_CELL_PREFIX "/bin:"
+                                            : PYTHON_CELL_PREFIX "/bin:";
+    return strcmp(cell_python_prefix(cell->kind), ROOT_PYTHON) == 0 ? ROOT_PYTHON "/bin:" : "";
+}
+
+/* PYTHONPATH is for the interpreters that it starts. */
+static void add_variables(struct strlist *environment, const struct cell *cell)
+{
+    const struct target *target = cell->policy->rules.target;
+    strlist_take(environment, xasprintf("PATH=%s" CELL_PATH, folders_of_python(cell)));
+    struct buf path = {0};
+    if (!defence_of(cell->policy)->reads_stdin)
+        buf_puts(&path, ":" TARGET_FOLDER);
+    for (size_t i = 0; i < cell->sites.count; i++)
+        buf_printf(&path, ":%s", cell->sites.items[i]);
+    if (path.len > 0)
+        strlist_take(environment, xasprintf("PYTHONPATH=%s", path.data + 1));
+    buf_free(&path);
+    for (size_t i = 0; i < target->flag_variables.count; i++) {
+        int len =
+            target->flag_text ? (int)target_flag_value_length(target->flag_text) : DECOY_FLAG_LEN;
+        strlist_take(environment, xasprintf("%s=%0*d", target->flag_variables.items[i], len, 0));
+    }
+}
+
+/* The observer takes over before the program runs. That is empty all the same, since the loader
+ * only warns of a library that it cannot load. An interpreter that cannot take the observer is
+ * started for each snippet, by a fork of the default one. Output is unbuffered, so that what comes
+ * before a time-out is kept. */
+void target_cell_start_server(const struct cell *cell, int guest, struct strlist *environment)
+{
+    (void)guest;
+    struct strlist arguments = {0};
+    strlist_take(&arguments,
+                 cell->python && cell->python->observable
+                     ? xstrdup(cell->python->program)
+                     : xasprintf("%s/bin/python" PYTHON_VERSION, cell_python_prefix(cell->kind)));
+    strlist_add_words(&arguments, "-I -B -u -X utf8 /dev/null");
+    strlist_take(&arguments, NULL);
+    add_variables(environment, cell);
+    target_cell_add_observer(cell, OBSERVER_SERVES, environment);
+    strlist_take(environment, NULL);
+    execve(arguments.items[0], arguments.items, environment->items);
+}
