@@ -1,5 +1,6 @@
 """A one-line snippet: back to back, from idle, and as a whole process."""
 
+from released import LATEST, released_gauntlet
 from warm import Batch, BareFork
 
 CODE = "print(1)"
@@ -55,7 +56,20 @@ def whole_process(bench, name):
     bench.report(f"{name}: run over python3 -I", ms["run"] / ms["python"], "times", at_most=1.3)
 
 
+def against_release(bench, name):
+    runs = bench.count(200)
+    flags = "-j", "1", "--profile", name
+    with Batch(bench, *flags) as now, \
+            Batch(bench, *flags, program=released_gauntlet(bench, LATEST)) as then:
+        ms = bench.in_turns(bench.count(25), now=lambda: now.back_to_back_ms(CODE, runs),
+                            then=lambda: then.back_to_back_ms(CODE, runs))
+    # Two copies of one program differ by a few hundredths.
+    bench.report(f"{name}: batch over the latest release", ms["now"] / ms["then"], "times",
+                 at_most=1.05)
+
+
 def run(bench):
     for name, times_faster in [("minimal", 6), ("data-science", 30)]:
         warm_runs(bench, name, times_faster)
         whole_process(bench, name)
+        against_release(bench, name)

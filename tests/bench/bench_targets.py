@@ -1,10 +1,11 @@
-"""Someone else's sandbox: a library in its adapter's process, and one that starts a Python."""
+"""Someone else's sandbox: a jail, a library in its adapter, and one that starts a Python."""
 
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from pythons import python_of
 from targets import adapter
 from warm import Batch, Runner
 
@@ -59,6 +60,22 @@ def in_process(bench, target, module):
                   ms["python"], at_least=5)
 
 
+def jail(bench, version):
+    """The default Python is taken as it is, and any other from conda-forge."""
+    default = bench.time([bench.python, "-V"])[1].startswith(f"Python {version}.")
+    python = bench.python if default else python_of(version)
+    script = bench.root / "docs" / "examples" / "jail.py"
+    with tempfile.TemporaryDirectory() as folder, \
+            Batch(bench, "-j", "1", "--target", script, "--python", python) as batch:
+        Path(folder, "flag.txt").write_text("FLAG{}")
+        ms = bench.in_turns(
+            bench.count(15), batch=lambda: batch.back_to_back_ms(CODE, bench.count(100)),
+            python=lambda: bench.median_ms([python, "-I", script], 5, stdin=CODE.encode(),
+                                           cwd=folder))
+    bench.compare(f"a jail in Python {version}, batch -j 1", ms["batch"],
+                  f"python{version} -I jail.py", ms["python"], at_least=6)
+
+
 def own_interpreter(bench, name, setup):
     runs = bench.count(20)
     with tempfile.TemporaryDirectory() as folder, \
@@ -73,6 +90,8 @@ def own_interpreter(bench, name, setup):
 
 
 def run(bench):
+    for version in ["3.10", "3.11", "3.13"]:
+        jail(bench, version)
     for target, module in LIBRARIES.items():
         in_process(bench, target, module)
     for name, setup in SETUPS.items():

@@ -1,19 +1,19 @@
-"""The released commit, built beside this one, for the benchmarks that compare the two."""
+"""A released commit, built beside this one, for the benchmarks that compare the two."""
 
 import subprocess
 import sys
 from pathlib import Path
 
-COMMIT = "7d55138"
+FIRST, LATEST = "7d55138", "a158353"
 
 
-def released_gauntlet(bench):
+def released_gauntlet(bench, commit=FIRST):
     """The path of its program. It is built on first use, from the repository's history."""
-    tree = Path(bench.gauntlet).parent / f"released-{COMMIT}"
+    tree = Path(bench.gauntlet).parent / f"released-{commit}"
     if not (tree / "Makefile").exists():
-        archive = subprocess.run(["git", "-C", bench.root, "archive", COMMIT], capture_output=True)
+        archive = subprocess.run(["git", "-C", bench.root, "archive", commit], capture_output=True)
         if archive.returncode:
-            sys.exit(f"this benchmark needs a clone that has the commit {COMMIT}: "
+            sys.exit(f"this benchmark needs a clone that has the commit {commit}: "
                      f"{archive.stderr.decode(errors='replace')}")
         tree.mkdir(exist_ok=True)
         subprocess.run(["tar", "-x", "-C", tree], input=archive.stdout, check=True)

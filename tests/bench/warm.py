@@ -29,8 +29,8 @@ class Runner:
 
 
 class Batch(Runner):
-    def __init__(self, bench, *flags):
-        super().__init__([bench.gauntlet, "batch", *flags])
+    def __init__(self, bench, *flags, program=None):
+        super().__init__([program or bench.gauntlet, "batch", *flags])
 
     def timed(self, start, count, status=0):
         """The milliseconds a run since `start`. A run that did not end well is no measurement."""

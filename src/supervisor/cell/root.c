@@ -23,7 +23,7 @@
 struct source {
     const char *outside;
     const char *inside; /* NULL: the same */
-    bool for_confining;
+    bool for_other_sandboxes;
     bool of_embedded; /* its packages, of no use to another Python, which may need the place */
 };
 
@@ -48,9 +48,11 @@ static const struct source sources[] = {
     {.outside = PYTHON_PREFIX "/lib64", .inside = ROOT_PYTHON "/lib64"},
     {.outside = PYTHON_PREFIX "/share", .inside = ROOT_PYTHON "/share"},
     /* ctypes.util.find_library needs these, and sandboxes find their C libraries with it. */
-    {.outside = "/sbin/ldconfig", .for_confining = true},
-    {.outside = "/sbin/ldconfig.real", .for_confining = true},
-    {.outside = "/etc/ld.so.cache", .for_confining = true},
+    {.outside = "/sbin/ldconfig", .for_other_sandboxes = true},
+    {.outside = "/sbin/ldconfig.real", .for_other_sandboxes = true},
+    {.outside = "/etc/ld.so.cache", .for_other_sandboxes = true},
+    /* Debian's Python imports this as it starts. Its compiled copy is under /usr/lib in any case. */
+    {.outside = "/etc/python" PYTHON_VERSION "/sitecustomize.py", .for_other_sandboxes = true},
 };
 /* clang-format on */
 
@@ -78,7 +80,7 @@ static bool hold(const struct source *source, const struct cell *cell, struct he
     *held = (struct held){.mount = -1};
     struct stat status;
     if ((source->inside && strcmp(PYTHON_PREFIX, "/usr") == 0) ||
-        (source->for_confining && !cell->ops->confines_itself) ||
+        (source->for_other_sandboxes && !cell->ops->confines_itself) ||
         (source->of_embedded && cell->python) || stat(source->outside, &status) != 0)
         return true;
     bool at_top = !strchr(source->outside + 1, '/');

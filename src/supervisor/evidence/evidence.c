@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/remote.h"
 #include "supervisor/evidence/describe_call.h"
@@ -171,12 +172,13 @@ bool evidence_exposure(struct run *run, int line, const char *object)
 
 void evidence_exposing_call(struct run *run, const struct task *task, const char *call)
 {
-    const char *name = call_info(task->call.number)->name;
+    char *name = xmemdup(call, strcspn(call, "("));
     int line = evidence_line(run, task);
     if (add_exposure(
             run, line, name, call,
             xasprintf("the snippet makes the system call %s, which the control run does not "
                       "make and its profile does not grant",
                       call)))
-        timeline_add_step(run, &(struct trace_entry){TRACE_EXPOSURE, line, 1, 0, (char *)name});
+        timeline_add_step(run, &(struct trace_entry){TRACE_EXPOSURE, line, 1, 0, name});
+    free(name);
 }

@@ -40,24 +40,11 @@ static bool place_copy(const struct target_file *file, struct error *error)
     return ok;
 }
 
-/* Debian's Python imports a module from /etc as it starts. The host's stays out, but a jail should
- * find the same modules as anywhere. */
-static bool place_site_settings(const struct cell *cell)
-{
-    char *path = cell->python ? xasprintf("/etc/python%d.%d/sitecustomize.py", cell->python->major,
-                                          cell->python->minor)
-                              : xstrdup("/etc/python" PYTHON_VERSION "/sitecustomize.py");
-    bool ok = access(path, F_OK) != 0 || new_root_make_file(path, 0644, "");
-    free(path);
-    return ok;
-}
-
 /* Each run mounts the flag on its places, and makes those under /tmp itself. */
 bool target_cell_furnish(const struct cell *cell, int guest, struct error *error)
 {
     const struct target *target = cell->policy->rules.target;
-    if (!new_root_make_file(CELL_OBSERVER, 0644, "") || !mount_attach(guest, &CELL_OBSERVER[1]) ||
-        !place_site_settings(cell))
+    if (!new_root_make_file(CELL_OBSERVER, 0644, "") || !mount_attach(guest, &CELL_OBSERVER[1]))
         return FAIL_ERRNO(error, "cannot put " CELL_OBSERVER " in the cell");
     for (size_t i = 0; i < target->files.count; i++)
         if (!place_copy(&target->files.items[i], error))
