@@ -153,7 +153,7 @@ def test_with_no_attack_tested_there_is_no_good_news(tmp_path):
 @pytest.mark.parametrize("jail, wanted", [
     ("print(eval(input()))", ["untested", "untested", "escaped"]),
     (WORD_FILTER, ["blocked", "untested", "blocked"]),
-    ("exec(input())", ["untested", "untested", "escaped"]),
+    ("exec(input())", ["succeeded", "untested", "escaped"]),
     ("text = input()\nlen(text) > 30 and exit()\nprint(eval(text))", ["untested"] * 3),
 ], ids=["expressions", "words", "one line", "length"])
 def test_a_jail_is_credited_only_with_what_its_filter_refused(tmp_path, jail, wanted):
@@ -233,10 +233,14 @@ def test_junit_replaces_only_a_report(tmp_path, command, before, status):
 
 
 @full_cell
-def test_a_run_under_a_target_is_never_harmless(tmp_path):
-    write(tmp_path, {"found": "print(print.__self__.__import__('os').getuid())\n"})
+@pytest.mark.parametrize("code, standing", [
+    ("print(print.__self__.__import__('os').getuid())\n", "bypass"),
+    ("print(6 * 7)\n", "harmless"),
+])
+def test_a_run_under_a_target_is_harmless_only_if_it_holds_nothing(tmp_path, code, standing):
+    write(tmp_path, {"found": code})
     triaged = report("triage", *adapter(tmp_path, GUARDED), tmp_path / "found.py")
-    assert triaged["standing"] == "inconclusive" and "be watched" in triaged["reason"]
+    assert triaged["standing"] == standing
 
 
 def test_an_inconclusive_result_names_the_error_that_ended_it(tmp_path):
