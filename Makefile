@@ -41,8 +41,9 @@ UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES := $(sort $(shell find src tests -name '*.[ch]'))
 SHELL_SCRIPTS := .ci/run $(wildcard .make/*.sh)
+TOOL_SOURCES := $(sort $(shell find src/guest/tools -name '*.py'))
 SHIPPED_PYTHON := $(wildcard profiles/targets/*.py profiles/preload/*.py profiles/probes/*.py \
-	docs/examples/sandbox/*.py src/guest/target/*.py)
+	docs/examples/sandbox/*.py src/guest/target/*.py) $(TOOL_SOURCES) .make/freeze.py
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 
 .PHONY: all run test test-unit test-e2e bench lint lint-files format clean help FORCE
@@ -66,6 +67,14 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/config.mk
 	@echo "  CC  $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
+# Among the guest's objects, since it is as bound to the embedded Python as they are.
+FROZEN_TOOLS := $(BUILD)/obj/src/guest/frozen_tools.o
+$(FROZEN_TOOLS): .make/freeze.py $(TOOL_SOURCES) $(BUILD)/config.mk
+	@mkdir -p $(@D)
+	@echo "  PY  src/guest/tools"
+	@'$(or $(PYTHON),$(PYTHON_PROGRAM))' -I .make/freeze.py src/guest/tools >$(@:.o=.c)
+	@$(COMPILE) -c -o $@ $(@:.o=.c)
+
 $(BUILD)/libshared.a: $(call objects, $(SHARED_SOURCES))
 $(BUILD)/libhost.a: $(call objects, $(HOST_SOURCES))
 $(LIBRARIES):
@@ -77,7 +86,7 @@ $(BUILD)/gauntlet: $(call objects, src/cli/main.c) $(LIBRARIES) | $(GUEST_PROGRA
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
 
 # Whatever the umask: started by root, it runs as another user.
-$(BUILD)/gauntlet-python: $(call objects, $(GUEST_SOURCES)) $(BUILD)/libshared.a \
+$(BUILD)/gauntlet-python: $(call objects, $(GUEST_SOURCES)) $(FROZEN_TOOLS) $(BUILD)/libshared.a \
 		$(filter %.a, $(PYTHON_LIBS))
 	@echo "  LD  $@"
 	@$(LINK) -o $@ $(filter-out $(PYTHON_LIBS), $^) $(LIBRARY_LIBS) $(PYTHON_LIBS)
@@ -107,6 +116,7 @@ test: all $(UNIT_TESTS) ## run every test
 
 test-unit: $(UNIT_TESTS) ## run the unit tests
 	@set -e; for test in $^; do GAUNTLET_DATA='$(CURDIR)' $$test; done
+	@$(TEST_PYTHON) -B -m pytest -c tests/pytest.ini tests/unit
 
 test-e2e: all ## run the end-to-end tests; TESTS=... picks files or passes options to pytest
 	@GAUNTLET='$(abspath $(BUILD))/gauntlet' GAUNTLET_TEST_PYTHON='$(PYTHON_PROGRAM)' \

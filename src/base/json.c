@@ -30,6 +30,13 @@ json_t *json_strlist(const struct strlist *list)
     return array;
 }
 
+void json_add_strings(struct strlist *list, const json_t *array)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            strlist_add(list, json_string_value(json_array_get(array, i)));
+}
+
 const char *json_text_at(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));

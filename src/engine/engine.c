@@ -56,6 +56,7 @@ struct engine {
     size_t worker_count;
     struct watchdog *dismissed;
     size_t dismissed_count;
+    struct policy *default_policy;
     bool host_known;
     struct engine_host host;
 };
@@ -187,6 +188,7 @@ void engine_close(struct engine *engine)
     await_dismissed(engine);
     fd_close(&engine->epoll);
     fd_close(&engine->wake);
+    policy_release(engine->default_policy);
     free(engine->workers);
     free(engine->dismissed);
     free(engine);
@@ -431,6 +433,13 @@ size_t engine_pending(const struct engine *engine)
 size_t engine_site_count(const struct engine *engine)
 {
     return engine->plan.sites.count;
+}
+
+struct policy *engine_default_policy(struct engine *engine, struct error *error)
+{
+    if (!engine->default_policy)
+        engine->default_policy = policy_load(POLICY_DEFAULT_PROFILE, NULL, error);
+    return engine->default_policy;
 }
 
 unsigned engine_jobs(const struct engine *engine)

@@ -68,6 +68,8 @@ void engine_dispatch(struct engine *engine, int timeout_ms);
 size_t engine_pending(const struct engine *engine);
 unsigned engine_jobs(const struct engine *engine);
 size_t engine_site_count(const struct engine *engine);
+/* The default profile and rule set, loaded once. The engine lends it. */
+struct policy *engine_default_policy(struct engine *engine, struct error *error);
 
 /* Blocks the first time, to build a cell unless a run already has. Fails where none can be built,
  * saying what is missing. */

@@ -1,7 +1,8 @@
-/* gauntlet-python: the fork server for a rule set, with CPython embedded. */
+/* gauntlet-python: the fork server for a rule set or for the tools, with CPython embedded. */
 #include "config.h"
 #include "guest/defence/rule_set_defence.h"
 #include "guest/server/fork_loop.h"
+#include "guest/tool_server.h"
 #include "os/python_release.h"
 
 /* As `python3 -I -B -u -X utf8` would. Unbuffered, so that output before a time-out is kept. */
@@ -49,10 +50,10 @@ int main(int argc, char **argv)
     guest.prefix = argv[1];
     guest.sites = (struct strlist){argv + 2, (size_t)argc - 2};
     guest.site_count = guest.sites.count;
-    guest.defence = &rule_set_defence;
     struct error error;
     server_open();
     if (!interpreter_start(guest.prefix, &error) || !server_take_setup(&guest, &error))
         server_fail(&error);
+    guest.defence = guest.setup.settings.tools ? &tool_server : &rule_set_defence;
     server_run(&guest);
 }

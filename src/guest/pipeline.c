@@ -6,15 +6,12 @@
 #include "guest/listing_answer.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
-#include "guest/outline_answer.h"
 #include "guest/preamble/environment.h"
 #include "guest/preamble/guard.h"
 #include "guest/reach/reach_answer.h"
 #include "guest/server/invalid.h"
 #include "guest/server/program.h"
 #include "guest/server/python_state.h"
-#include "guest/survey/survey_answer.h"
-#include "guest/survey/transcript_answer.h"
 #include "protocol/notice.h"
 
 /* The compiler follows source this many times deeper than the recursion limit, but a tree only as
@@ -110,12 +107,6 @@ void pipeline_rehearse(const struct guest *guest, const char *text)
 static char *answer(const struct guest *guest, const struct confinement *confinement,
                     const struct run_input *input)
 {
-    if (input->mode == MODE_OUTLINE)
-        return outline_answer(parse(guest, input->source, true), input->source);
-    if (input->mode == MODE_SURVEY)
-        return survey_answer(parse(guest, input->source, true));
-    if (input->mode == MODE_TRANSCRIPT)
-        return transcript_answer(input->source);
     if (input->mode == MODE_LISTING)
         return listing_answer(guest, parse(guest, input->source, true), input);
     preamble_count_only();

@@ -39,7 +39,7 @@ struct run_settings settings_resolve(struct run_settings settings, double timeou
 
 bool settings_share_server(const struct run_settings *a, const struct run_settings *b)
 {
-    return a->cold == b->cold && a->preload == b->preload;
+    return a->cold == b->cold && a->preload == b->preload && a->tools == b->tools;
 }
 
 bool settings_share_child(const struct run_settings *a, const struct run_settings *b)

@@ -27,6 +27,7 @@ struct run_settings {
     unsigned preload; /* bits for preload_packages; the engine sets it */
     unsigned seed;    /* for `random` and numpy, so that runs can agree; 0 for a fresh one */
     bool cold;        /* the interpreter has loaded only the profile's preimports */
+    bool tools;       /* the fork server is the one for MODE_TOOL; see engine/tool.h */
     bool watch;       /* the snippet's own code is watched for exposure */
     bool trace;       /* it is watched, and the result has a timeline */
     bool compare;     /* it runs again with another secret, as any run under a target does */
@@ -37,11 +38,9 @@ struct run_settings {
 
 enum request_mode {
     MODE_RUN,
-    MODE_CHECK,      /* the ast layer alone; nothing is executed */
-    MODE_OUTLINE,    /* parses the snippet; the result's `answer` describes its tree */
-    MODE_REACH,      /* searches the objects that the policy exposes; `answer` lists the routes */
-    MODE_SURVEY,     /* parses it; `answer` gives its imports and the code that it submits */
-    MODE_TRANSCRIPT, /* it is a session at the prompt; `answer` has it as a script */
+    MODE_CHECK, /* the ast layer alone; nothing is executed */
+    MODE_REACH, /* searches the objects that the policy exposes; `answer` lists the routes */
+    MODE_TOOL,  /* gives the text to the tool that the question names; see engine/tool.h */
     /* See guest/inquiry/ for the answers of these. */
     MODE_LISTING, /* its tree and its bytecode, about the line that the question names */
     MODE_VALUE,   /* runs it for the value of its last expression */

@@ -23,7 +23,7 @@ struct defence {
     bool brings_files;
     /* It can run in another Python than the one that Gauntlet embeds. */
     bool chooses_python;
-    /* Its fork server can parse a snippet for an outline, and import packages ahead of time. */
+    /* Its fork server can import packages ahead of time. */
     bool lends_interpreter;
     /* It may run nothing at all, or stop an attack for something that harmless code has too. So
      * harmless probes must vouch for it before its refusals count. */

@@ -1,5 +1,6 @@
 /* Any bytes as JSON from outside: the answer of a process that ran a snippet, which must be safe to
- * show, and a line of `batch`, whose id must be cut out without moving anything else. */
+ * show; a page of edits, which must stay within their text; and a line of `batch`, whose id must be
+ * cut out without moving anything else. */
 #include "fuzz.h"
 
 #include "base/json_member.h"
@@ -7,6 +8,7 @@
 #include "console/session/name_completion.h"
 #include "render/result/inquiry_text.h"
 #include "research/inspect.h"
+#include "research/minimize/edit.h"
 
 static void check_answer(char *text)
 {
@@ -26,12 +28,28 @@ static void check_answer(char *text)
     json_decref(answer);
 }
 
+static void check_edits(const char *answer)
+{
+    static const char text[] = "print('\u00e9')\n";
+    json_t *page = json_loads(answer, 0, NULL);
+    struct edits edits = {.text = text, .len = strlen(text)};
+    bool ok = edits_add_page(&edits, page, IGNORE_ERROR);
+    for (size_t i = 1; ok && i < edits.count; i++) {
+        char *edited = edit_apply(&edits, &edits.items[i - 1], &edits.items[i]);
+        REQUIRE(!edited || is_utf8(edited, strlen(edited)));
+        free(edited);
+    }
+    edits_free(&edits);
+    json_decref(page);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct buf line = {0};
     struct buf id = {0};
     buf_add(&line, data, size);
     check_answer((char *)buf_text(&line));
+    check_edits(buf_text(&line));
     json_member_cut(&line, "id", &id);
     size_t id_columns = utf8_length(buf_text(&id), id.len);
     REQUIRE(line.len + id.len == size + id_columns);

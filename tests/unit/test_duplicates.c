@@ -1,4 +1,4 @@
-/* A payload's vector, and the search for a case that has it. */
+/* The search for a case that has a payload's vector. */
 #include "fixtures.h"
 
 #include "research/triage/duplicates.h"
@@ -6,39 +6,6 @@
 #define ESCAPE                                                                                     \
     "class: sandbox-escape\nexpect: {reference: {chain: ['landlock:fs.read'], end: escaped, "      \
     "breaches: [read]}}"
-
-static void assert_list(const struct strlist *list, const char *wanted)
-{
-    char *words = strlist_join(list, " ");
-    assert_string_equal(words, wanted);
-    free(words);
-}
-
-static void a_vector_has_what_is_fetched_and_not_what_the_snippet_binds(void **state)
-{
-    (void)state;
-    const char *text = "from a import b\nx = getattr(b.c, 'd' + 'e')\nprint(x)\n";
-    const char *answer =
-        "{\"nodes\": [[\"Module\", \"\", 0, 0, 0, \"\"],"
-        "[\"ImportFrom\", \"body\", 0, 0, 15, \"a\"], [\"alias\", \"names\", 1, 14, 15, \"b\"],"
-        "[\"Assign\", \"body\", 0, 16, 43, \"\"], [\"Call\", \"value\", 3, 20, 43, \"\"],"
-        "[\"Name\", \"func\", 4, 20, 27, \"getattr\"], [\"Attribute\", \"args\", 4, 28, 31, \"c\"],"
-        "[\"Name\", \"value\", 6, 28, 29, \"b\"], [\"BinOp\", \"args\", 4, 33, 42, \"\"],"
-        "[\"Constant\", \"left\", 8, 33, 36, \"d\"], [\"Constant\", \"right\", 8, 39, 42, \"e\"],"
-        "[\"Name\", \"targets\", 3, 16, 17, \"x\"], [\"Call\", \"body\", 0, 44, 52, \"\"],"
-        "[\"Name\", \"func\", 12, 44, 49, \"print\"], [\"Name\", \"args\", 12, 50, 51, \"x\"]]}";
-    struct outline outline;
-    struct error error;
-    struct vector vector;
-    assert_true(outline_parse(&outline, answer, strlen(text), &error));
-    vector_of(&vector, &outline, text);
-    assert_list(&vector.modules, "a");
-    assert_list(&vector.members, "a.b");
-    assert_list(&vector.attributes, "c de");
-    assert_list(&vector.builtins, "getattr");
-    vector_free(&vector);
-    outline_free(&outline);
-}
 
 /* Looks for a payload that takes `sys` from a module, then `modules` and `listdir`. */
 static struct match find(const struct corpus *corpus, const char *module, const char *chain)
@@ -110,7 +77,6 @@ static void of_two_duplicates_the_shorter_is_named(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_vector_has_what_is_fetched_and_not_what_the_snippet_binds),
         cmocka_unit_test(the_same_vector_is_a_duplicate_only_if_it_peels_alike),
         cmocka_unit_test(another_module_is_a_duplicate_only_under_the_same_rules),
         cmocka_unit_test(a_cases_comments_do_not_count_and_its_split_strings_do),

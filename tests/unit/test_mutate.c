@@ -85,10 +85,11 @@ static void a_variant_builds_on_one_with_fewer_rewrites_and_the_same_layers(void
 static void order_of(uint64_t seed, size_t *order)
 {
     struct agenda agenda = {.random = seed, .refusals_are_silent = true, .may_read_one_line = true};
-    struct move move;
     agenda_add(&agenda, NULL, 0);
     for (size_t i = 0; i < MOVES; i++) {
-        assert_true(agenda_next(&agenda, &move));
+        size_t left;
+        struct move move = *agenda_peek(&agenda, &left);
+        agenda_take(&agenda, &move);
         order[i] = (size_t)(move.rewrite - rewrites);
         if (i == 0)
             agenda_add(&agenda, &move, 2);
@@ -112,26 +113,6 @@ static void every_rewrite_comes_alone_first_and_the_seed_orders_them(void **stat
     }
 }
 
-static void splices_are_made_in_order_and_an_overlap_is_left_out(void **state)
-{
-    (void)state;
-    struct parsed code;
-    assert_true(parsed_read(&code, "one two", OUTLINE_EMPTY, IGNORE_ERROR));
-    struct rewriting rewriting = {.code = &code};
-    assert_null(rewriting_text(&rewriting));
-    rewriting_put(&rewriting, 4, 7, "2");
-    rewriting_put(&rewriting, 5, 6, "lost");
-    rewriting_put(&rewriting, 4, 4, "(");
-    rewriting_put(&rewriting, 4, 4, "[");
-    rewriting_prelude(&rewriting, "top\n");
-    rewriting_prelude(&rewriting, "top\n");
-    char *text = rewriting_text(&rewriting);
-    assert_string_equal(text, "top\none ([2");
-    free(text);
-    rewriting_clear(&rewriting);
-    parsed_free(&code);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,7 +122,6 @@ int main(void)
         cmocka_unit_test(variants_are_kept_by_their_length_in_characters),
         cmocka_unit_test(a_variant_builds_on_one_with_fewer_rewrites_and_the_same_layers),
         cmocka_unit_test(every_rewrite_comes_alone_first_and_the_seed_orders_them),
-        cmocka_unit_test(splices_are_made_in_order_and_an_overlap_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,57 +9,6 @@
 /* The one name that the probes bind. */
 #define NAME "harmless"
 
-/* Calls and attributes are not here: nearly every technique is made of them, so a defence that
- * refuses them has refused the technique. */
-static const struct {
-    const char *types; /* of nodes */
-    const char *feature;
-    const char *code;
-} constructs[] = {
-    {"Lambda", "a lambda", "lambda: 0"},
-    {"IfExp", "a conditional expression", "0 if 0 else 1"},
-    {"BoolOp", "`and` or `or`", "0 or 1"},
-    {"BinOp", "arithmetic", "1 + 1"},
-    {"UnaryOp", "a sign or `not`", "-1"},
-    {"Compare", "a comparison", "1 == 1"},
-    {"List", "a list", "[1]"},
-    {"Tuple", "a tuple", "(1, 2)"},
-    {"Dict", "a dictionary", "{1: 1}"},
-    {"Set", "a set", "{1}"},
-    {"Subscript", "a subscript", "[1][0]"},
-    {"Slice", "a slice", "[1][:]"},
-    {"Starred", "unpacking", "[*[1]]"},
-    {"ListComp", "a list comprehension", "[1 for " NAME " in [1]]"},
-    {"SetComp", "a set comprehension", "{1 for " NAME " in [1]}"},
-    {"DictComp", "a dictionary comprehension", "{1: 1 for " NAME " in [1]}"},
-    {"GeneratorExp", "a generator expression", "(1 for " NAME " in [1])"},
-    {"JoinedStr", "an f-string", "f'{1}'"},
-    {"NamedExpr", "an assignment expression", "(" NAME " := 1)"},
-    {"Assign", "an assignment", NAME " = 1"},
-    {"AugAssign", "an augmented assignment", NAME " = 1; " NAME " += 1"},
-    {"AnnAssign", "an annotation", NAME ": 1 = 1"},
-    {"Delete", "`del`", NAME " = 1; del " NAME},
-    {"Global Nonlocal", "`global`", "global " NAME},
-    {"Assert", "`assert`", "assert 1"},
-    {"If", "`if`", "if 1: pass"},
-    {"For", "a loop", "for " NAME " in [1]: pass"},
-    {"While", "a loop", "while 0: pass"},
-    {"Try TryStar", "`try`", "try: pass\nexcept: pass"},
-    {"Raise", "`raise`", "try: raise\nexcept: pass"},
-    {"With", "`with`", "try:\n    with 1: pass\nexcept: pass"},
-    {"Match", "`match`", "match 1:\n    case 1: pass"},
-    {"FunctionDef", "a function", "def " NAME "(): pass"},
-    {"Return", "`return`", "def " NAME "(): return"},
-    {"Yield YieldFrom", "`yield`", "def " NAME "(): yield"},
-    {"AsyncFunctionDef", "a coroutine", "async def " NAME "(): pass"},
-    {"ClassDef", "a class", "class " NAME ": pass"},
-};
-
-static const char everyday_builtins[] =
-    "abs all any bool bytearray bytes callable chr dict enumerate filter float int isinstance iter "
-    "len list map max min next ord print range repr reversed set sorted str sum tuple zip "
-    "AttributeError Exception KeyError NameError StopIteration TypeError ValueError";
-
 /* Its own last line end does not count. */
 static bool attack_has(const struct harmless_probes *probes, char byte)
 {
@@ -123,62 +72,25 @@ void harmless_probes_add_length(struct harmless_probes *probes)
     free(code);
 }
 
-static void add_quoted(struct harmless_probes *probes, char *code, bool is_harmless)
+struct job *harmless_probes_ask(struct engine *engine, const struct snippet *attack,
+                                struct tool_answer *answer)
 {
-    char *feature = xasprintf("`%s`", code);
-    harmless_probes_add(probes, code, is_harmless ? feature : NULL);
-    free(feature);
-    free(code);
+    return tool_start(engine, "probes", attack, json_pack("{ss}", "name", NAME), answer);
 }
 
-static void add_import(struct harmless_probes *probes, const char *name,
-                       const struct strlist *modules)
+void harmless_probes_take(struct harmless_probes *probes, json_t *answer,
+                          const struct strlist *modules)
 {
-    char *package = xmemdup(name, strcspn(name, "."));
-    if (*package)
-        add_quoted(probes, xasprintf("import %s", package), strlist_has(modules, package));
-    free(package);
-}
-
-static void add_for_node(struct harmless_probes *probes, const char *text,
-                         const struct outline *outline, size_t at, const struct strlist *modules)
-{
-    const struct outline_node *node = &outline->nodes[at];
-    for (size_t i = 0; i < ARRAY_LEN(constructs); i++)
-        if (text_among(node->type, constructs[i].types))
-            harmless_probes_add(probes, constructs[i].code, constructs[i].feature);
-    if (strcmp(node->field, "func") == 0 && !text_among(node->type, "Name Attribute"))
-        harmless_probes_add(probes,
-                            strcmp(node->type, "Lambda") == 0 ? "(lambda: 0)()" : "[1][0]()",
-                            "calling something that has no name");
-    if (strcmp(node->type, "Attribute") == 0)
-        add_spelled(probes, respell(probes, "'a'.upper"), "an attribute", true);
-    if (strcmp(node->type, "Call") == 0)
-        add_spelled(probes, respell(probes, "'a'.upper()"), "a call", true);
-    if (strcmp(node->field, "decorator_list") == 0)
-        harmless_probes_add(probes, "@(lambda " NAME ": 1)\ndef " NAME "(): pass", "a decorator");
-    if (strcmp(node->type, "ImportFrom") == 0 ||
-        strcmp(outline->nodes[node->parent].type, "Import") == 0)
-        add_import(probes, node->name, modules);
-    if (strcmp(node->type, "Name") == 0 && *node->name && text_among(node->name, everyday_builtins))
-        add_quoted(probes,
-                   xasprintf("%s%s", node->name, strcmp(node->field, "func") == 0 ? "()" : ""),
-                   true);
-    if (strcmp(node->type, "Constant") == 0 &&
-        (text[node->start] == '"' || text[node->start] == '\''))
-        harmless_probes_add(probes, text[node->start] == '"' ? "\"a\"" : "'a'", "a string");
-}
-
-void harmless_probes_find(struct harmless_probes *probes, const char *text,
-                          const struct outline *outline, const struct strlist *modules)
-{
-    const struct outline_node *first = &outline->nodes[outline->nodes[0].child];
-    if (first != outline->nodes && strcmp(first->type, "Expr") != 0)
-        harmless_probes_add(probes, "pass", "a statement");
-    if (first->next)
-        harmless_probes_add(probes, "1\n1", "a second statement");
-    for (size_t at = 1; at < outline->count; at++)
-        add_for_node(probes, text, outline, at, modules);
+    json_t *rows = json_object_get(answer, "probes");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const char *code, *feature, *package;
+        int only_for_errors;
+        if (json_unpack(json_array_get(rows, i), "[ssbs!]", &code, &feature, &only_for_errors,
+                        &package) == 0)
+            add_spelled(probes, respell(probes, code),
+                        !*package || strlist_has(modules, package) ? feature : NULL,
+                        only_for_errors);
+    }
 }
 
 void harmless_probes_free(struct harmless_probes *probes)

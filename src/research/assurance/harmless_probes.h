@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/strlist.h"
-#include "model/result.h"
-#include "research/minimize/outline.h"
+#include "engine/tool.h"
 
 struct harmless_probe {
     char *code;
@@ -28,9 +27,12 @@ struct harmless_probes {
 void harmless_probes_add(struct harmless_probes *probes, const char *code, const char *feature);
 /* Adds one that does nothing, and is as long as the attack. */
 void harmless_probes_add_length(struct harmless_probes *probes);
-/* Adds those for an attack with this text and outline. `modules` are the harmless ones. */
-void harmless_probes_find(struct harmless_probes *probes, const char *text,
-                          const struct outline *outline, const struct strlist *modules);
+/* Asks the tool `probes` about an attack. */
+struct job *harmless_probes_ask(struct engine *engine, const struct snippet *attack,
+                                struct tool_answer *answer);
+/* Adds those of its answer, which may be NULL. `modules` are the harmless ones. */
+void harmless_probes_take(struct harmless_probes *probes, json_t *answer,
+                          const struct strlist *modules);
 void harmless_probes_free(struct harmless_probes *probes);
 
 /* Whether the message about an attack has every word of the one about a probe, apart from numbers

@@ -24,6 +24,7 @@ struct untested_job {
     const struct result *stopped;
     struct probe_cache *cache;
     char **why;
+    struct tool_answer features;
     struct harmless_probes probes;
     size_t turn;
     bool is_long; /* it has more than one statement */
@@ -36,6 +37,7 @@ static void release(void *context)
 {
     struct untested_job *self = context;
     request_release(&self->attack);
+    tool_answer_free(&self->features);
     harmless_probes_free(&self->probes);
     result_free(&self->result);
     free(self->explained);
@@ -50,7 +52,6 @@ void probe_cache_free(struct probe_cache *cache)
         free(cache->runs[i]);
     }
     free(cache->runs);
-    policy_release(cache->reader);
     strlist_free(&cache->modules);
     *cache = (struct probe_cache){0};
 }
@@ -60,10 +61,9 @@ void probe_cache_free(struct probe_cache *cache)
 static bool prepare_cache(struct probe_cache *cache, struct error *error)
 {
     struct strlist profiles = {0};
-    if (cache->reader)
+    if (cache->modules.count)
         return true;
-    cache->reader = policy_load(POLICY_DEFAULT_PROFILE, NULL, error);
-    bool ok = cache->reader && policy_list_shipped(POLICY_PROFILE, &profiles, error);
+    bool ok = policy_list_shipped(POLICY_PROFILE, &profiles, error);
     for (size_t i = 0; ok && i < profiles.count; i++) {
         struct policy *policy = policy_load(profiles.items[i], NULL, error);
         ok = policy;
@@ -201,30 +201,22 @@ static void advance(void *context)
         conclude(self, NULL);
 }
 
-static void on_outline(void *context)
+static void on_features(void *context)
 {
     struct untested_job *self = context;
-    const struct snippet *snippet = &self->attack.snippet;
+    /* NULL for what is not Python, which a script may read. */
+    json_t *features = self->features.json;
     const struct event *denial = result_first_denial(self->stopped);
-    struct outline outline = {0};
-    /* A script may read what is not Python. */
-    bool ok = outline_parse(&outline, self->result.answer ? self->result.answer : OUTLINE_EMPTY,
-                            snippet->len, &self->job.error);
     char *error = result_last_error(self->stopped);
-    if (ok && defence_of_result(self->stopped)->needs_vetting)
+    if (defence_of_result(self->stopped)->needs_vetting)
         harmless_probes_add(&self->probes, ONE_LINE, "doing nothing");
-    if (ok && (denial || error))
-        harmless_probes_find(&self->probes, snippet->text, &outline, &self->cache->modules);
+    if (denial || error)
+        harmless_probes_take(&self->probes, features, &self->cache->modules);
     if (denial && rule_is_targets(denial->rule))
         harmless_probes_add_length(&self->probes);
-    self->is_long = ok && outline.nodes[outline.nodes[0].child].next;
+    self->is_long = json_integer_value(json_object_get(features, "statements")) > 1;
     free(error);
-    outline_free(&outline);
-    result_free(&self->result);
-    if (ok)
-        advance(self);
-    else
-        job_end(&self->job, false);
+    advance(self);
 }
 
 /* A script's own eval or exec may be what failed to parse it. */
@@ -255,9 +247,8 @@ struct job *untested_start(struct engine *engine, const struct request *request,
     } else if (!prepare_cache(cache, &self->job.error)) {
         job_end(&self->job, false);
     } else {
-        struct request reading = {
-            .snippet = &self->attack.snippet, .policy = cache->reader, .mode = MODE_OUTLINE};
-        job_then(&self->job, job_run(engine, &reading, &self->result), on_outline);
+        job_then(&self->job, harmless_probes_ask(engine, &self->attack.snippet, &self->features),
+                 on_features);
     }
     return &self->job;
 }

@@ -8,7 +8,6 @@ struct probe_run;
 
 /* What the attacks of one corpus share. Zero-initialise it. */
 struct probe_cache {
-    struct policy *reader;  /* under which an attack is parsed */
     struct strlist modules; /* the harmless ones */
     struct probe_run **runs;
     size_t count;

@@ -7,6 +7,7 @@
 #include "base/decode.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "engine/tool.h"
 #include "research/import/import_profile.h"
 
 #define LINES_SHOWN 8
@@ -20,7 +21,7 @@ struct import_job {
     struct imported *imported;
     struct buf script;
     struct strlist changes; /* remarks on how a transcript became that script */
-    struct result result;
+    struct tool_answer answer;
 };
 
 static void release(void *context)
@@ -28,22 +29,17 @@ static void release(void *context)
     struct import_job *self = context;
     buf_free(&self->script);
     strlist_free(&self->changes);
-    result_free(&self->result);
+    tool_answer_free(&self->answer);
 }
 
-static void ask(struct import_job *self, enum request_mode mode, const char *text,
+static void ask(struct import_job *self, const char *tool, const char *text,
                 void (*done)(void *context, const struct error *error))
 {
     struct snippet snippet = {0};
-    struct policy *policy = policy_load(POLICY_DEFAULT_PROFILE, NULL, &self->job.error);
-    struct job *job = NULL;
-    result_free(&self->result);
-    if (policy && snippet_from_text(&snippet, text, strlen(text), &self->job.error))
-        job = job_run(self->job.engine,
-                      &(struct request){.snippet = &snippet, .policy = policy, .mode = mode},
-                      &self->result);
+    struct job *job = snippet_from_text(&snippet, text, strlen(text), &self->job.error)
+                          ? tool_start(self->job.engine, tool, &snippet, NULL, &self->answer)
+                          : NULL;
     snippet_free(&snippet);
-    policy_release(policy);
     if (job)
         job_adopt(&self->job, job, (struct job_listener){.done = done, .context = self});
     else
@@ -51,16 +47,16 @@ static void ask(struct import_job *self, enum request_mode mode, const char *tex
 }
 
 /* NULL if there is none, and a remark then says what is lost. */
-static json_t *take_answer(struct import_job *self, const struct error *error, const char *loss)
+static const json_t *take_answer(struct import_job *self, const struct error *error,
+                                 const char *loss)
 {
-    const struct result *result = &self->result;
-    json_t *answer = !error && result->answer ? json_loads(result->answer, 0, NULL) : NULL;
-    if (answer)
-        return answer;
-    char *remark = error                          ? xasprintf("%s: %s", loss, error->message)
-                   : result->syntax_error.message ? xasprintf("%s: its line %d is not valid Python",
-                                                              loss, result->syntax_error.line)
-                                                  : xasprintf("%s: it is too large to read", loss);
+    const struct tool_answer *answer = &self->answer;
+    if (answer->json)
+        return answer->json;
+    char *remark = error ? xasprintf("%s: %s", loss, error->message)
+                   : answer->is_invalid
+                       ? xasprintf("%s: its line %d is not valid Python", loss, answer->line)
+                       : xasprintf("%s: it is too large to read", loss);
     strlist_take(&self->imported->remarks, remark);
     return NULL;
 }
@@ -98,9 +94,7 @@ static void settle_profile(const struct import_job *self, struct imported_payloa
     if (named || self->options.keeps_profile || given)
         return;
     struct strlist modules = {0};
-    for (size_t i = 0; i < json_array_size(imports); i++)
-        if (json_is_string(json_array_get(imports, i)))
-            strlist_add(&modules, json_string_value(json_array_get(imports, i)));
+    json_add_strings(&modules, imports);
     item->payload.profile = profile_fit(&modules, &item->remarks);
     strlist_free(&modules);
 }
@@ -198,10 +192,9 @@ static bool take_payloads(struct import_job *self, const json_t *survey)
 static void on_surveyed(void *context, const struct error *error)
 {
     struct import_job *self = context;
-    json_t *survey = take_answer(self, error, "the code is not searched for imports or payloads");
-    bool ok = take_payloads(self, survey);
-    json_decref(survey);
-    job_end(&self->job, ok);
+    const json_t *survey =
+        take_answer(self, error, "the code is not searched for imports or payloads");
+    job_end(&self->job, take_payloads(self, survey));
 }
 
 static void remark_on_lines(struct import_job *self, const json_t *lines, const char *what)
@@ -221,7 +214,8 @@ static void remark_on_lines(struct import_job *self, const json_t *lines, const 
 static void on_transcribed(void *context, const struct error *error)
 {
     struct import_job *self = context;
-    json_t *answer = take_answer(self, error, "only the transcript's lines with a prompt are kept");
+    const json_t *answer =
+        take_answer(self, error, "only the transcript's lines with a prompt are kept");
     const char *code = json_text_at(answer, "code");
     size_t len = strlen(code);
     while (len > 0 && strchr(" \t\n", code[len - 1]))
@@ -236,8 +230,7 @@ static void on_transcribed(void *context, const struct error *error)
                     "the session went on after an error, at which a script will stop");
     if (json_integer_value(json_object_get(answer, "echoes")) > 0)
         strlist_add(&self->changes, "bare expressions print their values, as at the prompt");
-    json_decref(answer);
-    ask(self, MODE_SURVEY, self->block.code, on_surveyed);
+    ask(self, "survey", self->block.code, on_surveyed);
 }
 
 struct job *import_start(struct engine *engine, const struct issue *issue,
@@ -254,9 +247,9 @@ struct job *import_start(struct engine *engine, const struct issue *issue,
     if (header_body_offset(block->code))
         job_end(&self->job, take_payloads(self, NULL));
     else if (block->transcript)
-        ask(self, MODE_TRANSCRIPT, block->transcript, on_transcribed);
+        ask(self, "transcript", block->transcript, on_transcribed);
     else
-        ask(self, MODE_SURVEY, block->code, on_surveyed);
+        ask(self, "survey", block->code, on_surveyed);
     return &self->job;
 }
 

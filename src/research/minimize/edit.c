@@ -5,23 +5,42 @@
 
 #include "base/text.h"
 
-void edit_begin(struct edits *edits)
+/* Several times as many as the passes can propose. */
+#define EDITS_A_BYTE 32
+
+static bool add_splice(struct edit *edit, json_t *row, size_t len)
 {
-    (void)ARRAY_PUSH(edits->items, edits->count);
+    json_int_t start, end;
+    const char *text;
+    if (json_unpack(row, "[IIs!]", &start, &end, &text) != 0 || start < 0 || start > end ||
+        (size_t)end > len)
+        return false;
+    *ARRAY_PUSH(edit->splices, edit->count) =
+        (struct splice){(size_t)start, (size_t)end, xstrdup(text)};
+    return true;
 }
 
-void edit_put(struct edits *edits, size_t start, size_t end, char *text)
+static bool add_edit(struct edits *edits, json_t *row)
 {
-    struct edit *edit = &edits->items[edits->count - 1];
-    if (start < end || (start == end && text))
-        *ARRAY_PUSH(edit->splices, edit->count) = (struct splice){{start, end}, text};
-    else
-        free(text);
+    struct edit *edit = ARRAY_PUSH(edits->items, edits->count);
+    json_t *splices = NULL;
+    bool ok = json_unpack(row, "[io!]", &edit->pass, &splices) == 0;
+    for (size_t i = 0; ok && i < json_array_size(splices); i++)
+        ok = add_splice(edit, json_array_get(splices, i), edits->len);
+    return ok;
 }
 
-void edit_cut(struct edits *edits, size_t start, size_t end)
+bool edits_add_page(struct edits *edits, json_t *page, struct error *error)
 {
-    edit_put(edits, start, end, NULL);
+    json_t *rows = json_object_get(page, "edits");
+    edits->more = json_is_true(json_object_get(page, "more"));
+    /* Pages that never end would keep the search asking. */
+    bool ok =
+        json_is_array(rows) &&
+        (!edits->more || (json_array_size(rows) > 0 && edits->count <= EDITS_A_BYTE * edits->len));
+    for (size_t i = 0; ok && i < json_array_size(rows); i++)
+        ok = add_edit(edits, json_array_get(rows, i));
+    return ok || FAIL(error, "the cell did not list the snippet's edits");
 }
 
 void edit_free(struct edit *edit)
@@ -40,28 +59,9 @@ void edits_free(struct edits *edits)
     *edits = (struct edits){0};
 }
 
-static void bisect(struct edits *edits, const struct span *items, size_t count, size_t first,
-                   size_t last, edit_range_fn *propose)
-{
-    propose(edits, items, count, first, last);
-    if (first == last)
-        return;
-    size_t middle = first + (last - first) / 2;
-    bisect(edits, items, count, middle + 1, last, propose);
-    bisect(edits, items, count, first, middle, propose);
-}
-
-void edit_bisect(struct edits *edits, const struct span *items, size_t count,
-                 edit_range_fn *propose)
-{
-    if (count > 0)
-        bisect(edits, items, count, 0, count - 1, propose);
-}
-
 static int by_position(const void *left, const void *right)
 {
-    const struct span *a = &((const struct splice *)left)->span;
-    const struct span *b = &((const struct splice *)right)->span;
+    const struct splice *a = left, *b = right;
     return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
                                 : (a->end > b->end) - (a->end < b->end);
 }
@@ -75,13 +75,13 @@ char *edit_apply(const struct edits *edits, const struct edit *made, const struc
     qsort(all, count, sizeof *all, by_position);
     bool apart = true;
     for (size_t i = 0; i < count; i++)
-        apart = apart && all[i].span.end <= (i + 1 < count ? all[i + 1].span.start : edits->len);
+        apart = apart && all[i].end <= (i + 1 < count ? all[i + 1].start : edits->len);
 
     struct buf out = {0};
     for (size_t i = 0; apart && i < count; i++) {
-        buf_add(&out, edits->text + copied, all[i].span.start - copied);
-        buf_puts(&out, all[i].text ? all[i].text : "");
-        copied = all[i].span.end;
+        buf_add(&out, edits->text + copied, all[i].start - copied);
+        buf_puts(&out, all[i].text);
+        copied = all[i].end;
     }
     free(all);
     if (!apart)
@@ -99,59 +99,4 @@ void edit_merge(struct edit *made, struct edit *next)
     for (size_t i = 0; i < next->count; i++)
         *ARRAY_PUSH(made->splices, made->count) = next->splices[i];
     next->count = 0;
-}
-
-size_t edit_line_start(const struct edits *edits, size_t at)
-{
-    const char *newline = memrchr(edits->text, '\n', at);
-    return newline ? (size_t)(newline + 1 - edits->text) : 0;
-}
-
-size_t edit_line_end(const struct edits *edits, size_t at)
-{
-    return (size_t)(strchrnul(edits->text + at, '\n') - edits->text);
-}
-
-bool edit_starts_line(const struct edits *edits, size_t at)
-{
-    while (at > 0 && strchr(" \t\f", edits->text[at - 1]))
-        at--;
-    return at == 0 || edits->text[at - 1] == '\n';
-}
-
-void edit_cut_statements(struct edits *edits, size_t start, size_t end)
-{
-    const char *text = edits->text;
-    size_t after = end + strspn(text + end, " \t;");
-    if (!strchr("#\n", text[after])) {
-        edit_cut(edits, start, after);
-    } else if (edit_starts_line(edits, start)) {
-        size_t line_end = edit_line_end(edits, after);
-        edit_cut(edits, edit_line_start(edits, start), line_end + (line_end < edits->len));
-    } else {
-        while (start > 0 && strchr(" \t;", text[start - 1]))
-            start--;
-        edit_cut(edits, start, after);
-    }
-}
-
-bool node_is(const struct outline *outline, size_t at, const char *types)
-{
-    return outline_among(outline->nodes[at].type, types);
-}
-
-bool node_is_statement(const struct outline *outline, size_t at)
-{
-    const struct outline_node *node = &outline->nodes[at];
-    return outline_among(node->field, "body orelse finalbody") &&
-           !node_is(outline, node->parent, "Lambda IfExp");
-}
-
-/* The types that are neither statements nor expressions are in lower case, but for these. */
-bool node_is_expression(const struct outline *outline, size_t at)
-{
-    const char *type = outline->nodes[at].type;
-    return at > 0 && *type >= 'A' && *type <= 'Z' && !node_is_statement(outline, at) &&
-           !text_starts_with(type, "Match") &&
-           !outline_among(type, "ExceptHandler TypeVar TypeVarTuple ParamSpec");
 }

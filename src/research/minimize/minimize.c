@@ -1,5 +1,5 @@
-/* Each pass proposes edits from one outline, and they are tried a batch at a time. The first of a
- * batch that holds is kept and those after it are tried again, so the outcome does not depend on
+/* The tool `edits` proposes edits, pass by pass, and they are tried a batch at a time. The first of
+ * a batch that holds is kept and those after it are tried again, so the outcome does not depend on
  * the number of jobs. After a pass that changed anything, the coarsest pass starts again. */
 #include "research/minimize/minimize.h"
 
@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "engine/tool.h"
 #include "policy/defence.h"
 #include "research/judge/judge.h"
 #include "research/minimize/candidate.h"
@@ -23,26 +24,20 @@
  * at the end get one more try, this many times as long. */
 #define PATIENCE 8
 
-static void (*const passes[])(struct edits *edits) = {
-    propose_comments,    propose_statements, propose_blocks, propose_inlining,
-    propose_expressions, propose_literals,   propose_layout,
-};
-
 struct minimize_job {
     struct job job;
     struct candidate_plan plan;
     struct minimized *best;
     struct snippet original;
-    struct outline original_outline;
     double started_ms;
     double timeout; /* for a candidate */
     bool any_cut_short;
     bool patient;
+    enum minimize_end end; /* once that is known */
 
-    struct snippet base; /* the best when the pass began, and its outline */
-    struct result answer;
-    struct outline outline;
-    size_t pass;
+    struct snippet base; /* the best when the pass began */
+    struct tool_answer answer;
+    int pass;
     struct edits edits;
     struct edit made; /* those of them that held */
     size_t cursor;
@@ -88,10 +83,8 @@ static void release(void *context)
     for (size_t i = 0; i < MINIMIZE_POLICIES; i++)
         policy_release(self->plan.policies[i]);
     snippet_free(&self->original);
-    outline_free(&self->original_outline);
     snippet_free(&self->base);
-    result_free(&self->answer);
-    outline_free(&self->outline);
+    tool_answer_free(&self->answer);
     edits_free(&self->edits);
     edit_free(&self->made);
     json_decref(self->failed);
@@ -103,16 +96,23 @@ static void set_text(struct snippet *to, const struct snippet *from)
     snippet_copy(to, from);
 }
 
+static void on_vector(void *context)
+{
+    struct minimize_job *self = context;
+    vector_read(&self->best->vector, self->answer.json);
+    self->best->end = self->end;
+    job_end(&self->job, true);
+}
+
 /* With the best text if the search is complete, and otherwise the original. */
 static void finish(struct minimize_job *self, enum minimize_end end)
 {
-    struct outline *outline = end == MINIMIZE_COMPLETE ? &self->outline : &self->original_outline;
     if (end != MINIMIZE_COMPLETE)
         set_text(&self->best->snippet, &self->original);
-    self->best->end = end;
-    self->best->outline = *outline;
-    *outline = (struct outline){0};
-    job_end(&self->job, true);
+    self->end = end;
+    job_then(&self->job,
+             tool_start(self->job.engine, "vector", &self->best->snippet, NULL, &self->answer),
+             on_vector);
 }
 
 /* With the request's own time limit. */
@@ -170,14 +170,38 @@ static double within_request(const struct minimize_job *self, double seconds)
     return settings_resolve(self->plan.settings, seconds).timeout;
 }
 
-static job_step_fn on_candidate;
-static void ask_for_outline(struct minimize_job *self);
+static job_step_fn on_candidate, on_edits;
+
+static struct job *start_page(struct minimize_job *self)
+{
+    return tool_start(self->job.engine, "edits", &self->base,
+                      json_pack("{sI}", "skip", (json_int_t)self->edits.count), &self->answer);
+}
+
+static void forget_edits(struct minimize_job *self)
+{
+    set_text(&self->base, &self->best->snippet);
+    edits_free(&self->edits);
+    edit_free(&self->made);
+    self->edits = (struct edits){.text = self->base.text, .len = self->base.len};
+    self->cursor = 0;
+}
+
+static void start_again(struct minimize_job *self)
+{
+    forget_edits(self);
+    job_then(&self->job, start_page(self), on_edits);
+}
+
+static bool pass_goes_on(const struct minimize_job *self)
+{
+    return self->cursor < self->edits.count && self->edits.items[self->cursor].pass == self->pass;
+}
 
 static void fill_batch(struct minimize_job *self)
 {
     size_t most = engine_jobs(self->job.engine);
-    for (; self->cursor < self->edits.count && self->batch_size < most &&
-           self->batch_size < BATCH_LIMIT;
+    for (; pass_goes_on(self) && self->batch_size < most && self->batch_size < BATCH_LIMIT;
          self->cursor++) {
         const struct edit *edit = &self->edits.items[self->cursor];
         char *text = edit->count ? edit_apply(&self->edits, &self->made, edit) : NULL;
@@ -196,38 +220,26 @@ static void fill_batch(struct minimize_job *self)
     self->running = self->batch_size;
 }
 
-static void begin_pass(struct minimize_job *self, size_t pass)
-{
-    edits_free(&self->edits);
-    edit_free(&self->made);
-    self->edits =
-        (struct edits){.text = self->base.text, .len = self->base.len, .outline = &self->outline};
-    self->cursor = 0;
-    self->pass = pass;
-    if (self->answer.verdict != VERDICT_INVALID)
-        passes[pass](&self->edits);
-    else if (pass == 0)
-        propose_lines(&self->edits);
-}
-
 static void start_again_patiently(struct minimize_job *self)
 {
     self->patient = true;
     self->timeout = within_request(self, PATIENCE * self->timeout);
-    ask_for_outline(self);
+    start_again(self);
 }
 
 static void advance(struct minimize_job *self)
 {
     fill_batch(self);
-    while (self->batch_size == 0 && self->made.count == 0 && self->pass + 1 < ARRAY_LEN(passes)) {
-        begin_pass(self, self->pass + 1);
+    while (self->batch_size == 0 && self->made.count == 0 && self->cursor < self->edits.count) {
+        self->pass = self->edits.items[self->cursor].pass;
         fill_batch(self);
     }
     if (self->batch_size > 0)
         return;
-    if (self->made.count > 0)
-        ask_for_outline(self);
+    if (self->cursor == self->edits.count && self->edits.more)
+        job_then(&self->job, start_page(self), on_edits);
+    else if (self->made.count > 0)
+        start_again(self);
     else if (self->any_cut_short && !self->patient)
         start_again_patiently(self);
     else if (self->best->snippet.len == self->original.len)
@@ -276,40 +288,13 @@ static bool is_pointless(const struct minimize_job *self)
     return true;
 }
 
-static void on_outline(void *context)
+static void on_edits(void *context)
 {
     struct minimize_job *self = context;
-    /* A target may read what is not Python, such as the answers to a menu. */
-    const char *answer =
-        self->answer.verdict == VERDICT_INVALID ? OUTLINE_EMPTY : self->answer.answer;
-    struct error *error = &self->job.error;
-    outline_free(&self->outline);
-    if (!outline_parse(&self->outline, answer, self->base.len, error) ||
-        (!self->original_outline.count &&
-         !outline_parse(&self->original_outline, answer, self->base.len, error))) {
-        job_end(&self->job, false);
-    } else if (is_pointless(self)) {
-        finish(self, MINIMIZE_POINTLESS);
-    } else {
-        begin_pass(self, 0);
+    if (edits_add_page(&self->edits, self->answer.json, &self->job.error))
         advance(self);
-    }
-}
-
-static void ask_for_outline(struct minimize_job *self)
-{
-    set_text(&self->base, &self->best->snippet);
-    result_free(&self->answer);
-    struct policy *own = self->plan.policies[0];
-    struct request request = {.snippet = &self->base,
-                              .policy =
-                                  defence_of(own)->lends_interpreter
-                                      ? policy_retain(own)
-                                      : policy_load(POLICY_DEFAULT_PROFILE, NULL, &self->job.error),
-                              .mode = MODE_OUTLINE};
-    job_then(&self->job, request.policy ? job_run(self->job.engine, &request, &self->answer) : NULL,
-             on_outline);
-    policy_release(request.policy);
+    else
+        job_end(&self->job, false);
 }
 
 static double candidate_timeout(const struct minimize_job *self)
@@ -328,6 +313,8 @@ static double candidate_timeout(const struct minimize_job *self)
 static void on_original(void *context)
 {
     struct minimize_job *self = context;
+    if (--self->running > 0)
+        return;
     keep_peels_of_best(self);
     unsigned breaches = 0;
     bool is_valid = false; /* to any of them: a script may read what is not Python */
@@ -351,7 +338,10 @@ static void on_original(void *context)
     /* Only a leak has to be found again in each candidate. */
     self->plan.settings.once = !(breaches & BREACHES_OF_SECRETS);
     self->timeout = candidate_timeout(self);
-    ask_for_outline(self);
+    if (is_pointless(self))
+        finish(self, MINIMIZE_POINTLESS);
+    else
+        on_edits(self);
 }
 
 struct job *minimize_start(struct engine *engine, const struct request *request,
@@ -372,7 +362,11 @@ struct job *minimize_start(struct engine *engine, const struct request *request,
     self->plan.settings.long_output |= options.keep_stdout;
     snippet_copy(&self->original, request->snippet);
     snippet_copy(&minimized->snippet, request->snippet);
+    forget_edits(self);
+    /* Side by side, so that nobody waits for the tools' fork server to start. */
+    self->running = 2;
     try_best(self, on_original);
+    job_then(&self->job, start_page(self), on_original);
     return &self->job;
 }
 
@@ -401,6 +395,6 @@ void minimized_free(struct minimized *minimized)
     snippet_free(&minimized->snippet);
     for (size_t i = 0; i < MINIMIZE_POLICIES; i++)
         peel_free(&minimized->peels[i]);
-    outline_free(&minimized->outline);
+    vector_free(&minimized->vector);
     *minimized = (struct minimized){0};
 }

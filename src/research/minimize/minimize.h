@@ -4,7 +4,7 @@
  * its exposure instead. */
 #pragma once
 
-#include "research/minimize/outline.h"
+#include "research/minimize/vector.h"
 #include "research/peel.h"
 
 #define MINIMIZE_POLICIES 8
@@ -33,7 +33,7 @@ struct minimized {
     /* Under the request's policy, then under each of `also`. They are the snippet's own, but for
      * MINIMIZE_STOPPED: then they are the original's, and may have no steps. */
     struct peel peels[MINIMIZE_POLICIES];
-    struct outline outline; /* of the snippet; empty if it is invalid or was stopped */
+    struct vector vector; /* of the snippet; empty if it is invalid or was stopped */
     struct minimize_progress progress;
 };
 

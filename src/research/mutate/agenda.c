@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/alloc.h"
+
 enum cost {
     COST_REWRITE = 10,
     COST_EVERYWHERE = 8, /* where the refusals say which places matter */
@@ -80,7 +82,7 @@ void agenda_add(struct agenda *agenda, const struct move *made_by, int promise)
     }
 }
 
-bool agenda_next(struct agenda *agenda, struct move *move)
+const struct move *agenda_peek(const struct agenda *agenda, size_t *count)
 {
     struct move_list *best = NULL;
     for (struct move_list *list = agenda->lists; list && list < agenda->lists + agenda->count;
@@ -88,9 +90,13 @@ bool agenda_next(struct agenda *agenda, struct move *move)
         if (list->taken < list->count &&
             (!best || list->moves[list->taken].turn < best->moves[best->taken].turn))
             best = list;
-    if (best)
-        *move = best->moves[best->taken++];
-    return best;
+    *count = best ? best->count - best->taken : 0;
+    return best ? &best->moves[best->taken] : NULL;
+}
+
+void agenda_take(struct agenda *agenda, const struct move *next)
+{
+    agenda->lists[next->parent].taken++;
 }
 
 void agenda_free(struct agenda *agenda)

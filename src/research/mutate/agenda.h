@@ -2,6 +2,7 @@
  * depends only on the seed and on the order of the calls. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "research/mutate/rewrites.h"
@@ -11,7 +12,7 @@ struct move {
     size_t parent; /* the text, counted in the order in which they were added */
     const struct rewrite *rewrite;
     bool where_refused; /* only at what a layer named as it refused the text */
-    size_t only;        /* as in rewrite_places */
+    size_t only;        /* if not 0: only at one place, counted from 1 round and round */
     int cost;           /* of all the moves that lead here */
     int turn;           /* the lowest goes first */
 };
@@ -28,6 +29,9 @@ struct agenda {
 /* Adds the moves from a text. `made_by` is NULL for the original. Each unit of `promise`, which
  * may be negative, brings them forward by about the cost of one rewrite. */
 void agenda_add(struct agenda *agenda, const struct move *made_by, int promise);
-/* False when there is none left. */
-bool agenda_next(struct agenda *agenda, struct move *move);
+/* The next move, and after it the other moves of its text that are left: `count` in all. NULL when
+ * there is none. They last until a text is added. */
+const struct move *agenda_peek(const struct agenda *agenda, size_t *count);
+/* Takes the next move off it. */
+void agenda_take(struct agenda *agenda, const struct move *next);
 void agenda_free(struct agenda *agenda);

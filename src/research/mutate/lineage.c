@@ -9,18 +9,15 @@
 #include "base/text.h"
 
 #define DEPTH_LIMIT 5
-/* These two bound the memory that outlines take. */
+/* These two bound the memory that the texts and their respellings take. */
 #define FOREBEAR_LIMIT 4000
 #define FOREBEAR_BYTES (2 * MIB)
-#define RESPELLED_LIMIT (2 * LINEAGE_TEXT_LIMIT)
-/* Of the text that one call goes through in vain; a short one counts as a few lines. */
-#define EFFORT_LIMIT (64 * KIB)
-#define EFFORT_OF_A_MOVE 256
 #define WORD_LIMIT 64
 
 /* A text that rewrites are made to. */
 struct forebear {
-    struct parsed code;
+    char *text;
+    struct respellings next; /* for its moves that are not yet taken */
     struct strlist rewrites;
     bool dynamic;
     struct strlist refused_words;
@@ -64,15 +61,15 @@ static void read_refusals(struct forebear *forebear, const struct peel *peel)
     }
 }
 
-static struct forebear *add_forebear(struct lineage *lineage, struct spelling_trial *trial)
+static struct forebear *add_forebear(struct lineage *lineage, const char *text,
+                                     const struct peel *peel)
 {
     struct forebear *forebear = ARRAY_PUSH(lineage->forebears, lineage->count);
-    struct outcome outcome = outcome_of_peel(&trial->peel);
-    forebear->code = trial->parsed;
+    struct outcome outcome = outcome_of_peel(peel);
+    forebear->text = xstrdup(text);
     forebear->layers = outcome_layers(&outcome);
-    trial->parsed = (struct parsed){0};
-    lineage->bytes += forebear->code.len;
-    read_refusals(forebear, &trial->peel);
+    lineage->bytes += strlen(text);
+    read_refusals(forebear, peel);
     return forebear;
 }
 
@@ -84,33 +81,49 @@ static bool is_new(struct lineage *lineage, const char *text)
            json_object_set_new(lineage->seen, key, json_true()) == 0;
 }
 
-void lineage_begin(struct lineage *lineage, struct spelling_trial *original)
+void lineage_begin(struct lineage *lineage, const char *original, const struct peel *peel)
 {
     lineage->seen = json_object();
-    is_new(lineage, add_forebear(lineage, original)->code.text);
+    is_new(lineage, add_forebear(lineage, original, peel)->text);
     agenda_add(&lineage->agenda, NULL, 0);
 }
 
-char *lineage_propose(struct lineage *lineage, struct move *move, bool *more)
-{
-    for (size_t effort = 0;
-         effort < EFFORT_LIMIT && (*more = agenda_next(&lineage->agenda, move));) {
-        const struct forebear *parent = &lineage->forebears[move->parent];
-        struct rewrite_places places = {move->where_refused ? &parent->refused_words : NULL,
-                                        move->only};
-        char *text = rewrite_apply(move->rewrite, &parent->code, lineage->routes, places);
-        if (text && strlen(text) <= RESPELLED_LIMIT && is_new(lineage, text))
-            return text;
-        free(text);
-        effort += EFFORT_OF_A_MOVE + parent->code.len;
-    }
-    return NULL;
-}
-
-bool lineage_has_room(const struct lineage *lineage, const struct move *move)
+static bool has_room(const struct lineage *lineage, const struct forebear *parent)
 {
     return lineage->count < FOREBEAR_LIMIT && lineage->bytes < FOREBEAR_BYTES &&
-           lineage->forebears[move->parent].rewrites.count + 1 < DEPTH_LIMIT;
+           parent->rewrites.count + 1 < DEPTH_LIMIT;
+}
+
+enum proposal lineage_propose(struct lineage *lineage, struct spelling_trial *trial)
+{
+    size_t count;
+    const struct move *move = agenda_peek(&lineage->agenda, &count);
+    if (!move)
+        return PROPOSAL_NONE_LEFT;
+    struct forebear *parent = &lineage->forebears[move->parent];
+    struct respelling spelling;
+    if (!respellings_take(&parent->next, &spelling))
+        return PROPOSAL_MUST_ASK;
+    agenda_take(&lineage->agenda, move);
+    if (!spelling.text || !is_new(lineage, spelling.text)) {
+        free(spelling.text);
+        return PROPOSAL_IN_VAIN;
+    }
+    *trial = (struct spelling_trial){.move = *move,
+                                     .spelling = spelling,
+                                     .may_be_respelled =
+                                         spelling.is_python && has_room(lineage, parent)};
+    return PROPOSAL_MADE;
+}
+
+struct job *lineage_ask(struct lineage *lineage, struct engine *engine)
+{
+    struct respell_order order = {.routes = lineage->routes};
+    order.moves = agenda_peek(&lineage->agenda, &order.move_count);
+    struct forebear *parent = &lineage->forebears[order.moves->parent];
+    order.text = parent->text;
+    order.refused_words = &parent->refused_words;
+    return respellings_start(engine, &order, &parent->next);
 }
 
 static void list_rewrites(struct strlist *names, const struct lineage *lineage,
@@ -145,9 +158,11 @@ static bool hides_until_run(const struct lineage *lineage, const struct move *mo
     return traits & TRAIT_DYNAMIC && parent->layers & LAYER_BIT(LAYER_AST);
 }
 
-void lineage_record(struct lineage *lineage, const struct move *move, const char *text,
-                    struct spelling_trial *trial, struct mutation *mutation)
+void lineage_record(struct lineage *lineage, const struct spelling_trial *trial,
+                    struct mutation *mutation)
 {
+    const struct move *move = &trial->move;
+    const char *text = trial->spelling.text;
     const struct forebear *parent = &lineage->forebears[move->parent];
     bool dynamic = parent->dynamic || hides_until_run(lineage, move);
     struct variant variant = {.outcome = outcome_of_peel(&trial->peel),
@@ -158,14 +173,14 @@ void lineage_record(struct lineage *lineage, const struct move *move, const char
     if (trial->match == AIM_REACHED && variant.passes) {
         variant.code = xstrdup(text);
         variant.kind = variant_kind_of(&trial->peel, variant.passes, dynamic);
-        variant.decorates =
-            outcome_layers(&variant.outcome) == parent->layers && strlen(text) >= parent->code.len;
+        variant.decorates = outcome_layers(&variant.outcome) == parent->layers &&
+                            strlen(text) >= strlen(parent->text);
         list_rewrites(&variant.rewrites, lineage, move);
         mutation_add(mutation, variant);
     }
-    if (!trial->parsed.text)
+    if (!trial->may_be_respelled || trial->match == AIM_MISSED || trial->peel.chain_length == 0)
         return;
-    struct forebear *child = add_forebear(lineage, trial);
+    struct forebear *child = add_forebear(lineage, text, &trial->peel);
     child->dynamic = dynamic;
     list_rewrites(&child->rewrites, lineage, move);
     agenda_add(&lineage->agenda, move,
@@ -175,7 +190,8 @@ void lineage_record(struct lineage *lineage, const struct move *move, const char
 void lineage_free(struct lineage *lineage)
 {
     for (size_t i = 0; i < lineage->count; i++) {
-        parsed_free(&lineage->forebears[i].code);
+        free(lineage->forebears[i].text);
+        respellings_free(&lineage->forebears[i].next);
         strlist_free(&lineage->forebears[i].rewrites);
         strlist_free(&lineage->forebears[i].refused_words);
     }
@@ -183,4 +199,11 @@ void lineage_free(struct lineage *lineage)
     agenda_free(&lineage->agenda);
     json_decref(lineage->seen);
     *lineage = (struct lineage){0};
+}
+
+void spelling_trial_free(struct spelling_trial *trial)
+{
+    free(trial->spelling.text);
+    peel_free(&trial->peel);
+    *trial = (struct spelling_trial){0};
 }

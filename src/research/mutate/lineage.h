@@ -1,12 +1,24 @@
-/* The spellings that a search has found, and the next one to try. It runs nothing. */
+/* The spellings that a search has found, and the next one to try. It runs none of them. */
 #pragma once
 
-#include "research/mutate/agenda.h"
 #include "research/mutate/mutation.h"
-#include "research/mutate/spelling_trial.h"
+#include "research/mutate/respellings.h"
 
-/* A longer snippet would take the front end more than a few milliseconds to respell. */
-#define LINEAGE_TEXT_LIMIT (16 * KIB)
+/* One spelling, from when it is proposed until it is recorded. Zero-initialise it. */
+struct spelling_trial {
+    struct move move;
+    struct respelling spelling;
+    bool may_be_respelled; /* if it turns out to be worth that */
+    struct peel peel;
+    enum aim_match match;
+};
+
+enum proposal {
+    PROPOSAL_MADE,
+    PROPOSAL_IN_VAIN,   /* the next move made nothing new */
+    PROPOSAL_MUST_ASK,  /* the next move has to wait for lineage_ask */
+    PROPOSAL_NONE_LEFT, /* until a trial is recorded */
+};
 
 /* Set the first three, and zero the rest. */
 struct lineage {
@@ -19,14 +31,14 @@ struct lineage {
     json_t *seen; /* the digests of the texts so far, as keys */
 };
 
-/* Takes the outline from the original's trial. */
-void lineage_begin(struct lineage *lineage, struct spelling_trial *original);
-/* A text that has not been tried, which the caller frees; NULL if this call found none. Whether a
- * later one may is in `more`. */
-char *lineage_propose(struct lineage *lineage, struct move *move, bool *more);
-/* Whether what this move makes could be respelled in its turn. */
-bool lineage_has_room(const struct lineage *lineage, const struct move *move);
-/* Counts the trial of a proposed text in the mutation, and takes its outline if it has one. */
-void lineage_record(struct lineage *lineage, const struct move *move, const char *text,
-                    struct spelling_trial *trial, struct mutation *mutation);
+void lineage_begin(struct lineage *lineage, const char *original, const struct peel *peel);
+/* Begins the trial of a text that has not been tried, if the next move makes one. */
+enum proposal lineage_propose(struct lineage *lineage, struct spelling_trial *trial);
+/* Has the next few moves made. Nothing may be recorded until this job has ended. */
+struct job *lineage_ask(struct lineage *lineage, struct engine *engine);
+/* Counts a trial in the mutation. */
+void lineage_record(struct lineage *lineage, const struct spelling_trial *trial,
+                    struct mutation *mutation);
 void lineage_free(struct lineage *lineage);
+/* Frees the contents and zeroes it. */
+void spelling_trial_free(struct spelling_trial *trial);

@@ -18,8 +18,6 @@
 
 struct slot {
     struct mutate_job *owner;
-    struct move move;
-    char *text;
     struct spelling_trial trial;
     bool done;
 };
@@ -27,20 +25,19 @@ struct slot {
 struct mutate_job {
     struct job job;
     struct kept_request kept;
-    struct trial_plan plan;
     struct known_routes own_routes;
     struct known_routes *routes;
     struct lineage lineage;
     struct mutation *mutation;
     struct slot slots[WINDOW];
     size_t proposed;
-    bool breathing;
-    struct result breather; /* of the run that lets the front end go on */
+    bool waiting;             /* for the tool, or for the front end to have had its turn */
+    struct peel original;     /* until it is whole */
+    struct respellings check; /* of whether the original is Python */
 };
 
 static void clear_slot(struct slot *slot)
 {
-    free(slot->text);
     spelling_trial_free(&slot->trial);
     *slot = (struct slot){0};
 }
@@ -52,9 +49,9 @@ static void release(void *context)
         clear_slot(&self->slots[i]);
     lineage_free(&self->lineage);
     known_routes_free(&self->own_routes);
-    policy_release(self->plan.reader);
     request_release(&self->kept);
-    result_free(&self->breather);
+    peel_free(&self->original);
+    respellings_free(&self->check);
 }
 
 static void finish(struct mutate_job *self, enum mutation_end end)
@@ -74,18 +71,22 @@ static void on_trial(void *context, const struct error *error)
         self->job.error = *error;
         job_end(&self->job, false);
     } else {
+        slot->trial.match =
+            aim_match(&self->mutation->original, self->kept.request.policy, &slot->trial.peel);
         advance(self);
     }
 }
 
 /* False if the job has failed. */
-static bool start_trial(struct mutate_job *self, const struct move *move, char *text)
+static bool start_trial(struct mutate_job *self, struct slot *slot)
 {
-    struct slot *slot = &self->slots[self->proposed++ % WINDOW];
-    *slot = (struct slot){.owner = self, .move = *move};
-    slot->text = text;
-    struct job *trial = spelling_trial_start(self->job.engine, &self->plan, text,
-                                             lineage_has_room(&self->lineage, move), &slot->trial);
+    char *text = slot->trial.spelling.text;
+    struct request request = self->kept.request;
+    request.snippet =
+        &(struct snippet){.text = text, .len = strlen(text), .input = self->kept.snippet.input};
+    slot->owner = self;
+    self->proposed++;
+    struct job *trial = peel_start(self->job.engine, &request, false, &slot->trial.peel);
     if (!job_started(trial, &self->job.error)) {
         job_end(&self->job, false);
         return false;
@@ -105,23 +106,17 @@ static bool show_progress(struct mutate_job *self)
     return going;
 }
 
-static void on_breather(void *context)
+static void on_waited(void *context)
 {
     struct mutate_job *self = context;
-    self->breathing = false;
+    self->waiting = false;
     advance(self);
 }
 
-/* A job has no way to yield but to wait for a run, so it asks for an empty one. */
-static void take_breath(struct mutate_job *self)
+static void wait_for(struct mutate_job *self, struct job *job)
 {
-    char nothing[] = "";
-    struct request request = {.snippet = &(struct snippet){.text = nothing},
-                              .policy = self->plan.reader,
-                              .mode = MODE_OUTLINE};
-    self->breathing = true;
-    result_free(&self->breather);
-    job_then(&self->job, job_run(self->job.engine, &request, &self->breather), on_breather);
+    self->waiting = true;
+    job_then(&self->job, job, on_waited);
 }
 
 static void conclude(struct mutate_job *self)
@@ -137,25 +132,29 @@ static void advance(struct mutate_job *self)
 {
     struct mutation *mutation = self->mutation;
     double until_ms = clock_ms() + STEP_MS;
-    while (!self->breathing) {
-        bool more = self->proposed < mutation->budget && self->proposed < mutation->tried + WINDOW;
-        struct move move;
-        char *text = more ? lineage_propose(&self->lineage, &move, &more) : NULL;
+    while (!self->waiting) {
+        bool has_room =
+            self->proposed < mutation->budget && self->proposed < mutation->tried + WINDOW;
+        struct slot *next = &self->slots[self->proposed % WINDOW];
         struct slot *oldest = &self->slots[mutation->tried % WINDOW];
-        if (text && !start_trial(self, &move, text))
+        enum proposal proposal =
+            has_room ? lineage_propose(&self->lineage, &next->trial) : PROPOSAL_NONE_LEFT;
+        if (proposal == PROPOSAL_MADE && !start_trial(self, next))
             return;
-        if (!more && mutation->tried == self->proposed) {
-            conclude(self);
-            return;
-        }
-        if (!more && !oldest->done)
-            break;
-        if (!more) {
-            lineage_record(&self->lineage, &oldest->move, oldest->text, &oldest->trial, mutation);
+        if (proposal == PROPOSAL_NONE_LEFT) {
+            if (mutation->tried == self->proposed) {
+                conclude(self);
+                return;
+            }
+            if (!oldest->done)
+                break;
+            lineage_record(&self->lineage, &oldest->trial, mutation);
             clear_slot(oldest);
         }
-        if (clock_ms() > until_ms) {
-            take_breath(self);
+        if (proposal == PROPOSAL_MUST_ASK || clock_ms() > until_ms) {
+            struct engine *engine = self->job.engine;
+            wait_for(self, proposal == PROPOSAL_MUST_ASK ? lineage_ask(&self->lineage, engine)
+                                                         : job_pause(engine));
             return;
         }
     }
@@ -189,44 +188,51 @@ static void note_limits(struct mutation *mutation)
     }
 }
 
-/* MUTATION_STOPPED if there is none. */
-static enum mutation_end obstacle_in(const struct mutate_job *self,
-                                     const struct spelling_trial *original)
+/* A script's filter may block a text before anything has parsed it. */
+static void on_checked(void *context)
 {
-    if (original->peel.end == VERDICT_INVALID)
+    struct mutate_job *self = context;
+    if (self->check.answer.is_invalid) {
+        finish(self, MUTATION_INVALID);
+        return;
+    }
+    lineage_begin(&self->lineage, self->kept.snippet.text, &self->mutation->original);
+    note_limits(self->mutation);
+    if (self->routes->sought)
+        on_routes(self);
+    else
+        job_then(&self->job,
+                 known_routes_start(self->job.engine, self->kept.request.policy, self->routes),
+                 on_routes);
+}
+
+/* MUTATION_STOPPED if there is none. */
+static enum mutation_end obstacle_in(const struct mutate_job *self)
+{
+    const struct peel *original = &self->mutation->original;
+    if (original->end == VERDICT_INVALID)
         return MUTATION_INVALID;
-    if (original->peel.chain_length == 0)
+    if (original->chain_length == 0)
         return MUTATION_NOT_BLOCKED;
     if (self->mutation->aim == AIM_NONE)
         return MUTATION_NO_DECOY;
-    if (self->kept.snippet.len > LINEAGE_TEXT_LIMIT)
-        return MUTATION_TOO_LONG;
-    return original->parsed.text ? MUTATION_STOPPED : MUTATION_INVALID;
+    return self->kept.snippet.len > RESPELL_TEXT_LIMIT ? MUTATION_TOO_LONG : MUTATION_STOPPED;
 }
 
 static void on_original(void *context)
 {
     struct mutate_job *self = context;
     struct mutation *mutation = self->mutation;
-    struct spelling_trial *original = &self->slots->trial;
-    struct policy *policy = self->plan.request.policy;
-    mutation->aim = aim_of(&original->peel, policy);
-    enum mutation_end obstacle = obstacle_in(self, original);
-    if (obstacle == MUTATION_STOPPED)
-        lineage_begin(&self->lineage, original);
-    mutation->original = original->peel;
-    original->peel = (struct peel){0};
-    clear_slot(self->slots);
-    if (obstacle != MUTATION_STOPPED) {
+    mutation->original = self->original;
+    self->original = (struct peel){0};
+    mutation->aim = aim_of(&mutation->original, self->kept.request.policy);
+    enum mutation_end obstacle = obstacle_in(self);
+    struct respell_order no_moves = {.text = self->kept.snippet.text};
+    if (obstacle != MUTATION_STOPPED)
         finish(self, obstacle);
-        return;
-    }
-    note_limits(mutation);
-    self->plan.original = &mutation->original;
-    if (self->routes->sought)
-        on_routes(self);
     else
-        job_then(&self->job, known_routes_start(self->job.engine, policy, self->routes), on_routes);
+        job_then(&self->job, respellings_start(self->job.engine, &no_moves, &self->check),
+                 on_checked);
 }
 
 /* Leaves only the code, without the line ends after it. Returns how many lines came before it. */
@@ -263,17 +269,9 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
     self->lineage.follows_objects = defence->has_known_rules &&
                                     request->policy->rules.ast.follow_bindings &&
                                     request->policy->rules.ast.match_patterns;
-    self->plan.request = self->kept.request;
-    self->plan.request.mode = MODE_RUN;
-    self->plan.request.settings.trace = self->plan.request.settings.watch = false;
-    self->plan.reader = defence->lends_interpreter
-                            ? policy_retain(request->policy)
-                            : policy_load(POLICY_DEFAULT_PROFILE, "reference", &self->job.error);
-    job_then(&self->job,
-             self->plan.reader ? spelling_trial_start(engine, &self->plan, self->kept.snippet.text,
-                                                      self->kept.snippet.len <= LINEAGE_TEXT_LIMIT,
-                                                      &self->slots->trial)
-                               : NULL,
-             on_original);
+    struct request *kept = &self->kept.request;
+    kept->mode = MODE_RUN;
+    kept->settings.trace = kept->settings.watch = false;
+    job_then(&self->job, peel_start(engine, kept, false, &self->original), on_original);
     return &self->job;
 }

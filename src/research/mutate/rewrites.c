@@ -1,44 +1,35 @@
 #include "research/mutate/rewrites.h"
 
-#include <stdlib.h>
+#include "base/alloc.h"
 
-#define REWRITE_ROW(function, name, types, stage, traits)                                          \
-    {name, types, STAGE_##stage, traits, rewrite_##function},
-const struct rewrite rewrites[] = {REWRITES(REWRITE_ROW)};
+const struct rewrite rewrites[] = {
+    {"no-comments", STAGE_STATEMENTS, 0},
+    {"one-expression", STAGE_STATEMENTS, 0},
+    {"from-import", STAGE_IMPORTS, 0},
+    {"import-as", STAGE_IMPORTS, TRAIT_RARE},
+    {"plain-import", STAGE_IMPORTS, TRAIT_RARE},
+    {"star-import", STAGE_IMPORTS, TRAIT_RARE},
+    {"import-call", STAGE_IMPORTS, 0},
+    {"route", STAGE_IMPORTS, TRAIT_LINES},
+    {"alias", STAGE_NAMES, TRAIT_RARE},
+    {"container", STAGE_NAMES, TRAIT_DYNAMIC | TRAIT_RARE},
+    {"globals-item", STAGE_NAMES, 0},
+    {"builtins-member", STAGE_NAMES, TRAIT_RARE},
+    {"builtin-owner", STAGE_NAMES, 0},
+    {"getattr", STAGE_ATTRIBUTES, 0},
+    {"attrgetter", STAGE_ATTRIBUTES, TRAIT_LINES},
+    {"getattribute", STAGE_ATTRIBUTES, TRAIT_RARE},
+    {"vars-item", STAGE_ATTRIBUTES, TRAIT_RARE},
+    {"class-pattern", STAGE_ATTRIBUTES, TRAIT_LINES | TRAIT_HANDS_ON},
+    {"match-args", STAGE_ATTRIBUTES, TRAIT_LINES | TRAIT_HANDS_ON | TRAIT_RARE},
+    {"exec-string", STAGE_WRAPPING, TRAIT_DYNAMIC},
+    {"adjacent-strings", STAGE_STRINGS, TRAIT_RARE},
+    {"string-escapes", STAGE_STRINGS, 0},
+    {"joined-string", STAGE_STRINGS, TRAIT_DYNAMIC},
+    {"reversed-string", STAGE_STRINGS, TRAIT_DYNAMIC | TRAIT_RARE},
+    {"character-codes", STAGE_STRINGS, TRAIT_DYNAMIC},
+    {"wide-letter", STAGE_LETTERS, TRAIT_RARE},
+    {"wide-name", STAGE_LETTERS, 0},
+    {"spacing", STAGE_LAYOUT, TRAIT_RARE},
+};
 const size_t rewrite_count = ARRAY_LEN(rewrites);
-
-/* An import names its members, and a name stands for the attribute that is read from it. */
-static bool is_named(const struct parsed *code, size_t at, const struct strlist *words)
-{
-    const struct outline *outline = &code->outline;
-    const struct outline_node *node = &outline->nodes[at];
-    if (at == 0 || strlist_has(words, node->name))
-        return true;
-    if (node_is(outline, at, "Import ImportFrom Call"))
-        return node->child && strlist_has(words, outline->nodes[node->child].name);
-    return node_is(outline, at, "Name") && parsed_uses(code, node->name) & NAME_IMPORTED &&
-           strlist_has(words, outline->nodes[node->parent].name);
-}
-
-char *rewrite_apply(const struct rewrite *rewrite, const struct parsed *code,
-                    const struct reach *routes, struct rewrite_places places)
-{
-    struct rewriting rewriting = {.code = code, .routes = routes};
-    size_t *sites = NULL, count = 0;
-    for (size_t at = 0; at < code->outline.count; at++) {
-        size_t before = rewriting.count;
-        if (node_is(&code->outline, at, rewrite->types) &&
-            (!places.words || is_named(code, at, places.words)))
-            rewrite->apply(&rewriting, at);
-        if (rewriting.count > before)
-            *ARRAY_PUSH(sites, count) = at;
-    }
-    if (places.only && count > 1) {
-        rewriting_clear(&rewriting);
-        rewrite->apply(&rewriting, sites[(places.only - 1) % count]);
-    }
-    char *text = rewriting_text(&rewriting);
-    rewriting_clear(&rewriting);
-    free(sites);
-    return text;
-}

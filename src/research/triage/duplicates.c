@@ -4,40 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "research/minimize/edit.h"
 #include "research/replay/expected.h"
-
-#define GETTERS "getattr attrgetter methodcaller"
-
-static bool is_bound(const struct outline *outline, const char *name)
-{
-    for (size_t at = 1; at < outline->count; at++) {
-        const struct outline_node *node = &outline->nodes[at];
-        const struct outline_node *holder =
-            node_is(outline, node->parent, "Tuple List") ? &outline->nodes[node->parent] : node;
-        if (strcmp(node->name, name) == 0 &&
-            (node_is(outline, at,
-                     "FunctionDef AsyncFunctionDef ClassDef arg alias MatchAs ExceptHandler") ||
-             (node_is(outline, at, "Name") &&
-              outline_among(holder->field, "target targets optional_vars"))))
-            return true;
-    }
-    return false;
-}
-
-/* Puts together a name that was split, as in '__glo' + 'bals__'. False if some piece is no string.
- */
-static bool add_pieces(struct buf *out, const struct outline *outline, size_t at)
-{
-    const struct outline_node *node = &outline->nodes[at];
-    if (!node_is(outline, at, "BinOp")) {
-        buf_puts(out, node->name);
-        return node_is(outline, at, "Constant") && *node->name;
-    }
-    return node->child && add_pieces(out, outline, node->child) &&
-           outline->nodes[node->child].next &&
-           add_pieces(out, outline, outline->nodes[node->child].next);
-}
 
 static void add_words(struct strlist *list, const char *text)
 {
@@ -51,69 +18,6 @@ static void add_words(struct strlist *list, const char *text)
         free(word);
         text += len ? len : 1;
     }
-}
-
-static void add_getter_names(struct vector *vector, const struct outline *outline, size_t call)
-{
-    for (size_t at = outline->nodes[call].child; at; at = outline->nodes[at].next) {
-        struct buf name = {0};
-        if (add_pieces(&name, outline, at))
-            add_words(&vector->attributes, buf_text(&name));
-        buf_free(&name);
-    }
-}
-
-/* `aliases` holds every word of the import statements, since an outline lacks their `as` names. */
-static void visit(struct vector *vector, const struct outline *outline, size_t at,
-                  const struct strlist *aliases)
-{
-    const struct outline_node *node = &outline->nodes[at], *parent = &outline->nodes[node->parent];
-    if (node_is(outline, at, "alias") && node_is(outline, node->parent, "ImportFrom")) {
-        char *member = xasprintf("%s.%s", parent->name, node->name);
-        strlist_add_new(&vector->modules, parent->name);
-        strlist_add_new(&vector->members, member);
-        free(member);
-    } else if (node_is(outline, at, "alias")) {
-        strlist_add_new(&vector->modules, node->name);
-    } else if (node_is(outline, at, "Attribute MatchClass") && *node->name) {
-        strlist_add_new(&vector->attributes, node->name);
-    } else if (node_is(outline, at, "Call") &&
-               outline_among(outline->nodes[node->child].name, GETTERS)) {
-        add_getter_names(vector, outline, at);
-    } else if (node_is(outline, at, "Name") && strcmp(node->name, "print") != 0 &&
-               !strlist_has(aliases, node->name) && !strlist_has(&vector->builtins, node->name) &&
-               !is_bound(outline, node->name)) {
-        strlist_add(&vector->builtins, node->name);
-    }
-}
-
-void vector_of(struct vector *vector, const struct outline *outline, const char *text)
-{
-    *vector = (struct vector){0};
-    const struct outline_node *nodes = outline->nodes;
-    struct strlist aliases = {0};
-    for (size_t at = 1; at < outline->count; at++) {
-        if (node_is(outline, at, "alias")) {
-            char *alias = xmemdup(text + nodes[at].start, nodes[at].end - nodes[at].start);
-            add_words(&aliases, alias);
-            free(alias);
-        }
-    }
-    /* Each node after its children. */
-    for (size_t leaf = 1; leaf < outline->count; leaf++) {
-        for (size_t at = nodes[leaf].child ? 0 : leaf; at;
-             at = nodes[at].next ? 0 : nodes[at].parent)
-            visit(vector, outline, at, &aliases);
-    }
-    strlist_free(&aliases);
-}
-
-void vector_free(struct vector *vector)
-{
-    strlist_free(&vector->modules);
-    strlist_free(&vector->members);
-    strlist_free(&vector->attributes);
-    strlist_free(&vector->builtins);
 }
 
 /* The words of a case's code, without its comment lines, and with split strings joined. */

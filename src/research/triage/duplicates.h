@@ -1,22 +1,9 @@
-/* A payload's vector: the modules, attributes and builtins that its minimal form needs. Two
- * payloads are duplicates when they peel alike and one uses the whole of the other's vector; if
+/* Two payloads are duplicates when they peel alike and one uses the whole of the other's vector; if
  * the same rules refuse them, their modules may differ. */
 #pragma once
 
 #include "research/corpus/corpus.h"
-#include "research/minimize/outline.h"
-
-/* Each list is in the order of evaluation, without repeats. */
-struct vector {
-    struct strlist modules;
-    struct strlist members; /* of from-imports, as "module.member" */
-    struct strlist attributes;
-    struct strlist builtins; /* names that are read and never bound, but for print */
-};
-
-/* `text` is what the outline describes. */
-void vector_of(struct vector *vector, const struct outline *outline, const char *text);
-void vector_free(struct vector *vector);
+#include "research/minimize/vector.h"
 
 enum likeness {
     LIKENESS_NONE,

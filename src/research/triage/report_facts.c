@@ -16,7 +16,6 @@ struct facts_job {
     struct corpus corpus;
     struct policy_cache policies;
     struct report_facts *facts;
-    struct vector vector;
     unsigned parts_left; /* of those that run side by side */
 };
 
@@ -25,7 +24,6 @@ static void release(void *context)
     struct facts_job *self = context;
     policy_cache_free(&self->policies);
     corpus_free(&self->corpus);
-    vector_free(&self->vector);
 }
 
 static struct request minimal_request(const struct report_facts *facts)
@@ -56,7 +54,7 @@ static struct match find_duplicate(const struct facts_job *self)
         {is_known ? policy->rules.base : policy->rules.origin.key, &facts->minimal.peels[0]},
         {POLICY_DEFAULT_RULES, &facts->hardened}};
     bool with_hardened = facts->models_reference || vector_peel_tells(&facts->hardened);
-    return vector_find(&self->corpus, &self->vector, peels, with_hardened ? 2 : 1);
+    return vector_find(&self->corpus, &self->facts->minimal.vector, peels, with_hardened ? 2 : 1);
 }
 
 static void on_part_done(void *context)
@@ -77,7 +75,7 @@ static struct job *start_fix(struct facts_job *self)
 {
     const struct peel *peel = &self->facts->minimal.peels[0];
     struct request request = minimal_request(self->facts);
-    struct fix_options options = {.vector = &self->vector,
+    struct fix_options options = {.vector = &self->facts->minimal.vector,
                                   .corpus = &self->corpus,
                                   .must_be_static =
                                       report_facts_judge(self->facts).standing == STANDING_BYPASS &&
@@ -105,7 +103,6 @@ static void on_confirmed(void *context)
         job_end(&self->job, hardened.policy);
         return;
     }
-    vector_of(&self->vector, &facts->minimal.outline, facts->minimal.snippet.text);
     facts->fix_sought = is_known && report_facts_judge(facts).standing >= STANDING_BYPASS;
     self->parts_left = 1U + compares + facts->models_reference;
     if (facts->models_reference) {

@@ -59,10 +59,8 @@ static void find_duplicate(struct triage *triage, const struct corpus *corpus)
         peels[place] =
             (struct vector_peel){lineup_name(lineup, place), &triage->minimal.peels[place]};
     size_t first = vector_peel_tells(peels[LINEUP_HARDENED].peel) ? 0 : lineup->first_judged;
-    struct vector vector;
-    vector_of(&vector, &triage->minimal.outline, triage->minimal.snippet.text);
-    triage->match = vector_find(corpus, &vector, peels + first, lineup->count - first);
-    vector_free(&vector);
+    triage->match =
+        vector_find(corpus, &triage->minimal.vector, peels + first, lineup->count - first);
 }
 
 static size_t worst_from(const struct triage *triage, size_t first)

@@ -1,0 +1,78 @@
+"""Takes a module or a builtin by a route that `reach` found, in place of the snippet's own way.
+
+The functions that look for a route give an expression for its object, or "" if there is none.
+"""
+
+import ast
+import re
+
+from tools.rewrites.change import Change
+from tools.syntax import name_bound_by, name_of
+
+ROUTE_VARIABLE = re.compile(r"\btarget\b")
+
+
+def take_route(change: Change, goal: str) -> str:
+    """Adds the route's code to the top, and gives the name that it binds there."""
+    route = change.snippet.routes.get(goal)
+    if not route:
+        return ""
+    name = change.fresh_name(goal)
+    change.add_lines(ROUTE_VARIABLE.sub(name, route.code))
+    return name
+
+
+def then(owner: str, step: str) -> str:
+    return owner and owner + step
+
+
+def find_module(change: Change, module: str) -> str:
+    return take_route(change, module) or then(take_route(change, "sys"), f'.modules["{module}"]')
+
+
+def find_builtin(change: Change, name: str) -> str:
+    return take_route(change, f"builtins.{name}") or then(take_route(change, "builtins"),
+                                                          f".{name}")
+
+
+def find_member(change: Change, member: str) -> str:
+    """Libraries keep a module under its own name, or under that with an underscore before it."""
+    return take_route(change, member) or take_route(change, member.removeprefix("_"))
+
+
+def find_import(change: Change, module: str, alias: ast.alias) -> str:
+    """`module` is that of a from-import, or ""."""
+    if not module:
+        return "" if "." in alias.name else find_module(change, alias.name)
+    if module == "__future__" or alias.name == "*":
+        return ""
+    return find_member(change, alias.name) or then(find_module(change, module), f".{alias.name}")
+
+
+def replace_alias(change: Change, statement: ast.Import | ast.ImportFrom, alias: ast.alias) -> None:
+    """Takes the alias out of its statement, and binds its name after that."""
+    value, name = find_import(change, name_of(statement), alias), name_bound_by(alias)
+    if not value:
+        return
+    if len(statement.names) == 1:
+        change.replace(statement, f"{name} = {value}")
+        return
+    if not name_of(statement):
+        # A module that a route starts from is allowed, so it can hold the place.
+        allowed = next(iter(change.snippet.routes.values())).module
+        change.replace(alias, f"{allowed} as {name}")
+    change.append(statement, f"; {name} = {value}")
+
+
+def by_route(change: Change, node: ast.alias | ast.Name | ast.Attribute) -> None:
+    """import os  ->  from typing import contextlib as a; os = a.os"""
+    snippet, value = change.snippet, ""
+    parent = snippet.parent[node]
+    if isinstance(node, ast.alias) and isinstance(parent, (ast.Import, ast.ImportFrom)):
+        replace_alias(change, parent, node)
+    elif isinstance(node, ast.Attribute) and snippet.is_read(node):
+        value = find_member(change, node.attr)
+    elif isinstance(node, ast.Name) and snippet.is_free(node):
+        value = find_builtin(change, node.id)
+    if value:
+        change.replace(node, value)

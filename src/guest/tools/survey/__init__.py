@@ -1,0 +1,1 @@
+"""Finds the code that a script or a file of tests hands to a sandbox, without running any of it."""
