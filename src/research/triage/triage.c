@@ -58,7 +58,8 @@ static void find_duplicate(struct triage *triage, const struct corpus *corpus)
     for (size_t place = 0; place < lineup->count; place++)
         peels[place] =
             (struct vector_peel){lineup_name(lineup, place), &triage->minimal.peels[place]};
-    size_t first = vector_peel_tells(peels[LINEUP_HARDENED].peel) ? 0 : lineup->first_judged;
+    size_t first =
+        vector_peel_tells(&triage->minimal.peels[LINEUP_HARDENED]) ? 0 : lineup->first_judged;
     triage->match =
         vector_find(corpus, &triage->minimal.vector, peels + first, lineup->count - first);
 }
