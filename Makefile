@@ -11,6 +11,9 @@ CFLAGS ?= -O2 -g
 JOBS := $(shell nproc)
 # How many end-to-end tests run at once.
 TEST_JOBS ?= $(JOBS)
+# clang-tidy's analyser gives up on a function after this many steps. The longer search of a release
+# more than doubles the time of the lint.
+ANALYSER_STEPS ?= $(if $(GAUNTLET_TEST_RELEASE),75000,15000)
 
 MAKEFLAGS += --no-print-directory
 ifeq ($(MAKELEVEL),0)
@@ -40,7 +43,7 @@ LIBRARIES := $(BUILD)/libhost.a $(BUILD)/libshared.a
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 C_FILES := $(sort $(shell find src tests -name '*.[ch]'))
-SHELL_SCRIPTS := .ci/run $(wildcard .make/*.sh)
+SHELL_SCRIPTS := .ci/run .ci/release .ci/steps.sh $(wildcard .make/*.sh)
 TOOL_SOURCES := $(sort $(shell find src/guest/tools -name '*.py'))
 SHIPPED_PYTHON := $(wildcard profiles/targets/*.py profiles/preload/*.py profiles/probes/*.py \
 	docs/examples/sandbox/*.py src/guest/target/*.py) $(TOOL_SOURCES) .make/freeze.py
@@ -110,7 +113,7 @@ $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARIES)
 run: all ## build, then open the console
 	@$(BUILD)/gauntlet
 
-test: all $(UNIT_TESTS) ## run every test
+test: all $(UNIT_TESTS) ## run the unit and the end-to-end tests
 	@$(MAKE) test-unit
 	@$(MAKE) test-e2e
 
@@ -140,7 +143,8 @@ $(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/config.mk
 	@mkdir -p $(@D)
 	@echo "  LINT $<"
 	@$(COMPILE) -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -g0 -S -o /dev/null $<
-	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_STEPS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 
 format: ## rewrite all C in the project's format

@@ -14,7 +14,7 @@ SANITIZED := BUILD='$(SANITIZE_BUILD)' CFLAGS='$(SANITIZE_CFLAGS)' \
 .PHONY: test-sanitize
 
 # Reports go to files, so that one from a supervisor, whose status no test sees, still fails the run.
-test-sanitize: ## run every test, or TESTS=..., under ASan and UBSan
+test-sanitize: ## run the tests, or TESTS=..., under ASan and UBSan
 	@$(MAKE) BUILD='$(SANITIZE_BUILD)-guest' CFLAGS='$(SANITIZE_GUEST_CFLAGS)' \
 		$(SANITIZED_GUEST)
 	@install -D -m 755 -t '$(SANITIZE_BUILD)' $(SANITIZED_GUEST)

@@ -12,6 +12,10 @@ concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: true
 
+# The jobs run side by side, so there is time for the slow tests and the analyser's longer search.
+env:
+  GAUNTLET_TEST_RELEASE: 1
+
 jobs:
   test:
     name: make ${{ matrix.target }} (${{ matrix.cell }} cell)

@@ -1,4 +1,4 @@
-"""Shared fixtures, and the choice of tests: for a variant of CI, and for what this host can run.
+"""Shared fixtures, and the choice of tests: for a release, for a variant, and for this host.
 
 A test runs in every variant unless it, or its file, is marked `independent_of` that one. Mark a
 whole file only if its subject has nothing to do with the variant, since new tests inherit the mark.
@@ -6,10 +6,11 @@ whole file only if its subject has nothing to do with the variant, since new tes
 
 import collections
 import os
+import shutil
 
 import pytest
 
-from harness import cannot_check, host
+from harness import ROOT, cannot_check, host
 from terminal import Terminal
 
 VARIANTS = [
@@ -66,6 +67,16 @@ def policy(tmp_path):
     return write
 
 
+@pytest.fixture
+def light_profiles(tmp_path_factory, monkeypatch):
+    """Ships a copy of profiles/ with no profile but the default, since `doctor` tries them all."""
+    folder = tmp_path_factory.mktemp("data") / "profiles"
+    shutil.copytree(ROOT / "profiles", folder,
+                    ignore=shutil.ignore_patterns("standard.*", "data-science.*", "analysis.*"))
+    monkeypatch.setenv("GAUNTLET_DATA", str(folder.parent))
+    return folder
+
+
 def pytest_addoption(parser):
     parser.addoption("--variant", choices=VARIANTS, action="append", default=[],
                      help="leave out the tests that are marked as independent of each one given")
@@ -77,11 +88,12 @@ def is_left_out(item, variants):
         raise pytest.UsageError(f"{item.nodeid}: {unknown} is not among {VARIANTS}")
     cap = int(os.environ.get("GAUNTLET_LANDLOCK_ABI") or 99)
     above_cap = any(mark.args[0] > cap for mark in item.iter_markers("landlock_abi"))
-    return above_cap or (variants and variants <= independent)
+    too_slow = item.get_closest_marker("release") and not os.environ.get("GAUNTLET_TEST_RELEASE")
+    return too_slow or above_cap or (variants and variants <= independent)
 
 
 def pytest_collection_modifyitems(config, items):
-    """CI runs every test once. A variant then repeats those that it could change and can run."""
+    """Every test runs once. A variant then repeats those that it could change and can run."""
     variants = set(config.getoption("variant"))
     config.hook.pytest_deselected(items=[item for item in items if is_left_out(item, variants)])
     items[:] = [item for item in items if not is_left_out(item, variants)]

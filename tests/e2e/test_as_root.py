@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cases import UNHINDERED, case, leak, ordinary, report, statuses, write
-from harness import ROOT, denials, gauntlet, run
+from harness import denials, gauntlet, run
 from outside import MARK, NOBODY, Outside
 from service import Service
 from targets import confined
@@ -40,18 +40,13 @@ def test_each_result_has_the_note(cell):
     assert kinds(run("1", "--cell", cell)) == []
 
 
-def test_doctor_says_so(tmp_path):
-    """With no profile but the default, since trying their modules is slow."""
-    data = {"GAUNTLET_DATA": str(tmp_path)}
-    (tmp_path / "profiles").mkdir()
-    for name in ["minimal.yaml", "rules"]:
-        (tmp_path / "profiles" / name).symlink_to(ROOT / "profiles" / name)
+def test_doctor_says_so(light_profiles):
     for cell, prefix in STUCK.items():
-        doctor = report("doctor", prefix=prefix, env=data)
+        doctor = report("doctor", prefix=prefix)
         assert (doctor["ok"], doctor["cell"], doctor["runs_as_root"]) == (True, cell, True)
-        text = gauntlet("doctor", prefix=prefix, env=data).stdout
+        text = gauntlet("doctor", prefix=prefix).stdout
         assert "snippets run as uid 0" in text and "CAP_SETUID" in text
-    assert "uid 0" not in gauntlet("doctor", env=data).stdout
+    assert "uid 0" not in gauntlet("doctor").stdout
 
 
 def test_the_full_cell_maps_its_user_to_uid_0_and_gives_it_nothing():

@@ -100,6 +100,7 @@ def is_quick(header):
 
 @pytest.mark.independent_of("landlock", "cell", "python", "sanitizers")
 @pytest.mark.full_cell
+@pytest.mark.release
 def test_no_respelling_finds_a_gap_in_hardened():
     """The shortest quick attack for each pair of first rules, against the rewrites one by one."""
     quick = [path for path, header in ATTACKS.items()
@@ -119,6 +120,7 @@ def test_no_respelling_finds_a_gap_in_hardened():
 @pytest.mark.independent_of("python", "sanitizers")
 @pytest.mark.full_cell
 @pytest.mark.landlock_abi(10)
+@pytest.mark.release
 def test_removing_any_rule_is_noticed():
     """Already by one case for each rule that a header names, and a quick case if there is one."""
     ranked = sorted(ATTACKS, key=lambda path: is_quick(ATTACKS[path]))

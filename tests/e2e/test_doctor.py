@@ -1,12 +1,10 @@
 """doctor, on this host and on imitations of others."""
 
-import shutil
-
 import pytest
 import yaml
 
 from cases import report, write
-from harness import LAYERS, ROOT, gauntlet, host
+from harness import LAYERS, gauntlet, host
 
 NO_NAMESPACES = ["bwrap", "--unshare-user", "--disable-userns", "--uid", "1000", "--gid", "1000",
                  "--dev-bind", "/", "/"]
@@ -24,16 +22,15 @@ def test_every_layer_is_proved():
 
 
 @pytest.mark.independent_of("landlock", "python")
-def test_a_layer_that_refuses_nothing_is_found_out(tmp_path):
-    shutil.copytree(ROOT / "profiles", tmp_path / "profiles")
-    with open(tmp_path / "profiles" / "rules" / "hardened.yaml", "a") as rules:
+def test_a_layer_that_refuses_nothing_is_found_out(light_profiles):
+    with open(light_profiles / "rules" / "hardened.yaml", "a") as rules:
         rules.write("disable: [import.guard]\n")
-    doctor = report("doctor", env={"GAUNTLET_DATA": str(tmp_path)}, status=2)
+    doctor = report("doctor", status=2)
     assert [name for name, layer in doctor["layers"].items() if not layer["proved"]] == ["preamble"]
 
 
 @pytest.mark.full_cell
-def test_a_host_without_namespaces_gets_the_cause_and_the_cures():
+def test_a_host_without_namespaces_gets_the_cause_and_the_cures(light_profiles):
     doctor = report("doctor", prefix=NO_NAMESPACES)
     assert doctor["cell"] == "reduced" and "namespace" in doctor["why"]
     assert any("apparmor_restrict_unprivileged_userns=0" in c["line"] for c in doctor["cures"])
@@ -47,14 +44,14 @@ def test_a_host_without_namespaces_gets_the_cause_and_the_cures():
 
 
 @pytest.mark.independent_of("cell", "python", "sanitizers")
-def test_what_an_older_landlock_lacks_is_stated():
+def test_what_an_older_landlock_lacks_is_stated(light_profiles):
     doctor = report("doctor", "--landlock-abi", 2)
     assert [step["abi"] for step in doctor["landlock_lacks"]][-4:] == [3, 4, 6, 10]
     assert "TCP ports (ABI 4, Linux 6.7)" in gauntlet("doctor", "--landlock-abi", 2).stdout
 
 
 @pytest.mark.independent_of("landlock", "cell", "python", "sanitizers")
-def test_a_profiles_missing_modules_are_named(tmp_path):
+def test_a_profiles_missing_modules_are_named(tmp_path, light_profiles):
     write(tmp_path, {"p.yaml": "imports: {allowed: [json, absent]}\npreimport: [absent]"})
     done = gauntlet("doctor", "--profile", "p.yaml", cwd=tmp_path)
     assert done.returncode == 0 and "lacks absent\n" in done.stdout

@@ -158,6 +158,7 @@ def test_analysis_has_all_of_standard_and_data_science():
 
 @pytest.mark.full_cell
 @pytest.mark.independent_of("landlock", "cell", "sanitizers")
+@pytest.mark.release
 def test_analysis_runs_every_program_and_holds_every_attack_as_deep_as_its_own_profile():
     """Only rlimit can stop most attacks on resources, and two leaks have no effect to refuse."""
     audit = report("audit", "--profile", "analysis")

@@ -225,7 +225,7 @@ def test_site_must_suit_the_targets_python(tmp_path):
         *flags, python_of("3.13"))
 
 
-def test_doctor_lists_each_and_what_it_can_show(bare):
+def test_doctor_lists_each_and_what_it_can_show(bare, light_profiles):
     put(bare, ".pyenv/versions/a", "3.15")
     put(bare, ".pyenv/versions/again", "3.15")
     put(bare, "micromamba/envs/b", "2.7")

@@ -112,9 +112,10 @@ def batch(lines, *flags):
 
 @pytest.mark.independent_of("cell")
 @pytest.mark.parametrize("flags", [
-    pytest.param(("--off", "ast"), marks=pytest.mark.independent_of("python", "sanitizers")),
+    pytest.param(("--off", "ast"),
+                 marks=[pytest.mark.release, pytest.mark.independent_of("python", "sanitizers")]),
     ("--off", "ast,preamble"),
-    pytest.param(REFERENCE, marks=pytest.mark.independent_of("sanitizers"))])
+    pytest.param(REFERENCE, marks=[pytest.mark.release, pytest.mark.independent_of("sanitizers")])])
 def test_it_changes_no_attacks_verdict(flags):
     for profile, lines in corpus(ordinary=False).items():
         plain, traced = ([(result["id"], result["verdict"], denials(result), breaches(result))

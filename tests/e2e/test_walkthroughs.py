@@ -33,13 +33,21 @@ def as_pattern(shown):
 
 
 def light_data(folder):
-    """The shipped files, but for the cases that would have each suggested fix import pandas."""
+    """The shipped files, but for the cases that would have each diff import a large library."""
     for part in "profiles", "payloads":
         shutil.copytree(ROOT / part, folder / part)
     for case in folder.rglob("*.py"):
-        if re.search("profile: (data-science|analysis)", case.read_text(errors="replace")):
+        text = case.read_text(errors="replace")
+        if re.search(r"profile: (data-science|analysis|\./sympy)", text):
             case.unlink()
     return folder
+
+
+def thin_out(corpus):
+    """Leaves two cases of each family. `learn` ends by running the corpus under two policies."""
+    for family in {case.parent for case in corpus.rglob("*.py")}:
+        for case in sorted(family.glob("*.py"))[2:]:
+            case.unlink()
 
 
 @pytest.mark.full_cell
@@ -49,6 +57,8 @@ def test_the_commands_print_what_the_page_shows(name, tmp_path):
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
     env = {**os.environ, "PATH": f"{Path(GAUNTLET).parent}:{os.environ['PATH']}",
            "GAUNTLET_DATA": str(light_data(tmp_path / "data"))}
+    if name == "programs.md":
+        thin_out(tmp_path / "data" / "payloads")
     commands = commands_of(ROOT / "docs" / name)
     assert len(commands) > 5
     for command, shown in commands:

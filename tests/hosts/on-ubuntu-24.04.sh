@@ -7,6 +7,8 @@ prefix=$1
 output=$2
 packages='python=3.12.3 numpy=1.26.4 scipy=1.11.4 pandas=2.1.4 sympy=1.12 matplotlib-base=3.8
     jinja2=3.1.2 simpleeval restrictedpython asteval pyyaml'
+# The search for routes through the libraries is among the slow tests.
+export GAUNTLET_TEST_RELEASE=1
 # What is left out would run the whole corpus a second time.
 : "${TESTS:=tests/e2e/test_corpus.py::test_every_case_holds tests/e2e/test_libraries.py \
     tests/e2e/test_reach.py::test_hardened_leaves_no_route \
