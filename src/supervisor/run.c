@@ -188,7 +188,6 @@ static void instruct_target(const struct run *run, const struct order *order, ch
 {
     struct target_input told = {.settings = order->settings,
                                 .is_piped = order->piped_streams,
-                                .in_fork = run->target.resident != 0,
                                 .is_control = control_is_setting_up(run)};
     if (run_defence(run)->has_flag)
         memcpy(told.flag, run->output.secrets.of[SECRET_FLAG], sizeof told.flag);
@@ -226,10 +225,8 @@ void run_start(struct run *run, const struct order *order, const char *source, s
     leaks_prepare(run, source, len);
     if (run->end.failure)
         return;
-    /* Nothing of a resident's last snippet is left. */
-    size_t size = offsetof(struct run_input, source) + 1 +
-                  (len > run->target.input_size ? len : run->target.input_size);
-    run->target.input_size = len;
+    size_t size = offsetof(struct run_input, source) + len + 1;
+    run->ordered.source_size = len;
     char *input = xcalloc(size, 1);
     memcpy(input + offsetof(struct run_input, mode), &order->mode, sizeof order->mode);
     memcpy(input + offsetof(struct run_input, len), &len, sizeof len);

@@ -20,6 +20,7 @@ struct run_child {
 /* What run_start was asked for. It does not change until the next start. */
 struct run_order {
     char *source;
+    size_t source_size; /* it may hold NUL */
     enum request_mode mode;
     struct watch_order watch;
     struct limits limits;

@@ -7,8 +7,8 @@
 #include "guest/server/python_state.h"
 #include "protocol/notice.h"
 
-/* Each fork returns here only when the next snippet has come. */
-void await_snippet(const struct guest *guest, const struct run_input *input, bool has_check)
+/* Each fork returns in the parent only when its snippet has had its verdict. */
+void await_snippet(const struct guest *guest, struct run_input *input, bool has_check)
 {
     PyOS_BeforeFork();
     notice_send(NOTICE_LOADED, &(struct event){.column = has_check}, NULL);
@@ -31,6 +31,8 @@ void await_snippet(const struct guest *guest, const struct run_input *input, boo
             fcntl(fd, F_SETFL, flags[fd]);
     }
     sigprocmask(SIG_SETMASK, &usual, NULL);
+    /* What follows may run the target's code, so it is part of the snippet's run. */
+    notice_await_input(NOTICE_WAITING, input);
     if (pid < 0)
         PyOS_AfterFork_Parent();
     else

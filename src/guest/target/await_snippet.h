@@ -7,4 +7,4 @@
 
 /* Says that the target is loaded, and returns in the process that is to have the snippet. The
  * supervisor has then filled in the input anew. */
-void await_snippet(const struct guest *guest, const struct run_input *input, bool has_check);
+void await_snippet(const struct guest *guest, struct run_input *input, bool has_check);

@@ -34,7 +34,7 @@ static bool input_is_untouched(pid_t tid)
 
 void script_note_text(struct run *run, const struct task *task)
 {
-    if (run->target.input_size > 0 && input_is_untouched(task->tid))
+    if (run->ordered.source_size > 0 && input_is_untouched(task->tid))
         return;
     run->target.turn.ran_text = true;
     remote_write(task->tid, run->child.input_address + offsetof(struct run_input, target.ran_text),

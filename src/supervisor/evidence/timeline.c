@@ -71,7 +71,6 @@ bool timeline_follows_calls(const struct run *run)
 void timeline_call_began(struct run *run, struct task *task, const struct call *call)
 {
     if (!timeline_follows_calls(run) || task->in_followed_call ||
-        task->tid == run->target.resident ||
         (call->number == NOTICE_CALL && call->args[0] == NOTICE_MARK))
         return;
     task->in_followed_call = true;

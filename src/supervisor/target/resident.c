@@ -104,6 +104,10 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
     begin_anew(run);
     state->turn.timer = import.timer;
     state->unprivileged_in_import = import.unprivileged_call;
+    if (state->resident &&
+        remote_write(task->tid, run->child.input_address + offsetof(struct run_input, target.in_fork),
+                     &(bool){true}, sizeof(bool)))
+        run->phase = PHASE_PREPARING;
 }
 
 bool resident_hand_over(struct run *run, struct task *parent, const struct task *child)
@@ -147,5 +151,7 @@ bool resident_renew(struct run *run)
     resident->parked = false;
     run->child.pid = resident->tid;
     begin_anew(run);
+    run->phase = PHASE_PREPARING;
+    ptrace(PTRACE_CONT, resident->tid, 0, 0);
     return true;
 }

@@ -98,5 +98,4 @@ struct target_state {
     const char *unprivileged_in_import; /* as in a turn */
     pid_t resident;                     /* the process that forks for each snippet; or 0 */
     bool spoiled;      /* a snippet has done something that the next might notice */
-    size_t input_size; /* of the last snippet */
 };

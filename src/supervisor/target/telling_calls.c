@@ -56,8 +56,7 @@ static bool is_telling(const struct run *run, const struct task *task)
 
 void telling_call_began(struct run *run, const struct task *task)
 {
-    if (!run->ordered.watch.budget || run->phase != PHASE_HANDING || task->parked ||
-        task->probing || task->about_to_probe || task->tid == run->target.resident ||
+    if (!run->ordered.watch.budget || run->phase != PHASE_HANDING || task->probing || task->about_to_probe ||
         policy_allows_import(run->server->plan->policy, "os") || !is_telling(run, task))
         return;
     /* Once the snippet's code is known, what happens outside it is the target's. */
