@@ -82,6 +82,9 @@ static void add_variables(struct strlist *environment, const struct cell *cell)
 {
     const struct target *target = cell->policy->rules.target;
     strlist_take(environment, xasprintf("PATH=%s" CELL_PATH, folders_of_python(cell)));
+    /* Otherwise it warns that the cell has no /proc/cpuinfo, from which it works that out. */
+    if (cell->python && strcmp(cell->python->implementation, "pypy") == 0)
+        strlist_add(environment, "PYPY_GC_NURSERY=4MB");
     struct buf path = {0};
     if (!defence_of(cell->policy)->reads_stdin)
         buf_puts(&path, ":" TARGET_FOLDER);
