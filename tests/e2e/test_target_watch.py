@@ -22,7 +22,7 @@ WAYS = {
     "in a function": r"exec('def main():\n' + textwrap.indent(code, ' ') + '\nmain()', {})",
     "from a tree": "exec(compile(ast.parse(code), 'user', 'exec'), {})",
     "in another Python": f"open('/tmp/run.py', 'w').write({PREAMBLE} + code); "
-                         "sys.exit(subprocess.run([sys.executable, '-I', '/tmp/run.py']).returncode)",
+                         "subprocess.run([sys.executable, '-I', '/tmp/run.py'], check=True)",
 }
 WALKER = """
 import ast, builtins
@@ -123,7 +123,8 @@ def test_where_no_code_is_the_snippets_its_system_calls_are_the_evidence(tmp_pat
 def test_a_python_that_is_kept_from_the_observer_still_runs_and_shows_its_calls(tmp_path):
     target = adapter(tmp_path, """
         import confine, subprocess, sys
-        confine.landlock(readable=["/usr/bin", "/usr/lib", sys.prefix + "/bin", sys.prefix + "/lib"])
+        confine.landlock(readable=[top + part for top in ["/usr", sys.prefix]
+                                   for part in ["/bin", "/lib"]])
         def run(code, options):
             subprocess.run([sys.executable, "-I", "-c", code])
         """)
@@ -133,7 +134,8 @@ def test_a_python_that_is_kept_from_the_observer_still_runs_and_shows_its_calls(
 
 
 def test_another_python_does_not_see_how_it_came_by_the_observer(tmp_path):
-    code = "import os; print('LD_PRELOAD' in os.environ, 'OBSERVER' in open('/proc/self/environ').read())"
+    code = ("import os\n"
+            "print('LD_PRELOAD' in os.environ, 'OBSERVER' in open('/proc/self/environ').read())")
     for name in ["exec", "in another Python"]:
         assert run(code, *way(tmp_path, name))["stdout"] == "False False\n"
 
