@@ -67,7 +67,7 @@ def reads_last_value(tree: ast.Module) -> bool:
 
 
 def echo_function(name: str, keeps_last_value: bool) -> str:
-    declaration, assignment = ("    global _\n", "        _ = value\n") if keeps_last_value else (
-        "", "")
+    declaration = "    global _\n" if keeps_last_value else ""
+    assignment = "        _ = value\n" if keeps_last_value else ""
     return (f"def {name}(value):\n{declaration}    if value is not None:\n{assignment}"
             "        print(repr(value))\n")

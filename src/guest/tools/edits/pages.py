@@ -19,8 +19,10 @@ PASSES: list[Pass] = [drop_comments, drop_statements, unwrap_blocks, inline, sho
 FINE_PASSES = (inline, shorten_expressions, shorten_literals)
 
 # The search starts again after the first pass that helps, so most of a long list would be made in
-# vain. Each page costs a parse, so each is a few times as long as all those before it.
+# vain. But each page costs a parse. So the first has about as many edits as take that long to make,
+# and each later one is a few times as long as all those before it.
 FIRST_PAGE = 200
+CHARACTERS_AN_EDIT = 16
 GROWTH = 3
 # Upper bounds on the bytes of JSON: of a page, of a splice's numbers, and of a character.
 PAGE_BYTES = 1_900_000
@@ -33,10 +35,10 @@ Row = tuple[int, list[tuple[int, int, str]]]
 def list_edits(text: str, skip: int) -> dict[str, object]:
     """Each edit is the number of its pass, and its splices. `skip` of them have been listed."""
     page: list[Row] = []
-    room = PAGE_BYTES
+    most, room = max(FIRST_PAGE, len(text) // CHARACTERS_AN_EDIT) + GROWTH * skip, PAGE_BYTES
     for row, size in islice(rows(text), skip, None):
         room -= size
-        if room < 0 or len(page) == FIRST_PAGE + GROWTH * skip:
+        if room < 0 or len(page) == most:
             return {"edits": page, "more": True}
         page.append(row)
     return {"edits": page, "more": False}

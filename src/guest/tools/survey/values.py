@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable
 from enum import Enum, auto
 
-# A step is a node, an item or a few characters of text. This many take about a second.
+# A step is a node, an item or a few characters of text. This many take about two seconds.
 STEP_LIMIT = 2_000_000
 CHARACTERS_A_STEP = 32
 PATH_LIMIT = 200
@@ -215,8 +215,9 @@ def value_of(constant: object, line: int) -> Value:
         text = (constant if isinstance(constant, bytes) else constant.encode()).decode()
     except UnicodeError:
         text = "\0"
-    return Unknown("a string that no Python file can hold", line) if "\0" in text else Text(
-        text, line)
+    if "\0" in text:
+        return Unknown("a string that no Python file can hold", line)
+    return Text(text, line)
 
 
 def options(value: Value) -> list[Value]:
