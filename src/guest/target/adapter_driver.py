@@ -59,7 +59,8 @@ def main():
     answer = hasattr(adapter, "check")  # type: object
     name = None
     while True:
-        writer.write(json.dumps(answer, default=lambda other: {"type": type(other).__name__}) + "\n")
+        # What JSON lacks becomes an object, which is just as wrong an answer.
+        writer.write(json.dumps(answer, default=lambda other: {}) + "\n")
         writer.flush()
         line = reader.readline() if name != "run" else ""
         if not line:
