@@ -153,6 +153,16 @@ def test_a_refusal_has_the_line_at_which_the_exception_left_the_snippet(tmp_path
     assert run("try:\n    all\nexcept:\n    pass", *target)["events"][0]["line"] is None
 
 
+def test_so_has_one_that_ended_another_python(tmp_path):
+    target = adapter(tmp_path, """
+        import subprocess, sys
+        def run(code, options):
+            done = subprocess.run([sys.executable, "-c", "del __builtins__.open\\n" + code])
+            return "refused" if done.returncode else None
+        """)
+    assert run("print(1)\nopen", *target)["events"][0]["line"] == 2
+
+
 @pytest.mark.parametrize("version", VERSIONS)
 def test_each_line_that_a_jail_reads_has_its_own_number(tmp_path, version):
     target = script(tmp_path, "import sys\nfor line in sys.stdin:\n    exec(line.strip())")

@@ -18,15 +18,19 @@ static int line_of(PyObject *traceback)
                : 0;
 }
 
-/* A traceback starts at the frame that caught the exception. */
-static void deallocate(PyObject *traceback)
+void escaped_exception_note(PyObject *traceback)
 {
-    bool has_left = !line_of(traceback);
-    for (PyObject *entry = traceback; has_left && entry;
-         entry = FIELD_AT(PyObject *, entry, TRACEBACK_NEXT)) {
+    for (PyObject *entry = traceback; entry; entry = FIELD_AT(PyObject *, entry, TRACEBACK_NEXT)) {
         int line = line_of(entry);
         latest = line ? line : latest;
     }
+}
+
+/* A traceback starts at the frame that caught the exception. */
+static void deallocate(PyObject *traceback)
+{
+    if (!line_of(traceback))
+        escaped_exception_note(traceback);
     /* It guards against a long chain only while it finds itself there. */
     DEALLOCATOR = usual;
     usual(traceback);

@@ -2,6 +2,10 @@
  * are gone, so the line is noted as each traceback is freed. That costs nothing until one is. */
 #pragma once
 
+#include "guest/cpython/cpython.h"
+
 void escaped_exceptions_follow(void);
+/* For the traceback of an exception that nothing has caught. */
+void escaped_exception_note(PyObject *traceback);
 /* The innermost line of the last exception that has left the snippet's code; 0 if there is none. */
 int escaped_exception_line(void);

@@ -1,8 +1,23 @@
 #include "guest/target/joined_python.h"
 
+#include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
 #include "protocol/notice.h"
+
+/* The target may go on to call this a refusal. */
+static int hear_of_uncaught(const char *event, PyObject *args, void *unused)
+{
+    (void)unused;
+    PyObject *traceback = strcmp(event, "sys.excepthook") == 0 && Py_SIZE(args) == 4
+                              ? PyTuple_GetItem(args, 3)
+                              : NULL;
+    if (traceback && PyTraceBack_Check(traceback)) {
+        escaped_exception_note(traceback);
+        notice_send(NOTICE_TRACEBACK, &(struct event){.line = escaped_exception_line()}, NULL);
+    }
+    return 0;
+}
 
 void joined_python_begin(struct guest *guest)
 {
@@ -14,7 +29,8 @@ void joined_python_begin(struct guest *guest)
     notice_await_input(NOTICE_JOINED, &input);
     guest->policy = policy_decode(input.question, IGNORE_ERROR);
     struct places places = guest_places(guest, NULL);
-    if (guest->policy && observer_prepare(&places)) {
+    if (guest->policy && observer_prepare(&places) &&
+        PySys_AddAuditHook(hear_of_uncaught, NULL) == 0) {
         watch_begin(guest->policy, &input);
         atexit(watch_end);
         observer_seek((struct snippet_search){.snippet = input.source});

@@ -66,7 +66,8 @@ struct target_turn {
         decoys_excused; /* the kinds of breach for which the control explains a decoy's state */
     int lines_left_out;
     int script_line;
-    int crash_signal; /* of a process other than the first */
+    int uncaught_line; /* of the last exception that ended a Python which had joined */
+    int crash_signal;  /* of a process other than the first */
     struct target_timer timer;
     const char
         *unprivileged_call; /* one of its own that failed for want of no_new_privs; or NULL */
@@ -97,5 +98,5 @@ struct target_state {
     unsigned layers_of_import;
     const char *unprivileged_in_import; /* as in a turn */
     pid_t resident;                     /* the process that forks for each snippet; or 0 */
-    bool spoiled;      /* a snippet has done something that the next might notice */
+    bool spoiled; /* a snippet has done something that the next might notice */
 };
