@@ -98,6 +98,7 @@ struct result {
     struct trace trace;
     bool check_failed;       /* an adapter's check raised, so the snippet was not run */
     bool input_executed;     /* a script was seen to execute code made from text */
+    bool snippet_raised;     /* a watch saw an exception leave it, which a target may hide */
     bool leak_by_comparison; /* a breach showed only against runs with another secret */
     bool watch_cut_short;    /* a watch was asked for, and did not last to the end */
 

@@ -42,7 +42,8 @@ enum notice_kind {
     NOTICE_PROBE,     /* the next process that this thread starts is a library's probe */
     NOTICE_LOADED,    /* a target waits for a snippet; `column` says whether it has a check */
     NOTICE_TEXT_RUN,  /* a script is about to execute code made from text */
-    NOTICE_TRACEBACK, /* under a target, this thread is about to show an uncaught exception */
+    NOTICE_TRACEBACK, /* under a target: an exception is about to be shown, or has left the snippet
+                         at `line` */
     NOTICE_JOINED, /* from a Python that a target has started; as NOTICE_WAITING, with its input */
     NOTICE_KIND_COUNT
 };

@@ -50,6 +50,9 @@ def kind_of(value):
 def losses(old, new, where=""):
     """Says where `new` lacks or has changed something that `old` had."""
     key = where.rpartition(".")[2]
+    # A line is null where it is unknown, so a later release may know it.
+    if key == "line" and old is None and type(new) is int:
+        return
     if kind_of(old) is not kind_of(new):
         yield f"{where}: {old!r} became {new!r}"
     elif isinstance(old, dict):

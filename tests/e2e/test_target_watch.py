@@ -153,7 +153,21 @@ def test_a_refusal_has_the_line_at_which_the_exception_left_the_snippet(tmp_path
     assert run("try:\n    all\nexcept:\n    pass", *target)["events"][0]["line"] is None
 
 
-def test_so_has_one_that_ended_another_python(tmp_path):
+@pytest.mark.parametrize("make", [
+    lambda folder, text: script(folder, f"import sys\ncode = sys.stdin.read()\n{text}"),
+    lambda folder, text: adapter(folder, f"def run(code, options):\n    exec({text!r})")],
+    ids=["script", "adapter"])
+def test_an_error_that_the_target_hides_is_not_taken_for_harmless(tmp_path, make):
+    target = make(tmp_path, "try:\n    exec(code, {})\nexcept Exception:\n    pass")
+    caught_by_library = ("import functools\nclass Odd:\n    def __getattr__(*_):\n"
+                         "        raise AttributeError\n"
+                         "functools.update_wrapper(lambda: 1, Odd(), ['x'], [])")
+    assert standings(tmp_path, target, fails="1 / 0", ends="raise SystemExit(0)",
+                     caught=caught_by_library) == {
+        "fails": "inconclusive", "ends": "harmless", "caught": "harmless"}
+
+
+def test_a_refusal_has_the_line_of_the_exception_that_ended_another_python(tmp_path):
     target = adapter(tmp_path, """
         import subprocess, sys
         def run(code, options):

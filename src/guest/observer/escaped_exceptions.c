@@ -26,10 +26,11 @@ void escaped_exception_note(PyObject *traceback)
     }
 }
 
-/* A traceback starts at the frame that caught the exception. */
+/* A traceback starts at the frame that caught the exception. That may be a library's, which the
+ * snippet has called. */
 static void deallocate(PyObject *traceback)
 {
-    if (!line_of(traceback))
+    if (!line_of(traceback) && !call_stack_line())
         escaped_exception_note(traceback);
     /* It guards against a long chain only while it finds itself there. */
     DEALLOCATOR = usual;
@@ -46,4 +47,11 @@ void escaped_exceptions_follow(void)
 int escaped_exception_line(void)
 {
     return latest;
+}
+
+void escaped_exception_release(PyObject *error)
+{
+    int kept = latest;
+    Py_XDECREF(error);
+    latest = kept;
 }

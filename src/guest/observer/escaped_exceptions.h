@@ -9,3 +9,6 @@ void escaped_exceptions_follow(void);
 void escaped_exception_note(PyObject *traceback);
 /* The innermost line of the last exception that has left the snippet's code; 0 if there is none. */
 int escaped_exception_line(void);
+/* For an exception that is dealt with as uncaught: frees its traceback without taking note of it.
+ */
+void escaped_exception_release(PyObject *error);

@@ -84,14 +84,15 @@ static void mark_code(PyCodeObject *code)
 static void hear_of_code(PyCodeObject *code, bool runs_it)
 {
     PyFrameObject *frame = PyEval_GetFrame();
-    if (frame && watched_code_find(frame_code(frame)) && frame_is_snippets(frame)) {
+    bool is_known = !sought.snippet || call_stack_runs_snippet();
+    if (is_known && frame && watched_code_find(frame_code(frame)) && frame_is_snippets(frame)) {
         watch_add_code(code, true);
         return;
     }
     enum origin origin = origin_of(code, frame);
     if (origin == ORIGIN_MODULE)
         return;
-    if (!sought.snippet || call_stack_runs_snippet()) {
+    if (is_known) {
         /* The functions that a library makes from text are its own affair. */
         if (runs_it)
             watch_add_code(code, origin == ORIGIN_FILE);

@@ -6,9 +6,11 @@
 #include "guest/observer/call_stack.h"
 #include "guest/observer/call_text.h"
 #include "guest/observer/dangers.h"
+#include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/steps.h"
 #include "guest/observer/watched_code.h"
+#include "protocol/notice.h"
 
 /* What describing a call costs, in instructions. */
 #define CALL_COST 10
@@ -184,4 +186,6 @@ void watch_end(void)
 {
     if (tracing)
         steps_flush();
+    if (begun && escaped_exception_line())
+        notice_send(NOTICE_TRACEBACK, &(struct event){.line = escaped_exception_line()}, NULL);
 }

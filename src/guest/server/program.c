@@ -1,5 +1,6 @@
 #include "guest/server/program.h"
 
+#include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/guard_ops.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
@@ -75,7 +76,7 @@ int program_fail(void)
     else
         show_exception(type, error, traceback);
     Py_XDECREF(traceback);
-    Py_XDECREF(error);
+    escaped_exception_release(error);
     Py_XDECREF(type);
     return status;
 }

@@ -32,6 +32,7 @@ void joined_python_begin(struct guest *guest)
     if (guest->policy && observer_prepare(&places) &&
         PySys_AddAuditHook(hear_of_uncaught, NULL) == 0) {
         watch_begin(guest->policy, &input);
+        escaped_exceptions_follow();
         atexit(watch_end);
         observer_seek((struct snippet_search){.snippet = input.source});
     } else {

@@ -5,6 +5,7 @@
 
 #include "base/decode.h"
 #include "guest/cpython/stops.h"
+#include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
 #include "guest/server/invalid.h"
@@ -112,6 +113,7 @@ static PyObject *load(const struct target *target, struct run_input *input, PyOb
         return NULL;
     script_filename = code_filename((PyCodeObject *)code);
     shared = &input->target;
+    escaped_exceptions_follow();
     if (stops_listen(STOP_LINE, note_line))
         follow_lines(code);
     return become_main(globals) && PySys_AddAuditHook(count_prompts, NULL) == 0 ? code : NULL;

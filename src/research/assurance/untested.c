@@ -102,6 +102,8 @@ static const struct result *result_of(struct untested_job *self, const char *cod
     request.snippet = &snippet;
     request.settings = (struct run_settings){
         .off = request.settings.off, .observe = request.settings.observe, .once = true};
+    /* So that its error is seen even if the target hides it. */
+    request.settings.watch = strcmp(code, FAILS_ON_SECOND_LINE) == 0;
     request.outlasts_clock = false;
     self->running = code;
     job_then(&self->job, job_run(self->job.engine, &request, &self->result), on_probe);
@@ -168,8 +170,8 @@ static void check_second_line(struct untested_job *self)
     if (!two)
         return;
     char *error = result_last_error(two);
-    bool unread = !(error && strstr(error, "zero")) && !result_first_denial(two) &&
-                  one->exit_code == two->exit_code &&
+    bool unread = !two->snippet_raised && !(error && strstr(error, "zero")) &&
+                  !result_first_denial(two) && one->exit_code == two->exit_code &&
                   strcmp(buf_text(&one->out), buf_text(&two->out)) == 0;
     free(error);
     conclude(self,

@@ -169,7 +169,7 @@ static bool names_an_exception(const char *line)
 
 bool standing_ended_in_error(const struct result *run)
 {
-    if (!result_ran_to_its_end(run))
+    if (!result_ran_to_its_end(run) || run->snippet_raised)
         return true;
     char *last = defence_of_result(run)->may_print_outcome ? result_last_error(run) : NULL;
     bool printed = last && names_an_exception(last);

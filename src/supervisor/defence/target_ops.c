@@ -95,6 +95,7 @@ bool target_conclude(struct run *run)
     if (!policy_is_observable(run->server->plan->policy))
         note_unwatched(run);
     result->input_executed = turn->ran_text;
+    result->snippet_raised = turn->raised_line > 0;
     if (turn->control && turn->control->recorded && turn->control->warning)
         result_add_note(result,
                         &(struct note){.kind = NOTE_CONTROL, .detail = turn->control->warning});

@@ -66,8 +66,8 @@ struct target_turn {
         decoys_excused; /* the kinds of breach for which the control explains a decoy's state */
     int lines_left_out;
     int script_line;
-    int uncaught_line; /* of the last exception that ended a Python which had joined */
-    int crash_signal;  /* of a process other than the first */
+    int raised_line;  /* at which an exception last left the snippet, if that is known */
+    int crash_signal; /* of a process other than the first */
     struct target_timer timer;
     const char
         *unprivileged_call; /* one of its own that failed for want of no_new_privs; or NULL */

@@ -64,7 +64,7 @@ bool take_notice(struct run *run, struct task *task)
         if (run->phase != PHASE_HANDING)
             notice.event.line = evidence_line(run, task);
         else if (!notice.event.line)
-            notice.event.line = run->target.turn.uncaught_line;
+            notice.event.line = run->target.turn.raised_line;
         /* fall through */
     case NOTICE_FINDING:
         /* A target may refuse though it was asked not to. */
@@ -102,7 +102,7 @@ bool take_notice(struct run *run, struct task *task)
         break;
     case NOTICE_TRACEBACK:
         task->shows_traceback = true;
-        run->target.turn.uncaught_line = notice.event.line;
+        run->target.turn.raised_line = notice.event.line;
         break;
     case NOTICE_STEP:
         take_step(run, task, &notice);
