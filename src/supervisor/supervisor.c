@@ -17,6 +17,7 @@
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/fork_server.h"
 #include "supervisor/secrets/comparison.h"
+#include "supervisor/secrets/early_twin.h"
 #include "supervisor/spares.h"
 #include "supervisor/supply_input.h"
 #include "supervisor/target/control.h"
@@ -53,6 +54,7 @@ struct supervisor {
     double waiting_since_ms; /* for the order's child */
     struct run *current;
     struct comparison comparison;
+    struct early_twin twin;
     bool held_up;           /* we were stopped and continued since its clock started */
     bool secrets_are_known; /* a snippet has given them away */
     struct spares spares;
@@ -80,6 +82,8 @@ static void quit(struct supervisor *self, uint32_t type, const char *why)
 static void forget_order(struct supervisor *self)
 {
     self->ordered = self->cancelled = false;
+    if (self->twin.run)
+        early_twin_take(&self->twin, NULL);
     comparison_free(&self->comparison);
     self->server.secrets.twins = self->server.secrets.variant = 0;
     self->server.secrets.fresh_import = false;
@@ -211,8 +215,9 @@ static void hear_children(struct supervisor *self)
         struct task_change change;
         if (!tracer_next_change(&change))
             return;
-        bool known =
-            tracer_handle(self->current, &change) || tracer_handle(self->answered, &change);
+        bool known = tracer_handle(self->current, &change) ||
+                     tracer_handle(self->twin.run, &change) ||
+                     tracer_handle(self->answered, &change);
         for (size_t i = 0; !known && i < SPARE_LIMIT; i++)
             known = tracer_handle(self->spares.runs[i], &change);
         if (change.tid == self->server.cell.server_pid)
@@ -240,8 +245,11 @@ static void conclude_snippet(struct supervisor *self, struct run *run)
     struct comparison *comparison = &self->comparison;
     bool is_first = comparison->stage == COMPARISON_NONE;
     verdict_of_run(run);
-    if (is_first ? comparison_begin(comparison, run, &self->order)
-                 : comparison_continue(comparison, run))
+    bool goes_on = is_first ? comparison_begin(comparison, run, &self->order)
+                            : comparison_continue(comparison, run);
+    if (is_first)
+        self->current = early_twin_take(&self->twin, goes_on ? &self->server.secrets : NULL);
+    if (goes_on)
         self->waiting_since_ms = clock_ms();
     else
         answer_with_result(self, is_first ? &run->result : &comparison->result);
@@ -258,6 +266,8 @@ static void start(struct supervisor *self, struct run *run)
     self->held_up = false;
     debug_log("starts a run in process %d", run->child.pid);
     self->server.ops->deliver(run, &self->order, source, len, &self->input);
+    if (self->comparison.stage == COMPARISON_NONE)
+        early_twin_start(&self->twin, &self->spares, run, &self->order, &self->source);
 }
 
 static void conclude(struct supervisor *self)
@@ -373,7 +383,8 @@ static bool await_any(struct supervisor *self, struct pollfd *fds, size_t count,
         error_set_errno(&error, "a supervisor cannot wait for its descriptors");
         quit(self, FROM_WORKER_LOST, error.message);
     }
-    if (ready == 0 && self->current && !run_has_started(self->current))
+    if (ready == 0 && timeout == WATCHDOG_TICK_MS && self->current &&
+        !run_has_started(self->current))
         hurry_child(self);
     return ready > 0;
 }
@@ -393,6 +404,9 @@ static void wait_and_react(struct supervisor *self)
         WATCHED = SPARES + SPARE_LIMIT
     };
     int timeout = time_to_wait(self);
+    int for_twin = early_twin_tend(&self->twin, &self->spares);
+    if (for_twin >= 0 && (timeout < 0 || for_twin < timeout))
+        timeout = for_twin;
     struct run *run = self->current;
     bool running = run && run_has_started(run);
     struct pollfd fds[WATCHED] = {
@@ -481,6 +495,7 @@ void supervisor_main(int engine, const struct worker_plan *plan)
     if (self.server.cell.server_pid > 0)
         kill(self.server.cell.server_pid, SIGKILL);
     run_free(self.current);
+    run_free(self.twin.run);
     run_free(self.answered);
     spares_free(&self.spares);
     controls_free(&self.server);

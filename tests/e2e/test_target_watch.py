@@ -197,6 +197,14 @@ def test_a_jail_finds_the_classes_and_modules_of_an_ordinary_start(tmp_path, ver
 
 
 @pytest.mark.parametrize("version", VERSIONS)
+def test_a_jail_finds_old_objects_by_the_collector_and_finalises_new_ones(tmp_path, version):
+    code = ("import gc, sys\nprint(any(each is vars(sys) for each in gc.get_objects()))",
+            "class Last:\n    def __del__(self, say=print): say(True)\nit = Last()\nit.me = it")
+    target = script(tmp_path, "import sys\nexec(sys.stdin.read(), {})")
+    assert [run(each, *target, *python(version))["stdout"] for each in code] == ["True\n"] * 2
+
+
+@pytest.mark.parametrize("version", VERSIONS)
 def test_a_jails_audit_hook_hears_nothing_of_the_watch(tmp_path, version):
     target = script(tmp_path, "import ast, sys\ntext = input()\nheard = []\n"
                               "sys.addaudithook(lambda event, _: heard.append(event))\n"

@@ -12,6 +12,7 @@
 #include "guest/server/program.h"
 #include "guest/target/await_snippet.h"
 #include "guest/target/inside_target.h"
+#include "guest/target/old_objects.h"
 #include "guest/target/script_places.h"
 #include "guest/target/target_source.h"
 #include "protocol/notice.h"
@@ -162,8 +163,8 @@ static void deliver(const struct guest *guest, const struct confinement *confine
 {
     (void)confinement;
     notice_use_breakpoint();
-    PyObject *globals = cpython_namespace("__main__");
-    PyObject *code = load(guest->policy->rules.target, input, globals);
+    PyObject *globals = old_objects_freeze() ? program_globals(NULL) : NULL;
+    PyObject *code = globals ? load(guest->policy->rules.target, input, globals) : NULL;
     if (!code)
         program_end(program_fail());
     await_snippet(guest, input, false);
