@@ -27,7 +27,7 @@ void await_snippet(const struct guest *guest, struct run_input *input, bool has_
     pid_t pid;
     while ((pid = fork()) > 0) {
         waitpid(pid, NULL, 0);
-        for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        for (int fd = 0; input->target.restores_flags && fd <= STDERR_FILENO; fd++)
             fcntl(fd, F_SETFL, flags[fd]);
     }
     sigprocmask(SIG_SETMASK, &usual, NULL);

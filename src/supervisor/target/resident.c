@@ -7,12 +7,16 @@
 #include <sys/ptrace.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
 
 #include "base/digest.h"
 #include "base/text.h"
 #include "os/remote.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/target/target_layers.h"
+#include "supervisor/cell/traceless_calls.h"
 
 /* Of its names and their files, which are links or the flag if no run has been there. 0 if it has a
  * folder. A new /tmp would have the present time, so this one gets that too. */
@@ -84,6 +88,11 @@ static bool can_fork_for_each(const struct run *run, const struct task *task)
            !holds_descriptors(task->tid) && scratch_is_as_new(run, task->tid);
 }
 
+static bool tell(const struct run *run, size_t offset, bool value)
+{
+    return remote_write(run->child.pid, run->child.input_address + offset, &value, sizeof value);
+}
+
 void resident_note_loaded(struct run *run, const struct task *task, bool has_check)
 {
     struct target_state *state = &run->target;
@@ -105,8 +114,7 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
     state->turn.timer = import.timer;
     state->unprivileged_in_import = import.unprivileged_call;
     if (state->resident &&
-        remote_write(task->tid, run->child.input_address + offsetof(struct run_input, target.in_fork),
-                     &(bool){true}, sizeof(bool)))
+        tell(run, offsetof(struct run_input, target.in_fork), true))
         run->phase = PHASE_PREPARING;
 }
 
@@ -118,6 +126,14 @@ bool resident_hand_over(struct run *run, struct task *parent, const struct task 
     parent->parked = true;
     run->child.pid = child->tid;
     return true;
+}
+
+void resident_note_call(struct run *run, const struct task *task)
+{
+    const struct call *call = &task->call;
+    run->target.spoiled |= !call_is_traceless(call, task->self);
+    run->target.turn.set_flags |= (call->number == SYS_fcntl && (int)call->args[1] == F_SETFL) ||
+                                  (call->number == SYS_ioctl && (uint32_t)call->args[1] == FIONBIO);
 }
 
 static bool may_have_left_a_trace(const struct run *run)
@@ -150,6 +166,7 @@ bool resident_renew(struct run *run)
     run->meter = (struct resource_meter){0};
     resident->parked = false;
     run->child.pid = resident->tid;
+    tell(run, offsetof(struct run_input, target.restores_flags), run->target.turn.set_flags);
     begin_anew(run);
     run->phase = PHASE_PREPARING;
     ptrace(PTRACE_CONT, resident->tid, 0, 0);

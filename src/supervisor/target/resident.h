@@ -9,6 +9,8 @@
 void resident_note_loaded(struct run *run, const struct task *task, bool has_check);
 /* True if `child` is the process for the snippet. Its parent must then stay stopped. */
 bool resident_hand_over(struct run *run, struct task *parent, const struct task *child);
+/* For each traced call. */
+void resident_note_call(struct run *run, const struct task *task);
 /* After a verdict: has it fork a process for the next snippet. False if it is of no more use. */
 bool resident_renew(struct run *run);
 /* Before the target is loaded: remembers what its working folder has. */

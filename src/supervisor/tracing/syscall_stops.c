@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "os/remote.h"
-#include "supervisor/cell/traceless_calls.h"
 #include "supervisor/evidence/attribution.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/describe_call.h"
@@ -24,6 +23,7 @@
 #include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/scratch_calls.h"
 #include "supervisor/tracing/take_notice.h"
+#include "supervisor/target/resident.h"
 
 /* What a program would hear from a kernel that lacked the thing. */
 static int failure_in_cell(const struct call *call)
@@ -148,8 +148,8 @@ enum resumption call_began(struct run *run, struct task *task)
         return take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
     }
     run->decoys.touched = true;
-    if (run->server->ops->has_resident && !call_is_traceless(call, task->self))
-        run->target.spoiled = true;
+    if (run->server->ops->has_resident)
+        resident_note_call(run, task);
     timeline_call_began(run, task, call);
     if (task->traced_by_filter) {
         registers_answer(task->tid, -ENOSYS);
