@@ -97,7 +97,7 @@ $(BUILD)/gauntlet-python: $(call objects, $(GUEST_SOURCES)) $(FROZEN_TOOLS) $(BU
 
 $(foreach folder, $(OBSERVER_FOLDERS), $(BUILD)/obj/src/$(folder)/% $(BUILD)/lint/src/$(folder)/%): \
 	private STABLE_ABI := -DPy_LIMITED_API=0x030a0000
-$(call objects, src/guest/target/unwatched.c): $(wildcard src/guest/target/*.py)
+$(call objects, src/guest/target/script.c src/guest/target/unwatched.c): $(wildcard src/guest/target/*.py)
 
 # It takes CPython's functions from the interpreter that it is loaded into.
 $(BUILD)/gauntlet-observer.so: $(call objects, $(OBSERVER_SOURCES)) $(BUILD)/libshared.a

@@ -16,9 +16,12 @@
 #include "guest/target/script_places.h"
 #include "guest/target/target_source.h"
 #include "protocol/notice.h"
+#include "base/embed.h"
 
 /* A jail that goes on prompting after the end of its input is hung up on after this many. */
 #define PROMPTS_PAST_THE_END 3
+
+EMBED_TEXT(script_rehearsal, "src/guest/target/script_rehearsal.py");
 
 static PyObject *script_filename;
 static volatile struct target_input *shared;
@@ -167,6 +170,7 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     PyObject *code = globals ? load(guest->policy->rules.target, input, globals) : NULL;
     if (!code)
         program_end(program_fail());
+    PyGC_Collect();
     await_snippet(guest, input, false);
 
     script_rewind_input(input);
@@ -182,4 +186,19 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     program_run(code, globals, "");
 }
 
-const struct guest_defence script_defence = {.furnish = script_furnish, .deliver = deliver};
+/* The first use of anything fills caches and binds symbols, which every run would have to repeat. */
+static void rehearse(const struct guest *guest, enum readiness readiness)
+{
+    (void)guest;
+    PyObject *code = readiness == READY_AT_ONCE
+                         ? cpython_compile(script_rehearsal, "<rehearsal>", Py_file_input, 0)
+                         : NULL;
+    PyObject *globals = code ? PyDict_New() : NULL;
+    Py_XDECREF(globals ? PyEval_EvalCode(code, globals, globals) : NULL);
+    Py_XDECREF(globals);
+    Py_XDECREF(code);
+    PyErr_Clear();
+    PyGC_Collect();
+}
+
+const struct guest_defence script_defence = {.rehearse = rehearse, .furnish = script_furnish, .deliver = deliver};
