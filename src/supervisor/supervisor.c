@@ -224,6 +224,7 @@ static void hear_children(struct supervisor *self)
             self->server.cell.server_pid = 0;
         else if (!known)
             tracer_handle_stranger(&change);
+        early_twin_deliver(&self->twin);
     }
     raise(SIGCHLD);
 }

@@ -27,6 +27,14 @@ void early_twin_start(struct early_twin *twin, struct spares *spares, const stru
             (struct early_twin){.run = run, .twins = twin->twins, .order = order, .source = source};
     else
         spares_keep(spares, run);
+    early_twin_deliver(twin);
+}
+
+void early_twin_deliver(const struct early_twin *twin)
+{
+    struct run *run = twin->run;
+    if (run && !twin->dropped && run->phase == PHASE_WAITING && !run->end.begun)
+        run->server->ops->deliver(run, twin->order, buf_text(twin->source), twin->source->len, NULL);
 }
 
 static void drop(struct early_twin *twin)
@@ -54,9 +62,6 @@ int early_twin_tend(struct early_twin *twin, struct spares *spares)
     struct run *run = twin->run;
     if (!run)
         return -1;
-    if (!twin->dropped && run->phase == PHASE_WAITING && !run->end.begun)
-        run->server->ops->deliver(run, twin->order, buf_text(twin->source), twin->source->len,
-                                  NULL);
     bool is_running = run_has_started(run) && !run->end.over;
     if (is_running && clock_ms() - run->times.started_ms > LONGEST_MS)
         drop(twin);

@@ -17,6 +17,8 @@ struct early_twin {
 /* Just after an order's first run has started. Does nothing unless there is a suitable spare. */
 void early_twin_start(struct early_twin *twin, struct spares *spares, const struct run *first,
                       const struct order *order, const struct buf *source);
+/* Whenever its process may have come to wait for the snippet. */
+void early_twin_deliver(const struct early_twin *twin);
 /* After that first run, with the plan of its comparison or NULL, and when an order is given up:
  * gives the run that is wanted next, or NULL if this is not it. */
 struct run *early_twin_take(struct early_twin *twin, const struct secret_plan *plan);
