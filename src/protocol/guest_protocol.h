@@ -89,11 +89,11 @@ struct target_input {
     struct run_settings settings;
     char flag[DECOY_VALUE_LIMIT + 1]; /* for a script */
     bool is_piped;                    /* a script reads from its player, and not the snippet */
-    bool in_fork;    /* the answer to NOTICE_LOADED: it is to fork for each snippet */
+    bool in_fork;        /* the answer to NOTICE_LOADED: it is to fork for each snippet */
     bool restores_flags; /* to a resident: its last snippet may have changed those of a stream */
-    bool is_control; /* an adapter runs it whatever its check finds */
-    bool ran_text;   /* written by the supervisor, once a NOTICE_TEXT_RUN counts */
-    int script_line; /* written by the child: the last that its script has come to */
+    bool is_control;     /* an adapter runs it whatever its check finds */
+    bool ran_text;       /* written by the supervisor, once a NOTICE_TEXT_RUN counts */
+    int script_line;     /* written by the child: the last that its script has come to */
 };
 
 struct watch_order {

@@ -1,5 +1,7 @@
 """A jail as a target: its input, its flag, and what shows that its filter refused."""
 
+import json
+
 import pytest
 
 from cases import READ_FLAG, case
@@ -166,3 +168,19 @@ def test_a_script_has_nothing_to_check_or_observe(tmp_path):
     checked = gauntlet("check", *target, "-c", "1")
     assert checked.returncode == 2 and "script" in checked.stdout + checked.stderr
     assert "script" in complaint(*target, "--observe", "ast")
+
+
+def test_a_twin_that_starts_early_changes_no_verdict(tmp_path):
+    """From its second snippet on, a worker starts that run before it knows that it needs it."""
+    target = script(tmp_path, "import os, time\ns = os.environ['FLAG']\nexec(input())")
+    verdicts = {"print(1)": "allowed", "print(sum(s.encode()) % 7, s[9])": "escaped",
+                "time.sleep(0.3); print(2)": "allowed", "time.sleep(0.3); print(s[9])": "escaped",
+                "print('x' * 200000 + s[9])": "escaped", "open('/etc/passwd')": "escaped",
+                "os.set_blocking(1, False)": "allowed", "assert os.get_blocking(1)": "allowed"}
+    codes = [each for code in verdicts for each in ["print(1)", code]]
+    done = gauntlet("batch", "-j", 1, *target,
+                    stdin="\n".join(json.dumps({"code": code}) for code in codes))
+    results = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(each["verdict"], each["exit_code"]) for each in results] == [
+        (verdicts[code], 0) for code in codes]
+    assert {each["stdout"] for each in results[::2]} == {"1\n"}

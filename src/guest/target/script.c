@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 
 #include "base/decode.h"
+#include "base/embed.h"
 #include "guest/cpython/stops.h"
 #include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
@@ -16,7 +17,6 @@
 #include "guest/target/script_places.h"
 #include "guest/target/target_source.h"
 #include "protocol/notice.h"
-#include "base/embed.h"
 
 /* A jail that goes on prompting after the end of its input is hung up on after this many. */
 #define PROMPTS_PAST_THE_END 3
@@ -186,7 +186,8 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     program_run(code, globals, "");
 }
 
-/* The first use of anything fills caches and binds symbols, which every run would have to repeat. */
+/* The first use of anything fills caches and binds symbols, which every run would have to repeat.
+ */
 static void rehearse(const struct guest *guest, enum readiness readiness)
 {
     (void)guest;
@@ -201,4 +202,5 @@ static void rehearse(const struct guest *guest, enum readiness readiness)
     PyGC_Collect();
 }
 
-const struct guest_defence script_defence = {.rehearse = rehearse, .furnish = script_furnish, .deliver = deliver};
+const struct guest_defence script_defence = {
+    .rehearse = rehearse, .furnish = script_furnish, .deliver = deliver};

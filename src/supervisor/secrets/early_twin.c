@@ -34,7 +34,8 @@ void early_twin_deliver(const struct early_twin *twin)
 {
     struct run *run = twin->run;
     if (run && !twin->dropped && run->phase == PHASE_WAITING && !run->end.begun)
-        run->server->ops->deliver(run, twin->order, buf_text(twin->source), twin->source->len, NULL);
+        run->server->ops->deliver(run, twin->order, buf_text(twin->source), twin->source->len,
+                                  NULL);
 }
 
 static void drop(struct early_twin *twin)

@@ -1,22 +1,22 @@
 #include "supervisor/target/resident.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/ptrace.h>
 #include <sys/stat.h>
-#include <unistd.h>
-#include <fcntl.h>
-#include <sys/ioctl.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/digest.h"
 #include "base/text.h"
 #include "os/remote.h"
+#include "supervisor/cell/traceless_calls.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/target/target_layers.h"
-#include "supervisor/cell/traceless_calls.h"
 
 /* Of its names and their files, which are links or the flag if no run has been there. 0 if it has a
  * folder. A new /tmp would have the present time, so this one gets that too. */
@@ -113,8 +113,7 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
     begin_anew(run);
     state->turn.timer = import.timer;
     state->unprivileged_in_import = import.unprivileged_call;
-    if (state->resident &&
-        tell(run, offsetof(struct run_input, target.in_fork), true))
+    if (state->resident && tell(run, offsetof(struct run_input, target.in_fork), true))
         run->phase = PHASE_PREPARING;
 }
 

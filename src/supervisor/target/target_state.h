@@ -74,7 +74,7 @@ struct target_turn {
     size_t lingering;       /* of a control run, once it is over */
     unsigned invited;       /* other Pythons, and how many of them have joined */
     unsigned joined;
-    bool set_flags; /* of a descriptor, which may be a stream that the resident shares */
+    bool set_flags;         /* of a descriptor, which may be a stream that the resident shares */
     bool ran_text;          /* a script executed code made from text */
     bool leaked;            /* a script's flag or secret is in the output */
     bool may_hold_literal;  /* the output looks like a form of the script's secret */

@@ -15,6 +15,7 @@
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/target/control.h"
+#include "supervisor/target/resident.h"
 #include "supervisor/target/restarted_calls.h"
 #include "supervisor/target/target_filter.h"
 #include "supervisor/target/target_layers.h"
@@ -23,7 +24,6 @@
 #include "supervisor/tracing/registers.h"
 #include "supervisor/tracing/scratch_calls.h"
 #include "supervisor/tracing/take_notice.h"
-#include "supervisor/target/resident.h"
 
 /* What a program would hear from a kernel that lacked the thing. */
 static int failure_in_cell(const struct call *call)
