@@ -21,6 +21,7 @@ WAYS = {
                              f"[{PREAMBLE}, code]); exec(own, {{}}); exec(theirs, {{}})",
     "in a function": r"exec('def main():\n' + textwrap.indent(code, ' ') + '\nmain()', {})",
     "from a tree": "exec(compile(ast.parse(code), 'user', 'exec'), {})",
+    "as a module": "open('/tmp/it.py', 'w').write(code); sys.path.append('/tmp'); import it",
     "in another Python": f"open('/tmp/run.py', 'w').write({PREAMBLE} + code); "
                          "subprocess.run([sys.executable, '-I', '/tmp/run.py'], check=True)",
 }
@@ -118,6 +119,12 @@ def test_where_no_code_is_the_snippets_its_system_calls_are_the_evidence(tmp_pat
     target = script(tmp_path, "import pickle\nprint(pickle.loads(bytes.fromhex(input())))")
     assert exposures(run(b"K\x01.".hex(), "--trace", *target)) == []
     assert exposures(run(b"cposix\ngetuid\n)R.".hex(), "--trace", *target)) == [("getuid", None)]
+
+
+def test_a_library_that_acts_for_the_snippet_in_a_thread_is_seen(tmp_path):
+    result = run("import getpass, threading\nthreading.Thread(target=getpass.getuser).start()",
+                 "--trace", *way(tmp_path, "exec"))
+    assert ("getuid", 2) in exposures(result)
 
 
 def test_a_python_that_is_kept_from_the_observer_still_runs_and_shows_its_calls(tmp_path):

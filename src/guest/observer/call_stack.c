@@ -13,13 +13,17 @@ void call_stack_prepare(const struct places *places)
     python_folders(places, &installed_folders);
 }
 
-bool code_is_installed(const PyCodeObject *code)
+bool file_is_installed(const char *file)
 {
-    const char *file = cpython_text(code_filename(code));
     for (size_t i = 0; i < installed_folders.count; i++)
         if (path_is_within(file, installed_folders.items[i]))
             return !strstr(file, "/../");
     return text_starts_with(file, "<frozen ");
+}
+
+bool code_is_installed(const PyCodeObject *code)
+{
+    return file_is_installed(cpython_text(code_filename(code)));
 }
 
 bool frame_is_importers(PyFrameObject *frame)

@@ -8,7 +8,9 @@
 
 void call_stack_prepare(const struct places *places);
 
-/* Whether it is from the interpreter's installation, which no run can change. */
+/* Whether a file, or the code made from one, is from the interpreter's installation, which no run
+ * can change. */
+bool file_is_installed(const char *file);
 bool code_is_installed(const PyCodeObject *code);
 /* Whether it runs the import machinery. */
 bool frame_is_importers(PyFrameObject *frame);

@@ -107,7 +107,11 @@ static void hear_of_code(PyCodeObject *code, bool runs_it)
 
 static void hear_of_text(PyObject *source, PyObject *filename)
 {
-    if (call_stack_importer() || call_stack_runs_snippet())
+    /* A target may write the snippet to a file, and import that. */
+    const char *file = cpython_text(filename);
+    bool is_written =
+        file[0] == '/' && !file_is_installed(file) && !path_is_within(file, TARGET_FOLDER);
+    if ((!is_written && call_stack_importer()) || call_stack_runs_snippet())
         return;
     struct snippet_lines lines = compiled_texts_add(source, filename, sought.snippet);
     if (lines.count && PyBytes_Check(source))

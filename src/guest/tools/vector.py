@@ -15,7 +15,7 @@ NAME_LIMIT = 64
 def find_vector(text: str) -> dict[str, list[str]]:
     """Each list is in the order of evaluation, without repeats."""
     source = Source(text)
-    own_names = {"print", *map(name_bound_by, source.nodes)}
+    bound_names = {"print", *map(name_bound_by, source.nodes)}
     found: dict[str, list[str]] = {"modules": [], "members": [], "attributes": [], "builtins": []}
     for node in children_first(source.tree) if source.is_whole else []:
         if isinstance(node, ast.Import):
@@ -28,7 +28,7 @@ def find_vector(text: str) -> dict[str, list[str]]:
         elif isinstance(node, ast.Call) and name_of(node.func) in GETTERS:
             found["attributes"] += [word.decode() for argument in node.args
                                     for word in re.findall(WORD_BYTE + b"+", joined(argument))]
-        elif isinstance(node, ast.Name) and node.id not in own_names:
+        elif isinstance(node, ast.Name) and node.id not in bound_names:
             found["builtins"].append(node.id)
     return {kind: list(dict.fromkeys(names)) for kind, names in found.items()}
 

@@ -25,8 +25,8 @@ struct slot {
 struct mutate_job {
     struct job job;
     struct kept_request kept;
-    struct known_routes own_routes;
-    struct known_routes *routes;
+    struct knroutes_kept own_routes;
+    struct knroutes_kept *routes;
     struct lineage lineage;
     struct mutation *mutation;
     struct slot slots[WINDOW];
@@ -48,7 +48,7 @@ static void release(void *context)
     for (size_t i = 0; i < WINDOW; i++)
         clear_slot(&self->slots[i]);
     lineage_free(&self->lineage);
-    known_routes_free(&self->own_routes);
+    knroutes_kept_free(&self->own_routes);
     request_release(&self->kept);
     peel_free(&self->original);
     respellings_free(&self->check);
@@ -202,7 +202,7 @@ static void on_checked(void *context)
         on_routes(self);
     else
         job_then(&self->job,
-                 known_routes_start(self->job.engine, self->kept.request.policy, self->routes),
+                 knroutes_kept_start(self->job.engine, self->kept.request.policy, self->routes),
                  on_routes);
 }
 
@@ -262,7 +262,7 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
                           .budget = options.budget ? options.budget : MUTATE_DEFAULT_BUDGET};
     self->job.phase = "peeling";
     self->mutation = mutation;
-    self->routes = options.routes ? options.routes : &self->own_routes;
+    self->routes = options.routes ? options.routes : &self->routes_kept;
     self->lineage.agenda = (struct agenda){.random = options.seed,
                                            .refusals_are_silent = defence->refuses_silently,
                                            .may_read_one_line = defence->reads_stdin};

@@ -40,7 +40,7 @@ static void add_form(struct secret_forms *forms, struct buf *text, size_t size)
             text->data[kept++] = form_letter(text->data[i]);
     buf_truncate(text, kept);
     size_t part = size / 2 > FORM_LEAST_WINDOW ? size / 2 : FORM_LEAST_WINDOW;
-    size_t window = part < size ? kept * part / size : kept;
+    size_t window = size > 0 && part < size ? kept * part / size : kept;
     window = window > FORM_LEAST_WINDOW ? window : FORM_LEAST_WINDOW;
     if (kept >= window && size >= LEAST_BYTES)
         *ARRAY_PUSH(forms->items, forms->count) = (struct secret_form){*text, window};

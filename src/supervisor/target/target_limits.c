@@ -80,7 +80,7 @@ enum layer_call_ruling target_limits_admit(struct run *run, struct task *task)
     if (!process || !remote_read(task->tid, call.wanted, &wanted, sizeof wanted) ||
         prlimit(process, which, NULL, &now) != 0)
         return LAYER_CALL_NONE;
-    /* Deeds do not differ by their digits. */
+    /* Actions do not differ by their digits. */
     bool is_targets =
         target_layers_claim(run, LAYER_RLIMIT, (char[]){(char)('a' + call.which), '\0'});
     task->change = (struct layer_change){.is_targets = is_targets, .limit = wanted};

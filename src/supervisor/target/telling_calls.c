@@ -56,12 +56,14 @@ static bool is_telling(const struct run *run, const struct task *task)
 
 void telling_call_began(struct run *run, const struct task *task)
 {
-    if (!run->ordered.watch.budget || run->phase != PHASE_HANDING || task->probing || task->about_to_probe ||
-        policy_allows_import(run->server->plan->policy, "os") || !is_telling(run, task))
+    if (!run->ordered.watch.budget || run->phase != PHASE_HANDING || task->probing ||
+        task->about_to_probe || policy_allows_import(run->server->plan->policy, "os") ||
+        !is_telling(run, task))
         return;
-    /* Once the snippet's code is known, what happens outside it is the target's. */
+    /* Once the snippet's code is known, what happens outside it, and outside the threads that it
+     * starts, is the target's. */
     struct whereabouts where = evidence_whereabouts(run, task);
-    if (where.importing || (where.knows_snippet && !where.under_snippet))
+    if (where.importing || (where.knows_snippet && !where.under_snippet && !task->origin_line))
         return;
     char *call = call_describe(task->tid, &task->call, 0);
     evidence_exposing_call(run, task, call);

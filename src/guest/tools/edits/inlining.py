@@ -36,11 +36,11 @@ def inline(source: Source) -> Iterator[Edit]:
 
 def uses_outside(source: Source, definition: ast.AST, names: Iterator[ast.Name]) -> list[ast.Name]:
     """The names outside the definition, until one is assigned. None if there are too many."""
-    own_start, own_end = source.span(definition)
+    first, last = source.span(definition)
     uses: list[ast.Name] = []
     for name in names:
         start, end = source.span(name)
-        if own_start <= start and end <= own_end:
+        if first <= start and end <= last:
             continue
         if source.field[name] in ("target", "targets"):
             break
