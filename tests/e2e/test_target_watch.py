@@ -185,6 +185,13 @@ def test_a_refusal_has_the_line_of_the_exception_that_ended_another_python(tmp_p
 
 
 @pytest.mark.parametrize("version", VERSIONS)
+def test_following_exceptions_survives_a_collection_at_any_moment(tmp_path, version):
+    code = ("import gc, functools\ngc.set_threshold(1)\nfor _ in range(300):\n"
+            "    functools.wraps(1)(lambda: 1)\nimport socket, decimal\nprint('done')")
+    assert run(code, *way(tmp_path, "exec"), *python(version))["stdout"] == "done\n"
+
+
+@pytest.mark.parametrize("version", VERSIONS)
 def test_each_line_that_a_jail_reads_has_its_own_number(tmp_path, version):
     target = script(tmp_path, "import sys\nfor line in sys.stdin:\n    exec(line.strip())")
     result = run("x = 1\nsys\nx = 1\nopen", "--trace", *target, *python(version))

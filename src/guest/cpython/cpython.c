@@ -58,8 +58,7 @@ PyObject *cpython_compile(const char *text, const char *filename, int start, int
 
 PyCodeObject *frame_code(PyFrameObject *frame)
 {
-    return (PyCodeObject *)frame_slot(&FIELD_AT(void *, frame_record(frame), cpython->frame.code),
-                                      0);
+    return record_code(frame_record(frame));
 }
 
 PyFrameObject *frame_caller(PyFrameObject *frame)
@@ -82,10 +81,37 @@ PyObject *frame_slot(const void *slots, int index)
                : (PyObject *)(bits & ~LAYOUT_POINTER_TAGS);
 }
 
-PyObject *frame_argument(PyFrameObject *frame, int index)
+void *record_innermost(void)
 {
-    return index < FIELD_AT(int, frame_code(frame), cpython->code.argument_count)
-               ? frame_slot((char *)frame_record(frame) + cpython->frame.variables, index)
+    void *found = FIELD_AT(void *, PyThreadState_Get(), cpython->thread.frame);
+    return cpython->thread.frame_second_step == LAYOUT_NONE
+               ? found
+               : FIELD_AT(void *, found, cpython->thread.frame_second_step);
+}
+
+void *record_caller(const void *record)
+{
+    return FIELD_AT(void *, record, cpython->frame.previous);
+}
+
+PyCodeObject *record_code(const void *record)
+{
+    PyObject *code = frame_slot((const char *)record + cpython->frame.code, 0);
+    return code && PyCode_Check(code) ? (PyCodeObject *)code : NULL;
+}
+
+int record_offset(const void *record)
+{
+    if (cpython->minor == 10)
+        return INSTRUCTION_SIZE * FIELD_AT(int, record, cpython->frame.instruction);
+    return (int)(FIELD_AT(char *, record, cpython->frame.instruction) -
+                 ((const char *)record_code(record) + cpython->code.instructions));
+}
+
+PyObject *record_argument(const void *record, int index)
+{
+    return index < FIELD_AT(int, record_code(record), cpython->code.argument_count)
+               ? frame_slot((const char *)record + cpython->frame.variables, index)
                : NULL;
 }
 

@@ -70,12 +70,20 @@ PyObject *cpython_compile(const char *text, const char *filename, int start, int
 
 PyCodeObject *frame_code(PyFrameObject *frame);
 PyFrameObject *frame_caller(PyFrameObject *frame);
-/* The interpreter's record, as frame_layout has it. */
+/* The interpreter's record of a frame, as frame_layout has it. To ask for a frame's object may make
+ * one, and so start a collection; the functions of a record allocate nothing. */
 void *frame_record(PyFrameObject *frame);
+/* This thread's innermost, and the one that called it; NULL if there is none. */
+void *record_innermost(void);
+void *record_caller(const void *record);
+/* NULL for a record that only stands for a call from C. */
+PyCodeObject *record_code(const void *record);
+/* Of its instruction, in bytes; negative before the first. */
+int record_offset(const void *record);
 /* What a variable or a slot of the value stack holds; NULL if that is no object. */
 PyObject *frame_slot(const void *slots, int index);
 /* NULL if it has no such argument. */
-PyObject *frame_argument(PyFrameObject *frame, int index);
+PyObject *record_argument(const void *record, int index);
 
 PyObject *code_filename(const PyCodeObject *code);
 PyObject *code_constants(const PyCodeObject *code);

@@ -29,14 +29,6 @@ static int argument_at(const unsigned char *instructions, int offset)
     return (int)argument;
 }
 
-static ptrdiff_t offset_in(const void *record, const PyCodeObject *code)
-{
-    if (cpython->minor == 10)
-        return (ptrdiff_t)INSTRUCTION_SIZE * FIELD_AT(int, record, cpython->frame.instruction);
-    return FIELD_AT(char *, record, cpython->frame.instruction) -
-           ((const char *)code + cpython->code.instructions);
-}
-
 static void find_slots(struct value_stack *stack, void *record, const struct stack_guide *guide)
 {
     if (cpython->minor == 10) {
@@ -59,7 +51,7 @@ bool value_stack_open(struct value_stack *stack, PyFrameObject *frame,
                       const struct stack_guide *guide)
 {
     void *record = frame_record(frame);
-    ptrdiff_t offset = offset_in(record, guide->code);
+    int offset = record_offset(record);
     if (offset < 0 || offset >= guide->size)
         return false;
     const unsigned char *instructions = guide->instructions;
@@ -69,9 +61,9 @@ bool value_stack_open(struct value_stack *stack, PyFrameObject *frame,
         offset += INSTRUCTION_SIZE;
     *stack = (struct value_stack){.code = guide->code,
                                   .instructions = instructions,
-                                  .offset = (int)offset,
+                                  .offset = offset,
                                   .operation = operation_of(instructions[offset]),
-                                  .argument = argument_at(instructions, (int)offset)};
+                                  .argument = argument_at(instructions, offset)};
     find_slots(stack, record, guide);
     return stack->depth >= 0 &&
            stack->depth <= FIELD_AT(int, guide->code, cpython->code.stack_size);

@@ -69,17 +69,20 @@ bool call_stack_runs_snippet(void)
     return false;
 }
 
-int frame_snippet_line(PyFrameObject *frame, int line)
+int record_snippet_line(const void *record, int offset)
 {
-    const struct text_mark *mark = mark_of(frame);
-    const struct node_mark *node = mark ? NULL : frame_node(frame);
-    return mark ? snippet_lines_number(&mark->lines, line) : node ? node->line : 0;
+    PyCodeObject *code = record_code(record);
+    const struct text_mark *mark = map_find_text(&observer_map, (uint64_t)code_filename(code));
+    const struct node_mark *node = mark ? NULL : record_node(record);
+    return mark   ? snippet_lines_number(&mark->lines, PyCode_Addr2Line(code, offset))
+           : node ? node->line
+                  : 0;
 }
 
 int call_stack_line(void)
 {
     int line = 0;
-    for (PyFrameObject *frame = PyEval_GetFrame(); frame && !line; frame = frame_caller(frame))
-        line = frame_snippet_line(frame, mark_of(frame) ? PyFrame_GetLineNumber(frame) : 0);
+    for (void *record = record_innermost(); record && !line; record = record_caller(record))
+        line = record_code(record) ? record_snippet_line(record, record_offset(record)) : 0;
     return line;
 }

@@ -24,7 +24,7 @@ bool call_stack_is_installed_since(const PyFrameObject *base);
 bool frame_is_snippets(PyFrameObject *frame);
 /* Whether any frame runs code that was compiled from the snippet. */
 bool call_stack_runs_snippet(void);
-/* The snippet's line for a frame that is on this line of its own code; 0 if it has none. */
-int frame_snippet_line(PyFrameObject *frame, int line);
-/* The snippet's innermost line; 0 if it has no frame here. */
+/* The snippet's line for a frame that is at this offset; 0 if it has none. */
+int record_snippet_line(const void *record, int offset);
+/* The snippet's innermost line; 0 if it has no frame here. It allocates nothing. */
 int call_stack_line(void);

@@ -13,8 +13,8 @@ static int line_of(PyObject *traceback)
 {
     PyFrameObject *frame = FIELD_AT(PyFrameObject *, traceback, TRACEBACK_FRAME);
     int offset = FIELD_AT(int, traceback, TRACEBACK_OFFSET);
-    return frame && offset >= 0
-               ? frame_snippet_line(frame, PyCode_Addr2Line(frame_code(frame), offset))
+    return frame && frame_code(frame) && offset >= 0
+               ? record_snippet_line(frame_record(frame), offset)
                : 0;
 }
 
@@ -27,7 +27,7 @@ void escaped_exception_note(PyObject *traceback)
 }
 
 /* A traceback starts at the frame that caught the exception. That may be a library's, which the
- * snippet has called. */
+ * snippet has called. Nothing here may allocate, since a collection would find the dying object. */
 static void deallocate(PyObject *traceback)
 {
     if (!line_of(traceback) && !call_stack_line())

@@ -85,9 +85,9 @@ static void on_return(PyFrameObject *frame, PyObject *value)
         else
             stops_listen(STOP_RETURN, NULL);
     } else if (follows_values) {
-        const struct node_mark *node = value ? frame_node(frame) : NULL;
+        const struct node_mark *node = value ? record_node(frame_record(frame)) : NULL;
         PyFrameObject *caller = node ? frame_caller(frame) : NULL;
-        if (caller && frame_node(caller) == node)
+        if (caller && record_node(frame_record(caller)) == node)
             node = NULL;
         watch_value(node ? value : NULL, node && node->is_called);
     }
@@ -117,10 +117,10 @@ void tree_walkers_give_way(void)
     stops_listen(STOP_RETURN, NULL);
 }
 
-const struct node_mark *frame_node(PyFrameObject *frame)
+const struct node_mark *record_node(const void *record)
 {
     const struct node_mark *node = NULL;
     for (int i = 0; observer_map.node_count && !node && i < WALKER_ARGUMENTS; i++)
-        node = map_find_node(nodes, observer_map.node_count, (uint64_t)frame_argument(frame, i));
+        node = map_find_node(nodes, observer_map.node_count, (uint64_t)record_argument(record, i));
     return node;
 }

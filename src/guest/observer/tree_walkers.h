@@ -11,4 +11,4 @@ void tree_walkers_expect_tree(struct snippet_lines lines);
 /* For a target that turns out to compile the tree, whose functions need no more watching. */
 void tree_walkers_give_way(void);
 /* The snippet's node that a frame is working on; NULL if there is none. */
-const struct node_mark *frame_node(PyFrameObject *frame);
+const struct node_mark *record_node(const void *record);

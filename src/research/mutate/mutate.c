@@ -25,8 +25,8 @@ struct slot {
 struct mutate_job {
     struct job job;
     struct kept_request kept;
-    struct knroutes_kept own_routes;
-    struct knroutes_kept *routes;
+    struct known_routes routes_kept;
+    struct known_routes *routes;
     struct lineage lineage;
     struct mutation *mutation;
     struct slot slots[WINDOW];
@@ -48,7 +48,7 @@ static void release(void *context)
     for (size_t i = 0; i < WINDOW; i++)
         clear_slot(&self->slots[i]);
     lineage_free(&self->lineage);
-    knroutes_kept_free(&self->own_routes);
+    known_routes_free(&self->routes_kept);
     request_release(&self->kept);
     peel_free(&self->original);
     respellings_free(&self->check);
@@ -202,7 +202,7 @@ static void on_checked(void *context)
         on_routes(self);
     else
         job_then(&self->job,
-                 knroutes_kept_start(self->job.engine, self->kept.request.policy, self->routes),
+                 known_routes_start(self->job.engine, self->kept.request.policy, self->routes),
                  on_routes);
 }
 
