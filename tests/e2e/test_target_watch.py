@@ -106,6 +106,7 @@ def test_an_escape_that_reaches_no_decoy_is_a_bypass_and_ordinary_code_is_harmle
     assert found == {"ordinary": "harmless", **dict.fromkeys(ESCAPES, "bypass")}
 
 
+@pytest.mark.independent_of("python")
 def test_asteval_is_watched_through_its_tree(tmp_path):
     found = standings(tmp_path, ("--target", "asteval"),
                       ordinary="def twice(x):\n    return 2 * x\nprint(twice(sqrt(4)))",
