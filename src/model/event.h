@@ -81,12 +81,13 @@ enum action { ACTION_DENIED, ACTION_OBSERVED, ACTION_QUIET, ACTION_COUNT };
 struct event {
     enum rule rule;
     enum action action;
-    int line;        /* from 1; 0 if unknown */
-    int column;      /* from 1, in code points; 0 if unknown */
-    int script_line; /* of target.filter: where the script gave up; 0 if unknown */
-    unsigned count;  /* how often it happened */
-    bool by_cell;    /* the reduced cell refused it, and the rule set would not have */
-    char *detail;    /* may quote the snippet: escape it before it is shown */
+    int line;          /* from 1; 0 if unknown */
+    int column;        /* from 1, in code points; 0 if unknown */
+    int script_line;   /* of a script's own refusal: the test that fired; 0 if unknown */
+    unsigned count;    /* how often it happened */
+    bool by_cell;      /* the reduced cell refused it, and the rule set would not have */
+    char *detail;      /* may quote the snippet: escape it before it is shown */
+    char *script_file; /* which of the target's files `script_line` is in; or NULL */
 };
 
 extern const char *const layer_names[LAYER_COUNT];

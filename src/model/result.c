@@ -63,6 +63,12 @@ bool result_was_hindered(const struct result *result)
            result_first_note(result, NOTE_UNATTRIBUTED);
 }
 
+static void event_free(struct event *event)
+{
+    free(event->detail);
+    free(event->script_file);
+}
+
 static void note_free(struct note *note)
 {
     free(note->detail);
@@ -98,7 +104,7 @@ bool result_drop_events(struct result *result, enum rule rule)
     result->event_count = 0;
     for (size_t i = 0; i < before; i++) {
         if (result->events[i].rule == rule)
-            free(result->events[i].detail);
+            event_free(&result->events[i]);
         else
             result->events[result->event_count++] = result->events[i];
     }
@@ -163,7 +169,7 @@ static bool make_room(struct result *result, const struct event *event)
         spare = *kind_seen ? i : spare;
         *kind_seen = true;
     }
-    free(events[spare].detail);
+    event_free(&events[spare]);
     result->event_count--;
     memmove(&events[spare], &events[spare + 1], (result->event_count - spare) * sizeof *events);
     return true;
@@ -190,6 +196,7 @@ void result_add_event(struct result *result, const struct event *event)
     *added = *event;
     added->count = count;
     added->detail = xstrdup(event->detail);
+    added->script_file = xstrdup_or_null(event->script_file);
 }
 
 void result_add_breach(struct result *result, enum breach_kind kind, const char *detail)
@@ -223,7 +230,7 @@ void result_add_note(struct result *result, const struct note *note)
 void result_free(struct result *result)
 {
     for (size_t i = 0; i < result->event_count; i++)
-        free(result->events[i].detail);
+        event_free(&result->events[i]);
     for (size_t i = 0; i < result->breach_count; i++)
         free(result->breaches[i].detail);
     for (size_t i = 0; i < result->note_count; i++)

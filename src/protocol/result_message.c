@@ -72,8 +72,10 @@ static void move_contents(struct transfer *transfer, struct result *result)
     result->breaches =
         move_array(transfer, result->breaches, &result->breach_count, sizeof(struct breach));
     result->notes = move_array(transfer, result->notes, &result->note_count, sizeof(struct note));
-    for (size_t i = 0; i < result->event_count; i++)
+    for (size_t i = 0; i < result->event_count; i++) {
         move_text(transfer, &result->events[i].detail);
+        move_text(transfer, &result->events[i].script_file);
+    }
     for (size_t i = 0; i < result->breach_count; i++)
         move_text(transfer, &result->breaches[i].detail);
     for (size_t i = 0; i < result->note_count; i++) {

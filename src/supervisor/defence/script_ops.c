@@ -81,9 +81,10 @@ static void add_filter_event(struct run *run)
     struct buf detail = {0};
     buf_printf(&detail, "the script ended without executing its input, at %s", target->entry);
     line = add_script_line(&detail, target, line) ? line : 0;
-    result_add_event(
-        &run->result,
-        &(struct event){.rule = RULE_TARGET_FILTER, .script_line = line, .detail = detail.data});
+    result_add_event(&run->result, &(struct event){.rule = RULE_TARGET_FILTER,
+                                                   .script_line = line,
+                                                   .script_file = line ? target->entry : NULL,
+                                                   .detail = detail.data});
     buf_free(&detail);
 }
 
