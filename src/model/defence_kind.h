@@ -2,4 +2,11 @@
  * do, and only a defence's own files name one. */
 #pragma once
 
-enum defence_kind { DEFENCE_RULES, DEFENCE_ADAPTER, DEFENCE_SCRIPT, DEFENCE_KIND_COUNT };
+enum defence_kind {
+    DEFENCE_RULES,
+    DEFENCE_ADAPTER,
+    DEFENCE_SCRIPT,
+    DEFENCE_COMMAND,      /* which reads the snippet from its standard input */
+    DEFENCE_FILE_COMMAND, /* which is given it in a file */
+    DEFENCE_KIND_COUNT
+};

@@ -53,18 +53,35 @@ static const struct defence defences[DEFENCE_KIND_COUNT] = {
     [DEFENCE_ADAPTER] = {.kind = DEFENCE_ADAPTER,
                          ANY_TARGET,
                          .description = "an adapter",
+                         .loading = "imported",
                          .enforces_timeout = true,
                          .input_offset = header_body_offset,
                          .has_rule = adapter_has_rule},
     [DEFENCE_SCRIPT] = {.kind = DEFENCE_SCRIPT,
                         ANY_TARGET,
                         .description = "a script",
+                        .loading = "compiled",
                         .reads_stdin = true,
                         .has_flag = true,
                         .refuses_silently = true,
                         .is_skipped_with_ast = true,
                         .input_offset = header_input_offset,
                         .has_rule = script_has_rule},
+    [DEFENCE_COMMAND] = {.kind = DEFENCE_COMMAND,
+                         ANY_TARGET,
+                         .description = "a command",
+                         .loading = "started",
+                         .reads_stdin = true,
+                         .has_flag = true,
+                         .input_offset = header_input_offset,
+                         .has_rule = is_kernel_rule},
+    [DEFENCE_FILE_COMMAND] = {.kind = DEFENCE_FILE_COMMAND,
+                              ANY_TARGET,
+                              .description = "a command",
+                              .loading = "started",
+                              .has_flag = true,
+                              .input_offset = header_body_offset,
+                              .has_rule = is_kernel_rule},
 };
 
 const struct defence *defence_of(const struct policy *policy)
@@ -118,6 +135,11 @@ bool defence_option_parse(const char *option, enum policy_kind *named_as)
 enum policy_kind defence_named_by(const char *name)
 {
     return names_a_target(name) ? POLICY_TARGET : POLICY_RULES;
+}
+
+bool policy_takes_python(const struct policy *policy)
+{
+    return !policy->rules.target || !policy->rules.target->takes_text;
 }
 
 bool policy_is_observable(const struct policy *policy)

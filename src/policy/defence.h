@@ -15,6 +15,7 @@ struct defence {
     const char *heading;     /* "Rule set" */
     const char *description; /* "a rule set", "an adapter" */
     const char *name_prefix; /* before its name, where that stands alone: "", "target " */
+    const char *loading;     /* what is done to a target before any snippet comes: "imported" */
 
     /* Gauntlet's own layers enforce `policy->rules`. So it knows every rule in force, and can
      * explain them, amend them, search them for routes and suggest a fix. */
@@ -72,5 +73,8 @@ bool defence_option_parse(const char *option, enum policy_kind *named_as);
 /* How to take a name that came without a flag to say so. */
 enum policy_kind defence_named_by(const char *name);
 
+/* False under `language: text`. A snippet is then a template, a pickle or the like, and must not be
+ * parsed, highlighted or rewritten as Python. */
+bool policy_takes_python(const struct policy *policy);
 /* Whether Gauntlet can watch the snippet from inside the interpreter that its defence runs in. */
 bool policy_is_observable(const struct policy *policy);

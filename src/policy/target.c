@@ -24,6 +24,8 @@ void target_release(struct target *target)
     if (!target || --target->references > 0)
         return;
     free(target->entry);
+    strlist_free(&target->command);
+    free(target->expression);
     strlist_free(&target->flag_files);
     strlist_free(&target->flag_variables);
     json_decref(target->secret_places);
@@ -31,6 +33,7 @@ void target_release(struct target *target)
     free(target->path);
     free(target->secret);
     free(target->flag_text);
+    free(target->flag_path);
     free(target->control);
     target_files_free(&target->files);
     free(target);
@@ -41,14 +44,22 @@ bool target_is_script(const struct target *target)
     return target && target->kind == DEFENCE_SCRIPT;
 }
 
+bool target_has_flag(const struct target *target)
+{
+    return target->kind != DEFENCE_ADAPTER;
+}
+
 json_t *target_to_json(const struct target *target)
 {
     if (!target)
         return NULL;
-    return json_pack("{sb so so so sO* so* sI}", "script", target_is_script(target), "entry",
-                     json_text(target->entry), "flag_files", json_strlist(&target->flag_files),
-                     "flag_variables", json_strlist(&target->flag_variables), "secret_places",
-                     target->secret_places, "python", python_to_json(target->python), "digest",
+    return json_pack("{si so so sb ss* si sb so so sO* so* sI}", "kind", (int)target->kind, "entry",
+                     json_text(target->entry), "command", json_strlist(&target->command),
+                     "takes_text", target->takes_text, "expression", target->expression, "win",
+                     (int)target->win, "guard_is_fixed", target->guard_is_fixed, "flag_files",
+                     json_strlist(&target->flag_files), "flag_variables",
+                     json_strlist(&target->flag_variables), "secret_places", target->secret_places,
+                     "python", python_to_json(target->python), "digest",
                      (json_int_t)target->digest);
 }
 
@@ -63,8 +74,13 @@ struct target *target_from_json(const json_t *json)
     if (!json)
         return NULL;
     struct target *target = target_new();
-    target->kind = json_is_true(json_object_get(json, "script")) ? DEFENCE_SCRIPT : DEFENCE_ADAPTER;
+    target->kind = (enum defence_kind)json_integer_value(json_object_get(json, "kind"));
     target->entry = xstrdup(json_text_at(json, "entry"));
+    take_list(&target->command, json_object_get(json, "command"));
+    target->takes_text = json_is_true(json_object_get(json, "takes_text"));
+    target->expression = xstrdup_or_null(json_string_value(json_object_get(json, "expression")));
+    target->win = (unsigned)json_integer_value(json_object_get(json, "win"));
+    target->guard_is_fixed = json_is_true(json_object_get(json, "guard_is_fixed"));
     take_list(&target->flag_files, json_object_get(json, "flag_files"));
     take_list(&target->flag_variables, json_object_get(json, "flag_variables"));
     target->secret_places = json_incref(json_object_get(json, "secret_places"));

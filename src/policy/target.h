@@ -11,12 +11,23 @@
 
 /* Where its files are, in the cell. */
 #define TARGET_FOLDER "/srv/target"
+/* In a word of a command, this stands for the file that holds the snippet. */
+#define TARGET_FILE_MARK "{file}"
+/* In `expression`, this stands for an expression of Python. */
+#define TARGET_CODE_MARK "{code}"
 
 struct target {
     unsigned references;
     enum defence_kind kind;
-    char *entry;                   /* the adapter or script, under TARGET_FOLDER */
-    struct strlist flag_files;     /* of a script: where else its flag is, as paths in the cell */
+    /* The adapter or script, under TARGET_FOLDER. A command's is a name without a folder, and need
+     * not be among its files. */
+    char *entry;
+    struct strlist command;    /* the words of a command */
+    bool takes_text;           /* language: text */
+    char *expression;          /* the text that evaluates TARGET_CODE_MARK; or NULL */
+    unsigned win;              /* the breaches that count, as bits of enum breach_kind; 0 for all */
+    bool guard_is_fixed;       /* peelable: false */
+    struct strlist flag_files; /* of a script: where else its flag is, as paths in the cell */
     struct strlist flag_variables; /* and in the environment */
     json_t
         *secret_places; /* of a script: for each file that holds its secret, [[offset, length]] */
@@ -27,6 +38,7 @@ struct target {
     char *path;      /* of its own file */
     char *secret;    /* a literal that the script holds; or NULL */
     char *flag_text; /* what its flag's file holds, in the place of a random flag; or NULL */
+    char *flag_path; /* that file; or NULL */
     char *control;   /* the harmless snippet of its control run; NULL for the usual */
     struct target_files files;
     uint64_t stamp; /* of those files, when they were read */
@@ -38,6 +50,8 @@ struct target *target_retain(struct target *target);
 void target_release(struct target *target);
 
 bool target_is_script(const struct target *target);
+/* A script and a command have one. */
+bool target_has_flag(const struct target *target);
 
 /* Each gives NULL for NULL. */
 json_t *target_to_json(const struct target *target);

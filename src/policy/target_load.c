@@ -13,7 +13,9 @@
 #include "policy/policy.h"
 #include "policy/python_choice.h"
 #include "policy/python_two.h"
+#include "policy/target_command.h"
 #include "policy/target_flag.h"
+#include "policy/target_traits.h"
 #include "policy/yaml.h"
 
 struct target_loader {
@@ -56,7 +58,8 @@ bool names_a_target(const char *word)
     struct yaml_tree tree = {0};
     bool is_target = shipped || text_ends_with(word, ".py") ||
                      (is_yaml(word) && read_yaml(&tree, word, IGNORE_ERROR) &&
-                      (yaml_get(tree.root, "adapter") || yaml_get(tree.root, "script")));
+                      (yaml_get(tree.root, "adapter") || yaml_get(tree.root, "script") ||
+                       yaml_get(tree.root, "command")));
     yaml_tree_free(&tree);
     free(shipped);
     return is_target;
@@ -102,8 +105,7 @@ static bool read_script(struct target *target, struct error *error)
 
 static const struct yaml_node *given(const struct target_loader *self, const char *key)
 {
-    const struct yaml_node *node = yaml_get(self->tree.root, key);
-    return node && node->kind != NODE_NULL ? node : NULL;
+    return yaml_given(self->tree.root, key);
 }
 
 static bool fail_at(const struct target_loader *self, const struct yaml_node *node, const char *key)
@@ -143,8 +145,9 @@ static bool read_words(const struct target_loader *self, const char *key, const 
 
 static bool read_entry(const struct target_loader *self, const char *folder)
 {
-    static const char *const keys[] = {"name", "description", "adapter", "script", "files",
-                                       "flag", "secret",      "control", "python"};
+    static const char *const keys[] = {"name",     "description", "adapter", "script",  "files",
+                                       "flag",     "secret",      "control", "python",  "command",
+                                       "language", "expression",  "win",     "peelable"};
     const struct yaml_node *root = self->tree.root;
     const struct yaml_node *script = given(self, "script");
     const struct yaml_node *entry = script ? script : given(self, "adapter");
@@ -153,9 +156,12 @@ static bool read_entry(const struct target_loader *self, const char *folder)
         return FAIL(self->error, "%s is no target: a rule set goes with --rules", self->tree.name);
     if (!yaml_check_keys(&self->tree, root, keys, ARRAY_LEN(keys), self->error))
         return false;
-    if (!entry || (script && given(self, "adapter")))
+    if (!script + !given(self, "adapter") + !given(self, "command") != 2)
         return YAML_FAIL(&self->tree, root, self->error,
-                         "a target needs either \"adapter: FILE\" or \"script: FILE\"");
+                         "a target needs either \"adapter: FILE\" or \"script: FILE\", or else "
+                         "\"command: [WORDS]\"");
+    if (!entry)
+        return target_command_read(self->target, &self->tree, folder, self->error);
     if (!entry->text)
         return YAML_FAIL(&self->tree, entry, self->error, "%s must name one file", key);
     self->target->kind = script ? DEFENCE_SCRIPT : DEFENCE_ADAPTER;
@@ -167,9 +173,10 @@ static bool read_prizes(const struct target_loader *self)
     struct target *target = self->target;
     const struct yaml_node *secret = given(self, "secret");
     const struct yaml_node *either = secret ? secret : given(self, "flag");
-    if (either && !target_is_script(target))
-        return YAML_FAIL(&self->tree, either, self->error,
-                         "only a script has a flag or a secret; an adapter has the cell's decoys");
+    if (either && !target_has_flag(target))
+        return YAML_FAIL(
+            &self->tree, either, self->error,
+            "only a script or a command has a flag or a secret; an adapter has the cell's decoys");
     return read_words(self, "flag", NULL) && read_text(self, "secret", &target->secret) &&
            (!secret || strlen(target->secret) <= DECOY_VALUE_LIMIT ||
             YAML_FAIL(&self->tree, secret, self->error,
@@ -204,7 +211,7 @@ static bool read_file(struct target_loader *self)
     bool ok = folder && read_entry(self, folder) && read_text(self, "name", &self->rules->name) &&
               read_text(self, "description", &self->rules->description) &&
               read_text(self, "control", &target->control) && read_prizes(self) &&
-              read_files(self, folder) &&
+              target_traits_read(target, &self->tree, self->error) && read_files(self, folder) &&
               (!target->secret || target_secret_find(target, self->error) ||
                fail_at(self, given(self, "secret"), "secret"));
     free(folder);

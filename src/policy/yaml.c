@@ -30,6 +30,19 @@ struct builder {
     struct error *error;
 };
 
+const struct yaml_node *yaml_given(const struct yaml_node *map, const char *key)
+{
+    const struct yaml_node *node = yaml_get(map, key);
+    return node && node->kind != NODE_NULL ? node : NULL;
+}
+
+const struct yaml_node *yaml_item(const struct yaml_node *list, size_t index)
+{
+    if (list && list->kind == NODE_LIST)
+        return index < list->count ? list->items[index] : NULL;
+    return index == 0 ? list : NULL;
+}
+
 void yaml_error(const struct yaml_tree *tree, const struct yaml_node *node, struct error *error,
                 const char *format, ...)
 {

@@ -34,6 +34,10 @@ void yaml_tree_free(struct yaml_tree *tree);
 
 /* The value under `key`; NULL if there is none or `map` is not a map. */
 const struct yaml_node *yaml_get(const struct yaml_node *map, const char *key);
+/* The same, but a key that has no value counts as missing. */
+const struct yaml_node *yaml_given(const struct yaml_node *map, const char *key);
+/* NULL past the end, and for no list. One value stands for a list of itself. */
+const struct yaml_node *yaml_item(const struct yaml_node *list, size_t index);
 
 /* Sets an error that starts with the node's file and line, and names any stray character in it. */
 void yaml_error(const struct yaml_tree *tree, const struct yaml_node *node, struct error *error,

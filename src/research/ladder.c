@@ -10,6 +10,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "os/install.h"
+#include "policy/win.h"
 
 #define SHIPPED_FOLDER "profiles/levels"
 #define LEVEL_LIMIT 200
@@ -52,7 +53,8 @@ static bool read_jail(struct level *level, const struct policy *policy, struct e
 {
     const char *entry = policy->rules.target->entry;
     const char *secret = policy->rules.target->secret;
-    const struct buf *bytes = &target_files_find(&policy->rules.target->files, entry)->bytes;
+    const struct target_file *file = target_files_find(&policy->rules.target->files, entry);
+    const struct buf *bytes = file ? &file->bytes : &(struct buf){0};
     struct buf text = {0};
     struct buf shown = {0};
     bool ok = decode_text(buf_text(bytes), bytes->len, DECODE_PYTHON, &text, NULL, error) ||
@@ -92,8 +94,7 @@ static bool read_source(struct level *level, struct error *error)
     bool ok = level->traits->brings_files ? read_jail(level, policy, error)
                                           : read_rule_file(level, error);
     policy_release(policy);
-    return ok && (level->traits->has_flag || level->win != 1U << BREACH_LEAK ||
-                  FAIL(error, "win: only a script has a flag to leak; name another breach"));
+    return ok && win_check(level->win, level->traits->has_flag, error);
 }
 
 static bool load_level(const struct ladder *ladder, const char *folder, struct level *level,

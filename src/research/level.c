@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/suggest.h"
 #include "base/text.h"
-#include "policy/yaml.h"
+#include "policy/win.h"
 
 #define DEFAULT_POINTS 100
 #define POINTS_LIMIT 1000000
@@ -21,8 +20,7 @@ struct level_reader {
 
 static const struct yaml_node *given(const struct level_reader *self, const char *key)
 {
-    const struct yaml_node *node = yaml_get(self->tree.root, key);
-    return node && node->kind != NODE_NULL ? node : NULL;
+    return yaml_given(self->tree.root, key);
 }
 
 /* Its text without the white space at the end, which a block scalar leaves. NULL on failure. */
@@ -59,17 +57,9 @@ static bool require(const struct level_reader *self, const char *key)
            YAML_FAIL(&self->tree, self->tree.root, self->error, "a level needs \"%s: ...\"", key);
 }
 
-/* One value stands for a list of itself. */
-static const struct yaml_node *item_at(const struct yaml_node *list, size_t index)
-{
-    if (list && list->kind == NODE_LIST)
-        return index < list->count ? list->items[index] : NULL;
-    return index == 0 ? list : NULL;
-}
-
 static bool read_hints(const struct level_reader *self, struct strlist *hints)
 {
-    for (const struct yaml_node *item; (item = item_at(given(self, "hints"), hints->count));) {
+    for (const struct yaml_node *item; (item = yaml_item(given(self, "hints"), hints->count));) {
         if (hints->count == HINT_LIMIT)
             return YAML_FAIL(&self->tree, item, self->error, "more hints than the limit of %d",
                              HINT_LIMIT);
@@ -79,23 +69,6 @@ static bool read_hints(const struct level_reader *self, struct strlist *hints)
         strlist_take(hints, hint);
     }
     return true;
-}
-
-static bool read_win(const struct level_reader *self, unsigned *win)
-{
-    const struct yaml_node *list = given(self, "win");
-    const struct yaml_node *item;
-    for (size_t i = 0; (item = item_at(list, i)); i++) {
-        const char *word = item->text ? item->text : "";
-        int kind = text_index(word, breach_names, BREACH_COUNT);
-        if (kind < 0)
-            return FAIL(self->error, "win: no breach is called \"%s\"", word) ||
-                   suggest_word(self->error, "the nearest is", "\"", word, breach_names,
-                                BREACH_COUNT) ||
-                   YAML_FAIL(&self->tree, item, self->error, "%s", self->error->message);
-        *win |= 1U << kind;
-    }
-    return *win || YAML_FAIL(&self->tree, list, self->error, "win must name a breach");
 }
 
 static bool read_points(const struct level_reader *self, int *points)
@@ -134,7 +107,8 @@ bool level_parse(struct level *level, const char *name, const char *text, size_t
               read_text(&self, "goal", PROSE_LIMIT, NULL, &level->goal) &&
               read_text(&self, "defence", PROSE_LIMIT, "", &level->defence) &&
               read_text(&self, "starter", PROSE_LIMIT, "", &level->starter) &&
-              read_defence(&self, level) && read_win(&self, &level->win) &&
+              read_defence(&self, level) &&
+              win_read(&self.tree, given(&self, "win"), &level->win, error) &&
               read_points(&self, &level->points) && read_hints(&self, &level->hints);
     yaml_tree_free(&self.tree);
     return ok;

@@ -146,7 +146,7 @@ class TestWithoutARun:
         ("jail.py", "link.py", "leaves the folder of levels"),
         ("jail.py", "code-sandbox:/usr", "neither a shipped target nor a file"),
         ("win:", "profile: ../../outside.py\nwin:", "leaves the folder of levels"),
-        ("target: jail.py", "rules: hardened", "only a script has a flag")])
+        ("target: jail.py", "rules: hardened", "only a script or a command has a flag")])
     def test_a_bad_level_is_named(self, levels, tmp_path, old, new, cause):
         flag = levels(LEVEL.replace(old, new))
         (tmp_path / "outside.py").write_text(JAIL)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "guest/server/fork_loop.h"
 #include "guest/target/adapter.h"
+#include "guest/target/command_start.h"
 #include "guest/target/joined_python.h"
 #include "guest/target/script.h"
 #include "guest/target/unwatched.h"
@@ -18,6 +19,8 @@ static bool is_server;
 static const struct guest_defence *const defences[DEFENCE_KIND_COUNT][2] = {
     [DEFENCE_ADAPTER] = {&adapter_defence, &unwatched_adapter_defence},
     [DEFENCE_SCRIPT] = {&script_defence, &unwatched_script_defence},
+    [DEFENCE_COMMAND] = {&command_defence, &command_defence},
+    [DEFENCE_FILE_COMMAND] = {&command_defence, &command_defence},
 };
 
 static int await_program(const char *event, PyObject *args, void *unused)

@@ -58,4 +58,4 @@ struct defence_ops {
 const struct defence_ops *defence_ops_of(const struct policy *policy);
 
 /* The rows. */
-extern const struct defence_ops rule_set_ops, adapter_ops, script_ops;
+extern const struct defence_ops rule_set_ops, adapter_ops, script_ops, command_ops;

@@ -119,8 +119,7 @@ static void describe_failure(const struct run *run, struct error *error)
         error_prefix(error, "%s fails on its control run, of the harmless snippet \"%.*s\"",
                      target->entry, (int)strcspn(snippet, "\n"), snippet);
     } else {
-        error_prefix(error, "%s cannot be %s", target->entry,
-                     run_defence(run)->reads_stdin ? "compiled" : "imported");
+        error_prefix(error, "%s cannot be %s", target->entry, run_defence(run)->loading);
     }
     error_prefix(error, "target %s", run->server->plan->policy->rules.origin.label);
     error_quote(error, buf_text(&result->err));
