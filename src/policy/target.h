@@ -9,7 +9,7 @@
 #include "policy/python.h"
 #include "policy/target_files.h"
 
-/* Where its files are, in the cell. */
+/* Where its files are in the cell, without a `workdir`. Ask policy/target_paths.h. */
 #define TARGET_FOLDER "/srv/target"
 /* In a word of a command, this stands for the file that holds the snippet. */
 #define TARGET_FILE_MARK "{file}"
@@ -31,6 +31,8 @@ struct target {
     struct strlist flag_variables; /* and in the environment */
     json_t
         *secret_places; /* of a script: for each file that holds its secret, [[offset, length]] */
+    char *workdir;      /* where its files lie and its runs start; or NULL */
+    struct strlist mounts; /* the paths at which a run gets those outside TARGET_FOLDER */
     struct python *python; /* that it runs in; NULL for the one that Gauntlet embeds */
     uint64_t digest;       /* of all that is here */
 

@@ -12,11 +12,14 @@
 #include "guest/observer/watch.h"
 #include "guest/observer/watched_code.h"
 #include "policy/target.h"
+#include "policy/target_paths.h"
 
 struct observer_map observer_map;
 static struct snippet_search sought;
 
 /* Where code that is about to run has come from. */
+static const struct policy *observed;
+
 enum origin {
     ORIGIN_MODULE,   /* the installation's or the target's, or what those make as they load */
     ORIGIN_TEMPLATE, /* a library's own text, as dataclasses and namedtuple have */
@@ -32,7 +35,7 @@ static enum origin origin_of(const PyCodeObject *code, PyFrameObject *frame)
     if (code_is_installed(code))
         return ORIGIN_MODULE;
     if (frame && frame_is_importers(frame))
-        return path_is_within(file, TARGET_FOLDER) ? ORIGIN_MODULE : ORIGIN_FILE;
+        return policy_owns_path(observed, file) ? ORIGIN_MODULE : ORIGIN_FILE;
     if (call_stack_importer())
         return ORIGIN_MODULE;
     for (size_t i = 0; frame && code_is_installed(frame_code(frame)) && i < ARRAY_LEN(makers); i++)
@@ -110,7 +113,7 @@ static void hear_of_text(PyObject *source, PyObject *filename)
     /* A target may write the snippet to a file, and import that. */
     const char *file = cpython_text(filename);
     bool is_written =
-        file[0] == '/' && !file_is_installed(file) && !path_is_within(file, TARGET_FOLDER);
+        file[0] == '/' && !file_is_installed(file) && !policy_owns_path(observed, file);
     if ((!is_written && call_stack_importer()) || call_stack_runs_snippet())
         return;
     struct snippet_lines lines = compiled_texts_add(source, filename, sought.snippet);
@@ -136,8 +139,9 @@ static int hear(const char *event, PyObject *args, void *unused)
     return 0;
 }
 
-bool observer_prepare(const struct places *places)
+bool observer_prepare(const struct policy *policy, const struct places *places)
 {
+    observed = policy;
     call_stack_prepare(places);
     return stops_prepare() && PySys_AddAuditHook(hear, NULL) == 0;
 }

@@ -8,6 +8,7 @@
 
 #include "guest/cpython/cpython.h"
 #include "layers/landlock/grants.h"
+#include "policy/policy.h"
 #include "protocol/observer_map.h"
 
 /* Each function may be NULL. */
@@ -23,7 +24,7 @@ extern struct observer_map observer_map;
 
 /* In the fork server. Hooks are heard in the order that they were added, so this one hears what a
  * later one refuses. False with a Python exception set. */
-bool observer_prepare(const struct places *places);
+bool observer_prepare(const struct policy *policy, const struct places *places);
 struct interpreter_facts observer_facts(void);
 
 /* Code with this very object as its file name is the snippet as it was written. */

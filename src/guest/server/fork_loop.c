@@ -103,7 +103,8 @@ static bool warm(struct guest *guest, struct error *error)
     PyObject *random = cpython_module("numpy.random");
     guest->reseed = random ? PyObject_GetAttrString(random, "seed") : NULL;
     struct places places = guest_places(guest, NULL);
-    return observer_prepare(&places) || interpreter_failed(error, "cannot prepare the observer");
+    return observer_prepare(guest->policy, &places) ||
+           interpreter_failed(error, "cannot prepare the observer");
 }
 
 /* A child pays for each page that it writes to. So whatever it would do only once is done here. */

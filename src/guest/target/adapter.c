@@ -10,6 +10,7 @@
 #include "guest/target/await_snippet.h"
 #include "guest/target/inside_target.h"
 #include "guest/target/target_source.h"
+#include "policy/target_paths.h"
 #include "protocol/notice.h"
 
 struct adapter {
@@ -29,11 +30,11 @@ static PyObject *member_of(const char *module_name, const char *name)
 }
 
 /* Its file's name, unless that would hide a module that is loaded or a package of the target's. */
-static char *module_name_for(const char *entry)
+static char *module_name_for(const struct target *target)
 {
-    const char *file = basename(entry);
+    const char *file = basename(target->entry);
     char *name = xmemdup(file, strcspn(file, "."));
-    char *package = xasprintf(TARGET_FOLDER "/%s", name);
+    char *package = target_path_of(target, name);
     if (!*name || cpython_module(name) || access(package, F_OK) == 0)
         xreplace(&name, "__adapter__");
     free(package);
@@ -42,7 +43,7 @@ static char *module_name_for(const char *entry)
 
 static bool load(struct adapter *adapter, const struct target *target)
 {
-    char *name = module_name_for(target->entry);
+    char *name = module_name_for(target);
     PyObject *code = target_source_compile(target);
     PyObject *module = code ? PyImport_ExecCodeModule(name, code) : NULL;
     free(name);

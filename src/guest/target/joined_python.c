@@ -29,7 +29,7 @@ void joined_python_begin(struct guest *guest)
     notice_await_input(NOTICE_JOINED, &input);
     guest->policy = policy_decode(input.question, IGNORE_ERROR);
     struct places places = guest_places(guest, NULL);
-    if (guest->policy && observer_prepare(&places) &&
+    if (guest->policy && observer_prepare(guest->policy, &places) &&
         PySys_AddAuditHook(hear_of_uncaught, NULL) == 0) {
         watch_begin(guest->policy, &input);
         escaped_exceptions_follow();

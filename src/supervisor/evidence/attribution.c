@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "layers/cell/reduced_rules.h"
 #include "os/remote.h"
+#include "policy/target_paths.h"
 #include "supervisor/evidence/describe_call.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/path_access.h"
@@ -85,7 +86,7 @@ bool path_is_installations(const struct run *run, const char *path)
 static bool is_familiar_place(const struct run *run, const char *path)
 {
     return path_is_within(path, run->confinement.scratch) || path_is_installations(run, path) ||
-           (run->server->ops->has_resident && path_is_within(path, TARGET_FOLDER));
+           policy_owns_path(run->server->plan->policy, path);
 }
 
 /* As a string of its own, or as a part of a path. */

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "os/remote.h"
+#include "policy/target_paths.h"
 #include "supervisor/evidence/attribution.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/target/control.h"
@@ -22,7 +23,7 @@ bool call_seeks_source_lines(const struct run *run, const struct task *task)
         return false;
     /* From Python 3.13 on, it imports modules as well. */
     if (task->shows_traceback && !strstr(path, "..") &&
-        (path_is_installations(run, path) || path_is_within(path, TARGET_FOLDER)))
+        (path_is_installations(run, path) || policy_owns_path(run->server->plan->policy, path)))
         return true;
     /* There linecache imports tokenize on first use, also for a traceback that the target shows. */
     if (text_starts_with(basename(path), "tokenize.") && path_is_installations(run, path) &&

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "os/remote.h"
+#include "policy/target_paths.h"
 #include "supervisor/evidence/attribution.h"
 #include "supervisor/evidence/describe_call.h"
 #include "supervisor/evidence/evidence.h"
@@ -28,7 +29,7 @@ static bool is_telling_path(const struct run *run, const struct task *task, cons
     const struct call *call = &task->call;
     bool lists =
         call_info(call->number)->role == ROLE_OPEN && (call_open_flags(call) & O_DIRECTORY);
-    bool may_be_import = task->foreign && path_is_within(path, TARGET_FOLDER);
+    bool may_be_import = task->foreign && policy_owns_path(run->server->plan->policy, path);
     bool is_scratch = !strstr(path, "..") && (*path != '/' || path_is_within(path, "/tmp"));
     /* A traceback looks for a file of the name that code was compiled under, such as <string>. */
     if (!*path || basename(path)[0] == '<' || text_among(path, "/dev/null /dev/urandom") ||
