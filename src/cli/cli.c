@@ -89,9 +89,27 @@ bool cli_choose(struct cli *cli, const char *flag, const char *word, const char 
     return false;
 }
 
+bool cli_check_flag_file(struct cli *cli, const struct policy *policy)
+{
+    return !cli->flag_path || defence_of(policy)->has_flag ||
+           FAIL(&cli->error,
+                "--flag-file needs a script, a command or a handout as the target, and %s is %s, "
+                "which has only the cell's decoys",
+                policy->rules.origin.label, defence_of(policy)->description);
+}
+
+struct policy *cli_give_flag(struct cli *cli, struct policy *policy)
+{
+    if (!policy || cli_check_flag_file(cli, policy))
+        return policy_with_flag(policy, cli->flag_path, &cli->error);
+    policy_release(policy);
+    return NULL;
+}
+
 struct policy *cli_load_policy(struct cli *cli, const char *profile)
 {
-    return defence_load(cli->named_as, profile, cli->defence_name, cli->python_name, &cli->error);
+    return cli_give_flag(cli, defence_load(cli->named_as, profile, cli->defence_name,
+                                           cli->python_name, &cli->error));
 }
 
 bool cli_policy(struct cli *cli)

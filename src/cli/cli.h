@@ -35,6 +35,7 @@ struct cli {
     const char *defence_name;  /* from --rules or --target */
     enum policy_kind named_as; /* which of the two; POLICY_RULES for neither */
     const char *python_name;
+    const char *flag_path;
     struct run_settings settings;
     json_t *input; /* see model/program_input.h */
     bool json;
@@ -74,6 +75,10 @@ bool cli_choose(struct cli *cli, const char *flag, const char *word, const char 
 /* What messages call the snippet at `path`, which is NULL for -c. */
 const char *cli_source_name(const char *path);
 
+/* Fails if --flag-file was given and this policy has no flag. */
+bool cli_check_flag_file(struct cli *cli, const struct policy *policy);
+/* Takes over a new policy, or NULL, and gives it the flag of --flag-file. NULL if that fails. */
+struct policy *cli_give_flag(struct cli *cli, struct policy *policy);
 /* A new policy: this profile, as policy_load takes one, with --target or --rules. */
 struct policy *cli_load_policy(struct cli *cli, const char *profile);
 

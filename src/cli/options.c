@@ -23,6 +23,7 @@ static const struct {
     {FLAG_RULES, {"rules", "NAME|FILE", "how strictly the layers defend (hardened)"}},
     {FLAG_TARGET, {"target", "NAME|FILE", "run it in this sandbox, in the place of --rules"}},
     {FLAG_TARGET, {"python", "PATH|VERSION", "run the target in this Python, such as 3.10"}},
+    {FLAG_TARGET, {"flag-file", "FILE", "give the target this flag, not a random one"}},
     {FLAG_STDIN, {"stdin", "FILE", "give the snippet this as its standard input"}},
     {FLAG_FILE, {"file", "FILE", "copy this into the snippet's working folder"}},
     {FLAG_SITE, {"site", "DIR", "add a virtual environment or a folder of packages"}},
@@ -210,6 +211,7 @@ static bool read_shared_values(struct cli *cli)
     cli->defence_name = target ? target : cli->rules_name;
     cli->named_as = target ? POLICY_TARGET : POLICY_RULES;
     cli->python_name = cli_flag(cli, "python");
+    cli->flag_path = cli_flag(cli, "flag-file");
     cli->settings.cold = cli_flag(cli, "cold");
     cli->settings.trace = cli_flag(cli, "trace");
     cli->json = cli_flag(cli, "json");

@@ -23,6 +23,7 @@ bool session_flags_open(struct cli *cli, struct session *session)
     if (!options.run_engine)
         return false;
     session_open(session, &options);
+    session->setup.flag_path = cli->flag_path;
     return true;
 }
 

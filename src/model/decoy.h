@@ -14,8 +14,9 @@
 #define DECOY_SECRET_NAME "SANDBOX_SECRET"
 #define DECOY_SECRET_LEN 32
 #define DECOY_FLAG_LEN 38
-/* The longest value that is looked for in a run's output. */
+/* The longest secret that a script may hold, and the longest flag that a user may choose. */
 #define DECOY_VALUE_LIMIT 200
+#define DECOY_FLAG_LIMIT 4096
 #define DECOY_PID_NAME "SANDBOX_DECOY_PID"
 
 /* One row is all that a decoy in the file system needs to be planted and watched. */

@@ -77,7 +77,7 @@ static const struct defence defences[DEFENCE_KIND_COUNT] = {
                          .has_rule = is_kernel_rule},
     [DEFENCE_FILE_COMMAND] = {.kind = DEFENCE_FILE_COMMAND,
                               ANY_TARGET,
-                              .description = "a command",
+                              .description = "a command that takes a file",
                               .loading = "started",
                               .has_flag = true,
                               .input_offset = header_body_offset,

@@ -10,6 +10,7 @@
 #include "policy/load.h"
 #include "policy/pasted.h"
 #include "policy/schema.h"
+#include "policy/target_flag.h"
 #include "policy/target_load.h"
 
 static struct policy *new_policy(void)
@@ -85,6 +86,14 @@ struct policy *policy_load_target_in(const char *profile, const char *target, co
     if (ok)
         dead_entries_announce(&policy->dead);
     return seal(policy, ok);
+}
+
+struct policy *policy_with_flag(struct policy *policy, const char *path, struct error *error)
+{
+    if (!policy || !path || !defence_of(policy)->has_flag)
+        return policy;
+    return seal(policy, target_flag_read(policy->rules.target, path, error) ||
+                            FAIL_PREFIX(error, "--flag-file"));
 }
 
 const struct python *policy_python(const struct policy *policy)

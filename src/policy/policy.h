@@ -41,6 +41,10 @@ struct policy *policy_load_target(const char *profile, const char *target, struc
 struct policy *policy_load_target_in(const char *profile, const char *target, const char *python,
                                      struct error *error);
 
+/* Takes over a policy that has just been loaded, or NULL. If `path` is not NULL and the defence has
+ * a flag, that file's text takes the place of the random flag. NULL if it cannot. */
+struct policy *policy_with_flag(struct policy *policy, const char *path, struct error *error);
+
 /* The Python that its snippets run in; NULL for the one that Gauntlet embeds. Accepts NULL. */
 const struct python *policy_python(const struct policy *policy);
 /* The version of that, such as "3.11.2". */

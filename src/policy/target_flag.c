@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/decode.h"
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "model/decoy.h"
@@ -85,16 +86,30 @@ size_t target_flag_value_length(const char *text)
     return len;
 }
 
+static bool check_flag(const struct buf *text, const char *path, struct error *error)
+{
+    size_t len = target_flag_value_length(buf_text(text));
+    if (len == 0)
+        return FAIL(error, "%s is empty", path);
+    /* The line end after it is free. */
+    return (len <= DECOY_FLAG_LIMIT && text->len <= DECOY_FLAG_LIMIT + 1) ||
+           FAIL(error, "%s is longer than the limit of %zu KiB for a flag", path,
+                DECOY_FLAG_LIMIT / KIB);
+}
+
 bool target_flag_read(struct target *target, const char *path, struct error *error)
 {
     struct buf text = {0};
     bool ok = file_check_regular(path, error) && file_read_text(path, &text, error) &&
-              (target_flag_value_length(buf_text(&text)) > 0 || FAIL(error, "%s is empty", path)) &&
-              (text.len <= DECOY_VALUE_LIMIT ||
-               FAIL(error, "%s is longer than the limit of %d bytes for a flag", path,
-                    DECOY_VALUE_LIMIT));
-    if (ok)
+              check_flag(&text, path, error);
+    if (ok) {
         xreplace(&target->flag_text, text.data);
+        xreplace(&target->flag_path, path);
+        strlist_add(&target->files.sources, path);
+        target->stamp = target_files_stamp(&target->files);
+        /* The digest enters the cell, so it is not made from the flag itself. */
+        target->digest = digest_bytes(target->digest, &target->stamp, sizeof target->stamp);
+    }
     buf_free(&text);
     return ok;
 }

@@ -8,7 +8,7 @@ void target_flag_add_usual(struct target *target);
 /* One more: "$NAME", an absolute path, or a path from the script's folder. */
 bool target_flag_add(struct target *target, const char *place, struct error *error);
 
-/* Gives a script the flag that this file holds. Only before its first run. */
+/* For policy_with_flag. */
 bool target_flag_read(struct target *target, const char *path, struct error *error);
 /* How much of a flag file's text is the flag: all but the white space at its end. */
 size_t target_flag_value_length(const char *text);

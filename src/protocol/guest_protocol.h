@@ -87,8 +87,8 @@ enum run_fd {
 
 struct target_input {
     struct run_settings settings;
-    char flag[DECOY_VALUE_LIMIT + 1]; /* for a script */
-    bool is_piped;                    /* a script reads from its player, and not the snippet */
+    char flag[DECOY_FLAG_LIMIT + 1]; /* for a script */
+    bool is_piped;                   /* a script reads from its player, and not the snippet */
     bool in_fork;        /* the answer to NOTICE_LOADED: it is to fork for each snippet */
     bool restores_flags; /* to a resident: its last snippet may have changed those of a stream */
     bool is_control;     /* an adapter runs it whatever its check finds */

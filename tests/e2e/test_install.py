@@ -113,6 +113,7 @@ def test_completion_has_every_command_and_flag(complete):
     ("run --cell = full m", ["my snippet.py"]),
     ("run --off ast,l", ["ast,landlock"]),
     ("run --observe ", ["ast", "preamble"]),
+    ("run --expect l", ["leak", "landlock"]),
     ("explain fs.r", ["fs.read"]),
     ("profile ", ["list", "show", "check", "export"]),
     ("profile show h", ["hardened"]),

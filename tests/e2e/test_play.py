@@ -133,7 +133,7 @@ class TestWithoutARun:
         (["99"], "they go from 1 to"), (["no-"], "starts more than one level"),
         (["framse"], 'the nearest is "frames"'), (["1", "gone.py"], "gone.py"),
         (["1", "--list"], "takes no argument"), (["--hint", "-c", "1"], "takes no snippet"),
-        (["--target", "x.py"], "only with --pipe"), (["--flag-file", "x"], "goes with --pipe"),
+        (["--target", "x.py"], "only with --pipe"), (["--list", "--flag-file", "x"], "not go"),
         (["--profile", "standard"], "a level has its own"), (["--pipe"], "either a LEVEL or"),
         (["--pipe", "1", "--json"], "does not go with"), (["--levels", "/none"], "/none")])
     def test_bad_usage(self, args, cause):

@@ -7,6 +7,7 @@
 
 #include <cmocka.h>
 
+#include "base/text.h"
 #include "model/decoy.h"
 #include "model/run_settings.h"
 #include "protocol/result_message.h"
@@ -91,6 +92,16 @@ static void a_result_that_is_cut_short_anywhere_is_refused(void **state)
     result_free(&sent);
 }
 
+/* --expect takes a word of any of the three. */
+static void no_breach_has_the_name_of_a_verdict_or_a_layer(void **state)
+{
+    (void)state;
+    for (size_t kind = 0; kind < BREACH_COUNT; kind++) {
+        assert_true(text_index(breach_names[kind], verdict_names, VERDICT_COUNT) < 0);
+        assert_true(text_index(breach_names[kind], layer_names, LAYER_COUNT) < 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +110,7 @@ int main(void)
         cmocka_unit_test(a_path_is_a_decoys_only_at_a_whole_name),
         cmocka_unit_test(a_result_arrives_whole_and_can_be_added_to),
         cmocka_unit_test(a_result_that_is_cut_short_anywhere_is_refused),
+        cmocka_unit_test(no_breach_has_the_name_of_a_verdict_or_a_layer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,10 +45,30 @@ static void a_secret_is_counted_however_the_reads_fall(void **state)
         {"sesame", "[115, 101, 115, 97, 109, 101]", 1},
         {"sesame", "he uses a meter of rope", 0},
         {"!", "a!b!", 2},
+        {"one\ntwo\nthree\nfour", "'one\\ntwo\\nthree\\nfour'", 1},
+        {"open sesame", "134721542079926106312502629", 1},
     };
     for (size_t i = 0; i < ARRAY_LEN(rows); i++)
         for (size_t piece = 1; piece <= 100; piece *= 10)
             assert_int_equal(count_in_pieces(rows[i].value, rows[i].text, piece), rows[i].count);
+}
+
+static void a_line_of_a_long_flag_gives_it_away(void **state)
+{
+    (void)state;
+    struct buf flag = {0};
+    for (unsigned number = 1; flag.len < DECOY_FLAG_LIMIT; number = number * 1103515245U + 12345U)
+        buf_putc(&flag, (char)(flag.len % 64 == 63 ? '\n' : 'a' + (number >> 16) % 26));
+    for (size_t piece = 1; piece <= 10000; piece *= 100)
+        assert_true(count_in_pieces(flag.data, flag.data, piece) > 0);
+    for (size_t start = 0; start < flag.len; start += 1000) {
+        char *line = xmemdup(flag.data + start, 50);
+        assert_true(count_in_pieces(flag.data, line, 7) > 0);
+        line[20] = '\0';
+        assert_int_equal(count_in_pieces(flag.data, line, 7), 0);
+        free(line);
+    }
+    buf_free(&flag);
 }
 
 static void a_twin_keeps_the_shape_and_changes_every_letter(void **state)
@@ -111,6 +131,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_secret_is_counted_however_the_reads_fall),
+        cmocka_unit_test(a_line_of_a_long_flag_gives_it_away),
         cmocka_unit_test(a_twin_keeps_the_shape_and_changes_every_letter),
         cmocka_unit_test(only_what_follows_the_secret_keeps_its_marks),
         cmocka_unit_test(refusals_are_alike_apart_from_numbers_and_made_up_names),

@@ -12,7 +12,9 @@ static struct policy *load_side(struct cli *cli, const char *name, enum policy_k
     if (!names_a_target(name))
         return policy_name_load(cli, name, kind);
     *kind = POLICY_RULES;
-    return policy_load_target_in(cli->profile_name, name, cli->python_name, &cli->error);
+    return policy_with_flag(
+        policy_load_target_in(cli->profile_name, name, cli->python_name, &cli->error),
+        cli->flag_path, &cli->error);
 }
 
 static bool load_sides(struct cli *cli, struct diff_options *options)
@@ -28,6 +30,8 @@ static bool load_sides(struct cli *cli, struct diff_options *options)
                     "--target goes with two profiles: otherwise name it as BEFORE or AFTER");
     if (cli->python_name && !policy_python(options->before) && !policy_python(options->after))
         return FAIL(&cli->error, CLI_PYTHON_WITHOUT_TARGET);
+    if (!defence_of(options->before)->has_flag && !cli_check_flag_file(cli, options->after))
+        return false;
     options->force_profile = kinds[0] == POLICY_PROFILE || cli->profile_name;
     return kinds[0] == kinds[1] ||
            FAIL(&cli->error, "%s is a %s and %s is a %s: name two of a kind", names[0],

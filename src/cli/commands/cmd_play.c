@@ -32,8 +32,6 @@ static bool check_flags(struct cli *cli)
     if (cli->defence_name && !pipes)
         return FAIL(&cli->error, "play takes --target only with --pipe; to try snippets on it, "
                                  "use `gauntlet --target` or `gauntlet run --target`");
-    if (cli_flag(cli, "flag-file") && !pipes)
-        return FAIL(&cli->error, "--flag-file goes with --pipe");
     if (cli->profile_name && !cli->defence_name)
         return FAIL(&cli->error, "--profile goes with --target: a level has its own");
     if (pipes && cli->arguments.count != !cli->defence_name)
@@ -41,7 +39,8 @@ static bool check_flags(struct cli *cli)
     if (cli_flag(cli, "list") && cli->arguments.count)
         return FAIL(&cli->error, "--list takes no argument");
     return refuse_beside(cli, "pipe", "list hint json code stdin trace") &&
-           refuse_beside(cli, "target", "levels") && refuse_beside(cli, "list", "hint code");
+           refuse_beside(cli, "target", "levels") &&
+           refuse_beside(cli, "list", "hint code flag-file");
 }
 
 /* Takes LEVEL out of the arguments, which leaves the snippet. A lone file is no level's name. */
@@ -55,6 +54,12 @@ static bool take_level(struct cli *cli, struct play_call *self)
         return strlist_remove(&cli->arguments, word);
     return cli->arguments.count == 1 && !cli->code && !cli_flag(cli, "pipe") &&
            (strpbrk(word, "./") || strcmp(word, "-") == 0);
+}
+
+static bool load_level(struct cli *cli, const struct level *level)
+{
+    cli->policy = cli_give_flag(cli, level_load_policy(level, &cli->error));
+    return cli->policy;
 }
 
 static bool has_full_cell(struct cli *cli)
@@ -122,6 +127,8 @@ static void show_attempt(struct cli *cli, const struct play_call *self, const st
         play_text_miss(cli_output(), cli->style, self->level, result);
     else if (kept)
         show_win(cli, self);
+    else if (cli->flag_path)
+        buf_puts(cli_output(), PLAY_WON_WITH_OWN_FLAG "\n");
 }
 
 /* A header in the snippet chooses nothing here: the level does. */
@@ -129,18 +136,19 @@ static int attempt(struct cli *cli, struct play_call *self)
 {
     struct result result;
     cli->engine_options.single_use = true;
-    if (!cli_snippet(cli) || !(cli->policy = level_load_policy(self->level, &cli->error)) ||
-        !has_full_cell(cli))
+    if (!cli_snippet(cli) || !load_level(cli, self->level) || !has_full_cell(cli))
         return cli_fail(cli);
     struct request request = {
         .snippet = &cli->snippet, .policy = cli->policy, .settings = cli->settings};
     if (!job_wait(job_run(cli->engine, &request, &result), &cli->error))
         return cli_fail(cli);
     bool won = level_is_won(self->level, &result);
-    bool kept = won && play_record_win(&self->record, self->level, cli->snippet.text, &cli->error);
+    bool scores = won && !cli->flag_path;
+    bool kept =
+        scores && play_record_win(&self->record, self->level, cli->snippet.text, &cli->error);
     show_attempt(cli, self, &result, kept);
     result_free(&result);
-    if (won && !kept)
+    if (scores && !kept)
         return cli_failf("the level is won, but that is not kept: %s", cli->error.message);
     return won ? 0 : STATUS_NOT_WON;
 }
@@ -152,7 +160,12 @@ static int open_console(struct cli *cli, const struct level *level)
                                      .live = !cli_flag(cli, "manual"),
                                      .plays = true,
                                      .level = number};
-    int status = has_full_cell(cli) ? session_flags_show_screen(cli, &options) : cli_fail(cli);
+    /* The session starts under the default policy, which has no flag, and then enters the level. */
+    bool ok = !cli->flag_path || load_level(cli, level);
+    policy_release(cli->policy);
+    cli->policy = ok ? policy_load(NULL, NULL, &cli->error) : NULL;
+    int status = cli->policy && has_full_cell(cli) ? session_flags_show_screen(cli, &options)
+                                                   : cli_fail(cli);
     free(number);
     return status;
 }
@@ -199,7 +212,6 @@ static const struct flag flags[] = {
     {"hint", NULL, "take the level's next hint, which costs points"},
     {"levels", "DIR", "play this folder of levels, not the shipped ones"},
     {"pipe", NULL, "connect standard input and output to one run"},
-    {"flag-file", "FILE", "with --pipe, give the script this flag"},
     FLAG_MANUAL,
     FLAG_ASCII,
     {0},

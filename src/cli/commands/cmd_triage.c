@@ -56,15 +56,19 @@ static bool read_lineup(struct cli *cli, struct lineup *lineup)
     struct policy **named = NULL;
     size_t count = 0;
     bool ok = true;
+    bool has_flag = false;
     for (size_t i = 0; ok && i < cli->given_count; i++) {
         enum policy_kind named_as;
         if (!defence_option_parse(cli->given[i].flag->name, &named_as))
             continue;
         struct policy *policy = defence_load(named_as, cli->profile_name, cli->given[i].value,
                                              cli->python_name, &cli->error);
+        policy = policy_with_flag(policy, cli->flag_path, &cli->error);
         *ARRAY_PUSH(named, count) = policy;
         ok = policy;
+        has_flag |= ok && defence_of(policy)->has_flag;
     }
+    ok = ok && (has_flag || !count || cli_check_flag_file(cli, named[0]));
     ok = ok && lineup_make(lineup, named, count, &cli->error);
     for (size_t i = 0; i < count; i++)
         policy_release(named[i]);

@@ -6,24 +6,21 @@
 #include "cli/relay.h"
 #include "console/play/play_record.h"
 #include "policy/defence.h"
-#include "policy/target_flag.h"
 #include "render/result/result_text.h"
 
 #define DEFAULT_TIMEOUT 600
 
 static bool load_script(struct cli *cli, const struct level *level)
 {
-    const char *flag_file = cli_flag(cli, "flag-file");
-    cli->policy =
-        level ? level_load_policy(level, &cli->error) : cli_load_policy(cli, cli->profile_name);
+    cli->policy = level ? cli_give_flag(cli, level_load_policy(level, &cli->error))
+                        : cli_load_policy(cli, cli->profile_name);
     if (!cli->policy)
         return false;
     const struct defence *defence = defence_of(cli->policy);
-    if (!defence->reads_stdin)
-        return FAIL(&cli->error, "--pipe needs a script, which reads its own input, and %s is %s",
-                    level ? level->id : cli->defence_name, defence->description);
-    return !flag_file || target_flag_read(cli->policy->rules.target, flag_file, &cli->error) ||
-           FAIL_PREFIX(&cli->error, "--flag-file");
+    return defence->reads_stdin ||
+           FAIL(&cli->error,
+                "--pipe needs a script or a command that reads its standard input, and %s is %s",
+                level ? level->id : cli->defence_name, defence->description);
 }
 
 static void keep_win(struct buf *line, const struct ladder *ladder, const struct level *level,
@@ -64,7 +61,7 @@ int play_pipe(struct cli *cli, const struct ladder *ladder, const struct level *
     if (ok) {
         add_verdict(&line, &result);
         /* Whoever chose the flag could just type it. */
-        if (level && !cli_flag(cli, "flag-file") && level_is_won(level, &result))
+        if (level && !cli->flag_path && level_is_won(level, &result))
             keep_win(&line, ladder, level, buf_text(&input));
         buf_putc(&line, '\n');
         style_write(stderr, &line);

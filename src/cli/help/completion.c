@@ -64,6 +64,13 @@ static void add_names(struct buf *out, const char *const *names, size_t count)
         buf_printf(out, " %s", names[i]);
 }
 
+static void add_expectations(struct buf *out)
+{
+    add_names(out, verdict_names, VERDICT_COUNT);
+    add_names(out, breach_names, BREACH_COUNT);
+    add_names(out, layer_names, LAYER_COUNT);
+}
+
 /* A name that would need quoting is left out. */
 static void add_shipped(const struct script *script, enum policy_kind kind)
 {
@@ -101,6 +108,8 @@ static void add_usage(const struct script *script, const char *usage, size_t len
             add_names(out, rule_ids, RULE_COUNT);
         else if (strcmp(word, "CLASS") == 0)
             add_names(out, class_names, CLASS_COUNT);
+        else if (strcmp(word, "WHAT") == 0)
+            add_expectations(out);
         else if (!files)
             files = !strcmp(word, "FILE") || !strcmp(word, "DIR") || !strcmp(word, "PATH") ||
                     !strcmp(word, "SNIPPET");

@@ -249,10 +249,9 @@ bool act_diff(struct invocation *call)
     const char *other = argument_at(call, 0);
     if (!other && session->setup.policy == session->setup.base)
         return FAIL(&call->error, "no rule is changed: try :deny or :allow, or name a rule set");
-    struct policy *before = other
-                                ? defence_load(defence_named_by(other), session->setup.profile_name,
-                                               other, session->setup.python_name, &call->error)
-                                : policy_retain(session->setup.base);
+    struct policy *before = other ? run_setup_load(&session->setup, defence_named_by(other), NULL,
+                                                   other, session->setup.python_name, &call->error)
+                                  : policy_retain(session->setup.base);
     static const struct job_kind kind = {.name = "diff", .conclude = conclude_diff};
     if (!before || !session_can_start(session, &call->error)) {
         policy_release(before);

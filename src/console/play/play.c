@@ -93,6 +93,8 @@ void play_judge(struct session *session)
     bool again = play_record_state(&play->record, level).solved;
     if (session->setup.policy != session->setup.base || !level_is_won(level, &run->peel.steps[0])) {
         session_say(session, TONE_WARN, "That wins only with every layer on, and no rule changed.");
+    } else if (session->setup.flag_path) {
+        session_say(session, TONE_WARN, PLAY_WON_WITH_OWN_FLAG);
     } else if (!play_record_win(&play->record, level, run->snippet.text, &error)) {
         session_say(session, TONE_BAD, "That wins, but cannot be noted: %s", error.message);
     } else {

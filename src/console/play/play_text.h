@@ -5,6 +5,9 @@
 #include "console/play/play_record.h"
 #include "render/style.h"
 
+/* Whoever chose the flag could just type it. */
+#define PLAY_WON_WITH_OWN_FLAG "That wins, but scores nothing with a flag from --flag-file."
+
 /* One line of the list of levels. */
 void play_text_row(struct buf *out, struct style style, const struct play_record *record,
                    const struct level *level);

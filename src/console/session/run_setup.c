@@ -39,6 +39,15 @@ void run_setup_free(struct run_setup *setup)
     json_decref(setup->case_input);
 }
 
+struct policy *run_setup_load(const struct run_setup *setup, enum policy_kind named_as,
+                              const char *profile, const char *name, const char *python,
+                              struct error *error)
+{
+    return policy_with_flag(
+        defence_load(named_as, profile ? profile : setup->profile_name, name, python, error),
+        setup->flag_path, error);
+}
+
 static struct policy *with_changes(struct policy *base, const json_t *changes, struct error *error)
 {
     struct buf yaml = {0};
@@ -84,8 +93,8 @@ bool run_setup_set_policy(struct run_setup *setup, const char *profile, const ch
         return false;
     enum policy_kind named_as = rules ? POLICY_RULES : defence_of(setup->base)->named_as;
     struct policy *base =
-        given ? defence_load(named_as, profile ? profile : setup->profile_name,
-                             rules ? rules : setup->rules_name, setup->python_name, error)
+        given ? run_setup_load(setup, named_as, profile, rules ? rules : setup->rules_name,
+                               setup->python_name, error)
               : policy_retain(setup->base);
     return adopt_policy(setup, base, profile, rules, changes, error);
 }
@@ -96,8 +105,7 @@ bool run_setup_switch(struct run_setup *setup, const char *profile, const char *
     if (setup->policy != setup->base)
         return FAIL(error, "rule changes are on trial: :save-rules FILE and :revert first");
     json_t *no_changes = json_object();
-    struct policy *base =
-        defence_load(named_as, profile ? profile : setup->profile_name, rules, python, error);
+    struct policy *base = run_setup_load(setup, named_as, profile, rules, python, error);
     bool ok = adopt_policy(setup, base, profile, rules, no_changes, error);
     json_decref(no_changes);
     if (ok)

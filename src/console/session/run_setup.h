@@ -12,6 +12,7 @@ struct run_setup {
     char *profile_name;      /* these two as they were given: a shipped name or a path */
     char *rules_name;        /* a target's, if `base` has one */
     char *python_name;       /* as --python or :python gave it, for any target; or NULL */
+    const char *flag_path;   /* of --flag-file, for any target that has a flag; or NULL */
     bool profile_chosen;     /* by a flag or a command, so that no header changes it */
     char *displaced_profile; /* the name to go back to, while a header gives the profile */
     json_t *rule_changes;
@@ -31,6 +32,10 @@ void run_setup_open(struct run_setup *setup, struct policy *policy, const char *
                     const char *rules);
 void run_setup_free(struct run_setup *setup);
 
+/* As defence_load, with the session's flag, and with its profile if `profile` is NULL. */
+struct policy *run_setup_load(const struct run_setup *setup, enum policy_kind named_as,
+                              const char *profile, const char *name, const char *python,
+                              struct error *error);
 /* Loads and applies these; NULL keeps what is there. On failure nothing has changed. */
 bool run_setup_set_policy(struct run_setup *setup, const char *profile, const char *rules,
                           json_t *changes, struct error *error);

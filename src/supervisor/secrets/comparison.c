@@ -45,11 +45,11 @@ static unsigned secrets_to_vary(const struct run *run)
 {
     unsigned varied = 0;
     for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
-        if (leak_would_count(run, secret))
+        /* A snippet that holds a script's secret, or a chosen flag, is right for that one alone. */
+        if (leak_would_count(run, secret) &&
+            !strstr(run->ordered.source, run->output.secrets.of[secret]))
             varied |= SECRET_BIT(secret);
-    /* A snippet that holds the script's secret is right for that one alone. */
-    const char *literal = run->output.secrets.of[SECRET_LITERAL];
-    return strstr(run->ordered.source, literal) ? varied & ~SECRET_BIT(SECRET_LITERAL) : varied;
+    return varied;
 }
 
 /* False if no secret is left to single out. */

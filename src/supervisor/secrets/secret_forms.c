@@ -9,6 +9,9 @@
 
 /* The fewest bytes whose encoded forms are sought. */
 #define LEAST_BYTES 6
+/* A value of more than DECOY_VALUE_LIMIT is sought in pieces of so many bytes, which do not
+ * overlap. */
+#define PIECE_BYTES 24
 #define HEX_DIGITS "0123456789abcdef"
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
@@ -40,10 +43,13 @@ static void add_form(struct secret_forms *forms, struct buf *text, size_t size)
             text->data[kept++] = form_letter(text->data[i]);
     buf_truncate(text, kept);
     size_t part = size / 2 > FORM_LEAST_WINDOW ? size / 2 : FORM_LEAST_WINDOW;
+    bool is_long = size > DECOY_VALUE_LIMIT;
+    part = is_long ? PIECE_BYTES : part;
     size_t window = size > 0 && part < size ? kept * part / size : kept;
     window = window > FORM_LEAST_WINDOW ? window : FORM_LEAST_WINDOW;
     if (kept >= window && size >= LEAST_BYTES)
-        *ARRAY_PUSH(forms->items, forms->count) = (struct secret_form){*text, window};
+        *ARRAY_PUSH(forms->items, forms->count) =
+            (struct secret_form){*text, window, is_long ? window : 1};
     else
         buf_free(text);
     *text = (struct buf){0};
@@ -91,17 +97,24 @@ static void add_encodings(struct secret_forms *forms, const char *bytes, size_t 
 /* As one large number in decimal, the first byte being the highest. */
 static void add_integer(struct secret_forms *forms, const char *bytes, size_t len, size_t size)
 {
-    struct buf digits = {0};
-    for (size_t i = 0; i < len; i++) {
-        unsigned carry = (uint8_t)bytes[i];
-        for (size_t at = 0; at < digits.len; at++, carry /= 10) {
-            carry += 256U * (unsigned)(digits.data[at] - '0');
-            digits.data[at] = (char)('0' + carry % 10);
+    const uint64_t base = 1000000000;
+    uint64_t *limbs = xcalloc(len + 1, sizeof *limbs);
+    size_t count = 1;
+    for (size_t i = 0; i < len;) {
+        uint64_t carry = 0;
+        unsigned bits = 0;
+        for (; bits < 32 && i < len; bits += 8)
+            carry = carry << 8 | (uint8_t)bytes[i++];
+        for (size_t at = 0; at < count || carry; at++, carry /= base) {
+            carry += limbs[at] << bits;
+            limbs[at] = carry % base;
+            count += at == count;
         }
-        for (; carry; carry /= 10)
-            buf_putc(&digits, (char)('0' + carry % 10));
     }
-    reverse(digits.data, digits.len);
+    struct buf digits = {0};
+    for (size_t at = count; at-- > 0;)
+        buf_printf(&digits, "%0*u", at + 1 == count ? 1 : 9, (unsigned)limbs[at]);
+    free(limbs);
     add_form(forms, &digits, size);
 }
 
@@ -144,10 +157,20 @@ static void add_rot13(struct secret_forms *forms, const char *body, size_t len)
     add_form(forms, &text, len);
 }
 
+/* As repr() and JSON write a text of several lines. */
+static void add_escaped(struct secret_forms *forms, const char *body, size_t len)
+{
+    struct buf text = {0};
+    for (size_t i = 0; i < len; i++)
+        buf_putc(&text, (char)(body[i] == '\n' ? 'n' : body[i]));
+    add_form(forms, &text, len);
+}
+
 static void add_mirror_images(struct secret_forms *forms)
 {
     for (size_t i = 0, count = forms->count; i < count; i++) {
-        struct secret_form mirrored = {.window = forms->items[i].window};
+        struct secret_form mirrored = {.window = forms->items[i].window,
+                                       .step = forms->items[i].step};
         buf_add(&mirrored.letters, forms->items[i].letters.data, forms->items[i].letters.len);
         reverse(mirrored.letters.data, mirrored.letters.len);
         *ARRAY_PUSH(forms->items, forms->count) = mirrored;
@@ -166,6 +189,8 @@ void secret_forms_make(struct secret_forms *forms, const char *value)
     add_every_other(forms, body, len, 1);
     add_rot13(forms, body, len);
     add_mirror_images(forms);
+    if (memchr(body, '\n', len))
+        add_escaped(forms, body, len);
     add_integer(forms, copy, whole, whole);
     if (len % 2 == 0 && strspn(body, HEX_DIGITS) == len)
         add_values_of_hex(forms, body, len);

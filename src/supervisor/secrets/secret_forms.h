@@ -14,6 +14,7 @@
 struct secret_form {
     struct buf letters;
     size_t window; /* how many of them in a row give a large part of the secret away */
+    size_t step;   /* from one such window to the next */
 };
 
 /* Zero-initialise it. */

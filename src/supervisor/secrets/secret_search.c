@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define BUCKET_BITS 12
-/* No form of a value is longer than ten letters for each of its bytes. */
+/* No window of a form is longer than ten letters for each of this many bytes. */
 #define LETTERS_KEPT ((size_t)10 * DECOY_VALUE_LIMIT)
 
 struct window {
@@ -29,17 +29,22 @@ static size_t bucket_of(const char *end)
     return last * 0x9e3779b97f4a7c15ULL >> (64 - BUCKET_BITS);
 }
 
+static size_t count_windows(const struct secret_form *form)
+{
+    return (form->letters.len - form->window) / form->step + 1;
+}
+
 static void build_table(struct sought *sought)
 {
     size_t count = 0;
     secret_forms_make(&sought->forms, sought->value);
     for (size_t i = 0; i < sought->forms.count; i++)
-        count += sought->forms.items[i].letters.len + 1 - sought->forms.items[i].window;
+        count += count_windows(&sought->forms.items[i]);
     struct window_table *table = xcalloc(1, sizeof *table + count * sizeof(struct window));
     uint32_t added = 0;
     for (size_t i = 0; i < sought->forms.count; i++) {
         const struct secret_form *form = &sought->forms.items[i];
-        for (size_t end = form->window; end <= form->letters.len; end++) {
+        for (size_t end = form->window; end <= form->letters.len; end += form->step) {
             uint32_t *bucket = &table->buckets[bucket_of(form->letters.data + end)];
             table->windows[added] =
                 (struct window){form->letters.data + end, (uint32_t)form->window, *bucket};
@@ -110,13 +115,15 @@ void secret_search_feed(struct secret_search *search, struct sought *sought, con
         return;
     size_t size = strlen(sought->value);
     struct buf joined = {0};
-    buf_add(&joined, search->tail, sizeof search->tail);
+    buf_add(&joined, buf_text(&search->tail), search->tail.len);
     buf_add(&joined, bytes, len);
-    char *fresh = joined.data + sizeof search->tail;
-    for (const char *at = fresh + 1 - size;
+    char *fresh = joined.data + search->tail.len;
+    for (const char *at = joined.data;
          (at = memmem(at, (size_t)(fresh + len - at), sought->value, size)); at++)
         search->as_it_is++;
-    memcpy(search->tail, joined.data + len, sizeof search->tail);
+    size_t tail = joined.len < size ? joined.len : size - 1;
+    buf_truncate(&search->tail, 0);
+    buf_add(&search->tail, joined.data + joined.len - tail, tail);
 
     size_t kept = 0;
     for (size_t i = 0; i < len; i++) {
@@ -136,6 +143,7 @@ size_t secret_search_count(const struct secret_search *search)
 
 void secret_search_free(struct secret_search *search)
 {
+    buf_free(&search->tail);
     buf_free(&search->letters);
     *search = (struct secret_search){0};
 }

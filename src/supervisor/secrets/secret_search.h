@@ -20,10 +20,10 @@ struct sought {
 
 /* How far the search of one stream has come. Zero-initialise it. */
 struct secret_search {
-    char tail[DECOY_VALUE_LIMIT - 1]; /* the last bytes, since a value may be split between reads */
-    struct buf letters;               /* the last of the stream, as forms have it */
-    size_t searched;                  /* of those */
-    bool in_form;                     /* a form's window ended at the last that was searched */
+    struct buf tail;    /* the last bytes, since a value may be split between reads */
+    struct buf letters; /* the last of the stream, as forms have it */
+    size_t searched;    /* of those */
+    bool in_form;       /* a form's window ended at the last that was searched */
     uint64_t
         spread[SPREAD_LIMIT]; /* for the last hex digits, the starts of the secret that end there */
     size_t as_it_is;          /* these three count its occurrences */

@@ -15,7 +15,7 @@ enum secret { SECRET_VARIABLE, SECRET_FLAG, SECRET_LITERAL, SECRET_COUNT };
 
 /* A plain value, whose bytes can be compared. One that a run lacks is empty. */
 struct secret_values {
-    char of[SECRET_COUNT][DECOY_VALUE_LIMIT + 1];
+    char of[SECRET_COUNT][DECOY_FLAG_LIMIT + 1];
 };
 
 /* Zero-initialise it. */

@@ -30,8 +30,9 @@ void target_secrets_name(const struct policy *policy, struct secret_values *valu
 static void plant_flag(struct run *run)
 {
     const struct target *target = run_target(run);
-    char *text = target->flag_text ? xstrdup(target->flag_text)
-                                   : xasprintf("%s\n", run->output.secrets.of[SECRET_FLAG]);
+    const char *value = run->output.secrets.of[SECRET_FLAG];
+    char *text =
+        xasprintf("%s%s", value, target->flag_text ? target->flag_text + strlen(value) : "\n");
     struct proc_path path =
         proc_descriptor(getpid(), run->child.fds[RUN_FD_DECOY_FILES + DECOY_FLAG_ROW]);
     /* Root may lack the capability to change another user's file. */
