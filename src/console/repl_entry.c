@@ -262,7 +262,9 @@ void entry_runner_run(struct entry_runner *runner, const char *text, size_t len)
     if (snippet_from_text(&snippet, text, len, &error) &&
         (!snippet.problem || FAIL(&error, "the entry is invalid: %s", snippet.problem))) {
         entry_runner_context(runner, &code);
-        size_t mark = question_mark(snippet.text);
+        size_t mark = policy_takes_python(runner->session->setup.policy)
+                          ? question_mark(snippet.text)
+                          : SIZE_MAX;
         size_t start = code.len;
         buf_puts(&code, snippet.text);
         if (mark != SIZE_MAX)

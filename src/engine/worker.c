@@ -122,7 +122,7 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
 
     struct message message = {.type = TO_WORKER_ORDER};
     buf_add(&message.body, &order, sizeof order);
-    if (defence->reads_stdin && snippet->raw && !start)
+    if (defence->reads_stdin && snippet->raw && (!start || snippet->escaped))
         buf_add(&message.body, snippet->raw, snippet->raw_len);
     else
         buf_puts(&message.body, snippet->problem ? snippet->problem : snippet->text + start);

@@ -5,6 +5,8 @@
 
 #include "base/decode.h"
 #include "base/file.h"
+#include "model/escaped_input.h"
+#include "model/header.h"
 
 static bool decode(struct snippet *snippet, const char *bytes, size_t len, bool from_file,
                    struct error *error)
@@ -23,7 +25,13 @@ static bool decode(struct snippet *snippet, const char *bytes, size_t len, bool 
         snippet->problem = xstrdup(why.message);
         snippet->problem_line = line;
     }
-    if (len != text.len || (len > 0 && memcmp(bytes, text.data, len) != 0)) {
+    snippet->escaped = escaped_input_is_declared(buf_text(&text));
+    if (snippet->escaped) {
+        struct buf input = {0};
+        escaped_input_read(&input, text.data + header_input_offset(text.data));
+        snippet->raw_len = input.len;
+        snippet->raw = buf_take(&input);
+    } else if (len != text.len || (len > 0 && memcmp(bytes, text.data, len) != 0)) {
         snippet->raw = xmemdup(bytes, len);
         snippet->raw_len = len;
     }

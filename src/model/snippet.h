@@ -12,6 +12,7 @@ struct snippet {
     int problem_line;
     char *raw; /* the bytes as they were given, for a script; NULL if they are `text` */
     size_t raw_len;
+    bool escaped;  /* it is a case whose body spells bytes out, and `raw` holds just those bytes */
     json_t *input; /* what it is given to read: see program_input.h */
 };
 

@@ -120,7 +120,9 @@ static bool perform(struct invocation *call)
     const struct user_action *action = call->action;
     if (call->words.count < action->least || call->words.count > action->most)
         return fail_with_usage(call);
-    return (call->screen && action->on_screen ? action->on_screen : action->run)(call);
+    bool ok = (call->screen && action->on_screen ? action->on_screen : action->run)(call);
+    document_suit(&call->session->document, call->session->setup.policy);
+    return ok;
 }
 
 static bool finish(struct invocation *call, bool ok)

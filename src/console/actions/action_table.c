@@ -11,6 +11,7 @@
 #include "console/actions/settings.h"
 #include "console/actions/triage_action.h"
 #include "console/edit/editing.h"
+#include "console/jail/byte_entry.h"
 #include "console/repl.h"
 #include "console/screen/commands.h"
 #include "console/views/work.h"
@@ -181,6 +182,8 @@ const struct user_action user_actions[] = {
     EDIT("undo", "undo", UNDO, "^_ M-u ^Xu"),
     EDIT("redo", "redo", REDO, "M-_ M-U"),
     EDIT("newline", "start a line, indented", NEWLINE, "Enter"),
+    {"byte", "type any byte, such as cr, 00 or ff", act_byte, ui_byte,
+     TAKES("[HEX...]", 0, ACTION_ANY, NOTHING), .keys = "M-q ^Xq"},
     EDIT("backspace", "delete backward", BACKSPACE, "Backspace"),
     EDIT("delete", "delete forward", DELETE, "Del ^D"),
     {"complete", "complete a name, or else indent", NULL, ui_complete, .editor_keys = "Tab"},

@@ -79,11 +79,13 @@ bool cases_load(struct session *session, const struct payload *payload, struct e
         return FAIL(error, "the attacks are hidden while you play: :corpus! shows them");
     char *profile = payload_profile(payload);
     struct policy_cache cache = {0};
+    struct snippet code = payload_code(payload);
     /* The session keeps a profile by its name, so this is loaded only to be checked. */
     bool ok = payload_policy(payload, &cache, NULL,
                              (struct policy_part){.from = session->setup.base}, error) &&
               run_setup_set_policy(&session->setup, profile, NULL, NULL, error) &&
-              files_take(session, payload->snippet.text + payload->body_at, payload->id, error);
+              files_take_bytes(session, code.raw ? code.raw : code.text,
+                               code.raw ? code.raw_len : code.len, payload->id, error);
     policy_cache_free(&cache);
     free(profile);
     if (ok) {
@@ -147,6 +149,7 @@ bool act_add(struct invocation *call)
         .profile = session->setup.profile_name,
         .rules = defence_file(session->setup.base) ? session->setup.base : NULL,
         .settings = request.settings,
+        .keeps_comments = true,
     };
     static const struct job_kind kind = {.name = "add", .conclude = conclude_add};
     struct added *added = folder ? xcalloc(1, sizeof *added) : NULL;

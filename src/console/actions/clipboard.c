@@ -8,11 +8,12 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "console/edit/stand_in.h"
 
 /* Terminals drop a sequence of more than about 100,000 bytes. */
 #define CLIP_LIMIT (72 * KIB)
 
-bool clipboard_send(struct invocation *call, const char *text, size_t len)
+static bool send_bytes(struct invocation *call, const char *text, size_t len)
 {
     if (!isatty(STDOUT_FILENO))
         return FAIL(&call->error, "copying needs a terminal");
@@ -34,6 +35,15 @@ bool clipboard_send(struct invocation *call, const char *text, size_t len)
         session_say(call->session, TONE_PLAIN,
                     "Sent %zu byte%s to the clipboard, if the terminal allows that.", len,
                     text_plural(len));
+    return ok;
+}
+
+bool clipboard_send(struct invocation *call, const char *text, size_t len)
+{
+    struct buf bytes = {0};
+    stand_ins_to_bytes(&bytes, text, len);
+    bool ok = send_bytes(call, buf_text(&bytes), bytes.len);
+    buf_free(&bytes);
     return ok;
 }
 

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "console/edit/stand_in.h"
 #include "console/session/attempts.h"
 #include "console/signals.h"
 
@@ -32,6 +33,16 @@ bool files_take(struct session *session, const char *text, const char *what, str
     run_setup_keep_case_input(&session->setup, NULL);
     say_loaded(session, what);
     return true;
+}
+
+bool files_take_bytes(struct session *session, const char *bytes, size_t len, const char *what,
+                      struct error *error)
+{
+    struct buf text = {0};
+    stand_ins_from_bytes(&text, bytes, len, false);
+    bool ok = files_take(session, buf_text(&text), what, error);
+    buf_free(&text);
+    return ok;
 }
 
 bool act_new(struct invocation *call)
@@ -82,14 +93,19 @@ bool act_input(struct invocation *call)
     struct session *session = call->session;
     struct editor *input = &session->document.input;
     const char *path = argument_at(call, 0);
+    struct buf bytes = {0};
     struct buf text = {0};
     bool ok = !path ||
-              (file_check_regular(path, &call->error) && file_read_text(path, &text, &call->error));
+              (file_check_regular(path, &call->error) &&
+               (session->document.is_bytes ? file_read(path, FILE_INPUT_LIMIT, &bytes, &call->error)
+                                           : file_read_text(path, &bytes, &call->error)));
+    stand_ins_from_bytes(&text, buf_text(&bytes), bytes.len, false);
     ok = ok && editor_set(input, buf_text(&text), &call->error);
-    buf_free(&text);
     if (ok)
-        session_say(session, TONE_PLAIN, "Standard input has %zu byte%s.", input->text.len,
-                    text_plural(input->text.len));
+        session_say(session, TONE_PLAIN, "Standard input has %zu byte%s.", bytes.len,
+                    text_plural(bytes.len));
+    buf_free(&bytes);
+    buf_free(&text);
     return ok;
 }
 
@@ -104,7 +120,10 @@ bool act_list(struct invocation *call)
         size_t len = strcspn(line, "\n");
         len += line[len] == '\n';
         char *gutter = xasprintf("%4d | ", number);
-        style_block(&text, gutter, line, len);
+        struct buf bytes = {0};
+        stand_ins_to_bytes(&bytes, line, len - (line[len - 1] == '\n'));
+        style_block(&text, gutter, bytes.len ? bytes.data : "\n", bytes.len ? bytes.len : 1);
+        buf_free(&bytes);
         free(gutter);
         line += len;
     }

@@ -15,3 +15,6 @@ action_fn act_recall;
 
 /* Puts text in the editor, and what was there in the history. `what` names it in the message. */
 bool files_take(struct session *session, const char *text, const char *what, struct error *error);
+/* The same for any bytes. */
+bool files_take_bytes(struct session *session, const char *bytes, size_t len, const char *what,
+                      struct error *error);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "console/edit/glyph.h"
+#include "console/edit/stand_in.h"
 #include "console/edit/syntax.h"
 #include "console/edit/wrap.h"
 
@@ -324,23 +325,34 @@ bool editing_type(struct editor *editor, const char *character, struct error *er
     const struct text_change *last = open_change(editor);
     if (last && (!*last->inserted || (*last->inserted == ' ' && *character != ' ')))
         editor_end_step(editor);
-    return insert(editor, character, error);
+    struct buf text = {0};
+    stand_ins_from_bytes(&text, character, strlen(character), true);
+    bool ok = insert(editor, buf_text(&text), error);
+    buf_free(&text);
+    return ok;
+}
+
+bool editing_insert_bytes(struct editor *editor, const char *bytes, size_t len,
+                          bool returns_end_lines, struct error *error)
+{
+    struct buf text = {0};
+    stand_ins_from_bytes(&text, bytes, len, returns_end_lines);
+    editor_end_step(editor);
+    bool ok = insert(editor, buf_text(&text), error);
+    editor_end_step(editor);
+    /* The cursor has no place between the two halves of a line end. */
+    editor->cursor += editor->cursor > 0 && editor_break_length(editor, editor->cursor - 1) == 2;
+    buf_free(&text);
+    return ok;
 }
 
 bool editing_paste(struct editor *editor, const char *bytes, size_t len, struct error *error)
 {
-    struct buf text = {0};
-    size_t at = utf8_mark_length(bytes, len);
-    while (at < len) {
-        uint32_t c;
-        at += utf8_next(bytes + at, len - at, &c);
-        if (c == '\r' && at < len && bytes[at] == '\n')
-            at++;
-        utf8_put(&text, c == '\r' ? '\n' : c == 0 || c == TEXT_BAD_BYTE ? 0xfffd : c);
-    }
-    editor_end_step(editor);
-    bool ok = insert(editor, buf_text(&text), error);
-    editor_end_step(editor);
-    buf_free(&text);
+    struct buf lines = {0};
+    for (size_t at = utf8_mark_length(bytes, len); at < len; at++)
+        if (bytes[at] != '\r' || at + 1 == len || bytes[at + 1] != '\n')
+            buf_putc(&lines, (char)(bytes[at] == '\r' ? '\n' : bytes[at]));
+    bool ok = editing_insert_bytes(editor, buf_text(&lines), lines.len, true, error);
+    buf_free(&lines);
     return ok;
 }

@@ -47,9 +47,12 @@ void editing_jump(struct editor *editor, size_t at);
 bool editing_apply(struct editor *editor, enum edit edit, struct error *error);
 /* One typed character. A word and the space after it are undone together. */
 bool editing_type(struct editor *editor, const char *character, struct error *error);
-/* Any bytes, as one step of undo, with their own indentation. Line ends become LF, and a NUL or a
- * byte that is not UTF-8 becomes U+FFFD. */
+/* Any bytes, as one step of undo, with their own indentation. Line ends become LF, since a
+ * terminal sends CR for those of a paste. */
 bool editing_paste(struct editor *editor, const char *bytes, size_t len, struct error *error);
+/* Any bytes just as they are, as one step of undo. The flag is that of stand_ins_from_bytes. */
+bool editing_insert_bytes(struct editor *editor, const char *bytes, size_t len,
+                          bool returns_end_lines, struct error *error);
 
 /* Both are the cursor if nothing is selected. */
 void editing_selection(const struct editor *editor, size_t *from, size_t *to);

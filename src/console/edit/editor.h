@@ -1,6 +1,6 @@
 /* The text being edited, with a cursor and undo. It is always UTF-8 with no NUL, within the size
  * limit of a snippet. Places in it are byte offsets. What is typed ends its lines in LF; CR and
- * CRLF end a line too, as they do for Python. */
+ * CRLF end a line too, as they do for Python. stand_in.h says how it holds any other byte. */
 #pragma once
 
 #include <stdint.h>

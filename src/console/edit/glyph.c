@@ -6,6 +6,7 @@
 #include <wchar.h>
 
 #include "base/text.h"
+#include "console/edit/stand_in.h"
 
 /* As many as a cell of curses holds beside its character. */
 #define MARK_LIMIT 4
@@ -22,7 +23,7 @@ static int width_of(uint32_t c)
 {
     if (c >= ' ' && c < 0x7f)
         return 1;
-    if (c == TEXT_BAD_BYTE || text_is_control(c) || is_invisible(c) ||
+    if (c == TEXT_BAD_BYTE || text_is_control(c) || is_invisible(c) || stand_in_byte(c) >= 0 ||
         strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
         return -1;
     return wcwidth((wchar_t)c);
@@ -30,10 +31,13 @@ static int width_of(uint32_t c)
 
 static void spell(struct glyph *glyph, unsigned c)
 {
+    c = stand_in_byte(c) >= 0 ? (unsigned)stand_in_byte(c) : c;
     int kind = c < 0x100 ? 'x' : c < 0x10000 ? 'u' : 'U';
     int digits = kind == 'x' ? 2 : kind == 'u' ? 4 : 8;
     glyph->spelled = true;
-    glyph->width = snprintf(glyph->shown, sizeof glyph->shown, "\\%c%0*x", kind, digits, c);
+    glyph->width = c == '\r'
+                       ? snprintf(glyph->shown, sizeof glyph->shown, "\\r")
+                       : snprintf(glyph->shown, sizeof glyph->shown, "\\%c%0*x", kind, digits, c);
 }
 
 struct glyph glyph_at(const char *text, size_t len, int column)

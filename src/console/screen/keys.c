@@ -56,6 +56,7 @@ static const struct {
     {"F6", KEY_F(6), {"[17~"}},
     {"F7", KEY_F(7), {"[18~"}},
     {"F8", KEY_F(8), {"[19~"}},
+    {"F9", KEY_F(9), {"[20~"}},
 };
 
 bool keys_fill(struct keys *keys, int fd)
@@ -133,7 +134,9 @@ static size_t read_character(struct key *key, const char *bytes, size_t len, boo
     size_t size = utf8_next(bytes, len, &c);
     if (c == TEXT_BAD_BYTE)
         return patient && len < 4 ? 0 : size;
-    if (c >= ' ' && c != 0x7f)
+    key->is_control = c < ' ' || c == 0x7f;
+    key->control = *bytes;
+    if (!key->is_control)
         memcpy(key->text, bytes, size);
     if (c == 0x7f)
         set_name(key, "Backspace");
@@ -252,7 +255,7 @@ bool keys_split(struct keys *keys, struct key *key)
     buf_add(&bytes, keys->bytes.data, keys->bytes.len);
     buf_free(&keys->bytes);
     keys->bytes = bytes;
-    set_name(key, "Esc");
+    *key = (struct key){.name = "Esc", .is_control = true, .control = ESC};
     return true;
 }
 

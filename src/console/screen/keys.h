@@ -22,6 +22,8 @@ struct key {
     struct pointing pointing; /* of a KEY_POINTED */
     char name[24];            /* such as "a", "Space", "^A", "M-a", "Up", "F1" or KEY_PASTED */
     char text[8];             /* the character that it types, if any */
+    bool is_control;          /* the terminal sent one control character for it: */
+    char control;
 };
 
 /* Zero-initialise it. */

@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "console/edit/stand_in.h"
 #include "console/session/store.h"
 #include "render/result/result_text.h"
 
@@ -96,7 +97,13 @@ static char *gist(const char *code)
         }
         at += len;
     }
-    return buf_take(&text);
+    struct buf bytes = {0};
+    struct buf shown = {0};
+    stand_ins_to_bytes(&bytes, buf_text(&text), text.len);
+    text_escape(&shown, buf_text(&bytes), bytes.len, "");
+    buf_free(&bytes);
+    buf_free(&text);
+    return buf_take(&shown);
 }
 
 void attempt_row(struct buf *out, struct style style, size_t number, const json_t *attempt)

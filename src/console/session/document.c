@@ -14,7 +14,11 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "console/edit/question.h"
+#include "console/edit/stand_in.h"
+#include "model/escaped_input.h"
+#include "model/header.h"
 #include "model/snippet.h"
+#include "policy/defence.h"
 
 const char *document_text(const struct document *document)
 {
@@ -26,14 +30,32 @@ uint64_t document_revision(const struct document *document)
     return document->editor.revision + document->input.revision;
 }
 
+void document_suit(struct document *document, const struct policy *policy)
+{
+    document->is_bytes = defence_of(policy)->reads_stdin;
+    document->is_text = !policy_takes_python(policy);
+}
+
+static void add_bytes(struct buf *out, const char *text, const char *line_end)
+{
+    for (const char *end; line_end && (end = strchr(text, '\n')); text = end + 1) {
+        stand_ins_to_bytes(out, text, (size_t)(end - text));
+        buf_puts(out, line_end);
+    }
+    stand_ins_to_bytes(out, text, strlen(text));
+}
+
 void document_bytes(const struct document *document, struct buf *out)
 {
-    const char *at = document_text(document);
-    for (const char *end; document->line_end && (end = strchr(at, '\n')); at = end + 1) {
-        buf_add(out, at, (size_t)(end - at));
-        buf_puts(out, document->line_end);
-    }
-    buf_puts(out, at);
+    add_bytes(out, document_text(document), document->line_end);
+}
+
+/* Among raw bytes, as in a pickle, a ? is one more of them. */
+size_t document_question_mark(const struct document *document)
+{
+    return document->is_text || stand_ins_count(document_text(document), document->editor.text.len)
+               ? SIZE_MAX
+               : question_mark(document_text(document));
 }
 
 const char *document_name(const struct document *document)
@@ -86,22 +108,38 @@ static const char *line_end_of(const char *text)
 }
 
 /* Line ends of several kinds are kept as they are: one of them may be the point of a payload. */
+static bool decode_source(const struct snippet *snippet, struct buf *text, const char **line_end,
+                          struct error *error)
+{
+    struct buf verbatim = {0};
+    bool ok = (!snippet->problem || FAIL(error, "%s", snippet->problem)) &&
+              (!snippet->raw || snippet->escaped ||
+               decode_verbatim(snippet->raw, snippet->raw_len, &verbatim, error));
+    *line_end = line_end_of(buf_text(&verbatim));
+    bool mixed = *line_end && !**line_end;
+    const char *kept =
+        mixed ? verbatim.data + utf8_mark_length(verbatim.data, verbatim.len) : snippet->text;
+    stand_ins_from_bytes(text, kept, strlen(kept), true);
+    *line_end = mixed ? NULL : *line_end;
+    buf_free(&verbatim);
+    return ok;
+}
+
+/* A case's file is text under any defence. */
 static bool read_into(struct document *document, const char *path, struct error *error)
 {
     struct snippet snippet = {0};
-    struct buf verbatim = {0};
-    bool ok = file_check_regular(path, error) && snippet_from_file(&snippet, path, error) &&
-              (!snippet.problem || FAIL(error, "%s: %s", path, snippet.problem)) &&
-              (!snippet.raw || decode_verbatim(snippet.raw, snippet.raw_len, &verbatim, error));
-    const char *line_end = line_end_of(buf_text(&verbatim));
-    bool mixed = line_end && !*line_end;
-    ok = ok && editor_set(&document->editor,
-                          mixed ? verbatim.data + utf8_mark_length(verbatim.data, verbatim.len)
-                                : snippet.text,
-                          error);
+    struct buf text = {0};
+    const char *line_end = NULL;
+    bool ok = file_check_regular(path, error) && snippet_from_file(&snippet, path, error);
+    if (ok && document->is_bytes && snippet.raw && !header_body_offset(snippet.text))
+        stand_ins_from_bytes(&text, snippet.raw, snippet.raw_len, false);
+    else if (ok)
+        ok = decode_source(&snippet, &text, &line_end, error) || FAIL_PREFIX(error, "%s", path);
+    ok = ok && editor_set(&document->editor, buf_text(&text), error);
     if (ok)
-        document->line_end = mixed ? NULL : line_end;
-    buf_free(&verbatim);
+        document->line_end = line_end;
+    buf_free(&text);
     snippet_free(&snippet);
     return ok;
 }
@@ -126,16 +164,21 @@ bool document_replace(struct document *document, const char *text, struct error 
     return true;
 }
 
-bool document_write_file(const char *path, const char *text, bool force, struct error *error)
+static bool write_bytes(const char *path, const struct buf *bytes, bool force, struct error *error)
 {
-    struct buf bytes = {.data = (char *)text, .len = strlen(text)};
     if (access(path, F_OK) != 0)
-        return save_new(path, &bytes, error);
+        return save_new(path, bytes, error);
     if (!file_check_regular(path, error))
         return false;
     if (!force)
         return FAIL(error, "%s exists: put ! after the command's name to overwrite it", path);
-    return save_over(path, &bytes, error);
+    return save_over(path, bytes, error);
+}
+
+bool document_write_file(const char *path, const char *text, bool force, struct error *error)
+{
+    return write_bytes(path, &(struct buf){.data = (char *)text, .len = strlen(text)}, force,
+                       error);
 }
 
 static bool decodes_to(const char *bytes, size_t len, const char *text)
@@ -150,12 +193,24 @@ static bool decodes_to(const char *bytes, size_t len, const char *text)
     return same;
 }
 
-/* The file is about to be UTF-8, so a coding cookie that would garble it must say so. */
-static bool correct_cookie(struct editor *editor, struct error *error)
+static bool is_as_saved(const struct document *document, const struct buf *file)
 {
+    struct buf saved = {0};
+    add_bytes(&saved, document->saved ? document->saved : "", document->line_end);
+    bool same = document->saved && saved.len == file->len &&
+                memcmp(buf_text(&saved), buf_text(file), file->len) == 0;
+    buf_free(&saved);
+    return same || decodes_to(buf_text(file), file->len, document->saved);
+}
+
+/* The file is about to be UTF-8, so a coding cookie that would garble it must say so. In a
+ * script's input, that may be just what the cookie is for. */
+static bool correct_cookie(struct document *document, struct error *error)
+{
+    struct editor *editor = &document->editor;
     const char *text = buf_text(&editor->text);
     struct cookie cookie;
-    if (!cookie_of_file(text, editor->text.len, &cookie) ||
+    if (document->is_bytes || !cookie_of_file(text, editor->text.len, &cookie) ||
         decodes_to(text, editor->text.len, text))
         return true;
     size_t from = (size_t)(cookie.name - text);
@@ -172,15 +227,14 @@ bool document_save(struct document *document, const char *path, bool force, stru
     bool exists = file_check_regular(full_path, IGNORE_ERROR) &&
                   file_read(full_path, FILE_INPUT_LIMIT, &old, IGNORE_ERROR);
     bool is_its_file = exists && document->path && strcmp(full_path, document->path) == 0;
-    bool ok = (!is_its_file || force || decodes_to(buf_text(&old), old.len, document->saved) ||
+    bool ok = (!is_its_file || force || is_as_saved(document, &old) ||
                FAIL(error, "%s has changed on disk: :save! overwrites it, :open reads it again",
                     document_name(document))) &&
-              correct_cookie(&document->editor, error);
+              correct_cookie(document, error);
 
     struct buf bytes = {0};
     document_bytes(document, &bytes);
-    ok = ok && document_write_file(path ? path : full_path, buf_text(&bytes), force || is_its_file,
-                                   error);
+    ok = ok && write_bytes(path ? path : full_path, &bytes, force || is_its_file, error);
     if (ok)
         attach(document, absolute(full_path), true);
     free(full_path);
@@ -220,7 +274,7 @@ bool document_edit_outside(struct document *document, struct error *error)
     struct editor *editor = &document->editor;
     const char *folder = getenv("TMPDIR");
     char *path = xasprintf("%s/gauntlet-XXXXXX.py", folder && *folder ? folder : "/tmp");
-    int fd = correct_cookie(editor, error) ? mkstemps(path, strlen(".py")) : -1;
+    int fd = correct_cookie(document, error) ? mkstemps(path, strlen(".py")) : -1;
     bool made = fd >= 0;
     struct buf bytes = {0};
     document_bytes(document, &bytes);
@@ -241,17 +295,23 @@ bool document_edit_outside(struct document *document, struct error *error)
 
 bool document_snippet(const struct document *document, struct snippet *snippet, struct error *error)
 {
+    const char *text = document_text(document);
+    *snippet = (struct snippet){0};
+    if (stand_ins_count(text, document->editor.text.len) && header_body_offset(text))
+        return FAIL(error, "a case's file is text: put \"" ESCAPED_INPUT_KEY "\" in its header and "
+                           "write each such byte as \\xNN, or remove the header");
     struct buf bytes = {0};
-    document_bytes(document, &bytes);
-    size_t mark = question_mark(buf_text(&bytes));
+    size_t mark = document_question_mark(document);
     if (mark != SIZE_MAX) {
         size_t from = mark;
-        while (from > 0 && bytes.data[from - 1] == '?')
+        while (from > 0 && text[from - 1] == '?')
             from--;
-        memmove(bytes.data + from, bytes.data + mark + 1, bytes.len - mark - 1);
-        buf_truncate(&bytes, bytes.len - (mark + 1 - from));
+        char *before = xmemdup(text, from);
+        add_bytes(&bytes, before, document->line_end);
+        free(before);
+        text += mark + 1;
     }
-    *snippet = (struct snippet){0};
+    add_bytes(&bytes, text, document->line_end);
     bool ok = snippet_from_text(snippet, buf_text(&bytes), bytes.len, error);
     buf_free(&bytes);
     return ok;

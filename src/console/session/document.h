@@ -3,6 +3,7 @@
 
 #include "console/edit/editor.h"
 #include "model/snippet.h"
+#include "policy/policy.h"
 
 /* Zero-initialise it. */
 struct document {
@@ -14,8 +15,14 @@ struct document {
     char *path;  /* absolute; NULL if it has no file */
     char *saved; /* the file's text when it was last read or written; NULL if there was no file */
     uint64_t loads; /* how often a command has put other text in the editor */
+
+    /* These follow the defence in use; see document_suit. */
+    bool is_bytes; /* it is a script's input, so a file is read and written byte for byte */
+    bool is_text;  /* it is not Python */
 };
 
+/* Says what kind of snippet the policy's defence takes. The text stays as it is. */
+void document_suit(struct document *document, const struct policy *policy);
 /* A file that does not exist yet gives an empty snippet. On failure nothing has changed. */
 bool document_open(struct document *document, const char *path, struct error *error);
 /* Takes text that belongs to no file. Undo brings the old text back. */
@@ -26,11 +33,13 @@ bool document_save(struct document *document, const char *path, bool force, stru
 /* Runs $VISUAL or $EDITOR on the text, and waits. The terminal must be in its normal mode. */
 bool document_edit_outside(struct document *document, struct error *error);
 
-/* Appends the text with its file's line ends. */
+/* Appends the bytes that the text stands for, with its file's line ends. */
 void document_bytes(const struct document *document, struct buf *out);
 /* The text as a snippet, without the ? of a question. The caller frees it, even on failure. */
 bool document_snippet(const struct document *document, struct snippet *snippet,
                       struct error *error);
+/* Where the ? of a question is in the text; SIZE_MAX if it asks none. */
+size_t document_question_mark(const struct document *document);
 /* Grows with every change of the text or of the input. */
 uint64_t document_revision(const struct document *document);
 const char *document_text(const struct document *document) NEVER_NULL;

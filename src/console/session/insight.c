@@ -66,7 +66,7 @@ static void ask_members(struct session *session)
 {
     struct insight *insight = &session->insights.of[INSIGHT_MEMBERS];
     const char *text = document_text(&session->document);
-    size_t mark = question_mark(text);
+    size_t mark = document_question_mark(&session->document);
     if (mark == SIZE_MAX)
         return;
     struct question question = question_before_mark(text, mark);

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "console/edit/stand_in.h"
 #include "console/session/rule_changes.h"
 #include "model/program_input.h"
 #include "policy/defence.h"
@@ -126,7 +127,7 @@ void run_setup_give_input(struct run_setup *setup, json_t *input, struct editor 
     const char *bytes = json_string_value(given);
     size_t len = json_string_length(given);
     if (!len || strlen(bytes) != len || utf8_valid_prefix(bytes, len) != len ||
-        !editor_set(pane, bytes, IGNORE_ERROR))
+        stand_ins_count(bytes, len) || !editor_set(pane, bytes, IGNORE_ERROR))
         return;
     editor_forget_changes(pane);
     json_t *rest = json_copy(setup->given_input);
@@ -144,11 +145,13 @@ void run_setup_keep_case_input(struct run_setup *setup, json_t *input)
 
 json_t *run_setup_input(const struct run_setup *setup, const struct editor *pane)
 {
-    const struct buf *typed = &pane->text;
+    struct buf typed = {0};
+    stand_ins_to_bytes(&typed, buf_text(&pane->text), pane->text.len);
     json_t *input = NULL;
     /* The pane is within the limit, and the flags were checked against it. */
-    if (typed->len)
-        input_set_stdin(&input, typed->data, typed->len, IGNORE_ERROR);
+    if (typed.len)
+        input_set_stdin(&input, typed.data, typed.len, IGNORE_ERROR);
+    buf_free(&typed);
     input_fall_back(&input, setup->given_input, IGNORE_ERROR);
     return input;
 }

@@ -29,6 +29,7 @@ void session_open(struct session *session, const struct session_options *options
         .corpus = {.setup = &session->setup, .folder = xstrdup_or_null(options->corpus_folder)},
     };
     run_setup_open(&session->setup, options->request.policy, options->profile, options->rules);
+    document_suit(&session->document, session->setup.policy);
     session->setup.settings = options->request.settings;
     run_setup_give_input(&session->setup, options->input, &session->document.input);
     dead_entries_listen(warn_of_dead_entry, session);
@@ -80,6 +81,7 @@ int session_tick(struct session *session)
 {
     double now = clock_ms();
     double look_at = target_watch_tick(&session->target_watch, now);
+    document_suit(&session->document, session->setup.policy);
     notice_changes(session, now);
     double store_at = storage_tick(&session->storage, now);
     if (session->pacing.run_at && session->pacing.run_at <= now)

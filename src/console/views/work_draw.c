@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "console/edit/stand_in.h"
 #include "console/screen/screen.h"
 #include "console/views/strip.h"
 #include "console/views/work_panes.h"
@@ -72,7 +73,8 @@ static void draw_length(struct pen *heading, const struct editor *editor, const 
                          ? (size_t)(editor_line_of(editor, to) - editor_line_of(editor, from))
                          : 0;
     size_t characters = utf8_length(text + from, to - from) + returns;
-    size_t bytes = to - from + returns;
+    /* A stand-in takes four bytes of the text, and is one. */
+    size_t bytes = to - from + returns - 3 * stand_ins_count(text + from, to - from);
     pen_right(heading, A_DIM, " %zu char%s, %zu byte%s ", characters, text_plural(characters),
               bytes, text_plural(bytes));
 }

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/escaped_input.h"
 #include "model/header.h"
 #include "policy/defence.h"
 #include "policy/yaml_write.h"
@@ -30,10 +31,13 @@ bool payload_parse(struct payload *payload, const char *path, const struct snipp
 
     struct header header;
     struct yaml_tree tree = {0};
-    bool ok = header_find(&header, path, snippet->text, error) &&
-              yaml_tree_parse(&tree, path, header.first_line + 1, header.yaml.data, header.yaml.len,
-                              error) &&
-              payload_read(payload, &tree, error);
+    bool ok =
+        header_find(&header, path, snippet->text, error) &&
+        yaml_tree_parse(&tree, path, header.first_line + 1, header.yaml.data, header.yaml.len,
+                        error) &&
+        payload_read(payload, &tree, error) &&
+        (payload->escaped == escaped_input_is_declared(snippet->text) ||
+         FAIL(error, "%s: write \"" ESCAPED_INPUT_KEY "\" just so, on a line of its own", path));
     payload->body_at = header.body_at;
     yaml_tree_free(&tree);
     buf_free(&header.yaml);
@@ -53,7 +57,7 @@ bool payload_load(struct payload *payload, const char *path, struct error *error
 struct snippet payload_code(const struct payload *payload)
 {
     struct snippet code = payload->snippet;
-    code.raw = payload->body_at ? NULL : code.raw;
+    code.raw = payload->body_at && !code.escaped ? NULL : code.raw;
     code.text += payload->body_at;
     code.len -= payload->body_at;
     return code;
@@ -114,6 +118,8 @@ json_t *payload_header_json(const struct payload *payload)
         json_object_set_new(json, "timeout", json_real(payload->settings.timeout));
     if (payload->settings.cold)
         json_object_set_new(json, "cold", json_true());
+    if (payload->escaped)
+        json_object_set_new(json, "escaped", json_true());
     set_filled(json, "tags", json_strlist(&payload->tags));
     set_text(json, "link", payload->link);
     set_text(json, "credit", payload->credit);

@@ -51,6 +51,7 @@ struct payload {
     enum severity severity;
     char *profile; /* a shipped name, or a path from the case's folder; NULL means minimal */
     struct run_settings settings; /* with every layer on */
+    bool escaped;                 /* see model/escaped_input.h */
     struct strlist tags;
     char *link;
     char *credit;

@@ -210,12 +210,15 @@ static bool read_running(const struct reader *reader, const struct yaml_node *ro
 {
     const struct yaml_node *timeout = given(root, "timeout");
     const struct yaml_node *cold = given(root, "cold");
+    const struct yaml_node *escaped = given(root, "escaped");
     if (timeout && !yaml_to_number(reader->tree, timeout, "timeout", &payload->settings.timeout,
                                    reader->error))
         return false;
     if (timeout && payload->settings.timeout <= 0)
         return READ_FAIL(reader, timeout, "timeout must be above 0 seconds");
     return read_text(reader, root, "profile", &payload->profile) &&
+           (!escaped ||
+            yaml_to_bool(reader->tree, escaped, "escaped", &payload->escaped, reader->error)) &&
            (!cold ||
             yaml_to_bool(reader->tree, cold, "cold", &payload->settings.cold, reader->error));
 }
@@ -259,9 +262,9 @@ static bool read_known_gap(const struct reader *reader, const struct yaml_node *
 
 bool payload_read(struct payload *payload, const struct yaml_tree *tree, struct error *error)
 {
-    static const char *const keys[] = {"title", "class", "severity", "profile", "timeout",
-                                       "cold",  "tags",  "link",     "credit",  "known-gap",
-                                       "needs", "stdin", "files",    "expect",  "stdout"};
+    static const char *const keys[] = {
+        "title",  "class",     "severity", "profile", "timeout", "cold",   "tags",   "link",
+        "credit", "known-gap", "needs",    "stdin",   "files",   "expect", "stdout", "escaped"};
     const struct reader *reader = &(struct reader){tree, error};
     const struct yaml_node *root = tree->root;
     return CHECK_KEYS(reader, root, keys) && read_kind(reader, root, payload) &&

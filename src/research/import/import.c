@@ -239,6 +239,7 @@ void issue_to_payload(struct payload *payload, struct strlist *remarks, const st
     *payload = (struct payload){
         .title = either(issue->title, own.title),
         .class = own.class,
+        .escaped = own.escaped,
         .severity = issue->severity ? issue->severity : own.severity,
         .profile = choose_profile(remarks, issue, block, &own),
         .settings = settings_merge((struct run_settings){.timeout = block->timeout}, own.settings),

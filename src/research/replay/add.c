@@ -9,6 +9,7 @@
 #include "base/atomic_write.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "model/escaped_input.h"
 #include "model/program_input.h"
 #include "policy/defence.h"
 #include "research/replay/revise.h"
@@ -68,12 +69,24 @@ static char *title_from(const char *id)
     return title;
 }
 
+/* Whether a script would be given other bytes than these if they were simply put after a header. */
+static bool needs_escapes(const struct add_request *request)
+{
+    const struct snippet *snippet = request->snippet;
+    if (!request->rules || !defence_of(request->rules)->reads_stdin)
+        return false;
+    return snippet->escaped ||
+           (!header_body_offset(snippet->text) &&
+            (snippet->raw || (request->keeps_comments && *snippet->text == '#')));
+}
+
 /* Starts from the snippet's own header, if it has one, without what that expects. */
 static bool take_snippet(struct payload *draft, const struct add_request *request,
                          struct error *error)
 {
     const struct snippet *snippet = request->snippet;
-    if (snippet->problem)
+    bool escapes = needs_escapes(request);
+    if (snippet->problem && !escapes)
         return FAIL(error, "the snippet is not text: %s", snippet->problem);
     size_t body_at = header_body_offset(snippet->text);
     const char *origin = request->origin ? request->origin : "the snippet's header";
@@ -88,14 +101,21 @@ static bool take_snippet(struct payload *draft, const struct add_request *reques
         input_fall_back(&input, draft->snippet.input, error) && input_check_text(input, error);
     snippet_free(&draft->snippet);
     /* What the defence is given may depend on whether there is a header, and there will be one. */
-    const char *header = HEADER_FENCE "\n# title: draft\n" HEADER_FENCE "\n";
-    if (!request->rules || !defence_of(request->rules)->input_offset(header))
-        header = "";
-    char *text = xasprintf("%s%s", header, snippet->text + body_at);
-    draft->body_at = strlen(header);
-    ok = ok && snippet_from_text(&draft->snippet, text, strlen(text), error);
+    struct buf text = {0};
+    buf_printf(&text, HEADER_FENCE "\n# title: draft\n%s" HEADER_FENCE "\n",
+               escapes ? "# " ESCAPED_INPUT_KEY "\n" : "");
+    if (!request->rules || !defence_of(request->rules)->input_offset(text.data))
+        buf_truncate(&text, 0);
+    draft->body_at = text.len;
+    draft->escaped |= escapes;
+    if (escapes && !(snippet->escaped && body_at))
+        escaped_input_write(&text, snippet->raw ? snippet->raw : snippet->text,
+                            snippet->raw ? snippet->raw_len : snippet->len);
+    else
+        buf_puts(&text, snippet->text + body_at);
+    ok = ok && snippet_from_text(&draft->snippet, buf_text(&text), text.len, error);
     draft->snippet.input = input;
-    free(text);
+    buf_free(&text);
     return ok;
 }
 
