@@ -1,7 +1,6 @@
 #include "cli/relay.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <math.h>
 #include <poll.h>
@@ -11,6 +10,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "engine/piped_run.h"
 
 #define HEARD_LIMIT (64 * KIB)
 #define UTF8_LONGEST 4
@@ -28,7 +28,7 @@ struct channel {
 
 struct relay {
     struct channel channels[PIPED_STREAM_COUNT];
-    int far_ends[PIPED_STREAM_COUNT];
+    struct run_pipes pipes;
     struct job *job; /* NULL once it has ended */
     double patience_ms;
     struct buf *heard;
@@ -36,21 +36,14 @@ struct relay {
     bool failed;
 };
 
-static bool open_channel(struct relay *self, int stream)
+/* The channel takes over our end of the pipe. */
+static void open_channel(struct relay *self, int stream)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return FAIL_ERRNO(self->error, "cannot make a pipe for the run");
     bool inward = stream == STDIN_FILENO;
-    self->far_ends[stream] = ends[!inward];
-    self->channels[stream] = (struct channel){.from = inward ? stream : ends[0],
-                                              .to = inward ? ends[1] : stream,
+    int end = self->pipes.near[stream];
+    self->channels[stream] = (struct channel){.from = inward ? stream : end,
+                                              .to = inward ? end : stream,
                                               .escapes = !inward && isatty(stream)};
-    fcntl(ends[inward], F_SETFL, O_NONBLOCK);
-    /* So that a script can open /dev/stdin, whichever user it runs as, but not write to it. */
-    if (inward)
-        fchmod(ends[0], S_IRUSR | S_IRGRP | S_IROTH);
-    return true;
 }
 
 static void close_channel(struct relay *self, int stream)
@@ -164,18 +157,12 @@ static void turn(struct relay *self, struct engine *engine)
         engine_dispatch(engine, 0);
 }
 
-static void close_far_ends(struct relay *self)
-{
-    for (int i = 0; i < PIPED_STREAM_COUNT; i++)
-        fd_close(&self->far_ends[i]);
-}
-
 static void hear_end(void *context, const struct error *error)
 {
     struct relay *self = context;
     self->job = NULL;
     close_channel(self, STDIN_FILENO);
-    close_far_ends(self);
+    run_pipes_close(self->pipes.far);
     if (error)
         *self->error = *error;
     self->failed |= error != NULL;
@@ -191,17 +178,12 @@ bool relay_run(struct engine *engine, const struct request *request, struct resu
 {
     struct relay self = {
         .patience_ms = 1000 * request->settings.timeout, .heard = heard, .error = error};
-    for (int i = 0; i < PIPED_STREAM_COUNT; i++) {
-        self.far_ends[i] = self.channels[i].from = self.channels[i].to = -1;
-        self.failed = self.failed || !open_channel(&self, i);
-    }
-    struct snippet nothing = {.text = (char[]){""}};
-    struct request piped = *request;
-    piped.snippet = &nothing;
-    piped.piped_streams = self.far_ends;
+    self.failed = !run_pipes_open(&self.pipes, error);
+    for (int i = 0; i < PIPED_STREAM_COUNT; i++)
+        open_channel(&self, i);
     *result = (struct result){0};
     if (!self.failed) {
-        self.job = job_run(engine, &piped, result);
+        self.job = piped_run_start(engine, request, &self.pipes, result);
         job_listen(self.job, (struct job_listener){.done = hear_end, .context = &self});
     }
     while (!self.failed &&
@@ -210,6 +192,6 @@ bool relay_run(struct engine *engine, const struct request *request, struct resu
     for (int i = 0; i < PIPED_STREAM_COUNT; i++)
         close_channel(&self, i);
     job_cancel(self.job);
-    close_far_ends(&self);
+    run_pipes_close(self.pipes.far);
     return !self.failed;
 }

@@ -20,8 +20,11 @@ bool session_flags_open(struct cli *cli, struct session *session)
     one_job.jobs = 1;
     options.engine = cli->engine;
     options.run_engine = engine_open(&one_job, &cli->error);
-    if (!options.run_engine)
+    options.dialogue_engine = options.run_engine ? engine_open(&one_job, &cli->error) : NULL;
+    if (!options.dialogue_engine) {
+        engine_close(options.run_engine);
         return false;
+    }
     session_open(session, &options);
     session->setup.flag_path = cli->flag_path;
     return true;
@@ -31,6 +34,7 @@ int session_flags_close(struct session *session, int status)
 {
     session_close(session);
     engine_close(session->run_engine);
+    engine_close(session->dialogue.engine);
     struct error error;
     if (!signals_check(&error))
         return cli_failf("%s", error.message);

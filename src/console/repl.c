@@ -107,6 +107,8 @@ bool repl_inside(struct invocation *call)
     enum inside inside = (enum inside)(call->action->value - PANE_TRACE);
     if (document_is_blank(&session->document))
         return FAIL(&call->error, "there is no snippet yet");
+    if (!work_has_pane(session, (enum pane)call->action->value))
+        return FAIL(&call->error, WORK_NOT_PYTHON, call->action->name);
     if (inside == INSIDE_TRACE && session_is_stale(session) &&
         !session_run(session, false, &call->error))
         return false;

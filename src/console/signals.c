@@ -76,13 +76,17 @@ void signals_suspend(void)
     signals_take(SIGCONT);
 }
 
-bool signals_wait(const struct session *session, int fd, int timeout_ms)
+bool signals_wait(struct session *session, int fd, int timeout_ms)
 {
-    struct pollfd fds[] = {{.fd = fd, .events = POLLIN},
-                           {.fd = engine_fd(session->run_engine), .events = POLLIN},
-                           {.fd = engine_fd(session->engine), .events = POLLIN}};
+    enum { DIALOGUE = 3 };
+    struct pollfd fds[DIALOGUE + DIALOGUE_FD_COUNT] = {
+        {.fd = fd, .events = POLLIN},
+        {.fd = engine_fd(session->run_engine), .events = POLLIN},
+        {.fd = engine_fd(session->engine), .events = POLLIN}};
     timeout_ms = clock_sooner(timeout_ms, clock_sooner(engine_timeout_ms(session->run_engine),
                                                        engine_timeout_ms(session->engine)));
+    timeout_ms = clock_sooner(timeout_ms, engine_timeout_ms(session->dialogue.engine));
+    dialogue_await(&session->dialogue, fds + DIALOGUE);
     struct timespec timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000000L};
     sigset_t all;
     sigset_t usual;
@@ -93,6 +97,7 @@ bool signals_wait(const struct session *session, int fd, int timeout_ms)
         wait_failure = errno;
     unseen = 0;
     sigprocmask(SIG_SETMASK, &usual, NULL);
+    dialogue_react(&session->dialogue, fds + DIALOGUE);
     if (fds[1].revents || engine_timeout_ms(session->run_engine) == 0)
         engine_dispatch(session->run_engine, 0);
     if (fds[2].revents || engine_timeout_ms(session->engine) == 0)

@@ -18,5 +18,5 @@ bool signals_check(struct error *error);
 void signals_suspend(void);
 
 /* Sleeps until a signal, an engine, `fd` (unless it is -1) or the timeout (unless it is -1) calls.
- * Does the engines' work, and says whether `fd` can be read. */
-bool signals_wait(const struct session *session, int fd, int timeout_ms);
+ * Does the work of the engines and the dialogue, and says whether `fd` can be read. */
+bool signals_wait(struct session *session, int fd, int timeout_ms);

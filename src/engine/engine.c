@@ -318,13 +318,23 @@ static void end_a_pause(struct engine *engine)
         eventfd_write(engine->wake, 1);
 }
 
+static bool take_result(struct ticket *ticket, const struct message *message)
+{
+    result_free(ticket->result);
+    return result_unpack(&message->body, ticket->result, &ticket->job.error);
+}
+
 static void hear_from(struct engine *engine, struct worker *worker)
 {
     struct message message;
     worker_hear(worker, &message);
     if (message.type == FROM_WORKER_HOST)
         engine->host_known = message_unpack(&message, &engine->host, sizeof engine->host);
-    if (message.type == FROM_WORKER_HOST || message.type == FROM_WORKER_ALIVE) {
+    if (message.type == FROM_WORKER_INTERIM && worker->ticket &&
+        take_result(worker->ticket, &message))
+        job_show_progress(&worker->ticket->job, (struct job_progress){0});
+    if (message.type == FROM_WORKER_HOST || message.type == FROM_WORKER_ALIVE ||
+        message.type == FROM_WORKER_INTERIM) {
         message_free(&message);
         return;
     }
@@ -348,7 +358,7 @@ static void hear_from(struct engine *engine, struct worker *worker)
         start_runs_or_wake(engine);
         struct error *error = &ticket->job.error;
         job_end(&ticket->job, message.type == FROM_WORKER_RESULT
-                                  ? result_unpack(&message.body, ticket->result, error)
+                                  ? take_result(ticket, &message)
                                   : FAIL(error, "%s", buf_text(&message.body)));
     }
     message_free(&message);

@@ -32,6 +32,9 @@ struct request {
     /* For a piped run of a script: pipes for its three standard streams, in the place of the
      * snippet. They stay open until the job has ended. Its timeout is not capped by the profile. */
     const int *piped_streams;
+    /* Its job shows progress once the run has started, and whenever there is more evidence. The
+     * result then holds the verdict so far. */
+    bool wants_interim;
     /* It is expected to run until its time is up. Unless `jobs` was given, several such runs share
      * a core, while no other run is going on. */
     bool outlasts_clock;

@@ -105,6 +105,7 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
     memset(&order, 0, sizeof order);
     order.mode = request->mode;
     order.after_pause = after_pause;
+    order.wants_interim = request->wants_interim;
     order.settings =
         settings_resolve(request->settings,
                          request->piped_streams ? INFINITY : request->policy->profile.timeout_max);

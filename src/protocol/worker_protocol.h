@@ -1,6 +1,6 @@
 /* What the engine and one worker's supervisor say to each other. The supervisor first sends HOST,
  * then answers each ORDER with exactly one of RESULT, ERROR, LOST and CANCELLED, and each PING with
- * ALIVE. */
+ * ALIVE. An order that asks for them gets any number of INTERIM before its answer. */
 #pragma once
 
 #include "model/result.h"
@@ -38,9 +38,10 @@ enum {
 };
 
 enum {
-    FROM_WORKER_HOST,   /* a struct engine_host */
-    FROM_WORKER_RESULT, /* from result_pack */
-    FROM_WORKER_ERROR,  /* a message; the worker goes on */
+    FROM_WORKER_HOST,    /* a struct engine_host */
+    FROM_WORKER_RESULT,  /* from result_pack */
+    FROM_WORKER_ERROR,   /* a message; the worker goes on */
+    FROM_WORKER_INTERIM, /* from result_pack: see supervisor/interim.h */
     FROM_WORKER_CANCELLED,
     FROM_WORKER_ALIVE,
     FROM_WORKER_LOST,  /* a message: one of its processes was killed or is stuck; it ends */
@@ -59,6 +60,7 @@ struct order {
     const char *question;     /* these two are the supervisor's to set, on receipt */
     const int *piped_streams; /* or NULL */
     bool undecodable;
+    bool wants_interim;
     bool after_pause; /* the next is likely to leave time to prepare for it */
     int problem_line;
     int lines_left_out; /* a target does not get a case's header */

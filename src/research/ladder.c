@@ -5,17 +5,16 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/decode.h"
 #include "base/file.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "os/install.h"
 #include "policy/win.h"
+#include "research/shown_source.h"
 
 #define SHIPPED_FOLDER "profiles/levels"
 #define LEVEL_LIMIT 200
 #define DIGITS "0123456789"
-#define SECRET_MASK "<secret>"
 
 /* The real path of a file that a level names, or NULL if that leads out of the ladder. */
 static char *file_within(const struct ladder *ladder, const char *level_folder, const char *name,
@@ -52,22 +51,10 @@ static bool resolve(const struct ladder *ladder, const char *level_folder, enum 
 static bool read_jail(struct level *level, const struct policy *policy, struct error *error)
 {
     const char *entry = policy->rules.target->entry;
-    const char *secret = policy->rules.target->secret;
-    const struct target_file *file = target_files_find(&policy->rules.target->files, entry);
-    const struct buf *bytes = file ? &file->bytes : &(struct buf){0};
-    struct buf text = {0};
     struct buf shown = {0};
-    bool ok = decode_text(buf_text(bytes), bytes->len, DECODE_PYTHON, &text, NULL, error) ||
-              FAIL_PREFIX(error, "%s", entry);
-    const char *rest = buf_text(&text);
-    for (const char *at; secret && (at = strstr(rest, secret));) {
-        buf_printf(&shown, "%.*s" SECRET_MASK, (int)(at - rest), rest);
-        rest = at + strlen(secret);
-    }
-    buf_puts(&shown, rest);
+    bool ok = shown_source_read(&shown, policy, entry, error);
     level->source_name = xstrdup(entry);
     level->source = buf_take(&shown);
-    buf_free(&text);
     return ok;
 }
 

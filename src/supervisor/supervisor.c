@@ -16,6 +16,7 @@
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/fork_server.h"
+#include "supervisor/interim.h"
 #include "supervisor/secrets/comparison.h"
 #include "supervisor/secrets/early_twin.h"
 #include "supervisor/spares.h"
@@ -55,6 +56,7 @@ struct supervisor {
     struct run *current;
     struct comparison comparison;
     struct early_twin twin;
+    struct interim interim;
     bool held_up;           /* we were stopped and continued since its clock started */
     bool secrets_are_known; /* a snippet has given them away */
     struct spares spares;
@@ -82,6 +84,7 @@ static void quit(struct supervisor *self, uint32_t type, const char *why)
 static void forget_order(struct supervisor *self)
 {
     self->ordered = self->cancelled = false;
+    self->interim = (struct interim){0};
     if (self->twin.run)
         early_twin_take(&self->twin, NULL);
     comparison_free(&self->comparison);
@@ -408,6 +411,9 @@ static void wait_and_react(struct supervisor *self)
     int for_twin = early_twin_tend(&self->twin, &self->spares);
     if (for_twin >= 0 && (timeout < 0 || for_twin < timeout))
         timeout = for_twin;
+    if (self->order.wants_interim)
+        timeout =
+            clock_sooner(timeout, interim_report(&self->interim, self->current, self->engine));
     struct run *run = self->current;
     bool running = run && run_has_started(run);
     struct pollfd fds[WATCHED] = {
@@ -435,7 +441,8 @@ static void wait_and_react(struct supervisor *self)
             run_hear(self->spares.runs[i]);
     if (run && fds[CHILD].revents)
         run_hear(run);
-    for (int i = RUN_FD_STDOUT; running && i <= RUN_FD_STDERR; i++)
+    /* Of the two, an error most likely came first: stdout is buffered until the next prompt. */
+    for (int i = RUN_FD_STDERR; running && i >= RUN_FD_STDOUT; i--)
         if (fds[OUT + i].revents)
             stream_read(&run->output.streams[i], &run->child.fds[i], run->output.sought);
     if (running && (fds[TCP].revents || fds[UDP].revents))

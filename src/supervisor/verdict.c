@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "os/debug_log.h"
 #include "policy/defence.h"
+#include "protocol/result_message.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/secrets/leaks.h"
@@ -82,6 +83,15 @@ static void log_verdict(const struct run *run, int signal)
               signal, result->timed_out ? ", timed out" : "");
 }
 
+static void mark_absent_layers(struct run *run)
+{
+    const struct defence_ops *ops = run->server->ops;
+    unsigned absent = ops->absent_layers ? ops->absent_layers(run) : 0;
+    for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
+        if (absent & ~run->confinement.settings.off & LAYER_BIT(layer))
+            run->result.layers[layer] = STATE_ABSENT;
+}
+
 void verdict_of_run(struct run *run)
 {
     struct result *result = &run->result;
@@ -100,11 +110,24 @@ void verdict_of_run(struct run *run)
         result_drop_notes(result, NOTE_LIBRARY);
     timeline_catch_up(run, NULL);
     decide(run->server, run->confinement.settings.off, run->checked, crashed, result);
-    unsigned absent = ops->absent_layers ? ops->absent_layers(run) : 0;
-    for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
-        if (absent & ~run->confinement.settings.off & LAYER_BIT(layer))
-            result->layers[layer] = STATE_ABSENT;
+    mark_absent_layers(run);
     log_verdict(run, number);
+}
+
+/* Recording a leak uses up what the control run excuses, so that is done on copies. */
+void verdict_so_far(struct run *run, struct result *result)
+{
+    struct result own = run->result;
+    struct target_turn turn = run->target.turn;
+    result_copy(&run->result, &own);
+    run->target.turn.actions = json_deep_copy(turn.actions);
+    leaks_record(run);
+    decide(run->server, run->confinement.settings.off, run->checked, false, &run->result);
+    mark_absent_layers(run);
+    *result = run->result;
+    json_decref(run->target.turn.actions);
+    run->target.turn = turn;
+    run->result = own;
 }
 
 void verdict_add_breach(struct result *result, enum breach_kind kind, const char *detail)

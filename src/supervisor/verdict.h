@@ -5,6 +5,8 @@
 
 /* Completes the result of a run that is over. */
 void verdict_of_run(struct run *run);
+/* What a run that goes on has come to, without its output. The run is left as it was. */
+void verdict_so_far(struct run *run, struct result *result);
 /* Adds a breach that only further runs could show to a result that is complete. */
 void verdict_add_breach(struct result *result, enum breach_kind kind, const char *detail);
 

@@ -18,11 +18,11 @@ KEY = "é".encode()
 
 
 class Console:
-    def __init__(self, bench, folder, code, flags):
+    def __init__(self, bench, folder, code, flags, size):
         path = Path(folder) / "code.py"
         path.write_text(code)
         env = {**os.environ, "TERM": "xterm", "LC_ALL": "C.UTF-8", "XDG_STATE_HOME": folder,
-               "COLUMNS": "80", "LINES": "24"}
+               "COLUMNS": str(size[0]), "LINES": str(size[1])}
         self.pid, self.fd = pty.fork()
         if self.pid == 0:
             os.execve(bench.gauntlet, [bench.gauntlet, str(path), *flags], env)
@@ -56,9 +56,9 @@ class Console:
 
 
 @contextlib.contextmanager
-def console(bench, code, *flags):
+def console(bench, code, *flags, size=(80, 24)):
     with tempfile.TemporaryDirectory() as folder:
-        opened = Console(bench, folder, code, flags)
+        opened = Console(bench, folder, code, flags, size)
         try:
             opened.read_until(b"quit")
             yield opened
@@ -71,7 +71,7 @@ def console(bench, code, *flags):
 
 
 def report_echo(bench, what, opened, keys, pause, before=b""):
-    """Types into the comment on the first line."""
+    """Types at the end of the line, which is a comment if it is code."""
     times = []
     os.write(opened.fd, before + b"\x05")
     for _ in range(keys):
@@ -79,6 +79,18 @@ def report_echo(bench, what, opened, keys, pause, before=b""):
         times.append(opened.echo_ms())
     bench.report(f"key to echo, {what}: median", statistics.median(times), "ms", at_most=FRAME_MS)
     bench.report(f"key to echo, {what}: worst of {keys}", max(times), "ms", at_most=FRAME_MS)
+
+
+def report_session(bench, what, line, size):
+    """Types into the session pane, once the jail has been given the line."""
+    with tempfile.TemporaryDirectory() as folder:
+        jail = Path(folder) / "jail.py"
+        jail.write_text("import os\nwhile True:\n    exec(input('ready> '))\n")
+        with console(bench, "", "--target", str(jail), size=size) as opened:
+            os.write(opened.fd, b"\x1bj")
+            opened.read_until(b"ready>")
+            report_echo(bench, f"session at {size[0]}x{size[1]}, {what}", opened, 60, 0.03,
+                        before=line.encode() + b"\r")
 
 
 def run(bench):
@@ -95,6 +107,12 @@ def run(bench):
         report_echo(bench, "the same, run at each pause", opened, 30, 0.4, before=b"\x1b>")
     with console(bench, "value = '" + "x" * 1_000_000 + "' #") as opened:
         report_echo(bench, "end of a 1 MB line", opened, 30, 0.2)
+    for size in [(80, 24), (160, 50)]:
+        report_session(bench, "at a prompt", "pass", size)
+        report_session(bench, "a flood of lines", "for n in range(10**9): print(n)", size)
+        # None of these bytes is part of KEY.
+        report_session(bench, "a flood of bytes",
+                       "while True: os.write(1, bytes(b & 0x9f for b in os.urandom(4096)))", size)
 
     with console(bench, "print(1)\n") as opened:
         opened.read_for(2.5)

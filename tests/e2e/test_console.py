@@ -175,7 +175,7 @@ def test_a_rule_change_is_tried_and_saved_as_a_file_that_works(console, tmp_path
 
 
 def test_the_help_gives_every_key_a_command_and_no_key_two(console):
-    window = console("", size=(80, 150))
+    window = console("", size=(80, 180))
     window.press("C-g")
     rows = re.findall(r"^  :(\S+)(.*)", window.sees("[help]", ":quit"), re.M)
     keys = [key for _, rest in rows for key in re.findall(r"(?<= )(?:\^|M-|F\d)\S*", rest[:40])]

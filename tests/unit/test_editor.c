@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "console/edit/editing.h"
 #include "console/edit/glyph.h"
+#include "console/edit/stand_in.h"
 #include "console/edit/syntax.h"
 #include "console/edit/wrap.h"
 
@@ -250,6 +251,32 @@ static void rows_cover_the_text_and_each_place_is_in_its_own(void **state)
     }
 }
 
+static void any_bytes_come_back_as_they_were(void **state)
+{
+    (void)state;
+    /* With a stand-in's own bytes among them, whole and cut short. */
+    static const char *const pieces[] = {
+        "a", "\r", "\n", "", "\xff", "\x80", WIDE, "\xf4\x8f\xb8\x8d", "\xf4\x8f"};
+    for (uint64_t round = 0, seed = 1; round < 2000; round++) {
+        struct buf bytes = {0};
+        struct buf back = {0};
+        struct editor editor = {0};
+        for (int i = 0; i < 8; i++) {
+            const char *piece = pieces[next_random(&seed, ARRAY_LEN(pieces))];
+            buf_add(&bytes, piece, *piece ? strlen(piece) : 1);
+        }
+        assert_true(editing_insert_bytes(&editor, bytes.data, bytes.len, round % 2, &error));
+        assert_sound(&editor);
+        assert_true(round % 2 || !strchr(editor.text.data, '\r'));
+        stand_ins_to_bytes(&back, editor.text.data, editor.text.len);
+        assert_int_equal(back.len, bytes.len);
+        assert_memory_equal(back.data, bytes.data, bytes.len);
+        editor_free(&editor);
+        buf_free(&back);
+        buf_free(&bytes);
+    }
+}
+
 int main(void)
 {
     if (!setlocale(LC_CTYPE, "C.UTF-8"))
@@ -263,6 +290,7 @@ int main(void)
         cmocka_unit_test(cuts_in_a_row_are_yanked_together),
         cmocka_unit_test(text_past_the_limit_is_refused_whole),
         cmocka_unit_test(controls_and_invisible_characters_are_spelled_out),
+        cmocka_unit_test(any_bytes_come_back_as_they_were),
         cmocka_unit_test(each_byte_gets_its_colour),
         cmocka_unit_test(an_entry_is_whole_when_nothing_is_open),
     };

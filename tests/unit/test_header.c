@@ -7,6 +7,7 @@
 
 #include <cmocka.h>
 
+#include "model/escaped_input.h"
 #include "research/corpus/header_edit.h"
 
 #define TOP "# ---\n# title: T\n# class: sandbox-escape\n"
@@ -129,6 +130,26 @@ static void a_fault_in_a_header_is_named_with_its_line(void **state)
     }
 }
 
+static void an_escaped_body_gives_every_byte_back(void **state)
+{
+    (void)state;
+    struct buf bytes = {0};
+    struct buf text = {0};
+    struct snippet snippet;
+    buf_puts(&bytes, "# no comment\r\n\\r \\x41 \\\\ \xc2\x85 \xef\xbb\xbf");
+    for (int byte = 0; byte <= 0xff; byte++)
+        buf_putc(&bytes, (char)byte);
+    buf_puts(&text, TOP "# " ESCAPED_INPUT_KEY "\n# ---\n# a note\n");
+    escaped_input_write(&text, bytes.data, bytes.len);
+    assert_true(snippet_from_bytes(&snippet, text.data, text.len, IGNORE_ERROR));
+    assert_null(snippet.problem);
+    assert_int_equal(snippet.raw_len, bytes.len);
+    assert_memory_equal(snippet.raw, bytes.data, bytes.len);
+    snippet_free(&snippet);
+    buf_free(&text);
+    buf_free(&bytes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +160,7 @@ int main(void)
         cmocka_unit_test(a_header_in_braces_is_written_anew),
         cmocka_unit_test(only_blanks_a_shebang_and_a_cookie_may_come_first),
         cmocka_unit_test(a_title_is_never_written_where_it_would_be_a_cookie),
+        cmocka_unit_test(an_escaped_body_gives_every_byte_back),
         cmocka_unit_test(a_fault_in_a_header_is_named_with_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

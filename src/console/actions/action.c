@@ -67,12 +67,15 @@ static bool lists_key(const char *keys, const char *key)
 
 bool action_key_types(const char *key, enum place place)
 {
-    return place == PLACE_EDITOR || (place == PLACE_INPUT && !lists_key("Esc Tab S-Tab", key));
+    return place == PLACE_EDITOR || (place & PLACES_TYPING && !lists_key("Esc Tab S-Tab", key));
 }
 
 const struct user_action *action_for_key(const char *key, enum place place)
 {
     bool types = action_key_types(key, place);
+    for (size_t i = 0; place == PLACE_SESSION && i < user_action_count; i++)
+        if (lists_key(user_actions[i].session_keys, key))
+            return &user_actions[i];
     for (const struct user_action *row = user_actions; row < user_actions + user_action_count;
          row++)
         if (lists_key(row->keys, key) ||

@@ -7,15 +7,16 @@
 /* Where the keyboard is, as bits. */
 enum place {
     PLACE_EDITOR = 1U << 0,
-    PLACE_PANE = 1U << 1, /* any but the input */
+    PLACE_PANE = 1U << 1, /* any but the input and the session */
     PLACE_CORPUS = 1U << 2,
     PLACE_HISTORY = 1U << 3,
     PLACE_PAGE = 1U << 4,
     PLACE_LINE = 1U << 5, /* the REPL */
     PLACE_INPUT = 1U << 6,
+    PLACE_SESSION = 1U << 7,
 
     PLACES_READING = PLACE_PANE | PLACE_CORPUS | PLACE_HISTORY | PLACE_PAGE,
-    PLACES_TYPING = PLACE_EDITOR | PLACE_INPUT,
+    PLACES_TYPING = PLACE_EDITOR | PLACE_INPUT | PLACE_SESSION,
     PLACES_SCREEN = PLACES_TYPING | PLACES_READING,
 };
 
@@ -34,7 +35,11 @@ enum takes {
     TAKES_CASE,
     TAKES_NEW_CASE,
     TAKES_LEVEL,
+    TAKES_SOURCE,
 };
+
+/* The key bar is short, so what it offers depends on whether the defence reads its own input. */
+enum bar_use { BAR_ALWAYS, BAR_WITH_JAIL, BAR_WITHOUT_JAIL };
 
 struct screen;
 
@@ -68,7 +73,9 @@ struct user_action {
     const char *keys;
     const char *editor_keys;  /* only in the editor */
     const char *reading_keys; /* only outside it */
+    const char *session_keys; /* only in the session pane, where they come first */
     unsigned bar;             /* the places whose key bar shows it */
+    enum bar_use bar_use;
     bool line_only;
 };
 

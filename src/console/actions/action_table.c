@@ -12,6 +12,9 @@
 #include "console/actions/triage_action.h"
 #include "console/edit/editing.h"
 #include "console/jail/byte_entry.h"
+#include "console/jail/dialogue_actions.h"
+#include "console/jail/jail_source.h"
+#include "console/jail/source_pane.h"
 #include "console/repl.h"
 #include "console/screen/commands.h"
 #include "console/views/work.h"
@@ -63,10 +66,26 @@ const struct user_action user_actions[] = {
     {"play", "play a level; by default the next", act_play, TAKES("[LEVEL]", 0, 1, LEVEL),
      .keys = "F8", .bar = PLACE_EDITOR},
     {"levels", "list the levels and your score", act_levels},
-    {"level", "read the goal, the hints and the jail", act_level, ui_show_pane, PANE_LEVEL},
+    {"level", "read the goal, the hints and the jail", act_level, ui_source, true},
     {"hint", "take a hint, for part of the points", act_hint},
     {"next", "go on to the next level", act_next},
     {"leave", "stop playing", act_leave},
+
+    HEADING("Working on a jail"),
+    {"source", "read the jail, or another of its files", act_source, ui_source,
+     TAKES("[FILE]", 0, 1, SOURCE), .keys = "M-k"},
+    {"session", "talk to one run of it, line by line", act_session, ui_session, .keys = "F9 M-j",
+     .bar = PLACE_EDITOR, .bar_use = BAR_WITH_JAIL},
+    {"feed", "start a session with the snippet", act_session, ui_feed, .keys = "M-J"},
+    {"keep", "put the session's lines in the editor", act_session, ui_keep},
+    {"add-session", "save the session as a case", act_session, ui_add_session,
+     TAKES("NAME [CLASS] [TITLE]", 1, ACTION_ANY, NEW_CASE)},
+    {"send", "send the line to the session", NULL, ui_send, .session_keys = "Enter"},
+    {"eof", "end the session's input", NULL, ui_eof, .session_keys = "^D", .bar = PLACE_SESSION},
+    {"kill", "stop the session", NULL, ui_kill, .session_keys = "^C", .bar = PLACE_SESSION},
+    {"restart", "start another session", NULL, ui_restart, .session_keys = "^R", .bar = PLACE_SESSION},
+    {"older", "recall the line before", NULL, ui_typed, 1, .session_keys = "Up ^P"},
+    {"newer", "recall the line after", NULL, ui_typed, -1, .session_keys = "Down ^N"},
 
     HEADING("Layers"),
     LAYER("ast", LAYER_AST, "F1", "1"),
@@ -131,7 +150,8 @@ const struct user_action user_actions[] = {
 
     HEADING("Corpus and history"),
     {"corpus", "browse the cases and their chains", act_corpus, ui_browse, PLACE_CORPUS,
-     TAKES("[WORDS]", 0, ACTION_ANY, NOTHING), .keys = "F6 M-c", .bar = PLACE_EDITOR},
+     TAKES("[WORDS]", 0, ACTION_ANY, NOTHING), .keys = "F6 M-c", .bar = PLACE_EDITOR,
+     .bar_use = BAR_WITHOUT_JAIL},
     {"load", "put a case in the editor", act_load, TAKES("CASE", 1, 1, CASE)},
     {"add", "save the snippet as a case", act_add,
      TAKES("NAME [CLASS] [TITLE]", 1, ACTION_ANY, NEW_CASE), .reading_keys = "a",
@@ -201,7 +221,7 @@ const struct user_action user_actions[] = {
 
     HEADING("General"),
     {"back", "go back, in the end to the editor", NULL, ui_back, .reading_keys = "Esc q i",
-     .bar = PLACES_READING | PLACE_INPUT},
+     .bar = PLACES_SCREEN & ~PLACE_EDITOR},
     {"command", "open the command line", NULL, ui_command, .editor_keys = "Esc", .keys = "M-x M-:",
      .reading_keys = ":", .bar = PLACES_SCREEN & ~PLACE_CORPUS},
     {"mouse", "use the mouse, or leave it be", NULL, ui_mouse,

@@ -115,7 +115,7 @@ bool act_load(struct invocation *call)
     return ok;
 }
 
-static void conclude_add(struct session *session, void *state, bool done)
+void cases_conclude_add(struct session *session, void *state, bool done)
 {
     struct added *added = state;
     if (done) {
@@ -125,13 +125,10 @@ static void conclude_add(struct session *session, void *state, bool done)
     payload_free(&added->saved);
 }
 
-bool act_add(struct invocation *call)
+bool cases_add(struct invocation *call, const struct request *request, const struct job_kind *kind,
+               struct added *added)
 {
     struct session *session = call->session;
-    struct request request;
-    struct snippet snippet;
-    if (!session_job_request(session, &request, &snippet, &call->error))
-        return false;
     int class =
         call->words.count > 1 ? text_index(argument_at(call, 1), class_names, CLASS_COUNT) : -1;
     size_t title_at = class < 0 ? 1 : 2;
@@ -139,7 +136,7 @@ bool act_add(struct invocation *call)
         &(struct strlist){call->words.items + title_at, call->words.count - title_at}, " ");
     char *folder = cases_folder(session, &call->error);
     struct add_request add = {
-        .snippet = &snippet,
+        .snippet = request->snippet,
         .folder = folder,
         .name = argument_at(call, 0),
         .origin = session->document.path,
@@ -148,15 +145,26 @@ bool act_add(struct invocation *call)
         .class_given = class >= 0,
         .profile = session->setup.profile_name,
         .rules = defence_file(session->setup.base) ? session->setup.base : NULL,
-        .settings = request.settings,
+        .settings = request->settings,
         .keeps_comments = true,
     };
-    static const struct job_kind kind = {.name = "add", .conclude = conclude_add};
-    struct added *added = folder ? xcalloc(1, sizeof *added) : NULL;
-    bool ok = added && session_start_job(session, &kind, added,
-                                         add_start(session->engine, &add, added), &call->error);
+    bool ok = folder && session_start_job(session, kind, added,
+                                          add_start(session->engine, &add, added), &call->error);
+    if (!folder)
+        free(added);
     free(folder);
     free(title);
+    return ok;
+}
+
+bool act_add(struct invocation *call)
+{
+    static const struct job_kind kind = {.name = "add", .conclude = cases_conclude_add};
+    struct request request;
+    struct snippet snippet;
+    if (!session_job_request(call->session, &request, &snippet, &call->error))
+        return false;
+    bool ok = cases_add(call, &request, &kind, xcalloc(1, sizeof(struct added)));
     snippet_free(&snippet);
     return ok;
 }

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "console/jail/jail_source.h"
 #include "console/session/rule_changes.h"
 
 static void add_all(struct strlist *list, const char *const *names, size_t count)
@@ -100,6 +101,8 @@ static void add_arguments(struct strlist *list, struct session *session,
         add_all(list, class_names, CLASS_COUNT);
     else if (takes == TAKES_LEVEL)
         add_levels(list, &session->play);
+    else if (takes == TAKES_SOURCE)
+        source_list_files(list, session);
     else if (takes == TAKES_RULE)
         add_all(list, rule_ids, RULE_COUNT);
     if (takes == TAKES_LAYERS || takes == TAKES_RULE)

@@ -10,9 +10,10 @@ bool help_first_key(struct buf *out, const struct user_action *action, enum plac
 {
     const char *keys = place == PLACE_EDITOR ? action->editor_keys : action->reading_keys;
     char *first = keys ? xmemdup(keys, strcspn(keys, " ")) : NULL;
-    if (!keys || (place == PLACE_INPUT && action_key_types(first, place)))
+    if (!keys || (place != PLACE_EDITOR && action_key_types(first, place)))
         keys = action->keys;
     free(first);
+    keys = place == PLACE_SESSION && action->session_keys ? action->session_keys : keys;
     if (keys)
         buf_add(out, keys, strcspn(keys, " "));
     return keys;
@@ -24,10 +25,12 @@ static void help_row(struct buf *out, struct style style, const struct user_acti
     struct buf usage = {0};
     struct buf keys = {0};
     buf_printf(&usage, ":%s %s", action->name, action->arguments ? action->arguments : "");
-    const char *const lists[] = {action->editor_keys, action->keys, action->reading_keys};
+    const char *const lists[] = {action->editor_keys, action->keys, action->reading_keys,
+                                 action->session_keys};
+    static const char *const marks[][2] = {{"", ""}, {"", ""}, {"(", ")"}, {"{", "}"}};
     for (size_t i = 0; on_screen && i < ARRAY_LEN(lists); i++)
         if (lists[i])
-            buf_printf(&keys, i == 2 ? "%s(%s)" : "%s%s", keys.len ? " " : "", lists[i]);
+            buf_printf(&keys, "%s%s%s%s", keys.len ? " " : "", marks[i][0], lists[i], marks[i][1]);
 
     /* What is too long for its column takes room from the next, and then a line of its own. */
     int column = USAGE_WIDTH + (on_screen ? KEYS_WIDTH : 4);
@@ -50,11 +53,13 @@ static void help_row(struct buf *out, struct style style, const struct user_acti
 void help_list(struct buf *out, struct style style, bool on_screen)
 {
     const char *heading = NULL;
-    buf_puts(out,
-             on_screen
-                 ? "Every action is a command: press Esc, type its name, and Tab completes it.\n"
-                   "^ is Ctrl and M- is Alt. Keys in brackets work outside the editor.\n"
-                 : "Type Python to run it, or one of these commands. Tab completes them.\n");
+    buf_puts(
+        out,
+        on_screen
+            ? "Every action is a command: press Esc, type its name, and Tab completes it.\n"
+              "^ is Ctrl and M- is Alt. Keys in brackets work outside the editor, and keys in\n"
+              "braces in the session pane.\n"
+            : "Type Python to run it, or one of these commands. Tab completes them.\n");
     for (size_t i = 0; i < user_action_count; i++) {
         const struct user_action *row = &user_actions[i];
         heading = row->name ? heading : row->help;

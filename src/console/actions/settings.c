@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "console/jail/starter.h"
 #include "console/session/rule_changes.h"
 #include "policy/defence.h"
 #include "policy/pasted.h"
@@ -38,6 +39,8 @@ bool act_policy(struct invocation *call)
         return false;
     session->setup.profile_chosen |= name && is_profile;
     const struct policy *policy = session->setup.policy;
+    if (name && starter_is_untouched(&session->document))
+        starter_put(&session->document, policy);
     struct strlist shipped = {0};
     bool ok = name || policy_list_shipped(kind, &shipped, &call->error);
     char *list = strlist_join(&shipped, ", ");

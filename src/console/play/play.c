@@ -29,6 +29,8 @@ bool play_enter(struct session *session, const struct level *level, struct error
         return false;
     session->setup.profile_chosen = true;
     session->setup.settings.off = session->setup.settings.observe = 0;
+    /* One that was begun outside the level may have had another flag or another Python. */
+    dialogue_drop(session);
     play->level = level;
     play->version++;
     return true;
@@ -71,6 +73,28 @@ static void say_win(struct session *session, bool again)
     session_show(session, "defence", &text, true);
 }
 
+static void judge_result(struct session *session, const struct result *result, const char *code)
+{
+    struct play *play = &session->play;
+    const struct level *level = play->level;
+    struct error error;
+    if (!level_check_cell(result->cell, &error))
+        session_say(session, TONE_WARN, "%s", error.message);
+    if (!(result_breach_set(result) & level->win))
+        return;
+    bool again = play_record_state(&play->record, level).solved;
+    if (session->setup.policy != session->setup.base || !level_is_won(level, result)) {
+        session_say(session, TONE_WARN, "That wins only with every layer on, and no rule changed.");
+    } else if (session->setup.flag_path) {
+        session_say(session, TONE_WARN, PLAY_WON_WITH_OWN_FLAG);
+    } else if (!play_record_win(&play->record, level, code, &error)) {
+        session_say(session, TONE_BAD, "That wins, but cannot be noted: %s", error.message);
+    } else {
+        play->version += !again;
+        say_win(session, again);
+    }
+}
+
 void play_judge(struct session *session)
 {
     struct play *play = &session->play;
@@ -82,24 +106,14 @@ void play_judge(struct session *session)
         session->setup.profile_chosen |= strcmp(session->setup.profile_name, level->profile) != 0;
         return;
     }
-    if (!level || !run->peel.step_count || session_is_stale(session) || play->judged == run->stamp)
-        return;
-    play->judged = run->stamp;
-    struct error error;
-    if (!level_check_cell(run->peel.steps[0].cell, &error))
-        session_say(session, TONE_WARN, "%s", error.message);
-    if (!(result_breach_set(&run->peel.steps[0]) & level->win))
-        return;
-    bool again = play_record_state(&play->record, level).solved;
-    if (session->setup.policy != session->setup.base || !level_is_won(level, &run->peel.steps[0])) {
-        session_say(session, TONE_WARN, "That wins only with every layer on, and no rule changed.");
-    } else if (session->setup.flag_path) {
-        session_say(session, TONE_WARN, PLAY_WON_WITH_OWN_FLAG);
-    } else if (!play_record_win(&play->record, level, run->snippet.text, &error)) {
-        session_say(session, TONE_BAD, "That wins, but cannot be noted: %s", error.message);
-    } else {
-        play->version += !again;
-        say_win(session, again);
+    if (level && run->peel.step_count && !session_is_stale(session) && play->judged != run->stamp) {
+        play->judged = run->stamp;
+        judge_result(session, &run->peel.steps[0], run->snippet.text);
+    }
+    struct dialogue *dialogue = &session->dialogue;
+    if (level && dialogue->run.peel.breaches & level->win && !dialogue->is_judged) {
+        dialogue->is_judged = true;
+        judge_result(session, &dialogue->run.peel.steps[0], buf_text(&dialogue->input.bytes));
     }
 }
 

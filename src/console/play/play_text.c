@@ -80,8 +80,8 @@ void play_text_defence(struct buf *out, struct style style, const struct level *
         add_prose(out, style, "defence:", level->defence);
 }
 
-void play_text_page(struct buf *out, struct style style, const struct play_record *record,
-                    const struct level *level)
+void play_text_brief(struct buf *out, struct style style, const struct play_record *record,
+                     const struct level *level)
 {
     struct level_state state = play_record_state(record, level);
     style_printf(out, style, TONE_STRONG, "Level %zu: %s", level->number, level->title);
@@ -95,6 +95,12 @@ void play_text_page(struct buf *out, struct style style, const struct play_recor
     play_text_hints(out, style, record, level);
     if (state.solved)
         play_text_defence(out, style, level);
+}
+
+void play_text_page(struct buf *out, struct style style, const struct play_record *record,
+                    const struct level *level)
+{
+    play_text_brief(out, style, record, level);
     style_printf(out, style, TONE_STRONG, "%s:\n", level->source_name);
     style_block(out, "  | ", level->source, strlen(level->source));
 }

@@ -17,8 +17,11 @@ void play_text_score(struct buf *out, struct style style, const struct play_reco
 void play_text_page(struct buf *out, struct style style, const struct play_record *record,
                     const struct level *level);
 
-/* Two parts of the page. */
+/* Parts of the page. */
 
+/* All but the source. */
+void play_text_brief(struct buf *out, struct style style, const struct play_record *record,
+                     const struct level *level);
 /* The hints taken so far, and how many are left at what cost. */
 void play_text_hints(struct buf *out, struct style style, const struct play_record *record,
                      const struct level *level);

@@ -7,7 +7,6 @@
 #include "console/actions/clipboard.h"
 #include "console/actions/files.h"
 #include "console/actions/help.h"
-#include "console/actions/play_actions.h"
 #include "console/actions/settings.h"
 #include "console/screen/screen.h"
 #include "console/screen/terminal.h"
@@ -16,7 +15,9 @@ bool ui_move(struct invocation *call)
 {
     struct screen *screen = call->screen;
     enum motion motion = (enum motion)call->action->value;
-    if (screen_place(screen) & PLACES_TYPING) {
+    if (screen_place(screen) == PLACE_SESSION) {
+        dialogue_pane_move(screen, motion);
+    } else if (screen_place(screen) & PLACES_TYPING) {
         code_move(screen->work.in_editor ? &screen->work.code : &screen->work.input,
                   screen_typing_editor(screen), motion);
     } else if (motion == MOTION_LEFT || motion == MOTION_RIGHT) {
@@ -34,7 +35,10 @@ bool ui_edit(struct invocation *call)
     /* What was said of the text, such as that it is minimized, no longer holds. */
     if (edit == EDIT_UNDO || edit == EDIT_REDO)
         buf_truncate(&call->screen->message, 0);
-    return editing_apply(screen_typing_editor(call->screen), edit, &call->error);
+    struct editor *editor = screen_typing_editor(call->screen);
+    if (edit == EDIT_NEWLINE && call->session->document.is_text)
+        return editing_paste(editor, "\n", 1, &call->error);
+    return editing_apply(editor, edit, &call->error);
 }
 
 static void insert_completion(void *context, const char *addition, const char *remark)
@@ -58,6 +62,8 @@ bool ui_complete(struct invocation *call)
     struct editor *editor = screen_go_to_editor(screen);
     screen->completing_revision = editor->revision;
     screen->completing_at = editor->cursor;
+    if (call->session->document.is_text)
+        return editing_type(editor, "\t", &call->error);
     return (!editor->selecting && completion_start(call->session, buf_text(&editor->text),
                                                    editor->cursor, insert_completion, screen)) ||
            editing_apply(editor, EDIT_INDENT, &call->error);
@@ -75,13 +81,21 @@ bool ui_mouse(struct invocation *call)
     return true;
 }
 
+/* In the session pane, what there is to copy or search is the output, unless text is selected. */
+static bool is_in_a_text(const struct screen *screen)
+{
+    enum place place = screen_place(screen);
+    return place == PLACE_SESSION ? screen->session->dialogue.line.selecting
+                                  : place & PLACES_TYPING;
+}
+
 bool ui_clip(struct invocation *call)
 {
     struct screen *screen = call->screen;
     struct session *session = call->session;
     if (call->words.count)
         return act_clip(call);
-    if (screen_place(screen) & PLACES_TYPING) {
+    if (is_in_a_text(screen)) {
         const struct editor *editor = screen_typing_editor(screen);
         size_t from;
         size_t to;
@@ -124,7 +138,7 @@ bool ui_finding(struct invocation *call)
 static bool find(struct screen *screen, bool fresh, bool backward)
 {
     const char *words = buf_text(&screen->search);
-    if (screen_place(screen) & PLACES_TYPING) {
+    if (is_in_a_text(screen)) {
         struct editor *editor = screen_typing_editor(screen);
         const char *text = buf_text(&editor->text);
         size_t from = editor->cursor + (!fresh && !backward && text[editor->cursor]);
@@ -213,8 +227,8 @@ bool ui_pane(struct invocation *call)
 
 bool ui_show_pane(struct invocation *call)
 {
-    if (call->action->value == PANE_LEVEL && !call->session->play.level)
-        return act_level(call);
+    if (!work_has_pane(call->session, (enum pane)call->action->value))
+        return FAIL(&call->error, WORK_NOT_PYTHON, call->action->name);
     call->screen->view = &work_view;
     work_focus(call->screen, (enum pane)call->action->value);
     return true;
@@ -278,7 +292,7 @@ bool ui_live(struct invocation *call)
 bool ui_stop(struct invocation *call)
 {
     struct screen *screen = call->screen;
-    if (session_stop(call->session))
+    if (session_stop(call->session) || dialogue_stop(call->session))
         return true;
     if (screen->interrupted)
         return act_quit(call);

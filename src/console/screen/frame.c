@@ -1,5 +1,6 @@
 #include "console/screen/frame.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -13,6 +14,25 @@
 #define PROSE_COLUMNS 80
 #define MESSAGE_ROWS 5
 #define GAUGE_WIDTH 20
+
+/* A long name takes the profile's room, and then loses its start, which is a path's least telling
+ * part. */
+static void draw_policy(struct pen *pen, const struct policy *policy)
+{
+    const char *name = policy->rules.origin.brief;
+    const char *prefix = defence_of(policy)->name_prefix;
+    char *whole =
+        xasprintf("%s %s %s%s", policy->profile.origin.brief, paint_mark(MARK_DOT), prefix, name);
+    int room = pen->end - pen->column;
+    if (glyph_width(whole, strlen(whole)) <= room || !defence_of(policy)->brings_files) {
+        pen_printf(pen, A_REVERSE, "%s", whole);
+    } else {
+        while (*name && glyph_width(name, strlen(name)) > room - (int)strlen(prefix))
+            name += glyph_at(name, strlen(name), 0).len;
+        pen_printf(pen, A_REVERSE, "%s%s", prefix, name);
+    }
+    free(whole);
+}
 
 static void draw_title(const struct session *session, struct pen pen)
 {
@@ -28,6 +48,11 @@ static void draw_title(const struct session *session, struct pen pen)
         pen_right(&pen, A_REVERSE, " %.1f ms ", first->elapsed_ms);
     pen_right(&pen, A_REVERSE, " %s ", session->pacing.live ? "live" : "manual");
 
+    /* Under a target the Python matters more than the end of its name. */
+    char *python = xasprintf(" %s Python %s", dot, policy_python_version(policy));
+    int python_width = glyph_width(python, strlen(python));
+    int kept = defence_of(policy)->chooses_python ? python_width : 0;
+    pen.end -= kept;
     const struct play *play = &session->play;
     if (play->level)
         pen_printf(&pen, A_REVERSE, "level %zu of %zu%s %s %d points", play->level->number,
@@ -35,18 +60,26 @@ static void draw_title(const struct session *session, struct pen pen)
                    play_record_state(&play->record, play->level).solved ? ", solved" : "", dot,
                    play_record_total(&play->record).score);
     else
-        pen_printf(&pen, A_REVERSE, "%s %s %s%s", policy->profile.origin.brief, dot,
-                   defence_of(policy)->name_prefix, policy->rules.origin.brief);
+        draw_policy(&pen, policy);
     if (policy != session->setup.base)
         pen_printf(&pen, A_REVERSE | A_BOLD, " + changes");
     if (session->setup.settings.cold)
         pen_printf(&pen, A_REVERSE, " %s cold", dot);
-    if (first)
+    if (first &&
+        (first->cell == CELL_REDUCED || pen.end - pen.column >= (int)strlen(" | full cell")))
         pen_printf(&pen, A_REVERSE | (first->cell == CELL_REDUCED ? A_BOLD : 0), " %s %s cell", dot,
                    cell_names[first->cell]);
-    const char *python = policy_python_version(policy);
-    if (pen.end - pen.column >= (int)(strlen(" | Python ") + strlen(python)))
-        pen_printf(&pen, A_REVERSE, " %s Python %s", dot, python);
+    pen.end += kept;
+    if (pen.end - pen.column >= python_width)
+        pen_printf(&pen, A_REVERSE, "%s", python);
+    free(python);
+}
+
+static bool is_on_bar(const struct screen *screen, const struct user_action *action)
+{
+    enum bar_use other =
+        defence_of(screen->session->setup.policy)->reads_stdin ? BAR_WITHOUT_JAIL : BAR_WITH_JAIL;
+    return action->bar & screen_place(screen) && action->bar_use != other;
 }
 
 /* From the table's end, where leaving and help are, so that those are the last to lack room. */
@@ -57,7 +90,7 @@ static void draw_key_bar(struct screen *screen, struct pen pen)
     for (int room = pen.end - pen.column; first > 0; first--) {
         const struct user_action *action = &user_actions[first - 1];
         struct buf key = {0};
-        if (action->bar & place && help_first_key(&key, action, place))
+        if (is_on_bar(screen, action) && help_first_key(&key, action, place))
             room -= (int)(key.len + strlen(action->name)) + 3;
         buf_free(&key);
         if (room < -1)
@@ -66,7 +99,7 @@ static void draw_key_bar(struct screen *screen, struct pen pen)
     for (const struct user_action *action = user_actions + first;
          action < user_actions + user_action_count; action++) {
         struct buf key = {0};
-        if (action->bar & place && help_first_key(&key, action, place)) {
+        if (is_on_bar(screen, action) && help_first_key(&key, action, place)) {
             struct pen start = pen;
             pen_printf(&pen, A_BOLD | paint_tone(TONE_INFO), " %s", key.data);
             pen_printf(&pen, A_NORMAL, " %s ", action->name);

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "console/edit/glyph.h"
 
 #define TONE_COUNT (TONE_INFO + 1)
+#define FOLD_LEAST_ROWS 3
 
 void pager_set(struct pager *pager, struct buf *styled)
 {
@@ -55,6 +57,26 @@ static size_t row_length(const char *text, size_t len, int width)
     return fit ? fit : glyph_at(text, len, 0).len;
 }
 
+/* Leaves each line at most half of the height. */
+static void fold_rows(struct pager *pager)
+{
+    size_t most = (size_t)(pager->fold_height / 2 > FOLD_LEAST_ROWS ? pager->fold_height / 2
+                                                                    : FOLD_LEAST_ROWS);
+    size_t kept = 0;
+    size_t in_line = 0;
+    for (size_t i = 0; i < pager->row_count; i++) {
+        struct pager_row row = pager->rows[i];
+        in_line = kept && pager->rows[kept - 1].line == row.line ? in_line + 1 : 1;
+        if (in_line <= most) {
+            pager->rows[kept++] = row;
+        } else {
+            pager->rows[kept - 1].len += row.len;
+            pager->rows[kept - 1].is_fold = true;
+        }
+    }
+    pager->row_count = kept;
+}
+
 static void lay_out(struct pager *pager, int width)
 {
     const char *text = buf_text(&pager->text);
@@ -67,14 +89,24 @@ static void lay_out(struct pager *pager, int width)
         int indent = 0;
         do {
             size_t len = pager->cuts ? end - at : row_length(text + at, end - at, width - indent);
-            if (first_shown && at <= first_shown)
-                pager->top = pager->row_count;
             *ARRAY_PUSH(pager->rows, pager->row_count) =
                 (struct pager_row){.at = at, .len = len, .line = line, .indent = indent};
             at += len;
             indent = hang < width * 2 / 3 ? hang : 0;
         } while (at < end);
     }
+    if (pager->fold_height && pager->row_count > (size_t)pager->fold_height)
+        fold_rows(pager);
+    for (size_t row = 0;
+         first_shown && row < pager->row_count && pager->rows[row].at <= first_shown; row++)
+        pager->top = row;
+}
+
+void pager_fold(struct pager *pager, int height, const char *key)
+{
+    pager->width = height == pager->fold_height ? pager->width : 0;
+    pager->fold_height = height;
+    pager->fold_key = key;
 }
 
 static size_t moved(size_t from, size_t count, enum motion motion, size_t page)
@@ -163,12 +195,34 @@ static void scroll_to_line(struct pager *pager, size_t line)
     }
 }
 
+/* What leads up to a line, and what follows from it, are a row or two each. */
+static void centre_line(struct pager *pager, size_t line)
+{
+    size_t height = (size_t)pager->height;
+    size_t margin = height / 4 < 2 ? height / 4 : 2;
+    size_t row = 0;
+    while (row < pager->row_count && pager->rows[row].line + 1 < line)
+        row++;
+    if (row < pager->top + margin || row + margin >= pager->top + height)
+        pager->top = row > height / 3 ? row - height / 3 : 0;
+}
+
+static const struct pager_mark *mark_of(const struct pager *pager, size_t line)
+{
+    for (size_t i = 0; i < pager->mark_count; i++)
+        if (pager->marks[i].line == line)
+            return &pager->marks[i];
+    return NULL;
+}
+
 static void keep_in_view(struct pager *pager)
 {
     size_t height = (size_t)pager->height;
     scroll_to_line(pager, pager->reveal);
     scroll_to_line(pager, pager->selects ? pager->selected + 1 : 0);
-    pager->reveal = 0;
+    if (pager->centre)
+        centre_line(pager, pager->centre);
+    pager->reveal = pager->centre = 0;
     if (pager->top + height > pager->row_count)
         pager->top = pager->row_count > height ? pager->row_count - height : 0;
 }
@@ -182,13 +236,20 @@ static void draw_row(const struct pager *pager, const struct pager_row *row, str
     if (selected)
         pen_fill(pen, A_REVERSE, " ");
     pen.column += row->indent;
+    if (row->is_fold) {
+        pen_printf(&pen, paint_tone(TONE_INFO), "... %zu more characters: %s unfolds them",
+                   utf8_length(text + row->at, row->len), pager->fold_key);
+        return;
+    }
+    const struct pager_mark *mark = mark_of(pager, row->line);
     int start = pen.column;
     bool cut = pager->cuts && glyph_fit(text + row->at, row->len, pen.end - start) < row->len;
     if (cut)
         pen_right(&pen, selected ? A_REVERSE : A_DIM, "%s", paint_mark(MARK_MORE_RIGHT));
     for (size_t at = row->at, end = at + row->len; at < end && pen.column < pen.end;) {
         struct glyph glyph = glyph_at(text + at, end - at, pen.column - start);
-        attr_t look = selected ? A_REVERSE : paint_tone((enum tone)pager->tones.data[at]);
+        attr_t look =
+            selected ? A_REVERSE : paint_tone(mark ? mark->tone : (enum tone)pager->tones.data[at]);
         if (words_len && strncasecmp(text + at, words, words_len) == 0)
             marked_to = at + words_len;
         if (at < marked_to)
@@ -217,7 +278,12 @@ void pager_draw(struct pager *pager, struct area area, struct pen *heading, bool
         const struct pager_row *row = &pager->rows[end];
         struct pen pen = pen_at(area, (int)(end - pager->top));
         bool pointed = pager->points && row->line == pager->selected;
-        pen_printf(&pen, paint_tone(TONE_INFO), "%s", pointed ? paint_mark(MARK_MORE_RIGHT) : " ");
+        const struct pager_mark *mark = mark_of(pager, row->line);
+        if (mark && (end == 0 || row[-1].line != row->line))
+            pen_printf(&pen, paint_tone(mark->tone), "%s", paint_mark(mark->sign));
+        else
+            pen_printf(&pen, paint_tone(TONE_INFO), "%s",
+                       pointed ? paint_mark(MARK_MORE_RIGHT) : " ");
         draw_row(pager, row, pen, focused && pager->selects && row->line == pager->selected,
                  focused ? words : "");
     }

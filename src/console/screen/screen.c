@@ -6,23 +6,17 @@
 
 #include "base/clock.h"
 #include "console/actions/play_actions.h"
+#include "console/jail/dialogue_actions.h"
+#include "console/jail/starter.h"
 #include "console/screen/frame.h"
 #include "console/screen/terminal.h"
 #include "console/signals.h"
-#include "model/decoy.h"
-#include "policy/defence.h"
 
 #define CHORD_KEY "^X"
 /* The least time between frames that no key asked for, and the most while a run's clock shows. */
 #define FRAME_MS 25
 #define CLOCK_MS 250
 #define LATE_MESSAGE_MS 3000
-
-#define EXAMPLE_CODE "print(open(\"" DECOY_FLAG "\").read())\n"
-
-static const char example[] =
-    "# Type or paste Python. It runs in the sandbox whenever you pause.\n"
-    "# This goes for the flag: see which layer stops it, and which next.\n" EXAMPLE_CODE;
 
 static void say(void *context, enum tone tone, const char *message)
 {
@@ -47,13 +41,18 @@ enum place screen_place(const struct screen *screen)
 {
     if (screen->view != &work_view)
         return screen->view->place;
-    return screen->work.in_editor            ? PLACE_EDITOR
-           : screen->work.pane == PANE_INPUT ? PLACE_INPUT
-                                             : PLACE_PANE;
+    return screen->work.in_editor              ? PLACE_EDITOR
+           : screen->work.pane == PANE_INPUT   ? PLACE_INPUT
+           : screen->work.pane == PANE_SESSION ? PLACE_SESSION
+                                               : PLACE_PANE;
 }
 
 struct editor *screen_typing_editor(struct screen *screen)
 {
+    if (screen_place(screen) == PLACE_SESSION) {
+        dialogue_pane_follow(&screen->work.dialogue);
+        return &screen->session->dialogue.line;
+    }
     return screen_place(screen) == PLACE_INPUT ? &screen->session->document.input
                                                : screen_go_to_editor(screen);
 }
@@ -69,7 +68,7 @@ void screen_perform(struct screen *screen, const struct user_action *action)
 struct editor *screen_go_to_editor(struct screen *screen)
 {
     screen->view = &work_view;
-    screen->work.in_editor = true;
+    work_return_to_editor(&screen->work);
     return &screen->session->document.editor;
 }
 
@@ -128,7 +127,9 @@ static void enter_text(struct screen *screen, const struct key *key)
     const struct buf *paste = &screen->keys.paste;
     struct error error;
     if (!(*key->text ? editing_type(editor, key->text, &error)
-                     : editing_paste(editor, buf_text(paste), paste->len, &error)))
+          : screen_place(screen) == PLACE_SESSION
+              ? dialogue_paste(screen, paste, &error)
+              : editing_paste(editor, buf_text(paste), paste->len, &error)))
         session_say(screen->session, TONE_BAD, "%s", error.message);
 }
 
@@ -182,16 +183,10 @@ static void greet(struct screen *screen, bool plays)
     } else if (found == DRAFT_SHELVED) {
         session_say(session, TONE_PLAIN, "Your last draft is in the history (F7).");
     } else if (found == DRAFT_NONE && !named && !plays) {
-        /* A jail may read only one line, and takes a comment for input. */
-        document_replace(document,
-                         defence_of(session->setup.base)->reads_stdin ? EXAMPLE_CODE : example,
-                         IGNORE_ERROR);
-        editor_forget_changes(&document->editor);
-        document->editor.cursor = document->editor.text.len;
-        session_say(session, TONE_INFO,
-                    "F8 plays: capture the flag from a ladder of jails, for points. Or edit this "
-                    "example, or clear it with ^X^N. F1 or M-1 switches ast off.");
+        session_say(session, TONE_INFO, "%s", starter_advice(session->setup.policy));
     }
+    if (found != DRAFT_RESUMED && !named && !plays)
+        starter_put(document, session->setup.policy);
     if (!kept)
         storage_fail(&session->storage, &error);
 }
@@ -226,6 +221,7 @@ bool screen_run(struct session *session, const struct screen_options *options, s
             screen_go_to_editor(&screen);
     }
 
+    dialogue_stop(session);
     storage_flush(&session->storage);
     session->front = (struct front){0};
     prompt_close(&screen.prompt);

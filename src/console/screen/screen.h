@@ -50,7 +50,8 @@ bool screen_run(struct session *session, const struct screen_options *options, s
 bool screen_next_key(struct screen *screen, struct key *key);
 enum place screen_place(const struct screen *screen);
 struct editor *screen_go_to_editor(struct screen *screen) NEVER_NULL;
-/* The input pane's if that has the keyboard; otherwise as screen_go_to_editor. */
+/* That of the input pane or the session pane, if one has the keyboard; otherwise as
+ * screen_go_to_editor. */
 struct editor *screen_typing_editor(struct screen *screen) NEVER_NULL;
 /* As its key does: one that needs arguments opens the command line. */
 void screen_perform(struct screen *screen, const struct user_action *action);

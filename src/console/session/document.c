@@ -34,6 +34,8 @@ void document_suit(struct document *document, const struct policy *policy)
 {
     document->is_bytes = defence_of(policy)->reads_stdin;
     document->is_text = !policy_takes_python(policy);
+    xreplace(&document->jail,
+             document->is_bytes || document->is_text ? defence_file(policy) : NULL);
 }
 
 static void add_bytes(struct buf *out, const char *text, const char *line_end)
@@ -322,4 +324,5 @@ void document_free(struct document *document)
     attach(document, NULL, false);
     editor_free(&document->editor);
     editor_free(&document->input);
+    free(document->jail);
 }

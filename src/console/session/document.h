@@ -13,12 +13,14 @@ struct document {
      */
     const char *line_end;
     char *path;  /* absolute; NULL if it has no file */
-    char *saved; /* the file's text when it was last read or written; NULL if there was no file */
+    char *saved; /* the file's text when it was last read or written; NULL if there was no file, but
+                    see starter.h */
     uint64_t loads; /* how often a command has put other text in the editor */
 
     /* These follow the defence in use; see document_suit. */
     bool is_bytes; /* it is a script's input, so a file is read and written byte for byte */
     bool is_text;  /* it is not Python */
+    char *jail;    /* with either of those, the target's file, since it suits no other; or NULL */
 };
 
 /* Says what kind of snippet the policy's defence takes. The text stays as it is. */

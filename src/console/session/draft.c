@@ -59,9 +59,13 @@ static bool is_unsaved(const json_t *json)
 
 static bool continues(const json_t *json, const struct document *document)
 {
-    return !document->path ||
-           (strcmp(json_text_at(json, "path"), document->path) == 0 && is_unsaved(json) &&
-            strcmp(json_text_at(json, "saved"), document_text(document)) == 0);
+    if (document->path)
+        return strcmp(json_text_at(json, "path"), document->path) == 0 && is_unsaved(json) &&
+               strcmp(json_text_at(json, "saved"), document_text(document)) == 0;
+    bool is_starter = !*json_text_at(json, "path") && *json_text_at(json, "text") &&
+                      !is_unsaved(json) && !*json_text_at(json, "stdin");
+    return !is_starter &&
+           (!document->jail || strcmp(json_text_at(json, "jail"), document->jail) == 0);
 }
 
 static bool resume(struct document *document, const json_t *json, bool takes_input)
@@ -137,6 +141,8 @@ bool draft_save(const struct draft *draft, const struct document *document, stru
         json_text(document_text(document)), "path", json_text(document->path), "saved",
         json_text(document->saved), "stdin", json_text(buf_text(&document->input.text)), "cursor",
         (json_int_t)document->editor.cursor);
+    if (document->jail)
+        json_object_set_new(json, "jail", json_text(document->jail));
     char *text = json_dumps(json, JSON_COMPACT);
     bool ok =
         text ? save_private(draft->path, &(struct buf){.data = text, .len = strlen(text)}, error)

@@ -14,10 +14,11 @@ struct draft {
 enum draft_found {
     DRAFT_NONE,    /* none was waiting */
     DRAFT_RESUMED, /* the document now holds it */
-    DRAFT_SHELVED, /* the document is another file's, so what was waiting is in the history */
+    DRAFT_SHELVED, /* it is for another file or jail, so what was waiting is in the history */
 };
 
-/* Takes a slot. A document that has a file takes up only unsaved changes to that very text. With
+/* Takes a slot. A document that has a file takes up only unsaved changes to that very text, and
+ * one for a jail only a draft for that jail. With
  * `takes_input`, the draft's standard input comes back with it. */
 bool draft_open(struct draft *draft, struct document *document, bool takes_input,
                 enum draft_found *found, struct error *error);

@@ -82,6 +82,8 @@ static void ask_about_run(struct session *session, enum insight_kind kind)
     size_t step = kind == INSIGHT_PEELED_VALUE ? peel->step_count - 1 : 0;
     while (kind == INSIGHT_TRACE && step + 1 < peel->step_count && !peel->steps[step].executed)
         step++;
+    if (kind != INSIGHT_TRACE && session->document.is_text)
+        return;
     if (kind == INSIGHT_MEMBERS)
         ask_members(session);
     else if (kind == INSIGHT_TRACE

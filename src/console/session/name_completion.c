@@ -94,6 +94,8 @@ bool completion_start(struct session *session, const char *text, size_t at, comp
                       void *context)
 {
     struct completion *completion = &session->completion;
+    if (session->document.is_text)
+        return false;
     struct question question = question_of_word(text, at);
     if (!question.before)
         return false;

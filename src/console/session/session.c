@@ -23,6 +23,7 @@ void session_open(struct session *session, const struct session_options *options
     *session = (struct session){
         .engine = options->engine,
         .run_engine = options->run_engine,
+        .dialogue.engine = options->dialogue_engine,
         .storage = {.document = &session->document, .front = &session->front},
         .target_watch = {.setup = &session->setup, .front = &session->front},
         .play.folder = xstrdup_or_null(options->levels_folder),
@@ -89,9 +90,11 @@ int session_tick(struct session *session)
     if (session->pacing.pause_at <= now)
         session->pacing.pause_at = 0;
     insights_tick(session);
+    double send_at = dialogue_tick(session, now);
     play_judge(session);
 
-    const double times[] = {session->pacing.run_at, session->pacing.pause_at, store_at, look_at};
+    const double times[] = {session->pacing.run_at, session->pacing.pause_at, store_at, look_at,
+                            send_at};
     double next = INFINITY;
     for (size_t i = 0; i < ARRAY_LEN(times); i++)
         next = times[i] ? fmin(next, times[i]) : next;
@@ -124,6 +127,7 @@ void session_close(struct session *session)
     dead_entries_listen(NULL, NULL);
     session_end_job(session, false);
     live_run_clear(session);
+    dialogue_free(&session->dialogue);
     insights_free(&session->insights);
     play_free(&session->play);
     completion_cancel(&session->completion);

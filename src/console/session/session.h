@@ -4,6 +4,7 @@
 #pragma once
 
 #include "console/edit/question.h"
+#include "console/jail/dialogue.h"
 #include "console/play/play.h"
 #include "console/session/insight.h"
 #include "console/session/last_page.h"
@@ -41,6 +42,7 @@ struct session {
     struct insights insights;
     struct completion completion;
     struct play play;
+    struct dialogue dialogue;
 
     struct session_job job;
     struct session_corpus corpus;
@@ -48,8 +50,9 @@ struct session {
 };
 
 struct session_options {
-    struct engine *engine; /* the caller closes both, after the session */
+    struct engine *engine; /* the caller closes all three, after the session */
     struct engine *run_engine;
+    struct engine *dialogue_engine;
     struct request request; /* for its policy and its settings */
     const char *profile;    /* the names that gave the policy; NULL for a default */
     const char *rules;

@@ -90,6 +90,13 @@ static void draw_gutter(const struct drawing *drawing, struct pen *pen, bool cur
                        : finding->kind == FINDING_DENIED  ? paint_mark(MARK_DENIED)
                                                           : paint_mark(MARK_NEXT);
     int digits = drawing->view->gutter - 3;
+    if (drawing->view->prompt) {
+        int end = pen->column + drawing->view->gutter;
+        pen->column++;
+        pen_printf(pen, A_NORMAL, "%s", drawing->characters ? "" : drawing->view->prompt);
+        pen->column = end;
+        return;
+    }
     if (drawing->characters > 0) {
         pen_printf(pen, A_DIM, "%*s%s  ", digits, "", paint_mark(MARK_WRAPPED));
         return;
@@ -143,15 +150,30 @@ static void find_kinds(struct drawing *drawing, struct editor *editor, size_t fr
     syntax_scan(&state, text + drawing->kinds_at, len, drawing->kinds);
 }
 
+static void share_width(struct code_view *view, const struct editor *editor, int width)
+{
+    view->gutter = view->prompt ? 1 + glyph_width(view->prompt, strlen(view->prompt)) : 5;
+    for (int rest = editor_line_of(editor, editor->text.len) / 100; rest > 0; rest /= 10)
+        view->gutter++;
+    /* The last column is for the cursor at the end of a full row. */
+    view->width = width - view->gutter - 1;
+}
+
+int code_rows(struct code_view *view, const struct editor *editor, int width, int most)
+{
+    int rows = 1;
+    share_width(view, editor, width);
+    for (size_t row = 0, next; rows < most && (next = wrap_step(editor, row, 1, view->width)) > row;
+         row = next)
+        rows++;
+    return rows;
+}
+
 struct pen code_draw(struct code_view *view, struct editor *editor, const struct findings *findings,
                      struct area area)
 {
     const char *text = buf_text(&editor->text);
-    view->gutter = 5;
-    for (int rest = editor_line_of(editor, editor->text.len) / 100; rest > 0; rest /= 10)
-        view->gutter++;
-    /* The last column is for the cursor at the end of a full row. */
-    view->width = area.width - view->gutter - 1;
+    share_width(view, editor, area.width);
     view->height = area.height;
     size_t cursor_row = wrap_row_start(editor, editor->cursor, view->width);
     size_t cursor_line = editor_line_start(editor, editor->cursor);

@@ -7,8 +7,9 @@
 
 /* Zero-initialise it. */
 struct code_view {
-    bool is_plain; /* the text is not Python */
-    size_t top;    /* where the first row on show starts */
+    bool is_plain;      /* the text is not Python */
+    const char *prompt; /* before the first row, in the place of numbers; or NULL */
+    size_t top;         /* where the first row on show starts */
     int height;
     int width;       /* at which rows are wrapped; 0 until it has been drawn */
     int gutter;      /* the columns before them */
@@ -16,6 +17,8 @@ struct code_view {
     size_t lit_to;
 };
 
+/* How many rows the text takes in an area that wide, up to `most`. */
+int code_rows(struct code_view *view, const struct editor *editor, int width, int most);
 /* Scrolls until the cursor shows, draws, and returns where the cursor is. */
 struct pen code_draw(struct code_view *view, struct editor *editor, const struct findings *findings,
                      struct area area);

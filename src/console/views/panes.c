@@ -152,10 +152,10 @@ static void list_failure(struct listing *listing, const char *message)
     remark(listing, word, "", message);
 }
 
-void pane_evidence(struct buf *out, struct findings *findings, const struct session *session)
+void pane_evidence(struct buf *out, struct findings *findings, const struct live_run *run,
+                   bool scores)
 {
-    const struct live_run *run = &session->run;
-    struct listing listing = {out, findings, session_earns_tier(session)};
+    struct listing listing = {out, findings, scores};
     const struct peel *peel = &run->peel;
     const struct result *first = &peel->steps[0];
     findings->count = 0;

@@ -33,8 +33,9 @@ struct findings {
     size_t count;
 };
 
-/* Makes the findings anew, and appends a line for each. */
-void pane_evidence(struct buf *out, struct findings *findings, const struct session *session);
+/* Makes the findings anew, and appends a line for each. `scores` adds the points of the CTF. */
+void pane_evidence(struct buf *out, struct findings *findings, const struct live_run *run,
+                   bool scores);
 /* Returns the line, from 1, that has the value or the end of an error; 0 if the top matters most.
  */
 size_t pane_output(struct buf *out, const struct session *session);

@@ -4,10 +4,12 @@
 #include "console/screen/paint.h"
 #include "console/session/session.h"
 
-/* The rows that it takes with the layers side by side, and one under another. */
+/* The rows that it takes with the layers side by side. */
 #define STRIP_ROWS_ACROSS 4
-#define STRIP_ROWS_DOWN (1 + LAYER_COUNT)
 
 struct screen;
 
-void strip_draw(struct screen *screen, struct area area);
+/* Each takes the rows that it needs off the top of the area. A narrow screen has one pane, so its
+ * strip leaves out the layers that are absent, and adds what a jail said last. */
+void strip_draw_wide(struct screen *screen, struct area *area);
+void strip_draw_narrow(struct screen *screen, struct area *area);

@@ -9,8 +9,21 @@
 /* As wide as style_label makes a label. */
 #define LABEL_HANG 9
 
-const char *const pane_names[PANE_COUNT] = {"evidence", "output",   "rule",  "trace",
-                                            "tree",     "bytecode", "input", "level"};
+const char *work_pane_name(const struct session *session, enum pane pane)
+{
+    static const char *const names[PANE_COUNT] = {"evidence", "output", "rule",    "trace", "tree",
+                                                  "bytecode", "input",  "session", "source"};
+    return pane == PANE_SOURCE && session->play.level ? "level" : names[pane];
+}
+
+bool work_has_pane(const struct session *session, enum pane pane)
+{
+    if (pane == PANE_TREE || pane == PANE_BYTECODE)
+        return policy_takes_python(session->setup.policy);
+    if (pane == PANE_SOURCE)
+        return session->play.level || defence_of(session->setup.policy)->brings_files;
+    return pane != PANE_SESSION || defence_of(session->setup.policy)->reads_stdin;
+}
 
 void work_init(struct work *work)
 {
@@ -21,7 +34,7 @@ void work_init(struct work *work)
                           .insight_version = UINT64_MAX};
     work->panes[PANE_EVIDENCE] = (struct pager){.selects = true, .hang = EVIDENCE_HANG};
     work->panes[PANE_TRACE] = (struct pager){.selects = true, .hang = TRACE_HANG};
-    work->panes[PANE_LEVEL] = (struct pager){.hang = LABEL_HANG};
+    work->panes[PANE_SOURCE] = (struct pager){.hang = LABEL_HANG};
     work->panes[PANE_TREE] = work->panes[PANE_BYTECODE] =
         (struct pager){.selects = true, .cuts = true};
 }
@@ -39,7 +52,8 @@ void work_ask(struct screen *screen)
 static struct pager *pager(struct screen *screen)
 {
     work_refresh(screen);
-    return &screen->work.panes[screen->work.pane];
+    return screen->work.pane == PANE_SESSION ? dialogue_pane_hold(screen)
+                                             : &screen->work.panes[screen->work.pane];
 }
 
 static void moved(struct screen *screen)
@@ -52,19 +66,33 @@ void work_focus(struct screen *screen, enum pane pane)
     work_refresh(screen);
     screen->work.in_editor = false;
     work_show(&screen->work, pane);
+    /* The next key may come before the next frame. */
+    pager_fold(&screen->work.panes[pane], 0, NULL);
+    /* The evidence, its rules and the source can be about either. */
+    if (pane != PANE_EVIDENCE && pane != PANE_RULE && pane != PANE_SOURCE)
+        screen->work.follows_dialogue = pane == PANE_SESSION;
+}
+
+void work_return_to_editor(struct work *work)
+{
+    work->in_editor = true;
+    work->follows_dialogue = false;
+    work->pane = work->pane == PANE_SESSION ? work->suggested : work->pane;
+    work->under_editor = work->under_editor == PANE_SESSION ? PANE_OUTPUT : work->under_editor;
 }
 
 /* The editor is one more stop on the round, before the first pane. */
 static void next_pane(struct screen *screen, int step)
 {
     struct work *work = &screen->work;
-    int count = screen->session->play.level ? PANE_COUNT : PANE_LEVEL;
-    int next = work->in_editor ? (step > 0 ? 0 : count - 1) : (int)work->pane + step;
-    if (next >= 0 && next < count) {
-        work_focus(screen, (enum pane)next);
-        return;
+    int next = work->in_editor ? (step > 0 ? 0 : PANE_COUNT - 1) : (int)work->pane + step;
+    for (; next >= 0 && next < PANE_COUNT; next += step) {
+        if (work_has_pane(screen->session, (enum pane)next)) {
+            work_focus(screen, (enum pane)next);
+            return;
+        }
     }
-    work->in_editor = true;
+    work_return_to_editor(work);
     work->under_editor = PANE_OUTPUT;
     work_show(work, work->suggested);
 }
@@ -111,6 +139,7 @@ void work_free(struct work *work)
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
         pager_free(&work->panes[pane]);
     free(work->findings.items);
+    source_pane_free(&work->source);
     for (enum inside inside = 0; inside < INSIDE_COUNT; inside++)
         free(work->spans[inside].items);
 }

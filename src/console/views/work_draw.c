@@ -9,11 +9,14 @@
 #include "console/views/work_panes.h"
 
 #define SIDE_WIDTH_MOST 90
+#define JAIL_EDITOR_ROWS 5
+/* That a heading keeps for such as " 12-20 of 48 ". */
+#define POSITION_WIDTH 13
 /* In the place of a pane. */
 #define EDITOR (-1)
 
 #define PANES_ALL ((1U << PANE_COUNT) - 1)
-#define PANES_UNDER_EDITOR (1U << PANE_OUTPUT | 1U << PANE_INPUT)
+#define PANES_UNDER_EDITOR (1U << PANE_OUTPUT | 1U << PANE_INPUT | 1U << PANE_SESSION)
 #define PANES_UNDER_EVIDENCE (PANES_ALL & ~PANES_UNDER_EDITOR & ~(1U << PANE_EVIDENCE))
 
 static const struct findings no_findings;
@@ -110,7 +113,8 @@ static const struct finding *draw_editor(struct screen *screen, struct area area
     if (work->in_editor)
         *cursor = place;
     if (editor->text.len == 0)
-        pen_printf(&place, A_DIM, "Type or paste Python. %s",
+        pen_printf(&place, A_DIM, "Type or paste %s. %s",
+                   document->is_text ? "the target's input" : "Python",
                    screen->session->play.level ? ":hint gives a hint."
                                                : "F6 has the corpus, F7 your history.");
     return findings_on_line(findings, line);
@@ -135,59 +139,114 @@ static void draw_input(struct screen *screen, struct area area, struct pen *head
         pen_printf(&place, A_DIM, "What you type here is its standard input.");
 }
 
-/* Its heading names those of `group`, as bits. */
-static void draw_pane(struct screen *screen, enum pane pane, unsigned group, struct area area,
-                      struct pen *cursor)
+/* Those of `group` that the defence has and that fit. The least used give way first. */
+static unsigned choose_labels(const struct session *session, enum pane shown, unsigned group,
+                              int room)
+{
+    static const enum pane spared[] = {PANE_BYTECODE, PANE_TREE, PANE_RULE, PANE_TRACE};
+    for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
+        group &= work_has_pane(session, pane) ? PANES_ALL : ~(1U << pane);
+        room -= group & 1U << pane ? (int)strlen(work_pane_name(session, pane)) + 2 : 0;
+    }
+    for (size_t i = 0; room < 0 && i < ARRAY_LEN(spared); i++) {
+        if (spared[i] != shown && group & 1U << spared[i]) {
+            group &= ~(1U << spared[i]);
+            room += (int)strlen(work_pane_name(session, spared[i])) + 2;
+        }
+    }
+    return group;
+}
+
+static void draw_labels(struct screen *screen, struct pen *heading, enum pane pane, unsigned group,
+                        bool focused)
+{
+    group = choose_labels(screen->session, pane, group,
+                          heading->end - heading->column - POSITION_WIDTH);
+    for (enum pane other = 0; other < PANE_COUNT; other++) {
+        struct pen start = *heading;
+        const char *name = work_pane_name(screen->session, other);
+        if (!(group & 1U << other))
+            continue;
+        paint_label(heading, name, other == pane, other == pane && focused);
+        mouse_button(screen, mouse_area(start, *heading), name);
+    }
+}
+
+/* Its heading names those of `group`, as bits. Returns a hint for the message line, or NULL. */
+static const char *draw_pane(struct screen *screen, enum pane pane, unsigned group,
+                             struct area area, struct pen *cursor)
 {
     struct work *work = &screen->work;
-    const struct session *session = screen->session;
+    const struct live_run *run = work_shown_run(screen);
     bool focused = !work->in_editor && work->pane == pane;
     struct pen heading = paint_heading(&area);
-    for (enum pane other = 0; other < PANE_COUNT; other++) {
-        struct pen start = heading;
-        if (!(group & 1U << other) || (other == PANE_LEVEL && !session->play.level))
-            continue;
-        paint_label(&heading, pane_names[other], other == pane, other == pane && focused);
-        mouse_button(screen, mouse_area(start, heading), pane_names[other]);
-    }
+    draw_labels(screen, &heading, pane, group, focused);
+    if (pane == PANE_SESSION)
+        return dialogue_pane_draw(screen, area, &heading, cursor);
     if (pane == PANE_INPUT) {
         draw_input(screen, area, &heading, cursor);
-        return;
+        return NULL;
     }
+    if (pane == PANE_OUTPUT || pane == PANE_EVIDENCE)
+        pager_fold(&work->panes[pane], focused ? 0 : area.height,
+                   pane == PANE_OUTPUT ? "M-o" : "M-e");
     pager_draw(&work->panes[pane], area, &heading, focused, buf_text(&screen->search));
     mouse_region(screen, area, point_at_pane, (int)pane);
     struct pen pen = pen_at(area, 0);
-    if (pane == PANE_EVIDENCE && !work->findings.count && session->run.peel.step_count)
-        pen_printf(&pen, A_DIM, " No layer refused anything, and no decoy was reached.");
+    if (pane == PANE_EVIDENCE && !work->findings.count && run->peel.step_count)
+        pen_printf(&pen, A_DIM, " No layer refused anything, and no decoy was reached%s.",
+                   run->finished || !work_shows_dialogue(screen) ? "" : " so far");
+    if (pane == PANE_SOURCE && !work->source.file)
+        pen_printf(&pen, A_DIM, " :source FILE shows one of the target's files.");
     for (int row = 0; !focused && work_is_stale(screen, pane) && row < area.height; row++)
         mvchgat(area.top + row, area.left, area.width, A_DIM, 0, NULL);
+    return NULL;
+}
+
+/* On a narrow screen. The part that has the keyboard gets more of the room. A level needs it to be
+ * read, and so does a jail's source beside an input of a line or two. */
+static int editor_rows(struct screen *screen, struct area area)
+{
+    struct work *work = &screen->work;
+    const struct document *document = &screen->session->document;
+    int rows = area.height - STRIP_ROWS_ACROSS;
+    bool reads_level = work->pane == PANE_SOURCE && screen->session->play.level;
+    int most = work->in_editor && !reads_level ? (rows + 1) / 2 : rows / 3;
+    if (!document->is_bytes)
+        return most;
+    int least = work->pane == PANE_SESSION ? 2 : JAIL_EDITOR_ROWS;
+    int wanted = work->pane == PANE_SESSION
+                     ? 0
+                     : 2 + code_rows(&work->code, &document->editor, area.width, most);
+    wanted = wanted > least ? wanted : least;
+    return wanted < most ? wanted : most;
 }
 
 const char *work_draw(struct screen *screen, struct area area, struct pen *cursor)
 {
     struct work *work = &screen->work;
     const struct finding *finding;
+    const char *hint;
     work_refresh(screen);
     if (area.width >= VIEW_WIDE) {
         int side = area.width / 2 < SIDE_WIDTH_MOST ? area.width / 2 : SIDE_WIDTH_MOST;
         struct area left = area_take_left(&area, area.width - side + 1);
-        finding = draw_editor(screen, area_take_top(&left, left.height * 3 / 5), cursor);
-        draw_pane(screen, work->under_editor, PANES_UNDER_EDITOR, left, cursor);
-        strip_draw(screen, area_take_top(&area, STRIP_ROWS_DOWN));
+        int fifths = work->under_editor == PANE_SESSION ? 1 : 3;
+        finding = draw_editor(screen, area_take_top(&left, left.height * fifths / 5), cursor);
+        hint = draw_pane(screen, work->under_editor, PANES_UNDER_EDITOR, left, cursor);
+        strip_draw_wide(screen, &area);
         /* A rule is short, and the others are long. */
-        int rows = work->under_evidence == PANE_RULE ? area.height - left.height : area.height / 4;
+        int rows = work->under_evidence == PANE_RULE && fifths > 1 ? area.height - left.height
+                                                                   : area.height / 4;
         draw_pane(screen, PANE_EVIDENCE, 1U << PANE_EVIDENCE,
                   area_take_top(&area, rows > 2 ? rows : 2), cursor);
         draw_pane(screen, work->under_evidence, PANES_UNDER_EVIDENCE, area, cursor);
     } else {
-        /* The part that has the keyboard gets more of the room, and a level needs it to be read. */
-        int rows = area.height - STRIP_ROWS_ACROSS;
-        int editor_rows = work->in_editor && work->pane != PANE_LEVEL ? (rows + 1) / 2 : rows / 3;
-        finding = draw_editor(screen, area_take_top(&area, editor_rows), cursor);
-        strip_draw(screen, area_take_top(&area, STRIP_ROWS_ACROSS));
-        draw_pane(screen, work->pane, PANES_ALL, area, cursor);
+        finding = draw_editor(screen, area_take_top(&area, editor_rows(screen, area)), cursor);
+        strip_draw_narrow(screen, &area);
+        hint = draw_pane(screen, work->pane, PANES_ALL, area, cursor);
     }
     if (!work->in_editor)
         finding = work->pane == PANE_EVIDENCE ? work_selected_finding(work) : NULL;
-    return finding && !screen->session->play.level ? finding->hint : NULL;
+    return finding && !screen->session->play.level ? finding->hint : hint;
 }

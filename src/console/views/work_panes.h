@@ -11,6 +11,10 @@ bool pane_is_inside(enum pane pane);
 /* Whether what it shows is of other text or other settings. */
 bool work_is_stale(const struct screen *screen, enum pane pane);
 
+/* The run whose verdict is on show: the snippet's, or the dialogue's. */
+const struct live_run *work_shown_run(const struct screen *screen) NEVER_NULL;
+bool work_shows_dialogue(const struct screen *screen);
+
 /* NULL if there is none. */
 const struct finding *work_selected_finding(const struct work *work);
 /* The code that the selected line of that pane is about. False if there is none. */
