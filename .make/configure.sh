@@ -5,7 +5,7 @@ set -eu
 build=$1
 python=$2
 link=$3
-libraries='libseccomp yaml-0.1 jansson libpcre2-8 ncursesw libedit libmicrohttpd libcmark'
+libraries='libseccomp yaml-0.1 jansson libpcre2-8 ncursesw libedit libmicrohttpd libcmark libarchive'
 
 fail() { echo "configure: $*" >&2 && exit 1; }
 # An unchanged file keeps its time, so that nothing is rebuilt.

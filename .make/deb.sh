@@ -26,8 +26,8 @@ mkdir "$root/DEBIAN"
 echo 'Source: gauntlet' >"$work/debian/control"
 # shellcheck disable=SC2086 # a list of words
 libraries=$(cd "$work" && dpkg-shlibdeps -O $programs)
-# That leaves out libmicrohttpd, which `serve` loads for itself, and the interpreter that targets run
-# in. The observer needs no library that gauntlet-python does not.
+# That leaves out libmicrohttpd and libarchive, which are loaded when needed, and the interpreter that
+# targets run in. The observer needs no library that gauntlet-python does not.
 python=python$(sed -n 's/^PYTHON_VERSION := //p' "$build/package/config.mk")
 architecture=$(dpkg --print-architecture)
 cat >"$root/DEBIAN/control" <<EOF
@@ -36,7 +36,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Gauntlet} <${DEBEMAIL:-gauntlet@example.invalid}>
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f 1)
-Depends: ${libraries#shlibs:Depends=}, $python, libmicrohttpd12, tzdata
+Depends: ${libraries#shlibs:Depends=}, $python, libmicrohttpd12, libarchive13, tzdata
 Recommends: python3-numpy, python3-pandas, python3-scipy
 Suggests: python3-matplotlib, python3-sympy, python3-jinja2
 Section: devel

@@ -2,7 +2,7 @@
 # Installs the Debian packages that the named groups need. Elsewhere, lists them.
 set -eu
 
-libraries='libseccomp-dev libyaml-dev libjansson-dev libpcre2-dev libncurses-dev libedit-dev libmicrohttpd-dev libcmark-dev'
+libraries='libseccomp-dev libyaml-dev libjansson-dev libpcre2-dev libncurses-dev libedit-dev libmicrohttpd-dev libcmark-dev libarchive-dev'
 science='python3-numpy python3-pandas python3-scipy tzdata'
 analysis='python3-matplotlib python3-sympy python3-jinja2'
 deployment='python3-yaml python3-seccomp mandoc'

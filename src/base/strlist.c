@@ -13,6 +13,12 @@ static size_t position(const struct strlist *list, const char *text)
     return i;
 }
 
+void strlist_add_from(struct strlist *list, const struct strlist *other, size_t first)
+{
+    for (size_t i = first; i < other->count; i++)
+        strlist_add(list, other->items[i]);
+}
+
 void strlist_take(struct strlist *list, char *text)
 {
     *ARRAY_PUSH(list->items, list->count) = text;

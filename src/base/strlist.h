@@ -14,6 +14,8 @@ void strlist_add(struct strlist *list, const char *text);
 void strlist_add_new(struct strlist *list, const char *text);
 /* Adds each of the words, which spaces separate. */
 void strlist_add_words(struct strlist *list, const char *words);
+/* Adds those of another list, from its item `first` on. */
+void strlist_add_from(struct strlist *list, const struct strlist *other, size_t first);
 /* Adds a string from malloc, and owns it from then on. */
 void strlist_take(struct strlist *list, char *text);
 /* False if it was not there. */

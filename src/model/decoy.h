@@ -14,6 +14,8 @@
 #define DECOY_SECRET_NAME "SANDBOX_SECRET"
 #define DECOY_SECRET_LEN 32
 #define DECOY_FLAG_LEN 38
+/* A random value with fewer hex digits could be in the output by chance. */
+#define DECOY_LEAST_DIGITS 12
 /* The longest secret that a script may hold, and the longest flag that a user may choose. */
 #define DECOY_VALUE_LIMIT 200
 #define DECOY_FLAG_LIMIT 4096

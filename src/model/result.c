@@ -15,9 +15,9 @@ const char *const layer_state_names[STATE_COUNT] = {"passed", "blocked",     "ob
                                                     "off",    "not-reached", "absent"};
 const char *const breach_names[BREACH_COUNT] = {"read",   "write",   "exec",     "network", "env",
                                                 "signal", "syscall", "resource", "leak"};
-const char *const note_names[NOTE_COUNT] = {"cell",     "absent-target", "unattributed",
-                                            "exposure", "probe",         "control",
-                                            "library",  "unwatched",     "root"};
+const char *const note_names[NOTE_COUNT] = {
+    "cell",    "absent-target", "unattributed", "exposure",   "probe",
+    "control", "library",       "unwatched",    "deployment", "root"};
 const char *const cell_names[CELL_COUNT] = {"auto", "full", "reduced"};
 
 const struct event *result_first_denial(const struct result *result)
@@ -38,7 +38,7 @@ const struct note *result_first_note(const struct result *result, enum note_kind
 
 const struct note *result_first_remark(const struct result *result)
 {
-    return result->note_count && result->notes[0].kind != NOTE_ROOT ? &result->notes[0] : NULL;
+    return result->note_count && result->notes[0].kind < NOTE_DEPLOYMENT ? &result->notes[0] : NULL;
 }
 
 bool result_passed(const struct result *result, enum layer layer)

@@ -56,8 +56,9 @@ enum note_kind {
     NOTE_PROBE,
     NOTE_CONTROL,
     NOTE_LIBRARY,
-    NOTE_UNWATCHED, /* what could not be seen in a target's interpreter */
-    NOTE_ROOT,      /* about the host, not the snippet; always the last of a result's notes */
+    NOTE_UNWATCHED,  /* what could not be seen in a target's interpreter */
+    NOTE_DEPLOYMENT, /* how the cell differs from where a target is deployed; not about the run */
+    NOTE_ROOT,       /* about the host, not the snippet; always the last of a result's notes */
     NOTE_COUNT
 };
 

@@ -83,6 +83,9 @@ struct policy *policy_load_target_in(const char *profile, const char *target, co
     struct policy *policy = new_policy();
     bool ok = load_named_profile(policy, profile, NULL, error) &&
               load_target(&policy->rules, target, python, error);
+    for (size_t i = 0; ok && i < policy->rules.target->remarks.count; i++)
+        strlist_take(&policy->dead,
+                     xasprintf("%s: %s", target, policy->rules.target->remarks.items[i]));
     if (ok)
         dead_entries_announce(&policy->dead);
     return seal(policy, ok);

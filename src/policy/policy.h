@@ -19,7 +19,7 @@ struct policy {
     struct profile profile;
     struct rules rules;
     char *encoded;       /* policy_to_json as text; equal for equal policies */
-    struct strlist dead; /* policy_load's warnings of entries that can never match */
+    struct strlist dead; /* warnings from loading: dead entries, and remarks on a handout */
     unsigned references;
 };
 

@@ -43,7 +43,8 @@ struct python {
 
     /* These name places on the host, so they are not in the JSON form and the guest lacks them. */
     char *host_program;
-    char *asked; /* the value of --python that chose it; NULL if the target's file did */
+    bool has_base_packages; /* false in a virtual environment that keeps to its own */
+    char *asked;            /* the value of --python that chose it; NULL if the target's file did */
     struct python_part *parts; /* a folder comes before those that lie in it */
     size_t part_count;
 };

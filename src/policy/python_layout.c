@@ -240,6 +240,7 @@ struct python *python_lay_out(const struct python_facts *facts, struct error *er
     python->observable = !facts->unobservable;
     python->host_program = xstrdup(facts->executable);
     add_parts(&self);
+    python->has_base_packages = self.has_base_packages;
     python->digest = digest_of(&self);
     bool ok = check_parts(&self, error);
     free(self.real_program);

@@ -16,7 +16,7 @@ struct signs {
     bool may_be_portable;
 };
 
-static const char *past_string(const char *start)
+const char *python_string_end(const char *start)
 {
     size_t quotes = start[1] == *start && start[2] == *start ? 3 : 1;
     const char *at = start + quotes;
@@ -66,7 +66,7 @@ static struct signs scan(const char *at)
         if (*at == '#') {
             at += strcspn(at, "\n");
         } else if (*at == '"' || *at == '\'') {
-            at = past_string(at);
+            at = python_string_end(at);
         } else if (text_is_word_byte(*at)) {
             char *word = word_at(at);
             at += strlen(word);

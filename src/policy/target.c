@@ -34,6 +34,14 @@ void target_release(struct target *target)
     free(target->secret);
     free(target->flag_text);
     free(target->flag_path);
+    free(target->flag_like);
+    free(target->workdir);
+    free(target->text);
+    free(target->python_caveat);
+    strlist_free(&target->env);
+    strlist_free(&target->mounts);
+    strlist_free(&target->packages);
+    strlist_free(&target->remarks);
     free(target->control);
     target_files_free(&target->files);
     free(target);
@@ -53,14 +61,15 @@ json_t *target_to_json(const struct target *target)
 {
     if (!target)
         return NULL;
-    return json_pack("{si so so sb ss* si sb so so sO* so* sI}", "kind", (int)target->kind, "entry",
-                     json_text(target->entry), "command", json_strlist(&target->command),
-                     "takes_text", target->takes_text, "expression", target->expression, "win",
-                     (int)target->win, "guard_is_fixed", target->guard_is_fixed, "flag_files",
-                     json_strlist(&target->flag_files), "flag_variables",
-                     json_strlist(&target->flag_variables), "secret_places", target->secret_places,
-                     "python", python_to_json(target->python), "digest",
-                     (json_int_t)target->digest);
+    return json_pack(
+        "{si so so sb ss* si sb so so sO* so* ss* sb so so sI}", "kind", (int)target->kind, "entry",
+        json_text(target->entry), "command", json_strlist(&target->command), "takes_text",
+        target->takes_text, "expression", target->expression, "win", (int)target->win,
+        "guard_is_fixed", target->guard_is_fixed, "flag_files", json_strlist(&target->flag_files),
+        "flag_variables", json_strlist(&target->flag_variables), "secret_places",
+        target->secret_places, "python", python_to_json(target->python), "workdir", target->workdir,
+        "is_writable", target->is_writable, "env", json_strlist(&target->env), "mounts",
+        json_strlist(&target->mounts), "digest", (json_int_t)target->digest);
 }
 
 static void take_list(struct strlist *list, const json_t *array)
@@ -85,6 +94,10 @@ struct target *target_from_json(const json_t *json)
     take_list(&target->flag_variables, json_object_get(json, "flag_variables"));
     target->secret_places = json_incref(json_object_get(json, "secret_places"));
     target->python = python_from_json(json_object_get(json, "python"));
+    target->workdir = xstrdup_or_null(json_string_value(json_object_get(json, "workdir")));
+    target->is_writable = json_is_true(json_object_get(json, "is_writable"));
+    take_list(&target->env, json_object_get(json, "env"));
+    take_list(&target->mounts, json_object_get(json, "mounts"));
     target->digest = (uint64_t)json_integer_value(json_object_get(json, "digest"));
     return target;
 }

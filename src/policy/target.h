@@ -15,11 +15,13 @@
 #define TARGET_FILE_MARK "{file}"
 /* In `expression`, this stands for an expression of Python. */
 #define TARGET_CODE_MARK "{code}"
+/* A value of `deployed_python`. */
+#define TARGET_PYTHON_UNKNOWN "unknown"
 
 struct target {
     unsigned references;
     enum defence_kind kind;
-    /* The adapter or script, under TARGET_FOLDER. A command's is a name without a folder, and need
+    /* The name of the adapter or script. A command's is a name without a folder, and need
      * not be among its files. */
     char *entry;
     struct strlist command;    /* the words of a command */
@@ -32,16 +34,23 @@ struct target {
     json_t
         *secret_places; /* of a script: for each file that holds its secret, [[offset, length]] */
     char *workdir;      /* where its files lie and its runs start; or NULL */
+    bool is_writable;   /* a run can add files to that */
+    struct strlist env; /* as NAME=value */
     struct strlist mounts; /* the paths at which a run gets those outside TARGET_FOLDER */
     struct python *python; /* that it runs in; NULL for the one that Gauntlet embeds */
     uint64_t digest;       /* of all that is here */
 
     /* These are not in the JSON form, so the guest lacks them. */
-    char *path;      /* of its own file */
-    char *secret;    /* a literal that the script holds; or NULL */
-    char *flag_text; /* what its flag's file holds, in the place of a random flag; or NULL */
-    char *flag_path; /* that file; or NULL */
-    char *control;   /* the harmless snippet of its control run; NULL for the usual */
+    char *path;          /* of its own file */
+    char *secret;        /* a literal that the script holds; or NULL */
+    char *flag_text;     /* what its flag's file holds, in the place of a random flag; or NULL */
+    char *flag_path;     /* that file; or NULL */
+    char *flag_like;     /* the placeholder whose shape a random flag takes; or NULL */
+    char *text;          /* of its own file, or of the one that was inferred */
+    char *python_caveat; /* why its Python may not be the one that it is deployed with; or NULL */
+    struct strlist packages; /* that it needs */
+    struct strlist remarks;  /* on what was not understood of its handout */
+    char *control;           /* the harmless snippet of its control run; NULL for the usual */
     struct target_files files;
     uint64_t stamp; /* of those files, when they were read */
 };

@@ -14,7 +14,7 @@
 static char *choose_entry(const struct target *target)
 {
     for (size_t i = 0; i < target->command.count; i++) {
-        char *name = path_tidy(target->command.items[i]);
+        char *name = target_store_name(target, target->command.items[i]);
         const struct target_file *file = name ? target_files_find(&target->files, name) : NULL;
         if (file && S_ISREG(file->mode) && !strchr(name, '/'))
             return name;
@@ -52,18 +52,15 @@ static const char *word_of(const struct yaml_node *item)
     return value && value->kind == NODE_NULL ? TARGET_FILE_MARK : item->text;
 }
 
-static bool bring_file(struct target *target, const char *folder, const char *word,
+static bool bring_file(struct target *target, const struct target_store *store, const char *word,
                        struct error *error)
 {
-    char *path = xasprintf("%s/%s", folder, word);
-    struct stat status;
-    bool is_file = *word != '/' && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    free(path);
-    return !is_file || target_files_add(&target->files, folder, word, error);
+    return !target_store_has_file(store, word) ||
+           target_store_bring(target, store, word, word, error);
 }
 
-bool target_command_read(struct target *target, const struct yaml_tree *tree, const char *folder,
-                         struct error *error)
+bool target_command_read(struct target *target, const struct yaml_tree *tree,
+                         const struct target_store *store, struct error *error)
 {
     const struct yaml_node *list = yaml_given(tree->root, "command");
     struct strlist words = {0};
@@ -72,7 +69,7 @@ bool target_command_read(struct target *target, const struct yaml_tree *tree, co
                           "the shell, write [sh, -c, \"LINE\"]");
     for (size_t i = 0; ok && i < list->count && i <= WORD_LIMIT; i++) {
         const char *word = word_of(list->items[i]);
-        ok = word ? bring_file(target, folder, word, error)
+        ok = word ? bring_file(target, store, word, error)
                   : FAIL(error, "word %zu is not text: put it in quotes", i + 1);
         if (ok)
             strlist_add(&words, word);

@@ -26,10 +26,48 @@ char *path_tidy(const char *path)
 
 const struct target_file *target_files_find(const struct target_files *files, const char *name)
 {
-    for (size_t i = 0; i < files->count; i++)
-        if (strcmp(files->items[i].name, name) == 0)
-            return &files->items[i];
-    return NULL;
+    const json_t *place = json_object_get(files->index, name);
+    return place ? &files->items[json_integer_value(place)] : NULL;
+}
+
+bool target_files_too_many(struct error *error)
+{
+    return FAIL(error, "more files than the limit of %d", TARGET_FILE_LIMIT);
+}
+
+bool target_files_too_large(const char *name, struct error *error)
+{
+    return FAIL(error, "with %s, the files are larger than the limit of %zu MiB", name,
+                TARGET_BYTE_LIMIT / MIB);
+}
+
+mode_t target_file_mode(mode_t mode)
+{
+    return S_ISDIR(mode) ? S_IFDIR | 0755 : S_IFREG | (mode & S_IXUSR ? 0755 : 0644);
+}
+
+bool target_files_put(struct target_files *files, const char *name, const struct target_file *file,
+                      struct error *error)
+{
+    struct target_file *slot = (struct target_file *)target_files_find(files, name);
+    if (slot && S_ISDIR(slot->mode) != S_ISDIR(file->mode))
+        return FAIL(error, "%s is both a file and a folder", name);
+    if (!slot && files->count == TARGET_FILE_LIMIT)
+        return target_files_too_many(error);
+    if (file->bytes.len > TARGET_BYTE_LIMIT - files->bytes)
+        return target_files_too_large(name, error);
+    if (!slot) {
+        files->index = files->index ? files->index : json_object();
+        json_object_set_new_nocheck(files->index, name, json_integer((json_int_t)files->count));
+        slot = ARRAY_PUSH(files->items, files->count);
+        slot->name = xstrdup(name);
+    }
+    files->bytes += file->bytes.len - slot->bytes.len;
+    slot->mode = file->mode;
+    slot->modified = file->modified;
+    buf_truncate(&slot->bytes, 0);
+    buf_add(&slot->bytes, buf_text(&file->bytes), file->bytes.len);
+    return true;
 }
 
 static bool check_entry(const FTSENT *entry, const char *folder, const char *name,
@@ -55,19 +93,14 @@ static bool copy_entry(struct target_files *files, const FTSENT *entry, const ch
                        struct error *error)
 {
     const struct stat *status = entry->fts_statp;
-    bool is_folder = entry->fts_info == FTS_D;
+    struct target_file file = {.mode = target_file_mode(status->st_mode),
+                               .modified = status->st_mtim};
     size_t room = TARGET_BYTE_LIMIT - files->bytes;
-    if (files->count == TARGET_FILE_LIMIT)
-        return FAIL(error, "more files than the limit of %d", TARGET_FILE_LIMIT);
-    if (!is_folder && (size_t)status->st_size > room)
-        return FAIL(error, "with %s, the files are larger than the limit of %zu MiB", name,
-                    TARGET_BYTE_LIMIT / MIB);
-    struct target_file *file = ARRAY_PUSH(files->items, files->count);
-    file->name = xstrdup(name);
-    file->mode = is_folder ? S_IFDIR | 0755 : S_IFREG | (status->st_mode & S_IXUSR ? 0755 : 0644);
-    file->modified = status->st_mtim;
-    bool ok = is_folder || file_read(entry->fts_path, room, &file->bytes, error);
-    files->bytes += file->bytes.len;
+    if (S_ISREG(file.mode) && (size_t)status->st_size > room)
+        return target_files_too_large(name, error);
+    bool ok = (S_ISDIR(file.mode) || file_read(entry->fts_path, room, &file.bytes, error)) &&
+              target_files_put(files, name, &file, error);
+    buf_free(&file.bytes);
     return ok;
 }
 
@@ -76,30 +109,27 @@ static int by_name(const FTSENT **left, const FTSENT **right)
     return strcmp((*left)->fts_name, (*right)->fts_name);
 }
 
-bool target_files_add(struct target_files *files, const char *folder, const char *name,
-                      struct error *error)
+bool target_files_walk(struct target_files *files, const char *folder, const char *name,
+                       bool (*is_left_out)(const char *path, bool is_folder), struct error *error)
 {
-    char *tidy = *name == '/' ? NULL : path_tidy(name);
-    if (!tidy)
-        return FAIL(error, "%s leaves the target's folder: name what lies under it", name);
-    char *const roots[] = {xasprintf("%s/%s", folder, tidy), NULL};
+    char *const roots[] = {xasprintf("%s/%s", folder, name), NULL};
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     bool ok = walk || FAIL_ERRNO(error, "cannot read %s", roots[0]);
     for (FTSENT *entry; ok && (entry = fts_read(walk));) {
         const char *below = entry->fts_path + strlen(folder) + 1;
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
+        if (entry->fts_level > 0 &&
+            (is_left_out ? is_left_out(entry->fts_path, entry->fts_info == FTS_D)
+                         : entry->fts_name[0] == '.')) {
             fts_set(walk, entry, FTS_SKIP);
         } else if (entry->fts_info != FTS_DP) {
             strlist_add(&files->sources, entry->fts_path);
             ok = check_entry(entry, folder, below, error) &&
-                 (!*below || target_files_find(files, below) ||
-                  copy_entry(files, entry, below, error));
+                 (!*below || copy_entry(files, entry, below, error));
         }
     }
     if (walk)
         fts_close(walk);
     free(roots[0]);
-    free(tidy);
     return ok;
 }
 
@@ -132,6 +162,7 @@ void target_files_free(struct target_files *files)
         buf_free(&files->items[i].bytes);
     }
     free(files->items);
+    json_decref(files->index);
     strlist_free(&files->sources);
     *files = (struct target_files){0};
 }

@@ -1,6 +1,5 @@
 #include "policy/target_flag.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,18 +8,19 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "model/decoy.h"
+#include "policy/target_env.h"
+#include "policy/target_mounts.h"
+#include "policy/target_paths.h"
+#include "policy/target_random.h"
 
 #define PLACE_LIMIT 32
 #define PLACE_LENGTH_LIMIT 200
 
 static bool add_variable(struct target *target, const char *name, struct error *error)
 {
-    bool is_name = *name && !isdigit((unsigned char)*name);
-    for (const char *at = name; *at; at++)
-        is_name = is_name && isascii(*at) && text_is_word_byte(*at);
-    if (!is_name)
-        return FAIL(error, "$%s is not the name of a variable", name);
-    if (text_among(name, "PATH HOME TMPDIR LANG TZ " DECOY_SECRET_NAME " " DECOY_PID_NAME))
+    if (!target_env_check(name, true, error))
+        return false;
+    if (text_among(name, "PATH HOME TMPDIR LANG TZ"))
         return FAIL(error, "the cell uses $%s itself", name);
     strlist_add_new(&target->flag_variables, name);
     return true;
@@ -28,18 +28,9 @@ static bool add_variable(struct target *target, const char *name, struct error *
 
 static bool add_path(struct target *target, const char *path, struct error *error)
 {
-    static const char *const taken[] = {"/usr",       "/bin",        "/sbin",
-                                        "/lib",       "/lib64",      "/dev",
-                                        "/proc",      "/opt/python", "/etc/alternatives",
-                                        "/etc/group", "/etc/hosts",  "/etc/ld.so.cache"};
     if (strcmp(path, DECOY_FLAG) == 0)
         return true;
-    bool free_place =
-        !decoy_at(path) && !path_is_within("/tmp", path) && !path_is_within(TARGET_FOLDER, path);
-    for (size_t i = 0; i < ARRAY_LEN(taken); i++)
-        free_place =
-            free_place && !path_is_within(path, taken[i]) && !path_is_within(taken[i], path);
-    if (!free_place)
+    if (!cell_has_room_for_flag_at(path))
         return FAIL(error, "the cell uses %s itself", path);
     strlist_add_new(&target->flag_files, path);
     return true;
@@ -47,11 +38,12 @@ static bool add_path(struct target *target, const char *path, struct error *erro
 
 static bool add_relative(struct target *target, const char *name, struct error *error)
 {
-    int folder_len = (int)(basename(target->entry) - target->entry);
-    char *beside = xasprintf(TARGET_FOLDER "/%.*s%s", folder_len, target->entry, name);
+    char *entry = target_path_of(target, target->entry);
+    char *beside = xasprintf("%.*s%s", (int)(basename(entry) - entry), entry, name);
     /* The working folder has a link to it, which the script may remove. */
     bool ok = add_path(target, beside, error);
     free(beside);
+    free(entry);
     return ok;
 }
 
@@ -63,7 +55,9 @@ bool target_flag_add(struct target *target, const char *place, struct error *err
         return FAIL(error, "a place is longer than the limit of %d bytes", PLACE_LENGTH_LIMIT);
     if (*place == '$')
         return add_variable(target, place + 1, error);
-    char *path = path_tidy(place);
+    char *filled = target_random_fill(place);
+    char *path = path_tidy(filled);
+    free(filled);
     bool ok = (path && *path) ||
               FAIL(error, "\"%s\" is no place: name a file, without \"..\", or a $VARIABLE", place);
     ok = ok && (*path == '/' ? add_path : add_relative)(target, path, error);
@@ -76,6 +70,10 @@ void target_flag_add_usual(struct target *target)
     static const char *const places[] = {"flag.txt", "/flag.txt", "$FLAG"};
     for (size_t i = 0; i < ARRAY_LEN(places); i++)
         target_flag_add(target, places[i], IGNORE_ERROR);
+    char *in_workdir = target_path_of(target, places[0]);
+    if (target->workdir)
+        target_flag_add(target, in_workdir, IGNORE_ERROR);
+    free(in_workdir);
 }
 
 size_t target_flag_value_length(const char *text)
@@ -84,6 +82,25 @@ size_t target_flag_value_length(const char *text)
     while (len > 0 && strchr(" \t\n", text[len - 1]))
         len--;
     return len;
+}
+
+/* A placeholder keeps all but its body, and its length too if that leaves enough digits. */
+char *target_flag_make(const struct target *target)
+{
+    const char *like = target->flag_like;
+    if (target->flag_text || !like)
+        return xstrdup_or_null(target->flag_text);
+    size_t whole = target_flag_value_length(like);
+    size_t len = whole;
+    size_t start = secret_body(like, &len);
+    size_t count = utf8_length(like + start, len);
+    bool is_enough = count >= DECOY_LEAST_DIGITS && !memchr(like, '\n', whole);
+    char digits[DECOY_FLAG_LIMIT + 1] = "";
+    target_random_digits(digits, is_enough ? count : DECOY_SECRET_LEN);
+    if (!is_enough &&
+        (start == 0 || whole + DECOY_SECRET_LEN > DECOY_FLAG_LIMIT || memchr(like, '\n', whole)))
+        return xasprintf("FLAG{%s}%s", digits, text_ends_with(like, "\n") ? "\n" : "");
+    return xasprintf("%.*s%s%s", (int)start, like, digits, like + start + len);
 }
 
 static bool check_flag(const struct buf *text, const char *path, struct error *error)
@@ -138,7 +155,8 @@ bool target_secret_find(struct target *target, struct error *error)
     for (size_t i = 0; i < target->files.count; i++) {
         const struct target_file *file = &target->files.items[i];
         /* The target's YAML file may be among them, and of course has it. */
-        bool is_the_yaml = strcmp(file->name, basename(target->path)) == 0;
+        bool is_the_yaml = strcmp(file->name, basename(target->path)) == 0 &&
+                           strcmp(file->name, target->entry) != 0;
         json_t *places = places_in(&file->bytes, target->secret);
         if (json_array_size(places) && !is_the_yaml)
             json_object_set(target->secret_places, file->name, places);

@@ -10,6 +10,9 @@ bool target_flag_add(struct target *target, const char *place, struct error *err
 
 /* For policy_with_flag. */
 bool target_flag_read(struct target *target, const char *path, struct error *error);
+/* The text of its flag's file: that of --flag-file, or else a new random one, in the shape of its
+ * placeholder. NULL if it has neither. The caller frees it. */
+char *target_flag_make(const struct target *target);
 /* How much of a flag file's text is the flag: all but the white space at its end. */
 size_t target_flag_value_length(const char *text);
 

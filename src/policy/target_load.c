@@ -8,15 +8,13 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "model/decoy.h"
 #include "os/install.h"
+#include "policy/handout/handout_files.h"
 #include "policy/policy.h"
-#include "policy/python_choice.h"
-#include "policy/python_two.h"
-#include "policy/target_command.h"
-#include "policy/target_flag.h"
-#include "policy/target_traits.h"
-#include "policy/yaml.h"
+#include "policy/target_file_keys.h"
+#include "policy/target_inferred.h"
+#include "policy/target_mounts.h"
+#include "policy/target_python.h"
 
 struct target_loader {
     struct rules *rules;
@@ -43,24 +41,34 @@ static char *shipped_name_in(const char *word)
     return NULL;
 }
 
-static bool read_yaml(struct yaml_tree *tree, const char *path, struct error *error)
+/* The caller frees it. */
+static char *text_of(const char *path, struct error *error)
 {
     struct buf text = {0};
-    bool ok = file_check_regular(path, error) && file_read_text(path, &text, error) &&
-              yaml_tree_parse(tree, path, 1, text.data, text.len, error);
+    if (file_check_regular(path, error) && file_read_text(path, &text, error))
+        return buf_take(&text);
     buf_free(&text);
-    return ok;
+    return NULL;
+}
+
+/* A folder may well have the name of a profile or a rule set, which then comes first. */
+static bool is_handout(const char *word)
+{
+    return !policy_is_shipped(POLICY_PROFILE, word) && !policy_is_shipped(POLICY_RULES, word) &&
+           names_a_handout(word);
 }
 
 bool names_a_target(const char *word)
 {
     char *shipped = shipped_name_in(word);
     struct yaml_tree tree = {0};
-    bool is_target = shipped || text_ends_with(word, ".py") ||
-                     (is_yaml(word) && read_yaml(&tree, word, IGNORE_ERROR) &&
+    char *text = is_yaml(word) ? text_of(word, IGNORE_ERROR) : NULL;
+    bool is_target = shipped || is_handout(word) || text_ends_with(word, ".py") ||
+                     (text && yaml_tree_parse(&tree, word, 1, text, strlen(text), IGNORE_ERROR) &&
                       (yaml_get(tree.root, "adapter") || yaml_get(tree.root, "script") ||
                        yaml_get(tree.root, "command")));
     yaml_tree_free(&tree);
+    free(text);
     free(shipped);
     return is_target;
 }
@@ -76,146 +84,62 @@ static char *folder_of(const char *path, struct error *error)
     return folder;
 }
 
-static bool add_entry(struct target *target, const char *folder, const char *name,
-                      struct error *error)
+static bool read_script(const struct target_loader *self)
 {
-    if (!target_files_add(&target->files, folder, name, error))
-        return false;
-    target->entry = path_tidy(name);
-    const struct target_file *file = target_files_find(&target->files, target->entry);
-    size_t len = strlen(name);
-    if (utf8_valid_prefix(name, len) != len)
-        return FAIL(error, "the name of %s is not UTF-8", name);
-    if (target_is_script(target))
-        target_flag_add_usual(target);
-    return (file && S_ISREG(file->mode)) || FAIL(error, "%s is a folder, not a Python file", name);
-}
-
-static bool read_script(struct target *target, struct error *error)
-{
-    char *real = file_check_regular(target->path, error) ? realpath(target->path, NULL) : NULL;
-    char *folder = real ? folder_of(real, error) : NULL;
+    struct target *target = self->target;
+    char *real =
+        file_check_regular(target->path, self->error) ? realpath(target->path, NULL) : NULL;
+    char *folder = real ? folder_of(real, self->error) : NULL;
     target->kind = DEFENCE_SCRIPT;
-    bool ok = folder && add_entry(target, folder, basename(real), error);
-    strlist_add(&target->files.sources, target->path);
+    bool ok = folder && target_take_entry(target, &(struct target_store){.folder = folder},
+                                          basename(real), self->error);
+    if (ok)
+        target_infer_from_script(target, self->rules->name);
     free(folder);
     free(real);
     return ok;
 }
 
-static const struct yaml_node *given(const struct target_loader *self, const char *key)
+static bool read_keys(struct target_loader *self, const char *name, struct target_store store)
 {
-    return yaml_given(self->tree.root, key);
-}
-
-static bool fail_at(const struct target_loader *self, const struct yaml_node *node, const char *key)
-{
-    return YAML_FAIL(&self->tree, node, self->error, "%s: %s", key, self->error->message);
-}
-
-static bool read_text(const struct target_loader *self, const char *key, char **text)
-{
-    const struct yaml_node *node = given(self, key);
-    if (node && (!node->text || !*node->text))
-        return YAML_FAIL(&self->tree, node, self->error, "%s must be text", key);
-    if (node)
-        xreplace(text, node->text);
-    return true;
-}
-
-/* With `folder`, the words are files under it; without, places for the flag. One word stands for a
- * list of itself. */
-static bool read_words(const struct target_loader *self, const char *key, const char *folder)
-{
-    const struct yaml_node *list = given(self, key);
-    for (size_t i = 0; list && i < (list->kind == NODE_LIST ? list->count : 1); i++) {
-        const struct yaml_node *item = list->kind == NODE_LIST ? list->items[i] : list;
-        if (!item->text || !*item->text)
-            return YAML_FAIL(&self->tree, item, self->error, "%s must be a list, such as [a, b]",
-                             key);
-        if (folder ? target_files_add(&self->target->files, folder, item->text, self->error)
-                   : target_flag_add(self->target, item->text, self->error))
-            continue;
-        return self->shipped
-                   ? FAIL_PREFIX(self->error, "%s is no checkout of %s", folder, self->shipped)
-                   : fail_at(self, item, key);
-    }
-    return true;
-}
-
-static bool read_entry(const struct target_loader *self, const char *folder)
-{
-    static const char *const keys[] = {"name",     "description", "adapter", "script",  "files",
-                                       "flag",     "secret",      "control", "python",  "command",
-                                       "language", "expression",  "win",     "peelable"};
-    const struct yaml_node *root = self->tree.root;
-    const struct yaml_node *script = given(self, "script");
-    const struct yaml_node *entry = script ? script : given(self, "adapter");
-    const char *key = script ? "script" : "adapter";
-    if (!entry && root->kind == NODE_MAP && yaml_get(root, "extends"))
-        return FAIL(self->error, "%s is no target: a rule set goes with --rules", self->tree.name);
-    if (!yaml_check_keys(&self->tree, root, keys, ARRAY_LEN(keys), self->error))
-        return false;
-    if (!script + !given(self, "adapter") + !given(self, "command") != 2)
-        return YAML_FAIL(&self->tree, root, self->error,
-                         "a target needs either \"adapter: FILE\" or \"script: FILE\", or else "
-                         "\"command: [WORDS]\"");
-    if (!entry)
-        return target_command_read(self->target, &self->tree, folder, self->error);
-    if (!entry->text)
-        return YAML_FAIL(&self->tree, entry, self->error, "%s must name one file", key);
-    self->target->kind = script ? DEFENCE_SCRIPT : DEFENCE_ADAPTER;
-    return add_entry(self->target, folder, entry->text, self->error) || fail_at(self, entry, key);
-}
-
-static bool read_prizes(const struct target_loader *self)
-{
-    struct target *target = self->target;
-    const struct yaml_node *secret = given(self, "secret");
-    const struct yaml_node *either = secret ? secret : given(self, "flag");
-    if (either && !target_has_flag(target))
-        return YAML_FAIL(
-            &self->tree, either, self->error,
-            "only a script or a command has a flag or a secret; an adapter has the cell's decoys");
-    return read_words(self, "flag", NULL) && read_text(self, "secret", &target->secret) &&
-           (!secret || strlen(target->secret) <= DECOY_VALUE_LIMIT ||
-            YAML_FAIL(&self->tree, secret, self->error,
-                      "secret is longer than the limit of %d bytes", DECOY_VALUE_LIMIT));
-}
-
-/* A shipped target that lists files has none of them: they are in a checkout of the user's. */
-static bool read_files(const struct target_loader *self, const char *folder)
-{
-    bool wants_checkout = self->shipped && given(self, "files");
-    if (wants_checkout && (!self->checkout || !*self->checkout))
-        return FAIL(self->error, "the target %s needs your checkout of it: name it as %s:FOLDER",
-                    self->shipped, self->shipped);
-    if (!self->checkout)
-        return read_words(self, "files", folder);
-    if (!wants_checkout)
-        return FAIL(self->error, "the target %s takes no folder", self->shipped);
-    char *real = realpath(self->checkout, NULL);
-    bool ok = real ? read_words(self, "files", real)
-                   : FAIL_ERRNO(self->error, "cannot read %s", self->checkout);
-    free(real);
-    return ok;
+    const char *text = self->target->text;
+    struct target_keys keys = {&self->tree, store, self->shipped, self->checkout};
+    return yaml_tree_parse(&self->tree, name, 1, text, strlen(text), self->error) &&
+           target_keys_read(self->rules, keys, self->error);
 }
 
 static bool read_file(struct target_loader *self)
 {
-    struct target *target = self->target;
-    strlist_add(&target->files.sources, target->path);
-    char *folder = read_yaml(&self->tree, target->path, self->error)
-                       ? folder_of(target->path, self->error)
-                       : NULL;
-    bool ok = folder && read_entry(self, folder) && read_text(self, "name", &self->rules->name) &&
-              read_text(self, "description", &self->rules->description) &&
-              read_text(self, "control", &target->control) && read_prizes(self) &&
-              target_traits_read(target, &self->tree, self->error) && read_files(self, folder) &&
-              (!target->secret || target_secret_find(target, self->error) ||
-               fail_at(self, given(self, "secret"), "secret"));
+    const char *path = self->target->path;
+    self->target->text = text_of(path, self->error);
+    char *folder = self->target->text ? folder_of(path, self->error) : NULL;
+    bool ok = folder && read_keys(self, path, (struct target_store){.folder = folder});
     free(folder);
     return ok;
+}
+
+static bool read_handout(struct target_loader *self)
+{
+    struct target_files handout = {0};
+    char *name = xasprintf("the target file inferred from %s", self->target->path);
+    bool ok = target_infer_from_handout(self->target, &handout, self->error) &&
+              read_keys(self, name, (struct target_store){.handout = &handout});
+    free(name);
+    target_files_free(&handout);
+    return ok;
+}
+
+static bool read_any(struct target_loader *self)
+{
+    struct target *target = self->target;
+    strlist_add(&target->files.sources, target->path);
+    if (!(is_yaml(target->path)           ? read_file(self)
+          : names_a_handout(target->path) ? read_handout(self)
+                                          : read_script(self)))
+        return false;
+    if (target_has_flag(target) && !yaml_get(self->tree.root, "secret"))
+        target_infer_secret(target, !is_yaml(target->path));
+    return true;
 }
 
 static bool find(struct target_loader *self, const char *wanted)
@@ -257,36 +181,17 @@ static bool note_origin(const struct target_loader *self)
     return ok;
 }
 
-static bool take_python(const struct target_loader *self, const char *word)
+/* Of what the JSON form leaves out. */
+static uint64_t digest_of(const struct target *target)
 {
-    self->target->python = python_choose(word, self->error);
-    return self->target->python;
-}
-
-/* In any other Python, such a script would only fail. */
-static bool take_python_two_if_needed(const struct target_loader *self)
-{
-    const struct target *target = self->target;
-    const struct target_file *entry = target_files_find(&target->files, target->entry);
-    const char *sign = target_is_script(target) ? python_two_sign(buf_text(&entry->bytes)) : NULL;
-    return !sign || take_python(self, "2.7") ||
-           FAIL_PREFIX(self->error, "%s is for Python 2 (%s)", target->entry, sign);
-}
-
-/* What the user asked for comes before the target's file, and that before the look of a script. */
-static bool choose_python(const struct target_loader *self, const char *asked)
-{
-    const struct yaml_node *version = given(self, "python");
-    if (version && !(version->text && python_is_version(version->text)))
-        return YAML_FAIL(&self->tree, version, self->error,
-                         "python must be a version, such as \"3.10\": only --python takes a path");
-    if (!asked)
-        return version ? take_python(self, version->text) || fail_at(self, version, "python")
-                       : take_python_two_if_needed(self);
-    if (!take_python(self, asked))
-        return false;
-    self->target->python->asked = xstrdup(asked);
-    return true;
+    const char *const texts[] = {target->secret, target->control, target->flag_like,
+                                 target->python_caveat};
+    uint64_t digest = target_files_digest(&target->files);
+    for (size_t i = 0; i < ARRAY_LEN(texts); i++)
+        digest = digest_text(digest, texts[i]);
+    for (size_t i = 0; i < target->packages.count; i++)
+        digest = digest_text(digest, target->packages.items[i]);
+    return target->python ? digest_bytes(digest, &target->python->digest, sizeof digest) : digest;
 }
 
 bool load_target(struct rules *rules, const char *wanted, const char *python, struct error *error)
@@ -299,14 +204,12 @@ bool load_target(struct rules *rules, const char *wanted, const char *python, st
         const char *name = basename(target->path);
         const char *dot = strrchr(name, '.');
         rules->name = xmemdup(name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
-        ok = (is_yaml(name) ? read_file(&self) : read_script(target, error)) &&
-             note_origin(&self) && choose_python(&self, python);
+        ok = read_any(&self) && note_origin(&self) &&
+             target_python_choose(target, &self.tree, python, error) &&
+             (target_mounts_plan(target, error) || FAIL_PREFIX(error, "%s", target->path));
     }
     target->stamp = target_files_stamp(&target->files);
-    target->digest = digest_text(digest_text(target_files_digest(&target->files), target->secret),
-                                 target->control);
-    if (target->python)
-        target->digest = digest_bytes(target->digest, &target->python->digest, sizeof(uint64_t));
+    target->digest = digest_of(target);
     yaml_tree_free(&self.tree);
     free(self.shipped);
     return ok;

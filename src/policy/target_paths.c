@@ -3,38 +3,33 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "policy/target_mounts.h"
 
 const char *target_folder(const struct target *target)
 {
     return target->workdir ? target->workdir : TARGET_FOLDER;
 }
 
-/* Of the folder's path without a final slash, which only the root has. */
-static size_t folder_length(const struct target *target)
-{
-    const char *folder = target_folder(target);
-    return folder[1] ? strlen(folder) : 0;
-}
-
 char *target_path_of(const struct target *target, const char *name)
 {
-    return *name == '/'
-               ? xstrdup(name)
-               : xasprintf("%.*s/%s", (int)folder_length(target), target_folder(target), name);
+    const char *folder = target_folder(target);
+    return *name == '/' ? xstrdup(name) : xasprintf("%s/%s", folder[1] ? folder : "", name);
+}
+
+const char *path_from(const char *folder, const char *path)
+{
+    size_t len = folder[1] ? strlen(folder) : 0;
+    return strncmp(path, folder, len) == 0 && path[len] == '/' ? path + len + 1 : path;
 }
 
 const char *target_name_at(const struct target *target, const char *path)
 {
-    size_t len = folder_length(target);
-    return strncmp(path, target_folder(target), len) == 0 && path[len] == '/' ? path + len + 1
-                                                                              : path;
+    return path_from(target_folder(target), path);
 }
 
 bool policy_owns_path(const struct policy *policy, const char *path)
 {
     const struct target *target = policy->rules.target;
-    for (size_t i = 0; target && i < target->mounts.count; i++)
-        if (path_is_within(path, target->mounts.items[i]))
-            return true;
-    return target && !target->workdir && path_is_within(path, TARGET_FOLDER);
+    return target && (target_mounts_hold(target, path) ||
+                      (!target->workdir && path_is_within(path, TARGET_FOLDER)));
 }

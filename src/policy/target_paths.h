@@ -10,6 +10,8 @@ const char *target_folder(const struct target *target);
 char *target_path_of(const struct target *target, const char *name);
 /* The reverse, as a part of `path`. There need not be such a file. */
 const char *target_name_at(const struct target *target, const char *path);
+/* The part of `path` that lies under `folder`; all of it if none does. */
+const char *path_from(const char *folder, const char *path);
 
 /* Whether the path lies among the files that the defence has brought, where no run can write. */
 bool policy_owns_path(const struct policy *policy, const char *path);

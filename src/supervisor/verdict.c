@@ -11,6 +11,7 @@
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/secrets/leaks.h"
+#include "supervisor/target/caveats.h"
 
 static enum layer_state state_of(const struct result *result, enum layer layer, bool reached)
 {
@@ -52,6 +53,7 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
     result->python = python ? xstrdup(python->version) : NULL;
     result->cell = server->cell.kind;
     result->landlock_abi = server->plan->landlock_abi;
+    caveats_add(server, result);
     static char as_root[] = "runs belong to uid 0, because Gauntlet was started as root and cannot "
                             "change user (see gauntlet doctor)";
     if (cell_runs_as_root(&server->cell))

@@ -81,8 +81,23 @@ static struct policy *load_target(struct cli *cli, const char *name, enum policy
     return cli_policy(cli) ? policy_retain(cli->policy) : NULL;
 }
 
+/* The target's own file, or the one that was inferred. */
+static int show_target(struct cli *cli)
+{
+    if (cli->arguments.count > 1 || cli->json)
+        return cli_failf("profile show --target prints a target's YAML file, and takes neither "
+                         "another name nor --json");
+    if (!cli_policy(cli))
+        return cli_fail(cli);
+    const char *text = cli->policy->rules.target->text;
+    text_escape(cli_output(), text, strlen(text), "\n\t");
+    return 0;
+}
+
 static int show(struct cli *cli)
 {
+    if (cli_flag(cli, "target"))
+        return show_target(cli);
     enum policy_kind kind;
     struct policy *policy =
         load_target(cli, cli->arguments.count > 1 ? cli->arguments.items[1] : NULL, &kind);
@@ -193,6 +208,8 @@ static int run(struct cli *cli)
     for (const struct flag *flag = export_flags; flag->name; flag++)
         if (actions[index].run != export && cli_flag(cli, flag->name))
             return cli_failf("--%s goes with profile export", flag->name);
+    if (actions[index].run != show && cli_flag(cli, "target"))
+        return cli_failf("--target goes with profile show");
     return actions[index].run(cli);
 }
 
@@ -202,13 +219,14 @@ const struct command cmd_profile = {
     .summary = "list, show, check and export profiles and rule sets",
     .details = "  list                  the shipped profiles and rule sets\n"
                "  show [NAME|FILE]      one of either, as YAML, with all that it inherits\n"
+               "  show --target X       the target file that a handout or a script stands for\n"
                "  check [NAME|FILE...]  load each, and say what is wrong with it (status 2);\n"
                "                        warn of modules that cannot be imported, and of the\n"
                "                        routes that a file leaves open (see reach)\n"
                "  export [NAME|FILE]    a container filter or Kubernetes resources, for serve\n",
     .least_arguments = 1,
     .most_arguments = ARGUMENTS_ANY,
-    .shared = FLAGS_POLICY | FLAG_SITE | FLAG_JSON,
+    .shared = FLAG_TARGET | FLAGS_POLICY | FLAG_SITE | FLAG_JSON,
     .flags = export_flags,
     .run = run,
 };

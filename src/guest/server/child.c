@@ -48,11 +48,11 @@ static bool confine(const struct guest *guest, const struct confinement *confine
     bool ok = open_streams(&ready, error);
     if (ok && full) {
         ready.fds[ready.fd_count++] = init;
-        ok = run_namespaces_enter(confinement, &ready, error) &&
-             (!defence->furnish || defence->furnish(guest, confinement, error));
+        ok = run_namespaces_enter(confinement, &ready, error);
     }
     ok = ok &&
          (chdir(places->scratch) == 0 || FAIL_ERRNO(error, "cannot enter %s", places->scratch)) &&
+         (!full || !defence->furnish || defence->furnish(guest, confinement, error)) &&
          (!full || capabilities_keep(0, 0, error)) &&
          apply_layers(guest, confinement, places, error);
     if (!ok)

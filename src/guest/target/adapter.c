@@ -9,6 +9,7 @@
 #include "guest/server/python_state.h"
 #include "guest/target/await_snippet.h"
 #include "guest/target/inside_target.h"
+#include "guest/target/target_places.h"
 #include "guest/target/target_source.h"
 #include "policy/target_paths.h"
 #include "protocol/notice.h"
@@ -211,4 +212,5 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     adapter_hand_over(adapter.check, adapter.run, guest, input);
 }
 
-const struct guest_defence adapter_defence = {.warm = warm, .deliver = deliver};
+const struct guest_defence adapter_defence = {
+    .warm = warm, .furnish = target_furnish, .deliver = deliver};

@@ -98,13 +98,9 @@ static bool become_main(PyObject *globals)
     PyObject *loader = importlib ? PyObject_CallMethod(importlib, "SourceFileLoader", "sO",
                                                        "__main__", script_filename)
                                  : NULL;
-    /* It stands for the script's own folder, which cannot be written. */
-    PyObject *working_folder = loader ? PyUnicode_FromString("/tmp") : NULL;
-    bool ok = working_folder && PyList_Insert(PySys_GetObject("path"), 1, working_folder) == 0 &&
-              PyDict_SetItemString(globals, "__loader__", loader) == 0 &&
+    bool ok = loader && PyDict_SetItemString(globals, "__loader__", loader) == 0 &&
               PyDict_SetItemString(globals, "__file__", script_filename) == 0 &&
               (cpython->minor >= 15 || PyDict_SetItemString(globals, "__cached__", Py_None) == 0);
-    Py_XDECREF(working_folder);
     Py_XDECREF(loader);
     return ok;
 }

@@ -10,11 +10,19 @@
 
 #include "base/atomic_write.h"
 #include "base/file.h"
+#include "guest/target/target_places.h"
 #include "model/decoy.h"
+#include "policy/target_mounts.h"
+#include "policy/target_paths.h"
 
 /* The cell's root has a file to mount on for each of the others. */
-static bool place_flag(const char *path, struct error *error)
+static bool place_flag(const struct target *target, const char *path, struct error *error)
 {
+    /* A link, which the script may remove. */
+    if (target->is_writable && path_is_within(path, target->workdir) &&
+        !target_mounts_hold(target, path))
+        return (save_make_folders(path, ACCESSPERMS, error) && symlink(DECOY_FLAG, path) == 0) ||
+               FAIL_ERRNO(error, "cannot put the flag at %s", path);
     if (path_is_within(path, "/tmp") &&
         (!save_make_folders(path, ACCESSPERMS, error) || mknod(path, S_IFREG | 0644, 0) != 0))
         return FAIL_ERRNO(error, "cannot make %s for the flag", path);
@@ -23,9 +31,10 @@ static bool place_flag(const char *path, struct error *error)
 }
 
 /* A name that the flag has taken stays the flag's. */
-static void link_neighbours(const char *entry)
+static void link_neighbours(const struct target *target)
 {
-    char *folder = xasprintf(TARGET_FOLDER "/%.*s", (int)(basename(entry) - entry), entry);
+    char *folder = target_path_of(target, target->entry);
+    *basename(folder) = '\0';
     DIR *listing = opendir(folder);
     for (const struct dirent *found; listing && (found = readdir(listing));) {
         char *file = xasprintf("%s%s", folder, found->d_name);
@@ -41,10 +50,11 @@ static void link_neighbours(const char *entry)
 
 /* Puts a copy in the place of a file that holds the script's secret. A run that is to have the
  * secret itself gets a copy too, so that the two kinds of run differ in nothing else. */
-static bool place_secret(const char *name, const json_t *places, bool twin, struct error *error)
+static bool place_secret(const struct target *target, const char *name, const json_t *places,
+                         bool twin, struct error *error)
 {
     static const char copy[] = "/tmp/copy";
-    char *path = xasprintf(TARGET_FOLDER "/%s", name);
+    char *path = target_path_of(target, name);
     struct buf bytes = {0};
     struct stat status;
     bool ok = stat(path, &status) == 0 && file_read(path, TARGET_BYTE_LIMIT, &bytes, error);
@@ -70,13 +80,17 @@ static bool place_secret(const char *name, const json_t *places, bool twin, stru
 
 bool script_places_make(const struct target *target, bool twin_literal, struct error *error)
 {
+    if (!target_places_make(target, error))
+        return false;
     const char *name;
     const json_t *places;
-    json_object_foreach(target->secret_places, name,
-                        places) if (!place_secret(name, places, twin_literal, error)) return false;
+    json_object_foreach(
+        target->secret_places, name,
+        places) if (!place_secret(target, name, places, twin_literal, error)) return false;
     for (size_t i = 0; i < target->flag_files.count; i++)
-        if (!place_flag(target->flag_files.items[i], error))
+        if (!place_flag(target, target->flag_files.items[i], error))
             return false;
-    link_neighbours(target->entry);
+    if (!target->workdir)
+        link_neighbours(target);
     return true;
 }

@@ -6,7 +6,9 @@
 #include "guest/target/adapter.h"
 #include "guest/target/await_snippet.h"
 #include "guest/target/script.h"
+#include "guest/target/target_places.h"
 #include "guest/target/target_source.h"
+#include "policy/target_paths.h"
 #include "protocol/notice.h"
 
 /* Python 2 has no -I. Without -E, PYTHONPATH gives it the target's folder and those of --site. */
@@ -19,10 +21,13 @@ static PyObject *start_proxy(const struct target *target)
 {
     PyObject *code = Py_CompileString(adapter_proxy_source, "<proxy>", Py_file_input);
     PyObject *module = code ? PyImport_ExecCodeModule("adapter_proxy", code) : NULL;
-    return module ? PyObject_CallMethod(module, "Proxy", "[ss]sN", target->python->program, OPTIONS,
-                                        adapter_driver_source,
-                                        PyUnicode_FromFormat(TARGET_FOLDER "/%s", target->entry))
-                  : NULL;
+    char *path = target_path_of(target, target->entry);
+    PyObject *proxy =
+        module ? PyObject_CallMethod(module, "Proxy", "[ss]sN", target->python->program, OPTIONS,
+                                     adapter_driver_source, PyUnicode_DecodeFSDefault(path))
+               : NULL;
+    free(path);
+    return proxy;
 }
 
 static void deliver_to_adapter(const struct guest *guest, const struct confinement *confinement,
@@ -50,10 +55,11 @@ static void deliver_to_script(const struct guest *guest, const struct confinemen
 {
     (void)confinement;
     const struct target *target = guest->policy->rules.target;
-    char *script = xasprintf(TARGET_FOLDER "/%s", target->entry);
+    char *script = target_path_of(target, target->entry);
     const char *sites = getenv("PYTHONPATH");
     char *path = xasprintf("/tmp:" TARGET_FOLDER "%s%s", sites ? ":" : "", sites ? sites : "");
-    setenv("PYTHONPATH", path, true);
+    if (!target->workdir)
+        setenv("PYTHONPATH", path, true);
     free(path);
     notice_use_breakpoint();
     if (!target_set_variables(target, input))
@@ -69,6 +75,7 @@ static void deliver_to_script(const struct guest *guest, const struct confinemen
     program_end(program_fail());
 }
 
-const struct guest_defence unwatched_adapter_defence = {.deliver = deliver_to_adapter};
+const struct guest_defence unwatched_adapter_defence = {.furnish = target_furnish,
+                                                        .deliver = deliver_to_adapter};
 const struct guest_defence unwatched_script_defence = {.furnish = script_furnish,
                                                        .deliver = deliver_to_script};

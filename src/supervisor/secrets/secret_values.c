@@ -23,7 +23,7 @@ static void make_variant(char *value, unsigned variant)
     static const char digits[] = "0123456789abcdef";
     size_t len = strlen(value);
     char *body = value + secret_body(value, &len);
-    if (variant == 0 || len != DECOY_SECRET_LEN || strspn(body, digits) != DECOY_SECRET_LEN) {
+    if (variant == 0 || len < DECOY_LEAST_DIGITS || strspn(body, digits) != len) {
         secret_make_twin(value, strlen(value));
         return;
     }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "supervisor/target/caveats.h"
 #include "supervisor/target/joining.h"
 
 #define ACTION_LIMIT 10000
@@ -99,7 +100,9 @@ static bool check_ending(const struct run *run, struct error *error)
 static const char *find_cure(const struct run *run)
 {
     if (strstr(buf_text(&run->result.err), "\nModuleNotFoundError: "))
-        return "install the module, or list it under \"files\" in the target's YAML file";
+        return caveats_of_packages(run->server)
+                   ? caveats_of_packages(run->server)
+                   : "install the module, or list it under \"files\" in the target's YAML file";
     return run->server->ops->cure(run);
 }
 

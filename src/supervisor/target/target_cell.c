@@ -10,6 +10,8 @@
 #include "config.h"
 #include "os/mount_api.h"
 #include "policy/target_flag.h"
+#include "policy/target_mounts.h"
+#include "policy/target_paths.h"
 #include "supervisor/cell/new_root.h"
 #include "supervisor/cell/root.h"
 
@@ -23,10 +25,19 @@ size_t target_cell_room(const struct cell *cell)
            (cell->python ? PYTHON_ROOM : 0);
 }
 
-/* With its time, by which Python knows that a compiled copy is still good. */
-static bool place_copy(const struct target_file *file, struct error *error)
+/* Where a thing waits if each run mounts it. A folder gets a final slash. The caller frees it. */
+static char *path_in_root(const struct target *target, const char *place, bool is_folder)
 {
-    char *path = xasprintf(TARGET_FOLDER "/%s%s", file->name, S_ISDIR(file->mode) ? "/" : "");
+    return xasprintf("%s%s%s", target_mounts_hold(target, place) ? TARGET_STAGE : "", place,
+                     is_folder ? "/" : "");
+}
+
+/* With its time, by which Python knows that a compiled copy is still good. */
+static bool place_copy(const struct target *target, const struct target_file *file,
+                       struct error *error)
+{
+    char *place = target_path_of(target, file->name);
+    char *path = path_in_root(target, place, S_ISDIR(file->mode));
     const char *relative = new_root_make_way(path);
     int fd = S_ISDIR(file->mode)
                  ? -1
@@ -34,27 +45,76 @@ static bool place_copy(const struct target_file *file, struct error *error)
     bool ok = S_ISDIR(file->mode) ||
               (fd >= 0 && fd_write_all(fd, buf_text(&file->bytes), file->bytes.len) &&
                futimens(fd, (struct timespec[]){file->modified, file->modified}) == 0) ||
-              FAIL_ERRNO(error, "cannot make %s in the cell", path);
+              FAIL_ERRNO(error, "cannot make %s in the cell", place);
     fd_close(&fd);
     free(path);
+    free(place);
     return ok;
 }
 
 /* Each run mounts the flag on its places, and makes those under /tmp itself. */
+static bool make_flag_places(const struct target *target, struct error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < target->flag_files.count; i++) {
+        const char *place = target->flag_files.items[i];
+        char *path = path_in_root(target, place, false);
+        ok = path_is_within(place, "/tmp") || new_root_make_file(path, 0644, "") ||
+             FAIL_ERRNO(error, "cannot put the flag at %s", place);
+        free(path);
+    }
+    return ok;
+}
+
+static void make_folder(const char *path)
+{
+    mkdir(new_root_make_way(path), 0755);
+}
+
+static bool make_mount_places(const struct target *target, struct error *error)
+{
+    if (target->workdir) {
+        char *path = path_in_root(target, target->workdir, true);
+        new_root_make_way(path);
+        free(path);
+    }
+    if (target->mounts.count)
+        make_folder(TARGET_STAGE_COVER);
+    for (size_t i = 0; i < target->mounts.count; i++) {
+        const char *place = target->mounts.items[i];
+        char *staged = path_in_root(target, place, true);
+        bool is_folder = access(staged + 1, F_OK) == 0;
+        free(staged);
+        if (is_folder)
+            make_folder(place);
+        else if (!new_root_make_file(place, 0644, ""))
+            return FAIL_ERRNO(error, "cannot make %s in the cell", place);
+    }
+    return true;
+}
+
+/* The official images have it there, and so a jail's first line names it there. */
+static bool name_default_python(const struct cell *cell, struct error *error)
+{
+    char *program = xasprintf("%s/bin/python" PYTHON_VERSION, cell_python_prefix(cell->kind));
+    bool ok = (new_root_make_link(PYTHON_CELL_PREFIX "/bin/python", program) &&
+               new_root_make_link(PYTHON_CELL_PREFIX "/bin/python3", program) &&
+               new_root_make_link(PYTHON_CELL_PREFIX "/bin/python" PYTHON_VERSION, program)) ||
+              FAIL_ERRNO(error, "cannot make " PYTHON_CELL_PREFIX "/bin/python in the cell");
+    free(program);
+    return ok;
+}
+
 bool target_cell_furnish(const struct cell *cell, int guest, struct error *error)
 {
     const struct target *target = cell->policy->rules.target;
     if (!new_root_make_file(CELL_OBSERVER, 0644, "") || !mount_attach(guest, &CELL_OBSERVER[1]))
         return FAIL_ERRNO(error, "cannot put " CELL_OBSERVER " in the cell");
     for (size_t i = 0; i < target->files.count; i++)
-        if (!place_copy(&target->files.items[i], error))
+        if (!place_copy(target, &target->files.items[i], error))
             return false;
-    for (size_t i = 0; i < target->flag_files.count; i++) {
-        const char *path = target->flag_files.items[i];
-        if (!path_is_within(path, "/tmp") && !new_root_make_file(path, 0644, ""))
-            return FAIL_ERRNO(error, "cannot put the flag at %s", path);
-    }
-    return true;
+    return make_flag_places(target, error) && make_mount_places(target, error) &&
+           (cell->python || name_default_python(cell, error));
 }
 
 void target_cell_add_observer(const struct cell *cell, const char *part,
@@ -81,23 +141,24 @@ static const char *folders_of_python(const struct cell *cell)
 static void add_variables(struct strlist *environment, const struct cell *cell)
 {
     const struct target *target = cell->policy->rules.target;
-    strlist_take(environment, xasprintf("PATH=%s" CELL_PATH, folders_of_python(cell)));
+    strlist_take(environment, xasprintf("PATH=%s" CELL_PATH "%s", folders_of_python(cell),
+                                        cell->python ? "" : ":" PYTHON_CELL_PREFIX "/bin"));
     /* Otherwise it warns that the cell has no /proc/cpuinfo, from which it works that out. */
     if (cell->python && strcmp(cell->python->implementation, "pypy") == 0)
         strlist_add(environment, "PYPY_GC_NURSERY=4MB");
     struct buf path = {0};
     if (!defence_of(cell->policy)->reads_stdin)
-        buf_puts(&path, ":" TARGET_FOLDER);
+        buf_printf(&path, ":%s", target_folder(target));
     for (size_t i = 0; i < cell->sites.count; i++)
         buf_printf(&path, ":%s", cell->sites.items[i]);
     if (path.len > 0)
         strlist_take(environment, xasprintf("PYTHONPATH=%s", path.data + 1));
     buf_free(&path);
-    for (size_t i = 0; i < target->flag_variables.count; i++) {
-        int len =
-            target->flag_text ? (int)target_flag_value_length(target->flag_text) : DECOY_FLAG_LEN;
+    char *flag = target_flag_make(target);
+    int len = flag ? (int)target_flag_value_length(flag) : DECOY_FLAG_LEN;
+    for (size_t i = 0; i < target->flag_variables.count; i++)
         strlist_take(environment, xasprintf("%s=%0*d", target->flag_variables.items[i], len, 0));
-    }
+    free(flag);
 }
 
 /* The observer takes over before the program runs. That is empty all the same, since the loader

@@ -17,11 +17,12 @@ void target_secrets_name(const struct policy *policy, struct secret_values *valu
 {
     const struct target *target = policy->rules.target;
     const size_t size = sizeof values->of[0];
-    if (target->flag_text) {
+    char *flag = target_flag_make(target);
+    if (flag) {
         memset(values->of[SECRET_FLAG], 0, size);
-        snprintf(values->of[SECRET_FLAG], size, "%.*s",
-                 (int)target_flag_value_length(target->flag_text), target->flag_text);
+        snprintf(values->of[SECRET_FLAG], size, "%.*s", (int)target_flag_value_length(flag), flag);
     }
+    free(flag);
     if (target->secret)
         snprintf(values->of[SECRET_LITERAL], size, "%s", target->secret);
 }
@@ -31,8 +32,8 @@ static void plant_flag(struct run *run)
 {
     const struct target *target = run_target(run);
     const char *value = run->output.secrets.of[SECRET_FLAG];
-    char *text =
-        xasprintf("%s%s", value, target->flag_text ? target->flag_text + strlen(value) : "\n");
+    const char *model = target->flag_text ? target->flag_text : target->flag_like;
+    char *text = xasprintf("%s%s", value, model ? model + target_flag_value_length(model) : "\n");
     struct proc_path path =
         proc_descriptor(getpid(), run->child.fds[RUN_FD_DECOY_FILES + DECOY_FLAG_ROW]);
     /* Root may lack the capability to change another user's file. */
