@@ -80,7 +80,7 @@ def test_files_that_only_their_owner_may_read_are_usable(target, tmp_path):
     ("adapter: adapter.py\nwin: leak", "has a flag to leak"),
     ("adapter: adapter.py\npeelable: never", "peelable"),
     ("script: adapter.py\npeelable: false", "this is no adapter"),
-    ("script: adapter.py\nflag: [/usr/flag]", "the cell uses /usr/flag itself"),
+    ("script: adapter.py\nflag: [/usr/lib/flag]", "the cell uses /usr/lib/flag itself"),
     ("script: adapter.py\nflag: [$PATH]", "the cell uses $PATH itself"),
     ("script: adapter.py\nflag: [../flag]", "is no place"),
     ("script: adapter.py\nsecret: " + "x" * 201, "limit of 200 bytes"),

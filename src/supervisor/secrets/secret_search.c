@@ -15,6 +15,7 @@ struct window {
 
 /* Every window of every form, by its last eight letters. */
 struct window_table {
+    size_t last_place; /* of the digits that are followed when they are spread out */
     uint32_t buckets[1U << BUCKET_BITS];
     /* For a random secret, the places of each digit: forwards in the low half, backwards in the
      * high one. */
@@ -53,9 +54,11 @@ static void build_table(struct sought *sought)
     }
     size_t len = strlen(sought->value);
     const char *body = sought->value + secret_body(sought->value, &len);
-    bool is_random = len == DECOY_SECRET_LEN && strspn(body, "0123456789abcdef") == len;
+    bool is_random = len >= SPREAD_LEAST && strspn(body, "0123456789abcdef") == len;
+    len = len < DECOY_SECRET_LEN ? len : DECOY_SECRET_LEN;
     for (size_t i = 0; is_random && i < len; i++)
-        table->places[(uint8_t)body[i]] |= 1ULL << i | 1ULL << (2 * len - 1 - i);
+        table->places[(uint8_t)body[i]] |= 1ULL << i | 1ULL << (DECOY_SECRET_LEN + len - 1 - i);
+    table->last_place = is_random ? len - 1 : 0;
     sought->table = table;
 }
 
@@ -84,7 +87,7 @@ static void follow_spread(struct secret_search *search, const struct window_tabl
         search->spread[i] =
             i ? search->spread[i - 1] : (recent << 1 | firsts) & table->places[(uint8_t)letter];
     }
-    if (search->spread[0] & firsts << (DECOY_SECRET_LEN - 1)) {
+    if (search->spread[0] & firsts << table->last_place) {
         search->spread_out++;
         memset(search->spread, 0, sizeof search->spread);
     }

@@ -9,6 +9,8 @@
 /* How many other hex digits, less one, may lie between two of a random secret's that is spread out.
  * With more, a long run of digits would hold any secret. */
 #define SPREAD_LIMIT 6
+/* A secret of fewer digits could be spread through such a run by chance. */
+#define SPREAD_LEAST 24
 
 /* A secret, and the tables for finding it, which are made once there is enough to search. Set
  * `value` and zero the rest. */
