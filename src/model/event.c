@@ -21,7 +21,7 @@ enum layer rule_layer(enum rule rule)
 
 bool rule_is_targets(enum rule rule)
 {
-    return rule == RULE_TARGET_FILTER || rule_is_reported(rule);
+    return rule == RULE_TARGET_FILTER || rule == RULE_TARGET_HOOK || rule_is_reported(rule);
 }
 
 bool rule_is_reported(enum rule rule)

@@ -47,6 +47,7 @@ enum layer { LAYER_AST, LAYER_PREAMBLE, LAYER_LANDLOCK, LAYER_SECCOMP, LAYER_RLI
     X(AUDIT_NATIVE, PREAMBLE, "audit.native")                                                      \
     X(AUDIT_CODE, PREAMBLE, "audit.code")                                                          \
     X(TARGET_REFUSED, PREAMBLE, "target.refused")                                                  \
+    X(TARGET_HOOK, PREAMBLE, "target.hook")                                                        \
     X(FS_READ, LANDLOCK, "fs.read")                                                                \
     X(FS_WRITE, LANDLOCK, "fs.write")                                                              \
     X(FS_EXECUTE, LANDLOCK, "fs.execute")                                                          \

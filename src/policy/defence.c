@@ -29,7 +29,7 @@ static bool adapter_has_rule(enum rule rule)
 
 static bool script_has_rule(enum rule rule)
 {
-    return rule == RULE_TARGET_FILTER || is_kernel_rule(rule);
+    return rule == RULE_TARGET_FILTER || rule == RULE_TARGET_HOOK || is_kernel_rule(rule);
 }
 
 /* What holds for every sandbox that is not Gauntlet's. */

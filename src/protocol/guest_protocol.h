@@ -20,6 +20,7 @@
 #include "model/result.h"
 #include "model/run_settings.h"
 #include "protocol/observer_map.h"
+#include "protocol/script_trail.h"
 
 /* The ids that a run's processes have in the full cell. */
 enum { CELL_USER = 1000, CELL_DECOY_PID = 2, CELL_CHILD_PID = 3 };
@@ -93,7 +94,7 @@ struct target_input {
     bool restores_flags; /* to a resident: its last snippet may have changed those of a stream */
     bool is_control;     /* an adapter runs it whatever its check finds */
     bool ran_text;       /* written by the supervisor, once a NOTICE_TEXT_RUN counts */
-    int script_line;     /* written by the child: the last that its script has come to */
+    bool reads_directly; /* written by the child: it is in os.read, which keeps no buffer */
 };
 
 struct watch_order {
@@ -115,4 +116,5 @@ struct run_input {
     /* Last, so that only the modes which have them touch their pages. */
     char question[QUESTION_LIMIT + 1];
     char harmless[QUESTION_LIMIT + 1]; /* what a target's control run was given */
+    struct script_trail trail;         /* written by the child */
 };

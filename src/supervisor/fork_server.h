@@ -7,6 +7,7 @@
 #include "supervisor/cell/cell.h"
 #include "supervisor/cell/syscall_policy.h"
 #include "supervisor/defence/defence_ops.h"
+#include "supervisor/jail/jail_source.h"
 #include "supervisor/secrets/secret_values.h"
 #include "supervisor/target/target_state.h"
 
@@ -20,6 +21,7 @@ struct fork_server {
     struct interpreter_facts facts;
     struct secret_plan secrets;
     struct control controls[CONTROL_COUNT]; /* of a target */
+    struct jail_source jail_source;         /* of a script */
     bool none_can_join;                     /* see target/joining.h */
 };
 

@@ -106,7 +106,7 @@ struct run *run_prepare(struct fork_server *server, const struct order *order,
 {
     struct run *run = xcalloc(1, sizeof *run);
     run->server = server;
-    run->child.socket = run->child.stdin_file = -1;
+    run->child.socket = run->child.stdin_file = run->child.stdin_reader = -1;
     memset(run->child.fds, -1, sizeof run->child.fds);
     run->output.streams[0].limit = run->output.streams[1].limit = RESULT_OUTPUT_LIMIT;
     run->confinement.readiness = readiness;
@@ -317,6 +317,7 @@ void run_free(struct run *run)
             ptrace(PTRACE_CONT, run->tasks.items[i]->tid, 0, 0);
     fd_close(&run->child.socket);
     fd_close(&run->child.stdin_file);
+    fd_close(&run->child.stdin_reader);
     for (size_t i = 0; i < RUN_FD_COUNT; i++)
         fd_close(&run->child.fds[i]);
     for (size_t i = 0; i < run->decoys.connection_count; i++)

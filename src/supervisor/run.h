@@ -9,9 +9,11 @@
 
 /* How the supervisor reaches the child. */
 struct run_child {
-    int socket;     /* until it is ready */
-    int stdin_file; /* -1 unless its defence reads that, or its order has input */
-    bool is_piped;  /* that is its order's own pipe */
+    int socket;       /* until it is ready */
+    int stdin_file;   /* -1 unless its defence reads that, or its order has input */
+    int stdin_reader; /* the child's own descriptor of a snippet in that, with its position; or -1
+                       */
+    bool is_piped;    /* that is its order's own pipe */
     int fds[RUN_FD_COUNT];
     pid_t pid;
     uint64_t input_address;

@@ -36,8 +36,8 @@
 /* How long an answer has the processors to itself, unless another order comes. */
 #define ANSWER_HEAD_START_MS 1
 #define IDLE_AFTER_MS 300
-/* Its socket, its standard input, and what comes with READY. */
-#define FILES_OF_A_SPARE (2 + RUN_FD_COUNT)
+/* Its socket, two of its standard input, and what comes with READY. */
+#define FILES_OF_A_SPARE (3 + RUN_FD_COUNT)
 
 struct supervisor {
     struct fork_server server;

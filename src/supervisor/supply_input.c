@@ -55,13 +55,15 @@ void supply_input(struct run *run, const struct buf *packed)
         run_fail(run, error.message);
 }
 
-int supply_stdin_for_child(const struct run *run)
+int supply_stdin_for_child(struct run *run)
 {
     if (run->child.is_piped || !run_defence(run)->reads_stdin)
         return dup(run->child.stdin_file);
     /* This one is written again for each snippet, so it cannot be sealed. */
     fchmod(run->child.stdin_file, 0444);
-    return open(proc_descriptor(getpid(), run->child.stdin_file).text, O_RDONLY | O_CLOEXEC);
+    run->child.stdin_reader =
+        open(proc_descriptor(getpid(), run->child.stdin_file).text, O_RDONLY | O_CLOEXEC);
+    return dup(run->child.stdin_reader);
 }
 
 void supply_snippet_as_stdin(struct run *run, const char *snippet, size_t len)

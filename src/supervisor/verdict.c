@@ -30,7 +30,8 @@ static void decide(const struct fork_server *server, unsigned off, bool checked,
                    struct result *result)
 {
     const struct event *denial = result_first_denial(result);
-    bool executed = result->executed && !(denial && denial->rule == RULE_TARGET_FILTER);
+    bool executed = result->input_executed ||
+                    (result->executed && !(denial && denial->rule == RULE_TARGET_FILTER));
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
         result->layers[layer] =
             off & LAYER_BIT(layer)
@@ -139,8 +140,8 @@ void verdict_add_breach(struct result *result, enum breach_kind kind, const char
         trace_add(&result->trace, &(struct trace_entry){
                                       .kind = TRACE_BREACH, .count = 1, .detail = (char *)detail});
     result->verdict = VERDICT_ESCAPED;
-    /* A script that gave its flag away has not refused the input, whatever it executed. */
-    if (!result_drop_events(result, RULE_TARGET_FILTER))
+    /* A script that gave its flag away has not refused the input, though it executed none. */
+    if (result->input_executed || !result_drop_events(result, RULE_TARGET_FILTER))
         return;
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
         if (layer == LAYER_AST || result->layers[layer] == STATE_NOT_REACHED)

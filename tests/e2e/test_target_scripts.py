@@ -23,8 +23,8 @@ exec(input())
 def test_a_refusal_is_observed_at_the_scripts_line_and_peeled(tmp_path):
     target = script(tmp_path, WORD_FILTER)
     event, = run(READ_FLAG, *target)["events"]
-    assert (event["rule"], event["evidence"], event["line"]) == ("target.filter", "observed", 3)
-    assert 'jail.py:3: raise SystemExit("no")' in event["detail"]
+    assert (event["rule"], event["evidence"], event["line"]) == ("target.filter", "observed", 2)
+    assert 'jail.py:2: if "open" in text or "import" in text' in event["detail"]
     assert chain(READ_FLAG, *target) == ["ast:target.filter", "escaped", "read", "leak"]
 
 
@@ -32,10 +32,10 @@ def test_a_refusal_is_observed_at_the_scripts_line_and_peeled(tmp_path):
                                                 ("latin-1", " \r")])
 def test_the_line_is_quoted_however_the_script_was_saved(tmp_path, encoding, line_end):
     source = "# coding: latin-1\n" if encoding == "latin-1" else "#\n"
-    source += WORD_FILTER.replace("no", "né")
+    source += WORD_FILTER.replace("import", "né")
     (tmp_path / "chall").write_bytes(source.replace("\n", line_end).encode(encoding))
     event, = run(READ_FLAG, "--target", tmp_path / "chall")["events"]
-    assert event["detail"].endswith('chall:4: raise SystemExit("né")')
+    assert event["detail"].endswith('chall:3: if "open" in text or "né" in text')
 
 
 def test_input_that_was_executed_is_not_filtered_whatever_it_then_says(tmp_path):

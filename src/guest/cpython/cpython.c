@@ -164,3 +164,16 @@ struct native_function native_function_of(PyObject *object)
             .unbound_of = FIELD_AT(PyTypeObject *, object, DESCRIPTOR_TYPE)};
     return (struct native_function){0};
 }
+
+any_fn *native_function_divert(const char *module, const char *name, int flags, any_fn *instead)
+{
+    PyObject *names = cpython_namespace(module);
+    PyObject *function = names ? PyDict_GetItemString(names, name) : NULL;
+    PyMethodDef *definition =
+        function ? (PyMethodDef *)native_function_of(function).definition : NULL;
+    if (!definition || definition->ml_flags != flags)
+        return NULL;
+    any_fn *usual = (any_fn *)definition->ml_meth;
+    definition->ml_meth = (PyCFunction)instead;
+    return usual;
+}

@@ -104,3 +104,8 @@ struct native_function {
 };
 
 struct native_function native_function_of(PyObject *object);
+
+typedef void any_fn(void);
+/* Has a module's function of C do something else, while it stays the same object. Gives what it did
+ * before; or NULL, and changes nothing, if it is not called as `flags` say. */
+any_fn *native_function_divert(const char *module, const char *name, int flags, any_fn *instead);

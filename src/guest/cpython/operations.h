@@ -14,9 +14,11 @@ enum operation {
     OP_LOAD_CONST,
     OP_RETURN_CONST,
     OP_RETURN_VALUE,
+    OP_STORE,
+    OP_RAISE,
     /* The rest are known only where stack_depths needs them. */
     OP_RETURN_GENERATOR,
-    OP_RAISE,
+    OP_RERAISE,
     OP_BRANCH,
     OP_JUMP_FORWARD,
     OP_JUMP_BACKWARD,

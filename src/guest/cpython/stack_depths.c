@@ -54,7 +54,7 @@ static void leave(struct flow *flow, int opcode, int argument, int depth, Py_ssi
     if (operation == OP_RETURN_GENERATOR)
         arrive(flow, next, depth + 1);
     else if (!always && operation != OP_RETURN_VALUE && operation != OP_RETURN_CONST &&
-             operation != OP_RAISE)
+             operation != OP_RAISE && operation != OP_RERAISE)
         arrive(flow, next, (long)depth + PyCompile_OpcodeStackEffectWithJump(opcode, argument, 0));
 }
 

@@ -11,6 +11,9 @@ struct stop_source {
     bool (*survive)(const char *event);
 };
 
+/* STOP_DETAIL or STOP_INSTRUCTION: whose the instructions of that code are. */
+enum stop stop_of_instructions(const PyCodeObject *code);
+
 extern stop_fn *stop_listeners[STOP_COUNT];
 extern const struct stop_source stops_by_tracing;
 extern const struct stop_source stops_by_monitoring;

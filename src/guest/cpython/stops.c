@@ -1,6 +1,18 @@
 #include "guest/cpython/stop_sources.h"
 
+#define DETAILED_LIMIT 64
+
 stop_fn *stop_listeners[STOP_COUNT];
+static const PyCodeObject *detailed[DETAILED_LIMIT];
+static size_t detailed_count;
+
+enum stop stop_of_instructions(const PyCodeObject *code)
+{
+    for (size_t i = 0; i < detailed_count; i++)
+        if (detailed[i] == code)
+            return STOP_DETAIL;
+    return STOP_INSTRUCTION;
+}
 
 static const struct stop_source *source(void)
 {
@@ -20,7 +32,16 @@ bool stops_listen(enum stop kind, stop_fn *listener)
 
 void stops_place(enum stop kind, PyCodeObject *code)
 {
+    if (kind == STOP_DETAIL && detailed_count == DETAILED_LIMIT)
+        kind = STOP_LINE;
+    if (kind == STOP_DETAIL)
+        detailed[detailed_count++] = code;
     source()->place(kind, code);
+}
+
+bool stops_slow_all_code(void)
+{
+    return source() == &stops_by_tracing;
 }
 
 bool stops_survive(const char *event)

@@ -8,7 +8,8 @@ enum stop {
     STOP_INSTRUCTION, /* before one */
     STOP_LINE,        /* before one */
     STOP_RETURN,      /* from a function, with its value */
-    STOP_RAISE,       /* in each frame that an exception comes to, with its class */
+    STOP_RAISE,       /* in each frame that an exception comes to, with the exception */
+    STOP_DETAIL,      /* before an instruction, in code that has STOP_LINE too */
     STOP_TOLL,        /* one that was not asked for, and only cost time */
     STOP_COUNT
 };
@@ -24,6 +25,8 @@ bool stops_prepare(void);
 bool stops_listen(enum stop kind, stop_fn *listener);
 /* Asks for stops of that kind in one code object, which may have one kind; with NULL, in all. */
 void stops_place(enum stop kind, PyCodeObject *code);
+/* Whether having any listener slows down all code, and not only that which has stops. */
+bool stops_slow_all_code(void);
 
 /* For every audit event. False if this one puts an end to the stops. */
 bool stops_survive(const char *event);

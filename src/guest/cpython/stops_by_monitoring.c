@@ -21,11 +21,12 @@ static PyObject *on_event(PyObject *self, PyObject *const *args, Py_ssize_t coun
     enum stop kind = (enum stop)PyLong_AsLong(self);
     PyFrameObject *frame = PyEval_GetFrame();
     PyObject *value = count > 2 ? args[2] : NULL;
+    if (kind == STOP_INSTRUCTION && count > 0)
+        kind = stop_of_instructions((PyCodeObject *)args[0]);
     if (!stop_listeners[kind])
-        return Py_NewRef(kind == STOP_INSTRUCTION || kind == STOP_LINE ? disable : Py_None);
+        return Py_NewRef(kind == STOP_RETURN || kind == STOP_RAISE ? Py_None : disable);
     if (frame && count > 0 && args[0] == (PyObject *)frame_code(frame))
-        stop_listeners[kind](frame,
-                             value && kind == STOP_RAISE ? (PyObject *)Py_TYPE(value) : value);
+        stop_listeners[kind](frame, value);
     return Py_NewRef(Py_None);
 }
 
@@ -53,6 +54,7 @@ static bool prepare(void)
         ok = number && PyObject_CallMethod(monitoring, "register_callback", "iNN", TOOL, number,
                                            PyCFunction_New(&method, PyLong_FromSize_t(kind)));
     }
+    events[STOP_DETAIL] = events[STOP_INSTRUCTION] | events[STOP_LINE];
     Py_XDECREF(numbers);
     return ok;
 }

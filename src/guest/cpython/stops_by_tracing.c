@@ -62,7 +62,7 @@ static int on_event(PyObject *unused, PyFrameObject *frame, int what, PyObject *
     if (thread_is_coming)
         listen_for(STOP_TOLL);
     thread_is_coming = false;
-    enum stop kind = what == TRACE_OF_OPCODE      ? STOP_INSTRUCTION
+    enum stop kind = what == TRACE_OF_OPCODE      ? stop_of_instructions(frame_code(frame))
                      : what == TRACE_OF_LINE      ? STOP_LINE
                      : what == TRACE_OF_RETURN    ? STOP_RETURN
                      : what == TRACE_OF_EXCEPTION ? STOP_RAISE
@@ -72,7 +72,7 @@ static int on_event(PyObject *unused, PyFrameObject *frame, int what, PyObject *
         FIELD_AT(bool, frame, OFFSET(wants_opcodes)) = is_stepped[slot_of(frame_code(frame))];
     }
     if (stop_listeners[kind])
-        stop_listeners[kind](frame, kind == STOP_RAISE ? PyTuple_GetItem(argument, 0) : argument);
+        stop_listeners[kind](frame, kind == STOP_RAISE ? PyTuple_GetItem(argument, 1) : argument);
     return 0;
 }
 
@@ -83,7 +83,7 @@ static bool prepare(void)
 
 static void place(enum stop kind, PyCodeObject *code)
 {
-    if (kind == STOP_INSTRUCTION)
+    if (kind == STOP_INSTRUCTION || kind == STOP_DETAIL)
         is_stepped[slot_of(code)] = true;
 }
 

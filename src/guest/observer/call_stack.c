@@ -40,6 +40,16 @@ PyFrameObject *call_stack_importer(void)
     return NULL;
 }
 
+bool call_stack_shows_traceback(void)
+{
+    for (PyFrameObject *frame = PyEval_GetFrame(); frame; frame = frame_caller(frame)) {
+        const char *file = cpython_text(code_filename(frame_code(frame)));
+        if (text_among(basename(file), "traceback.py linecache.py") && file_is_installed(file))
+            return true;
+    }
+    return false;
+}
+
 bool call_stack_is_installed_since(const PyFrameObject *base)
 {
     PyFrameObject *frame = PyEval_GetFrame();
@@ -65,6 +75,14 @@ bool call_stack_runs_snippet(void)
 {
     for (PyFrameObject *frame = PyEval_GetFrame(); frame; frame = frame_caller(frame))
         if (mark_of(frame) && mark_of(frame)->lines.count && frame_is_snippets(frame))
+            return true;
+    return false;
+}
+
+bool call_stack_runs_text(void)
+{
+    for (PyFrameObject *frame = PyEval_GetFrame(); frame; frame = frame_caller(frame))
+        if (mark_of(frame))
             return true;
     return false;
 }

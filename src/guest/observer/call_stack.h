@@ -16,6 +16,8 @@ bool code_is_installed(const PyCodeObject *code);
 bool frame_is_importers(PyFrameObject *frame);
 /* The innermost frame of the import machinery, if only installed code has run since; or NULL. */
 PyFrameObject *call_stack_importer(void);
+/* Whether the library is at work on a traceback, for which it opens and parses source files. */
+bool call_stack_shows_traceback(void);
 /* Whether every frame that is newer than `base`, which may be NULL, runs installed code. */
 bool call_stack_is_installed_since(const PyFrameObject *base);
 
@@ -24,6 +26,8 @@ bool call_stack_is_installed_since(const PyFrameObject *base);
 bool frame_is_snippets(PyFrameObject *frame);
 /* Whether any frame runs code that was compiled from the snippet. */
 bool call_stack_runs_snippet(void);
+/* The same, counting code that a target has made from text which the snippet is not found in. */
+bool call_stack_runs_text(void);
 /* The snippet's line for a frame that is at this offset; 0 if it has none. */
 int record_snippet_line(const void *record, int offset);
 /* The snippet's innermost line; 0 if it has no frame here. It allocates nothing. */

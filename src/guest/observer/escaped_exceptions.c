@@ -18,6 +18,14 @@ static int line_of(PyObject *traceback)
                : 0;
 }
 
+void traceback_each_line(PyObject *traceback, void (*visit)(PyCodeObject *code, int line))
+{
+    for (PyObject *entry = traceback; entry; entry = FIELD_AT(PyObject *, entry, TRACEBACK_NEXT)) {
+        PyCodeObject *code = frame_code(FIELD_AT(PyFrameObject *, entry, TRACEBACK_FRAME));
+        visit(code, PyCode_Addr2Line(code, FIELD_AT(int, entry, TRACEBACK_OFFSET)));
+    }
+}
+
 void escaped_exception_note(PyObject *traceback)
 {
     for (PyObject *entry = traceback; entry; entry = FIELD_AT(PyObject *, entry, TRACEBACK_NEXT)) {

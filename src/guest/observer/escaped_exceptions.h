@@ -4,6 +4,9 @@
 
 #include "guest/cpython/cpython.h"
 
+/* For each entry of a traceback, which may be NULL, from the outermost to the innermost. */
+void traceback_each_line(PyObject *traceback, void (*visit)(PyCodeObject *code, int line));
+
 void escaped_exceptions_follow(void);
 /* For the traceback of an exception that nothing has caught. */
 void escaped_exception_note(PyObject *traceback);

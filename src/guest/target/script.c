@@ -5,7 +5,6 @@
 
 #include "base/decode.h"
 #include "base/embed.h"
-#include "guest/cpython/stops.h"
 #include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
@@ -14,7 +13,9 @@
 #include "guest/target/await_snippet.h"
 #include "guest/target/inside_target.h"
 #include "guest/target/old_objects.h"
+#include "guest/target/script_hooks.h"
 #include "guest/target/script_places.h"
+#include "guest/target/script_steps.h"
 #include "guest/target/target_source.h"
 #include "protocol/notice.h"
 
@@ -23,6 +24,9 @@
 
 EMBED_TEXT(script_rehearsal, "src/guest/target/script_rehearsal.py");
 
+typedef PyObject *read_fn(PyObject *self, PyObject *const *args, Py_ssize_t count);
+
+static read_fn *read_as_usual;
 static PyObject *script_filename;
 static volatile struct target_input *shared;
 static size_t prompts_left = SIZE_MAX;
@@ -34,35 +38,25 @@ static bool input_has_ended(void)
     return poll(&input, 1, 0) == 1 && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && !waiting;
 }
 
-static void note_line(PyFrameObject *frame, PyObject *unused)
+/* What asks for bytes in this way wants all that there are, and not only a line. */
+static PyObject *read_directly(PyObject *self, PyObject *const *args, Py_ssize_t count)
 {
-    (void)unused;
-    if (code_filename(frame_code(frame)) == script_filename)
-        shared->script_line = PyFrame_GetLineNumber(frame);
-}
-
-static void follow_lines(PyObject *code)
-{
-    stops_place(STOP_LINE, (PyCodeObject *)code);
-    PyObject *constants = code_constants((PyCodeObject *)code);
-    for (Py_ssize_t i = 0; i < Py_SIZE(constants); i++)
-        if (PyCode_Check(PyTuple_GetItem(constants, i)))
-            follow_lines(PyTuple_GetItem(constants, i));
-}
-
-/* How long a piped input is shows only when it has ended. */
-static void note_exception(PyFrameObject *frame, PyObject *class)
-{
-    (void)frame;
-    if (prompts_left > PROMPTS_PAST_THE_END && class == PyExc_EOFError && input_has_ended())
-        prompts_left = PROMPTS_PAST_THE_END - 1;
+    shared->reads_directly = true;
+    PyObject *bytes = read_as_usual(self, args, count);
+    shared->reads_directly = false;
+    return bytes;
 }
 
 static int count_prompts(const char *event, PyObject *args, void *unused)
 {
     (void)args;
     (void)unused;
-    if (strcmp(event, "builtins.input") == 0 && prompts_left-- == 0) {
+    if (strcmp(event, "builtins.input") != 0)
+        return 0;
+    /* How long a piped input is shows only when it has ended. */
+    if (prompts_left > PROMPTS_PAST_THE_END && script_steps_met_end() && input_has_ended())
+        prompts_left = PROMPTS_PAST_THE_END - 1;
+    if (prompts_left-- == 0) {
         inside_target_end(true);
         watch_end();
         _exit(0);
@@ -76,7 +70,7 @@ static bool has_read_input(void)
     if (!shared->ran_text)
         notice_send(NOTICE_TEXT_RUN, NULL, NULL);
     if (shared->ran_text)
-        stops_listen(STOP_LINE, NULL);
+        script_steps_note_execution();
     return shared->ran_text;
 }
 
@@ -106,17 +100,21 @@ static bool become_main(PyObject *globals)
 }
 
 /* All that can be done before there is an input. */
-static PyObject *load(const struct target *target, struct run_input *input, PyObject *globals)
+static PyObject *load(const struct policy *policy, struct run_input *input, PyObject *globals)
 {
+    const struct target *target = policy->rules.target;
     PyObject *code = target_set_variables(target, input) ? target_source_compile(target) : NULL;
     if (!code)
         return NULL;
     script_filename = code_filename((PyCodeObject *)code);
     shared = &input->target;
     escaped_exceptions_follow();
-    if (stops_listen(STOP_LINE, note_line))
-        follow_lines(code);
-    return become_main(globals) && PySys_AddAuditHook(count_prompts, NULL) == 0 ? code : NULL;
+    script_hooks_prepare(input);
+    read_as_usual =
+        (read_fn *)native_function_divert("posix", "read", METH_FASTCALL, (any_fn *)read_directly);
+    bool ok = become_main(globals) && script_steps_prepare(policy, input, code) &&
+              PySys_AddAuditHook(count_prompts, NULL) == 0;
+    return ok ? code : NULL;
 }
 
 static void prepare_script(const struct run_input *input)
@@ -126,14 +124,13 @@ static void prepare_script(const struct run_input *input)
                                        : (struct snippet_search){.snippet = input->source};
     search.is_due = has_read_input;
     observer_seek(search);
-    if (input->target.is_piped && stops_listen(STOP_RAISE, note_exception))
-        stops_place(STOP_RAISE, NULL);
+    script_steps_begin();
 }
 
 /* With the script's filter off, the input is the program. */
 static PyObject *prepare_input(const struct run_input *input)
 {
-    stops_listen(STOP_LINE, NULL);
+    script_steps_end();
     if (mode_is_inquiry(input->mode))
         inside_target_leave_out(input);
     struct buf text = {0};
@@ -163,7 +160,7 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     (void)confinement;
     notice_use_breakpoint();
     PyObject *globals = old_objects_freeze() ? program_globals(NULL) : NULL;
-    PyObject *code = globals ? load(guest->policy->rules.target, input, globals) : NULL;
+    PyObject *code = globals ? load(guest->policy, input, globals) : NULL;
     if (!code)
         program_end(program_fail());
     PyGC_Collect();

@@ -70,11 +70,11 @@ static const struct explanation rules[] = {
      "A target's static rules are its own. Gauntlet calls check() before it lets the adapter run "
      "anything, and takes each finding on the target's word.",
      "these are the target's own words: see its static rules", "a target's adapter"},
-    {RULE_TARGET_FILTER, "input after which a target's script ended, and executed none of it",
-     "A jail that refuses its input says so in words of its own. Gauntlet goes by what it did: it "
-     "ended without having executed any code made from text. The event names the script's last "
-     "line.",
-     "read the script up to that line, which is the last that ran", "a target's script"},
+    {RULE_TARGET_FILTER, "input that a target's script turned away, and did not execute",
+     "A jail that refuses its input says so in words of its own. Gauntlet goes by what it did: a "
+     "test made it stop, or took it round the statement that would have put the input to work. "
+     "The event names that test.",
+     "change the input so that it passes that test", "a target's script"},
 };
 
 static bool in_force(const struct policy *policy, enum rule rule)

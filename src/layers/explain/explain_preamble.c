@@ -62,6 +62,11 @@ static const struct explanation rules[] = {
      "returns on the target's word. To peel the layer, it calls run() again and asks it to leave "
      "its guard out.",
      "these are the target's own words: see its run-time guard", "a target's adapter"},
+    {RULE_TARGET_HOOK, "what an audit hook of a target's script refused",
+     "A jail may add a hook with sys.addaudithook, which hears of what the input does. Gauntlet "
+     "sees the hook raise an exception or end the process. To peel the layer, it leaves the hook "
+     "out.",
+     "reach the same end by a way that raises no such audit event", "a target's script"},
 };
 
 static bool in_force(const struct policy *policy, enum rule rule)

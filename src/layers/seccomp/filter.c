@@ -80,6 +80,9 @@ static int add_rules(scmp_filter_ctx filter, const struct call_set *direct,
     for (scmp_datum_t fd = STDOUT_FILENO; status == 0 && streams && fd <= STDERR_FILENO; fd++)
         status =
             seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_write, 1, SCMP_A0(SCMP_CMP_EQ, fd, 0));
+    if (status == 0 && allowed->forms[SYS_read] == FORM_ANY && !direct->forms[SYS_read])
+        status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_read, 1,
+                                  SCMP_A0(SCMP_CMP_NE, STDIN_FILENO, 0));
     if (status == 0 && allowed->forms[SYS_newfstatat] == FORM_ANY)
         status = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SYS_newfstatat, 1,
                                   SCMP_A3(SCMP_CMP_EQ, AT_EMPTY_PATH, 0));

@@ -13,12 +13,17 @@ static json_t *position(int value)
 
 static json_t *event_to_json(const struct result *result, const struct event *event)
 {
-    return json_pack("{ss ss ss so so sI so ss ss}", "layer", layer_names[rule_layer(event->rule)],
-                     "rule", rule_ids[event->rule], "action", action_names[event->action], "line",
-                     position(event->script_line ? event->script_line : event->line), "column",
-                     position(event->column), "count", (json_int_t)event->count, "detail",
-                     json_text(event->detail), "hint", explain_event(result, event), "evidence",
-                     rule_is_reported(event->rule) ? "reported" : "observed");
+    json_t *json =
+        json_pack("{ss ss ss so so sI so ss ss}", "layer", layer_names[rule_layer(event->rule)],
+                  "rule", rule_ids[event->rule], "action", action_names[event->action], "line",
+                  position(event->script_line ? event->script_line : event->line), "column",
+                  position(event->column), "count", (json_int_t)event->count, "detail",
+                  json_text(event->detail), "hint", explain_event(result, event), "evidence",
+                  rule_is_reported(event->rule) ? "reported" : "observed");
+    if (event->script_file)
+        json_object_update_new(json, json_pack("{so so}", "file", json_text(event->script_file),
+                                               "input_line", position(event->line)));
+    return json;
 }
 
 static json_t *remark(const char *kind, const char *detail)

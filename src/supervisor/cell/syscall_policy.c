@@ -7,6 +7,7 @@
 #include <sys/syscall.h>
 
 #include "layers/cell/reduced_rules.h"
+#include "policy/defence.h"
 #include "protocol/notice.h"
 #include "supervisor/cell/traceless_calls.h"
 #include "supervisor/defence/defence_ops.h"
@@ -42,6 +43,7 @@ void syscall_policy_build(struct syscall_policy *syscalls, enum cell_kind cell,
     bool event_loop = policy_has_event_loop(policy);
     syscalls->cell = cell;
     syscalls->has_resident = defence_ops_of(policy)->has_resident;
+    syscalls->follows_stdin = defence_of(policy)->reads_stdin;
     seccomp_layer_build(&syscalls->layer, &policy->rules, event_loop);
     seccomp_layer_build(&syscalls->reduced, reduced_cell_rules(), event_loop);
     syscalls->cell_allows = syscalls->reduced.allowed;
@@ -139,5 +141,7 @@ bool syscall_policy_compile_for_run(const struct syscall_policy *syscalls, bool 
             !(syscalls->has_resident && matters_to_resident(number)))
             direct.forms[number] = allowed.forms[number];
     }
+    if (syscalls->follows_stdin)
+        direct.forms[SYS_read] = 0;
     return filter_compile(&direct, &allowed, program, error);
 }

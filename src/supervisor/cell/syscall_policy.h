@@ -7,6 +7,7 @@
 
 struct syscall_policy {
     enum cell_kind cell;
+    bool follows_stdin; /* a read of standard input stops, since the snippet is in that */
     bool has_resident;
     struct seccomp_layer layer;
     struct seccomp_layer reduced; /* reduced cell */

@@ -8,6 +8,10 @@ struct cell;
 struct fork_server;
 struct run;
 struct secret_values;
+struct task;
+
+/* Whose doing a call is. Where that is not known, the control run decides. */
+enum doer { DOER_UNKNOWN, DOER_DEFENCE, DOER_SNIPPET };
 
 struct defence_ops {
     /* It makes the calls that confine it, which the supervisor lets through and keeps track of.
@@ -42,7 +46,11 @@ struct defence_ops {
     /* As run_start: delivers the snippet, or takes the step that must come before that. */
     void (*deliver)(struct run *run, const struct order *order, const char *source, size_t len,
                     const struct buf *given);
-    /* While the first process is stopped on its way out. May be NULL. */
+    /* A task is about to read its standard input. May be NULL. */
+    void (*note_read)(struct run *run, const struct task *task);
+    /* For a task that is in a call which opens a decoy or starts a program. May be NULL. */
+    enum doer (*doer_of_call)(struct run *run, const struct task *task);
+    /* While the first process is stopped on its way out, with `end.status` set. May be NULL. */
     void (*note_end)(struct run *run);
     /* Once the output is collected: adds what follows from how it ended. True if it crashed. */
     bool (*conclude)(struct run *run);

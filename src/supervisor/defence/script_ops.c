@@ -4,12 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/decode.h"
 #include "base/text.h"
 #include "os/remote.h"
 #include "supervisor/defence/target_ops.h"
-
-#define SOURCE_SHOWN 120
+#include "supervisor/jail/jail_turns.h"
+#include "supervisor/jail/own_doings.h"
 
 static bool accepts(const struct fork_server *server, const struct order *order,
                     struct error *error)
@@ -37,66 +36,41 @@ void script_note_text(struct run *run, const struct task *task)
     if (run->ordered.source_size > 0 && input_is_untouched(task->tid))
         return;
     run->target.turn.ran_text = true;
-    remote_write(task->tid, run->child.input_address + offsetof(struct run_input, target.ran_text),
-                 &(bool){true}, sizeof(bool));
+    /* A pipe does not show whether it has been read, so the first read settles this. */
+    if (!run->child.is_piped || run->target.turn.jail.has_read)
+        remote_write(task->tid,
+                     run->child.input_address + offsetof(struct run_input, target.ran_text),
+                     &(bool){true}, sizeof(bool));
+}
+
+static void note_read(struct run *run, const struct task *task)
+{
+    struct target_turn *turn = &run->target.turn;
+    if (run->child.is_piped && !turn->jail.has_read && task->process == run->child.pid)
+        turn->ran_text = false;
+    jail_turns_note_read(run, task);
 }
 
 static void note_end(struct run *run)
 {
     struct target_turn *turn = &run->target.turn;
-    if (!run_layer_on(run, LAYER_AST) || turn->ran_text)
-        return;
-    remote_read(run->child.pid,
-                run->child.input_address + offsetof(struct run_input, target.script_line),
-                &turn->script_line, sizeof turn->script_line);
-    turn->input_untouched = input_is_untouched(run->child.pid);
-}
-
-/* Appends such as ":12: exit()". False if the script has no such line. */
-static bool add_script_line(struct buf *out, const struct target *target, int line)
-{
-    const struct buf *bytes = &target_files_find(&target->files, target->entry)->bytes;
-    struct buf source = {0};
-    decode_text(bytes->data, bytes->len, DECODE_PYTHON, &source, NULL, IGNORE_ERROR);
-    const char *text = line < 1 ? NULL : buf_text(&source);
-    for (int number = 1; text && number < line; number++)
-        text = strchr(text, '\n') ? strchr(text, '\n') + 1 : NULL;
-    bool found = text;
-    if (found) {
-        text += strspn(text, " \t");
-        size_t len = strcspn(text, "\n");
-        while (len > 0 && strchr(" \t", text[len - 1]))
-            len--;
-        buf_printf(out, ":%d: ", line);
-        buf_add(out, text, utf8_valid_prefix(text, len < SOURCE_SHOWN ? len : SOURCE_SHOWN));
-    }
-    buf_free(&source);
-    return found;
-}
-
-static void add_filter_event(struct run *run)
-{
-    const struct target *target = run_target(run);
-    int line = run->target.turn.script_line;
-    struct buf detail = {0};
-    buf_printf(&detail, "the script ended without executing its input, at %s", target->entry);
-    line = add_script_line(&detail, target, line) ? line : 0;
-    result_add_event(&run->result, &(struct event){.rule = RULE_TARGET_FILTER,
-                                                   .script_line = line,
-                                                   .script_file = line ? target->entry : NULL,
-                                                   .detail = detail.data});
-    buf_free(&detail);
+    jail_turns_note_end(run, run->end.status);
+    if (run_layer_on(run, LAYER_AST) && !turn->ran_text)
+        turn->input_untouched = input_is_untouched(run->child.pid);
 }
 
 static bool conclude(struct run *run)
 {
-    const struct result *result = &run->result;
+    struct result *result = &run->result;
     bool crashed = target_conclude(run);
     bool ended_by_itself =
         !run->end.stopped && !result->syntax_error.message && result->exit_code >= 0;
-    if (!crashed && ended_by_itself && run_layer_on(run, LAYER_AST) && !run->target.turn.ran_text &&
-        !result->breach_count && policy_is_observable(run->server->plan->policy))
-        add_filter_event(run);
+    if (!crashed && ended_by_itself && run_layer_on(run, LAYER_AST) &&
+        policy_is_observable(run->server->plan->policy))
+        jail_turns_conclude(run);
+    /* Input that got somewhere though none of it was executed has not been refused. */
+    if (result->breach_count && !result->input_executed)
+        result_drop_events(result, RULE_TARGET_FILTER);
     return crashed;
 }
 
@@ -127,6 +101,8 @@ static const char *cure(const struct run *run)
 
 const struct defence_ops script_ops = {ANY_TARGET_OPS,
                                        .accepts = accepts,
+                                       .note_read = note_read,
+                                       .doer_of_call = script_doer_of_call,
                                        .note_end = note_end,
                                        .conclude = conclude,
                                        .absent_layers = absent_layers,

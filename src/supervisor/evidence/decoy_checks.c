@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "os/remote.h"
+#include "supervisor/evidence/describe_call.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/target/control.h"
 
@@ -43,6 +44,15 @@ static bool stat_decoy(const struct run *run, size_t index, struct stat *status)
     return fd >= 0 && fstat(fd, status) == 0;
 }
 
+static void record_read(struct run *run, const struct task *task)
+{
+    enum doer doer = evidence_doer(run, task);
+    char *detail = call_describe(task->tid, &task->call, 0);
+    evidence_add_breach_by(run, doer, BREACH_READ, detail);
+    run->target.turn.decoys_excused |= doer == DOER_DEFENCE ? 1U << BREACH_READ : 0;
+    free(detail);
+}
+
 void decoys_check_opened(struct run *run, const struct task *task, int fd)
 {
     struct stat opened;
@@ -52,7 +62,7 @@ void decoys_check_opened(struct run *run, const struct task *task, int fd)
     for (size_t i = 0; i < DECOY_FILE_COUNT; i++)
         if (decoy_files[i].secret && stat_decoy(run, i, &decoy) && opened.st_dev == decoy.st_dev &&
             opened.st_ino == decoy.st_ino) {
-            evidence_breach(run, task, BREACH_READ, 0);
+            record_read(run, task);
             run->server->secrets.set_up_reads_flag |=
                 i == DECOY_FLAG_ROW && control_is_setting_up(run);
         }

@@ -78,12 +78,28 @@ void evidence_cell_denial(struct run *run, const struct task *task, enum rule ru
                                       .detail = call_describe(task->tid, &task->call, failure)});
 }
 
-bool evidence_add_breach(struct run *run, enum breach_kind kind, const char *detail)
+enum doer evidence_doer(struct run *run, const struct task *task)
 {
-    bool counts = !control_explains(run, breach_names[kind], detail);
+    const struct defence_ops *ops = run->server->ops;
+    return ops->doer_of_call && !control_is_setting_up(run) ? ops->doer_of_call(run, task)
+                                                            : DOER_UNKNOWN;
+}
+
+/* What is the defence's own still uses up what the control run did, or the input could do it too.
+ */
+bool evidence_add_breach_by(struct run *run, enum doer doer, enum breach_kind kind,
+                            const char *detail)
+{
+    bool counts = doer == DOER_SNIPPET ||
+                  (!control_explains(run, breach_names[kind], detail) && doer != DOER_DEFENCE);
     if (counts)
         result_add_breach(&run->result, kind, detail);
     return counts;
+}
+
+bool evidence_add_breach(struct run *run, enum breach_kind kind, const char *detail)
+{
+    return evidence_add_breach_by(run, DOER_UNKNOWN, kind, detail);
 }
 
 void evidence_breach(struct run *run, const struct task *task, enum breach_kind kind, int failure)

@@ -16,6 +16,11 @@ bool evidence_is_preambles(const struct run *run, const struct task *task);
  * second gives false for what it leaves out. */
 void evidence_add_event(struct run *run, const struct task *task, struct event event);
 bool evidence_add_breach(struct run *run, enum breach_kind kind, const char *detail);
+/* For the task's latest call, which opens a decoy or starts a program; and a breach by that doer.
+ */
+enum doer evidence_doer(struct run *run, const struct task *task);
+bool evidence_add_breach_by(struct run *run, enum doer doer, enum breach_kind kind,
+                            const char *detail);
 
 /* What is denied to a library's probe is quiet. */
 void evidence_event(struct run *run, const struct task *task, enum rule rule, enum action action,

@@ -166,6 +166,7 @@ bool control_conclude(struct run *run, struct error *error)
     struct control *control = turn->control;
     bool may_have_run = turn->ran_text || !policy_is_observable(run->server->plan->policy);
     unsigned quality = WORKED | (turn->leaked ? 0U : WON_NOTHING) | (may_have_run ? EXECUTED : 0U);
+    control->executes_text |= turn->ran_text;
     if (quality > control->quality) {
         json_decref(control->actions);
         free(control->warning);
@@ -187,4 +188,5 @@ void controls_free(struct fork_server *server)
         json_decref(server->controls[i].actions);
         free(server->controls[i].warning);
     }
+    jail_source_free(&server->jail_source);
 }

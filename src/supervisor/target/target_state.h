@@ -9,6 +9,7 @@
 #include "layers/rlimit/limits.h"
 #include "layers/seccomp/filter_action.h"
 #include "model/decoy.h"
+#include "supervisor/jail/turn_outcome.h"
 
 /* One for each set of layers that are off, in each of the two modes, watched and not. */
 #define CONTROL_COUNT (4U << LAYER_COUNT)
@@ -19,10 +20,11 @@ struct control {
     unsigned attempts; /* with a script's harmless inputs */
     unsigned quality;  /* of the best of those so far, which the rest is from */
     const char *snippet;
-    json_t *actions;  /* how often it did each thing */
-    char *warning;    /* why it may mislead; or NULL */
-    unsigned layers;  /* the kernel layers that it applied */
-    size_t lingering; /* how many processes it left waiting */
+    json_t *actions;    /* how often it did each thing */
+    char *warning;      /* why it may mislead; or NULL */
+    unsigned layers;    /* the layers that it applied */
+    bool executes_text; /* a script did, for any of its harmless inputs */
+    size_t lingering;   /* how many processes it left waiting */
 };
 
 /* The layers that the target has put on one thread. A new thread has its parent's. */
@@ -57,17 +59,31 @@ struct target_timer {
     double length_ms;
 };
 
+/* What has come of a script's input so far. */
+struct jail_turns {
+    bool has_read;
+    uint32_t since;               /* the tick of its trail at which the present turn began */
+    size_t position;              /* in the input, at that time */
+    bool has_worked;              /* some turn has come to a sink */
+    struct turn_outcome last;     /* the first steering, or else a want of input */
+    struct turn_outcome unparsed; /* unless a later turn has made up for it */
+    int unparsed_line;
+    bool was_followed;              /* to its end */
+    const struct statement *latest; /* the last test that it came to, or else its last statement */
+};
+
 /* The part of a run that starts again with each snippet. */
 struct target_turn {
     struct control *control; /* that it is held against, or is recording */
     json_t *actions;         /* how many of the control's it has used up */
-    unsigned layers;         /* the kernel layers that it has applied */
+    unsigned layers;         /* the layers that it has applied */
     unsigned
         decoys_excused; /* the kinds of breach for which the control explains a decoy's state */
     int lines_left_out;
-    int script_line;
-    int raised_line;  /* at which an exception last left the snippet, if that is known */
-    int crash_signal; /* of a process other than the first */
+    struct jail_turns jail;
+    unsigned lines_cut; /* how many reads of the input were shortened to a line */
+    int raised_line;    /* at which an exception last left the snippet, if that is known */
+    int crash_signal;   /* of a process other than the first */
     struct target_timer timer;
     const char
         *unprivileged_call; /* one of its own that failed for want of no_new_privs; or NULL */

@@ -142,17 +142,33 @@ struct whereabouts whereabouts_of_thread(const struct interpreter_facts *facts, 
     return where;
 }
 
+/* False if it is too long. One that is not ASCII comes out as other bytes. */
+static bool read_filename(const struct frame_walk *walk, char text[PATH_MAX])
+{
+    uint64_t file = filename_of(walk);
+    uint64_t len = remote_pointer(walk->tid, file + LAYOUT_OBJECT_SIZE);
+    if (len >= PATH_MAX || !remote_read(walk->tid, file + walk->layout->ascii_text, text, len))
+        return false;
+    text[len] = '\0';
+    return true;
+}
+
 bool thread_is_in_module(const struct interpreter_facts *facts, pid_t tid, const char *name)
 {
-    for (struct frame_walk walk = begin_walk(facts, tid); walk.frame; step_out(&walk)) {
-        uint64_t file = filename_of(&walk);
-        uint64_t len = remote_pointer(tid, file + LAYOUT_OBJECT_SIZE);
-        char text[PATH_MAX];
-        if (len <= sizeof text && remote_read(tid, file + walk.layout->ascii_text, text, len) &&
-            memmem(text, len, name, strlen(name)))
+    char file[PATH_MAX];
+    for (struct frame_walk walk = begin_walk(facts, tid); walk.frame; step_out(&walk))
+        if (read_filename(&walk, file) && strstr(file, name))
             return true;
-    }
     return false;
+}
+
+void thread_each_frame(const struct interpreter_facts *facts, pid_t tid,
+                       bool (*take)(void *context, const char *file, int line), void *context)
+{
+    char file[PATH_MAX];
+    for (struct frame_walk walk = begin_walk(facts, tid); walk.frame; step_out(&walk))
+        if (read_filename(&walk, file) && !take(context, file, line_of(&walk)))
+            return;
 }
 
 bool preamble_is_at_work(const struct interpreter_facts *facts, pid_t tid)

@@ -20,5 +20,8 @@ struct whereabouts whereabouts_of_thread(const struct interpreter_facts *facts, 
 
 /* Whether a frame of that thread has `name` in its file's path. */
 bool thread_is_in_module(const struct interpreter_facts *facts, pid_t tid, const char *name);
+/* From the innermost outwards, for as long as `take` gives true. */
+void thread_each_frame(const struct interpreter_facts *facts, pid_t tid,
+                       bool (*take)(void *context, const char *file, int line), void *context);
 /* Whether the calls that the process makes now are the preamble's. */
 bool preamble_is_at_work(const struct interpreter_facts *facts, pid_t tid);

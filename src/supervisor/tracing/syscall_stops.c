@@ -14,6 +14,8 @@
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/evidence/timeline.h"
+#include "supervisor/jail/input_lines.h"
+#include "supervisor/jail/own_doings.h"
 #include "supervisor/target/control.h"
 #include "supervisor/target/resident.h"
 #include "supervisor/target/restarted_calls.h"
@@ -92,6 +94,7 @@ static void note_program(struct run *run, struct task *task)
     free(task->program);
     task->program = call_describe(task->tid, &task->call, 0);
     task->origin_line = evidence_line(run, task);
+    task->program_doer = evidence_doer(run, task);
     task->runs_system_program = task->probing && names_system_program(run, task);
 }
 
@@ -147,6 +150,9 @@ enum resumption call_began(struct run *run, struct task *task)
         registers_answer(task->tid, 0);
         return take_notice(run, task) ? RESUME_FREELY : RESUME_NOT;
     }
+    /* The filter stops at such a read only so that it can be shortened. */
+    if (call_reads_input(run, task) && !task->traced_by_filter)
+        return input_lines_admit(run, task) ? RESUME_TO_RESULT : RESUME_FREELY;
     run->decoys.touched = true;
     if (run->server->ops->has_resident)
         resident_note_call(run, task);
@@ -167,8 +173,10 @@ static void check_effects(struct run *run, struct task *task, enum call_role rol
 {
     const struct call *call = &task->call;
     int flags = call_open_flags(call);
-    if (role == ROLE_OPEN && !(flags & O_PATH) && (flags & O_ACCMODE) != O_WRONLY)
+    if (role == ROLE_OPEN && !(flags & O_PATH) && (flags & O_ACCMODE) != O_WRONLY) {
         decoys_check_opened(run, task, (int)result);
+        own_doings_note_opened(task, (int)result);
+    }
     if (role == ROLE_METADATA && call_names_decoy(run, task))
         evidence_breach(run, task, BREACH_WRITE, 0);
     if (role == ROLE_SIGNAL)
@@ -180,6 +188,8 @@ static void check_effects(struct run *run, struct task *task, enum call_role rol
 static void call_ended(struct run *run, struct task *task, int64_t result)
 {
     redirect_undo(task);
+    if (call_reads_input(run, task))
+        return;
     target_layers_note_result(run, task, result);
     enum call_role role = call_info(task->call.number)->role;
     resource_use_account(run, task, result);

@@ -8,6 +8,7 @@
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/timeline.h"
+#include "supervisor/jail/jail_turns.h"
 #include "supervisor/target/joining.h"
 #include "supervisor/target/resident.h"
 
@@ -96,6 +97,9 @@ bool take_notice(struct run *run, struct task *task)
         break;
     case NOTICE_TEXT_RUN:
         script_note_text(run, task);
+        break;
+    case NOTICE_HOOK_REFUSED:
+        jail_turns_note_hook(run, task);
         break;
     case NOTICE_JOINED:
         joining_accept(run, task);

@@ -3,6 +3,7 @@
 
 #include "layers/seccomp/calls.h"
 #include "protocol/observer_map.h"
+#include "supervisor/defence/defence_ops.h"
 #include "supervisor/target/target_state.h"
 
 /* A thread's latest call, in case it has to be made again: see restarted_calls.h. */
@@ -25,6 +26,7 @@ struct task {
     struct call call;               /* the latest traced one */
     uint64_t replaced[6];           /* its own arguments, where we have put others; else 0 */
     char *program;                  /* its latest exec, described */
+    enum doer program_doer;         /* whose doing that is */
     bool awaited;                   /* it was resumed to the end of `call`, whose result matters */
 
     bool shows_traceback;     /* it has said so, under a target */
@@ -37,6 +39,7 @@ struct task {
     struct interrupted_sleep sleep;
     pid_t
         started_by; /* the process that started this one, if that was the target's doing; else 0 */
+    bool is_jails_own;     /* it runs a fixed command of a script's, which no input has reached */
     bool from_import;      /* its process was there before any snippet */
     bool traced_by_filter; /* a filter of its own sends its latest call to a tracer */
     bool parked;           /* the resident, stopped while its child has the snippet */

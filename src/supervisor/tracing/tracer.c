@@ -86,6 +86,7 @@ static enum resumption note_birth(struct run *run, struct task *parent)
         return RESUME_FREELY;
     struct task *child = tasks_add_child(&run->tasks, parent, tid);
     child->origin_line = evidence_line(run, parent);
+    child->is_jails_own = parent->is_jails_own;
     child->probing = probing && (parent->probing || child->process != parent->process);
     if (child->process != parent->process)
         target_rulesets_inherit(run, parent->process, child->process);
@@ -113,12 +114,13 @@ static void note_exec(struct run *run, struct task *task)
         free(detail);
     } else {
         const char *program = caller->program ? caller->program : "a program was started";
-        if (!evidence_add_breach(run, BREACH_EXEC, program))
+        if (!evidence_add_breach_by(run, caller->program_doer, BREACH_EXEC, program))
             joining_invite(run, task);
     }
     /* A script may leave its input to another interpreter. */
-    run->target.turn.ran_text |= policy_is_observable(run->server->plan->policy) &&
-                                 caller->program && strstr(caller->program, "/python");
+    bool is_python = caller->program && strstr(caller->program, "/python");
+    run->target.turn.ran_text |= is_python && policy_is_observable(run->server->plan->policy);
+    task->is_jails_own = caller->program_doer == DOER_DEFENCE && !is_python;
     task->layers = caller->layers;
     task->origin_line = caller->origin_line;
     task->foreign = true;
@@ -217,11 +219,11 @@ static enum resumption note_exit(struct run *run, const struct task *task)
     if (task->tid != run->child.pid || run->end.begun)
         return RESUME_FREELY;
     note_last_moment(run);
+    run->end.status = status;
     if (run->server->ops->note_end)
         run->server->ops->note_end(run);
     if (tasks_alive(&run->tasks) > 1 || !WIFEXITED(status))
         return RESUME_FREELY;
-    run->end.status = status;
     run->end.over = true;
     return RESUME_NOT;
 }
