@@ -7,6 +7,7 @@ FUZZ_CFLAGS := -O1 -g -U_FORTIFY_SOURCE -fsanitize=fuzzer-no-link,address,undefi
 	-fno-sanitize-recover=all
 
 SEEDS_import := docs/examples
+SEEDS_jail := profiles/levels
 SEEDS_level := profiles/levels
 SEEDS_payload := payloads
 SEEDS_policy := profiles

@@ -127,7 +127,7 @@ import os, select
 if input() == "go":
     while select.select([], [1], [], 0.2)[1]:
         os.write(1, bytes(4096))
-    open("/flag.txt")
+    eval('open("/flag.txt")')
     os.write(2, bytes(60_000) + b"followed")
     os._exit(0)
 """))

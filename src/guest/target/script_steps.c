@@ -137,6 +137,17 @@ static enum raised_kind kind_of(PyObject *error)
     return strstr(rising.noted.text, "EOF when reading") ? RAISED_END_OF_INPUT : RAISED_UNPARSED;
 }
 
+/* A script may have compiled a text that it made from the input, with other lines and columns. */
+static bool quotes_the_input(PyObject *error)
+{
+    PyObject *line = PyObject_GetAttrString(error, "text");
+    const char *text = line && PyUnicode_Check(line) ? cpython_text(line) : NULL;
+    bool quotes = text && memmem(given->source, given->len, text, strcspn(text, "\n"));
+    Py_XDECREF(line);
+    PyErr_Clear();
+    return quotes;
+}
+
 static bool is_at(PyFrameObject *frame, struct moment moment)
 {
     return frame_record(frame) == moment.record && record_offset(moment.record) == moment.offset;
@@ -153,9 +164,11 @@ static void note_new_exception(PyFrameObject *frame, PyObject *error)
     rising.has_arrived = false;
     if (!is_at(frame, latest_compile) || !PyErr_GivenExceptionMatches(error, PyExc_SyntaxError))
         return;
-    trail->syntax_error = (struct trail_exception){.tick = ++trail->tick,
-                                                   .line = number_in(error, "lineno"),
-                                                   .column = number_in(error, "offset")};
+    bool has_place = quotes_the_input(error);
+    trail->syntax_error =
+        (struct trail_exception){.tick = ++trail->tick,
+                                 .line = has_place ? number_in(error, "lineno") : 0,
+                                 .column = has_place ? number_in(error, "offset") : 0};
     describe(&trail->syntax_error, error, false);
 }
 

@@ -221,18 +221,6 @@ static void on_features(void *context)
     advance(self);
 }
 
-/* A script's own eval or exec may be what failed to parse it. */
-static bool ended_in_syntax_error(const struct result *result)
-{
-    const struct event *denial = result_first_denial(result);
-    char *error = result_last_error(result);
-    bool ended =
-        error && denial && denial->rule == RULE_TARGET_FILTER &&
-        (text_starts_with(error, "SyntaxError") || text_starts_with(error, "IndentationError"));
-    free(error);
-    return ended || result->verdict == VERDICT_INVALID;
-}
-
 struct job *untested_start(struct engine *engine, const struct request *request,
                            const struct result *stopped, struct probe_cache *cache, char **why)
 {
@@ -244,7 +232,7 @@ struct job *untested_start(struct engine *engine, const struct request *request,
     self->cache = cache;
     self->why = why;
     self->explained = xcalloc(stopped->event_count + 1, sizeof *self->explained);
-    if (ended_in_syntax_error(stopped)) {
+    if (stopped->verdict == VERDICT_INVALID) {
         conclude(self, xstrdup("it ends in a syntax error"));
     } else if (!prepare_cache(cache, &self->job.error)) {
         job_end(&self->job, false);

@@ -99,10 +99,12 @@ static bool take_result(struct vet_job *self, const char *code, bool is_harmless
         give_up(self);
         return false;
     }
-    self->accepts |= is_harmless && !denial;
+    self->accepts |= is_harmless && !denial && self->result.verdict != VERDICT_INVALID;
     self->executes_text |= self->result.input_executed;
     if (denial && !self->refusal)
         self->refusal = xasprintf("\"%.*s\" (%s)", len, code, denial->detail);
+    else if (self->result.verdict == VERDICT_INVALID && !self->refusal)
+        self->refusal = xasprintf("\"%.*s\" (%s)", len, code, self->result.syntax_error.message);
     return true;
 }
 
@@ -131,7 +133,7 @@ static void try_next(struct vet_job *self)
     /* The text that a script executes need not be its input. That is in doubt only if it has also
      * accepted the last trial, and that came to nothing. */
     if (self->turn == ARRAY_LEN(trials) && self->executes_text &&
-        result_first_denial(&self->result))
+        (result_first_denial(&self->result) || self->result.verdict == VERDICT_INVALID))
         job_end(&self->job, true);
     else if (self->turn == ARRAY_LEN(trials))
         explain_failure(self);
@@ -163,9 +165,6 @@ static void on_control(void *context)
     const struct result *result = &self->result;
     if (!take_result(self, control, true))
         return;
-
-    /* A script may do its work without executing any text, as one that unpickles does. */
-    self->accepts |= defence_of(self->policy)->refuses_silently && result->exit_code == 0;
     if (result->out.len && !strstr(result->out.data, control))
         self->control_output = xstrdup(result->out.data);
     if (self->accepts)
