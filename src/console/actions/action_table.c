@@ -64,7 +64,7 @@ const struct user_action user_actions[] = {
 
     HEADING("Playing"),
     {"play", "play a level; by default the next", act_play, TAKES("[LEVEL]", 0, 1, LEVEL),
-     .keys = "F8", .bar = PLACE_EDITOR},
+     .keys = "F8", .bar = PLACE_EDITOR, .bar_use = BAR_WITHOUT_JAIL},
     {"levels", "list the levels and your score", act_levels},
     {"level", "read the goal, the hints and the jail", act_level, ui_source, true},
     {"hint", "take a hint, for part of the points", act_hint},
@@ -73,7 +73,7 @@ const struct user_action user_actions[] = {
 
     HEADING("Working on a jail"),
     {"source", "read the jail, or another of its files", act_source, ui_source,
-     TAKES("[FILE]", 0, 1, SOURCE), .keys = "M-k"},
+     TAKES("[FILE]", 0, 1, SOURCE), .keys = "M-k", .bar = PLACE_EDITOR, .bar_use = BAR_WITH_JAIL},
     {"session", "talk to one run of it, line by line", act_session, ui_session, .keys = "F9 M-j",
      .bar = PLACE_EDITOR, .bar_use = BAR_WITH_JAIL},
     {"feed", "start a session with the snippet", act_session, ui_feed, .keys = "M-J"},
@@ -161,7 +161,8 @@ const struct user_action user_actions[] = {
     {"audit", "score the rules or target on the cases", act_audit},
     {"folder", "use another corpus", act_folder, TAKES("[DIR]", 0, 1, FILE)},
     {"history", "browse earlier attempts", act_history, ui_browse, PLACE_HISTORY,
-     TAKES("[WORDS]", 0, ACTION_ANY, NOTHING), .keys = "F7 M-h", .bar = PLACE_EDITOR},
+     TAKES("[WORDS]", 0, ACTION_ANY, NOTHING), .keys = "F7 M-h", .bar = PLACE_EDITOR,
+     .bar_use = BAR_WITHOUT_JAIL},
     {"recall", "put an attempt in the editor", act_recall, TAKES("[NUMBER]", 0, 1, NOTHING)},
 
     HEADING("Triage"),

@@ -86,11 +86,12 @@ static size_t tail_start(const struct dialogue_log *log, size_t lines, size_t by
 {
     const char *text = buf_text(&log->bytes);
     size_t least = log->bytes.len > bytes ? log->bytes.len - bytes : 0;
-    const char *end = text + log->bytes.len;
-    for (size_t i = 0; end && i <= lines; i++)
-        end = memrchr(text + least, '\n', (size_t)(end - text) - least);
-    size_t start = end ? (size_t)(end + 1 - text) : least;
-    while (!end && start > 0 && start + 1 < least + UTF8_LONGEST && (text[start] & 0xc0) == 0x80)
+    size_t ends = 0;
+    for (size_t at = log->bytes.len; at > least; at--)
+        if (text[at - 1] == '\n' && ends++ == lines)
+            return at;
+    size_t start = least;
+    while (start > 0 && start + 1 < least + UTF8_LONGEST && (text[start] & 0xc0) == 0x80)
         start++;
     return start;
 }

@@ -120,7 +120,7 @@ static bool decode_source(const struct snippet *snippet, struct buf *text, const
     *line_end = line_end_of(buf_text(&verbatim));
     bool mixed = *line_end && !**line_end;
     const char *kept =
-        mixed ? verbatim.data + utf8_mark_length(verbatim.data, verbatim.len) : snippet->text;
+        mixed ? buf_text(&verbatim) + utf8_mark_length(verbatim.data, verbatim.len) : snippet->text;
     stand_ins_from_bytes(text, kept, strlen(kept), true);
     *line_end = mixed ? NULL : *line_end;
     buf_free(&verbatim);

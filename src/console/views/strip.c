@@ -206,7 +206,7 @@ static void draw_down(struct screen *screen, const struct cell *cells, int count
 static void draw_across(struct screen *screen, const struct cell *cells, int count,
                         struct area area)
 {
-    int widths[LAYER_COUNT];
+    int widths[LAYER_COUNT] = {0};
     share_width(cells, count, area.width, widths);
     for (int i = 0, left = area.left + 1; i < count; left += widths[i++]) {
         struct pen pens[3];
