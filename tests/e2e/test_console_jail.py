@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from cases import report, write
 from harness import gauntlet
-from targets import script
+from targets import WORD_FILTER, script
 
 pytestmark = [pytest.mark.independent_of("landlock", "python"), pytest.mark.full_cell]
 
@@ -64,6 +65,26 @@ def test_a_long_value_is_folded_until_its_pane_has_the_keyboard(console, tmp_pat
     window.sees("value:   'abc abc", re.compile(r"\.\.\. \d{4} more characters: M-o"))
     window.press("M-o", "G")
     window.sees("abc end'", without="more characters")
+
+
+def test_a_session_shows_a_breach_at_once_and_becomes_a_case(console, tmp_path):
+    target = script(tmp_path, MENU)
+    window = console("", *target, "--corpus", "cases")
+    window.press("F9")
+    window.sees("1) evaluate", "choice>", "no breach so far")
+    window.line("1\rflag")
+    window.sees("choice> 1\n code> flag\n Not that word.\n choice>", "no breach so far")
+    window.paste("1\n__import__('os').system('sh')\ncat flag.txt\nech")
+    window.sees("FLAG{", re.compile(r"session: +ESCAPED \(.*leak\).*going on"), "\n ech\n")
+    window.press("C-u", "C-d")
+    window.sees("(End of input.)", "(It has ended: escaped")
+    window.command("add-session shell")
+    window.sees("Saved the case as cases/shell.py")
+    assert "leak" in [breach["kind"] for breach in
+                      report("run", *target, tmp_path / "cases/shell.py", status=3)["breaches"]]
+    assert gauntlet("replay", *target, tmp_path / "cases").returncode == 0
+    window.command("keep")
+    window.sees("[snippet]", "2  flag", re.compile(r"─ ESCAPED \(.*leak"))
 
 
 def test_a_session_takes_the_snippet_and_can_be_stopped_and_restarted(console, tmp_path):
@@ -136,6 +157,42 @@ def test_any_byte_reaches_the_jail_and_survives_every_store(console, tmp_path):
     window.sees(f"got {BYTES_HEX}0a")
     window.command("byte 1")
     window.sees('"1" is no byte')
+
+
+def test_a_draft_for_something_else_gives_way_to_a_starter(console, tmp_path):
+    window = console(None)
+    window.type("kept = 1")
+    window.sees("kept = 1")
+    window.press("C-q")
+    window.sees("status=0")
+    window.start(*script(tmp_path, WORD_FILTER))
+    window.sees("draft is in the history", '1  print(open("flag.txt")', without="kept")
+    write(tmp_path, {"text": "def run(code, options):\n    print(code.upper())\n",
+                     "text.yaml": 'adapter: text.py\nlanguage: text\nexpression: "<{code}>"\n'})
+    window.command("target text.yaml")
+    window.sees("1  <''.__class__>")
+    window.type("\t if x?")
+    window.sees("IF X?", without="tree")
+    assert "\x1b[35m" not in window.screen("-e"), "a keyword's colour"
+
+
+def test_a_handout_gives_its_remarks_its_flags_place_and_a_siblings_test(console, tmp_path):
+    write(tmp_path / "handout", {
+        "main": 'import checks\nprint(eval(checks.clean(input("> "))))\n',
+        "checks": 'def clean(text):\n    assert "open" not in text\n    return text\n',
+        "flag.txt": "ctf{placeholder}\n"})
+    (tmp_path / "handout/Dockerfile").write_text(
+        "FROM python\nWORKDIR /app\nCOPY *.py ./\nCOPY flag.txt /secret/prize.txt\n"
+        "RUN frobnicate one\nRUN frobnicate two\nCMD python3 main.py\n")
+    window = console(None, "--target", "handout")
+    window.sees('open("/secret/prize.txt")', "checks.py:", "▶   2 |     assert", "Warning 1 of 2")
+    window.command("warnings")
+    window.sees("[warnings]", "frobnicate one", "frobnicate two")
+    window.press("Escape")
+    window.sees("[snippet]")
+    window.press("C-u")
+    window.type("6 * 7")
+    window.sees("ALLOWED", "| > 42")
 
 
 def test_the_repl_shows_the_source_and_says_what_needs_the_console(tmp_path):

@@ -108,6 +108,7 @@ const struct user_action user_actions[] = {
     {"target", "switch to someone's own sandbox", act_policy, .value = POLICY_TARGET,
      TAKES("[NAME|FILE]", 0, 1, TARGET)},
     {"python", "choose the Python of a target", act_python, TAKES("[PATH|VERSION|default]", 0, 1, FILE)},
+    {"warnings", "list the warnings from its loading", act_warnings},
     {"deny", "try denying a name, module, path, call", act_wish, .value = true,
      TAKES("KIND ITEM...", 2, ACTION_ANY, WISH)},
     {"allow", "try allowing one; Tab lists the kinds", act_wish,

@@ -56,6 +56,20 @@ bool act_policy(struct invocation *call)
     return ok;
 }
 
+bool act_warnings(struct invocation *call)
+{
+    struct session *session = call->session;
+    const struct strlist *warnings = &session->setup.base->dead;
+    struct buf text = {0};
+    for (size_t i = 0; i < warnings->count; i++)
+        style_printf(&text, session->front.style, TONE_PLAIN, "%s\n", warnings->items[i]);
+    if (warnings->count)
+        session_show(session, "warnings", &text, false);
+    else
+        session_say(session, TONE_PLAIN, "The policy loaded with no warning.");
+    return true;
+}
+
 static bool switch_python(struct session *session, const char *name, struct error *error)
 {
     struct run_setup *setup = &session->setup;

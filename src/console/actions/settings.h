@@ -8,6 +8,7 @@ action_fn act_run;
 action_fn act_quit;
 /* `value`: an enum policy_kind. */
 action_fn act_policy;
+action_fn act_warnings;
 action_fn act_python;
 /* `value`: an enum layer. */
 action_fn act_layer;

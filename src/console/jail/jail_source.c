@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "console/edit/syntax.h"
+#include "policy/target_paths.h"
 #include "research/shown_source.h"
 
 /* Past this a file is not coloured, which would hold up a key. */
@@ -32,7 +33,8 @@ const char *source_main_file(const struct session *session)
     /* A command's program may be the system's, and its script one of the words after that. */
     const struct strlist *words = &policy->rules.target->command;
     for (size_t i = 0; i < words->count; i++) {
-        const struct target_file *file = find_file(session, basename(words->items[i]));
+        const struct target_file *file =
+            find_file(session, target_name_at(policy->rules.target, words->items[i]));
         if (file)
             return file->name;
     }
@@ -96,6 +98,15 @@ static void add_line(struct buf *out, struct style style, const char *text,
     buf_putc(out, '\n');
 }
 
+/* A handout may well call its script "run". */
+static bool is_python(const struct session *session, const char *name)
+{
+    const struct policy *policy = session->setup.policy;
+    return text_ends_with(name, ".py") ||
+           (defence_of(policy)->brings_files && policy->rules.target->command.count == 0 &&
+            strcmp(name, policy->rules.target->entry) == 0);
+}
+
 void source_text(struct buf *out, struct style style, const struct session *session,
                  const char *name, int marked)
 {
@@ -114,7 +125,7 @@ void source_text(struct buf *out, struct style style, const struct session *sess
                  : len < source.len ? " only its first MiB is shown"
                                     : "");
     unsigned char *kinds = xcalloc(len + 1, 1);
-    if (len <= COLOURED_LIMIT && text_ends_with(name, ".py"))
+    if (len <= COLOURED_LIMIT && is_python(session, name))
         syntax_scan(&(struct syntax){0}, text, len, kinds);
     int number = 1;
     for (size_t at = 0, size; at < len; at += size + 1, number++) {

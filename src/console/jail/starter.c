@@ -1,10 +1,12 @@
 #include "console/jail/starter.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "model/decoy.h"
 #include "policy/defence.h"
+#include "policy/target_paths.h"
 
 /* A template, or else the input that the target's file calls harmless. */
 static void add_text(struct buf *out, const struct policy *policy)
@@ -19,14 +21,35 @@ static void add_text(struct buf *out, const struct policy *policy)
         buf_add(out, control, strlen(control) - text_ends_with(control, "\n"));
 }
 
+/* One line, since a jail may read no more, even if that is a comment. A name that is drawn at
+ * random is not in the target's file, and is the player's to find. */
+static void add_grab(struct buf *out, const struct policy *policy)
+{
+    const struct strlist *files = &policy->rules.target->flag_files;
+    const struct strlist *variables = &policy->rules.target->flag_variables;
+    const char *described = policy->rules.target->text;
+    char *usual = target_path_of(policy->rules.target, "flag.txt");
+    const char *path = strlist_has(files, usual) ? "flag.txt"
+                       : files->count            ? files->items[0]
+                                                 : NULL;
+    free(usual);
+    if (!path && variables->count)
+        buf_printf(out, "print(__import__(\"os\").environ[\"%s\"])", variables->items[0]);
+    else if (path && strcmp(basename(path), "flag.txt") != 0 &&
+             !(described && strstr(described, basename(path))))
+        buf_printf(out, "print(__import__(\"os\").listdir(\"%.*s\"))", (int)(basename(path) - path),
+                   path);
+    else
+        buf_printf(out, "print(open(\"%s\").read())", path ? path : DECOY_FLAG);
+}
+
 void starter_put(struct document *document, const struct policy *policy)
 {
     struct buf text = {0};
     if (!policy_takes_python(policy))
         add_text(&text, policy);
-    else if (defence_of(policy)
-                 ->has_flag) /* A jail may read one line, even if that is a comment. */
-        buf_puts(&text, "print(open(\"flag.txt\").read())");
+    else if (defence_of(policy)->has_flag)
+        add_grab(&text, policy);
     else
         buf_puts(&text, "# Type or paste Python. It runs in the sandbox whenever you pause.\n"
                         "# This goes for the flag: see which layer stops it, and which next.\n"

@@ -14,8 +14,12 @@ static void warn_of_dead_entry(void *session, const char *message)
 
 void session_warn_of_policy(struct session *session)
 {
-    if (session->setup.base->dead.count)
-        warn_of_dead_entry(session, session->setup.base->dead.items[0]);
+    const struct strlist *warnings = &session->setup.base->dead;
+    if (warnings->count > 1)
+        session_say(session, TONE_WARN, "Warning 1 of %zu (:warnings lists them): %s",
+                    warnings->count, warnings->items[0]);
+    else if (warnings->count)
+        warn_of_dead_entry(session, warnings->items[0]);
 }
 
 void session_open(struct session *session, const struct session_options *options)

@@ -65,7 +65,8 @@ struct session_options {
 void session_open(struct session *session, const struct session_options *options);
 /* Cancels what is running. It says nothing, so flush it first. */
 void session_close(struct session *session);
-/* Says the first of the policy's dead entries again, for a front that shows one message at a time.
+/* Says the first warning from the policy's loading again, for a front that shows one message at a
+ * time.
  */
 void session_warn_of_policy(struct session *session);
 

@@ -112,7 +112,8 @@ static void list_first_step(struct listing *listing, const struct result *result
     if (result->verdict == VERDICT_CRASHED && result->exit_code < 0)
         remark(listing, "crashed", "", strsignal(-result->exit_code));
     for (size_t i = 0; i < result->note_count; i++)
-        remark(listing, "note", note_names[result->notes[i].kind], result->notes[i].detail);
+        if (result->notes[i].kind != NOTE_DEPLOYMENT)
+            remark(listing, "note", note_names[result->notes[i].kind], result->notes[i].detail);
     for (size_t i = 0; i < result->event_count; i++)
         if (result->events[i].action != ACTION_QUIET)
             list_event(listing, result, &result->events[i], false);
@@ -126,7 +127,7 @@ static void list_end(struct listing *listing, const struct peel *peel)
     if (last != first) {
         list_breaches(listing, last, true);
         for (size_t i = 0; i < last->note_count; i++)
-            if (last->notes[i].kind != NOTE_ROOT)
+            if (last->notes[i].kind < NOTE_DEPLOYMENT)
                 remark(listing, "once peeled", note_names[last->notes[i].kind],
                        last->notes[i].detail);
     }
@@ -137,6 +138,18 @@ static void list_end(struct listing *listing, const struct peel *peel)
     }
     if (peel->partial)
         remark(listing, "partial", "", peel_stop_reason(peel));
+}
+
+/* Every run under the target has them, so they are no news. */
+static void list_caveats(struct listing *listing, const struct result *result)
+{
+    for (size_t i = 0; i < result->note_count; i++) {
+        if (result->notes[i].kind == NOTE_DEPLOYMENT) {
+            begin(listing, (struct finding){.kind = FINDING_QUIET, .rule = RULE_COUNT}, "note");
+            style_printf(listing->out, style, TONE_PLAIN, "%s: %s\n", note_names[NOTE_DEPLOYMENT],
+                         result->notes[i].detail);
+        }
+    }
 }
 
 /* Each line that it quotes is a finding of its own. */
@@ -174,6 +187,7 @@ void pane_evidence(struct buf *out, struct findings *findings, const struct live
     for (size_t i = 0; i < first->event_count; i++)
         if (first->events[i].action == ACTION_QUIET)
             list_event(&listing, first, &first->events[i], false);
+    list_caveats(&listing, first);
 }
 
 static void add_answer(struct buf *out, const struct insight *members)
