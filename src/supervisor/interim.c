@@ -11,12 +11,14 @@
 /* Between two messages, so that a run cannot keep its supervisor busy with them. */
 #define PAUSE_MS 50
 /* Of each kind of record. A message then fits a socket that polls as writable. */
-#define RECORDS_SENT 16
+#define RECORDS_SENT 32
 
 static size_t count_evidence(const struct run *run)
 {
     const struct result *result = &run->result;
-    size_t count = result->event_count + result->breach_count + result->note_count;
+    size_t count = result->breach_count + result->note_count;
+    for (size_t i = 0; i < result->event_count; i++)
+        count += result->events[i].count;
     for (size_t i = 0; i < ARRAY_LEN(run->output.streams); i++)
         for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
             count += secret_search_count(&run->output.streams[i].searches[secret]);

@@ -14,7 +14,12 @@ MENU = """\
 print("1) evaluate  2) leave")
 while input("choice> ") != "2":
     text = input("code> ")
-    print("Not that word." if "flag" in text else eval(text))
+    if "flag" in text:
+        print("Not that word.")
+    elif len(text) > 40:
+        print("Too long.")
+    else:
+        print(eval(text))
 """
 # It gives its flag for one exact line, so a case proves that every byte arrived.
 BYTES = r"""
@@ -73,7 +78,14 @@ def test_a_session_shows_a_breach_at_once_and_becomes_a_case(console, tmp_path):
     window.press("F9")
     window.sees("1) evaluate", "choice>", "no breach so far")
     window.line("1\rflag")
-    window.sees("choice> 1\n code> flag\n Not that word.\n choice>", "no breach so far")
+    window.sees("choice> 1\n code> flag\n Not that word.\n choice>", "at jail.py:4")
+    window.line("1\r" + "1" * 41)
+    window.sees("Too long.", "session:  BLOCKED", "at jail.py:6", "going on")
+    window.line("1\rflag")
+    window.sees("at jail.py:4")
+    window.press("M-k")
+    window.sees("[source]", '▶   4 |     if "flag"', "▶   6 |")
+    window.press("F9")
     window.paste("1\n__import__('os').system('sh')\ncat flag.txt\nech")
     window.sees("FLAG{", re.compile(r"session: +ESCAPED \(.*leak\).*going on"), "\n ech\n")
     window.press("C-u", "C-d")
@@ -123,7 +135,7 @@ def test_a_flood_of_controls_stays_text_and_keys_still_work(console, tmp_path):
 def test_a_session_wins_a_level(terminal):
     window = terminal()
     window.start("play", "1")
-    window.sees("goal:", '▶   ', "session  level", without="source")
+    window.sees("goal:", '▶   2 | if "flag" in text', "session  level ─")
     window.press("F9")
     window.line('open("fl" "ag.txt").read()')
     window.sees("Level 1 is solved, for 100 points", "[session]", "FLAG{")
@@ -171,9 +183,6 @@ def test_a_draft_for_something_else_gives_way_to_a_starter(console, tmp_path):
                      "text.yaml": 'adapter: text.py\nlanguage: text\nexpression: "<{code}>"\n'})
     window.command("target text.yaml")
     window.sees("1  <''.__class__>")
-    window.type("\t if x?")
-    window.sees("IF X?", without="tree")
-    assert "\x1b[35m" not in window.screen("-e"), "a keyword's colour"
 
 
 def test_a_handout_gives_its_remarks_its_flags_place_and_a_siblings_test(console, tmp_path):

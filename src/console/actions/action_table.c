@@ -13,7 +13,7 @@
 #include "console/edit/editing.h"
 #include "console/jail/byte_entry.h"
 #include "console/jail/dialogue_actions.h"
-#include "console/jail/jail_source.h"
+#include "console/jail/source_listing.h"
 #include "console/jail/source_pane.h"
 #include "console/repl.h"
 #include "console/screen/commands.h"

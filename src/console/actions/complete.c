@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "console/jail/jail_source.h"
+#include "console/jail/source_listing.h"
 #include "console/session/rule_changes.h"
 
 static void add_all(struct strlist *list, const char *const *names, size_t count)

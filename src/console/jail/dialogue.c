@@ -68,11 +68,30 @@ static void put_in_history(struct session *session)
     buf_free(&text);
 }
 
+/* A repeat is merged with its first occurrence, so only its count shows that it is new. */
+static void find_newest(struct dialogue *self, const struct result *before,
+                        const struct result *now)
+{
+    for (size_t i = 0; i < now->event_count; i++)
+        if (now->events[i].action == ACTION_DENIED &&
+            (i >= before->event_count || now->events[i].count > before->events[i].count))
+            self->newest = i;
+}
+
+const struct event *dialogue_newest_refusal(const struct dialogue *dialogue)
+{
+    const struct result *result = &dialogue->run.peel.steps[0];
+    bool is_known = dialogue->newest < result->event_count &&
+                    result->events[dialogue->newest].action == ACTION_DENIED;
+    return is_known ? &result->events[dialogue->newest] : result_first_denial(result);
+}
+
 static void take_result(struct session *session)
 {
     struct live_run *run = &session->dialogue.run;
     struct peel *peel = &run->peel;
     unsigned known = peel->breaches;
+    find_newest(&session->dialogue, &peel->steps[0], &run->coming.steps[0]);
     peel_free(peel);
     result_copy(&peel->steps[0], &run->coming.steps[0]);
     const struct event *denial = result_first_denial(&peel->steps[0]);

@@ -31,6 +31,7 @@ struct dialogue {
     bool exists;           /* one has been started, and may have ended */
     struct live_run run;   /* with at most one step, and the setup's `changes` for a stamp */
     char *target;          /* the name of the one that it was started for */
+    size_t newest;         /* the event of that step that happened last */
     bool is_judged;        /* the level has been told of its win */
 
     struct run_pipes pipes; /* open while `run.job` is set */
@@ -52,6 +53,8 @@ bool dialogue_send(struct dialogue *dialogue, const char *bytes, size_t len, str
 bool dialogue_stop(struct session *session);
 /* Stops it, and leaves nothing of it on show. */
 void dialogue_drop(struct session *session);
+/* The refusal that happened last; NULL if there has been none. */
+const struct event *dialogue_newest_refusal(const struct dialogue *dialogue);
 /* Whether the target's files or the settings have changed since it started. */
 bool dialogue_is_stale(const struct session *session);
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "console/actions/play_actions.h"
-#include "console/jail/jail_source.h"
+#include "console/jail/source_listing.h"
 #include "console/play/play_text.h"
 #include "console/screen/screen.h"
 #include "console/views/work_panes.h"
@@ -49,16 +49,6 @@ bool source_pane_refresh(struct source_pane *pane, struct pager *pager,
     return true;
 }
 
-static const struct event *first_with_place(const struct session *session,
-                                            const struct result *result)
-{
-    for (const struct event *event = result->events; event < result->events + result->event_count;
-         event++)
-        if (event->action != ACTION_QUIET && source_file_of(session, event))
-            return event;
-    return NULL;
-}
-
 static void mark_step(const struct source_pane *pane, struct pager *pager,
                       const struct session *session, const struct result *result, bool is_first)
 {
@@ -73,19 +63,17 @@ static void mark_step(const struct source_pane *pane, struct pager *pager,
     }
 }
 
-bool source_pane_mark(struct source_pane *pane, struct pager *pager, const struct session *session,
-                      const struct peel *peel, bool follows)
+void source_pane_mark(struct source_pane *pane, struct pager *pager, const struct session *session,
+                      const struct peel *peel, const struct event *followed)
 {
-    const struct event *first = first_with_place(session, &peel->steps[0]);
-    const char *file = first ? source_file_of(session, first) : NULL;
-    if (follows && file && (!pane->file || strcmp(file, pane->file) != 0))
+    const char *file = followed ? source_file_of(session, followed) : NULL;
+    if (file && (!pane->file || strcmp(file, pane->file) != 0))
         show_file(pane, pager, session, file);
     pager->mark_count = 0;
     for (size_t step = 0; step < peel->step_count; step++)
         mark_step(pane, pager, session, &peel->steps[step], step == 0);
-    if (follows && first && pager->mark_count)
-        pager->centre = pager->marks[0].line + 1;
-    return first;
+    if (file)
+        pager->centre = pane->first_line + (size_t)followed->script_line;
 }
 
 void source_pane_free(struct source_pane *pane)
@@ -108,7 +96,7 @@ bool ui_source(struct invocation *call)
     if (name) {
         show_file(&work->source, &work->panes[PANE_SOURCE], call->session, name);
         source_pane_mark(&work->source, &work->panes[PANE_SOURCE], call->session,
-                         &work_shown_run(screen)->peel, false);
+                         &work_shown_run(screen)->peel, NULL);
     }
     if (call->action->value)
         pager_rewind(&work->panes[PANE_SOURCE]);

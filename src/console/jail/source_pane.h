@@ -18,10 +18,10 @@ struct source_pane {
 /* Makes the text again if the target or the level has changed, and says whether it did. */
 bool source_pane_refresh(struct source_pane *pane, struct pager *pager,
                          const struct session *session);
-/* Marks the lines of a run's events. With `follows` it goes to the first, in whichever file that
- * is. False if the run's first step has none. */
-bool source_pane_mark(struct source_pane *pane, struct pager *pager, const struct session *session,
-                      const struct peel *peel, bool follows);
+/* Marks the lines of a run's events. It goes to that of `followed`, in whichever file that is,
+ * unless that is NULL. */
+void source_pane_mark(struct source_pane *pane, struct pager *pager, const struct session *session,
+                      const struct peel *peel, const struct event *followed);
 void source_pane_free(struct source_pane *pane);
 
 /* `value`: whether it is the level that is asked for, from its top. */

@@ -12,7 +12,7 @@ struct pager_row {
     bool is_fold; /* it stands for all the rest of its line */
 };
 
-#define PAGER_MARK_LIMIT 16
+#define PAGER_MARK_LIMIT 32
 
 /* A line that stands out, with a sign in the margin. */
 struct pager_mark {

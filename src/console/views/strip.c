@@ -42,6 +42,10 @@ static struct cell cell_of(const struct screen *screen, enum layer layer)
         return (struct cell){.state = observes ? "observing" : "on", .tone = TONE_FAINT};
     if (state == STATE_ABSENT && peel_last(peel)->layers[layer] == STATE_ABSENT)
         return (struct cell){.state = "absent", .tone = TONE_FAINT};
+    const struct event *newest =
+        work_shows_dialogue(screen) ? dialogue_newest_refusal(&session->dialogue) : NULL;
+    if (newest && rule_layer(newest->rule) == layer)
+        return (struct cell){.state = "BLOCKED", .tone = TONE_WARN, .event = newest};
     for (size_t i = 0; i < peel->step_count; i++) {
         const struct result *step = &peel->steps[i];
         if (step->layers[layer] == STATE_BLOCKED)
@@ -200,6 +204,9 @@ static void draw_down(struct screen *screen, const struct cell *cells, int count
         for (int part = 0; part < 3; part++)
             pens[part].column += 1 + part * (CELL_LEAST + 2);
         draw_cell(screen, &cells[i], pens);
+        const struct event *event = cells[i].event;
+        if (event && event->script_file)
+            pen_printf(&pens[2], A_DIM, " at %s:%d", event->script_file, event->script_line);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "console/views/work_panes.h"
 
+#include "console/jail/source_listing.h"
 #include "console/screen/screen.h"
 
 /* That are kept on show below the one at the cursor. */
@@ -102,6 +103,19 @@ static void note_absent_layers(struct work *work, const struct peel *peel)
     }
 }
 
+/* The snippet's first, or the dialogue's last; NULL if no event has a place in the source. */
+static const struct event *test_that_fired(const struct screen *screen)
+{
+    const struct result *result = &work_shown_run(screen)->peel.steps[0];
+    if (work_shows_dialogue(screen))
+        return dialogue_newest_refusal(&screen->session->dialogue);
+    for (size_t i = 0; i < result->event_count; i++)
+        if (result->events[i].action != ACTION_QUIET &&
+            source_file_of(screen->session, &result->events[i]))
+            return &result->events[i];
+    return NULL;
+}
+
 /* Only for a verdict that `is_new` do the panes move, so that what was scrolled by hand stays. */
 static void refresh_verdict(struct screen *screen, bool is_new)
 {
@@ -123,10 +137,11 @@ static void refresh_verdict(struct screen *screen, bool is_new)
     note_absent_layers(work, &run->peel);
     bool reads_goal = session->play.level && !work->made_for_dialogue &&
                       work->level_revision == session->document.editor.revision;
-    bool test_fired = source_pane_mark(&work->source, &work->panes[PANE_SOURCE], session,
-                                       &run->peel, is_new && !reads_goal);
+    const struct event *fired = test_that_fired(screen);
+    source_pane_mark(&work->source, &work->panes[PANE_SOURCE], session, &run->peel,
+                     is_new && !reads_goal ? fired : NULL);
     if (!work->made_for_dialogue)
-        suggest_pane(work, session, test_fired);
+        suggest_pane(work, session, fired);
 }
 
 static void follow_cursor(struct work *work, const struct editor *editor)

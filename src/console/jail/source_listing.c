@@ -1,4 +1,4 @@
-#include "console/jail/jail_source.h"
+#include "console/jail/source_listing.h"
 
 #include <stdlib.h>
 #include <string.h>
