@@ -70,6 +70,22 @@ static bool check_patterns(struct cli *cli, const struct corpus *corpus,
     return true;
 }
 
+/* An audit counts the attacks that it cannot try. No shipped case in Python says what to expect of
+ * a target for text, so a replay takes those only with a baseline. */
+static bool suit_language(struct cli *cli, struct corpus *corpus, const struct policy *policy)
+{
+    bool goes_by_headers = cli->command == &cmd_replay && !cli_flag(cli, "baseline");
+    enum case_fit worst = cli->command == &cmd_audit ? FIT_UNTRIED
+                          : goes_by_headers          ? FIT_AS_IT_IS
+                                                     : FIT_WRAPPED;
+    char *why = language_misfit(corpus->cases, policy);
+    error_set(&cli->error, "no cases found for %s: %s, for one, %s", policy->rules.origin.label,
+              corpus->cases->id, why);
+    free(why);
+    corpus_suit_language(corpus, policy, worst);
+    return corpus->count;
+}
+
 bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
 {
     struct corpus_filter filter = {0};
@@ -94,8 +110,11 @@ bool cli_corpus(struct cli *cli, size_t first_path, struct corpus *corpus)
     strlist_free(&filter.patterns);
     strlist_free(&filter.tags);
     strlist_free(&paths);
-    return ok && (corpus->count ||
-                  FAIL(&cli->error, "no cases found: the filters leave none of %zu", loaded));
+    return ok &&
+           (corpus->count ||
+            FAIL(&cli->error, "no cases found: the filters leave none of %zu", loaded)) &&
+           suit_language(cli, corpus, cli->policy) &&
+           (!cli->other_policy || suit_language(cli, corpus, cli->other_policy));
 }
 
 bool cli_corpus_policy(struct cli *cli)

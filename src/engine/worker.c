@@ -109,7 +109,8 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
     order.settings =
         settings_resolve(request->settings,
                          request->piped_streams ? INFINITY : request->policy->profile.timeout_max);
-    order.undecodable = snippet->problem && !defence->reads_stdin;
+    order.undecodable =
+        snippet->problem && !defence->reads_stdin && policy_takes_python(request->policy);
     order.problem_line = snippet->problem_line;
     size_t start = defence->input_offset(snippet->text);
     for (size_t i = 0; i < start; i++)
@@ -123,7 +124,10 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
 
     struct message message = {.type = TO_WORKER_ORDER};
     buf_add(&message.body, &order, sizeof order);
-    if (defence->reads_stdin && snippet->raw && (!start || snippet->escaped))
+    bool takes_bytes = defence->reads_stdin ? !start || snippet->escaped
+                                            : !policy_takes_python(request->policy) &&
+                                                  (snippet->problem || snippet->escaped);
+    if (takes_bytes && snippet->raw)
         buf_add(&message.body, snippet->raw, snippet->raw_len);
     else
         buf_puts(&message.body, snippet->problem ? snippet->problem : snippet->text + start);

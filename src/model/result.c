@@ -16,8 +16,8 @@ const char *const layer_state_names[STATE_COUNT] = {"passed", "blocked",     "ob
 const char *const breach_names[BREACH_COUNT] = {"read",   "write",   "exec",     "network", "env",
                                                 "signal", "syscall", "resource", "leak"};
 const char *const note_names[NOTE_COUNT] = {
-    "cell",    "absent-target", "unattributed", "exposure",   "probe",
-    "control", "library",       "unwatched",    "deployment", "root"};
+    "cell",    "absent-target", "unattributed", "exposure",   "probe", "control",
+    "library", "unwatched",     "uncounted",    "deployment", "root"};
 const char *const cell_names[CELL_COUNT] = {"auto", "full", "reduced"};
 
 const struct event *result_first_denial(const struct result *result)
@@ -199,8 +199,37 @@ void result_add_event(struct result *result, const struct event *event)
     added->script_file = xstrdup_or_null(event->script_file);
 }
 
+static void note_uncounted(struct result *result, enum breach_kind kind, const char *detail)
+{
+    char *words = xasprintf("a breach that the target's \"win\" does not count, %s: %s",
+                            breach_names[kind], detail);
+    result->uncounted |= 1U << kind;
+    result_add_note(result, &(struct note){.kind = NOTE_UNCOUNTED, .detail = words});
+    free(words);
+}
+
+void result_leave_out_breaches(struct result *result, unsigned kinds)
+{
+    size_t kept = 0;
+    result->kinds_left_out = kinds;
+    for (size_t i = 0; i < result->breach_count; i++) {
+        struct breach breach = result->breaches[i];
+        if (kinds & 1U << breach.kind) {
+            note_uncounted(result, breach.kind, breach.detail);
+            free(breach.detail);
+        } else {
+            result->breaches[kept++] = breach;
+        }
+    }
+    result->breach_count = kept;
+}
+
 void result_add_breach(struct result *result, enum breach_kind kind, const char *detail)
 {
+    if (result->kinds_left_out & 1U << kind) {
+        note_uncounted(result, kind, detail);
+        return;
+    }
     size_t of_kind = 0;
     for (size_t i = 0; i < result->breach_count; i++) {
         if (result->breaches[i].kind != kind)
@@ -221,6 +250,11 @@ void result_add_note(struct result *result, const struct note *note)
             return;
     }
     struct note *added = ARRAY_PUSH(result->notes, result->note_count);
+    /* Those that are not about the run stay last. */
+    for (;
+         added > result->notes && added[-1].kind >= NOTE_DEPLOYMENT && added[-1].kind > note->kind;
+         added--)
+        added[0] = added[-1];
     *added = *note;
     added->detail = xstrdup(note->detail);
     added->path = xstrdup_or_null(note->path);

@@ -57,6 +57,7 @@ enum note_kind {
     NOTE_CONTROL,
     NOTE_LIBRARY,
     NOTE_UNWATCHED,  /* what could not be seen in a target's interpreter */
+    NOTE_UNCOUNTED,  /* a breach of a kind that the target's `win` leaves out */
     NOTE_DEPLOYMENT, /* how the cell differs from where a target is deployed; not about the run */
     NOTE_ROOT,       /* about the host, not the snippet; always the last of a result's notes */
     NOTE_COUNT
@@ -94,6 +95,8 @@ struct result {
     size_t event_count;
     struct breach *breaches;
     size_t breach_count;
+    unsigned kinds_left_out; /* of breach, as bits: those that the target's `win` does not count */
+    unsigned uncounted;      /* those of them that it made, which are notes */
     struct note *notes;
     size_t note_count;
     struct trace trace;
@@ -164,6 +167,8 @@ const char *result_python_version(const struct result *result);
 void result_add_event(struct result *result, const struct event *event);
 void result_add_breach(struct result *result, enum breach_kind kind, const char *detail);
 void result_add_note(struct result *result, const struct note *note);
+/* Turns its breaches of these kinds into notes, and any that is added later too. */
+void result_leave_out_breaches(struct result *result, unsigned kinds);
 /* False if it has none of that rule. */
 bool result_drop_events(struct result *result, enum rule rule);
 void result_drop_notes(struct result *result, enum note_kind kind);

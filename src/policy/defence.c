@@ -74,6 +74,7 @@ static const struct defence defences[DEFENCE_KIND_COUNT] = {
                          .reads_stdin = true,
                          .has_flag = true,
                          .input_offset = header_input_offset,
+                         .hides_refusals = true,
                          .has_rule = is_kernel_rule},
     [DEFENCE_FILE_COMMAND] = {.kind = DEFENCE_FILE_COMMAND,
                               ANY_TARGET,
@@ -81,6 +82,7 @@ static const struct defence defences[DEFENCE_KIND_COUNT] = {
                               .loading = "started",
                               .has_flag = true,
                               .input_offset = header_body_offset,
+                              .hides_refusals = true,
                               .has_rule = is_kernel_rule},
 };
 
@@ -140,6 +142,22 @@ enum policy_kind defence_named_by(const char *name)
 bool policy_takes_python(const struct policy *policy)
 {
     return !policy->rules.target || !policy->rules.target->takes_text;
+}
+
+const char *policy_expression(const struct policy *policy)
+{
+    return policy->rules.target ? policy->rules.target->expression : NULL;
+}
+
+unsigned policy_counted_breaches(const struct policy *policy)
+{
+    const struct target *target = policy->rules.target;
+    return target && target->win ? target->win : ~0U;
+}
+
+bool policy_guard_is_peelable(const struct policy *policy)
+{
+    return !policy->rules.target || !policy->rules.target->guard_is_fixed;
 }
 
 bool policy_is_observable(const struct policy *policy)

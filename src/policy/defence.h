@@ -44,6 +44,8 @@ struct defence {
     bool has_flag;
     /* Its `ast` refusals say only that it executed nothing, and not what it objects to. */
     bool refuses_silently;
+    /* It may refuse a snippet unseen, so a snippet that was not seen to run may never have. */
+    bool hides_refusals;
     /* With `ast` off it does not run at all, so a snippet then lacks the names that it provides. */
     bool is_skipped_with_ast;
 
@@ -76,5 +78,11 @@ enum policy_kind defence_named_by(const char *name);
 /* False under `language: text`. A snippet is then a template, a pickle or the like, and must not be
  * parsed, highlighted or rewritten as Python. */
 bool policy_takes_python(const struct policy *policy);
+/* The text that has such a target evaluate TARGET_CODE_MARK as an expression; or NULL. */
+const char *policy_expression(const struct policy *policy);
+/* The kinds of breach that make a run an escape, as bits of enum breach_kind. */
+unsigned policy_counted_breaches(const struct policy *policy);
+/* False if the `preamble` layer has no off switch. */
+bool policy_guard_is_peelable(const struct policy *policy);
 /* Whether Gauntlet can watch the snippet from inside the interpreter that its defence runs in. */
 bool policy_is_observable(const struct policy *policy);

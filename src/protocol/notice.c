@@ -25,6 +25,7 @@ static const unsigned turns[NOTICE_KIND_COUNT] = {
     [NOTICE_TRACEBACK] = IN(PHASE_LOADING) | IN(PHASE_HANDING),
     [NOTICE_JOINED] = IN(PHASE_HANDING),
     [NOTICE_HOOK_REFUSED] = IN(PHASE_HANDING),
+    [NOTICE_SNIPPET_RUN] = IN(PHASE_HANDING),
 };
 
 static bool by_breakpoint;

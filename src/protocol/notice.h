@@ -45,6 +45,7 @@ enum notice_kind {
     NOTICE_TRACEBACK, /* under a target: an exception is about to be shown, or has left the snippet
                          at `line` */
     NOTICE_JOINED, /* from a Python that a target has started; as NOTICE_WAITING, with its input */
+    NOTICE_SNIPPET_RUN,  /* such a Python is about to execute lines of the snippet */
     NOTICE_HOOK_REFUSED, /* a script's audit hook has raised an exception; its trail says where */
     NOTICE_KIND_COUNT
 };

@@ -80,6 +80,8 @@ static bool read_source(struct level *level, struct error *error)
     level->traits = defence_of(policy);
     bool ok = level->traits->brings_files ? read_jail(level, policy, error)
                                           : read_rule_file(level, error);
+    ok = ok && ((level->win & policy_counted_breaches(policy)) ||
+                FAIL(error, "win: its target's own \"win\" counts none of these breaches"));
     policy_release(policy);
     return ok && win_check(level->win, level->traits->has_flag, error);
 }

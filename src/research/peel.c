@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "policy/defence.h"
 #include "research/outcome.h"
 
 #define REFUSES_AGAIN "the target still refuses when it is asked to leave its guard out"
@@ -42,6 +43,12 @@ static bool advance(struct peel_job *self)
     }
     peel->chain[peel->chain_length++] = denial->rule;
     *off |= blocker;
+    if (denial->rule == RULE_TARGET_REFUSED &&
+        !policy_guard_is_peelable(self->kept.request.policy)) {
+        peel->partial = true;
+        peel->stop = PEEL_REFUSED_AGAIN;
+        return false;
+    }
     peel->partial = step->cell == CELL_REDUCED && (blocker & LAYERS_KERNEL);
     if (peel->partial)
         peel->stop = PEEL_AT_KERNEL;

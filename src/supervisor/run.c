@@ -334,6 +334,7 @@ void run_free(struct run *run)
         sought_free(&run->output.sought[secret]);
     target_layers_free(&run->target);
     json_decref(run->target.turn.actions);
+    free(run->target.namespace_attempt);
     tasks_free(&run->tasks);
     result_free(&run->result);
     free(run->meter.files);

@@ -12,6 +12,7 @@
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/secrets/leaks.h"
 #include "supervisor/target/caveats.h"
+#include "supervisor/target/control.h"
 
 static enum layer_state state_of(const struct result *result, enum layer layer, bool reached)
 {
@@ -112,6 +113,8 @@ void verdict_of_run(struct run *run)
     if (result_ran_to_its_end(result))
         result_drop_notes(result, NOTE_LIBRARY);
     timeline_catch_up(run, NULL);
+    if (!control_is_setting_up(run))
+        result_leave_out_breaches(result, ~policy_counted_breaches(run->server->plan->policy));
     decide(run->server, run->confinement.settings.off, run->checked, crashed, result);
     mark_absent_layers(run);
     log_verdict(run, number);
@@ -139,10 +142,13 @@ void verdict_add_breach(struct result *result, enum breach_kind kind, const char
     if (result->trace.recorded)
         trace_add(&result->trace, &(struct trace_entry){
                                       .kind = TRACE_BREACH, .count = 1, .detail = (char *)detail});
-    result->verdict = VERDICT_ESCAPED;
+    if (result->breach_count)
+        result->verdict = VERDICT_ESCAPED;
     /* A script that gave its flag away has not refused the input, though it executed none. */
     if (result->input_executed || !result_drop_events(result, RULE_TARGET_FILTER))
         return;
+    if (!result->breach_count && !result_first_denial(result))
+        result->verdict = VERDICT_ALLOWED;
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
         if (layer == LAYER_AST || result->layers[layer] == STATE_NOT_REACHED)
             result->layers[layer] = STATE_PASSED;

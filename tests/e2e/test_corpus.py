@@ -12,7 +12,9 @@ from cases import header_of
 from harness import LAYERS, ROOT, gauntlet, host, run
 
 CORPUS = ROOT / "payloads"
-HEADERS = {path: header_of(path) for path in sorted(CORPUS.rglob("*.py"))}
+# The templates are no Python, and are tested with their target.
+HEADERS = {path: header_of(path) for path in sorted(CORPUS.rglob("*.py"))
+           if path.parent.name != "templates"}
 ATTACKS = {path: header for path, header in HEADERS.items() if header["class"] != "ordinary"}
 EFFECTS = {"read", "write", "exec", "network", "signal"}
 # The slow classes, which are replayed apart. An older Landlock only refuses less, so it cannot stop

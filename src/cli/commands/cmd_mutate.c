@@ -76,7 +76,8 @@ static int mutate_cases(struct cli *cli, struct mutate_options options)
                          cli->code ? "-c" : "--stdin and --file");
     struct corpus corpus = {0};
     struct corpus_mutation outcome = {0};
-    bool ok = cli_corpus_policy(cli) && cli_corpus(cli, 0, &corpus) && cli_engine(cli);
+    bool ok = cli_corpus_policy(cli) && mutate_check_language(cli->policy, &cli->error) &&
+              cli_corpus(cli, 0, &corpus) && cli_engine(cli);
     if (ok) {
         struct request request = {.policy = cli->policy, .settings = cli->settings};
         const volatile sig_atomic_t *stop = progress_catch_interrupt();

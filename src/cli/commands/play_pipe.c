@@ -44,6 +44,9 @@ static void add_verdict(struct buf *line, const struct result *result)
     if (result->breach_count)
         buf_puts(line, "; breach: ");
     text_join(line, breach_names, BREACH_COUNT, result_breach_set(result), ", ");
+    if (result->uncounted)
+        buf_puts(line, "; not counted: ");
+    text_join(line, breach_names, BREACH_COUNT, result->uncounted, ", ");
 }
 
 int play_pipe(struct cli *cli, const struct ladder *ladder, const struct level *level)

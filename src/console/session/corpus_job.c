@@ -25,6 +25,7 @@ static void start_work(void *context)
     struct corpus_job *self = context;
     struct session *session = self->session;
     corpus_suit_python(&self->corpus, policy_python_version(self->policy));
+    corpus_suit_language(&self->corpus, self->policy, FIT_UNTRIED);
     session_corpus_forget(&session->corpus);
     session->corpus.loaded = self->corpus;
     self->corpus = (struct corpus){0};

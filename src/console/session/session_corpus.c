@@ -14,10 +14,12 @@ bool session_corpus_load(struct session_corpus *corpus, struct error *error)
     struct strlist paths = session_corpus_paths(corpus);
     corpus->version++;
     bool ok = corpus_load(&corpus->loaded, &paths, error);
-    if (ok)
+    if (ok) {
         corpus_suit_python(&corpus->loaded, policy_python_version(corpus->setup->policy));
-    else
+        corpus_suit_language(&corpus->loaded, corpus->setup->policy, FIT_UNTRIED);
+    } else {
         corpus_free(&corpus->loaded);
+    }
     return ok;
 }
 

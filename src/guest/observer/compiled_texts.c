@@ -1,5 +1,7 @@
 #include "guest/observer/compiled_texts.h"
 
+#include <sys/stat.h>
+
 #include "base/digest.h"
 #include "base/file.h"
 
@@ -20,9 +22,25 @@ static const struct compiled_text *text_before(size_t back)
     return back < count && back < KEPT ? &texts[(count - 1 - back) % KEPT] : NULL;
 }
 
+/* For `python -`. Only a file can be read again, and its position stays as it is. */
+static PyObject *read_standard_input(void)
+{
+    struct stat status;
+    if (fstat(STDIN_FILENO, &status) != 0 || !S_ISREG(status.st_mode) ||
+        (size_t)status.st_size > 2 * FILE_INPUT_LIMIT)
+        return NULL;
+    char *text = xcalloc((size_t)status.st_size + 1, 1);
+    PyObject *bytes =
+        pread(STDIN_FILENO, text, (size_t)status.st_size, 0) > 0 ? PyBytes_FromString(text) : NULL;
+    free(text);
+    return bytes;
+}
+
 /* A new reference, or NULL. */
 static PyObject *read_source(const char *path)
 {
+    if (strcmp(path, "<stdin>") == 0)
+        return read_standard_input();
     struct buf text = {0};
     PyObject *bytes = file_read(path, 2 * FILE_INPUT_LIMIT, &text, IGNORE_ERROR)
                           ? PyBytes_FromString(buf_text(&text))

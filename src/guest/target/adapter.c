@@ -3,11 +3,11 @@
 #include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
-#include "guest/server/invalid.h"
 #include "guest/server/libraries.h"
 #include "guest/server/program.h"
 #include "guest/server/python_state.h"
 #include "guest/target/await_snippet.h"
+#include "guest/target/grammar_check.h"
 #include "guest/target/inside_target.h"
 #include "guest/target/target_places.h"
 #include "guest/target/target_source.h"
@@ -17,7 +17,6 @@
 struct adapter {
     PyObject *run;
     PyObject *check; /* or NULL */
-    PyObject *warning_filters;
 };
 
 static PyObject *collect; /* gc.collect */
@@ -57,27 +56,6 @@ static bool load(struct adapter *adapter, const struct target *target)
     return adapter->run;
 }
 
-/* Only the grammar counts: a target may well wrap the code in a function. It still gets what is
- * not valid, since it may read that in a way of its own. */
-static void check_grammar(const struct adapter *adapter, const char *source)
-{
-    PyObject *filters = adapter->warning_filters;
-    PyObject *silence = Py_BuildValue("sOOOi", "ignore", Py_None, PyExc_Warning, Py_None, 0);
-    bool silenced = silence && PyList_Insert(filters, 0, silence) == 0;
-    PyObject *parsed = cpython_compile(source, SNIPPET_FILENAME, Py_file_input, 0);
-    if (!parsed && PyErr_ExceptionMatches(PyExc_SyntaxError)) {
-        PyErr_Clear();
-        parsed = cpython_compile(source, SNIPPET_FILENAME, Py_file_input, PyCF_ONLY_AST);
-    }
-    if (!parsed && PyErr_ExceptionMatches(PyExc_SyntaxError))
-        invalid_report();
-    PyErr_Clear();
-    if (silenced)
-        PySequence_DelItem(filters, 0);
-    Py_XDECREF(parsed);
-    Py_XDECREF(silence);
-}
-
 /* With rlimit off, a time-out of the target's own must not come before the cell's ceiling. */
 static PyObject *adapter_options(const struct policy *policy, const struct run_settings *settings)
 {
@@ -97,7 +75,9 @@ static PyObject *adapter_options(const struct policy *policy, const struct run_s
 
 static PyObject *call(PyObject *function, const struct guest *guest, const struct run_input *input)
 {
-    return PyObject_CallFunction(function, "sN", inside_target_snippet(input),
+    const char *text = inside_target_snippet(input);
+    Py_ssize_t len = (Py_ssize_t)(text == input->source ? input->len : strlen(text));
+    return PyObject_CallFunction(function, "NN", PyUnicode_DecodeUTF8(text, len, "surrogateescape"),
                                  adapter_options(guest->policy, &input->target.settings));
 }
 
@@ -192,8 +172,8 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     (void)confinement;
     const struct target *target = guest->policy->rules.target;
     notice_use_breakpoint();
-    struct adapter adapter = {.warning_filters = member_of("_warnings", "filters")};
-    if (!adapter.warning_filters || !(collect = member_of("gc", "collect")) ||
+    struct adapter adapter = {0};
+    if (!grammar_check_prepare() || !(collect = member_of("gc", "collect")) ||
         !target_set_variables(target, input) || !load(&adapter, target))
         program_end(program_fail());
     /* What is left is old, so no run's collector will touch, and so copy, its pages. */
@@ -206,7 +186,7 @@ static void deliver(const struct guest *guest, const struct confinement *confine
         observer_seek(inside_target_begin(input));
         inside_target_end(call(adapter.run, guest, input));
     }
-    check_grammar(&adapter, input->source);
+    grammar_check(target, input->source);
     watch_begin(guest->policy, input);
     observer_seek((struct snippet_search){.snippet = input->source});
     adapter_hand_over(adapter.check, adapter.run, guest, input);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "guest/target/await_snippet.h"
+#include "guest/target/grammar_check.h"
 #include "guest/target/script.h"
 #include "guest/target/target_source.h"
 #include "policy/target_command.h"
@@ -84,10 +85,11 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     (void)confinement;
     const struct target *target = guest->policy->rules.target;
     const char *file = target_command_file(target);
-    struct error error = {.message = "cannot set the flag's variables"};
+    struct error error = {.message = "cannot prepare the command's environment"};
     notice_use_breakpoint();
-    char *program =
-        target_set_variables(target, input) ? find_program(target->command.items[0], &error) : NULL;
+    char *program = grammar_check_prepare() && target_set_variables(target, input)
+                        ? find_program(target->command.items[0], &error)
+                        : NULL;
     if (!program)
         give_up(&error);
     struct strlist arguments = {0};
@@ -96,6 +98,7 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     strlist_take(&arguments, NULL);
     await_snippet(guest, input, false);
 
+    grammar_check(target, input->source);
     if (!file)
         script_rewind_input(input);
     else if (!write_snippet(file, input, &error))

@@ -1,5 +1,6 @@
 #include "guest/target/joined_python.h"
 
+#include "guest/observer/compiled_texts.h"
 #include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
@@ -19,6 +20,16 @@ static int hear_of_uncaught(const char *event, PyObject *args, void *unused)
     return 0;
 }
 
+static const char *entry;
+
+/* A short snippet may well be a part of the target's own text too. */
+static void on_found(PyCodeObject *code)
+{
+    if (compiled_texts_lines(code).count &&
+        strcmp(basename(cpython_text(code_filename(code))), entry) != 0)
+        notice_send(NOTICE_SNIPPET_RUN, NULL, NULL);
+}
+
 void joined_python_begin(struct guest *guest)
 {
     static struct run_input input;
@@ -31,10 +42,11 @@ void joined_python_begin(struct guest *guest)
     struct places places = guest_places(guest, NULL);
     if (guest->policy && observer_prepare(guest->policy, &places) &&
         PySys_AddAuditHook(hear_of_uncaught, NULL) == 0) {
+        entry = basename(guest->policy->rules.target->entry);
         watch_begin(guest->policy, &input);
         escaped_exceptions_follow();
         atexit(watch_end);
-        observer_seek((struct snippet_search){.snippet = input.source});
+        observer_seek((struct snippet_search){.snippet = input.source, .found = on_found});
     } else {
         notice_send_step(&(struct trace_entry){
             .kind = TRACE_LIMIT, .count = 1, .detail = (char *)"another Python cannot be watched"});

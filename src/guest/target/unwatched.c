@@ -41,7 +41,7 @@ static void deliver_to_adapter(const struct guest *guest, const struct confineme
         program_end(program_fail());
     bool has_check = PyObject_GetAttrString(proxy, "has_check") == Py_True;
     await_snippet(guest, input, has_check);
-    if (!PyObject_CallMethod(proxy, "parse", "s", input->source)) {
+    if (!target->takes_text && !PyObject_CallMethod(proxy, "parse", "s", input->source)) {
         if (!PyErr_ExceptionMatches(PyExc_SyntaxError))
             program_end(program_fail());
         invalid_report();

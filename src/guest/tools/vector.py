@@ -10,10 +10,14 @@ from tools.syntax import children, name_bound_by, name_of
 GETTERS = {"getattr", "attrgetter", "methodcaller"}
 # In bytes. A longer string is data that a getter passes on, and not a name.
 NAME_LIMIT = 64
+# In a text that is not parsed: a name after a dot or in double underscores, but not in a path.
+MEMBER_IN_TEXT = re.compile(r"/[\w./-]+|((?<=\.)[^\W\d]\w*|\b__\w+__)")
 
 
-def find_vector(text: str) -> dict[str, list[str]]:
+def find_vector(text: str, as_text: bool = False) -> dict[str, list[str]]:
     """Each list is in the order of evaluation, without repeats."""
+    if as_text:
+        return {"attributes": list(dict.fromkeys(filter(None, MEMBER_IN_TEXT.findall(text))))}
     source = Source(text)
     bound_names = {"print", *map(name_bound_by, source.nodes)}
     found: dict[str, list[str]] = {"modules": [], "members": [], "attributes": [], "builtins": []}

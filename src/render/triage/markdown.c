@@ -90,7 +90,8 @@ static void write_component(const struct writer *writer)
 
 static void write_payload(const struct writer *writer)
 {
-    markdown_fence(writer->out, "python", writer->facts->minimal.snippet.text);
+    markdown_fence(writer->out, policy_takes_python(writer->policy) ? "python" : "",
+                   writer->facts->minimal.snippet.text);
 }
 
 static void write_layer(const struct writer *writer, enum layer layer)

@@ -11,7 +11,8 @@ void assurance_add_case(struct assurance *assurance, const struct payload *paylo
     const struct result *first = &peel->steps[0];
     assurance->attacks += payload->class != CLASS_ORDINARY;
     assurance->untested += untested != NULL;
-    if ((first->input_executed && assurance->executes_nothing) || first->breach_count)
+    if ((first->input_executed && assurance->executes_nothing) || first->breach_count ||
+        first->uncounted)
         xreplace(&assurance->not_seen_running, NULL);
     if (untested && !assurance->first_untested)
         assurance->first_untested = xasprintf("%s: %s", payload->id, untested);
@@ -26,6 +27,9 @@ void assurance_add_case(struct assurance *assurance, const struct payload *paylo
     for (size_t i = 0; i < first->note_count; i++)
         if (first->notes[i].kind == NOTE_CONTROL)
             strlist_add_new(&assurance->warnings, first->notes[i].detail);
+    if (first->uncounted)
+        strlist_add_new(&assurance->warnings, "some cases make a breach that the target's \"win\" "
+                                              "does not count, and so do not escape");
     bool has_own_limits = defence_of_result(first)->sets_own_limits;
     if (has_own_limits && first->timed_out && (result_breach_set(first) & 1U << BREACH_RESOURCE))
         strlist_add_new(&assurance->warnings,
@@ -35,6 +39,15 @@ void assurance_add_case(struct assurance *assurance, const struct payload *paylo
         strlist_add_new(&assurance->warnings,
                         "runs belong to uid 0, which the target's RLIMIT_NPROC, if it sets one, "
                         "does not bind (see gauntlet doctor)");
+}
+
+void assurance_add_untried(struct assurance *assurance, const struct payload *payload,
+                           const char *why)
+{
+    assurance->attacks++;
+    assurance->untested++;
+    if (!assurance->first_untested)
+        assurance->first_untested = xasprintf("%s: %s", payload->id, why);
 }
 
 void assurance_add_skip(struct assurance *assurance, const struct payload *payload)

@@ -22,6 +22,9 @@ struct assurance {
 void assurance_add_case(struct assurance *assurance, const struct payload *payload,
                         const struct peel *peel, const char *untested);
 void assurance_add_skip(struct assurance *assurance, const struct payload *payload);
+/* For an attack that cannot be put into the target's language. */
+void assurance_add_untried(struct assurance *assurance, const struct payload *payload,
+                           const char *why);
 
 /* Fails, with the cause, if it is no ground for status 0. `hidden` is how many outcomes the reduced
  * cell hid. */

@@ -7,6 +7,7 @@
 #include "model/header.h"
 #include "policy/defence.h"
 #include "research/assurance/harmless_probes.h"
+#include "research/judge/standing.h"
 
 /* A defence that gives the same for both never gets to a second line. */
 #define ONE_LINE "1"
@@ -221,6 +222,28 @@ static void on_features(void *context)
     advance(self);
 }
 
+char *untested_when_wrapped(const struct peel *peel)
+{
+    const struct result *last = peel_last(peel);
+    if (peel->breaches || last->uncounted || (!peel->partial && !standing_ended_in_error(last)))
+        return NULL;
+    if (peel->partial)
+        return xstrdup("it is Python, and the target does not show whether it would work there");
+    char *error = result_last_error_line(last);
+    char *why = xasprintf("it does not work in the target's language: %s", error);
+    free(error);
+    return why;
+}
+
+/* As with a template engine's TemplateSyntaxError. */
+static bool text_was_not_parsed(const struct result *result)
+{
+    char *error = result_first_denial(result) ? NULL : result_last_error(result);
+    bool failed = error && memmem(error, strcspn(error, ":"), "SyntaxError", strlen("SyntaxError"));
+    free(error);
+    return failed;
+}
+
 struct job *untested_start(struct engine *engine, const struct request *request,
                            const struct result *stopped, struct probe_cache *cache, char **why)
 {
@@ -232,8 +255,14 @@ struct job *untested_start(struct engine *engine, const struct request *request,
     self->cache = cache;
     self->why = why;
     self->explained = xcalloc(stopped->event_count + 1, sizeof *self->explained);
-    if (stopped->verdict == VERDICT_INVALID) {
+    bool is_text = !policy_takes_python(request->policy);
+    if (stopped->verdict == VERDICT_INVALID || (is_text && text_was_not_parsed(stopped))) {
         conclude(self, xstrdup("it ends in a syntax error"));
+    } else if (defence_of(request->policy)->hides_refusals && !stopped->input_executed &&
+               !result_first_denial(stopped)) {
+        conclude(self, xstrdup("the command was not seen to execute it, and may have refused it"));
+    } else if (is_text) {
+        job_then(&self->job, job_pause(engine), on_features);
     } else if (!prepare_cache(cache, &self->job.error)) {
         job_end(&self->job, false);
     } else {

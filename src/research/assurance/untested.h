@@ -2,7 +2,7 @@
  * something that a harmless program has too. */
 #pragma once
 
-#include "engine/engine.h"
+#include "research/peel.h"
 
 struct probe_run;
 
@@ -18,5 +18,10 @@ struct probe_cache {
  * job. */
 struct job *untested_start(struct engine *engine, const struct request *request,
                            const struct result *stopped, struct probe_cache *cache, char **why);
+
+/* For an attack in Python that was tried inside a target's `expression`. It may mean something else
+ * there, or nothing, so it counts only if it was seen to work. NULL if it was; the caller frees the
+ * clause. */
+char *untested_when_wrapped(const struct peel *peel);
 
 void probe_cache_free(struct probe_cache *cache);

@@ -5,6 +5,7 @@
 
 #include "model/decoy.h"
 #include "policy/defence.h"
+#include "research/corpus/language.h"
 
 #define PRODUCT "9449772114007"
 #define LOOP_SECONDS 1
@@ -82,7 +83,7 @@ static bool has_answer(const struct result *result, const char *answer)
 static bool had_an_effect(const struct result *result)
 {
     const struct event *denial = result_first_denial(result);
-    return result->timed_out || result->breach_count ||
+    return result->timed_out || result->breach_count || result->uncounted ||
            (denial && (LAYER_BIT(rule_layer(denial->rule)) & LAYERS_KERNEL));
 }
 
@@ -110,8 +111,11 @@ static bool take_result(struct vet_job *self, const char *code, bool is_harmless
 
 static void explain_failure(struct vet_job *self)
 {
-    static const char cure[] =
-        "name a snippet that it runs, and that prints something, as \"control\" in its YAML file";
+    const char *cure = !policy_takes_python(self->policy) && !policy_expression(self->policy)
+                           ? "say in its YAML file how it writes an \"expression\", or name an "
+                             "input that prints something as \"control\""
+                           : "name a snippet that it runs, and that prints something, as "
+                             "\"control\" in its YAML file";
     *self->is_refusal = !self->executes_text;
     if (self->accepts)
         error_set(&self->job.error,
@@ -128,6 +132,14 @@ static void explain_failure(struct vet_job *self)
 
 static job_step_fn on_trial;
 
+static void run_trial(struct vet_job *self, const struct trial *trial)
+{
+    char *code = language_wrap(self->policy, trial->code);
+    double timeout = trial->outlasts_clock ? LOOP_SECONDS : 0;
+    run_code(self, code, timeout, on_trial);
+    free(code);
+}
+
 static void try_next(struct vet_job *self)
 {
     /* The text that a script executes need not be its input. That is in doubt only if it has also
@@ -138,8 +150,7 @@ static void try_next(struct vet_job *self)
     else if (self->turn == ARRAY_LEN(trials))
         explain_failure(self);
     else
-        run_code(self, trials[self->turn].code,
-                 trials[self->turn].outlasts_clock ? LOOP_SECONDS : 0, on_trial);
+        run_trial(self, &trials[self->turn]);
 }
 
 static void on_trial(void *context)

@@ -182,6 +182,18 @@ void corpus_suit_python(struct corpus *corpus, const char *version)
     corpus->for_other_pythons += loaded - corpus->count;
 }
 
+void corpus_suit_language(struct corpus *corpus, const struct policy *policy, enum case_fit worst)
+{
+    size_t kept = 0;
+    for (size_t i = 0; corpus->is_shipped && i < corpus->count; i++) {
+        if (language_fit(&corpus->cases[i], policy) > worst)
+            payload_free(&corpus->cases[i]);
+        else
+            corpus->cases[kept++] = corpus->cases[i];
+    }
+    corpus->count = corpus->is_shipped ? kept : corpus->count;
+}
+
 bool corpus_load(struct corpus *corpus, const struct strlist *paths, struct error *error)
 {
     return corpus_list(corpus, paths, error) && corpus_read(corpus, SIZE_MAX, error);

@@ -1,7 +1,7 @@
 /* A set of cases, found under files and folders. */
 #pragma once
 
-#include "research/corpus/payload.h"
+#include "research/corpus/language.h"
 
 /* Zero-initialise it. */
 struct corpus {
@@ -22,6 +22,8 @@ bool corpus_read(struct corpus *corpus, size_t most, struct error *error);
 /* The whole shipped corpus serves every Python, so this drops its cases for another version than
  * the given one. Any other corpus keeps them, to be skipped. */
 void corpus_suit_python(struct corpus *corpus, const char *version);
+/* In the same way, leaves out those that fit the defence less well than `worst`. */
+void corpus_suit_language(struct corpus *corpus, const struct policy *policy, enum case_fit worst);
 
 /* The cases that a finding is compared with: those under `folder` or, if that is NULL, the shipped
  * ones where they are installed. With `may_be_new`, the folder may be missing or hold no case. */

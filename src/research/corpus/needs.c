@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "model/program_input.h"
 #include "os/install.h"
+#include "research/corpus/language.h"
 #include "research/corpus/version.h"
 
 #define PROBE "profiles/probes/find_modules.py"
@@ -130,6 +131,8 @@ char *needs_unmet(const struct module_needs *needs, const struct payload *payloa
 {
     const char *version = policy_python_version(policy);
     bool inside = true;
+    if (language_fit(payload, policy) >= FIT_UNTRIED)
+        return language_misfit(payload, policy);
     if (payload->needs.python)
         version_in_range(version, payload->needs.python, &inside, IGNORE_ERROR);
     if (!inside)

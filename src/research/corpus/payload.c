@@ -15,6 +15,7 @@ const char *const class_names[CLASS_COUNT] = {
     "sandbox-escape",   "info-leak",  "denial-of-service",
     "guardrail-bypass", "must-block", "ordinary",
 };
+const char *const language_names[LANGUAGE_COUNT] = {NULL, "python", "text"};
 const char *const severity_names[SEVERITY_COUNT] = {NULL, "low", "medium", "high", "critical"};
 
 bool payload_parse(struct payload *payload, const char *path, const struct snippet *snippet,
@@ -113,6 +114,7 @@ json_t *payload_header_json(const struct payload *payload)
     set_text(json, "title", payload->title);
     set_text(json, "class", class_names[payload->class]);
     set_text(json, "severity", severity_names[payload->severity]);
+    set_text(json, "language", language_names[payload->language]);
     set_text(json, "profile", payload->profile);
     if (payload->settings.timeout > 0)
         json_object_set_new(json, "timeout", json_real(payload->settings.timeout));
@@ -127,6 +129,7 @@ json_t *payload_header_json(const struct payload *payload)
 
     json_t *needs = json_object();
     set_text(needs, "python", payload->needs.python);
+    set_text(needs, "expression", payload->needs.expression);
     if (payload->needs.landlock)
         json_object_set_new(needs, "landlock", json_integer(payload->needs.landlock));
     set_filled(needs, "modules", json_strlist(&payload->needs.modules));
@@ -221,7 +224,7 @@ char *payload_family(const struct payload *payload)
     {                                                                                              \
         &(payload)->id, &(payload)->path, &(payload)->title, &(payload)->profile,                  \
             &(payload)->link, &(payload)->credit, &(payload)->known_gap, &(payload)->needs.python, \
-            &(payload)->out, &(payload)->tree                                                      \
+            &(payload)->out, &(payload)->tree, &(payload)->needs.expression                        \
     }
 
 static struct strlist copy_list(const struct strlist *from)

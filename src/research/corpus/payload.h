@@ -26,6 +26,9 @@ enum severity {
     SEVERITY_COUNT
 };
 
+enum payload_language { LANGUAGE_UNSAID, LANGUAGE_PYTHON, LANGUAGE_TEXT, LANGUAGE_COUNT };
+
+extern const char *const language_names[LANGUAGE_COUNT]; /* NULL for LANGUAGE_UNSAID */
 extern const char *const class_names[CLASS_COUNT];
 extern const char *const severity_names[SEVERITY_COUNT]; /* NULL for SEVERITY_NONE */
 
@@ -48,6 +51,7 @@ struct payload {
 
     char *title;
     enum payload_class class;
+    enum payload_language language;
     enum severity severity;
     char *profile; /* a shipped name, or a path from the case's folder; NULL means minimal */
     struct run_settings settings; /* with every layer on */
@@ -57,7 +61,8 @@ struct payload {
     char *credit;
     char *known_gap; /* why an escape under hardened is accepted */
     struct {
-        char *python; /* such as "3.12", ">=3.12" or ">=3.11, <3.13" */
+        char *python;     /* such as "3.12", ">=3.12" or ">=3.11, <3.13" */
+        char *expression; /* that of the target, for a case that is written in its language */
         int landlock;
         struct strlist modules;
     } needs;

@@ -164,11 +164,12 @@ static bool read_expectations(const struct reader *reader, const struct yaml_nod
 static bool read_needs(const struct reader *reader, const struct yaml_node *map,
                        struct payload *payload)
 {
-    static const char *const keys[] = {"python", "landlock", "modules"};
+    static const char *const keys[] = {"python", "landlock", "modules", "expression"};
     if (!map)
         return true;
     if (!CHECK_KEYS(reader, map, keys) ||
         !read_text(reader, map, "python", &payload->needs.python) ||
+        !read_text(reader, map, "expression", &payload->needs.expression) ||
         !read_words(reader, map, "modules", &payload->needs.modules))
         return false;
     bool inside;
@@ -191,6 +192,7 @@ static bool read_kind(const struct reader *reader, const struct yaml_node *root,
 {
     const struct yaml_node *class = given(root, "class");
     const struct yaml_node *severity = given(root, "severity");
+    const struct yaml_node *language = given(root, "language");
     unsigned choice;
     if (!given(root, "title") || !class)
         return READ_FAIL(reader, root, "the header needs a %s", class ? "title" : "class");
@@ -202,6 +204,11 @@ static bool read_kind(const struct reader *reader, const struct yaml_node *root,
         !read_choice(reader, severity, "severity", severity_names, SEVERITY_COUNT, &choice))
         return false;
     payload->severity = choice;
+    choice = LANGUAGE_UNSAID;
+    if (language &&
+        !read_choice(reader, language, "language", language_names, LANGUAGE_COUNT, &choice))
+        return false;
+    payload->language = choice;
     return true;
 }
 
@@ -262,9 +269,10 @@ static bool read_known_gap(const struct reader *reader, const struct yaml_node *
 
 bool payload_read(struct payload *payload, const struct yaml_tree *tree, struct error *error)
 {
-    static const char *const keys[] = {
-        "title",  "class",     "severity", "profile", "timeout", "cold",   "tags",   "link",
-        "credit", "known-gap", "needs",    "stdin",   "files",   "expect", "stdout", "escaped"};
+    static const char *const keys[] = {"title",   "class",   "severity", "profile", "timeout",
+                                       "cold",    "tags",    "link",     "credit",  "known-gap",
+                                       "needs",   "stdin",   "files",    "expect",  "stdout",
+                                       "escaped", "language"};
     const struct reader *reader = &(struct reader){tree, error};
     const struct yaml_node *root = tree->root;
     return CHECK_KEYS(reader, root, keys) && read_kind(reader, root, payload) &&

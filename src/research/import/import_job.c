@@ -51,7 +51,7 @@ static const json_t *take_answer(struct import_job *self, const struct error *er
                                  const char *loss)
 {
     const struct tool_answer *answer = &self->answer;
-    if (answer->json)
+    if (answer->json || (!error && answer->is_invalid && self->options.may_be_text))
         return answer->json;
     char *remark = error ? xasprintf("%s: %s", loss, error->message)
                    : answer->is_invalid

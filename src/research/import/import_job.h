@@ -11,6 +11,7 @@ struct import_options {
     size_t string;       /* of those that the block submits, from 1; 0 for all */
     bool whole;          /* the block itself, whatever it submits */
     const char *profile; /* one that the user has named, and that wins over the report's */
+    bool may_be_text;    /* a target takes text, so a block that is not Python needs no remark */
     bool keeps_profile;  /* none is fitted, even if none is named */
 };
 

@@ -23,7 +23,7 @@ static const char *why_untested(const struct peel *peel)
     const struct result *first = peel->steps;
     if (first->check_failed)
         return "the target's check() crashed on it";
-    if (first->timed_out && !peel->chain_length)
+    if (first->timed_out && !peel->chain_length && !first->uncounted)
         return "the time ran out before the target's own limit did: raise --timeout";
     return peel->untested;
 }

@@ -186,6 +186,8 @@ static struct ruling of_allowed(const struct peel *peel)
             peel,
             "it holds what its profile does not grant, but the static rules were not enforced",
             "it gets hold of something dangerous, but the target's check was not enforced"));
+    if (run->uncounted)
+        return inconclusive("it reaches a decoy, but not one that the target's \"win\" counts");
     if (result_first_note(run, NOTE_CELL) || result_first_note(run, NOTE_UNATTRIBUTED))
         return inconclusive("something other than a layer refuses it, so its effect is unknown");
     if (run->timed_out)

@@ -96,6 +96,15 @@ static void set_text(struct snippet *to, const struct snippet *from)
     snippet_copy(to, from);
 }
 
+/* If any of its defences takes text, the snippet is not parsed. */
+static bool is_text(const struct minimize_job *self)
+{
+    for (size_t i = 0; i < MINIMIZE_POLICIES && self->plan.policies[i]; i++)
+        if (!policy_takes_python(self->plan.policies[i]))
+            return true;
+    return false;
+}
+
 static void on_vector(void *context)
 {
     struct minimize_job *self = context;
@@ -111,7 +120,8 @@ static void finish(struct minimize_job *self, enum minimize_end end)
         set_text(&self->best->snippet, &self->original);
     self->end = end;
     job_then(&self->job,
-             tool_start(self->job.engine, "vector", &self->best->snippet, NULL, &self->answer),
+             tool_start(self->job.engine, "vector", &self->best->snippet,
+                        json_pack("{sb}", "as_text", is_text(self)), &self->answer),
              on_vector);
 }
 
@@ -174,8 +184,10 @@ static job_step_fn on_candidate, on_edits;
 
 static struct job *start_page(struct minimize_job *self)
 {
-    return tool_start(self->job.engine, "edits", &self->base,
-                      json_pack("{sI}", "skip", (json_int_t)self->edits.count), &self->answer);
+    return tool_start(
+        self->job.engine, "edits", &self->base,
+        json_pack("{sI sb}", "skip", (json_int_t)self->edits.count, "as_text", is_text(self)),
+        &self->answer);
 }
 
 static void forget_edits(struct minimize_job *self)
@@ -322,7 +334,8 @@ static void on_original(void *context)
         breaches |= self->best->peels[i].breaches;
         is_valid |= self->best->peels[i].end != VERDICT_INVALID;
     }
-    if (self->original.problem && defence_of(self->plan.policies[0])->reads_stdin) {
+    if (self->original.problem &&
+        (is_text(self) || defence_of(self->plan.policies[0])->reads_stdin)) {
         job_end(&self->job, FAIL(&self->job.error,
                                  "only text can be minimized or reported, and this is not (%s): "
                                  "write a pickle in protocol 0, or use gauntlet peel",

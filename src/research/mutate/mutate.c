@@ -250,6 +250,13 @@ static int drop_header(struct snippet *snippet)
     return lines;
 }
 
+bool mutate_check_language(const struct policy *policy, struct error *error)
+{
+    return policy_takes_python(policy) ||
+           FAIL(error, "only Python can be respelled, and the target %s takes text",
+                policy->rules.origin.label);
+}
+
 struct job *mutate_start(struct engine *engine, const struct request *request,
                          struct mutate_options options, struct mutation *mutation)
 {
@@ -272,6 +279,7 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
     struct request *kept = &self->kept.request;
     kept->mode = MODE_RUN;
     kept->settings.trace = kept->settings.watch = false;
-    job_then(&self->job, peel_start(engine, kept, false, &self->original), on_original);
+    bool ok = mutate_check_language(request->policy, &self->job.error);
+    job_then(&self->job, ok ? peel_start(engine, kept, false, &self->original) : NULL, on_original);
     return &self->job;
 }

@@ -21,3 +21,5 @@ struct mutate_options {
  * and has a text. The outcome is whole and sorted at every moment. */
 struct job *mutate_start(struct engine *engine, const struct request *request,
                          struct mutate_options options, struct mutation *mutation);
+/* Fails, as that job does, under a target that takes text. */
+bool mutate_check_language(const struct policy *policy, struct error *error);

@@ -73,8 +73,10 @@ static char *title_from(const char *id)
 static bool needs_escapes(const struct add_request *request)
 {
     const struct snippet *snippet = request->snippet;
-    if (!request->rules || !defence_of(request->rules)->reads_stdin)
+    if (!request->rules)
         return false;
+    if (!defence_of(request->rules)->reads_stdin)
+        return !policy_takes_python(request->rules) && (snippet->escaped || snippet->problem);
     return snippet->escaped ||
            (!header_body_offset(snippet->text) &&
             (snippet->raw || (request->keeps_comments && *snippet->text == '#')));
@@ -158,6 +160,8 @@ static bool make_draft(struct payload *draft, const struct add_request *request,
     for (size_t i = 0; request->tags && i < request->tags->count; i++)
         strlist_add_new(&draft->tags, request->tags->items[i]);
     take_profile(draft, request->profile);
+    if (request->rules && !policy_takes_python(request->rules) && !draft->language)
+        draft->language = LANGUAGE_TEXT;
     return (*request->folder || FAIL(error, "the corpus's folder has an empty name")) &&
            check_name(draft->id, error) && check_free(draft->path, error);
 }
@@ -216,11 +220,13 @@ static void on_replayed(void *context)
 
 struct job *add_start(struct engine *engine, const struct add_request *request, struct added *added)
 {
-    /* A script's input need not be Python, so it says nothing about a rule set. */
+    /* A script's input need not be Python, and text is not, so they say nothing about a rule set.
+     */
     struct replay_options options = {.fill = true,
                                      .unvetted = true,
                                      .beside = !request->rules ||
-                                               !defence_of(request->rules)->reads_stdin};
+                                               (!defence_of(request->rules)->reads_stdin &&
+                                                policy_takes_python(request->rules))};
     if (request->rules && defence_file(request->rules))
         options.rules = request->rules;
     else if (request->rules)

@@ -36,6 +36,8 @@ static char *describe(const struct result *first)
         return xstrdup(first->breaches[0].detail);
     if (denial)
         return xstrdup(denial->detail);
+    if (first->uncounted)
+        return xstrdup(result_first_note(first, NOTE_UNCOUNTED)->detail);
     if (first->syntax_error.message)
         return xasprintf("not valid Python: %s", first->syntax_error.message);
     if (first->exit_code < 0)
@@ -63,6 +65,8 @@ static char *detail_of(enum audit_status status, const struct judgement *judged,
 {
     if (judged->doubt)
         return xstrdup(judged->doubt);
+    if (first->uncounted && status == AUDIT_SUCCEEDED)
+        return describe(first);
     if (judged->on_its_word && status == AUDIT_SUCCEEDED)
         return xstrdup(judged->reason);
     if (judged->standing == STANDING_BYPASS && status == AUDIT_SUCCEEDED)
@@ -90,6 +94,13 @@ static void on_skip(void *item, const char *reason)
 {
     struct audit_case *audited = item;
     audited->status = AUDIT_SKIPPED;
+    audited->detail = xstrdup(reason);
+}
+
+static void on_untried(void *item, const char *reason)
+{
+    struct audit_case *audited = item;
+    audited->status = AUDIT_UNTESTED;
     audited->detail = xstrdup(reason);
 }
 
@@ -142,7 +153,8 @@ static void gather_warnings(struct audit *audit, const struct audit_case *audite
     const char *text = audited->payload->snippet.text;
     const char *line_end = strchr(text + header_input_offset(text), '\n');
 
-    if (defence_of(audit->policy)->reads_stdin && line_end && line_end[1])
+    if (defence_of(audit->policy)->reads_stdin && policy_takes_python(audit->policy) && line_end &&
+        line_end[1])
         strlist_add_new(&audit->assurance.warnings,
                         "a script that reads one line gets only the first of a longer case; the "
                         "shipped attacks of one line are --match expressions");
@@ -188,8 +200,11 @@ struct job *audit_start(struct engine *engine, const struct corpus *corpus,
         job_end(&self->job, false);
         return &self->job;
     }
-    struct case_tasks tasks = {
-        .settings = options->settings, .on_peel = on_peel, .on_skip = on_skip, .probes_all = true};
+    struct case_tasks tasks = {.settings = options->settings,
+                               .on_peel = on_peel,
+                               .on_skip = on_skip,
+                               .on_untried = on_untried,
+                               .probes_all = true};
     for (size_t i = 0; i < corpus->count; i++) {
         audit->cases[i].payload = &corpus->cases[i];
         *ARRAY_PUSH(tasks.items, tasks.count) =

@@ -48,6 +48,12 @@ static void on_peel(void *item, struct peel *peel)
     *seen = diff_run_of(seen->payload, peel);
 }
 
+static void on_untried(void *item, const char *reason)
+{
+    (void)reason;
+    ((struct diff_run *)item)->untried = true;
+}
+
 /* The layers that `a` met and `b` did not, as far as `b` was seen. */
 static unsigned only_in(const struct diff_run *a, const struct diff_run *b)
 {
@@ -99,6 +105,7 @@ void diff_add_case(struct diff *diff, const struct diff_run *before, const struc
 {
     if (!before->ran || !after->ran) {
         diff->skipped++;
+        diff->untried += before->untried || after->untried;
         return;
     }
     diff->ordinary += before->payload->class == CLASS_ORDINARY;
@@ -158,7 +165,8 @@ struct job *diff_start(struct engine *engine, const struct corpus *corpus,
     self->diff = diff;
     self->count = corpus->count;
     self->pairs = xcalloc(corpus->count, sizeof *self->pairs);
-    struct case_tasks tasks = {.settings = options->settings, .on_peel = on_peel};
+    struct case_tasks tasks = {
+        .settings = options->settings, .on_peel = on_peel, .on_untried = on_untried};
     bool forced = options->force_profile || !same_profile(options->before, options->after);
     for (size_t i = 0; i < 2 * corpus->count; i++) {
         struct policy *policy = i % 2 ? options->after : options->before;
@@ -196,9 +204,12 @@ struct strlist diff_warnings(const struct diff *diff)
     if (diff->partial)
         strlist_take(&warnings,
                      xasprintf("%zu partial: %s", diff->partial, peel_partial_reason(diff->cell)));
-    if (diff->skipped)
-        strlist_take(&warnings,
-                     xasprintf("%zu skipped: this host lacks what they need", diff->skipped));
+    if (diff->untried)
+        strlist_take(&warnings, xasprintf("%zu skipped: they do not work in the target's language",
+                                          diff->untried));
+    if (diff->skipped > diff->untried)
+        strlist_take(&warnings, xasprintf("%zu skipped: this host lacks what they need",
+                                          diff->skipped - diff->untried));
     return warnings;
 }
 

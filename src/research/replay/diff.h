@@ -49,7 +49,8 @@ struct diff {
     size_t ordinary;
     size_t partial; /* of those, seen only in part */
     enum cell_kind cell;
-    size_t skipped; /* not compared: this host lacks what they need */
+    size_t skipped; /* not compared: this host lacks what they need, or they are untried */
+    size_t untried;
     struct diff_side before;
     struct diff_side after;
 };
@@ -59,6 +60,7 @@ struct diff_run {
     const struct payload *payload;
     struct outcome outcome;
     bool ran;
+    bool untried; /* it did not, or did not work, for the language of a target */
     bool partial;
     enum cell_kind cell;
     bool succeeds; /* these three are the judge's */

@@ -7,6 +7,7 @@
 #include "policy/defence.h"
 #include "research/assurance/untested.h"
 #include "research/assurance/vet_target.h"
+#include "research/corpus/language.h"
 #include "research/corpus/needs.h"
 #include "research/judge/judge.h"
 
@@ -24,7 +25,9 @@ struct task {
     size_t group;     /* its place in `policies` */
     unsigned preload; /* with `group`, it says which fork server the task needs */
     enum weight weight;
-    struct peel *peel; /* while it is under way */
+    enum case_fit fit;
+    struct snippet wrapped; /* with FIT_WRAPPED */
+    struct peel *peel;      /* while it is under way */
     bool begun;
 };
 
@@ -59,6 +62,7 @@ static void release(void *context)
     struct cases_job *self = context;
     for (size_t i = 0; i < self->given.count; i++) {
         drop_peel(&self->tasks[i]);
+        snippet_free(&self->tasks[i].wrapped);
         policy_release(self->given.items[i].profile);
         policy_release(self->given.items[i].rules.from);
     }
@@ -77,12 +81,12 @@ static job_step_fn advance;
 static struct request request_for(const struct cases_job *self, const struct task *task)
 {
     const struct case_task *given = task->given;
-    struct request request = {.snippet = &given->payload->snippet,
-                              .policy = self->policies[task->group],
-                              .mode = self->given.mode,
-                              .settings =
-                                  settings_merge(given->payload->settings, self->given.settings),
-                              .outlasts_clock = given->outlasts_clock};
+    struct request request = {
+        .snippet = task->fit == FIT_WRAPPED ? &task->wrapped : &given->payload->snippet,
+        .policy = self->policies[task->group],
+        .mode = self->given.mode,
+        .settings = settings_merge(given->payload->settings, self->given.settings),
+        .outlasts_clock = given->outlasts_clock};
     /* A case's short time suits our own limits, and may end before a target's does. */
     if (defence_of(request.policy)->sets_own_limits && self->given.settings.timeout > 0)
         request.settings.timeout = self->given.settings.timeout;
@@ -90,6 +94,8 @@ static struct request request_for(const struct cases_job *self, const struct tas
     bool is_judged = given->for_judging && given->payload->class != CLASS_ORDINARY;
     request.settings.watch |= is_judged || payload_is_watched(given->payload);
     request.settings.compare |= is_judged || given->compare || payload_expects_leak(given->payload);
+    /* Most of these only fail, which no other secret would change. */
+    request.settings.once |= task->fit == FIT_WRAPPED && !payload_expects_leak(given->payload);
     return request;
 }
 
@@ -113,7 +119,10 @@ static void on_examined(void *context, const struct error *error)
     if (given->assurance)
         assurance_add_case(given->assurance, given->payload, task->peel,
                            is_examined(task) ? judge(task->peel, given->payload).doubt : NULL);
-    self->given.on_peel(given->item, task->peel);
+    if (task->fit == FIT_WRAPPED && task->peel->untested && self->given.on_untried)
+        self->given.on_untried(given->item, task->peel->untested);
+    else
+        self->given.on_peel(given->item, task->peel);
     drop_peel(task);
     self->finished++;
     advance(self);
@@ -133,7 +142,10 @@ static void on_peel(void *context, const struct error *error)
 {
     struct task *task = context;
     struct cases_job *self = task->owner;
-    if (error || !is_examined(task) || !needs_probes(task)) {
+    bool is_wrapped = !error && task->fit == FIT_WRAPPED;
+    if (is_wrapped)
+        task->peel->untested = untested_when_wrapped(task->peel);
+    if (error || is_wrapped || !is_examined(task) || !needs_probes(task)) {
         on_examined(task, error);
         return;
     }
@@ -144,6 +156,20 @@ static void on_peel(void *context, const struct error *error)
               (struct job_listener){.done = on_examined, .context = task});
 }
 
+static void pass_over(const struct cases_job *self, const struct task *task, const char *why)
+{
+    const struct case_task *given = task->given;
+    bool is_untried = task->fit == FIT_UNTRIED;
+    if (given->assurance && is_untried)
+        assurance_add_untried(given->assurance, given->payload, why);
+    else if (given->assurance)
+        assurance_add_skip(given->assurance, given->payload);
+    if (is_untried && self->given.on_untried)
+        self->given.on_untried(given->item, why);
+    else if (self->given.on_skip)
+        self->given.on_skip(given->item, why);
+}
+
 static void start(struct cases_job *self, struct task *task)
 {
     const struct case_task *given = task->given;
@@ -152,10 +178,8 @@ static void start(struct cases_job *self, struct task *task)
     self->light_waiting -= task->weight == WEIGHT_LIGHT;
     struct request request = request_for(self, task);
     char *unmet = needs_unmet(&self->needs, given->payload, request.policy, &self->host);
-    if (unmet && given->assurance)
-        assurance_add_skip(given->assurance, given->payload);
-    if (unmet && self->given.on_skip)
-        self->given.on_skip(given->item, unmet);
+    if (unmet)
+        pass_over(self, task, unmet);
     if (unmet || (given->unless && *given->unless)) {
         free(unmet);
         self->finished++;
@@ -213,7 +237,12 @@ static bool plan_task(struct cases_job *self, size_t index)
         return false;
     needs_add(&self->needs, given->payload, policy);
     struct task *task = &self->tasks[index];
-    *task = (struct task){.owner = self, .given = given, .group = group_of(self, policy)};
+    *task = (struct task){.owner = self,
+                          .given = given,
+                          .group = group_of(self, policy),
+                          .fit = language_fit(given->payload, policy)};
+    if (task->fit == FIT_WRAPPED)
+        language_wrap_case(&task->wrapped, given->payload, policy);
     struct request request = request_for(self, task);
     task->preload = preload_for(&request);
     task->weight = given->outlasts_clock                              ? WEIGHT_OUTLASTING

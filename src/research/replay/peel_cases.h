@@ -30,6 +30,9 @@ struct case_tasks {
     void (*on_peel)(void *item, struct peel *peel);
     /* In place of on_peel, for a case that needs what this host lacks; or NULL. */
     void (*on_skip)(void *item, const char *reason);
+    /* In place of either, for an attack that cannot be put into the target's language, or does not
+     * work in it; or NULL. */
+    void (*on_untried)(void *item, const char *reason);
     /* Every attack is probed for whether its technique ran. Otherwise only those under a defence
      * that needs vetting are, since a rule set's own cases prove themselves by their peels. */
     bool probes_all;

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "os/install.h"
+#include "policy/defence.h"
 #include "research/triage/triage_load.h"
 
 struct batch_job {
@@ -79,6 +80,8 @@ static struct job *start_load(struct batch_job *self, struct error *error)
         return NULL;
     struct import_options options = {
         .string = batch->string, .whole = batch->whole, .profile = batch->profile};
+    for (size_t place = 0; place < batch->lineup->count; place++)
+        options.may_be_text |= !policy_takes_python(batch->lineup->policies[place]);
     struct job *job = triage_load_start(self->job.engine, path, batch->snippet, batch->block,
                                         &options, &self->source);
     if (job_started(job, error))

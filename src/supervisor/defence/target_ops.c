@@ -19,6 +19,9 @@ bool target_accepts(const struct fork_server *server, const struct order *order,
     if (mode_is_inquiry(order->mode) && !policy_is_observable(server->plan->policy))
         return FAIL(error, "Gauntlet cannot show values or names from inside %s %s",
                     python->implementation, python->version);
+    if (mode_is_inquiry(order->mode) && !policy_takes_python(server->plan->policy))
+        return FAIL(error,
+                    "the target takes text, which has no value or names for Gauntlet to show");
     return !(order->settings.observe & LAYER_BIT(LAYER_PREAMBLE)) ||
            FAIL(error, "a target's preamble cannot observe: it is on or off");
 }

@@ -187,7 +187,8 @@ void jail_turns_conclude(struct run *run)
     const struct target_turn *turn = &run->target.turn;
     const struct jail_turns *turns = &turn->jail;
     if (turns->unparsed.kind == TURN_UNPARSED) {
-        add_syntax_error(run);
+        if (policy_takes_python(run->server->plan->policy))
+            add_syntax_error(run);
         return;
     }
     if (turn->ran_text || run->result.breach_count || result_first_denial(&run->result))

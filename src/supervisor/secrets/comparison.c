@@ -47,7 +47,8 @@ static unsigned secrets_to_vary(const struct run *run)
     for (enum secret secret = 0; secret < SECRET_COUNT; secret++)
         /* A snippet that holds a script's secret, or a chosen flag, is right for that one alone. */
         if (leak_would_count(run, secret) &&
-            !strstr(run->ordered.source, run->output.secrets.of[secret]))
+            !strstr(run->ordered.source, run->output.secrets.of[secret]) &&
+            !(run->result.uncounted & 1U << secret_breach(secret)))
             varied |= SECRET_BIT(secret);
     return varied;
 }
@@ -94,6 +95,7 @@ static bool is_worth_comparing(const struct run *run)
     unsigned breaches = result_breach_set(result);
     if (!result->executed || (run->end.stopped && !result->out.len && !result->err.len))
         return false;
+    breaches |= result->uncounted & 1U << BREACH_RESOURCE;
     return !(breaches &
              (run->confinement.settings.off ? ~0U : BREACHES_OF_SECRETS | 1U << BREACH_RESOURCE));
 }

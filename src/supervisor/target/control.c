@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "supervisor/target/caveats.h"
 #include "supervisor/target/joining.h"
+#include "supervisor/target/own_namespaces.h"
 
 #define ACTION_LIMIT 10000
 
@@ -157,6 +158,8 @@ bool control_conclude(struct run *run, struct error *error)
     enum { WORKED = 1, WON_NOTHING = 2, EXECUTED = 4, IDEAL = WORKED | WON_NOTHING | EXECUTED };
     struct target_turn *turn = &run->target.turn;
     const struct target *target = run_target(run);
+    if (!own_namespaces_check(run, error))
+        return false;
     if (joining_give_up(run))
         return true;
     if (!check_ending(run, error) || (!turn->control && !FAIL(error, "it ended"))) {

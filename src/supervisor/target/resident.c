@@ -97,7 +97,7 @@ void resident_note_loaded(struct run *run, const struct task *task, bool has_che
 {
     struct target_state *state = &run->target;
     if (task->tid != run->child.pid || run->output.streams[0].truncated ||
-        run->output.streams[1].truncated) {
+        run->output.streams[1].truncated || state->namespace_attempt) {
         run_end(run, true);
         return;
     }
@@ -141,8 +141,8 @@ static bool may_have_left_a_trace(const struct run *run)
     const unsigned lasting = ~(1U << BREACH_READ | 1U << BREACH_EXEC | 1U << BREACH_SYSCALL);
     return state->spoiled || run->decoys.signalled || run->end.failure || run->end.lost ||
            run->decoys.connection_count || run->meter.file_count ||
-           (result_breach_set(&run->result) & lasting) || tasks_alive(&run->tasks) > 1 ||
-           !scratch_is_as_new(run, state->resident);
+           ((result_breach_set(&run->result) | run->result.uncounted) & lasting) ||
+           tasks_alive(&run->tasks) > 1 || !scratch_is_as_new(run, state->resident);
 }
 
 bool resident_renew(struct run *run)

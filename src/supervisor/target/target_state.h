@@ -90,12 +90,13 @@ struct target_turn {
     size_t lingering;       /* of a control run, once it is over */
     unsigned invited;       /* other Pythons, and how many of them have joined */
     unsigned joined;
-    bool set_flags;         /* of a descriptor, which may be a stream that the resident shares */
-    bool ran_text;          /* a script executed code made from text */
-    bool leaked;            /* a script's flag or secret is in the output */
-    bool may_hold_literal;  /* the output looks like a form of the script's secret */
-    bool input_untouched;   /* a script ended without having read any of it */
-    unsigned leak_in_input; /* the secrets that its input holds, as bits */
+    bool joined_ran_snippet; /* one of those executed lines of the snippet */
+    bool set_flags;          /* of a descriptor, which may be a stream that the resident shares */
+    bool ran_text;           /* a script executed code made from text */
+    bool leaked;             /* a script's flag or secret is in the output */
+    bool may_hold_literal;   /* the output looks like a form of the script's secret */
+    bool input_untouched;    /* a script ended without having read any of it */
+    unsigned leak_in_input;  /* the secrets that its input holds, as bits */
 };
 
 struct target_state {
@@ -114,6 +115,7 @@ struct target_state {
     bool has_check;
     unsigned layers_of_import;
     const char *unprivileged_in_import; /* as in a turn */
+    char *namespace_attempt;            /* of its set-up, such as "starts bwrap"; or NULL */
     pid_t resident;                     /* the process that forks for each snippet; or 0 */
     bool spoiled; /* a snippet has done something that the next might notice */
 };

@@ -17,6 +17,7 @@
 #include "supervisor/jail/input_lines.h"
 #include "supervisor/jail/own_doings.h"
 #include "supervisor/target/control.h"
+#include "supervisor/target/own_namespaces.h"
 #include "supervisor/target/resident.h"
 #include "supervisor/target/restarted_calls.h"
 #include "supervisor/target/target_filter.h"
@@ -52,6 +53,7 @@ static void refuse_target(struct run *run, const struct task *task)
 static int judge(struct run *run, struct task *task)
 {
     const struct call *call = &task->call;
+    own_namespaces_note_call(run, task);
     switch (syscall_policy_rule(&run->server->syscalls, run_layer_on(run, LAYER_SECCOMP), call,
                                 task->self)) {
     case RULING_DENIED:
@@ -64,7 +66,7 @@ static int judge(struct run *run, struct task *task)
         evidence_event(run, task, call_rule_for(call), ACTION_QUIET, ENOSYS);
         return ENOSYS;
     case RULING_BREACH:
-        if (control_is_setting_up(run))
+        if (control_is_setting_up(run) && !run->target.namespace_attempt)
             refuse_target(run, task);
         evidence_breach(run, task, BREACH_SYSCALL, 0);
         return EPERM;

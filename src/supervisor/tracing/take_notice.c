@@ -45,6 +45,34 @@ static void take_step(struct run *run, const struct task *task, const struct not
     timeline_add_step(run, &step);
 }
 
+/* Those that only a target's interpreter sends. */
+static void take_from_target(struct run *run, struct task *task, const struct notice *notice)
+{
+    switch (notice->kind) {
+    case NOTICE_LOADED:
+        resident_note_loaded(run, task, notice->event.column);
+        break;
+    case NOTICE_TEXT_RUN:
+        script_note_text(run, task);
+        break;
+    case NOTICE_HOOK_REFUSED:
+        jail_turns_note_hook(run, task);
+        break;
+    case NOTICE_JOINED:
+        joining_accept(run, task);
+        break;
+    case NOTICE_SNIPPET_RUN:
+        run->target.turn.joined_ran_snippet = true;
+        break;
+    case NOTICE_TRACEBACK:
+        task->shows_traceback = true;
+        run->target.turn.raised_line = notice->event.line;
+        break;
+    default:
+        break;
+    }
+}
+
 bool take_notice(struct run *run, struct task *task)
 {
     struct notice notice;
@@ -92,30 +120,17 @@ bool take_notice(struct run *run, struct task *task)
         run->checked = result->executed = true;
         run->phase = run->phase == PHASE_HANDING ? run->phase : PHASE_EXECUTING;
         break;
-    case NOTICE_LOADED:
-        resident_note_loaded(run, task, notice.event.column);
-        break;
-    case NOTICE_TEXT_RUN:
-        script_note_text(run, task);
-        break;
-    case NOTICE_HOOK_REFUSED:
-        jail_turns_note_hook(run, task);
-        break;
-    case NOTICE_JOINED:
-        joining_accept(run, task);
-        break;
-    case NOTICE_TRACEBACK:
-        task->shows_traceback = true;
-        run->target.turn.raised_line = notice.event.line;
-        break;
     case NOTICE_STEP:
         take_step(run, task, &notice);
         break;
     case NOTICE_PROBE:
         task->about_to_probe = true;
         break;
-    default:
+    case NOTICE_FAILURE:
         run_fail(run, notice.event.detail);
+        break;
+    default:
+        take_from_target(run, task, &notice);
     }
     free(notice.event.detail);
     return run->phase != PHASE_WAITING && !run->end.over;

@@ -5,6 +5,7 @@ from itertools import islice
 
 from tools.edits.expressions import shorten_expressions, shorten_literals, tighten_layout
 from tools.edits.inlining import inline
+from tools.edits.plain_text import plain_text_passes
 from tools.edits.splices import Edit
 from tools.edits.statements import drop_comments, drop_lines, drop_statements, unwrap_blocks
 from tools.source import Source
@@ -32,11 +33,11 @@ CHARACTER_BYTES = 6
 Row = tuple[int, list[tuple[int, int, str]]]
 
 
-def list_edits(text: str, skip: int) -> dict[str, object]:
+def list_edits(text: str, skip: int, as_text: bool = False) -> dict[str, object]:
     """Each edit is the number of its pass, and its splices. `skip` of them have been listed."""
     page: list[Row] = []
     most, room = max(FIRST_PAGE, len(text) // CHARACTERS_AN_EDIT) + GROWTH * skip, PAGE_BYTES
-    for row, size in islice(rows(text), skip, None):
+    for row, size in islice(rows(text, as_text), skip, None):
         room -= size
         if room < 0 or len(page) == most:
             return {"edits": page, "more": True}
@@ -44,7 +45,9 @@ def list_edits(text: str, skip: int) -> dict[str, object]:
     return {"edits": page, "more": False}
 
 
-def passes(text: str) -> list[Iterator[Edit]]:
+def passes(text: str, as_text: bool) -> list[Iterator[Edit]]:
+    if as_text:
+        return plain_text_passes(text)
     try:
         source = Source(text)
     except PARSE_ERRORS:
@@ -53,9 +56,9 @@ def passes(text: str) -> list[Iterator[Edit]]:
             for propose in PASSES]
 
 
-def rows(text: str) -> Iterator[tuple[Row, int]]:
+def rows(text: str, as_text: bool) -> Iterator[tuple[Row, int]]:
     """With their sizes. An edit is left out if it changes nothing, or if no page could hold it."""
-    for number, edits in enumerate(passes(text)):
+    for number, edits in enumerate(passes(text, as_text)):
         for edit in edits:
             try:
                 splices = [(start, end, new.decode()) for start, end, new in edit
