@@ -3,7 +3,8 @@
 from typing import Any
 
 from jinja2 import Environment, TemplateSyntaxError, Undefined
-from jinja2.sandbox import SandboxedEnvironment, SecurityError
+from jinja2.exceptions import SecurityError
+from jinja2.sandbox import SandboxedEnvironment
 
 
 class NotingEnvironment(SandboxedEnvironment):
