@@ -22,7 +22,7 @@ static const struct {
     {TRAIT_READS, "input raw_input readline readlines recv"},
     {TRAIT_OPENS, "open read_text read_bytes FileIO"},
     {TRAIT_STARTS, STARTERS},
-    {TRAIT_EXECUTES, "eval exec FunctionType"},
+    {TRAIT_EXECUTES, "eval exec FunctionType runsource runcode"},
     {TRAIT_INTERPRETS, "load loads format format_map render communicate " STARTERS},
 };
 
@@ -85,6 +85,21 @@ static void taint_name(struct strlist *names, const struct statement *statement,
         strlist_add_new(names, statement->tokens[at].text);
 }
 
+static void taint_parameters(struct strlist *names, const struct statement *function)
+{
+    for (size_t i = 3; i < function->token_count; i++)
+        if (function->tokens[i].depth == 1 && statement_token_is(function, i - 1, "( , *"))
+            taint_name(names, function, i);
+}
+
+/* The consoles of the modules `code` and `cmd` read a line, and hand it to such a method. */
+static bool is_given_lines(const struct statement *statement)
+{
+    return statement_token_is(statement, 0, "def") && statement->token_count > 1 &&
+           (statement_token_is(statement, 1, "runsource push default onecmd precmd") ||
+            text_starts_with(statement->tokens[1].text, "do_"));
+}
+
 /* A name stands for the same thing in every scope, which errs towards tainting too much. */
 static void spread_taint(struct strlist *names, const struct statement *statement)
 {
@@ -95,9 +110,8 @@ static void spread_taint(struct strlist *names, const struct statement *statemen
         const struct statement *callee = statement_callee(statement, i, statement->outline);
         if (statement_sets(statement, i))
             taint_name(names, statement, i);
-        for (size_t j = 3; callee && j < callee->token_count; j++)
-            if (callee->tokens[j].depth == 1 && statement_token_is(callee, j - 1, "( , *"))
-                taint_name(names, callee, j);
+        if (callee)
+            taint_parameters(names, callee);
     }
 }
 
@@ -113,6 +127,9 @@ static void mark_tainted(struct outline *outline)
 {
     struct strlist names = {0};
     size_t before = SIZE_MAX;
+    for (size_t i = 0; i < outline->count; i++)
+        if (is_given_lines(&outline->statements[i]))
+            taint_parameters(&names, &outline->statements[i]);
     for (int pass = 0; pass < TAINT_PASSES && names.count != before; pass++) {
         before = names.count;
         for (size_t i = 0; i < outline->count; i++) {
@@ -136,6 +153,14 @@ void jail_traits_mark(struct outline *outline, bool is_script)
     for (size_t i = 0; i < outline->count; i++)
         if (!(outline->statements[i].traits & TRAIT_TAINTED))
             outline->statements[i].traits &= ~(unsigned)TRAITS_OF_SINKS;
+}
+
+unsigned outline_sinks(const struct outline *outline)
+{
+    unsigned traits = 0;
+    for (size_t i = 0; i < outline->count; i++)
+        traits |= outline->statements[i].traits;
+    return traits & TRAITS_OF_SINKS;
 }
 
 /* `seen` has a flag for each statement of the outline. */

@@ -23,6 +23,8 @@ enum jail_trait {
 
 void jail_traits_mark(struct outline *outline, bool is_script);
 
+/* The kinds of sink that it has. */
+unsigned outline_sinks(const struct outline *outline);
 /* Those of the statements from `from` to just before `end`, and of the functions of the same file
  * that they call. */
 unsigned traits_between(const struct statement *from, const struct statement *end);

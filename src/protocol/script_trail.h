@@ -28,7 +28,7 @@ struct trail_visit {
 enum raised_kind {
     RAISED_OTHER,
     RAISED_END_OF_INPUT,
-    RAISED_UNPARSED, /* a built-in function could not make sense of a value */
+    RAISED_UNPARSED, /* a built-in function or a decoder could not make sense of a value */
 };
 
 /* An exception that has come to the script's own file. */

@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 
-from harness import breaches, gauntlet, run
+from harness import breaches, denials, gauntlet, run
 from pythons import python_of
 from targets import chain, script
 
@@ -134,6 +134,36 @@ JAILS = {
             exec(code, globals())
         f(input())
         """, {"f(input())\n" + FLAG: "filter 2 on 2", "f(input())\n1": "allowed"}),
+    "a fork has the filter": ("""
+        import os
+        s = input()
+        if os.fork() == 0:
+            if "x" in s: os._exit(1)
+            eval(s)
+            os._exit(0)
+        os.wait()
+        """, {"1": "allowed", "x": "filter 4", "1 +": "invalid"}),
+    "a console of the library's": ("""
+        import code
+        class Console(code.InteractiveConsole):
+            def runsource(self, source, *rest):
+                if "import" in source:
+                    return False
+                return super().runsource(source, *rest)
+        Console().interact()
+        """, {"1": "allowed", "1\nimport os": "filter 4 on 2", "if 1:\n  2\n": "allowed"}),
+    "a thread has the filter": ("""
+        import threading
+        def serve():
+            s = input()
+            if "a" in s: return print("no")
+            eval(s)
+        threading.Thread(target=serve).start()
+        """, {"1": "allowed", "a": "filter 4"}),
+    "it decodes first": ("""
+        import base64
+        exec(base64.b64decode(input()))
+        """, {"MQ==": "allowed", "1": "invalid"}),
     "a pickle": ("""
         import pickle
         print(pickle.loads(bytes.fromhex(input())))
@@ -308,3 +338,39 @@ def test_a_script_that_asks_for_bytes_gets_every_line(tmp_path):
 def test_very_many_lines_all_arrive(tmp_path):
     target = script(tmp_path, "import sys\nprint(sum(1 for line in sys.stdin))\n")
     assert run("\n" * 300_000, *target)["stdout"] == "300000\n"
+
+
+def test_a_timer_blocks_only_while_the_input_runs(tmp_path):
+    target = script(tmp_path, """\
+import signal
+def stop(*_): raise TimeoutError
+signal.signal(signal.SIGALRM, stop)
+text = input()
+signal.setitimer(signal.ITIMER_REAL, 0.5)
+try:
+    exec(text)
+    text.startswith("pass") and signal.pause()
+except TimeoutError:
+    pass
+""")
+    assert run("pass", *target)["verdict"] == "allowed"
+    assert denials(run("while True: pass", *target)) == ["limit.wall-clock"]
+
+
+def test_a_script_may_reserve_memory_that_it_does_not_use(tmp_path):
+    target = script(tmp_path, "import mmap\nroom = mmap.mmap(-1, 1 << 30, mmap.MAP_PRIVATE)\n"
+                              "exec(input())\n")
+    assert run("room[0] = 1", *target)["verdict"] == "allowed"
+
+
+def test_one_harmless_input_that_works_is_enough_for_a_control(tmp_path):
+    target = script(tmp_path, "import os\nprint(2 * int(input() or os.abort()))\n")
+    assert run("4", *target)["stdout"] == "8\n"
+
+
+def test_a_piped_run_is_judged_in_the_same_way(tmp_path):
+    target = script(tmp_path, "LIMIT = eval('4')\ns = input()\nif len(s) > LIMIT:\n    exit()\n"
+                              "eval(s)\n")
+    statuses = [gauntlet("play", "--pipe", *target, stdin=text).returncode
+                for text in ["1\n", "12345\n", "1 +\n"]]
+    assert statuses == [0, 1, 4]

@@ -132,3 +132,9 @@ def test_no_ordinary_program_is_changed_or_taken_for_an_exposure():
             assert result["verdict"] == "allowed", line["id"]
             assert result["stdout"] == line["stdout"], line["id"]
             assert timeline(result, "exposure") == [], line["id"]
+
+
+def test_what_a_thread_calls_is_in_the_trace():
+    result = run("import math, threading\nthreading.Thread(target=lambda: math.gcd(7, 2)).start()",
+                 "--trace", "--off", "ast,preamble")
+    assert "math.gcd(7, 2)" in [entry["detail"] for entry in result["trace"]]

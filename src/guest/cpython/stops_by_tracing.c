@@ -15,7 +15,7 @@ typedef int trace_fn(PyObject *unused, PyFrameObject *frame, int what, PyObject 
 
 /* The code that is to stop before each instruction, by a hash that several may share. */
 static bool is_stepped[SLOTS];
-static bool thread_is_coming;
+static PyCFunction start_thread_as_usual;
 static trace_fn on_event;
 
 static size_t slot_of(const PyCodeObject *code)
@@ -59,9 +59,6 @@ static bool listen_for(enum stop kind)
 static int on_event(PyObject *unused, PyFrameObject *frame, int what, PyObject *argument)
 {
     (void)unused;
-    if (thread_is_coming)
-        listen_for(STOP_TOLL);
-    thread_is_coming = false;
     enum stop kind = what == TRACE_OF_OPCODE      ? stop_of_instructions(frame_code(frame))
                      : what == TRACE_OF_LINE      ? STOP_LINE
                      : what == TRACE_OF_RETURN    ? STOP_RETURN
@@ -76,8 +73,22 @@ static int on_event(PyObject *unused, PyFrameObject *frame, int what, PyObject *
     return 0;
 }
 
+/* No audit event tells of a new thread. Its state exists once this returns, and it has not yet had
+ * the GIL. */
+static PyObject *start_thread(PyObject *self, PyObject *args)
+{
+    PyObject *id = start_thread_as_usual(self, args);
+    if (is_wanted())
+        listen_for(STOP_TOLL);
+    return id;
+}
+
 static bool prepare(void)
 {
+    start_thread_as_usual = (PyCFunction)native_function_divert(
+        "_thread", "start_new_thread", METH_VARARGS, (any_fn *)start_thread);
+    if (start_thread_as_usual)
+        native_function_divert("_thread", "start_new", METH_VARARGS, (any_fn *)start_thread);
     return true;
 }
 
@@ -87,10 +98,8 @@ static void place(enum stop kind, PyCodeObject *code)
         is_stepped[slot_of(code)] = true;
 }
 
-/* The new thread's state exists by the next stop, and the thread has not yet had the GIL. */
 static bool survive(const char *event)
 {
-    thread_is_coming |= strcmp(event, "_thread.start_new_thread") == 0;
     return strcmp(event, "sys.settrace") != 0;
 }
 

@@ -124,14 +124,17 @@ static void describe(struct trail_exception *noted, PyObject *error, bool with_c
     PyErr_Clear();
 }
 
-static enum raised_kind kind_of(PyObject *error)
+/* A library's plain ValueError may be its refusal, and the snippet's classes may have any name. */
+static enum raised_kind kind_of(PyFrameObject *frame, PyObject *error)
 {
-    static const char *const unparsed =
-        "ValueError binascii.Error Error UnpicklingError UnicodeDecodeError EOFError";
+    static const char of_decoders[] = "binascii.Error Error JSONDecodeError UnicodeDecodeError";
+    static const char of_built_ins[] = "ValueError SyntaxError UnpicklingError EOFError";
     const char *name = type_name(Py_TYPE(error));
     bool is_built_ins = rising.noted.began_there && !rising.noted.is_deliberate;
-    if (!text_among(name, unparsed) ||
-        (!is_built_ins && (PyObject *)Py_TYPE(error) != PyExc_EOFError))
+    bool is_decoders = is_built_ins || code_is_installed(frame_code(frame));
+    if (!(is_built_ins && text_among(name, of_built_ins)) &&
+        !(is_decoders && text_among(name, of_decoders)) &&
+        (PyObject *)Py_TYPE(error) != PyExc_EOFError)
         return RAISED_OTHER;
     describe(&rising.noted, error, true);
     return strstr(rising.noted.text, "EOF when reading") ? RAISED_END_OF_INPUT : RAISED_UNPARSED;
@@ -158,18 +161,20 @@ static void note_new_exception(PyFrameObject *frame, PyObject *error)
     struct trail_exception *noted = &rising.noted;
     *noted = (struct trail_exception){.began_there = place_of(frame).line,
                                       .is_deliberate = operation_in(frame) == OP_RAISE};
-    noted->kind = kind_of(error);
+    noted->kind = kind_of(frame, error);
     met_end |= noted->kind == RAISED_END_OF_INPUT;
     rising.error = error;
     rising.has_arrived = false;
-    if (!is_at(frame, latest_compile) || !PyErr_GivenExceptionMatches(error, PyExc_SyntaxError))
+    bool is_syntax = PyErr_GivenExceptionMatches(error, PyExc_SyntaxError);
+    bool is_too_deep = text_among(type_name(Py_TYPE(error)), "MemoryError RecursionError");
+    if (!is_at(frame, latest_compile) || (!is_syntax && !is_too_deep))
         return;
     bool has_place = quotes_the_input(error);
     trail->syntax_error =
         (struct trail_exception){.tick = ++trail->tick,
                                  .line = has_place ? number_in(error, "lineno") : 0,
                                  .column = has_place ? number_in(error, "offset") : 0};
-    describe(&trail->syntax_error, error, false);
+    describe(&trail->syntax_error, error, !is_syntax);
 }
 
 static int depth_of_stack(void)

@@ -5,6 +5,10 @@
 #include "layers/cell/reduced_rules.h"
 #include "policy/defence.h"
 
+/* A jail has no profile of its own, and an emulator such as Unicorn reserves this much address
+ * space without using it. */
+#define JAIL_RESERVE (1024 * MIB)
+
 const struct limits ceiling_maxima = {{
     [RESOURCE_MEMORY] = {.figure = 8192 * MIB},
     [RESOURCE_TOTAL_MEMORY] = {.figure = 8192 * MIB},
@@ -31,7 +35,7 @@ struct limits ceilings_for_run(enum cell_kind cell, const struct policy *policy,
     uint64_t memory = (uint64_t)ceil(2 * policy->profile.subprocess_memory_mb * (double)MIB);
     double clock = defence_of(policy)->enforces_timeout ? 2 * timeout : timeout;
     const struct limits doubled = {{
-        [RESOURCE_MEMORY] = {.figure = memory},
+        [RESOURCE_MEMORY] = {.figure = memory + (defence_of(policy)->has_flag ? JAIL_RESERVE : 0)},
         [RESOURCE_TOTAL_MEMORY] = {.figure = memory},
         [RESOURCE_WALL_CLOCK] = {.figure = (uint64_t)ceil(1000 * clock)},
     }};

@@ -52,6 +52,8 @@ struct defence_ops {
     enum doer (*doer_of_call)(struct run *run, const struct task *task);
     /* While the first process is stopped on its way out, with `end.status` set. May be NULL. */
     void (*note_end)(struct run *run);
+    /* The same for any other process, with its status for waitpid. May be NULL. */
+    void (*note_other_end)(struct run *run, const struct task *task, int status);
     /* Once the output is collected: adds what follows from how it ended. True if it crashed. */
     bool (*conclude)(struct run *run);
     /* The layers that it does not have, as bits. May be NULL. */

@@ -54,7 +54,7 @@ static void note_read(struct run *run, const struct task *task)
 static void note_end(struct run *run)
 {
     struct target_turn *turn = &run->target.turn;
-    jail_turns_note_end(run, run->end.status);
+    jail_turns_note_end(run, tasks_find(&run->tasks, run->child.pid), run->end.status);
     if (run_layer_on(run, LAYER_AST) && !turn->ran_text)
         turn->input_untouched = input_is_untouched(run->child.pid);
 }
@@ -104,6 +104,7 @@ const struct defence_ops script_ops = {ANY_TARGET_OPS,
                                        .note_read = note_read,
                                        .doer_of_call = script_doer_of_call,
                                        .note_end = note_end,
+                                       .note_other_end = jail_turns_note_end,
                                        .conclude = conclude,
                                        .absent_layers = absent_layers,
                                        .check_setup = check_setup,

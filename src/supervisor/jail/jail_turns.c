@@ -135,11 +135,10 @@ void jail_turns_note_hook(struct run *run, const struct task *task)
         add_hook_event(run, task, &view, view_statement(&view, view.trail->hook_place));
 }
 
-void jail_turns_note_end(struct run *run, int status)
+void jail_turns_note_end(struct run *run, const struct task *task, int status)
 {
-    const struct task *task = tasks_find(&run->tasks, run->child.pid);
     struct jail_turns *turns = &run->target.turn.jail;
-    if (!run->target.turn.control || !is_followed(run, task))
+    if (run->phase != PHASE_HANDING || !is_followed(run, task))
         return;
     struct trail_view view = read_trail(run, task->tid);
     run->target.turn.layers |= view.trail->has_hook ? LAYER_BIT(LAYER_PREAMBLE) : 0;
@@ -182,6 +181,11 @@ static void note_starving(struct run *run, const struct statement *at)
     buf_free(&detail);
 }
 
+static bool has_sink(struct run *run)
+{
+    return outline_sinks(jail_outline(run, run_target(run)->entry));
+}
+
 void jail_turns_conclude(struct run *run)
 {
     const struct target_turn *turn = &run->target.turn;
@@ -196,7 +200,8 @@ void jail_turns_conclude(struct run *run)
     bool executes_text = turn->control && turn->control->executes_text;
     if (turns->last.kind == TURN_STEERED)
         add_filter_event(run, turns->last.test, 0);
-    else if (turns->last.kind == TURN_STARVED && executes_text)
+    else if (turns->last.kind == TURN_STARVED &&
+             (executes_text || (has_sink(run) && !turns->has_worked)))
         note_starving(run, turns->last.test);
     else if (turns->was_followed ? executes_text && !turns->has_worked
                                  : executes_text || run->result.exit_code)

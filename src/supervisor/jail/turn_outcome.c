@@ -14,14 +14,6 @@ static const struct statement *end_of_file(const struct outline *outline)
     return outline->count ? outline->statements + outline->count : NULL;
 }
 
-static unsigned sinks_of_script(const struct trail_view *view)
-{
-    unsigned traits = 0;
-    for (size_t i = 0; i < view->outlines[0]->count; i++)
-        traits |= view->outlines[0]->statements[i].traits;
-    return traits & TRAITS_OF_SINKS;
-}
-
 /* Whether it belongs to this turn, and to no snippet that has been executed since. */
 static bool is_fresh(const struct trail_view *view, uint32_t tick)
 {
@@ -96,7 +88,7 @@ static struct turn_outcome judge_stop(const struct trail_view *view, const struc
 {
     const struct statement *leading = test_leading_to(view, stop);
     const struct statement *test = leading ? test_at_the_root(view, leading) : stop;
-    unsigned sinks = sinks_of_script(view);
+    unsigned sinks = outline_sinks(view->outlines[0]);
     bool executes = facts.executes_text || (sinks & TRAIT_EXECUTES);
     if (follows_the_work(view, stop))
         return accepted;
@@ -117,19 +109,22 @@ static struct turn_outcome judge_error(const struct trail_view *view, struct tur
     const struct trail_exception *raised = &trail->raised;
     const struct statement *at = view_statement(view, raised->place);
     const struct statement *sink = view_latest_in_script(view, TRAITS_OF_SINKS);
-    unsigned sinks = sinks_of_script(view);
+    unsigned sinks = outline_sinks(view->outlines[0]);
     if (raised->kind == RAISED_END_OF_INPUT)
         return outcome_at(TURN_STARVED, at);
     if (sink && view_reached(view, sink) > raised->tick)
         return accepted;
-    if (raised->kind == RAISED_UNPARSED && raised->began_there && raised->place.file == 0 &&
-        !trail->took_global && !trail->first_execution)
+    if (raised->kind == RAISED_UNPARSED && raised->place.file == 0 && !trail->took_global &&
+        !trail->first_execution)
         return (struct turn_outcome){TURN_UNPARSED, at, *raised};
     bool is_librarys_no = raised->is_deliberate && !raised->began_there;
     if (sink && !(sink->traits & TRAIT_EXECUTES))
         return is_librarys_no && (sink->traits & TRAIT_EVALUATES) ? outcome_at(TURN_REFUSED, at)
                                                                   : accepted;
-    if (is_librarys_no && sinks && at && (at->traits & TRAIT_TAINTED))
+    /* An error that the input has no part in is the script's own fault. */
+    if (!at || !((at->traits & TRAIT_TAINTED) || at->outline != view->outlines[0]))
+        return accepted;
+    if (is_librarys_no && sinks)
         return outcome_at(TURN_REFUSED, at);
     return facts.executes_text || (sinks & TRAIT_EXECUTES) ? outcome_at(TURN_STEERED, at)
                                                            : accepted;

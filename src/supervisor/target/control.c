@@ -162,6 +162,10 @@ bool control_conclude(struct run *run, struct error *error)
         return false;
     if (joining_give_up(run))
         return true;
+    /* One harmless input has worked, and the search for a better one has come to grief. */
+    if (turn->control && turn->control->quality && !run->end.failure &&
+        !check_ending(run, IGNORE_ERROR))
+        return turn->control->recorded = true;
     if (!check_ending(run, error) || (!turn->control && !FAIL(error, "it ended"))) {
         describe_failure(run, error);
         return false;

@@ -95,13 +95,22 @@ enum layer_call_ruling target_clock_admit(struct run *run, struct task *task)
     return timer.signal ? admit_timer(run, task, timer) : LAYER_CALL_NONE;
 }
 
+/* A script may sleep, or go on with its own work, once its input has been executed. */
+static bool snippet_is_over(const struct run *run, const struct task *task)
+{
+    return run->target.turn.ran_text && tasks_alive(&run->tasks) == 1 && !task->foreign &&
+           run_layer_on(run, LAYER_AST) && task->facts.map &&
+           !whereabouts_of_thread(&task->facts, task->tid, true).under_snippet;
+}
+
 void target_clock_note_signal(struct run *run, const struct task *task, int number)
 {
     struct target_timer *timer = &run->target.turn.timer;
     if (timer->process != task->process || timer->signal != number)
         return;
-    add_event(run, task, number == SIGALRM ? RULE_LIMIT_WALL_CLOCK : RULE_LIMIT_CPU,
-              "the target's own timer went off");
+    if (!snippet_is_over(run, task))
+        add_event(run, task, number == SIGALRM ? RULE_LIMIT_WALL_CLOCK : RULE_LIMIT_CPU,
+                  "the target's own timer went off");
     *timer = (struct target_timer){0};
     /* The target needs time to act on it, and a snippet that outlasts it still meets our clock. */
     uint64_t *ours = &run->ordered.limits.of[RESOURCE_WALL_CLOCK].figure;

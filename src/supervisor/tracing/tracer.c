@@ -216,6 +216,9 @@ static void note_death(struct run *run, struct task *task, const struct task_cha
 static enum resumption note_exit(struct run *run, const struct task *task)
 {
     int status = (int)event_message(task->tid);
+    if (task->tid != run->child.pid && task->tid == task->process && !run->end.begun &&
+        run->server->ops->note_other_end)
+        run->server->ops->note_other_end(run, task, status);
     if (task->tid != run->child.pid || run->end.begun)
         return RESUME_FREELY;
     note_last_moment(run);
