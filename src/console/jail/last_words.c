@@ -16,8 +16,7 @@ static struct last_words last_line(const char *stream, const char *text, size_t 
 
 size_t last_words_of(const struct result *result, struct last_words words[LAST_WORDS_LIMIT])
 {
-    if (!defence_of_result(result)->has_flag ||
-        (result->verdict != VERDICT_BLOCKED && result->verdict != VERDICT_ESCAPED))
+    if (!defence_of_result(result)->has_flag)
         return 0;
     const char *out = buf_text(&result->out);
     struct last_words error = last_line("stderr", buf_text(&result->err), result->err.len);

@@ -1,4 +1,4 @@
-/* What a jail said as it refused its input, or gave way: the last line of each of its streams. */
+/* What a jail said to its input: the last line of each of its streams. */
 #pragma once
 
 #include "model/result.h"
@@ -11,5 +11,5 @@ struct last_words {
     size_t len;
 };
 
-/* Returns how many there are: none unless a jail's run was blocked or escaped. */
+/* Returns how many there are: none unless it is a jail's result. */
 size_t last_words_of(const struct result *result, struct last_words words[LAST_WORDS_LIMIT]);

@@ -19,7 +19,9 @@
  * part. */
 static void draw_policy(struct pen *pen, const struct policy *policy)
 {
-    const char *name = policy->rules.origin.brief;
+    const struct provenance *origin = &policy->rules.origin;
+    /* A folder, such as "handout", says less than the target's name does. */
+    const char *name = origin->file && !strchr(origin->brief, '.') ? origin->id : origin->brief;
     const char *prefix = defence_of(policy)->name_prefix;
     char *whole =
         xasprintf("%s %s %s%s", policy->profile.origin.brief, paint_mark(MARK_DOT), prefix, name);
@@ -51,7 +53,7 @@ static void draw_title(const struct session *session, struct pen pen)
     /* Under a target the Python matters more than the end of its name. */
     char *python = xasprintf(" %s Python %s", dot, policy_python_version(policy));
     int python_width = glyph_width(python, strlen(python));
-    int kept = defence_of(policy)->chooses_python ? python_width : 0;
+    int kept = defence_of(policy)->chooses_python && !session->play.level ? python_width : 0;
     pen.end -= kept;
     const struct play *play = &session->play;
     if (play->level)

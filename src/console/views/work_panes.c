@@ -162,8 +162,10 @@ static void refresh_defence(struct screen *screen, bool level_changed)
 {
     struct work *work = &screen->work;
     const struct session *session = screen->session;
-    bool has_source = work_has_pane(session, PANE_SOURCE);
-    work->absent = has_source ? work->absent : 0;
+    /* A target has shown no layer until it has run. */
+    work->absent = defence_of(session->setup.policy)->has_known_rules ? 0
+                   : work->absent                                     ? work->absent
+                                                                      : LAYERS_ALL;
     work->code.is_plain = !policy_takes_python(session->setup.policy);
     if (!work_has_pane(session, work->suggested))
         work->suggested = PANE_EVIDENCE;
