@@ -82,25 +82,32 @@ static void add_voice(struct buf *out, enum voice voice, const char *bytes, size
     buf_free(&text);
 }
 
-static size_t tail_start(const struct dialogue_log *log, size_t lines, size_t bytes)
+/* The least that the byte adds to a row. */
+static size_t columns_of(char byte)
 {
-    const char *text = buf_text(&log->bytes);
-    size_t least = log->bytes.len > bytes ? log->bytes.len - bytes : 0;
-    size_t ends = 0;
-    for (size_t at = log->bytes.len; at > least; at--)
-        if (text[at - 1] == '\n' && ends++ == lines)
-            return at;
-    size_t start = least;
-    while (start > 0 && start + 1 < least + UTF8_LONGEST && (text[start] & 0xc0) == 0x80)
-        start++;
-    return start;
+    bool is_spelled = (unsigned char)byte < ' ' && !strchr("\t\n\r", byte ? byte : ' ');
+    return is_spelled ? strlen("\\x00") : (byte & 0xc0) != 0x80;
 }
 
-void dialogue_log_tail(struct buf *out, const struct dialogue_log *log, size_t lines, size_t bytes,
-                       bool with_prompt)
+static size_t tail_start(const struct dialogue_log *log, size_t lines, size_t columns)
+{
+    const char *text = buf_text(&log->bytes);
+    size_t bytes = columns * UTF8_LONGEST;
+    size_t least = log->bytes.len > bytes ? log->bytes.len - bytes : 0;
+    size_t at = log->bytes.len;
+    for (size_t ends = 0, filled = 0; at > least && filled < columns; at--) {
+        if (text[at - 1] == '\n' && ends++ == lines)
+            break;
+        filled += columns_of(text[at - 1]);
+    }
+    return at;
+}
+
+void dialogue_log_tail(struct buf *out, const struct dialogue_log *log, size_t lines,
+                       size_t columns, bool with_prompt)
 {
     const char *voices = buf_text(&log->voices);
-    size_t start = tail_start(log, lines, bytes);
+    size_t start = tail_start(log, lines, columns);
     if (start > 0 || log->has_dropped)
         style_printf(out, (struct style){.colour = true}, TONE_FAINT,
                      "(What came before this is not kept.)\n");

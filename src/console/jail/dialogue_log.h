@@ -25,8 +25,9 @@ struct dialogue_log {
 void dialogue_log_add(struct dialogue_log *log, enum voice voice, const char *bytes, size_t len);
 /* Appends the line that was begun last, which is the prompt if there is one, fit to be drawn. */
 void dialogue_log_prompt(struct buf *out, const struct dialogue_log *log);
-/* Appends the end of it as whole lines in tones, for a pager: at most so many lines and bytes. */
-void dialogue_log_tail(struct buf *out, const struct dialogue_log *log, size_t lines, size_t bytes,
-                       bool with_prompt);
+/* Appends the end of it as whole lines in tones, for a pager: at most so many lines, and about
+ * as much as fills so many columns. */
+void dialogue_log_tail(struct buf *out, const struct dialogue_log *log, size_t lines,
+                       size_t columns, bool with_prompt);
 /* It can then be used again. */
 void dialogue_log_clear(struct dialogue_log *log);

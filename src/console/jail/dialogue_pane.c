@@ -4,8 +4,6 @@
 #include "console/screen/screen.h"
 
 #define LINES_HELD 5000
-/* That one column can take of the log. */
-#define BYTES_A_COLUMN 4
 
 static struct pager *pager_of(struct screen *screen)
 {
@@ -75,8 +73,8 @@ static void refresh_end(struct screen *screen, struct area area, bool has_prompt
         pane->has_prompt == has_prompt)
         return;
     struct buf text = {0};
-    dialogue_log_tail(&text, log, (size_t)area.height,
-                      (size_t)area.height * (size_t)area.width * BYTES_A_COLUMN, has_prompt);
+    dialogue_log_tail(&text, log, (size_t)area.height, (size_t)area.height * (size_t)area.width,
+                      has_prompt);
     pager_set(pager_of(screen), &text);
     pane->version = log->version;
     pane->height = area.height;
