@@ -183,6 +183,9 @@ def test_a_draft_for_something_else_gives_way_to_a_starter(console, tmp_path):
                      "text.yaml": 'adapter: text.py\nlanguage: text\nexpression: "<{code}>"\n'})
     window.command("target text.yaml")
     window.sees("1  <''.__class__>")
+    window.type("\t if x?")
+    window.sees("IF X?", without="tree")
+    assert "\x1b[35m" not in window.screen("-e"), "a keyword's colour"
 
 
 def test_a_handout_gives_its_remarks_its_flags_place_and_a_siblings_test(console, tmp_path):
