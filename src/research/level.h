@@ -1,4 +1,5 @@
-/* One level of a ladder: a defence, and the breach that beats it. docs/ctf.md gives the format. */
+/* One level of a ladder: a defence, and the breach that beats it. docs/levels.md gives the format.
+ */
 #pragma once
 
 #include "policy/defence.h"

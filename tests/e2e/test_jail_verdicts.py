@@ -2,11 +2,12 @@
 
 import json
 import pickle
+import subprocess
 import textwrap
 
 import pytest
 
-from harness import breaches, denials, gauntlet, run
+from harness import GAUNTLET, breaches, denials, gauntlet, run
 from pythons import python_of
 from targets import chain, script
 
@@ -374,3 +375,12 @@ def test_a_piped_run_is_judged_in_the_same_way(tmp_path):
     statuses = [gauntlet("play", "--pipe", *target, stdin=text).returncode
                 for text in ["1\n", "12345\n", "1 +\n"]]
     assert statuses == [0, 1, 4]
+
+
+@pytest.mark.parametrize("after_prompt", [False, True])
+def test_lines_that_are_piped_together_reach_a_shell(tmp_path, after_prompt):
+    command = [GAUNTLET, "play", "--pipe", *script(tmp_path, "eval(input('>'))\n")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as jail:
+        prompt = jail.stdout.read(1) if after_prompt else b""
+        said, _ = jail.communicate(f"{SHELL}\necho inside\n".encode(), timeout=60)
+    assert prompt + said == b">inside\n"

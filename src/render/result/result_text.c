@@ -191,8 +191,10 @@ void text_result(struct buf *out, struct style style, const struct text_source *
                  const struct result *result)
 {
     size_t start = out->len;
-    /* The findings show a syntax error better than the interpreter's own words do. */
-    if (result->verdict != VERDICT_INVALID || !result->syntax_error.message)
+    /* The findings show a syntax error better than the interpreter's own words do. But a jail
+     * has had its say by then. */
+    if (result->verdict != VERDICT_INVALID || !result->syntax_error.message ||
+        defence_of_result(result)->reads_stdin)
         text_output(out, style, result);
     end_paragraph(out, start);
     text_judgement(out, style, source, result);

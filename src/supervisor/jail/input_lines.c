@@ -1,5 +1,6 @@
 #include "supervisor/jail/input_lines.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -8,7 +9,9 @@
 
 /* The size of every buffer is a multiple of this. */
 #define BUFFER_UNIT 1024
-/* Each line costs two stops. After so many, the rest goes out in whole buffers. */
+/* What sys.stdin asks for. */
+#define TEXT_CHUNK (8 * KIB)
+/* Each line costs two stops. After so many, the rest of a snippet goes out in whole buffers. */
 #define LINE_LIMIT 5000
 
 bool call_reads_input(const struct run *run, const struct task *task)
@@ -43,24 +46,48 @@ static bool reads_directly(const struct run *run, const struct task *task)
     return directly;
 }
 
+/* Copies what the next read would get, and leaves it there. */
+static ssize_t look_ahead(const struct run *run, char *ahead, size_t size)
+{
+    int ends[2];
+    if (!run->child.is_piped)
+        return pread(run->child.stdin_file, ahead, size, (off_t)input_lines_position(run));
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+        return 0;
+    tee(run->child.stdin_file, ends[1], size, SPLICE_F_NONBLOCK);
+    ssize_t got = read(ends[0], ahead, size);
+    close(ends[0]);
+    close(ends[1]);
+    return got;
+}
+
+/* 0 if the read may take all that it asks for. */
+static uint64_t length_of_line(const struct run *run, const struct task *task, uint64_t wanted)
+{
+    char ahead[TEXT_CHUNK];
+    ssize_t got = look_ahead(run, ahead, sizeof ahead);
+    /* Several lines may come at once. Python asks again after one byte, and then they can be seen.
+     */
+    if (got <= 0)
+        return run->child.is_piped && !task->foreign && wanted == TEXT_CHUNK;
+    const char *end = memchr(ahead, '\n', (size_t)got);
+    size_t len = end ? (size_t)(end + 1 - ahead) : (size_t)got;
+    return len < (size_t)got || len == sizeof ahead ? len : 0;
+}
+
 bool input_lines_admit(struct run *run, struct task *task)
 {
     enum { COUNT = 2 };
     uint64_t wanted = task->call.args[COUNT];
-    char ahead[8 * KIB];
     task->is_jails_own = false;
     if (run->server->ops->note_read)
         run->server->ops->note_read(run, task);
-    if (run->child.is_piped || wanted % BUFFER_UNIT || run->target.turn.lines_cut >= LINE_LIMIT)
+    if (wanted % BUFFER_UNIT || run->target.turn.lines_cut >= LINE_LIMIT)
         return false;
-    size_t at = input_lines_position(run);
-    ssize_t got = pread(run->child.stdin_file, ahead, sizeof ahead, (off_t)at);
-    const char *end = got > 0 ? memchr(ahead, '\n', (size_t)got) : NULL;
-    uint64_t len = end ? (uint64_t)(end + 1 - ahead) : sizeof ahead;
-    bool is_all = got < (ssize_t)sizeof ahead && (!end || (ssize_t)len == got);
-    if (is_all || len >= wanted || !has_the_snippet(run, task) || reads_directly(run, task))
+    uint64_t len = length_of_line(run, task, wanted);
+    if (!len || len >= wanted || !has_the_snippet(run, task) || reads_directly(run, task))
         return false;
-    run->target.turn.lines_cut++;
+    run->target.turn.lines_cut += !run->child.is_piped;
     task->replaced[COUNT] = wanted;
     registers_set_argument(task->tid, COUNT, len, false);
     return true;

@@ -1,6 +1,6 @@
 /* Hands out a snippet that is standard input a line at a time, as a player at a socket would.
  *
- * The input is a file, and a reader with a buffer would take all of it at once. A shell or a
+ * A reader with a buffer would take all that there is at once. A shell or a
  * debugger that the input starts would then find nothing left. So a read that fills a buffer is
  * shortened to the end of the line. */
 #pragma once
