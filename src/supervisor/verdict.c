@@ -87,9 +87,13 @@ static void log_verdict(const struct run *run, int signal)
               signal, result->timed_out ? ", timed out" : "");
 }
 
-static void mark_absent_layers(struct run *run)
+static void decide_run(struct run *run, bool crashed)
 {
     const struct defence_ops *ops = run->server->ops;
+    if (!control_is_setting_up(run))
+        result_leave_out_breaches(&run->result,
+                                  ~policy_counted_breaches(run->server->plan->policy));
+    decide(run->server, run->confinement.settings.off, run->checked, crashed, &run->result);
     unsigned absent = ops->absent_layers ? ops->absent_layers(run) : 0;
     for (enum layer layer = 0; layer < LAYER_COUNT; layer++)
         if (absent & ~run->confinement.settings.off & LAYER_BIT(layer))
@@ -113,10 +117,7 @@ void verdict_of_run(struct run *run)
     if (result_ran_to_its_end(result))
         result_drop_notes(result, NOTE_LIBRARY);
     timeline_catch_up(run, NULL);
-    if (!control_is_setting_up(run))
-        result_leave_out_breaches(result, ~policy_counted_breaches(run->server->plan->policy));
-    decide(run->server, run->confinement.settings.off, run->checked, crashed, result);
-    mark_absent_layers(run);
+    decide_run(run, crashed);
     log_verdict(run, number);
 }
 
@@ -128,8 +129,7 @@ void verdict_so_far(struct run *run, struct result *result)
     result_copy(&run->result, &own);
     run->target.turn.actions = json_deep_copy(turn.actions);
     leaks_record(run);
-    decide(run->server, run->confinement.settings.off, run->checked, false, &run->result);
-    mark_absent_layers(run);
+    decide_run(run, false);
     *result = run->result;
     json_decref(run->target.turn.actions);
     run->target.turn = turn;

@@ -132,6 +132,15 @@ def test_a_flood_of_controls_stays_text_and_keys_still_work(console, tmp_path):
     assert window.ask("pane_title") == title
 
 
+def test_a_session_counts_only_the_breaches_that_win(console, tmp_path):
+    window = console("", *script(tmp_path, MENU, "win: leak"))
+    window.press("F9")
+    window.line("1\r(kept := open('fl' 'ag.txt').read()) * 0\r1\rflag")
+    window.sees("Not that word.", "session:  BLOCKED")
+    window.line("1\rkept")
+    window.sees("session:  ESCAPED (leak)", "going on")
+
+
 def test_a_session_wins_a_level(terminal):
     window = terminal()
     window.start("play", "1")

@@ -134,7 +134,8 @@ static bool read_into(struct document *document, const char *path, struct error 
     struct buf text = {0};
     const char *line_end = NULL;
     bool ok = file_check_regular(path, error) && snippet_from_file(&snippet, path, error);
-    if (ok && document->is_bytes && snippet.raw && !header_body_offset(snippet.text))
+    bool is_raw = document->is_bytes || (document->is_text && snippet.problem);
+    if (ok && is_raw && snippet.raw && !header_body_offset(snippet.text))
         stand_ins_from_bytes(&text, snippet.raw, snippet.raw_len, false);
     else if (ok)
         ok = decode_source(&snippet, &text, &line_end, error) || FAIL_PREFIX(error, "%s", path);
