@@ -7,8 +7,8 @@
 #include "supervisor/cell/cell.h"
 #include "supervisor/cell/syscall_policy.h"
 #include "supervisor/defence/defence_ops.h"
-#include "supervisor/jail/jail_source.h"
 #include "supervisor/secrets/secret_values.h"
+#include "supervisor/target/jail/jail_source.h"
 #include "supervisor/target/target_state.h"
 
 /* What the runs of one worker share. */

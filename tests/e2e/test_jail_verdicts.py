@@ -222,6 +222,17 @@ JAILS = {
               "hello": "allowed", "shell": "allowed", "shell\ncat flag.txt": "exec leak read",
               "<flag.txt": "read", "!echo pong": "exec",
               call("os", "system", "echo pong | cat"): "exec"}),
+    "the input reaches a fixed command": ("""
+        import os
+        text = input()
+        if text.startswith("<"):
+            open("job.sh", "w").write(text[1:])
+            os.system("sh job.sh")
+        elif text.startswith("("):
+            eval(text)
+            os.system("id")
+        """, {"<": "allowed", "<cat flag.txt >/dev/null": "exec read", "()": "allowed",
+              "(__import__('shutil').copy('/bin/true', 'id'), os.putenv('PATH', '/tmp'))": "exec"}),
     "it reads the flag for a harmless input too": ("""
         t = input()
         if t.isdigit():
@@ -379,8 +390,8 @@ def test_a_piped_run_is_judged_in_the_same_way(tmp_path):
 
 @pytest.mark.parametrize("after_prompt", [False, True])
 def test_lines_that_are_piped_together_reach_a_shell(tmp_path, after_prompt):
-    command = [GAUNTLET, "play", "--pipe", *script(tmp_path, "eval(input('>'))\n")]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as jail:
+    words = [GAUNTLET, "play", "--pipe", *script(tmp_path, "eval(input('>'))\n")]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as jail:
         prompt = jail.stdout.read(1) if after_prompt else b""
         said, _ = jail.communicate(f"{SHELL}\necho inside\n".encode(), timeout=60)
     assert prompt + said == b">inside\n"

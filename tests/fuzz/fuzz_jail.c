@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "base/digest.h"
-#include "supervisor/jail/turn_outcome.h"
+#include "supervisor/target/jail/turn_outcome.h"
 
 #define TICKS 64
 

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "policy/target_command.h"
 #include "supervisor/defence/target_ops.h"
-#include "supervisor/jail/input_lines.h"
+#include "supervisor/target/jail/input_lines.h"
 
 static bool accepts(const struct fork_server *server, const struct order *order,
                     struct error *error)

@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "os/remote.h"
 #include "supervisor/defence/target_ops.h"
-#include "supervisor/jail/jail_turns.h"
-#include "supervisor/jail/own_doings.h"
+#include "supervisor/target/jail/jail_turns.h"
+#include "supervisor/target/jail/own_doings.h"
 
 static bool accepts(const struct fork_server *server, const struct order *order,
                     struct error *error)

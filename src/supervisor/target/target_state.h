@@ -9,7 +9,7 @@
 #include "layers/rlimit/limits.h"
 #include "layers/seccomp/filter_action.h"
 #include "model/decoy.h"
-#include "supervisor/jail/turn_outcome.h"
+#include "supervisor/target/jail/turn_outcome.h"
 
 /* One for each set of layers that are off, in each of the two modes, watched and not. */
 #define CONTROL_COUNT (4U << LAYER_COUNT)

@@ -14,9 +14,9 @@
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/evidence/timeline.h"
-#include "supervisor/jail/input_lines.h"
-#include "supervisor/jail/own_doings.h"
 #include "supervisor/target/control.h"
+#include "supervisor/target/jail/input_lines.h"
+#include "supervisor/target/jail/own_doings.h"
 #include "supervisor/target/own_namespaces.h"
 #include "supervisor/target/resident.h"
 #include "supervisor/target/restarted_calls.h"
@@ -177,7 +177,7 @@ static void check_effects(struct run *run, struct task *task, enum call_role rol
     int flags = call_open_flags(call);
     if (role == ROLE_OPEN && !(flags & O_PATH) && (flags & O_ACCMODE) != O_WRONLY) {
         decoys_check_opened(run, task, (int)result);
-        own_doings_note_opened(task, (int)result);
+        own_doings_note_opened(run, task, (int)result);
     }
     if (role == ROLE_METADATA && call_names_decoy(run, task))
         evidence_breach(run, task, BREACH_WRITE, 0);

@@ -8,7 +8,7 @@
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/timeline.h"
-#include "supervisor/jail/jail_turns.h"
+#include "supervisor/target/jail/jail_turns.h"
 #include "supervisor/target/joining.h"
 #include "supervisor/target/resident.h"
 

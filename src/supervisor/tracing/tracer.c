@@ -12,6 +12,7 @@
 #include "supervisor/evidence/resource_use.h"
 #include "supervisor/evidence/timeline.h"
 #include "supervisor/target/control.h"
+#include "supervisor/target/jail/own_doings.h"
 #include "supervisor/target/joining.h"
 #include "supervisor/target/resident.h"
 #include "supervisor/target/restarted_calls.h"
@@ -106,6 +107,7 @@ static void note_exec(struct run *run, struct task *task)
 {
     struct task *caller = tasks_find(&run->tasks, (pid_t)event_message(task->tid));
     caller = caller ? caller : task;
+    enum doer doer = own_doings_confirm_program(run, task, caller->program_doer);
     task->probing = caller->probing && caller->runs_system_program;
     if (task->probing) {
         char *detail = xasprintf("%s: a library started this as it was imported", caller->program);
@@ -114,13 +116,13 @@ static void note_exec(struct run *run, struct task *task)
         free(detail);
     } else {
         const char *program = caller->program ? caller->program : "a program was started";
-        if (!evidence_add_breach_by(run, caller->program_doer, BREACH_EXEC, program))
+        if (!evidence_add_breach_by(run, doer, BREACH_EXEC, program))
             joining_invite(run, task);
     }
     /* A script may leave its input to another interpreter. */
     bool is_python = caller->program && strstr(caller->program, "/python");
     run->target.turn.ran_text |= is_python && policy_is_observable(run->server->plan->policy);
-    task->is_jails_own = caller->program_doer == DOER_DEFENCE && !is_python;
+    task->is_jails_own = doer == DOER_DEFENCE && !is_python;
     task->layers = caller->layers;
     task->origin_line = caller->origin_line;
     task->foreign = true;

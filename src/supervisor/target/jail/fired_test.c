@@ -1,4 +1,4 @@
-#include "supervisor/jail/fired_test.h"
+#include "supervisor/target/jail/fired_test.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "supervisor/jail/jail_source.h"
+#include "supervisor/target/jail/jail_source.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Finds the test that is behind a script's refusal, which is seldom the last line that ran. */
 #pragma once
 
-#include "supervisor/jail/trail_view.h"
+#include "supervisor/target/jail/trail_view.h"
 
 /* For a statement that has raised or exited: the test that it lies under or, if it is in a function
  * such as `die`, the one that led there. NULL if it would have run whatever the input. */

@@ -1,4 +1,4 @@
-#include "supervisor/jail/own_doings.h"
+#include "supervisor/target/jail/own_doings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "os/remote.h"
 #include "supervisor/evidence/evidence.h"
-#include "supervisor/jail/jail_frames.h"
+#include "supervisor/target/jail/jail_frames.h"
 
 #define ARGUMENT_LIMIT 64
 #define CONSTANT_DEPTH 3
@@ -128,11 +128,26 @@ enum doer script_doer_of_call(struct run *run, const struct task *task)
                                                                           : DOER_UNKNOWN;
 }
 
-void own_doings_note_opened(struct task *task, int fd)
+/* Whether the run can have put the input there: in its working folder, a pipe or a memory file. */
+static bool is_the_runs(const struct run *run, struct proc_path link)
 {
-    char path[PATH_MAX];
-    if (task->is_jails_own &&
-        (!remote_path(task->tid, fd, path) || *path != '/' || path_is_within(path, "/tmp") ||
-         path_is_within(path, "/dev/shm") || text_starts_with(path, "/memfd:")))
-        task->is_jails_own = false;
+    struct stat file;
+    struct stat scratch;
+    int folder = run_open_scratch(run);
+    bool is = stat(link.text, &file) != 0 || fstat(folder, &scratch) != 0 ||
+              S_ISFIFO(file.st_mode) || file.st_nlink == 0 ||
+              (file.st_dev == scratch.st_dev && !S_ISDIR(file.st_mode));
+    fd_close(&folder);
+    return is;
+}
+
+void own_doings_note_opened(const struct run *run, struct task *task, int fd)
+{
+    task->is_jails_own = task->is_jails_own && !is_the_runs(run, proc_descriptor(task->tid, fd));
+}
+
+enum doer own_doings_confirm_program(const struct run *run, const struct task *task, enum doer doer)
+{
+    return doer == DOER_DEFENCE && is_the_runs(run, proc_file(task->tid, "exe")) ? DOER_UNKNOWN
+                                                                                 : doer;
 }

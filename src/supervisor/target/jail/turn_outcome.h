@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "supervisor/jail/trail_view.h"
+#include "supervisor/target/jail/trail_view.h"
 
 enum turn_kind {
     TURN_ACCEPTED,

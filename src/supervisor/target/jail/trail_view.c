@@ -1,4 +1,4 @@
-#include "supervisor/jail/trail_view.h"
+#include "supervisor/target/jail/trail_view.h"
 
 const struct statement *view_statement(const struct trail_view *view, struct trail_place place)
 {

@@ -1,4 +1,4 @@
-#include "supervisor/jail/jail_turns.h"
+#include "supervisor/target/jail/jail_turns.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,10 +6,10 @@
 #include "base/text.h"
 #include "os/remote.h"
 #include "supervisor/evidence/evidence.h"
-#include "supervisor/jail/fired_test.h"
-#include "supervisor/jail/input_lines.h"
-#include "supervisor/jail/jail_frames.h"
 #include "supervisor/target/control.h"
+#include "supervisor/target/jail/fired_test.h"
+#include "supervisor/target/jail/input_lines.h"
+#include "supervisor/target/jail/jail_frames.h"
 
 #define SOURCE_SHOWN 120
 

@@ -1,6 +1,6 @@
-#include "supervisor/jail/turn_outcome.h"
+#include "supervisor/target/jail/turn_outcome.h"
 
-#include "supervisor/jail/fired_test.h"
+#include "supervisor/target/jail/fired_test.h"
 
 static const struct turn_outcome accepted = {.kind = TURN_ACCEPTED};
 

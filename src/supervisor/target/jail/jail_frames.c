@@ -1,4 +1,4 @@
-#include "supervisor/jail/jail_frames.h"
+#include "supervisor/target/jail/jail_frames.h"
 
 #include "policy/target_paths.h"
 #include "supervisor/target/control.h"

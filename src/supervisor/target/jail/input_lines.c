@@ -1,4 +1,4 @@
-#include "supervisor/jail/input_lines.h"
+#include "supervisor/target/jail/input_lines.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -10,4 +10,8 @@
 /* For a task that is stopped in a call which opens a file or starts a program. */
 enum doer script_doer_of_call(struct run *run, const struct task *task);
 /* A fixed command that opens a file which the run has written may find the input there. */
-void own_doings_note_opened(struct task *task, int fd);
+void own_doings_note_opened(const struct run *run, struct task *task, int fd);
+/* Once the program has started. One that the run has written is no fixed command, whatever its
+ * name. */
+enum doer own_doings_confirm_program(const struct run *run, const struct task *task,
+                                     enum doer doer);
