@@ -6,6 +6,7 @@ FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_CFLAGS := -O1 -g -U_FORTIFY_SOURCE -fsanitize=fuzzer-no-link,address,undefined \
 	-fno-sanitize-recover=all
 
+SEEDS_dockerfile := docs/examples/calculator
 SEEDS_import := docs/examples
 SEEDS_jail := profiles/levels
 SEEDS_level := profiles/levels

@@ -21,7 +21,7 @@ static const struct {
     {FLAG_CODE, {"code", "CODE", "take this text as the snippet"}},
     {FLAG_PROFILE, {"profile", "NAME|FILE", "what a snippet may use ($SANDBOX_PROFILE, minimal)"}},
     {FLAG_RULES, {"rules", "NAME|FILE", "how strictly the layers defend (hardened)"}},
-    {FLAG_TARGET, {"target", "NAME|FILE", "run it in this sandbox, in the place of --rules"}},
+    {FLAG_TARGET, {"target", "NAME|FILE", "run it in this sandbox or handout, not under --rules"}},
     {FLAG_TARGET, {"python", "PATH|VERSION", "run the target in this Python, such as 3.10"}},
     {FLAG_TARGET, {"flag-file", "FILE", "give the target this flag, not a random one"}},
     {FLAG_STDIN, {"stdin", "FILE", "give the snippet this as its standard input"}},

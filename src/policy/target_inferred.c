@@ -14,6 +14,8 @@
 #include "policy/target_flag.h"
 #include "policy/yaml_write.h"
 
+#define SETTINGS_LIMIT (16 * KIB)
+
 /* Takes over the keys. */
 static void add_keys(struct target *target, json_t *keys)
 {
@@ -30,7 +32,9 @@ static json_t *name_of(const char *path, bool is_archive)
 {
     char *real = realpath(path, NULL);
     char *whole = xstrdup(real && !is_archive ? real : path);
-    if (!is_archive && text_among(basename(whole), "handout dist public attachments") &&
+    if (!is_archive &&
+        text_among(basename(whole),
+                   "handout dist distfiles files public attachments src chal chall challenge") &&
         basename(whole) > whole + 1)
         *strrchr(whole, '/') = '\0';
     char *name = basename(whole);
@@ -91,29 +95,30 @@ void target_infer_from_script(struct target *target, const char *name)
              json_pack("{so so}", "name", json_text(name), "script", json_text(target->entry)));
 }
 
-static char *placeholder_in(const struct target_file *file, bool only_named)
+static char *placeholder_in(const struct target_file *file, bool is_python, bool only_named)
 {
-    struct buf source = {0};
-    char *literal =
-        file->bytes.len <= MIB && decode_text(buf_text(&file->bytes), file->bytes.len,
-                                              DECODE_PYTHON, &source, NULL, IGNORE_ERROR)
-            ? placeholder_in_script(buf_text(&source), only_named)
-            : NULL;
-    buf_free(&source);
+    struct buf text = {0};
+    char *literal = NULL;
+    if (file->bytes.len <= (is_python ? MIB : SETTINGS_LIMIT) &&
+        decode_text(buf_text(&file->bytes), file->bytes.len, DECODE_PYTHON, &text, NULL,
+                    IGNORE_ERROR))
+        literal = is_python ? placeholder_in_script(buf_text(&text), only_named)
+                            : placeholder_in_settings(file->name, buf_text(&text));
+    buf_free(&text);
     return literal;
 }
 
 void target_infer_secret(struct target *target, bool is_inferred)
 {
-    const struct target_file *entry = target_files_find(&target->files, target->entry);
+    const struct target_files *files = &target->files;
+    const struct target_file *entry = target_files_find(files, target->entry);
     if (entry && !target_is_script(target) && !file_is_python(entry))
         entry = NULL;
-    target->secret = entry ? placeholder_in(entry, true) : NULL;
-    for (size_t i = 0; !target->secret && i < target->files.count; i++)
-        if (file_is_python(&target->files.items[i]))
-            target->secret = placeholder_in(&target->files.items[i], true);
+    target->secret = entry ? placeholder_in(entry, true, true) : NULL;
+    for (size_t i = 0; !target->secret && i < files->count; i++)
+        target->secret = placeholder_in(&files->items[i], file_is_python(&files->items[i]), true);
     if (!target->secret && entry)
-        target->secret = placeholder_in(entry, false);
+        target->secret = placeholder_in(entry, true, false);
     if (target->secret && !target_secret_find(target, IGNORE_ERROR))
         xreplace(&target->secret, NULL);
     if (target->secret && is_inferred)

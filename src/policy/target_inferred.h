@@ -9,6 +9,6 @@ bool target_infer_from_handout(struct target *target, struct target_files *hando
                                struct error *error);
 void target_infer_from_script(struct target *target, const char *name);
 
-/* Takes a placeholder that is written into the target's Python files for its `secret`. If its
+/* Takes a placeholder that is written into the target's files for its `secret`. If its
  * `text` was inferred, that says so too. */
 void target_infer_secret(struct target *target, bool is_inferred);

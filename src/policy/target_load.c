@@ -191,6 +191,7 @@ static uint64_t digest_of(const struct target *target)
         digest = digest_text(digest, texts[i]);
     for (size_t i = 0; i < target->packages.count; i++)
         digest = digest_text(digest, target->packages.items[i]);
+    digest = digest_bytes(digest, &target->remarks.count, sizeof target->remarks.count);
     return target->python ? digest_bytes(digest, &target->python->digest, sizeof digest) : digest;
 }
 

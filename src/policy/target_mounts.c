@@ -122,9 +122,16 @@ static bool add_mount(struct target *target, const char *path, bool is_folder, s
 
 bool target_mounts_plan(struct target *target, struct error *error)
 {
-    if (target->is_writable && room_at(target->workdir, target->python) != ROOM_FREE)
+    if (target->is_writable && !cell_has_room_at(target->workdir))
         return FAIL(error, "%s cannot be writable, since the cell has places of its own in it",
                     target->workdir);
+    if (target->is_writable && target->python &&
+        room_at(target->workdir, target->python) != ROOM_FREE) {
+        target->is_writable = false;
+        strlist_take(&target->remarks,
+                     xasprintf("%s is read-only, since the cell has a link to %s in it",
+                               target->workdir, target->python->host_program));
+    }
     bool ok = !target->workdir || add_mount(target, target->workdir, true, error);
     for (size_t i = 0; ok && i < target->files.count; i++) {
         const struct target_file *file = &target->files.items[i];

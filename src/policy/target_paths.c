@@ -27,6 +27,13 @@ const char *target_name_at(const struct target *target, const char *path)
     return path_from(target_folder(target), path);
 }
 
+bool target_lets_write(const struct target *target, const char *path)
+{
+    return path_is_within(path, "/tmp") ||
+           (target->is_writable && path_is_within(path, target->workdir) &&
+            !target_mounts_hold(target, path));
+}
+
 bool policy_owns_path(const struct policy *policy, const char *path)
 {
     const struct target *target = policy->rules.target;

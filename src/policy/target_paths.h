@@ -13,5 +13,7 @@ const char *target_name_at(const struct target *target, const char *path);
 /* The part of `path` that lies under `folder`; all of it if none does. */
 const char *path_from(const char *folder, const char *path);
 
+/* Whether a run can make a file at this path: in /tmp, or in a `writable` working folder. */
+bool target_lets_write(const struct target *target, const char *path);
 /* Whether the path lies among the files that the defence has brought, where no run can write. */
 bool policy_owns_path(const struct policy *policy, const char *path);

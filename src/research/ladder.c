@@ -16,16 +16,19 @@
 #define LEVEL_LIMIT 200
 #define DIGITS "0123456789"
 
-/* The real path of a file that a level names, or NULL if that leads out of the ladder. */
+/* The real path of a file that a level names, or NULL if that leads out of the ladder. A handout
+ * may be a folder. */
 static char *file_within(const struct ladder *ladder, const char *level_folder, const char *name,
-                         struct error *error)
+                         bool may_be_folder, struct error *error)
 {
     char *path = *name == '/' ? xstrdup(name) : xasprintf("%s/%s", level_folder, name);
     char *real = realpath(path, NULL);
+    char *inside = xasprintf("%s/.", path);
     bool ok = (real || FAIL_ERRNO(error, "cannot read %s", path)) &&
               (path_is_within(real, ladder->folder) ||
                FAIL(error, "%s leaves the folder of levels: it leads to %s", name, real)) &&
-              file_check_regular(real, error);
+              ((may_be_folder && access(inside, F_OK) == 0) || file_check_regular(real, error));
+    free(inside);
     free(path);
     if (ok)
         return real;
@@ -39,7 +42,7 @@ static bool resolve(const struct ladder *ladder, const char *level_folder, enum 
 {
     if (policy_is_shipped(kind, *word))
         return true;
-    char *path = file_within(ladder, level_folder, *word, error);
+    char *path = file_within(ladder, level_folder, *word, kind == POLICY_TARGET, error);
     if (!path)
         return FAIL_PREFIX(error, "\"%s\" is neither a shipped %s nor a file of the levels", *word,
                            policy_nouns[kind]);
@@ -89,7 +92,7 @@ static bool read_source(struct level *level, struct error *error)
 static bool load_level(const struct ladder *ladder, const char *folder, struct level *level,
                        struct error *error)
 {
-    char *path = file_within(ladder, folder, LEVEL_FILE, error);
+    char *path = file_within(ladder, folder, LEVEL_FILE, false, error);
     struct buf text = {0};
     bool ok = path && file_read_text(path, &text, error) &&
               level_parse(level, path, text.data, text.len, error) &&

@@ -62,7 +62,7 @@ def made():
              umask=0o077)
         package = only(source / "build", "*.deb")
         needs = call("dpkg-deb", "--field", package, "Depends")
-        assert "libpython3" in needs and "libmicrohttpd" in needs
+        assert "libpython3" in needs and "libmicrohttpd" in needs and "libarchive" in needs
         call("dpkg-deb", "--extract", package, folder / "deb")
 
         call("make", "install", *built, f"PREFIX={folder}/brief", cwd=source)

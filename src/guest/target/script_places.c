@@ -12,15 +12,13 @@
 #include "base/file.h"
 #include "guest/target/target_places.h"
 #include "model/decoy.h"
-#include "policy/target_mounts.h"
 #include "policy/target_paths.h"
 
 /* The cell's root has a file to mount on for each of the others. */
 static bool place_flag(const struct target *target, const char *path, struct error *error)
 {
     /* A link, which the script may remove. */
-    if (target->is_writable && path_is_within(path, target->workdir) &&
-        !target_mounts_hold(target, path))
+    if (target_lets_write(target, path) && !path_is_within(path, "/tmp"))
         return (save_make_folders(path, ACCESSPERMS, error) && symlink(DECOY_FLAG, path) == 0) ||
                FAIL_ERRNO(error, "cannot put the flag at %s", path);
     if (path_is_within(path, "/tmp") &&

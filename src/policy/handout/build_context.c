@@ -6,7 +6,8 @@
 
 #include "base/text.h"
 
-#define PATTERN_LIMIT 300
+/* About what it costs to match one pattern against so much of a path. */
+#define BYTES_PER_WORK 256
 
 /* `path` has no slash at its start. A pattern that names a folder matches all that is in it. */
 static bool matches(const char *pattern, const char *path)
@@ -24,7 +25,7 @@ static bool matches(const char *pattern, const char *path)
 static struct strlist read_patterns(char *text)
 {
     struct strlist patterns = {0};
-    for (char *line; patterns.count < PATTERN_LIMIT && (line = strsep(&text, "\n"));) {
+    for (char *line; (line = strsep(&text, "\n"));) {
         line += strspn(line, " \t");
         for (size_t len = strlen(line); len > 0 && strchr(" \t", line[len - 1]);)
             line[--len] = '\0';
@@ -36,15 +37,17 @@ static struct strlist read_patterns(char *text)
     return patterns;
 }
 
-json_t *build_context_at(const struct image_reading *reading, json_t *all, const char *folder)
+json_t *build_context_at(struct image_reading *reading, json_t *all, const char *folder)
 {
     json_t *under = image_files_under(all, folder);
     json_t *context = json_object();
     char *text = image_text_at(reading, under, "/.dockerignore");
     struct strlist patterns = read_patterns(text);
-    for (void *at = json_object_iter(under); at; at = json_object_iter_next(under, at)) {
+    for (void *at = json_object_iter(under); at && !image_work_is_used_up(reading);
+         at = json_object_iter_next(under, at)) {
         const char *path = json_object_iter_key(at);
         size_t last = patterns.count;
+        reading->work += patterns.count * strlen(path) / BYTES_PER_WORK;
         while (last > 0 && !matches(patterns.items[last - 1] + 1, path + 1))
             last--;
         struct image_file file = image_file_at(under, path);

@@ -5,4 +5,4 @@
 
 /* A new object with the files under `folder`, but for those that its .dockerignore names. `all` is
  * the whole handout. */
-json_t *build_context_at(const struct image_reading *reading, json_t *all, const char *folder);
+json_t *build_context_at(struct image_reading *reading, json_t *all, const char *folder);

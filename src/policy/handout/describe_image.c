@@ -20,6 +20,9 @@
     "PATH DEBIAN_FRONTEND VIRTUAL_ENV PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONUTF8 "        \
     "PYTHONIOENCODING PYTHONFAULTHANDLER"
 
+/* It may have two bytes for each line end. */
+#define FLAG_FILE_LIMIT (2 * (size_t)DECOY_FLAG_LIMIT)
+
 struct prizes {
     json_t *places;
     char *placeholder;
@@ -40,11 +43,12 @@ static void add_prize(struct prizes *prizes, const char *place, const char *text
         xreplace(&prizes->placeholder, text);
 }
 
-/* In a package, a file may be called so for other reasons, so there its text decides. */
+/* By its name in the image or in the handout, or else by its text. */
 static bool holds_the_flag(const struct image *image, const char *path, const char *text)
 {
     struct image_file file = image_file_at(image->files, path);
-    if (file.kind == IMAGE_WITHHELD || (text && placeholder_is_flag(text)))
+    bool is_plain = text_ends_with(path, ".txt") || !strchr(basename(path) + 1, '.');
+    if (file.kind == IMAGE_WITHHELD || (text && is_plain && placeholder_is_flag(text)))
         return true;
     return text && strlen(text) <= DECOY_FLAG_LIMIT && !text_starts_with(text, "#!") &&
            !text_ends_with(path, ".py") &&
@@ -59,14 +63,13 @@ static void sift_files(struct image_reading *reading, struct image *image, struc
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
         const char *bytes = image_bytes_at(reading, image->files, path);
-        char *text = bytes && strnlen(bytes, 2 * DECOY_FLAG_LIMIT) < 2 * DECOY_FLAG_LIMIT
+        char *text = bytes && strnlen(bytes, FLAG_FILE_LIMIT) < FLAG_FILE_LIMIT
                          ? image_text_at(reading, image->files, path)
                          : NULL;
         bool is_flag = holds_the_flag(image, path, text);
-        bool is_free = cell_has_room_at(path) || path_is_within(path, image->workdir) ||
-                       (is_flag && cell_has_room_for_flag_at(path));
-        is_free = is_free && (is_flag || !path_is_within(path, "/tmp")) &&
-                  (image->workdir[1] || cell_has_room_for_flag_at(path));
+        bool is_free = cell_has_room_at(path) || (path_is_within(path, TARGET_FOLDER)
+                                                      ? strcmp(image->workdir, TARGET_FOLDER) == 0
+                                                      : is_flag && cell_has_room_for_flag_at(path));
         if (!is_utf8(path) || !is_utf8(image_file_at(image->files, path).text))
             image_remark(reading, "%s is left out, since it is not UTF-8", path);
         else if (is_free && is_flag)
@@ -95,7 +98,7 @@ static json_t *sift_variables(struct image_reading *reading, const struct image 
             /* It is left out in silence. */
         } else if (!target_env_check(name, is_command, &why)) {
             image_remark(reading, "%s is not set: %s", place, why.message);
-        } else if (placeholder_names_a_variable(name) || placeholder_is_flag(value)) {
+        } else if (placeholder_is_in_variable(name, value)) {
             add_prize(prizes, place, value);
         } else if (strstr(value, SHELL_UNKNOWN) || !is_utf8(value)) {
             image_remark(reading, "%s is not set: Gauntlet cannot tell its value", place);

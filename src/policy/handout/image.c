@@ -13,6 +13,7 @@
 /* In files that are looked at. A step costs some of this even among few files. */
 #define WORK_LIMIT 500000
 #define STEP_WORK 50
+#define BYTES_PER_WORK 64
 #define DIGITS "0123456789"
 
 /* The python3 that a release of a distribution installs. */
@@ -75,8 +76,14 @@ struct image image_from_registry(const char *reference)
     return image;
 }
 
-struct image image_inherit(const struct image *parent)
+struct image image_inherit(struct image_reading *reading, const struct image *parent)
 {
+    reading->work += json_object_size(parent->files) + 2 * json_object_size(parent->variables) +
+                     parent->entrypoint.count + parent->cmd.count;
+    for (size_t i = 0; i < parent->cmd.count; i++)
+        reading->work += strlen(parent->cmd.items[i]) / BYTES_PER_WORK;
+    for (size_t i = 0; i < parent->entrypoint.count; i++)
+        reading->work += strlen(parent->entrypoint.items[i]) / BYTES_PER_WORK;
     struct image image = *parent;
     image.name = NULL;
     image.files = json_copy(parent->files);
@@ -114,6 +121,12 @@ void image_set_variable(struct image *image, const char *assignment, bool is_exp
     if (value && (is_exported || json_object_get(image->env, name)))
         json_object_set_nocheck(image->env, name, value);
     free(name);
+}
+
+bool image_user_is_root(const char *user)
+{
+    return text_among(user, "root 0") || text_starts_with(user, "root:") ||
+           text_starts_with(user, "0:");
 }
 
 void image_free(struct image *image)
@@ -186,10 +199,11 @@ const char *image_bytes_at(const struct image_reading *reading, const json_t *fi
     return bytes_at(reading, files, path).data;
 }
 
-char *image_text_at(const struct image_reading *reading, const json_t *files, const char *path)
+char *image_text_at(struct image_reading *reading, const json_t *files, const char *path)
 {
     struct buf bytes = bytes_at(reading, files, path);
     struct buf text = {0};
+    reading->work += bytes.len <= TEXT_LIMIT ? bytes.len / BYTES_PER_WORK : 0;
     if (bytes.data && bytes.len <= TEXT_LIMIT &&
         decode_text(bytes.data, bytes.len, DECODE_PYTHON, &text, NULL, IGNORE_ERROR))
         return buf_take(&text);

@@ -13,7 +13,7 @@ struct image {
     char *inner_root;  /* where another whole system was copied to; or NULL */
     bool is_jail;      /* pwn.red/jail */
     bool has_user;     /* its programs do not run as root */
-    bool has_owner;    /* some of its files were given to a user */
+    bool has_owner;    /* some of its files were given to a user to write */
     bool is_read_only; /* whoever the user is */
     struct strlist entrypoint;
     struct strlist cmd;
@@ -35,12 +35,14 @@ struct image_reading {
 };
 
 /* An image that is made from another stage's. */
-struct image image_inherit(const struct image *parent);
+struct image image_inherit(struct image_reading *reading, const struct image *parent);
 /* One that a registry has under this reference, such as "python:3.12-slim". */
 struct image image_from_registry(const char *reference);
 /* Makes a folder of it the root, as chroot does. */
 void image_enter(struct image *image, const char *folder);
 void image_set_variable(struct image *image, const char *assignment, bool is_exported);
+/* Takes "user" or "user:group". */
+bool image_user_is_root(const char *user);
 void image_free(struct image *image);
 
 /* Tells the user of the line that is being read. */
@@ -56,5 +58,5 @@ bool image_work_is_used_up(const struct image_reading *reading);
 const char *image_bytes_at(const struct image_reading *reading, const json_t *files,
                            const char *path);
 /* The same, decoded. NULL too if it is no text, or too long for a script. The caller frees it. */
-char *image_text_at(const struct image_reading *reading, const json_t *files, const char *path);
+char *image_text_at(struct image_reading *reading, const json_t *files, const char *path);
 void image_reading_free(struct image_reading *reading);

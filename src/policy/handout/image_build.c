@@ -66,7 +66,7 @@ static void read_from(struct builder *self, const char *text)
     shell_split(text, self->before.variables, &words);
     const char *base = words.count ? words.items[0] : "";
     const struct image *parent = find_stage(self, base, self->stage_count);
-    struct image image = parent ? image_inherit(parent) : image_from_registry(base);
+    struct image image = parent ? image_inherit(self->reading, parent) : image_from_registry(base);
     image.name = words.count > 2 ? xstrdup(words.items[2]) : NULL;
     *ARRAY_PUSH(self->stages, self->stage_count) = image;
     strlist_free(&words);
@@ -135,8 +135,7 @@ static void read_workdir(struct builder *self, const char *text)
 static void read_user(struct builder *self, const char *text)
 {
     char *user = expanded(self, text);
-    user[strcspn(user, ":")] = '\0';
-    current(self)->has_user = !text_among(user, "root 0");
+    current(self)->has_user = !image_user_is_root(user);
     free(user);
 }
 
@@ -158,7 +157,7 @@ static void read_run(struct builder *self, const char *text)
     shell.variables = json_copy(image->variables);
     shell.env = json_copy(image->env);
     shell.workdir = xstrdup(image->workdir);
-    self->reading->work += json_object_size(image->variables);
+    self->reading->work += 2 * json_object_size(image->variables);
     image_script_apply(self->reading, &shell, buf_text(&script));
     image->python = shell.python;
     image->has_owner = shell.has_owner;
@@ -271,7 +270,8 @@ static void read_copy(struct builder *self, const char *text)
     } else if (!read_list(text, words)) {
         shell_split(text, image->variables, words);
     }
-    image->has_owner |= flag_value(self, "--chown=") != NULL;
+    image->has_owner |=
+        flag_value(self, "--chown=") && !image_user_is_root(flag_value(self, "--chown="));
     char *path = words->count ? image_path(image->workdir, words->items[words->count - 1]) : NULL;
     if (command.document && words->count == 1 && !text_ends_with(words->items[0], "/"))
         image_file_put(image->files, path, IMAGE_WRITTEN, command.document);
@@ -339,8 +339,6 @@ bool image_build(struct image_reading *reading, const char *dockerfile, json_t *
     struct docker_line line;
     while (image_may_go_on(reading, NULL) && dockerfile_next(&file, &line)) {
         read_line(&self, &line);
-        if (strcmp(line.keyword, "FROM") == 0)
-            image_may_go_on(reading, current(&self)->files);
         docker_line_free(&line);
     }
     reading->line = 0;

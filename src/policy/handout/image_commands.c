@@ -32,7 +32,8 @@ static char *path_of(const struct step *self, size_t operand)
 static struct strlist matches_of(const struct step *self, size_t operand)
 {
     char *pattern = path_of(self, operand);
-    struct strlist paths = image_may_go_on(self->reading, self->image->files)
+    const json_t *searched = strpbrk(pattern, "*?[") ? self->image->files : NULL;
+    struct strlist paths = image_may_go_on(self->reading, searched)
                                ? image_files_match(self->image->files, pattern)
                                : (struct strlist){0};
     free(pattern);
@@ -61,12 +62,20 @@ static bool apply_make(const struct step *self)
     return true;
 }
 
+/* Only a folder takes a look at all the files. */
+static bool may_touch(const struct step *self, const char *path)
+{
+    const json_t *files = self->image->files;
+    return image_may_go_on(self->reading,
+                           image_file_at(files, path).kind == IMAGE_FOLDER ? files : NULL);
+}
+
 static bool apply_rm(const struct step *self)
 {
     json_t *files = self->image->files;
     for (size_t i = 0; i < self->operands.count; i++) {
         struct strlist paths = matches_of(self, i);
-        for (size_t j = 0; j < paths.count && image_may_go_on(self->reading, files); j++)
+        for (size_t j = 0; j < paths.count && may_touch(self, paths.items[j]); j++)
             image_files_remove(files, paths.items[j]);
         strlist_free(&paths);
     }
@@ -90,7 +99,7 @@ static bool apply_copy(const struct step *self)
         struct strlist paths = matches_of(self, i);
         known = known && (paths.count > 0 || program_is_python(source) ||
                           text_starts_with(source, "/usr/share/zoneinfo"));
-        for (size_t j = 0; j < paths.count && image_may_go_on(self->reading, files); j++)
+        for (size_t j = 0; j < paths.count && may_touch(self, paths.items[j]); j++)
             image_files_copy(files, paths.items[j], files, destination, count > 2, style);
         strlist_free(&paths);
     }
@@ -160,13 +169,15 @@ static bool apply_chmod(const struct step *self)
 {
     for (size_t i = 1; i < self->operands.count; i++)
         image_check_mode(self->reading, self->operands.items[0], self->operands.items[i]);
+    self->image->has_owner |=
+        self->operands.count > 0 && text_ends_with(self->operands.items[0], "777");
     return true;
 }
 
 static bool apply_chown(const struct step *self)
 {
-    self->image->has_owner |=
-        self->operands.count > 0 && !text_starts_with(self->operands.items[0], "root");
+    if (self->operands.count > 0)
+        self->image->has_owner |= !image_user_is_root(self->operands.items[0]);
     return true;
 }
 
@@ -293,7 +304,7 @@ void image_command_remark(struct image_reading *reading, const struct shell_comm
 }
 
 /* The text that the command would give to another shell; or NULL. The caller frees it. */
-static char *inner_script(const struct image_reading *reading, const struct image *image,
+static char *inner_script(struct image_reading *reading, const struct image *image,
                           const struct shell_command *command)
 {
     const struct strlist *words = &command->words;
@@ -318,7 +329,6 @@ static void apply_script(struct image_reading *reading, struct image *image, con
 {
     struct shell_reader reader = {.at = text};
     struct shell_command command;
-    reading->work += strlen(text) / KIB;
     while (image_may_go_on(reading, NULL) && shell_next(&reader, image->variables, &command)) {
         char *inner = depth < NESTING_LIMIT ? inner_script(reading, image, &command) : NULL;
         if (inner) {

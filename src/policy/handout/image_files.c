@@ -91,6 +91,10 @@ struct strlist image_files_match(const json_t *files, const char *pattern)
 
 void image_files_remove(json_t *files, const char *path)
 {
+    if (image_file_at(files, path).kind != IMAGE_FOLDER) {
+        json_object_del(files, path);
+        return;
+    }
     for (void *at = json_object_iter(files), *next; at; at = next) {
         next = json_object_iter_next(files, at);
         if (path_is_within(json_object_iter_key(at), path))
@@ -119,10 +123,8 @@ void image_files_copy(json_t *from, const char *source, json_t *to, const char *
     into = (into || image_file_at(to, destination).kind == IMAGE_FOLDER) &&
            !(is_folder && style == COPY_CONTENTS);
     char *place = image_path(destination, into ? basename(source) : ".");
-    if (style == COPY_MOVE && is_folder)
+    if (style == COPY_MOVE)
         image_files_remove(from, source);
-    else if (style == COPY_MOVE)
-        json_object_del(from, source);
     if (entry)
         put_entry(to, place, entry);
     for (void *at = json_object_iter(under); at; at = json_object_iter_next(under, at)) {

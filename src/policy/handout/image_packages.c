@@ -58,7 +58,9 @@ static void read_requirements(struct image_reading *reading, const struct image 
                               const char *folder, const char *name, int depth)
 {
     char *path = image_path(folder, name);
-    char *text = depth < INCLUSION_LIMIT ? image_text_at(reading, image->files, path) : NULL;
+    char *text = depth < INCLUSION_LIMIT && image_may_go_on(reading, NULL)
+                     ? image_text_at(reading, image->files, path)
+                     : NULL;
     if (text)
         strlist_add_new(&reading->consulted, path);
     else

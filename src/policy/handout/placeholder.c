@@ -46,6 +46,15 @@ bool placeholder_is_flag(const char *text)
     return *end == '}' && end[-1] != '{' && !end[1 + strspn(end + 1, " \t\r\n")];
 }
 
+bool placeholder_is_in_variable(const char *name, const char *value)
+{
+    static const char *const signs[] = {"flag", "secret", "ctf", NULL};
+    if (placeholder_is_flag(value))
+        return has_any(name, signs) || has_any(value, signs);
+    return placeholder_names_a_variable(name) && *value != '/' && !text_ends_with(value, ".txt") &&
+           !text_among(value, "0 1 true false True False");
+}
+
 /* The name that the literal is assigned to, or is the key's value for; or "". The caller frees it.
  */
 static char *name_before(const char *source, const char *literal)
@@ -141,4 +150,25 @@ char *placeholder_in_script(const char *source, bool only_named)
         free(value);
     }
     return best;
+}
+
+char *placeholder_in_settings(const char *name, const char *text)
+{
+    const char *dot = strrchr(name, '.');
+    if (!dot || !text_among(dot, ".env .json .toml .ini .cfg .conf"))
+        return NULL;
+    char *found = placeholder_in_script(text, true);
+    for (const char *sign = text; !found && (sign = strchr(sign, '=')); sign++) {
+        const char *start = sign + 1 + strspn(sign + 1, " \t");
+        size_t len = 0;
+        while (len <= DECOY_VALUE_LIMIT && !strchr("\n", start[len]))
+            len++;
+        char *value = xmemdup(start, len);
+        char *key = name_before(text, sign + 1);
+        if (placeholder_is_flag(value) && weigh(value, key) == BY_ITS_NAME)
+            found = xstrdup(value);
+        free(key);
+        free(value);
+    }
+    return found;
 }

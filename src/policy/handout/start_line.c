@@ -132,10 +132,9 @@ static struct script_outcome follow_script(struct follower *self, const char *te
 static bool follow_shell_text(struct follower *self, const char *text, const struct strlist *words,
                               size_t arguments)
 {
-    struct image before = image_inherit(self->image);
+    struct image before = image_inherit(self->reading, self->image);
     struct strlist *remarks = &self->reading->remarks;
     size_t remark_count = remarks->count;
-    image_may_go_on(self->reading, before.files);
     struct script_outcome outcome = follow_script(self, text, words, arguments);
     if (outcome.handles_input && strstr(text, "python"))
         outcome.starts_python = true;
@@ -144,10 +143,11 @@ static bool follow_shell_text(struct follower *self, const char *text, const str
         struct image after = *self->image;
         *self->image = before;
         before = after;
-        while (remarks->count > remark_count)
-            free(remarks->items[--remarks->count]);
         take_command(self, basename(words->items[0]), words, 1);
     }
+    /* Such a script is not left out in part: it is run whole, or not at all. */
+    while ((!outcome.starts_python || outcome.handles_input) && remarks->count > remark_count)
+        free(remarks->items[--remarks->count]);
     image_free(&before);
     return outcome.starts_python;
 }
@@ -161,7 +161,7 @@ static bool follow_shell(struct follower *self, const struct strlist *words)
         at += text_ends_with(words->items[at], "o");
     }
     if (at >= words->count)
-        return FAIL(self->error, "it starts a shell, and no Python");
+        return FAIL(self->error, "it starts a shell, which is not Python");
     error_set(self->error, "it starts a shell script that starts no Python");
     if (takes_text)
         return follow_shell_text(self, words->items[at], words, at + 2);
@@ -237,12 +237,12 @@ static bool follow_program(struct follower *self, const struct strlist *words)
 static bool follow(struct follower *self, const struct strlist *words)
 {
     size_t at = image_command_start(&(struct shell_command){.words = *words});
-    for (size_t i = 0; i < at; i++)
+    for (size_t i = 0; i < at && i < words->count; i++)
         if (shell_assigned_name(words->items[i]))
             image_set_variable(self->image, words->items[i], true);
-    if (at == words->count)
+    if (at >= words->count)
         return FAIL(self->error, "it starts nothing: it needs a CMD or an ENTRYPOINT");
-    if (self->depth == DEPTH_LIMIT || !image_may_go_on(self->reading, self->image->files))
+    if (self->depth == DEPTH_LIMIT || !image_may_go_on(self->reading, NULL))
         return FAIL(self->error, "its start line leads through more than %d programs", DEPTH_LIMIT);
     self->reading->work += words->count;
     self->depth++;

@@ -8,6 +8,9 @@
 #include "base/text.h"
 #include "policy/handout/shell_words.h"
 
+/* A wrapper may look through the files, which costs less than to copy them. */
+#define WALKS_PER_COPY 4
+
 struct wrapping {
     struct image_reading *reading;
     struct image *image;
@@ -290,6 +293,7 @@ bool start_unwrap(struct image_reading *reading, struct image *image, const stru
                   struct strlist *inner, bool *serves)
 {
     const char *program = basename(words->items[0]);
+    reading->work += json_object_size(image->files) / WALKS_PER_COPY;
     for (const struct wrapper *row = wrappers; row < wrappers + ARRAY_LEN(wrappers); row++) {
         if (!text_among(program, row->programs))
             continue;

@@ -25,7 +25,7 @@ void assurance_add_case(struct assurance *assurance, const struct payload *paylo
         free(error);
     }
     for (size_t i = 0; i < first->note_count; i++)
-        if (first->notes[i].kind == NOTE_CONTROL)
+        if (first->notes[i].kind == NOTE_CONTROL || first->notes[i].kind == NOTE_DEPLOYMENT)
             strlist_add_new(&assurance->warnings, first->notes[i].detail);
     if (first->uncounted)
         strlist_add_new(&assurance->warnings, "some cases make a breach that the target's \"win\" "

@@ -82,9 +82,11 @@ bool path_is_installations(const struct run *run, const char *path)
     return own;
 }
 
-/* Where a missing file is no news. */
+/* Where a missing file is no news. Any Python that is started looks for a few beside itself. */
 static bool is_familiar_place(const struct run *run, const char *path)
 {
+    if (text_among(basename(path), "pyvenv.cfg pybuilddir.txt") || text_ends_with(path, "._pth"))
+        return true;
     return path_is_within(path, run->confinement.scratch) || path_is_installations(run, path) ||
            policy_owns_path(run->server->plan->policy, path);
 }

@@ -1,9 +1,11 @@
 #include "supervisor/target/caveats.h"
 
+#include <string.h>
+
 #include "policy/target_packages.h"
 
 /* A supervisor has one policy for all of its life. */
-const char *caveats_of_packages(const struct fork_server *server)
+static const char *missing_packages(const struct fork_server *server)
 {
     static bool has_looked;
     static char *missing;
@@ -13,12 +15,28 @@ const char *caveats_of_packages(const struct fork_server *server)
     return missing;
 }
 
+const char *caveats_cure(const struct fork_server *server, const char *complaints)
+{
+    bool is_absent = strstr(complaints, "\nModuleNotFoundError: ");
+    if ((!is_absent && !strstr(complaints, "\nImportError: ")) ||
+        !server->plan->policy->rules.target->packages.count)
+        return NULL;
+    if (missing_packages(server) || is_absent)
+        return missing_packages(server);
+    return "one of its \"packages\" may be of another version here: install them in a virtual "
+           "environment, and give that one's python to --python";
+}
+
 void caveats_add(const struct fork_server *server, struct result *result)
 {
     const struct target *target = server->plan->policy->rules.target;
     if (!target)
         return;
-    const char *const caveats[] = {target->python_caveat, caveats_of_packages(server)};
+    const char *const caveats[] = {target->python_caveat, missing_packages(server),
+                                   target->remarks.count
+                                       ? "the cell is not all that the handout asks for: "
+                                         "\"gauntlet profile show --target\" says where it differs"
+                                       : NULL};
     for (size_t i = 0; i < ARRAY_LEN(caveats); i++)
         if (caveats[i])
             result_add_note(result,

@@ -4,5 +4,5 @@
 #include "supervisor/fork_server.h"
 
 void caveats_add(const struct fork_server *server, struct result *result);
-/* Names the packages that the target lacks, and how to get them; NULL if it lacks none. */
-const char *caveats_of_packages(const struct fork_server *server);
+/* What to do about the packages, if those explain what a target printed as it failed; or NULL. */
+const char *caveats_cure(const struct fork_server *server, const char *complaints);

@@ -100,10 +100,11 @@ static bool check_ending(const struct run *run, struct error *error)
 /* NULL if none suggests itself. */
 static const char *find_cure(const struct run *run)
 {
+    const char *of_packages = caveats_cure(run->server, buf_text(&run->result.err));
+    if (of_packages)
+        return of_packages;
     if (strstr(buf_text(&run->result.err), "\nModuleNotFoundError: "))
-        return caveats_of_packages(run->server)
-                   ? caveats_of_packages(run->server)
-                   : "install the module, or list it under \"files\" in the target's YAML file";
+        return "install the module, or list it under \"files\" in the target's YAML file";
     return run->server->ops->cure(run);
 }
 

@@ -14,37 +14,52 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "os/remote.h"
+#include "policy/target_mounts.h"
 #include "supervisor/cell/traceless_calls.h"
 #include "supervisor/evidence/decoy_checks.h"
+#include "supervisor/target/control.h"
 #include "supervisor/target/target_layers.h"
 
 /* Of its names and their files, which are links or the flag if no run has been there. 0 if it has a
- * folder. A new /tmp would have the present time, so this one gets that too. */
-static uint64_t renew_scratch(pid_t pid)
+ * folder that could be written. A new one would have the present time, so this one gets that too.
+ */
+static uint64_t renew_folder(const struct target *target, pid_t pid, const char *folder)
 {
-    DIR *listing = opendir(proc_file(pid, "root/tmp").text);
+    char *path = xasprintf("%s%s", proc_file(pid, "root").text, folder);
+    DIR *listing = opendir(path);
+    free(path);
     uint64_t digest = listing && futimens(dirfd(listing), NULL) == 0;
     for (const struct dirent *entry; digest && (entry = readdir(listing));) {
         if (text_among(entry->d_name, ". .."))
             continue;
         digest = digest_bytes(digest, &entry->d_ino, sizeof entry->d_ino);
-        digest = entry->d_type == DT_DIR
+        path = xasprintf("%s/%s", folder, entry->d_name);
+        digest = entry->d_type == DT_DIR && !target_mounts_hold(target, path)
                      ? 0
                      : digest_bytes(digest, entry->d_name, strlen(entry->d_name));
+        free(path);
     }
     if (listing)
         closedir(listing);
     return digest;
 }
 
+static uint64_t renew_scratch(const struct run *run, pid_t pid)
+{
+    const struct target *target = run_target(run);
+    uint64_t own = target->is_writable ? renew_folder(target, pid, target->workdir) : 1;
+    uint64_t tmp = renew_folder(target, pid, "/tmp");
+    return own && tmp ? digest_bytes(tmp, &own, sizeof own) : 0;
+}
+
 void resident_note_scratch(struct run *run)
 {
-    run->target.scratch = renew_scratch(run->child.pid);
+    run->target.scratch = renew_scratch(run, run->child.pid);
 }
 
 static bool scratch_is_as_new(const struct run *run, pid_t pid)
 {
-    return run->target.scratch && renew_scratch(pid) == run->target.scratch;
+    return run->target.scratch && renew_scratch(run, pid) == run->target.scratch;
 }
 
 /* Forks would share its position in a file, and what lies in a pipe. */

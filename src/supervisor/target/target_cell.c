@@ -52,14 +52,14 @@ static bool place_copy(const struct target *target, const struct target_file *fi
     return ok;
 }
 
-/* Each run mounts the flag on its places, and makes those under /tmp itself. */
+/* Each run mounts the flag on its places, and makes those in folders that it can write itself. */
 static bool make_flag_places(const struct target *target, struct error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < target->flag_files.count; i++) {
         const char *place = target->flag_files.items[i];
         char *path = path_in_root(target, place, false);
-        ok = path_is_within(place, "/tmp") || new_root_make_file(path, 0644, "") ||
+        ok = target_lets_write(target, place) || new_root_make_file(path, 0644, "") ||
              FAIL_ERRNO(error, "cannot put the flag at %s", place);
         free(path);
     }
