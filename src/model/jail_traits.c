@@ -23,7 +23,7 @@ static const struct {
     {TRAIT_OPENS, "open read_text read_bytes FileIO"},
     {TRAIT_STARTS, STARTERS},
     {TRAIT_EXECUTES, "eval exec FunctionType runsource runcode"},
-    {TRAIT_INTERPRETS, "load loads format format_map render communicate " STARTERS},
+    {TRAIT_INTERPRETS, "load loads format format_map render communicate open " STARTERS},
 };
 
 static bool is_called(const struct statement *statement, size_t at)

@@ -16,7 +16,7 @@ enum jail_trait {
      * file has sinks, since a library beside it may evaluate all sorts of things. */
     TRAIT_EXECUTES = 1 << 7,   /* as Python code */
     TRAIT_EVALUATES = 1 << 8,  /* through a library's evaluator, which may refuse it */
-    TRAIT_INTERPRETS = 1 << 9, /* as a pickle, a format string or a command */
+    TRAIT_INTERPRETS = 1 << 9, /* as a pickle, a format string, a file or a command */
 };
 
 #define TRAITS_OF_SINKS (TRAIT_EXECUTES | TRAIT_EVALUATES | TRAIT_INTERPRETS)

@@ -161,6 +161,13 @@ JAILS = {
             eval(s)
         threading.Thread(target=serve).start()
         """, {"1": "allowed", "a": "filter 4"}),
+    "it opens a file that the input names": ("""
+        name = input()
+        if "flag" in name:
+            print("no")
+        else:
+            print(len(open(name).read()))
+        """, {"flag.txt": "filter 2", "/dev/null": "allowed", "/etc/passwd": "read"}),
     "it decodes first": ("""
         import base64
         exec(base64.b64decode(input()))

@@ -167,11 +167,12 @@ static unsigned sinks_avoided(const struct trail_view *view, const struct statem
     if (!view_entered(view, head))
         return view_latest(view, head->end, chain_end, TRAITS_OF_SINKS) ? 0
                                                                         : body & TRAITS_OF_SINKS;
-    if ((body & TRAIT_EXECUTES) || collects_input(head))
+    bool is_loop = statement_starts_with(head, "while");
+    if ((body & (is_loop ? TRAIT_EXECUTES : TRAITS_OF_SINKS)) || collects_input(head))
         return 0;
-    const struct statement *end = statement_starts_with(head, "while") ? end_of_file(head->outline)
-                                  : body & TRAIT_JUMPS                 ? end_of_jump(head)
-                                                                       : chain_end;
+    const struct statement *end = is_loop              ? end_of_file(head->outline)
+                                  : body & TRAIT_JUMPS ? end_of_jump(head)
+                                                       : chain_end;
     return traits_between(head->end, end > chain_end ? end : chain_end) & TRAITS_OF_SINKS & ~body;
 }
 
