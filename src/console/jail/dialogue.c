@@ -48,7 +48,7 @@ static void hang_up(struct dialogue *self)
     read_output(self, STDOUT_FILENO);
     run_pipes_close(self->pipes.near);
     run_pipes_close(self->pipes.far);
-    peel_free(&self->run.coming);
+    result_free(&self->run.coming.steps[0]);
     self->run.job = NULL;
     self->run.version++;
 }

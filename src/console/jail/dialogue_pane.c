@@ -83,9 +83,11 @@ static void refresh_end(struct screen *screen, struct area area, bool has_prompt
 
 static const char *state_of(const struct dialogue *dialogue)
 {
+    bool lines_wait = dialogue->input.echoed < dialogue->input.bytes.len;
     return !dialogue->exists                ? "Type a line for the jail, or press ^R to start it."
            : !dialogue->run.job             ? "Type a line, or press ^R, to start again."
            : !dialogue->run.peel.step_count ? "Starting..."
+           : lines_wait                     ? "Your next lines wait until it reads on."
                                             : "";
 }
 
