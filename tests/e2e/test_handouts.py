@@ -199,7 +199,7 @@ def test_without_a_dockerfile_the_one_obvious_script_is_the_jail(tmp_path):
     assert breaches(result) == ["leak"]
     error = complaint("--target", folder(tmp_path / "b", {**files, "other.py": "input()"}))
     assert "several scripts could be the jail: chal.py, other.py." in error
-    foreign = folder(tmp_path / "c", {"a.js": ""})
+    foreign = folder(tmp_path / "c", {"a.js": "", "solve.py": ""})
     assert "neither a Dockerfile nor a Python" in complaint("--target", foreign)
     two = folder(tmp_path / "d", {**under("one"), **under("two")})
     assert "several Dockerfiles: one/Dockerfile, two/Dockerfile" in complaint("--target", two)

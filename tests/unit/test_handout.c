@@ -98,7 +98,7 @@ static void the_python_is_told_from_the_image(void **state)
 static void files_are_where_they_are_copied(void **state)
 {
     CHECK_EACH(
-        {APP "COPY lib/ lib\nADD [\"lib\", \"/opt/other\"]\nRUN rm run.sh" START,
+        {APP "COPY lib/ lib\nARG D=other\nADD [\"lib\", \"/opt/$D\"]\nRUN rm run.sh" START,
          "{'files': ['jail.py', 'lib'], 'place': {'/opt/other': 'lib'}}"},
         {APP "COPY lib/*.py /etc\nRUN cp -r /etc/a.py b.py && mv run.sh /srv" START,
          "{'place': {'b.py': 'lib/a.py', '/etc/a.py': 'lib/a.py', '/srv/run.sh': 'run.sh'}}"},
@@ -185,7 +185,8 @@ static void what_is_not_understood_is_said(void **state)
         {APP "CMD ./run.sh", NULL, "more than 16 programs", "./run.sh"},
         {APP "RUN sh run.sh" START, NULL, "more steps than", "sh run.sh; sh run.sh; sh run.sh; sh run.sh\n"
          "sh run.sh; sh run.sh; sh run.sh; sh run.sh; sh run.sh; sh run.sh; sh run.sh; sh run.sh"},
-        {APP, NULL, "needs a CMD"},
+        {APP, PLAIN, "has no CMD, so jail.py is taken"},
+        {"FROM python", NULL, "needs a CMD"},
         {"# nothing", NULL, "no FROM"});
 }
 /* clang-format on */

@@ -87,9 +87,12 @@ static bool set_variable(const char *name, const char *value)
 static bool add_variable(const struct target *target, const char *assignment)
 {
     char *name = xmemdup(assignment, strcspn(assignment, "="));
-    const char *value = assignment + strlen(name) + 1;
+    const char *sites = strcmp(name, "PYTHONPATH") == 0 ? getenv(name) : NULL;
+    char *value =
+        xasprintf("%s%s%s", assignment + strlen(name) + 1, sites ? ":" : "", sites ? sites : "");
     bool ok = strlist_has(&target->flag_variables, name) ||
               (setenv(name, value, true) == 0 && set_variable(name, value));
+    free(value);
     free(name);
     return ok;
 }

@@ -34,12 +34,32 @@ static void attempt_free(struct attempt *attempt)
     jail_start_free(&attempt->start);
 }
 
+/* The start line may be in a file that is not handed out. */
+static void guess_start(struct image_reading *reading, struct image *image)
+{
+    bool has_start = image->is_jail || image->entrypoint.count || image->cmd.count;
+    const char *name = has_start ? NULL : lone_script_find(reading->handout, IGNORE_ERROR);
+    struct strlist paths = name ? image_files_list(image->files) : (struct strlist){0};
+    for (size_t i = 0; i < paths.count && !image->cmd.count; i++) {
+        struct image_file file = image_file_at(image->files, paths.items[i]);
+        if (file.kind != IMAGE_COPIED || strcmp(file.text, name) != 0)
+            continue;
+        image_remark(reading, "%s has no CMD, so %s is taken for the jail", reading->file, name);
+        strlist_add(&image->cmd, "python");
+        strlist_add(&image->cmd, paths.items[i]);
+    }
+    strlist_free(&paths);
+}
+
 static void read_in_context(struct attempt *self, const char *text, json_t *all, const char *folder)
 {
     json_t *context = build_context_at(&self->reading, all, folder);
-    self->ok = image_build(&self->reading, text, context, &self->image, &self->error) &&
-               (start_line_follow(&self->reading, &self->image, &self->start, &self->error) ||
-                FAIL_PREFIX(&self->error, "%s starts no Python jail", self->reading.file));
+    self->ok = image_build(&self->reading, text, context, &self->image, &self->error);
+    if (self->ok)
+        guess_start(&self->reading, &self->image);
+    self->ok =
+        self->ok && (start_line_follow(&self->reading, &self->image, &self->start, &self->error) ||
+                     FAIL_PREFIX(&self->error, "%s starts no Python jail", self->reading.file));
     if (image_work_is_used_up(&self->reading))
         self->ok =
             FAIL(&self->error, "%s has more steps than Gauntlet follows: write a target file",

@@ -269,6 +269,12 @@ static void read_copy(struct builder *self, const char *text)
         shell_next(&(struct shell_reader){.at = text}, image->variables, &command);
     } else if (!read_list(text, words)) {
         shell_split(text, image->variables, words);
+    } else {
+        for (size_t i = 0; i < words->count && image_may_go_on(self->reading, NULL); i++) {
+            char *word = shell_expand_document(words->items[i], image->variables);
+            xreplace(&words->items[i], word);
+            free(word);
+        }
     }
     image->has_owner |=
         flag_value(self, "--chown=") && !image_user_is_root(flag_value(self, "--chown="));

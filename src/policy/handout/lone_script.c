@@ -130,8 +130,13 @@ const char *lone_script_find(const struct target_files *handout, struct error *e
     keep(&all, is_not_imported);
     keep(&all, reads_input);
     const char *name = all.count == 1 ? all.items[0]->name : NULL;
-    if (!name)
+    if (!name) {
         fail_among(&all, error);
+    } else if (!is_no_solution(all.items[0], &all) && !reads_input(all.items[0], &all)) {
+        error_set(error, "it has neither a Dockerfile nor a Python jail: %s looks like a solution",
+                  name);
+        name = NULL;
+    }
     free(all.items);
     return name;
 }
