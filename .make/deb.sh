@@ -26,8 +26,8 @@ mkdir "$root/DEBIAN"
 echo 'Source: gauntlet' >"$work/debian/control"
 # shellcheck disable=SC2086 # a list of words
 libraries=$(cd "$work" && dpkg-shlibdeps -O $programs)
-# That leaves out libmicrohttpd and libarchive, which are loaded when needed, and the interpreter that
-# targets run in. The observer needs no library that gauntlet-python does not.
+# That leaves out libmicrohttpd and libarchive, which are loaded when needed, and the interpreter
+# that targets run in. The observer needs no library that gauntlet-python does not.
 python=python$(sed -n 's/^PYTHON_VERSION := //p' "$build/package/config.mk")
 architecture=$(dpkg --print-architecture)
 cat >"$root/DEBIAN/control" <<EOF

@@ -9,8 +9,8 @@ libraries=usr/lib/aarch64-linux-gnu
 .make/packages.sh roots machines cross
 tests/hosts/unpack-debian.sh "$root" arm64 busybox-static linux-image-arm64 base-files dash bash \
     coreutils procps libc6-dev python3-dev libseccomp-dev libyaml-dev libjansson-dev \
-    libpcre2-dev libncurses-dev libedit-dev libmicrohttpd-dev libcmark-dev libarchive-dev libcmocka-dev \
-    python3-numpy python3-pandas python3-scipy tzdata python3-matplotlib python3-sympy \
+    libpcre2-dev libncurses-dev libedit-dev libmicrohttpd-dev libcmark-dev libarchive-dev \
+    libcmocka-dev python3-numpy python3-pandas python3-scipy tzdata python3-matplotlib python3-sympy \
     python3-jinja2 python3-pytest python3-yaml python3-seccomp python3-restrictedpython \
     python3-asteval python3-simpleeval
 
