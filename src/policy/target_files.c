@@ -30,6 +30,21 @@ const struct target_file *target_files_find(const struct target_files *files, co
     return place ? &files->items[json_integer_value(place)] : NULL;
 }
 
+const char *target_files_known_as(const struct target_files *files, const char *name)
+{
+    const struct target_file *file = target_files_find(files, name);
+    return file && file->origin ? file->origin : name;
+}
+
+const struct target_file *target_files_find_known(const struct target_files *files,
+                                                  const char *known_as)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (files->items[i].origin && strcmp(files->items[i].origin, known_as) == 0)
+            return &files->items[i];
+    return target_files_find(files, known_as);
+}
+
 bool target_files_too_many(struct error *error)
 {
     return FAIL(error, "more files than the limit of %d", TARGET_FILE_LIMIT);
@@ -63,6 +78,7 @@ bool target_files_put(struct target_files *files, const char *name, const struct
         slot->name = xstrdup(name);
     }
     files->bytes += file->bytes.len - slot->bytes.len;
+    xreplace(&slot->origin, file->origin);
     slot->mode = file->mode;
     slot->modified = file->modified;
     buf_truncate(&slot->bytes, 0);
@@ -159,6 +175,7 @@ void target_files_free(struct target_files *files)
 {
     for (size_t i = 0; i < files->count; i++) {
         free(files->items[i].name);
+        free(files->items[i].origin);
         buf_free(&files->items[i].bytes);
     }
     free(files->items);

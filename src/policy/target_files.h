@@ -16,8 +16,9 @@
 #define TARGET_PATH_LIMIT 512
 
 struct target_file {
-    char *name;  /* see policy/target_paths.h */
-    mode_t mode; /* S_IFDIR or S_IFREG, and its permissions in the cell */
+    char *name;   /* see policy/target_paths.h */
+    char *origin; /* its name where the user has it, if it is placed under another; or NULL */
+    mode_t mode;  /* S_IFDIR or S_IFREG, and its permissions in the cell */
     struct timespec modified;
     struct buf bytes;
 };
@@ -46,6 +47,10 @@ bool target_files_too_large(const char *name, struct error *error);
 mode_t target_file_mode(mode_t mode);
 /* NULL if there is none of that name. */
 const struct target_file *target_files_find(const struct target_files *files, const char *name);
+/* The name by which the user knows the file of that name; and the reverse, or NULL. */
+const char *target_files_known_as(const struct target_files *files, const char *name);
+const struct target_file *target_files_find_known(const struct target_files *files,
+                                                  const char *known_as);
 
 /* Of the names and contents. */
 uint64_t target_files_digest(const struct target_files *files);

@@ -36,11 +36,13 @@ static bool put(struct target *target, const char *place, const struct target_fi
                 struct error *error)
 {
     char *name = target_store_name(target, place);
+    struct target_file placed = *file;
+    placed.origin = name && file->name && strcmp(name, file->name) != 0 ? file->name : NULL;
     bool is_folder_itself = name && text_among(*name ? name : "/", "/");
     bool ok = !name || (is_folder_itself && !S_ISDIR(file->mode))
                   ? FAIL(error, "\"%s\" is no place: name a file, without \"..\"", place)
                   : is_folder_itself || target_files_find(&target->files, name) ||
-                        target_files_put(&target->files, name, file, error);
+                        target_files_put(&target->files, name, &placed, error);
     free(name);
     return ok;
 }

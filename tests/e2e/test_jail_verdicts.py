@@ -7,9 +7,10 @@ import textwrap
 
 import pytest
 
+from cases import write
 from harness import GAUNTLET, breaches, denials, gauntlet, run
 from pythons import python_of
-from targets import chain, script
+from targets import WORD_FILTER, chain, script
 
 pytestmark = [pytest.mark.full_cell, pytest.mark.independent_of("landlock", "cell")]
 
@@ -402,3 +403,10 @@ def test_lines_that_are_piped_together_reach_a_shell(tmp_path, after_prompt):
         prompt = jail.stdout.read(1) if after_prompt else b""
         said, _ = jail.communicate(f"{SHELL}\necho inside\n".encode(), timeout=60)
     assert prompt + said == b">inside\n"
+
+
+def test_a_file_that_is_deployed_under_another_name_keeps_the_players(tmp_path):
+    write(tmp_path, {"main": WORD_FILTER,
+                     "jail.yaml": "script: run\nworkdir: /app\nplace: {run: main.py}\n"})
+    event, = run("open", "--target", tmp_path / "jail.yaml")["events"]
+    assert event["file"] == "main.py" and "at main.py:2: " in event["detail"]

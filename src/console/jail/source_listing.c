@@ -75,7 +75,10 @@ const char *source_file_of(const struct session *session, const struct event *ev
     if (event->script_line <= 0)
         return NULL;
     const struct target_file *file =
-        event->script_file ? find_file(session, event->script_file) : NULL;
+        event->script_file && defence_of(session->setup.policy)->brings_files
+            ? target_files_find_known(&session->setup.policy->rules.target->files,
+                                      event->script_file)
+            : NULL;
     return event->script_file ? (file ? file->name : NULL) : source_main_file(session);
 }
 

@@ -36,6 +36,11 @@ static struct trail_view read_trail(struct run *run, pid_t tid)
     return view;
 }
 
+static const char *file_of(const struct run *run, const struct statement *statement)
+{
+    return target_files_known_as(&run_target(run)->files, statement->outline->name);
+}
+
 /* Takes `what`. */
 static void add_refusal(struct run *run, struct event event, char *what,
                         const struct statement *test)
@@ -43,10 +48,10 @@ static void add_refusal(struct run *run, struct event event, char *what,
     struct buf detail = {0};
     buf_puts(&detail, what);
     if (test) {
-        buf_printf(&detail, ", at %s:%d: ", test->outline->name, test->first_line);
+        buf_printf(&detail, ", at %s:%d: ", file_of(run, test), test->first_line);
         statement_quote(&detail, test, SOURCE_SHOWN);
         event.script_line = test->first_line;
-        event.script_file = test->outline->name;
+        event.script_file = (char *)file_of(run, test);
     }
     event.detail = detail.data;
     result_add_event(&run->result, &event);
@@ -162,7 +167,7 @@ static void add_syntax_error(struct run *run)
     error->text[TRAIL_TEXT_LIMIT - 1] = '\0';
     free(result->syntax_error.message);
     result->syntax_error.message = at ? xasprintf("the script cannot parse its input, at %s:%d: %s",
-                                                  at->outline->name, at->first_line, error->text)
+                                                  file_of(run, at), at->first_line, error->text)
                                       : xstrdup(error->text);
     int first = turns->unparsed_line ? turns->unparsed_line : 1 + run->target.turn.lines_left_out;
     bool has_line = error->line > 0 && error->line < (int)FILE_INPUT_LIMIT;
@@ -175,7 +180,7 @@ static void note_starving(struct run *run, const struct statement *at)
     struct buf detail = {0};
     buf_puts(&detail, "the input ended while the script was asking for more");
     if (at)
-        buf_printf(&detail, ", at %s:%d", at->outline->name, at->first_line);
+        buf_printf(&detail, ", at %s:%d", file_of(run, at), at->first_line);
     buf_puts(&detail, ", and none of it was executed");
     result_add_note(&run->result, &(struct note){.kind = NOTE_UNATTRIBUTED, .detail = detail.data});
     buf_free(&detail);
