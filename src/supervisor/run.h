@@ -19,7 +19,8 @@ struct run_child {
     uint64_t input_address;
 };
 
-/* What run_start was asked for. It does not change until the next start. */
+/* What run_start was asked for. It does not change until the next start, except that a piped
+ * run's source grows with what it reads. */
 struct run_order {
     char *source;
     size_t source_size; /* it may hold NUL */

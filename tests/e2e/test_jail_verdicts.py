@@ -410,3 +410,17 @@ def test_a_file_that_is_deployed_under_another_name_keeps_the_players(tmp_path):
                      "jail.yaml": "script: run\nworkdir: /app\nplace: {run: main.py}\n"})
     event, = run("open", "--target", tmp_path / "jail.yaml")["events"]
     assert event["file"] == "main.py" and "at main.py:2: " in event["detail"]
+
+
+def test_a_secret_that_is_piped_in_and_echoed_has_not_leaked(tmp_path):
+    target = script(tmp_path, "KEY = 'open sesame'\nprint(eval(input()))\n", "secret: open sesame")
+    statuses = [gauntlet("play", "--pipe", *target, stdin=text).returncode
+                for text in ["'open sesame'\n", "KEY\n"]]
+    assert statuses == [0, 3]
+
+
+def test_a_case_that_spells_bytes_out_is_minimized_as_those_bytes(tmp_path):
+    target = script(tmp_path, "s = input()\nassert s[0] == '\\r'\nexec(s)\n")
+    spelled = f"# ---\n# title: T\n# escaped: true\n# ---\n\\r{FLAG}\nunread\n"
+    shorter = gauntlet("minimize", *target, "-", stdin=spelled).stdout
+    assert "unread" not in shorter and "leak" in breaches(run(shorter, *target))

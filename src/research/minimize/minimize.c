@@ -217,10 +217,12 @@ static void fill_batch(struct minimize_job *self)
          self->cursor++) {
         const struct edit *edit = &self->edits.items[self->cursor];
         char *text = edit->count ? edit_apply(&self->edits, &self->made, edit) : NULL;
-        struct snippet snippet = {.text = text,
-                                  .len = text ? strlen(text) : 0,
-                                  .input = json_incref(self->original.input)};
-        if (text && snippet.len < self->best->snippet.len && !has_failed(self, text)) {
+        struct snippet snippet = {0};
+        /* As it would be read again, since its header may say that it spells bytes out. */
+        bool is_read = text && snippet_from_text(&snippet, text, strlen(text), IGNORE_ERROR);
+        snippet.input = json_incref(self->original.input);
+        if (is_read && !snippet.problem && snippet.len < self->best->snippet.len &&
+            !has_failed(self, text)) {
             self->batch_edits[self->batch_size] = self->cursor;
             job_then(&self->job,
                      candidate_start(self->job.engine, &self->plan, &snippet, self->timeout,
@@ -228,6 +230,7 @@ static void fill_batch(struct minimize_job *self)
                      on_candidate);
         }
         snippet_free(&snippet);
+        free(text);
     }
     self->running = self->batch_size;
 }

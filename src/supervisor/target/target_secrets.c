@@ -55,6 +55,12 @@ void target_secrets_plant(struct run *run, const char *source, size_t len)
     run->output.sought[SECRET_FLAG].value = run->output.secrets.of[SECRET_FLAG];
     run->output.sought[SECRET_LITERAL].value =
         target->secret ? run->output.secrets.of[SECRET_LITERAL] : NULL;
+    target_secrets_note_input(run, source, len);
+}
+
+void target_secrets_note_input(struct run *run, const char *source, size_t len)
+{
+    const struct target *target = run_target(run);
     for (enum secret secret = 0; secret < SECRET_COUNT; secret++) {
         bool could_be_known = secret == SECRET_LITERAL || target->flag_text;
         if (could_be_known && secret_count_in(&run->output.sought[secret], source, len))

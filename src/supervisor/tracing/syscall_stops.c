@@ -190,8 +190,10 @@ static void check_effects(struct run *run, struct task *task, enum call_role rol
 static void call_ended(struct run *run, struct task *task, int64_t result)
 {
     redirect_undo(task);
-    if (call_reads_input(run, task))
+    if (call_reads_input(run, task)) {
+        input_lines_note_result(run, task, result);
         return;
+    }
     target_layers_note_result(run, task, result);
     enum call_role role = call_info(task->call.number)->role;
     resource_use_account(run, task, result);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "os/remote.h"
+#include "supervisor/target/target_secrets.h"
 #include "supervisor/tracing/registers.h"
 
 /* The size of every buffer is a multiple of this. */
@@ -14,6 +15,8 @@
 /* Each line costs two stops. After so many, the rest of a snippet goes out in whole buffers. */
 #define LINE_LIMIT 5000
 
+enum { READ_BUFFER = 1, READ_COUNT };
+
 bool call_reads_input(const struct run *run, const struct task *task)
 {
     return task->call.number == SYS_read && (int)task->call.args[0] == STDIN_FILENO &&
@@ -22,6 +25,8 @@ bool call_reads_input(const struct run *run, const struct task *task)
 
 size_t input_lines_position(const struct run *run)
 {
+    if (run->child.is_piped)
+        return run->ordered.source_size;
     off_t position = lseek(run->child.stdin_reader, 0, SEEK_CUR);
     return position > 0 ? (size_t)position : 0;
 }
@@ -77,18 +82,35 @@ static uint64_t length_of_line(const struct run *run, const struct task *task, u
 
 bool input_lines_admit(struct run *run, struct task *task)
 {
-    enum { COUNT = 2 };
-    uint64_t wanted = task->call.args[COUNT];
+    uint64_t wanted = task->call.args[READ_COUNT];
     task->is_jails_own = false;
     if (run->server->ops->note_read)
         run->server->ops->note_read(run, task);
     if (wanted % BUFFER_UNIT || run->target.turn.lines_cut >= LINE_LIMIT)
-        return false;
+        return run->child.is_piped;
     uint64_t len = length_of_line(run, task, wanted);
     if (!len || len >= wanted || !has_the_snippet(run, task) || reads_directly(run, task))
-        return false;
+        return run->child.is_piped;
     run->target.turn.lines_cut += !run->child.is_piped;
-    task->replaced[COUNT] = wanted;
-    registers_set_argument(task->tid, COUNT, len, false);
+    task->replaced[READ_COUNT] = wanted;
+    registers_set_argument(task->tid, READ_COUNT, len, false);
     return true;
+}
+
+void input_lines_note_result(struct run *run, const struct task *task, int64_t result)
+{
+    struct run_order *ordered = &run->ordered;
+    size_t before = ordered->source_size;
+    if (!run->child.is_piped || result <= 0 || (uint64_t)result > FILE_INPUT_LIMIT - before ||
+        !has_the_snippet(run, task))
+        return;
+    ordered->source = xrealloc(ordered->source, before + (size_t)result + 1);
+    if (remote_read(task->tid, task->call.args[READ_BUFFER], ordered->source + before,
+                    (size_t)result))
+        ordered->source_size += (size_t)result;
+    ordered->source[ordered->source_size] = '\0';
+    /* A secret may have come in several reads. */
+    size_t from = before > DECOY_VALUE_LIMIT ? before - DECOY_VALUE_LIMIT : 0;
+    if (result > 1 || ordered->source[before] == '\n')
+        target_secrets_note_input(run, ordered->source + from, ordered->source_size - from);
 }

@@ -10,7 +10,9 @@
 /* Whether the task is stopped at a read of a standard input, under a defence whose snippet is one.
  */
 bool call_reads_input(const struct run *run, const struct task *task);
-/* For such a call. True if it was changed, and redirect_undo must follow its end. */
+/* For such a call. True if its end must be awaited, for redirect_undo and for the next function. */
 bool input_lines_admit(struct run *run, struct task *task);
+/* What a piped run reads becomes its source, as far as that has room. */
+void input_lines_note_result(struct run *run, const struct task *task, int64_t result);
 /* Where the next read will start. */
 size_t input_lines_position(const struct run *run);

@@ -114,7 +114,7 @@ void jail_turns_note_read(struct run *run, const struct task *task)
     }
     turns->has_read = true;
     turns->since = tick;
-    turns->position = run->child.is_piped ? 0 : input_lines_position(run);
+    turns->position = input_lines_position(run);
 }
 
 static void add_hook_event(struct run *run, const struct task *task, const struct trail_view *view,
