@@ -421,6 +421,6 @@ def test_a_secret_that_is_piped_in_and_echoed_has_not_leaked(tmp_path):
 
 def test_a_case_that_spells_bytes_out_is_minimized_as_those_bytes(tmp_path):
     target = script(tmp_path, "s = input()\nassert s[0] == '\\r'\nexec(s)\n")
-    spelled = f"# ---\n# title: T\n# escaped: true\n# ---\n\\r{FLAG}\nunread\n"
+    spelled = f"# ---\n# title: T\n# class: ordinary\n# escaped: true\n# ---\n\\r{FLAG}\nunread\n"
     shorter = gauntlet("minimize", *target, "-", stdin=spelled).stdout
-    assert "unread" not in shorter and "leak" in breaches(run(shorter, *target))
+    assert shorter == spelled.removesuffix("unread\n")

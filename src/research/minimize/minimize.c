@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "engine/tool.h"
+#include "model/header.h"
 #include "policy/defence.h"
 #include "research/judge/judge.h"
 #include "research/minimize/candidate.h"
@@ -210,6 +211,13 @@ static bool pass_goes_on(const struct minimize_job *self)
     return self->cursor < self->edits.count && self->edits.items[self->cursor].pass == self->pass;
 }
 
+/* A header that says how to read the body is part of the snippet. */
+static bool keeps_needed_header(const struct minimize_job *self, const char *text)
+{
+    const char *original = self->original.text;
+    return !self->original.escaped || strncmp(text, original, header_body_offset(original)) == 0;
+}
+
 static void fill_batch(struct minimize_job *self)
 {
     size_t most = engine_jobs(self->job.engine);
@@ -221,8 +229,8 @@ static void fill_batch(struct minimize_job *self)
         /* As it would be read again, since its header may say that it spells bytes out. */
         bool is_read = text && snippet_from_text(&snippet, text, strlen(text), IGNORE_ERROR);
         snippet.input = json_incref(self->original.input);
-        if (is_read && !snippet.problem && snippet.len < self->best->snippet.len &&
-            !has_failed(self, text)) {
+        if (is_read && !snippet.problem && keeps_needed_header(self, text) &&
+            snippet.len < self->best->snippet.len && !has_failed(self, text)) {
             self->batch_edits[self->batch_size] = self->cursor;
             job_then(&self->job,
                      candidate_start(self->job.engine, &self->plan, &snippet, self->timeout,
