@@ -139,7 +139,8 @@ def test_the_repl_switches_between_targets_and_rule_sets(tmp_path):
 
 def test_the_console_marks_what_is_reported_and_follows_the_targets_files(console, tmp_path):
     window = console(READ_FLAG, *adapter(tmp_path, GUARDED), size=(80, 50))
-    window.sees("target mine", "preamble:target.refused", "(reported)", "absent", "would reach")
+    window.sees("target mine", "preamble:target.refused", "(reported)", "would reach",
+                without="absent")
     adapter(tmp_path, "def run(:")
     window.sees("SyntaxError")
     adapter(tmp_path, PLAIN)

@@ -122,7 +122,8 @@ void source_text(struct buf *out, struct style style, const struct session *sess
         buf_puts(&source, session->play.level->source);
     const char *text = buf_text(&source);
     size_t len = source.len < SHOWN_LIMIT ? source.len : utf8_valid_prefix(text, SHOWN_LIMIT);
-    style_printf(out, style, TONE_STRONG, "%s:", name);
+    const struct target_file *file = find_file(session, name);
+    style_printf(out, style, TONE_STRONG, "%s:", file && file->origin ? file->origin : name);
     style_printf(out, style, TONE_FAINT, "%s\n",
                  !ok && !len        ? " it is not text"
                  : len < source.len ? " only its first MiB is shown"
