@@ -44,6 +44,7 @@ struct trail_exception {
 
 struct script_trail {
     uint32_t tick;
+    uint32_t slots_used;      /* none of `visits` from this one on has been written */
     uint32_t first_execution; /* of code made from text */
     uint32_t latest_execution;
     bool took_global; /* a pickle has asked for a function or a class */

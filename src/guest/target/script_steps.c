@@ -56,6 +56,8 @@ static struct trail_visit *visit(PyFrameObject *frame)
 {
     struct trail_place place = place_of(frame);
     struct trail_visit *slot = place.line ? &trail->visits[trail_slot(place)] : NULL;
+    if (slot && trail->slots_used <= trail_slot(place))
+        trail->slots_used = trail_slot(place) + 1;
     if (slot && (slot->place.line != place.line || slot->place.file != place.file))
         *slot = (struct trail_visit){.place = place, .first = trail->tick + 1};
     return slot;

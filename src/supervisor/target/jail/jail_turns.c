@@ -23,9 +23,12 @@ static bool is_followed(const struct run *run, const struct task *task)
 static struct trail_view read_trail(struct run *run, pid_t tid)
 {
     static struct script_trail trail;
-    if (!remote_read(tid, run->child.input_address + offsetof(struct run_input, trail), &trail,
-                     sizeof trail))
-        memset(&trail, 0, sizeof trail);
+    uint64_t address = run->child.input_address + offsetof(struct run_input, trail);
+    const size_t head = offsetof(struct script_trail, visits);
+    /* To read a page that the script has not touched would cost a fault. */
+    memset(&trail, 0, sizeof trail);
+    if (remote_read(tid, address, &trail, head) && trail.slots_used <= TRAIL_SLOTS)
+        remote_read(tid, address + head, trail.visits, trail.slots_used * sizeof *trail.visits);
     trail.hook_event[TRAIL_TEXT_LIMIT - 1] = '\0';
     struct trail_view view = {.trail = &trail, .since = run->target.turn.jail.since};
     view.outlines[0] = jail_outline(run, run_target(run)->entry);
