@@ -89,6 +89,8 @@ static void the_python_is_told_from_the_image(void **state)
         {"ARG V=3.10.4\nFROM --platform=amd64 docker.io/library/python:${V}-alpine@sha256:12\n"
          "COPY jail.py ." START, "{'deployed_python': '3.10.4', 'workdir': '/'}"},
         {"FROM python@sha256:12\nCOPY jail.py ." START, "{'deployed_python': 'unknown'}"},
+        {"FROM python@sha256:12\n# Python 3.10.12 on linux\nCOPY jail.py ." START, "{'deployed_python': '3.10.12'}", "Dockerfile:2: only this comment"},
+        {"# Python 2.7 is too old\n" APP START, "{'deployed_python': '3.12'}"},
         {"FROM python:3-slim\nCOPY jail.py ." START, "{'deployed_python': 'unknown'}"},
         {"FROM pypy:3.10\nCOPY jail.py ." START, "{'deployed_python': 'pypy3.10'}"},
         {"FROM ubuntu:22.04\nCOPY jail.py ." START, "{'deployed_python': '3.10'}"},

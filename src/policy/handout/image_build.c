@@ -1,5 +1,6 @@
 #include "policy/handout/image_build.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -9,6 +10,7 @@
 #include "policy/handout/dockerfile.h"
 #include "policy/handout/image_commands.h"
 #include "policy/handout/placeholder.h"
+#include "policy/python_choice.h"
 
 #define BLANKS " \t"
 
@@ -337,6 +339,25 @@ static void read_line(struct builder *self, const struct docker_line *line)
         instructions[row].read(self, text);
 }
 
+/* An author who names an image by its digest may note its version, as in "# Python 3.10.12". */
+static void take_python_from_comment(struct image_reading *reading, const char *dockerfile,
+                                     struct image *image)
+{
+    for (const char *line = dockerfile; !image->python && *line; line += *line == '\n') {
+        char version[16];
+        char *text = xmemdup(line, strcspn(line, "\n"));
+        reading->line++;
+        if (sscanf(text, " # %*1[Pp]ython%*1[ :]%15[0-9.]", version) == 1 && strchr(version, '.') &&
+            python_is_version(version)) {
+            image->python = xstrdup(version);
+            image_remark(reading, "only this comment says which Python the image has: %s", version);
+        }
+        line += strlen(text);
+        free(text);
+    }
+    reading->line = 0;
+}
+
 bool image_build(struct image_reading *reading, const char *dockerfile, json_t *context,
                  struct image *image, struct error *error)
 {
@@ -349,6 +370,7 @@ bool image_build(struct image_reading *reading, const char *dockerfile, json_t *
     }
     reading->line = 0;
     *image = self.stage_count ? self.stages[self.stage_count - 1] : (struct image){0};
+    take_python_from_comment(reading, dockerfile, image);
     for (size_t i = 0; i + 1 < self.stage_count; i++)
         image_free(&self.stages[i]);
     free(self.stages);
