@@ -148,10 +148,10 @@ JAILS = {
     "a console of the library's": ("""
         import code
         class Console(code.InteractiveConsole):
-            def runsource(self, source, *rest):
+            def runsource(self, source, *rest, **more):
                 if "import" in source:
                     return False
-                return super().runsource(source, *rest)
+                return super().runsource(source, *rest, **more)
         Console().interact()
         """, {"1": "allowed", "1\nimport os": "filter 4 on 2", "if 1:\n  2\n": "allowed"}),
     "a thread has the filter": ("""
@@ -299,7 +299,8 @@ def test_each_input_gets_its_verdict(tmp_path, name):
 @pytest.mark.parametrize("version", ["3.10", "3.13", "3.15"])
 @pytest.mark.parametrize("name", ["a variable carries the finding", "a visitor and assertions",
                                   "a loop that goes on", "a guarded pickle", "a hook that exits",
-                                  "a hook that raises", "it does things by itself"])
+                                  "a hook that raises", "it does things by itself",
+                                  "a console of the library's"])
 def test_other_pythons_give_the_same(tmp_path, name, version):
     check(tmp_path, name, "--python", python_of(version))
 
