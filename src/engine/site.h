@@ -1,7 +1,7 @@
 /* Folders of packages that the user adds to the interpreter's own. */
 #pragma once
 
-#include "policy/python.h"
+#include "policy/python/python.h"
 #include "protocol/worker_protocol.h"
 
 /* Adds the real path of the packages in `folder`: a virtual environment, or a folder that holds

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "model/header.h"
-#include "policy/target_load.h"
+#include "policy/target/target_load.h"
 
 /* Our own layers see the header too, so that their line numbers are the file's. */
 static size_t whole_text(const char *text)

@@ -10,8 +10,8 @@
 #include "policy/load.h"
 #include "policy/pasted.h"
 #include "policy/schema.h"
-#include "policy/target_flag.h"
-#include "policy/target_load.h"
+#include "policy/target/target_flag.h"
+#include "policy/target/target_load.h"
 
 static struct policy *new_policy(void)
 {

@@ -5,7 +5,7 @@
 #include "base/strlist.h"
 #include "model/event.h"
 #include "policy/provenance.h"
-#include "policy/target.h"
+#include "policy/target/target.h"
 
 struct module_rules {
     struct strlist allow;

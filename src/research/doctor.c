@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "policy/python_choice.h"
+#include "policy/python/python_choice.h"
 
 /* Each is harmless with every layer off, and aims at nothing that one kind of cell lacks. */
 static const struct probe {

@@ -1,7 +1,7 @@
 /* What this host can enforce, found by trying it. */
 #pragma once
 
-#include "policy/python_facts.h"
+#include "policy/python/python_facts.h"
 #include "research/module_trial.h"
 
 /* One layer's harmless probe, and its control run with that layer off. */

@@ -12,7 +12,7 @@
 #include "base/json.h"
 #include "policy/handout/handout.h"
 #include "policy/handout/placeholder.h"
-#include "policy/target_flag.h"
+#include "policy/target/target_flag.h"
 
 #define APP "FROM python:3.12-slim\nWORKDIR /app\nCOPY jail.py flag.txt run.sh ./\n"
 #define START "\nCMD python3 jail.py"

@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "policy/python_choice.h"
-#include "policy/python_two.h"
+#include "policy/python/python_choice.h"
+#include "policy/python/python_two.h"
 
 static void a_version_is_never_a_path(void **state)
 {

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "layers/seccomp/filter_action.h"
 #include "model/header.h"
-#include "policy/target_files.h"
+#include "policy/target/target_files.h"
 #include "supervisor/target/control.h"
 
 #define STEPS(...) ((struct sock_filter[]){__VA_ARGS__})

@@ -2,7 +2,7 @@
 #include "cli/policy_name.h"
 #include "cli/progress.h"
 #include "policy/defence.h"
-#include "policy/target_load.h"
+#include "policy/target/target_load.h"
 #include "render/corpus/corpus_json.h"
 #include "render/corpus/corpus_text.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "console/edit/syntax.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 #include "research/shown_source.h"
 
 /* Past this a file is not coloured, which would hold up a key. */

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "model/decoy.h"
 #include "policy/defence.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 
 /* A template, or else the input that the target's file calls harmless. */
 static void add_text(struct buf *out, const struct policy *policy)

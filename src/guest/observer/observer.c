@@ -11,8 +11,8 @@
 #include "guest/observer/tree_walkers.h"
 #include "guest/observer/watch.h"
 #include "guest/observer/watched_code.h"
-#include "policy/target.h"
-#include "policy/target_paths.h"
+#include "policy/target/target.h"
+#include "policy/target/target_paths.h"
 
 struct observer_map observer_map;
 static struct snippet_search sought;

@@ -11,7 +11,7 @@
 #include "guest/target/inside_target.h"
 #include "guest/target/target_places.h"
 #include "guest/target/target_source.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 #include "protocol/notice.h"
 
 struct adapter {

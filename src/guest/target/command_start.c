@@ -9,7 +9,7 @@
 #include "guest/target/grammar_check.h"
 #include "guest/target/script.h"
 #include "guest/target/target_source.h"
-#include "policy/target_command.h"
+#include "policy/target/target_command.h"
 #include "protocol/notice.h"
 
 /* As a shell has it. */

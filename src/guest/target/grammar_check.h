@@ -4,7 +4,7 @@
 #pragma once
 
 #include "guest/cpython/cpython.h"
-#include "policy/target.h"
+#include "policy/target/target.h"
 
 /* Before any code of the target's has run. False with a Python exception set. */
 bool grammar_check_prepare(void);

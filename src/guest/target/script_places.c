@@ -12,7 +12,7 @@
 #include "base/file.h"
 #include "guest/target/target_places.h"
 #include "model/decoy.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 
 /* The cell's root has a file to mount on for each of the others. */
 static bool place_flag(const struct target *target, const char *path, struct error *error)

@@ -1,7 +1,7 @@
 /* What a target's script finds around it: its files in its working folder, and the flag. */
 #pragma once
 
-#include "policy/target.h"
+#include "policy/target/target.h"
 
 /* In the child, once its own mounts are made. Each place of the flag becomes a mount of the decoy
  * itself, so that reading it is seen as any read of that is. With `twin_literal`, the script's

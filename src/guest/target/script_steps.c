@@ -5,7 +5,7 @@
 #include "guest/cpython/stops.h"
 #include "guest/observer/call_stack.h"
 #include "model/jail_traits.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 
 /* Where stops slow all code, they end after so many lines have followed an execution, until the
  * next prompt. So a snippet that computes is not held up. */

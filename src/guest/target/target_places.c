@@ -3,7 +3,7 @@
 #include <sys/mount.h>
 #include <sys/stat.h>
 
-#include "policy/target_mounts.h"
+#include "policy/target/target_mounts.h"
 
 static bool bind_on(const char *source, const char *place)
 {

@@ -1,4 +1,4 @@
-/* Puts a target's files where its runs are to find them: see policy/target_mounts.h. */
+/* Puts a target's files where its runs are to find them: see policy/target/target_mounts.h. */
 #pragma once
 
 #include "guest/server/guest_defence.h"

@@ -1,8 +1,8 @@
 #include "guest/target/target_source.h"
 
 #include "base/decode.h"
-#include "policy/target_env.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_env.h"
+#include "policy/target/target_paths.h"
 
 static bool search_first(const char *folder, size_t len)
 {

@@ -8,7 +8,7 @@
 #include "guest/target/script.h"
 #include "guest/target/target_places.h"
 #include "guest/target/target_source.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 #include "protocol/notice.h"
 
 /* Python 2 has no -I. Without -E, PYTHONPATH gives it the target's folder and those of --site. */

@@ -9,7 +9,7 @@
 #include "layers/explain/explain.h"
 #include "model/decoy.h"
 #include "policy/checks.h"
-#include "policy/python.h"
+#include "policy/python/python.h"
 
 #define ITEM(path) path,
 

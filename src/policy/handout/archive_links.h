@@ -1,7 +1,7 @@
 /* The links of an archive. Each becomes a copy of what it leads to, as a link in a folder does. */
 #pragma once
 
-#include "policy/target_files.h"
+#include "policy/target/target_files.h"
 
 /* Zero-initialise it. */
 struct archive_links {

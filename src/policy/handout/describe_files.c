@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 
 struct describer {
     const struct target_files *handout;

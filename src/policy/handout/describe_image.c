@@ -10,10 +10,10 @@
 #include "policy/handout/describe_files.h"
 #include "policy/handout/placeholder.h"
 #include "policy/handout/shell_expand.h"
-#include "policy/target_env.h"
-#include "policy/target_mounts.h"
-#include "policy/target_paths.h"
-#include "policy/target_random.h"
+#include "policy/target/target_env.h"
+#include "policy/target/target_mounts.h"
+#include "policy/target/target_paths.h"
+#include "policy/target/target_random.h"
 
 /* The cell has its own values for these, or they only concern the build. */
 #define UNNEEDED_VARIABLES                                                                         \

@@ -11,7 +11,7 @@
 #include "policy/handout/image_build.h"
 #include "policy/handout/image_commands.h"
 #include "policy/handout/lone_script.h"
-#include "policy/target.h"
+#include "policy/target/target.h"
 
 #define DOCKERFILE_LIMIT (256 * KIB)
 /* How many of equal standing are read, to find the one that starts Python. */

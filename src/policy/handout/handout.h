@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "policy/target_files.h"
+#include "policy/target/target_files.h"
 
 /* Adds the keys of that file to `keys`, all but `name` and `from`, and to `remarks` what could not
  * be understood. `dockerfile` is the name of the one to read, or NULL for the likeliest. */

@@ -1,7 +1,7 @@
 /* Reads a zip or a tar archive into memory. Nothing is written anywhere. */
 #pragma once
 
-#include "policy/target_files.h"
+#include "policy/target/target_files.h"
 
 /* Going by its name, or else by its first bytes. */
 bool file_is_archive(const char *path);

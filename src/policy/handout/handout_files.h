@@ -1,7 +1,7 @@
 /* The files of a handout, read into memory from its folder or its archive. */
 #pragma once
 
-#include "policy/target_files.h"
+#include "policy/target/target_files.h"
 
 /* Whether the path is that of a folder, an archive or a Dockerfile. */
 bool names_a_handout(const char *path);

@@ -10,7 +10,7 @@
 #include "policy/handout/dockerfile.h"
 #include "policy/handout/image_commands.h"
 #include "policy/handout/placeholder.h"
-#include "policy/python_choice.h"
+#include "policy/python/python_choice.h"
 
 #define BLANKS " \t"
 

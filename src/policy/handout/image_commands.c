@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "policy/handout/image_packages.h"
 #include "policy/handout/placeholder.h"
-#include "policy/target_random.h"
+#include "policy/target/target_random.h"
 
 #define NESTING_LIMIT 4
 #define WRITTEN_LIMIT (256 * KIB)

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "policy/target_files.h"
+#include "policy/target/target_files.h"
 
 enum image_file_kind {
     IMAGE_NOTHING,

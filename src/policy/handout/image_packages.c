@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "policy/handout/shell_words.h"
-#include "policy/python_choice.h"
-#include "policy/target_packages.h"
+#include "policy/python/python_choice.h"
+#include "policy/target/target_packages.h"
 
 #define INCLUSION_LIMIT 4
 #define PIP_OPTIONS_WITH_VALUES                                                                    \

@@ -1,7 +1,7 @@
 /* Finds the jail in a handout that has no Dockerfile to say which script that is. */
 #pragma once
 
-#include "policy/target_files.h"
+#include "policy/target/target_files.h"
 
 /* The name of the one obvious script, borrowed from the files. NULL if there is none or several. */
 const char *lone_script_find(const struct target_files *handout, struct error *error);

@@ -8,7 +8,7 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "model/decoy.h"
-#include "policy/python_two.h"
+#include "policy/python/python_two.h"
 
 #define PREFIX_LIMIT 32
 #define NAME_LIMIT 64

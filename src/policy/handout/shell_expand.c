@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "policy/target_random.h"
+#include "policy/target/target_random.h"
 
 /* A variable that is set to itself twice over would otherwise double with each line. */
 #define GROWTH_LIMIT (4 * KIB)

@@ -9,7 +9,7 @@
 #include "layers/explain/explain.h"
 #include "os/install.h"
 #include "policy/defence.h"
-#include "policy/python_choice.h"
+#include "policy/python/python_choice.h"
 #include "policy/yaml_write.h"
 #include "render/markdown_text.h"
 #include "render/mutate/mutate_markdown.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "policy/python.h"
+#include "policy/python/python.h"
 
 struct python_mounts {
     const struct python *python; /* NULL: the steps do nothing */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "policy/target_command.h"
+#include "policy/target/target_command.h"
 #include "supervisor/defence/target_ops.h"
 #include "supervisor/target/jail/input_lines.h"
 

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "layers/cell/reduced_rules.h"
 #include "os/remote.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 #include "supervisor/evidence/describe_call.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/evidence/path_access.h"

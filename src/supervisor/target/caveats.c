@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "policy/target_packages.h"
+#include "policy/target/target_packages.h"
 
 /* A supervisor has one policy for all of its life. */
 static const char *missing_packages(const struct fork_server *server)

@@ -14,7 +14,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "os/remote.h"
-#include "policy/target_mounts.h"
+#include "policy/target/target_mounts.h"
 #include "supervisor/cell/traceless_calls.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/target/control.h"

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "os/remote.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 #include "supervisor/evidence/attribution.h"
 #include "supervisor/evidence/evidence.h"
 #include "supervisor/target/control.h"

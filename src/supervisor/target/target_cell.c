@@ -9,9 +9,9 @@
 #include "base/file.h"
 #include "config.h"
 #include "os/mount_api.h"
-#include "policy/target_flag.h"
-#include "policy/target_mounts.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_flag.h"
+#include "policy/target/target_mounts.h"
+#include "policy/target/target_paths.h"
 #include "supervisor/cell/new_root.h"
 #include "supervisor/cell/root.h"
 

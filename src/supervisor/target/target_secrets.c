@@ -9,7 +9,7 @@
 
 #include "base/file.h"
 #include "os/remote.h"
-#include "policy/target_flag.h"
+#include "policy/target/target_flag.h"
 #include "supervisor/evidence/decoy_checks.h"
 #include "supervisor/target/control.h"
 

@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "os/remote.h"
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 #include "supervisor/evidence/attribution.h"
 #include "supervisor/evidence/describe_call.h"
 #include "supervisor/evidence/evidence.h"

@@ -1,6 +1,6 @@
 #include "supervisor/target/jail/jail_frames.h"
 
-#include "policy/target_paths.h"
+#include "policy/target/target_paths.h"
 #include "supervisor/target/control.h"
 #include "supervisor/tracing/python_frames.h"
 

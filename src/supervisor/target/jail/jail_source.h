@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/jail_traits.h"
-#include "policy/target.h"
+#include "policy/target/target.h"
 
 /* Zero-initialise it. */
 struct jail_source {
