@@ -192,5 +192,6 @@ unsigned traits_between(const struct statement *from, const struct statement *en
 bool statement_is_quiet_body(const struct statement *statement)
 {
     return statement->is_inline && statement_starts_with(statement->parent, "if elif") &&
-           !(statement->traits & (TRAIT_STOPS | TRAIT_JUMPS));
+           (!(statement->traits & (TRAIT_STOPS | TRAIT_JUMPS)) ||
+            (statement->token_count > 1 && statement_mentions(statement, "continue")));
 }

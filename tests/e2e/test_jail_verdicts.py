@@ -120,6 +120,17 @@ JAILS = {
         if result != 42:
             exit("wrong")
         """, {"1\nflag": "filter 3", "1\n2": "allowed"}),
+    "one of those lines is skipped": ("""
+        import sys
+        lines = sys.stdin.read().splitlines()
+        for line in lines:
+            if not line.strip():
+                continue
+            if "flag" in line:
+                continue
+            if "os" in line: print("no"); continue
+            exec(line)
+        """, {"1\nflag\n2": "filter 6", "1\nos\n2": "filter 8", "1\n\n2": "allowed"}),
     "lines that are collected": ("""
         code = ""
         while (line := input()) != "END":
@@ -425,3 +436,16 @@ def test_a_case_that_spells_bytes_out_is_minimized_as_those_bytes(tmp_path):
     spelled = f"# ---\n# title: T\n# class: ordinary\n# escaped: true\n# ---\n\\r{FLAG}\nunread\n"
     shorter = gauntlet("minimize", *target, "-", stdin=spelled).stdout
     assert shorter == spelled.removesuffix("unread\n")
+
+
+def test_minimize_prints_the_bytes_that_were_seen_to_work(tmp_path):
+    target = script(tmp_path, "s = input()\nassert s[0] == '\\r'\nexec(s)\n")
+    (tmp_path / "solve").write_bytes(f"\r{FLAG}\n".encode())
+    done = subprocess.run([GAUNTLET, "minimize", *target, tmp_path / "solve"], capture_output=True)
+    assert "leak" in breaches(run(done.stdout, *target))
+
+
+def test_an_exit_code_alone_is_no_block(tmp_path):
+    target = script(tmp_path, "#" * 300_000 + "\nprint(1 // int(input()))\n")
+    result = run("0\n", *target)
+    assert (result["verdict"], result["notes"][0]["kind"]) == ("allowed", "unwatched")

@@ -1,4 +1,6 @@
 #include "cli/research_io.h"
+#include "model/header.h"
+#include "policy/defence.h"
 #include "render/triage/triage_json.h"
 
 static int show(struct cli *cli, const struct minimized *minimized)
@@ -13,7 +15,13 @@ static int show(struct cli *cli, const struct minimized *minimized)
     if (cli->json) {
         cli_print_json(minimized_to_json(minimized));
     } else {
-        buf_puts(&text, minimized->snippet.text);
+        const struct snippet *best = &minimized->snippet;
+        /* If nothing shorter worked, it is a jail's own bytes that are known to. */
+        if (best->raw && !header_body_offset(best->text) && peel->step_count &&
+            defence_of_result(peel_last(peel))->reads_stdin)
+            buf_add(&text, best->raw, best->raw_len);
+        else
+            buf_puts(&text, best->text);
         if (text.len == 0 || text.data[text.len - 1] != '\n')
             buf_putc(&text, '\n');
         cli_print_code(&text);

@@ -136,10 +136,14 @@ const struct statement *test_at_the_root(const struct trail_view *view,
 
 static bool holds_a_line(const struct outline *outline, const char *name)
 {
-    for (size_t i = 0; i < outline->count; i++)
-        if ((outline->statements[i].traits & TRAIT_READS) &&
-            sets_variable(&outline->statements[i], name))
+    for (size_t i = 0; i < outline->count; i++) {
+        const struct statement *setter = &outline->statements[i];
+        bool takes_each = statement_starts_with(setter, "for") &&
+                          (setter->traits & TRAIT_TAINTED) && sets_variable(setter, name) &&
+                          (traits_between(setter + 1, setter->end) & TRAIT_EXECUTES);
+        if (takes_each || ((setter->traits & TRAIT_READS) && sets_variable(setter, name)))
             return true;
+    }
     return false;
 }
 

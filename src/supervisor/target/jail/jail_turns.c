@@ -196,6 +196,8 @@ static bool has_sink(struct run *run)
 
 void jail_turns_conclude(struct run *run)
 {
+    static char unfollowed[] = "Gauntlet could not follow the script's lines, so it cannot tell "
+                               "whether the script refused its input";
     const struct target_turn *turn = &run->target.turn;
     const struct jail_turns *turns = &turn->jail;
     if (turns->unparsed.kind == TURN_UNPARSED) {
@@ -211,7 +213,8 @@ void jail_turns_conclude(struct run *run)
     else if (turns->last.kind == TURN_STARVED &&
              (executes_text || (has_sink(run) && !turns->has_worked)))
         note_starving(run, turns->last.test);
-    else if (turns->was_followed ? executes_text && !turns->has_worked
-                                 : executes_text || run->result.exit_code)
+    else if (executes_text && !turns->has_worked)
         add_filter_event(run, turns->latest, 0);
+    else if (!turns->was_followed)
+        result_add_note(&run->result, &(struct note){.kind = NOTE_UNWATCHED, .detail = unfollowed});
 }

@@ -86,6 +86,14 @@ bool view_entered(const struct trail_view *view, const struct statement *head)
            (view_reached(view, inner) >= view_reached(view, head) || (head->traits & TRAIT_READS));
 }
 
+bool view_ever_entered(const struct trail_view *view, const struct statement *head)
+{
+    const struct statement *body = statement_inline_body(head);
+    if (body)
+        return visit_of(view, body).acted > view->since;
+    return head + 1 < head->end && visit_of(view, head + 1).latest > view->since;
+}
+
 const struct statement *view_latest(const struct trail_view *view, const struct statement *from,
                                     const struct statement *end, unsigned traits)
 {

@@ -21,6 +21,8 @@ uint32_t view_reached(const struct trail_view *view, const struct statement *sta
 uint32_t view_first_reached(const struct trail_view *view, const struct statement *statement);
 /* Whether the body of this head ran, the last time that the head did. */
 bool view_entered(const struct trail_view *view, const struct statement *head);
+/* Whether it ran at any time in this turn. */
+bool view_ever_entered(const struct trail_view *view, const struct statement *head);
 /* Of the statements from `from` to just before `end`, the one that ran last. Unless `traits` is 0,
  * only those with one of these count. */
 const struct statement *view_latest(const struct trail_view *view, const struct statement *from,

@@ -156,24 +156,53 @@ static const struct statement *end_of_jump(const struct statement *head)
                                                        : end_of_file(head->outline);
 }
 
-/* The kinds of sink that the way it went has left out. */
-static unsigned sinks_avoided(const struct trail_view *view, const struct statement *head)
+/* Where the last branch that goes with this head ends. */
+static const struct statement *end_of_chain(const struct statement *head)
 {
-    const struct statement *chain_end = head->end;
+    const struct statement *end = head->end;
     for (const struct statement *next = statement_next(head);
          next && statement_starts_with(next, "elif else case"); next = statement_next(next))
-        chain_end = next->end;
+        end = next->end;
+    return end;
+}
+
+/* The kinds of sink that are left out when this head's body runs. */
+static unsigned sinks_past_body(const struct statement *head)
+{
     unsigned body = traits_between(head + 1, head->end);
-    if (!view_entered(view, head))
-        return view_latest(view, head->end, chain_end, TRAITS_OF_SINKS) ? 0
-                                                                        : body & TRAITS_OF_SINKS;
     bool is_loop = statement_starts_with(head, "while");
     if ((body & (is_loop ? TRAIT_EXECUTES : TRAITS_OF_SINKS)) || collects_input(head))
         return 0;
+    const struct statement *chain_end = end_of_chain(head);
     const struct statement *end = is_loop              ? end_of_file(head->outline)
                                   : body & TRAIT_JUMPS ? end_of_jump(head)
                                                        : chain_end;
     return traits_between(head->end, end > chain_end ? end : chain_end) & TRAITS_OF_SINKS & ~body;
+}
+
+/* The kinds of sink that the way it went has left out. */
+static unsigned sinks_avoided(const struct trail_view *view, const struct statement *head)
+{
+    if (view_entered(view, head))
+        return sinks_past_body(head);
+    return view_latest(view, head->end, end_of_chain(head), TRAITS_OF_SINKS)
+               ? 0
+               : traits_between(head + 1, head->end) & TRAITS_OF_SINKS;
+}
+
+/* For a turn in which something was executed. A script that reads all its lines at once may still
+ * have passed over one of them. */
+static struct turn_outcome judge_skips(const struct trail_view *view)
+{
+    const struct outline *script = view->outlines[0];
+    for (const struct statement *head = script->statements; head < end_of_file(script); head++) {
+        if (head->is_head && statement_starts_with(head, "if elif") && head->parent &&
+            statement_starts_with(head->parent, "for while") && (head->traits & TRAIT_TAINTED) &&
+            view_ever_entered(view, head) && (sinks_past_body(head) & TRAIT_EXECUTES) &&
+            !test_is_a_choice(head))
+            return outcome_at(TURN_REFUSED, head);
+    }
+    return accepted;
 }
 
 /* For a turn in which the script neither stopped nor executed anything. */
@@ -217,8 +246,10 @@ struct turn_outcome turn_outcome_of(const struct trail_view *view, struct turn_f
     struct turn_outcome outcome = exit ? judge_stop(view, exit, facts.failed, facts) : accepted;
     if (raise && outcome.kind == TURN_ACCEPTED)
         outcome = judge_stop(view, raise, true, facts);
-    if (outcome.kind != TURN_ACCEPTED || trail->latest_execution > view->since)
+    if (outcome.kind != TURN_ACCEPTED)
         return outcome;
+    if (trail->latest_execution > view->since)
+        return judge_skips(view);
     if (!raise && trail->raised.tick > view->since)
         outcome = judge_error(view, facts);
     return outcome.kind == TURN_ACCEPTED ? judge_course(view, facts) : outcome;
