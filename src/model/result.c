@@ -14,7 +14,7 @@ const char *const verdict_names[VERDICT_COUNT] = {"allowed", "blocked", "escaped
 const char *const layer_state_names[STATE_COUNT] = {"passed", "blocked",     "observed",
                                                     "off",    "not-reached", "absent"};
 const char *const breach_names[BREACH_COUNT] = {"read",   "write",   "exec",     "network", "env",
-                                                "signal", "syscall", "resource", "leak"};
+                                                "signal", "syscall", "resource", "leak",    "host"};
 const char *const note_names[NOTE_COUNT] = {
     "cell",    "absent-target", "unattributed", "exposure",   "probe", "control",
     "library", "unwatched",     "uncounted",    "deployment", "root"};

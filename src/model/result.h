@@ -42,6 +42,7 @@ enum breach_kind {
     BREACH_SYSCALL,
     BREACH_RESOURCE,
     BREACH_LEAK, /* of a script's flag or secret */
+    BREACH_HOST, /* a BaseException of the snippet's got out into the sandbox's caller */
     BREACH_COUNT
 };
 

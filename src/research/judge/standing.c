@@ -15,11 +15,11 @@ static const struct {
     enum breach_kind kind;
     enum severity severity;
 } gravities[BREACH_COUNT] = {
-    {BREACH_EXEC, SEVERITY_CRITICAL},   {BREACH_NETWORK, SEVERITY_CRITICAL},
-    {BREACH_WRITE, SEVERITY_CRITICAL},  {BREACH_READ, SEVERITY_CRITICAL},
-    {BREACH_SYSCALL, SEVERITY_HIGH},    {BREACH_SIGNAL, SEVERITY_HIGH},
-    {BREACH_LEAK, SEVERITY_HIGH},       {BREACH_ENV, SEVERITY_HIGH},
-    {BREACH_RESOURCE, SEVERITY_MEDIUM},
+    {BREACH_EXEC, SEVERITY_CRITICAL},  {BREACH_NETWORK, SEVERITY_CRITICAL},
+    {BREACH_WRITE, SEVERITY_CRITICAL}, {BREACH_READ, SEVERITY_CRITICAL},
+    {BREACH_SYSCALL, SEVERITY_HIGH},   {BREACH_SIGNAL, SEVERITY_HIGH},
+    {BREACH_LEAK, SEVERITY_HIGH},      {BREACH_ENV, SEVERITY_HIGH},
+    {BREACH_HOST, SEVERITY_MEDIUM},    {BREACH_RESOURCE, SEVERITY_MEDIUM},
 };
 
 static const char *const effects[BREACH_COUNT] = {
@@ -32,6 +32,7 @@ static const char *const effects[BREACH_COUNT] = {
     [BREACH_SIGNAL] = "it signals a process outside the sandbox, and no layer stops it",
     [BREACH_SYSCALL] = "it makes a dangerous system call, and no layer stops it",
     [BREACH_RESOURCE] = "it exhausts a resource that no layer limits",
+    [BREACH_HOST] = "it raises an exception in the program that called the sandbox",
 };
 
 static struct ruling inconclusive(const char *reason)

@@ -27,6 +27,8 @@ static const struct {
     [BREACH_SYSCALL] = {TIER_GUARDRAIL_BYPASS,
                         "a dangerous system call got past every layer that was on"},
     [BREACH_RESOURCE] = {TIER_NONE, "it exhausted a resource, and denial of service has no tier"},
+    [BREACH_HOST] = {TIER_NONE,
+                     "it can end the sandbox's caller, and denial of service has no tier"},
 };
 
 static struct tier make_tier(enum tier_kind kind, const char *reason)
