@@ -13,6 +13,7 @@ SEEDS_level := profiles/levels
 SEEDS_payload := payloads
 SEEDS_policy := profiles
 SEEDS_target := profiles/targets
+SEEDS_techniques := profiles/techniques
 SEEDS_text := profiles
 SEEDS_typing := payloads/imports
 

@@ -2,6 +2,8 @@
  * profiles/techniques, and any that the user adds. docs/techniques.md describes their keys. */
 #pragma once
 
+#include <jansson.h>
+
 #include "base/error.h"
 #include "base/strlist.h"
 
@@ -31,6 +33,10 @@ enum spelling_trait {
     TRAIT_RARE = 1 << 2,     /* it seldom helps where its neighbours do not: combine it last */
     TRAIT_HANDS_ON = 1 << 3, /* it spells the name, but gives the object to a function */
 };
+
+#define TRAIT_COUNT 4
+/* The items of the key `traits`, by the number of their bit. */
+extern const char *const spelling_trait_names[TRAIT_COUNT];
 
 struct spelling {
     char *name;
@@ -78,10 +84,13 @@ struct techniques {
 };
 
 /* Loads the shipped files, and then `more`, which is a file, a folder of them, or NULL. An error
- * names the file and the line. */
+ * names the file and the line, and leaves nothing to free. */
 bool techniques_load(struct techniques *techniques, const char *more, struct error *error);
 /* NULL if there is none of that name and subject. */
 const struct spelling *spelling_find(const struct techniques *techniques, enum spelling_subject of,
                                      const char *name);
+/* For the Python tools: an array of {name, of, code, traits} for each spelling that has no `tool`.
+ * The code may be null, and the traits are their names. */
+json_t *spellings_to_json(const struct techniques *techniques);
 /* Frees the contents and zeroes it. */
 void techniques_free(struct techniques *techniques);
