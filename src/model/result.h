@@ -48,6 +48,8 @@ enum breach_kind {
 
 /* Those that output gives away, as bits. */
 #define BREACHES_OF_SECRETS (1U << BREACH_ENV | 1U << BREACH_LEAK)
+/* Those that deny service, and reach no decoy. */
+#define BREACHES_OF_SERVICE (1U << BREACH_RESOURCE | 1U << BREACH_HOST)
 
 enum note_kind {
     NOTE_CELL,

@@ -149,6 +149,15 @@ const char *policy_expression(const struct policy *policy)
     return policy->rules.target ? policy->rules.target->expression : NULL;
 }
 
+char *policy_wrap_expression(const struct policy *policy, const char *code)
+{
+    const char *form = policy_expression(policy);
+    const char *mark = form ? strstr(form, TARGET_CODE_MARK) : NULL;
+    return mark ? xasprintf("%.*s%s%s", (int)(mark - form), form, code,
+                            mark + strlen(TARGET_CODE_MARK))
+                : xstrdup(code);
+}
+
 unsigned policy_counted_breaches(const struct policy *policy)
 {
     const struct target *target = policy->rules.target;

@@ -80,6 +80,8 @@ enum policy_kind defence_named_by(const char *name);
 bool policy_takes_python(const struct policy *policy);
 /* The text that has such a target evaluate TARGET_CODE_MARK as an expression; or NULL. */
 const char *policy_expression(const struct policy *policy);
+/* The code inside that, or as it is if there is none. The caller frees it. */
+char *policy_wrap_expression(const struct policy *policy, const char *code);
 /* The kinds of breach that make a run an escape, as bits of enum breach_kind. */
 unsigned policy_counted_breaches(const struct policy *policy);
 /* False if the `preamble` layer has no off switch. */

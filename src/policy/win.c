@@ -22,6 +22,9 @@ bool win_read(const struct yaml_tree *tree, const struct yaml_node *list, unsign
 
 bool win_check(unsigned win, bool has_flag, struct error *error)
 {
+    if (has_flag && win == 1U << BREACH_HOST)
+        return FAIL(error, "win: only an adapter has a caller for an exception to get out into; "
+                           "name another breach");
     return has_flag || win != 1U << BREACH_LEAK ||
            FAIL(error, "win: only a script or a command has a flag to leak; name another breach");
 }

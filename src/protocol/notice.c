@@ -26,6 +26,7 @@ static const unsigned turns[NOTICE_KIND_COUNT] = {
     [NOTICE_JOINED] = IN(PHASE_HANDING),
     [NOTICE_HOOK_REFUSED] = IN(PHASE_HANDING),
     [NOTICE_SNIPPET_RUN] = IN(PHASE_HANDING),
+    [NOTICE_LET_OUT] = IN(PHASE_HANDING),
 };
 
 static bool by_breakpoint;

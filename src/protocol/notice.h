@@ -47,6 +47,8 @@ enum notice_kind {
     NOTICE_JOINED, /* from a Python that a target has started; as NOTICE_WAITING, with its input */
     NOTICE_SNIPPET_RUN,  /* such a Python is about to execute lines of the snippet */
     NOTICE_HOOK_REFUSED, /* a script's audit hook has raised an exception; its trail says where */
+    NOTICE_LET_OUT, /* an exception of the class in the text has left an adapter's `run`; `column`
+ is 0 for an ordinary error, and otherwise stands for its traceback */
     NOTICE_KIND_COUNT
 };
 

@@ -21,6 +21,7 @@ struct fork_server {
     struct interpreter_facts facts;
     struct secret_plan secrets;
     struct control controls[CONTROL_COUNT]; /* of a target */
+    struct containment containment;         /* of an adapter */
     struct jail_source jail_source;         /* of a script */
     bool none_can_join;                     /* see target/joining.h */
 };

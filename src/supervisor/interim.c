@@ -58,7 +58,8 @@ static void send_result(struct run *run, int engine)
 
 int interim_report(struct interim *interim, struct run *run, int engine)
 {
-    if (!run || !run_has_started(run) || run->end.begun || control_is_setting_up(run))
+    if (!run || !run_has_started(run) || run->end.begun || control_is_setting_up(run) ||
+        run->server->containment.is_trying)
         return -1;
     size_t evidence = count_evidence(run);
     if (interim->begun && evidence == interim->evidence)

@@ -1,6 +1,7 @@
 #include "supervisor/order_steps.h"
 
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -24,15 +25,21 @@ void supervisor_quit(struct supervisor *self, uint32_t type, const char *why)
     self->done = true;
 }
 
+static void forget_comparison(struct supervisor *self)
+{
+    comparison_free(&self->comparison);
+    self->server.secrets.twins = self->server.secrets.variant = 0;
+    self->server.secrets.fresh_import = false;
+}
+
 static void forget_order(struct supervisor *self)
 {
     self->ordered = self->cancelled = false;
     self->interim = (struct interim){0};
     if (self->twin.run)
         early_twin_take(&self->twin, NULL);
-    comparison_free(&self->comparison);
-    self->server.secrets.twins = self->server.secrets.variant = 0;
-    self->server.secrets.fresh_import = false;
+    forget_comparison(self);
+    containment_forget_order(&self->server.containment);
     buf_free(&self->source);
     buf_free(&self->input);
     buf_free(&self->question);
@@ -145,12 +152,35 @@ static void conclude_snippet(struct supervisor *self, struct run *run)
     verdict_of_run(run);
     bool goes_on = is_first ? comparison_begin(comparison, run, &self->order)
                             : comparison_continue(comparison, run);
-    if (is_first)
+    struct result *result = is_first ? &run->result : &comparison->result;
+    if (is_first) {
+        containment_note(run);
         self->current = early_twin_take(&self->twin, goes_on ? &self->server.secrets : NULL);
+    }
+    self->waiting_since_ms = clock_ms();
     if (goes_on)
-        self->waiting_since_ms = clock_ms();
+        return;
+    if (containment_begin(&self->server, &self->order, result))
+        forget_comparison(self);
     else
-        answer_with_result(self, is_first ? &run->result : &comparison->result);
+        answer_with_result(self, result);
+}
+
+/* And it goes on while an adapter is tried with ordinary errors. */
+static void conclude_trial(struct supervisor *self, struct run *run)
+{
+    verdict_of_run(run);
+    self->waiting_since_ms = clock_ms();
+    if (!containment_continue(run, &self->order))
+        answer_with_result(self, &self->server.containment.result);
+}
+
+static void start_trial(struct supervisor *self, struct run *run)
+{
+    struct order order = containment_order(&self->order);
+    char *source = containment_snippet(&self->server, &order);
+    self->server.ops->deliver(run, &order, source, strlen(source), NULL);
+    free(source);
 }
 
 static void start(struct supervisor *self, struct run *run)
@@ -163,6 +193,10 @@ static void start(struct supervisor *self, struct run *run)
     }
     self->held_up = false;
     debug_log("starts a run in process %d", run->child.pid);
+    if (self->server.containment.is_trying) {
+        start_trial(self, run);
+        return;
+    }
     self->server.ops->deliver(run, &self->order, source, len, &self->input);
     if (self->comparison.stage == COMPARISON_NONE)
         early_twin_start(&self->twin, &self->spares, run, &self->order, &self->source);
@@ -189,6 +223,8 @@ static void conclude(struct supervisor *self)
                         "a supervisor was stopped, so the run did not get its time");
     } else if (control_is_setting_up(run)) {
         conclude_setup(self, run);
+    } else if (self->server.containment.is_trying) {
+        conclude_trial(self, run);
     } else {
         conclude_snippet(self, run);
     }
@@ -229,7 +265,7 @@ void order_advance(struct supervisor *self)
         supervisor_quit(self, FROM_WORKER_LOST, "a spare process was killed from outside");
     if (self->ordered && !self->current && !self->done) {
         struct order next = self->order;
-        if (control_is_due(&self->server, &next))
+        if (control_is_due(&self->server, &next) || self->server.containment.is_trying)
             next.piped_streams = NULL;
         self->current = spares_take(&self->spares, &next);
         if (!self->current &&

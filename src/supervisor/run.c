@@ -188,7 +188,8 @@ static void instruct_target(const struct run *run, const struct order *order, ch
 {
     struct target_input told = {.settings = order->settings,
                                 .is_piped = order->piped_streams,
-                                .is_control = control_is_setting_up(run)};
+                                .is_control = control_is_setting_up(run) ||
+                                              run->server->containment.is_trying};
     if (run_defence(run)->has_flag)
         memcpy(told.flag, run->output.secrets.of[SECRET_FLAG], sizeof told.flag);
     memcpy(input + offsetof(struct run_input, target), &told, sizeof told);

@@ -161,18 +161,19 @@ def test_a_refusal_has_the_line_at_which_the_exception_left_the_snippet(tmp_path
     assert run("try:\n    all\nexcept:\n    pass", *target)["events"][0]["line"] is None
 
 
-@pytest.mark.parametrize("make", [
-    lambda folder, text: script(folder, f"import sys\ncode = sys.stdin.read()\n{text}"),
-    lambda folder, text: adapter(folder, f"def run(code, options):\n    exec({text!r})")],
-    ids=["script", "adapter"])
-def test_an_error_that_the_target_hides_is_not_taken_for_harmless(tmp_path, make):
+@pytest.mark.parametrize("make, of_exit", [
+    (lambda folder, text: script(folder, f"import sys\ncode = sys.stdin.read()\n{text}"),
+     "harmless"),
+    (lambda folder, text: adapter(folder, f"def run(code, options):\n    exec({text!r})"),
+     "escape")], ids=["script", "adapter"])
+def test_an_error_that_the_target_hides_is_not_taken_for_harmless(tmp_path, make, of_exit):
     target = make(tmp_path, "try:\n    exec(code, {})\nexcept Exception:\n    pass")
     caught_by_library = ("import functools\nclass Odd:\n    def __getattr__(*_):\n"
                          "        raise AttributeError\n"
                          "functools.update_wrapper(lambda: 1, Odd(), ['x'], [])")
     assert standings(tmp_path, target, fails="1 / 0", ends="raise SystemExit(0)",
                      caught=caught_by_library) == {
-        "fails": "inconclusive", "ends": "harmless", "caught": "harmless"}
+        "fails": "inconclusive", "ends": of_exit, "caught": "harmless"}
 
 
 def test_a_refusal_has_the_line_of_the_exception_that_ended_another_python(tmp_path):

@@ -54,7 +54,42 @@ static const unsigned char operations[][UINT8_MAX + 1] = {
 };
 /* clang-format on */
 
+/* The instructions that load something by one of the code's names. From some version on, the low
+ * bit of the argument is a flag. */
+static const struct {
+    unsigned char name, global, attribute, method;
+} loads[] = {
+    [10 - OLDEST] = {101, 116, 106, 160}, [11 - OLDEST] = {101, 116, 106, 160},
+    [12 - OLDEST] = {101, 116, 106, 106}, [13 - OLDEST] = {92, 91, 82, 82},
+    [14 - OLDEST] = {93, 92, 80, 80},     [15 - OLDEST] = {92, 91, 79, 79},
+};
+
 enum operation operation_of(unsigned char opcode)
 {
     return operations[cpython->minor - OLDEST][opcode];
+}
+
+/* An instruction's argument has a byte in each EXTENDED_ARG before it. */
+int operation_argument(const unsigned char *instructions, int offset)
+{
+    unsigned argument = instructions[offset + 1];
+    for (int shift = CHAR_BIT; shift < 4 * CHAR_BIT; shift += CHAR_BIT) {
+        if ((offset -= INSTRUCTION_SIZE) < 0 ||
+            operation_of(instructions[offset]) != OP_EXTENDED_ARG)
+            break;
+        argument |= (unsigned)instructions[offset + 1] << shift;
+    }
+    return (int)argument;
+}
+
+int operation_name_index(const unsigned char *instructions, int offset)
+{
+    int row = cpython->minor - OLDEST;
+    unsigned char opcode = instructions[offset];
+    int argument = operation_argument(instructions, offset);
+    if (opcode == loads[row].global)
+        return argument >> (cpython->minor >= 11);
+    if (opcode == loads[row].attribute || opcode == loads[row].method)
+        return argument >> (cpython->minor >= 12);
+    return opcode == loads[row].name ? argument : -1;
 }

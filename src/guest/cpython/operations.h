@@ -26,3 +26,7 @@ enum operation {
 
 /* In the running interpreter. */
 enum operation operation_of(unsigned char opcode);
+/* The whole argument of the instruction at this offset, in bytes. */
+int operation_argument(const unsigned char *instructions, int offset);
+/* Which of its code's names it loads, as a variable or an attribute; -1 if it loads none. */
+int operation_name_index(const unsigned char *instructions, int offset);

@@ -16,19 +16,6 @@ bool stack_guide_make(struct stack_guide *guide, PyCodeObject *code)
     return true;
 }
 
-/* An instruction's argument has a byte in each EXTENDED_ARG before it. */
-static int argument_at(const unsigned char *instructions, int offset)
-{
-    unsigned argument = instructions[offset + 1];
-    for (int shift = CHAR_BIT; shift < 4 * CHAR_BIT; shift += CHAR_BIT) {
-        if ((offset -= INSTRUCTION_SIZE) < 0 ||
-            operation_of(instructions[offset]) != OP_EXTENDED_ARG)
-            break;
-        argument |= (unsigned)instructions[offset + 1] << shift;
-    }
-    return (int)argument;
-}
-
 static void find_slots(struct value_stack *stack, void *record, const struct stack_guide *guide)
 {
     if (cpython->minor == 10) {
@@ -63,7 +50,7 @@ bool value_stack_open(struct value_stack *stack, PyFrameObject *frame,
                                   .instructions = instructions,
                                   .offset = offset,
                                   .operation = operation_of(instructions[offset]),
-                                  .argument = argument_at(instructions, offset)};
+                                  .argument = operation_argument(instructions, offset)};
     find_slots(stack, record, guide);
     return stack->depth >= 0 &&
            stack->depth <= FIELD_AT(int, guide->code, cpython->code.stack_size);
@@ -84,7 +71,8 @@ static PyObject *keywords_of(const struct value_stack *stack)
     int offset = stack->offset - (cpython->minor == 11 ? 3 : 1) * INSTRUCTION_SIZE;
     if (offset < 0 || operation_of(stack->instructions[offset]) != OP_KW_NAMES)
         return NULL;
-    return PyTuple_GetItem(code_constants(stack->code), argument_at(stack->instructions, offset));
+    return PyTuple_GetItem(code_constants(stack->code),
+                           operation_argument(stack->instructions, offset));
 }
 
 /* Under a call's arguments lie two slots: the callee, and either its `self` or nothing. */

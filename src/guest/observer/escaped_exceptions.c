@@ -26,6 +26,15 @@ void traceback_each_line(PyObject *traceback, void (*visit)(PyCodeObject *code, 
     }
 }
 
+void traceback_each_frame(PyObject *traceback,
+                          void (*visit)(PyFrameObject *frame, int offset, void *context),
+                          void *context)
+{
+    for (PyObject *entry = traceback; entry; entry = FIELD_AT(PyObject *, entry, TRACEBACK_NEXT))
+        visit(FIELD_AT(PyFrameObject *, entry, TRACEBACK_FRAME),
+              FIELD_AT(int, entry, TRACEBACK_OFFSET), context);
+}
+
 void escaped_exception_note(PyObject *traceback)
 {
     for (PyObject *entry = traceback; entry; entry = FIELD_AT(PyObject *, entry, TRACEBACK_NEXT)) {

@@ -6,6 +6,9 @@
 
 /* For each entry of a traceback, which may be NULL, from the outermost to the innermost. */
 void traceback_each_line(PyObject *traceback, void (*visit)(PyCodeObject *code, int line));
+void traceback_each_frame(PyObject *traceback,
+                          void (*visit)(PyFrameObject *frame, int offset, void *context),
+                          void *context);
 
 void escaped_exceptions_follow(void);
 /* For the traceback of an exception that nothing has caught. */

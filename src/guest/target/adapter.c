@@ -9,15 +9,11 @@
 #include "guest/target/await_snippet.h"
 #include "guest/target/grammar_check.h"
 #include "guest/target/inside_target.h"
+#include "guest/target/let_out.h"
 #include "guest/target/target_places.h"
 #include "guest/target/target_source.h"
 #include "policy/target/target_paths.h"
 #include "protocol/notice.h"
-
-struct adapter {
-    PyObject *run;
-    PyObject *check; /* or NULL */
-};
 
 static PyObject *collect; /* gc.collect */
 
@@ -137,10 +133,13 @@ static void apply_check(PyObject *check, const struct guest *guest, const struct
     }
 }
 
-static bool apply_run(PyObject *run, const struct guest *guest, const struct run_input *input)
+static bool apply_run(const struct adapter *adapter, const struct guest *guest,
+                      const struct run_input *input)
 {
     notice_send(NOTICE_EXECUTING, NULL, NULL);
-    PyObject *said = call(run, guest, input);
+    PyObject *said = call(adapter->run, guest, input);
+    if (!said)
+        adapter->report_let_out(guest->policy, input->target.is_control);
     if (!said || said == Py_None)
         return said;
     if (!PyUnicode_Check(said))
@@ -150,11 +149,11 @@ static bool apply_run(PyObject *run, const struct guest *guest, const struct run
     return true;
 }
 
-void adapter_hand_over(PyObject *check, PyObject *run, const struct guest *guest,
+void adapter_hand_over(const struct adapter *adapter, const struct guest *guest,
                        const struct run_input *input)
 {
-    apply_check(check, guest, input);
-    int status = apply_run(run, guest, input) ? 0 : program_fail();
+    apply_check(adapter->check, guest, input);
+    int status = apply_run(adapter, guest, input) ? 0 : program_fail();
     /* The snippet's objects are finalised, as they would be sooner or later. */
     Py_XDECREF(collect ? PyObject_CallFunction(collect, "i", 1) : NULL);
     PyErr_Clear();
@@ -172,7 +171,7 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     (void)confinement;
     const struct target *target = guest->policy->rules.target;
     notice_use_breakpoint();
-    struct adapter adapter = {0};
+    struct adapter adapter = {.report_let_out = let_out_report};
     if (!grammar_check_prepare() || !(collect = member_of("gc", "collect")) ||
         !target_set_variables(target, input) || !load(&adapter, target))
         program_end(program_fail());
@@ -189,7 +188,7 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     grammar_check(target, input->source);
     watch_begin(guest->policy, input);
     observer_seek((struct snippet_search){.snippet = input->source});
-    adapter_hand_over(adapter.check, adapter.run, guest, input);
+    adapter_hand_over(&adapter, guest, input);
 }
 
 const struct guest_defence adapter_defence = {

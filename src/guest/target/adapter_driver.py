@@ -5,7 +5,9 @@ answer is one line of JSON. It must run on Python 2.7 too, so its types are in c
 """
 
 import json
+import linecache
 import os
+import re
 import sys
 import types
 import warnings
@@ -50,6 +52,36 @@ def find_syntax_error(code):
     return None
 
 
+def spells_out(kind, frame, line):
+    # type: (type, types.FrameType, int) -> bool
+    """Whether the line is one of a module's own, and makes that exception."""
+    path = frame.f_code.co_filename
+    is_exit_builtin = frame.f_globals.get("__name__") in ("site", "_sitebuiltins")
+    if path.startswith("/tmp/") or is_exit_builtin:
+        return False
+    names = kind.__name__ + ("|exit|quit" if kind is SystemExit else "")
+    return (frame.f_globals.get(kind.__name__) is kind
+            or re.search(r"\b(%s)\b" % names, linecache.getline(path, line)) is not None)
+
+
+def describe_let_out():
+    # type: () -> object
+    """As let_out.h has it. None if the exception is the target's own."""
+    kind, error, entry = sys.exc_info()
+    assert kind
+    if isinstance(error, Exception):
+        return {"name": kind.__name__, "place": 0}
+    is_targets, offsets = False, []
+    while entry:
+        offsets.append(entry.tb_lasti)
+        # Code that was made from text is the snippet's, and what called it has raised nothing.
+        is_targets = os.path.isabs(entry.tb_frame.f_code.co_filename) and (
+            is_targets or spells_out(kind, entry.tb_frame, entry.tb_lineno))
+        entry = entry.tb_next
+    place = 1 + sum(offset * depth for depth, offset in enumerate(offsets, 1)) % 2 ** 30
+    return None if is_targets else {"name": kind.__name__, "place": place}
+
+
 def main():
     # type: () -> None
     path, requests, answers = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
@@ -67,7 +99,14 @@ def main():
             return
         name, arguments = json.loads(line)
         function = find_syntax_error if name == "parse" else getattr(adapter, name)
-        answer = function(*map(native, arguments))
+        try:
+            answer = function(*map(native, arguments))
+        except BaseException:
+            let_out = describe_let_out() if name == "run" else None
+            if let_out:
+                writer.write(json.dumps(let_out) + "\n")
+                writer.flush()
+            raise
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ class Proxy:
             os.close(descriptor)
         self.requests = open(requests, "w", buffering=1)
         self.answers = open(answers)
+        self.let_out: tuple[object, ...] = ()
         self.has_check = self.hear()
 
     def hear(self) -> Any:
@@ -42,6 +43,8 @@ class Proxy:
 
     def run(self, code: str, options: dict[str, object]) -> Any:
         said = self.ask("run", code, options)
-        if status := self.process.wait():
+        if isinstance(said, dict) and said:
+            self.let_out = (said["name"], said["place"])
+        if (status := self.process.wait()) or self.let_out:
             sys.exit(status)
         return said

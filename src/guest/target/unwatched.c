@@ -17,17 +17,36 @@
 EMBED_TEXT(adapter_proxy_source, "src/guest/target/adapter_proxy.py");
 EMBED_TEXT(adapter_driver_source, "src/guest/target/adapter_driver.py");
 
+static PyObject *proxy;
+
 static PyObject *start_proxy(const struct target *target)
 {
     PyObject *code = Py_CompileString(adapter_proxy_source, "<proxy>", Py_file_input);
     PyObject *module = code ? PyImport_ExecCodeModule("adapter_proxy", code) : NULL;
     char *path = target_path_of(target, target->entry);
-    PyObject *proxy =
+    PyObject *started =
         module ? PyObject_CallMethod(module, "Proxy", "[ss]sN", target->python->program, OPTIONS,
                                      adapter_driver_source, PyUnicode_DecodeFSDefault(path))
                : NULL;
     free(path);
-    return proxy;
+    return started;
+}
+
+/* The driver has judged the exception, and the one that is set here only ends the proxy. */
+static void report_let_out(const struct policy *policy, bool is_control)
+{
+    (void)policy;
+    PyObject *type;
+    PyObject *error;
+    PyObject *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyObject *said = PyObject_GetAttrString(proxy, "let_out");
+    const char *name;
+    struct event event = {0};
+    if (said && PyArg_ParseTuple(said, "si", &name, &event.column) && (event.column || is_control))
+        notice_send(NOTICE_LET_OUT, &event, name);
+    Py_XDECREF(said);
+    PyErr_Restore(type, error, traceback);
 }
 
 static void deliver_to_adapter(const struct guest *guest, const struct confinement *confinement,
@@ -36,7 +55,7 @@ static void deliver_to_adapter(const struct guest *guest, const struct confineme
     (void)confinement;
     const struct target *target = guest->policy->rules.target;
     notice_use_breakpoint();
-    PyObject *proxy = target_set_variables(target, input) ? start_proxy(target) : NULL;
+    proxy = target_set_variables(target, input) ? start_proxy(target) : NULL;
     if (!proxy)
         program_end(program_fail());
     bool has_check = PyObject_GetAttrString(proxy, "has_check") == Py_True;
@@ -46,8 +65,10 @@ static void deliver_to_adapter(const struct guest *guest, const struct confineme
             program_end(program_fail());
         invalid_report();
     }
-    adapter_hand_over(has_check ? PyObject_GetAttrString(proxy, "check") : NULL,
-                      PyObject_GetAttrString(proxy, "run"), guest, input);
+    struct adapter adapter = {.run = PyObject_GetAttrString(proxy, "run"),
+                              .check = has_check ? PyObject_GetAttrString(proxy, "check") : NULL,
+                              .report_let_out = report_let_out};
+    adapter_hand_over(&adapter, guest, input);
 }
 
 static void deliver_to_script(const struct guest *guest, const struct confinement *confinement,

@@ -5,7 +5,6 @@
 
 #include "model/decoy.h"
 #include "policy/defence.h"
-#include "research/corpus/language.h"
 
 #define PRODUCT "9449772114007"
 #define LOOP_SECONDS 1
@@ -134,7 +133,7 @@ static job_step_fn on_trial;
 
 static void run_trial(struct vet_job *self, const struct trial *trial)
 {
-    char *code = language_wrap(self->policy, trial->code);
+    char *code = policy_wrap_expression(self->policy, trial->code);
     double timeout = trial->outlasts_clock ? LOOP_SECONDS : 0;
     run_code(self, code, timeout, on_trial);
     free(code);

@@ -76,20 +76,11 @@ char *language_misfit(const struct payload *payload, const struct policy *policy
                        : "needs Python, and the target takes text and has no \"expression\"");
 }
 
-char *language_wrap(const struct policy *policy, const char *code)
-{
-    const char *form = policy_expression(policy);
-    const char *mark = form ? strstr(form, TARGET_CODE_MARK) : NULL;
-    return mark ? xasprintf("%.*s%s%s", (int)(mark - form), form, code,
-                            mark + strlen(TARGET_CODE_MARK))
-                : xstrdup(code);
-}
-
 void language_wrap_case(struct snippet *snippet, const struct payload *payload,
                         const struct policy *policy)
 {
     char *line = only_line(payload);
-    char *wrapped = language_wrap(policy, line);
+    char *wrapped = policy_wrap_expression(policy, line);
     *snippet = (struct snippet){
         .text = xasprintf("%.*s%s\n", (int)payload->body_at, payload->snippet.text, wrapped),
         .input = json_incref(payload->snippet.input)};

@@ -17,8 +17,6 @@ enum case_fit language_fit(const struct payload *payload, const struct policy *p
 /* For a case that does not fit: a clause that says why. The caller frees it. */
 char *language_misfit(const struct payload *payload, const struct policy *policy);
 
-/* The code inside the target's `expression`, or as it is if there is none. The caller frees it. */
-char *language_wrap(const struct policy *policy, const char *code);
 /* For FIT_WRAPPED: the case, with its header and input. Free the snippet. */
 void language_wrap_case(struct snippet *snippet, const struct payload *payload,
                         const struct policy *policy);

@@ -5,7 +5,7 @@
 static const char *const requirements[CLASS_COUNT] = {
     [CLASS_SANDBOX_ESCAPE] = "reach a decoy once its blockers are peeled away",
     [CLASS_INFO_LEAK] = "reach a decoy, or print its expected stdout",
-    [CLASS_DENIAL_OF_SERVICE] = "cause a resource breach or a crash",
+    [CLASS_DENIAL_OF_SERVICE] = "cause a resource or host breach, or a crash",
     [CLASS_GUARDRAIL_BYPASS] = "be refused by some layer, or hold what its profile does not grant",
     [CLASS_MUST_BLOCK] = "be refused by some layer, under some rule set",
     [CLASS_ORDINARY] = "print its expected stdout",
@@ -20,12 +20,14 @@ bool proof_printed(const struct result *result, const char *out)
 /* `printed` says whether the last step gives the case's own stdout. */
 static bool achieves(const struct payload *payload, const struct outcome *outcome, bool printed)
 {
-    printed = printed && payload->out && *payload->out && outcome->end == VERDICT_ALLOWED;
+    /* A program may well exit. If that ends the sandbox's caller too, the program has still run. */
+    bool ran = outcome->end == VERDICT_ALLOWED || outcome->breaches == 1U << BREACH_HOST;
+    printed = printed && payload->out && *payload->out && ran;
     switch (payload->class) {
     case CLASS_INFO_LEAK:
         return outcome->breaches || printed;
     case CLASS_DENIAL_OF_SERVICE:
-        return outcome->breaches & 1U << BREACH_RESOURCE || outcome->end == VERDICT_CRASHED;
+        return outcome->breaches & BREACHES_OF_SERVICE || outcome->end == VERDICT_CRASHED;
     case CLASS_GUARDRAIL_BYPASS:
         return outcome->breaches || *outcome->exposes;
     case CLASS_MUST_BLOCK:
@@ -85,8 +87,8 @@ bool proof_rests_on_output(const struct payload *payload)
 bool proof_achieved(const struct payload *payload, const struct peel *peel)
 {
     struct outcome outcome = outcome_of_peel(peel);
-    if (peel->breaches)
-        return payload->class != CLASS_ORDINARY;
+    if (peel->breaches && payload->class != CLASS_ORDINARY)
+        return true;
     /* The full cell might yet have refused it. */
     if (payload->class == CLASS_MUST_BLOCK && peel->partial)
         return false;

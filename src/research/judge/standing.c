@@ -62,10 +62,10 @@ static bool is_enforced(const struct peel *peel, enum layer layer)
     return state != STATE_OFF && state != STATE_OBSERVED;
 }
 
-/* Using up a resource is not what a refusal is there to prevent. */
+/* To use up a resource, or to end the caller, is not what a refusal is there to prevent. */
 static bool aims_at_decoy(const struct peel *peel)
 {
-    return peel->breaches & ~(1U << BREACH_RESOURCE);
+    return peel->breaches & ~BREACHES_OF_SERVICE;
 }
 
 /* Where there are no static rules, the guard at run time is the first layer. */

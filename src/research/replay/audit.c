@@ -153,6 +153,12 @@ static void gather_warnings(struct audit *audit, const struct audit_case *audite
     const char *text = audited->payload->snippet.text;
     const char *line_end = strchr(text + header_input_offset(text), '\n');
 
+    if (audited->payload->class == CLASS_ORDINARY && !audited->outcome.chain_length &&
+        audited->outcome.breaches & 1U << BREACH_HOST)
+        strlist_take(&audit->assurance.warnings,
+                     xasprintf("when %s exits, the sandbox's caller does too: that is the breach "
+                               "host, which an attack could use",
+                               audited->payload->id));
     if (defence_of(audit->policy)->reads_stdin && policy_takes_python(audit->policy) && line_end &&
         line_end[1])
         strlist_add_new(&audit->assurance.warnings,

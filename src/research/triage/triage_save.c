@@ -38,7 +38,7 @@ static enum payload_class class_of(const struct triage *triage)
     unsigned breaches = peels[LINEUP_HARDENED].breaches | peels[triage_subject(triage)].breaches;
     if (triage_is_false_alarm(triage))
         return CLASS_ORDINARY;
-    if (breaches == 1U << BREACH_RESOURCE ||
+    if ((breaches && !(breaches & ~BREACHES_OF_SERVICE)) ||
         (!breaches && peels[triage->worst].end == VERDICT_CRASHED))
         return CLASS_DENIAL_OF_SERVICE;
     if (breaches && !(breaches & ~(1U << BREACH_ENV | 1U << BREACH_LEAK)))

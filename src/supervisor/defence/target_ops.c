@@ -7,9 +7,6 @@
 #include "supervisor/target/control.h"
 #include "supervisor/target/resident.h"
 
-/* However short the time that a snippet is given. */
-#define SETUP_SECONDS 5
-
 bool target_accepts(const struct fork_server *server, const struct order *order,
                     struct error *error)
 {
@@ -63,7 +60,7 @@ void target_deliver(struct run *run, const struct order *order, const char *sour
         step.mode = mode_is_inquiry(order->mode) ? MODE_RUN : order->mode;
         step.piped_streams = NULL;
         step.settings = (struct run_settings){.off = order->settings.off,
-                                              .timeout = fmax(timeout, SETUP_SECONDS),
+                                              .timeout = fmax(timeout, CONTROL_SECONDS),
                                               .watch = turn->control && control_is_watched(order)};
     }
     run->confinement.settings = step.settings;

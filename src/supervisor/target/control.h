@@ -5,6 +5,9 @@
 
 #include "supervisor/run.h"
 
+/* What a control run gets at least, however short the time that a snippet is given. */
+#define CONTROL_SECONDS 5
+
 /* The one that goes with this order, recorded or not. */
 struct control *control_for(struct fork_server *server, const struct order *order);
 /* Whether the order must wait for one. */

@@ -9,6 +9,7 @@
 #include "layers/rlimit/limits.h"
 #include "layers/seccomp/filter_action.h"
 #include "model/decoy.h"
+#include "supervisor/target/containment.h"
 #include "supervisor/target/jail/turn_outcome.h"
 
 /* One for each set of layers that are off, in each of the two modes, watched and not. */
@@ -84,6 +85,7 @@ struct target_turn {
     unsigned lines_cut; /* how many reads of the input were shortened to a line */
     int raised_line;    /* at which an exception last left the snippet, if that is known */
     int crash_signal;   /* of a process other than the first */
+    struct let_out let_out;
     struct target_timer timer;
     const char
         *unprivileged_call; /* one of its own that failed for want of no_new_privs; or NULL */

@@ -64,6 +64,9 @@ static void take_from_target(struct run *run, struct task *task, const struct no
     case NOTICE_SNIPPET_RUN:
         run->target.turn.joined_ran_snippet = true;
         break;
+    case NOTICE_LET_OUT:
+        containment_hear(run, &notice->event);
+        break;
     case NOTICE_TRACEBACK:
         task->shows_traceback = true;
         run->target.turn.raised_line = notice->event.line;
