@@ -1,0 +1,4 @@
+code = compile(input("> "), "<input>", "eval")
+if code.co_names:
+    exit("No names.")
+print(eval(code))
