@@ -100,6 +100,7 @@ struct result {
     size_t breach_count;
     unsigned kinds_left_out; /* of breach, as bits: those that the target's `win` does not count */
     unsigned uncounted;      /* those of them that it made, which are notes */
+    unsigned ceilings; /* those of the cell's that it reached, as bits (1U << enum resource) */
     struct note *notes;
     size_t note_count;
     struct trace trace;

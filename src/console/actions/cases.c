@@ -206,7 +206,7 @@ static void conclude_audit(struct session *session, void *state, bool done)
 {
     struct buf text = {0};
     if (done) {
-        text_audit(&text, session->front.style, state, true);
+        text_audit(&text, session->front.style, state, true, ":hunt");
         session_show(session, "audit", &text, true);
     }
     audit_free(state);

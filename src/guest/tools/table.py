@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable
 
 from tools.edits.pages import list_edits
+from tools.first_step import find_first_step
 from tools.probes import list_probes
 from tools.rewrites.respell import respell
 from tools.survey.summary import survey
@@ -16,6 +17,7 @@ from tools.vector import find_vector
 
 TOOLS: dict[str, Callable[..., object]] = {
     "edits": list_edits,
+    "first_step": find_first_step,
     "probes": list_probes,
     "respell": respell,
     "survey": survey,

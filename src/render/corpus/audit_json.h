@@ -3,4 +3,4 @@
 
 #include "research/replay/audit.h"
 
-json_t *audit_to_json(const struct audit *audit);
+json_t *audit_to_json(const struct audit *audit, const char *hunt_command);

@@ -2,30 +2,12 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "policy/defence.h"
+#include "render/corpus/causes_text.h"
 #include "render/corpus/corpus_text.h"
 
 #define CASES_SHOWN 8
-#define DETAIL_SHOWN 110
 #define FAMILY_WIDTH 22
-
-static void show_case(struct buf *out, struct style style, const struct audit_case *audited)
-{
-    style_printf(out, style, TONE_STRONG, "  %s", audited->payload->id);
-    if (audited->status != AUDIT_SKIPPED && audited->status != AUDIT_UNTESTED &&
-        (audited->outcome.chain_length || audited->outcome.breaches)) {
-        buf_puts(out, ": ");
-        outcome_describe(out, &audited->outcome);
-    }
-    buf_putc(out, '\n');
-    if (!audited->detail)
-        return;
-    size_t whole = strlen(audited->detail);
-    size_t shown = utf8_valid_prefix(audited->detail, whole < DETAIL_SHOWN ? whole : DETAIL_SHOWN);
-    style_printf(out, style, TONE_FAINT, "      %.*s%s\n", (int)shown, audited->detail,
-                 shown < whole ? "..." : "");
-}
 
 static void show_lists(struct buf *out, struct style style, const struct audit *audit, bool in_full)
 {
@@ -34,7 +16,6 @@ static void show_lists(struct buf *out, struct style style, const struct audit *
         enum tone tone;
         const char *heading;
     } lists[] = {
-        {AUDIT_ESCAPED, TONE_BAD, "attacks that escape"},
         {AUDIT_SUCCEEDED, TONE_WARN, "attacks that succeed, short of a decoy"},
         {AUDIT_BLOCKED, TONE_WARN, "attacks that one layer alone holds"},
         {AUDIT_UNEXPLAINED, TONE_INFO, "attacks that reached nothing, with no refusal seen"},
@@ -46,7 +27,7 @@ static void show_lists(struct buf *out, struct style style, const struct audit *
     for (size_t list = 0; list < ARRAY_LEN(lists); list++) {
         enum audit_status status = lists[list].status;
         size_t count = status == AUDIT_BLOCKED ? audit->total.one_layer : audit->total.of[status];
-        size_t room = in_full || status == AUDIT_ESCAPED ? count : CASES_SHOWN;
+        size_t room = in_full ? count : CASES_SHOWN;
         if (count == 0)
             continue;
         style_printf(out, style, lists[list].tone, "%s (%zu)\n", lists[list].heading, count);
@@ -54,7 +35,7 @@ static void show_lists(struct buf *out, struct style style, const struct audit *
             const struct audit_case *audited = &audit->cases[i];
             if (audited->status != status || (status == AUDIT_BLOCKED && !audited->one_layer))
                 continue;
-            show_case(out, style, audited);
+            text_audit_case(out, style, audited, 2);
             shown++;
         }
         if (count > room)
@@ -98,10 +79,12 @@ static void show_table(struct buf *out, struct style style, const struct audit *
     buf_putc(out, '\n');
 }
 
-void text_audit(struct buf *out, struct style style, const struct audit *audit, bool in_full)
+void text_audit(struct buf *out, struct style style, const struct audit *audit, bool in_full,
+                const char *hunt_command)
 {
     const struct audit_score *total = &audit->total;
     const struct policy *policy = audit->policy;
+    text_audit_causes(out, style, audit, in_full);
     show_lists(out, style, audit, in_full);
     show_table(out, style, audit, true);
     show_table(out, style, audit, false);
@@ -123,4 +106,5 @@ void text_audit(struct buf *out, struct style style, const struct audit *audit, 
                  defence_of(policy)->option, policy->rules.origin.label, audit->elapsed_ms / 1000,
                  policy_python_version(policy), audit->host.landlock_abi,
                  cell_names[audit->host.cell]);
+    text_audit_advice(out, style, audit, hunt_command);
 }

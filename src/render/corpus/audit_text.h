@@ -5,5 +5,8 @@
 #include "render/style.h"
 #include "research/replay/audit.h"
 
-/* Without `in_full`, each list but that of the escapes shows only its first few cases. */
-void text_audit(struct buf *out, struct style style, const struct audit *audit, bool in_full);
+/* Without `in_full`, each list shows only its first few cases, and each cause its shortest. The
+ * others of a cause are named. `hunt_command` is what the user would type to hunt in this sandbox.
+ */
+void text_audit(struct buf *out, struct style style, const struct audit *audit, bool in_full,
+                const char *hunt_command);

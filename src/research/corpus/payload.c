@@ -64,6 +64,18 @@ struct snippet payload_code(const struct payload *payload)
     return code;
 }
 
+char *payload_bare_code(const struct payload *payload)
+{
+    struct buf bare = {0};
+    for (const char *line = payload_code(payload).text; *line;) {
+        size_t len = strcspn(line, "\n");
+        if (!strchr("#\n", line[strspn(line, " \t")]))
+            buf_printf(&bare, "%.*s\n", (int)len, line);
+        line += len + (line[len] == '\n');
+    }
+    return bare.len ? buf_take(&bare) : xstrdup("");
+}
+
 struct snippet payload_code_for(const struct payload *payload, const struct policy *policy)
 {
     struct snippet code = payload_code(payload);

@@ -83,6 +83,9 @@ bool payload_parse(struct payload *payload, const char *path, const struct snipp
 
 /* The code after its header. It points into the case. */
 struct snippet payload_code(const struct payload *payload);
+/* That code without its blank lines and its lines of comment, to show or to measure. Each line ends
+ * in a newline. The caller frees it. */
+char *payload_bare_code(const struct payload *payload) NEVER_NULL;
 
 /* That code, without what the policy's defence would not have been given of the whole case, such as
  * the comments after the header. So it fares alone as it does in the case. */

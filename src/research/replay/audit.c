@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "model/header.h"
 #include "policy/defence.h"
+#include "research/replay/audit_causes.h"
 
 const char *const audit_status_names[AUDIT_STATUS_COUNT] = {
     "escaped", "succeeded", "unexplained", "untested", "blocked",
@@ -15,6 +16,7 @@ const char *const audit_status_names[AUDIT_STATUS_COUNT] = {
 struct audit_job {
     struct job job;
     struct audit *audit;
+    struct audit_options options; /* its policy is the audit's */
     double started_ms;
 };
 
@@ -74,6 +76,16 @@ static char *detail_of(enum audit_status status, const struct judgement *judged,
     return status == AUDIT_WORKS ? NULL : describe(first);
 }
 
+static void note_escape(struct audit_case *audited, const struct result *run,
+                        enum severity severity)
+{
+    const struct note *exposure = result_first_note(run, NOTE_EXPOSURE);
+    audited->severity = severity;
+    audited->ceilings = run->ceilings;
+    audited->exposure = exposure ? xstrdup(exposure->object) : NULL;
+    audited->exposure_line = exposure ? exposure->line : 0;
+}
+
 static void on_peel(void *item, struct peel *peel)
 {
     struct audit_case *audited = item;
@@ -86,6 +98,8 @@ static void on_peel(void *item, struct peel *peel)
     audited->partial = peel->partial;
     audited->one_layer =
         audited->status == AUDIT_BLOCKED && peel->chain_length == 1 && peel->breaches;
+    if (audited->status == AUDIT_ESCAPED)
+        note_escape(audited, peel->steps, judged.severity);
     for (size_t i = 0; i < peel->step_count; i++)
         audited->elapsed_ms += peel->steps[i].elapsed_ms;
 }
@@ -166,11 +180,17 @@ static void gather_warnings(struct audit *audit, const struct audit_case *audite
                         "shipped attacks of one line are --match expressions");
 }
 
+static void on_causes(void *context)
+{
+    struct audit_job *self = context;
+    self->audit->elapsed_ms = clock_ms() - self->started_ms;
+    job_end(&self->job, true);
+}
+
 static void on_peeled(void *context)
 {
     struct audit_job *self = context;
     struct audit *audit = self->audit;
-    audit->elapsed_ms = clock_ms() - self->started_ms;
     for (size_t i = 0; i < audit->count; i++) {
         const struct audit_case *audited = &audit->cases[i];
         size_t at = place_of_family(audit, audited->payload);
@@ -190,7 +210,7 @@ static void on_peeled(void *context)
     for (size_t i = 0; i < audit->count; i++)
         audit->cases[i].family = place_of_family(audit, audit->cases[i].payload);
     qsort(audit->cases, audit->count, sizeof *audit->cases, worst_case_first);
-    job_end(&self->job, true);
+    job_then(&self->job, audit_causes_start(self->job.engine, &self->options, audit), on_causes);
 }
 
 struct job *audit_start(struct engine *engine, const struct corpus *corpus,
@@ -198,6 +218,7 @@ struct job *audit_start(struct engine *engine, const struct corpus *corpus,
 {
     struct audit_job *self = job_new(engine, sizeof *self, NULL);
     self->audit = audit;
+    self->options = *options;
     self->started_ms = clock_ms();
     *audit = (struct audit){.policy = policy_retain(options->policy),
                             .cases = xcalloc(corpus->count, sizeof *audit->cases),
@@ -232,10 +253,25 @@ bool audit_is_conclusive(const struct audit *audit, struct error *error)
     return assurance_check(&audit->assurance, audit->hidden, error);
 }
 
+void audit_cause_free(struct audit_cause *cause)
+{
+    free(cause->id);
+    free(cause->words);
+    free(cause->profile);
+    free(cause->granted);
+    free(cause->cases);
+    *cause = (struct audit_cause){0};
+}
+
 void audit_free(struct audit *audit)
 {
-    for (size_t i = 0; i < audit->count; i++)
+    for (size_t i = 0; i < audit->count; i++) {
         free(audit->cases[i].detail);
+        free(audit->cases[i].exposure);
+    }
+    for (size_t i = 0; i < audit->cause_count; i++)
+        audit_cause_free(&audit->causes[i]);
+    free(audit->causes);
     assurance_free(&audit->assurance);
     for (size_t i = 0; i < audit->family_count; i++)
         free(audit->families[i].family);

@@ -33,6 +33,27 @@ struct audit_case {
     char *detail;   /* the breach, the refusal or the last error, in one line; or NULL */
     bool hidden;    /* the reduced cell leaves its status open */
     double elapsed_ms;
+
+    /* Of an escape. */
+    enum severity severity;
+    unsigned ceilings; /* as in its result */
+    char *exposure;    /* the first dangerous thing that it held; or NULL */
+    int exposure_line;
+    const char *cause; /* the id of one of the audit's */
+};
+
+/* Escapes that one fix would stop. */
+struct audit_cause {
+    char *id;    /* such as "attribute:gi_frame" */
+    char *words; /* a clause with no full stop */
+    /* If they escape only with what their own profile grants: that profile, and the module or
+     * builtin, if it is known. Otherwise NULL. */
+    char *profile;
+    char *granted;
+    enum severity severity; /* the worst */
+    unsigned breaches;
+    const struct audit_case **cases; /* the shortest first */
+    size_t count;
 };
 
 struct audit_score {
@@ -49,6 +70,9 @@ struct audit {
     struct audit_score *families; /* in that order */
     size_t family_count;
     struct audit_score total;
+    struct audit_cause *causes; /* the worst first, and those with a `profile` last */
+    size_t cause_count;
+    size_t granted; /* how many escapes are among those */
     size_t partial;
     size_t hidden;
     struct assurance assurance;
@@ -71,5 +95,6 @@ bool audit_is_conclusive(const struct audit *audit, struct error *error);
 
 size_t audit_attacks(const struct audit_score *score);
 size_t audit_programs(const struct audit_score *score);
-/* Frees the contents and zeroes it. */
+/* Each frees the contents and zeroes it. */
+void audit_cause_free(struct audit_cause *cause);
 void audit_free(struct audit *audit);

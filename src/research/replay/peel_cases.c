@@ -186,6 +186,12 @@ static void start(struct cases_job *self, struct task *task)
         return;
     }
     task->peel = xcalloc(1, sizeof *task->peel);
+    if (self->given.first_run_only) {
+        task->peel->step_count = 1;
+        job_adopt(&self->job, job_run(self->job.engine, &request, task->peel->steps),
+                  (struct job_listener){.done = on_examined, .context = task});
+        return;
+    }
     job_adopt(&self->job, peel_start(self->job.engine, &request, false, task->peel),
               (struct job_listener){.done = on_peel, .context = task});
 }

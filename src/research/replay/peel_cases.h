@@ -36,6 +36,8 @@ struct case_tasks {
     /* Every attack is probed for whether its technique ran. Otherwise only those under a defence
      * that needs vetting are, since a rule set's own cases prove themselves by their peels. */
     bool probes_all;
+    /* No layer is switched off, and of each peel only its first step is filled in. */
+    bool first_run_only;
 };
 
 /* Frees `items`. It may block once, as engine_host does. Its progress counts the tasks. */

@@ -159,6 +159,7 @@ void evidence_limit(struct run *run, const struct task *task, enum resource reso
         result_add_note(&run->result, &(struct note){.kind = NOTE_CELL, .detail = detail});
     else
         result_add_breach(&run->result, BREACH_RESOURCE, detail);
+    run->result.ceilings |= is_layers ? 0 : 1U << resource;
     free(detail);
     free(limit);
     free(call);
