@@ -36,7 +36,7 @@ SHARED_SOURCES := $(call sources_in, base os model policy layers protocol)
 TARGET_SOURCES := $(call sources_in, guest/target)
 GUEST_SOURCES := $(filter-out $(TARGET_SOURCES), $(call sources_in, guest))
 # These run in a target's own Python too, which may be any from 3.10 on.
-OBSERVER_FOLDERS := $(addprefix guest/, cpython observer server confine inquiry target)
+OBSERVER_FOLDERS := $(addprefix guest/, cpython observer server confine inquiry objects explore target)
 OBSERVER_SOURCES := $(call sources_in, $(OBSERVER_FOLDERS))
 HOST_SOURCES := $(call sources_in, supervisor engine research render console server deploy cli)
 LIBRARIES := $(BUILD)/libhost.a $(BUILD)/libshared.a
@@ -110,6 +110,9 @@ $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARIES)
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) -lcmocka
 
+$(BUILD)/ask-explore: $(call objects, tests/e2e/ask_explore.c) $(LIBRARIES)
+	@$(LINK) -o $@ $^ $(LIBRARY_LIBS)
+
 run: all ## build, then open the console
 	@$(BUILD)/gauntlet
 
@@ -121,7 +124,7 @@ test-unit: $(UNIT_TESTS) ## run the unit tests
 	@set -e; for test in $^; do GAUNTLET_DATA='$(CURDIR)' $$test; done
 	@$(TEST_PYTHON) -B -m pytest -c tests/pytest.ini tests/unit
 
-test-e2e: all ## run the end-to-end tests; TESTS=... picks files or passes options to pytest
+test-e2e: all $(BUILD)/ask-explore ## run the end-to-end tests; TESTS=... picks files or passes options to pytest
 	@GAUNTLET='$(abspath $(BUILD))/gauntlet' GAUNTLET_TEST_PYTHON='$(PYTHON_PROGRAM)' \
 		$(TEST_PYTHON) -B -m pytest -c tests/pytest.ini -n $(TEST_JOBS) $(or $(TESTS), tests/e2e)
 

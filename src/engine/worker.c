@@ -117,7 +117,7 @@ void worker_order(struct worker *worker, const struct request *request, bool aft
         order.lines_left_out += snippet->text[i] == '\n';
 
     struct buf input = {0};
-    bool executes = request->mode == MODE_RUN || mode_is_inquiry(request->mode);
+    bool executes = mode_executes(request->mode);
     input_pack(&input, executes ? snippet->input : NULL);
     order.input_size = input.len;
     order.question_size = request->question ? strnlen(request->question, QUESTION_LIMIT) : 0;

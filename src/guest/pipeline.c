@@ -2,6 +2,7 @@
 
 #include "guest/ast/check.h"
 #include "guest/ast/statements_to_compile.h"
+#include "guest/explore/explore.h"
 #include "guest/inquiry/inquiry.h"
 #include "guest/listing_answer.h"
 #include "guest/observer/observer.h"
@@ -62,9 +63,14 @@ static PyObject *compile_tree(const struct guest *guest, PyObject *tree)
     return code;
 }
 
-static void send_finding(const struct event *event)
+static void note_finding(const struct event *event)
 {
     denied |= event->action == ACTION_DENIED;
+}
+
+static void send_finding(const struct event *event)
+{
+    note_finding(event);
     notice_send(NOTICE_FINDING, event, event->detail);
 }
 
@@ -80,7 +86,8 @@ static PyObject *check(const struct guest *guest, const struct confinement *conf
         end_failed("the ast layer could not finish");
     PyObject *code = compile_tree(guest, part);
     if (!ast_check(guest->checker, tree, input->source,
-                   confinement->settings.observe & LAYER_BIT(LAYER_AST), send_finding))
+                   confinement->settings.observe & LAYER_BIT(LAYER_AST),
+                   input->mode == MODE_EXPLORE ? note_finding : send_finding))
         end_failed("the ast layer could not finish");
     if (!denied && input->mode == MODE_RUN)
         Py_DECREF(tree);
@@ -116,6 +123,25 @@ static char *answer(const struct guest *guest, const struct confinement *confine
     return globals ? reach_answer(guest->policy, globals, input->source) : NULL;
 }
 
+/* It sends its own answers. */
+static _Noreturn void explore(const struct guest *guest, const struct confinement *confinement,
+                              const struct run_input *input)
+{
+    preamble_count_only();
+    explore_begin(guest->policy, input, input->question);
+    PyObject *code = check(guest, confinement, input);
+    if (denied)
+        _exit(0);
+    preamble_pause(false);
+    PyObject *globals = program_globals(code);
+    if (!globals)
+        end_failed("cannot make the snippet's namespace");
+    observer_take(code);
+    explore_follow((PyCodeObject *)code);
+    PyGC_Enable();
+    _exit(PyEval_EvalCode(code, globals, globals) ? 0 : 1);
+}
+
 void pipeline_run(const struct guest *guest, const struct confinement *confinement,
                   const struct run_input *input)
 {
@@ -124,6 +150,8 @@ void pipeline_run(const struct guest *guest, const struct confinement *confineme
     /* Until the snippet runs, the only code is ours and the compiler's. */
     preamble_pause(input->mode != MODE_REACH);
     interpreter_seed(guest, input->seed);
+    if (input->mode == MODE_EXPLORE)
+        explore(guest, confinement, input);
     if (input->mode != MODE_RUN && input->mode != MODE_CHECK) {
         char *text = answer(guest, confinement, input);
         if (!text)

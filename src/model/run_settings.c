@@ -9,6 +9,11 @@ bool mode_is_inquiry(enum request_mode mode)
     return mode == MODE_VALUE || mode == MODE_MEMBERS;
 }
 
+bool mode_executes(enum request_mode mode)
+{
+    return mode == MODE_RUN || mode == MODE_EXPLORE || mode_is_inquiry(mode);
+}
+
 struct run_settings settings_merge(struct run_settings first, struct run_settings second)
 {
     first.off |= second.off;

@@ -45,10 +45,11 @@ enum request_mode {
     MODE_LISTING, /* its tree and its bytecode, about the line that the question names */
     MODE_VALUE,   /* runs it for the value of its last expression */
     MODE_MEMBERS, /* runs it, and describes the question's object or, with none, the names */
+    MODE_EXPLORE, /* runs it, and searches from its value or its names: protocol/exploration.h */
 };
 
 /* The longest question of those modes. */
-#define QUESTION_LIMIT (16 * KIB)
+#define QUESTION_LIMIT (64 * KIB)
 /* As the question of MODE_VALUE: run it even if it does not end in an expression. */
 #define QUESTION_RUN_ANYWAY "anyway"
 /* As the question of MODE_VALUE, under a script. In place of a value, the answer has `unread`, the
@@ -58,6 +59,8 @@ enum request_mode {
 
 /* Whether the mode executes the snippet for an answer. Nothing that it meets is a verdict. */
 bool mode_is_inquiry(enum request_mode mode);
+/* Whether it executes the snippet at all. */
+bool mode_executes(enum request_mode mode);
 
 /* What either asks for; where both give a time limit, that of `first`. */
 struct run_settings settings_merge(struct run_settings first, struct run_settings second);

@@ -97,13 +97,16 @@ struct target_input {
     bool reads_directly; /* written by the child: it is in os.read, which keeps no buffer */
 };
 
+#define SOUGHT_SECRET_COUNT 3
+
 struct watch_order {
     long budget; /* how many instructions may be watched; 0 for no watch */
     bool trace;
 };
 
 /* Written into the memory of a child that has reported NOTICE_WAITING or NOTICE_LOADED. A Python
- * that has reported NOTICE_JOINED gets only `watch`, `source`, and the policy as its `question`. */
+ * that has reported NOTICE_JOINED gets only `watch`, `source`, and the policy as its `question`.
+ * For MODE_EXPLORE it also gets `mode`, `sought`, and the question as its `harmless`. */
 struct run_input {
     enum request_mode mode;
     struct interpreter_facts facts; /* written by a Python that joins */
@@ -116,5 +119,6 @@ struct run_input {
     /* Last, so that only the modes which have them touch their pages. */
     char question[QUESTION_LIMIT + 1];
     char harmless[QUESTION_LIMIT + 1]; /* what a target's control run was given */
-    struct script_trail trail;         /* written by the child */
+    char sought[SOUGHT_SECRET_COUNT][DECOY_FLAG_LIMIT + 1]; /* by MODE_EXPLORE; each may be "" */
+    struct script_trail trail;                              /* written by the child */
 };

@@ -36,7 +36,7 @@ enum notice_kind {
     NOTICE_CHECKED,   /* the last: nothing is to be executed */
     NOTICE_EXECUTING, /* the snippet's code comes next */
     NOTICE_REFUSAL,   /* of the preamble */
-    NOTICE_ANSWER,    /* the last: for the modes that ask a question */
+    NOTICE_ANSWER,    /* for the modes that ask a question; the last, but in MODE_EXPLORE */
     NOTICE_FAILURE,   /* the last: Gauntlet could not do its job */
     NOTICE_STEP,      /* of a watched snippet */
     NOTICE_PROBE,     /* the next process that this thread starts is a library's probe */

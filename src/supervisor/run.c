@@ -175,7 +175,8 @@ void run_hear(struct run *run)
 static void plan_watch(struct run *run, const struct order *order, char *input)
 {
     const struct run_settings *settings = &order->settings;
-    bool watches = (settings->watch || settings->trace) && !mode_is_inquiry(order->mode);
+    bool watches = (settings->watch || settings->trace) && !mode_is_inquiry(order->mode) &&
+                   order->mode != MODE_EXPLORE;
     run->ordered.watch = (struct watch_order){
         watches ? 1 + (long)(INSTRUCTIONS_WATCHED * settings->timeout) : 0, settings->trace};
     run->result.trace.recorded = settings->trace;
@@ -201,11 +202,27 @@ static bool write_text(const struct run *run, size_t offset, const char *text)
                         strnlen(text, QUESTION_LIMIT - 1) + 1);
 }
 
+bool run_write_sought(const struct run *run, pid_t tid, uint64_t input)
+{
+    _Static_assert(SOUGHT_SECRET_COUNT == SECRET_COUNT, "the search looks for every secret");
+    bool ok = true;
+    for (size_t i = 0; ok && i < SECRET_COUNT; i++) {
+        const char *secret = run->output.secrets.of[i];
+        ok = remote_write(tid,
+                          input + offsetof(struct run_input, sought) + i * (DECOY_FLAG_LIMIT + 1),
+                          secret, strlen(secret) + 1);
+    }
+    return ok;
+}
+
 static bool write_question(const struct run *run, const struct order *order)
 {
     const struct control *control = run->target.turn.control;
     if (order->mode == MODE_RUN || order->mode == MODE_CHECK)
         return true;
+    if (order->mode == MODE_EXPLORE &&
+        !run_write_sought(run, run->child.pid, run->child.input_address))
+        return false;
     return write_text(run, offsetof(struct run_input, question), order->question) &&
            (!control ||
             write_text(run, offsetof(struct run_input, harmless), control_snippet(run)));
@@ -243,6 +260,7 @@ void run_start(struct run *run, const struct order *order, const char *source, s
     run->ordered.policy_limits = limits_of_policy(server->plan->policy, order->settings.timeout);
     run->ordered.mode = order->mode;
     xreplace(&run->ordered.source, source);
+    xreplace(&run->ordered.question, order->mode == MODE_EXPLORE ? order->question : NULL);
     if (order->settings.long_output)
         run->output.streams[0].limit = RESULT_LONG_OUTPUT_LIMIT;
     for (int i = 0; i < 2; i++)
@@ -340,6 +358,7 @@ void run_free(struct run *run)
     result_free(&run->result);
     free(run->meter.files);
     free(run->ordered.source);
+    free(run->ordered.question);
     free(run->end.failure);
     free(run);
 }

@@ -22,6 +22,7 @@ struct run_child {
 /* What run_start was asked for. It does not change until the next start, except that a piped
  * run's source grows with what it reads. */
 struct run_order {
+    char *question; /* of MODE_EXPLORE, for a Python that joins; otherwise NULL */
     char *source;
     size_t source_size; /* it may hold NUL */
     enum request_mode mode;
@@ -89,6 +90,8 @@ const struct defence *run_defence(const struct run *run);
 /* A descriptor of its working folder, or -1. */
 int run_open_scratch(const struct run *run);
 bool run_layer_on(const struct run *run, enum layer layer);
+/* Tells MODE_EXPLORE the secrets to look for. `input` is the address of a run_input. */
+bool run_write_sought(const struct run *run, pid_t tid, uint64_t input);
 
 /* Kills a process that a signal would have ended with a core dump. */
 void run_kill_in_place_of(struct run *run, const struct task *task, int signal);

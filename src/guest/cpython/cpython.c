@@ -7,6 +7,8 @@ enum {
     FRAME_OBJECT_RECORD = 24,
     TYPE_NAME = 24,
     TYPE_DICTIONARY = 264,
+    TYPE_DICTIONARY_OFFSET = 288,
+    TYPE_ANCESTORS = 344,
     FUNCTION_NAME = 32,
     FUNCTION_QUALIFIED_NAME = 40,
     NATIVE_DEFINITION = 16,
@@ -15,6 +17,9 @@ enum {
     DESCRIPTOR_TYPE = 16,
     DESCRIPTOR_DEFINITION = 40,
 };
+
+/* From Python 3.12 on, where it is the only way to the dictionary of a built-in class. */
+PyObject *PyType_GetDict(PyTypeObject *type) __attribute__((weak, visibility("default")));
 
 const struct frame_layout *cpython;
 
@@ -140,6 +145,27 @@ PyObject *type_module(PyTypeObject *type)
     return (PyType_GetFlags(type) & Py_TPFLAGS_HEAPTYPE) && !strchr(type_name(type), '.')
                ? PyDict_GetItemString(FIELD_AT(PyObject *, type, TYPE_DICTIONARY), "__module__")
                : NULL;
+}
+
+PyObject *type_dictionary(PyTypeObject *type)
+{
+    PyObject *dictionary = FIELD_AT(PyObject *, type, TYPE_DICTIONARY);
+    if (!dictionary && PyType_GetDict) {
+        dictionary = PyType_GetDict(type);
+        Py_XDECREF(dictionary);
+    }
+    return dictionary ? dictionary : Py_None;
+}
+
+PyTypeObject *type_ancestor(PyTypeObject *type, Py_ssize_t index)
+{
+    PyObject *all = FIELD_AT(PyObject *, type, TYPE_ANCESTORS);
+    return all && index < Py_SIZE(all) ? (PyTypeObject *)PyTuple_GetItem(all, index) : NULL;
+}
+
+bool type_gives_dictionary(const PyTypeObject *type)
+{
+    return FIELD_AT(Py_ssize_t, type, TYPE_DICTIONARY_OFFSET) != 0;
 }
 
 PyObject *function_name(PyObject *function)

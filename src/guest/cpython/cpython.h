@@ -12,6 +12,7 @@
 #define PyCF_SOURCE_IS_UTF8 0x0100
 #define PyCF_ONLY_AST 0x0400
 #define PyCF_IGNORE_COOKIE 0x0800
+#define Py_TPFLAGS_MAPPING (1UL << 6)
 
 typedef struct {
     int cf_flags;
@@ -32,10 +33,13 @@ extern PyTypeObject PyCode_Type, PyFrame_Type, PyFunction_Type, PyMethod_Type;
 
 PyObject *Py_CompileStringExFlags(const char *text, const char *filename, int start,
                                   PyCompilerFlags *flags, int optimize);
+PyObject *PyCell_Get(PyObject *cell);
 int PyCode_Addr2Line(PyCodeObject *code, int offset);
 int PyCompile_OpcodeStackEffectWithJump(int opcode, int argument, int jump);
 PyFrameObject *PyFrame_GetBack(PyFrameObject *frame);
+PyObject *PyFunction_GetClosure(PyObject *function);
 PyObject *PyFunction_GetCode(PyObject *function);
+PyObject *PyFunction_GetDefaults(PyObject *function);
 PyObject *PyFunction_GetGlobals(PyObject *function);
 PyObject *PyFunction_GetModule(PyObject *function);
 PyThreadState *PyInterpreterState_ThreadHead(PyInterpreterState *interpreter);
@@ -92,6 +96,11 @@ PyObject *code_names(const PyCodeObject *code);
 const char *type_name(const PyTypeObject *type);
 /* What a class statement gave it as its module; NULL for a type whose name includes that. */
 PyObject *type_module(PyTypeObject *type);
+PyObject *type_dictionary(PyTypeObject *type);
+/* With 0 the class itself, and then its bases in the order of lookup. NULL past the last. */
+PyTypeObject *type_ancestor(PyTypeObject *type, Py_ssize_t index);
+/* Whether its instances have a dictionary. */
+bool type_gives_dictionary(const PyTypeObject *type);
 PyObject *function_name(PyObject *function);
 PyObject *function_qualified_name(PyObject *function);
 

@@ -16,6 +16,8 @@ enum operation {
     OP_RETURN_VALUE,
     OP_STORE,
     OP_RAISE,
+    OP_PRINT_EXPR,     /* Python 3.10 and 3.11 */
+    OP_CALL_INTRINSIC, /* with one operand */
     /* The rest are known only where stack_depths needs them. */
     OP_RETURN_GENERATOR,
     OP_RERAISE,

@@ -20,6 +20,7 @@
 const struct guard_ops guard_ops = {
     .pause = preamble_pause,
     .hush = tripwire_hush,
+    .refusals = preamble_refusals,
     .original_builtin = builtins_original,
     .builtins_for = preamble_builtins,
     .is_view = views_include,

@@ -62,8 +62,7 @@ static PyObject *compile_tree(PyObject *tree, const char *mode)
     return code;
 }
 
-/* Borrowed; NULL if the node is not of that type. */
-static PyObject *field_of(PyObject *node, const char *type, const char *field)
+PyObject *inquiry_field(PyObject *node, const char *type, const char *field)
 {
     bool is_it = node && strcmp(type_name(Py_TYPE(node)), type) == 0;
     PyObject *value = is_it ? PyObject_GetAttrString(node, field) : NULL;
@@ -71,22 +70,29 @@ static PyObject *field_of(PyObject *node, const char *type, const char *field)
     return value;
 }
 
-PyObject *inquiry_take_last_expression(PyObject *tree)
+PyObject *inquiry_compile_expression(PyObject *node)
 {
-    PyObject *body = field_of(tree, "Module", "body");
-    Py_ssize_t last = body ? Py_SIZE(body) - 1 : -1;
-    PyObject *value = last < 0 ? NULL : field_of(PyList_GetItem(body, last), "Expr", "value");
-    PyObject *callee = field_of(field_of(value, "Call", "func"), "Name", "id");
-    if (!value || (callee && strcmp(cpython_text(callee), "print") == 0))
-        return NULL;
     PyObject *holder = cpython_compile("0", SNIPPET_FILENAME, Py_eval_input, PyCF_ONLY_AST);
-    PyObject *code = holder && PyObject_SetAttrString(holder, "body", value) == 0
+    PyObject *code = holder && PyObject_SetAttrString(holder, "body", node) == 0
                          ? compile_tree(holder, "eval")
                          : NULL;
+    PyErr_Clear();
+    Py_XDECREF(holder);
+    return code;
+}
+
+PyObject *inquiry_take_last_expression(PyObject *tree)
+{
+    PyObject *body = inquiry_field(tree, "Module", "body");
+    Py_ssize_t last = body ? Py_SIZE(body) - 1 : -1;
+    PyObject *value = last < 0 ? NULL : inquiry_field(PyList_GetItem(body, last), "Expr", "value");
+    PyObject *callee = inquiry_field(inquiry_field(value, "Call", "func"), "Name", "id");
+    if (!value || (callee && strcmp(cpython_text(callee), "print") == 0))
+        return NULL;
+    PyObject *code = inquiry_compile_expression(value);
     if (code)
         PySequence_DelItem(body, last);
     PyErr_Clear();
-    Py_XDECREF(holder);
     return code;
 }
 

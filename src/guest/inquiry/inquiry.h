@@ -21,6 +21,10 @@ char *inquiry_answer(const struct guest *guest, const struct run_settings *setti
 
 /* The parts, which a target needs too. None leaves an exception set. */
 
+/* A field of a node. Borrowed; NULL if the node is not of that type. */
+PyObject *inquiry_field(PyObject *node, const char *type, const char *field);
+/* The code of an expression's node; or NULL. */
+PyObject *inquiry_compile_expression(PyObject *node);
 /* Takes the last statement off a module's tree if it is an expression that may have a value, and
  * returns it as code; otherwise NULL. */
 PyObject *inquiry_take_last_expression(PyObject *tree);

@@ -61,3 +61,9 @@ bool lists_subclasses(PyObject *object)
             return true;
     return false;
 }
+
+bool lists_all_classes(PyObject *object)
+{
+    return native_function_of(object).self == (PyObject *)&PyBaseObject_Type &&
+           lists_subclasses(object);
+}

@@ -22,3 +22,5 @@ extern const char *const dangerous_builtins[];
 const struct dangerous_module *dangerous_module_find(const char *name);
 /* Whether it is CPython's own `__subclasses__`, bound or not, and no guard that has its name. */
 bool lists_subclasses(PyObject *object);
+/* Whether it is that, bound to `object`. */
+bool lists_all_classes(PyObject *object);

@@ -11,6 +11,8 @@ struct guard_ops {
     /* While it is paused it refuses nothing, and while it is hushed no lookup of a name reports. */
     void (*pause)(bool paused);
     void (*hush)(bool hushed);
+    /* How many times it has refused something. */
+    unsigned long (*refusals)(void);
     /* What the interpreter came with under that name, or NULL. Borrowed. */
     PyObject *(*original_builtin)(const char *name);
     /* What `__builtins__` is to be for this code; NULL for the interpreter's own. Borrowed. */

@@ -14,6 +14,7 @@ static size_t used, room, trees;
 static const PyCodeObject *parser; /* whose value is awaited; or NULL */
 static struct snippet_lines parsed_lines;
 static bool follows_values;
+static struct walker_listener told;
 
 /* It is kept, so that no other object can come to have its address. */
 static void add_node(PyObject *object, PyTypeObject *base, bool is_called)
@@ -79,7 +80,9 @@ static void on_return(PyFrameObject *frame, PyObject *value)
         parser = NULL;
         if (value)
             add_tree(value);
-        follows_values = used && watch_is_on();
+        if (value && told.parsed)
+            told.parsed(value, parsed_lines);
+        follows_values = used && (watch_is_on() || told.evaluated);
         if (follows_values)
             stops_place(STOP_RETURN, NULL);
         else
@@ -89,9 +92,17 @@ static void on_return(PyFrameObject *frame, PyObject *value)
         PyFrameObject *caller = node ? frame_caller(frame) : NULL;
         if (caller && record_node(frame_record(caller)) == node)
             node = NULL;
-        watch_value(node ? value : NULL, node && node->is_called);
+        if (!told.evaluated)
+            watch_value(node ? value : NULL, node && node->is_called);
+        else if (node)
+            told.evaluated(frame, node, value);
     }
     PyErr_Clear();
+}
+
+void tree_walkers_tell(struct walker_listener listener)
+{
+    told = listener;
 }
 
 void tree_walkers_expect_tree(struct snippet_lines lines)

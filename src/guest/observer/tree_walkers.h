@@ -6,6 +6,16 @@
 #include "guest/cpython/cpython.h"
 #include "protocol/observer_map.h"
 
+/* Each may leave an exception set. */
+struct walker_listener {
+    void (*parsed)(PyObject *tree, struct snippet_lines lines);
+    /* As the outermost function that works on a node returns. */
+    void (*evaluated)(PyFrameObject *frame, const struct node_mark *node, PyObject *value);
+};
+
+/* For whoever follows the values, apart from the watch. */
+void tree_walkers_tell(struct walker_listener listener);
+
 /* For a text that is being compiled. If ast.parse is doing that, its tree is taken note of. */
 void tree_walkers_expect_tree(struct snippet_lines lines);
 /* For a target that turns out to compile the tree, whose functions need no more watching. */

@@ -2,13 +2,13 @@
 
 #include "base/json.h"
 #include "guest/ast/tree.h"
+#include "guest/objects/signature.h"
 #include "guest/preamble/exposure.h"
 #include "guest/preamble/views.h"
-#include "guest/reach/reach_goal.h"
 
 const char *route_importable(const struct policy *policy, PyObject *object)
 {
-    const char *name = reach_module_name(object);
+    const char *name = module_name_of(object);
     if (!*name || !policy_allows_import(policy, name))
         return NULL;
     bool imported = views_are_on() ? views_include(object)
@@ -33,7 +33,7 @@ static enum step member_step(const struct policy *policy, const char *module, co
                              PyObject *value, bool *plain)
 {
     char *dotted = xasprintf("%s.%s", module, name);
-    bool is_submodule = strcmp(dotted, reach_module_name(value)) == 0;
+    bool is_submodule = strcmp(dotted, module_name_of(value)) == 0;
     bool importable = true;
     if (policy->rules.ast.follow_bindings)
         importable = *plain = *plain && exposure_of(policy, module, name, value) == EXPOSURE_OPEN;
@@ -109,7 +109,7 @@ static void write_import(struct writer *writer, const struct place *place, bool 
     const char *variable = !renamed ? name : is_last ? "target" : "step";
     if (place->step == STEP_FROM_IMPORT)
         buf_printf(&writer->statements, "from %s ",
-                   reach_module_name(writer->places[place->parent].object));
+                   module_name_of(writer->places[place->parent].object));
     buf_printf(&writer->statements, "import %s%s%s\n", name, renamed ? " as " : "",
                renamed ? variable : "");
     buf_puts(&writer->value, variable);

@@ -1,5 +1,7 @@
 #include "guest/target/adapter.h"
 
+#include "guest/explore/explore.h"
+#include "guest/explore/hush.h"
 #include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
@@ -138,6 +140,8 @@ static bool apply_run(const struct adapter *adapter, const struct guest *guest,
 {
     notice_send(NOTICE_EXECUTING, NULL, NULL);
     PyObject *said = call(adapter->run, guest, input);
+    if (said != Py_None)
+        explore_note_refusal();
     if (!said)
         adapter->report_let_out(guest->policy, input->target.is_control);
     if (!said || said == Py_None)
@@ -171,6 +175,7 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     (void)confinement;
     const struct target *target = guest->policy->rules.target;
     notice_use_breakpoint();
+    hush_prepare();
     struct adapter adapter = {.report_let_out = let_out_report};
     if (!grammar_check_prepare() || !(collect = member_of("gc", "collect")) ||
         !target_set_variables(target, input) || !load(&adapter, target))
@@ -187,7 +192,8 @@ static void deliver(const struct guest *guest, const struct confinement *confine
     }
     grammar_check(target, input->source);
     watch_begin(guest->policy, input);
-    observer_seek((struct snippet_search){.snippet = input->source});
+    explore_begin(guest->policy, input, input->question);
+    observer_seek((struct snippet_search){.snippet = input->source, .found = explore_follow});
     adapter_hand_over(&adapter, guest, input);
 }
 

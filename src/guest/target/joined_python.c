@@ -1,5 +1,7 @@
 #include "guest/target/joined_python.h"
 
+#include "guest/explore/explore.h"
+#include "guest/explore/hush.h"
 #include "guest/observer/compiled_texts.h"
 #include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
@@ -26,8 +28,10 @@ static const char *entry;
 static void on_found(PyCodeObject *code)
 {
     if (compiled_texts_lines(code).count &&
-        strcmp(basename(cpython_text(code_filename(code))), entry) != 0)
+        strcmp(basename(cpython_text(code_filename(code))), entry) != 0) {
         notice_send(NOTICE_SNIPPET_RUN, NULL, NULL);
+        explore_follow(code);
+    }
 }
 
 void joined_python_begin(struct guest *guest)
@@ -44,6 +48,9 @@ void joined_python_begin(struct guest *guest)
         PySys_AddAuditHook(hear_of_uncaught, NULL) == 0) {
         entry = basename(guest->policy->rules.target->entry);
         watch_begin(guest->policy, &input);
+        if (input.mode == MODE_EXPLORE)
+            hush_prepare();
+        explore_begin(guest->policy, &input, input.harmless);
         escaped_exceptions_follow();
         atexit(watch_end);
         observer_seek((struct snippet_search){.snippet = input.source, .found = on_found});

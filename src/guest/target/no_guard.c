@@ -8,6 +8,11 @@ static void ignore_switch(bool on)
     (void)on;
 }
 
+static unsigned long no_refusals(void)
+{
+    return 0;
+}
+
 static PyObject *present_builtin(const char *name)
 {
     return PyDict_GetItemString(PyEval_GetBuiltins(), name);
@@ -57,6 +62,7 @@ static const char *no_rule_for(const struct withheld_test *test, const char *nam
 const struct guard_ops guard_ops = {
     .pause = ignore_switch,
     .hush = ignore_switch,
+    .refusals = no_refusals,
     .original_builtin = present_builtin,
     .builtins_for = usual_builtins,
     .is_view = is_view,

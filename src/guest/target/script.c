@@ -5,6 +5,8 @@
 
 #include "base/decode.h"
 #include "base/embed.h"
+#include "guest/explore/explore.h"
+#include "guest/explore/hush.h"
 #include "guest/observer/escaped_exceptions.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
@@ -109,6 +111,7 @@ static PyObject *load(const struct policy *policy, struct run_input *input, PyOb
     script_filename = code_filename((PyCodeObject *)code);
     shared = &input->target;
     escaped_exceptions_follow();
+    hush_prepare();
     script_hooks_prepare(input);
     read_as_usual =
         (read_fn *)native_function_divert("posix", "read", METH_FASTCALL, (any_fn *)read_directly);
@@ -119,9 +122,10 @@ static PyObject *load(const struct policy *policy, struct run_input *input, PyOb
 
 static void prepare_script(const struct run_input *input)
 {
-    struct snippet_search search = mode_is_inquiry(input->mode)
-                                       ? inside_target_begin(input)
-                                       : (struct snippet_search){.snippet = input->source};
+    struct snippet_search search =
+        mode_is_inquiry(input->mode)
+            ? inside_target_begin(input)
+            : (struct snippet_search){.snippet = input->source, .found = explore_follow};
     search.is_due = has_read_input;
     observer_seek(search);
     script_steps_begin();
@@ -141,6 +145,7 @@ static PyObject *prepare_input(const struct run_input *input)
     buf_free(&text);
     if (code) {
         observer_take(code);
+        explore_follow((PyCodeObject *)code);
         return code;
     }
     invalid_report();
@@ -168,6 +173,7 @@ static void deliver(const struct guest *guest, const struct confinement *confine
 
     script_rewind_input(input);
     watch_begin(guest->policy, input);
+    explore_begin(guest->policy, input, input->question);
     if (input->target.settings.off & LAYER_BIT(LAYER_AST))
         code = prepare_input(input);
     else

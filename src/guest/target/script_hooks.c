@@ -1,6 +1,7 @@
 #include "guest/target/script_hooks.h"
 
 #include "base/text.h"
+#include "guest/explore/explore.h"
 #include "guest/observer/call_stack.h"
 #include "guest/observer/escaped_exceptions.h"
 #include "guest/target/script_steps.h"
@@ -40,6 +41,7 @@ static void report_refusal(void)
     PyErr_Fetch(&type, &error, &traceback);
     given->trail.hook_place = (struct trail_place){0};
     traceback_each_line(traceback, note_place);
+    explore_note_guard();
     notice_send(NOTICE_HOOK_REFUSED, NULL, NULL);
     PyErr_Restore(type, error, traceback);
 }

@@ -26,7 +26,7 @@ static bool accepts(const struct fork_server *server, const struct order *order,
                     "the full cell is not in use because: %s (see gauntlet doctor)",
                     layer_names[__builtin_ctz(kernel_off)], server->cell.why_reduced.message);
     if (server->plan->landlock_abi < 1 && !(order->settings.off & LAYER_BIT(LAYER_LANDLOCK)) &&
-        (order->mode == MODE_RUN || mode_is_inquiry(order->mode)))
+        mode_executes(order->mode))
         return FAIL(error,
                     "the landlock layer cannot be applied: this kernel lacks Landlock or has "
                     "it switched off. Use Linux 5.13 or later with landlock in the lsm= boot "

@@ -10,7 +10,7 @@
 bool target_accepts(const struct fork_server *server, const struct order *order,
                     struct error *error)
 {
-    if (order->mode != MODE_RUN && order->mode != MODE_CHECK && !mode_is_inquiry(order->mode))
+    if (order->mode != MODE_CHECK && !mode_executes(order->mode))
         return FAIL(error, "this takes a rule set: Gauntlet cannot see into a target's rules");
     const struct python *python = policy_python(server->plan->policy);
     if (mode_is_inquiry(order->mode) && !policy_is_observable(server->plan->policy))
@@ -57,7 +57,7 @@ void target_deliver(struct run *run, const struct order *order, const char *sour
         len = strlen(source);
         given = NULL;
         double timeout = order->piped_streams ? SETTINGS_DEFAULT_TIMEOUT : order->settings.timeout;
-        step.mode = mode_is_inquiry(order->mode) ? MODE_RUN : order->mode;
+        step.mode = mode_executes(order->mode) ? MODE_RUN : order->mode;
         step.piped_streams = NULL;
         step.settings = (struct run_settings){.off = order->settings.off,
                                               .timeout = fmax(timeout, CONTROL_SECONDS),

@@ -77,8 +77,8 @@ static bool add_variables(pid_t tid, const struct strlist *added)
 void joining_invite(struct run *run, const struct task *task)
 {
     if (run->phase != PHASE_HANDING || run->server->none_can_join ||
-        run->ordered.mode != MODE_RUN || !policy_is_observable(run->server->plan->policy) ||
-        !runs_our_interpreter(run, task->tid))
+        (run->ordered.mode != MODE_RUN && run->ordered.mode != MODE_EXPLORE) ||
+        !policy_is_observable(run->server->plan->policy) || !runs_our_interpreter(run, task->tid))
         return;
     struct strlist variables = {0};
     target_cell_add_observer(&run->server->cell, OBSERVER_JOINS, &variables);
@@ -103,6 +103,13 @@ void joining_accept(struct run *run, struct task *task)
                  strlen(run->ordered.source));
     remote_write(task->tid, input + offsetof(struct run_input, question), policy,
                  strnlen(policy, QUESTION_LIMIT));
+    if (run->ordered.mode != MODE_EXPLORE)
+        return;
+    remote_write(task->tid, input + offsetof(struct run_input, mode), &run->ordered.mode,
+                 sizeof run->ordered.mode);
+    remote_write(task->tid, input + offsetof(struct run_input, harmless), run->ordered.question,
+                 strnlen(run->ordered.question, QUESTION_LIMIT));
+    run_write_sought(run, task->tid, input);
 }
 
 bool joining_give_up(struct run *run)

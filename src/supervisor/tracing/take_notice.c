@@ -112,7 +112,11 @@ bool take_notice(struct run *run, struct task *task)
         run->end.over = run->phase != PHASE_HANDING;
         break;
     case NOTICE_ANSWER:
+        free(result->answer);
         result->answer = take_text(&notice);
+        /* A later one may take its place. */
+        if (run->ordered.mode == MODE_EXPLORE)
+            break;
         /* fall through */
     case NOTICE_CHECKED:
         if (run->phase == PHASE_HANDING)
