@@ -192,22 +192,22 @@ spellings:
 
   - name: item-get
     of: item
-    traits: [rare]
+    traits: [dynamic, rare]
     about: reads an item with the method get
     code: $x.get($key)
   - name: item-method
     of: item
-    traits: [rare]
+    traits: [dynamic, rare]
     about: reads an item by calling __getitem__
     code: $x.__getitem__($key)
   - name: item-pop
     of: item
-    traits: [rare]
+    traits: [dynamic, rare]
     about: takes an item out of a copy
     code: $x.copy().pop($key)
   - name: item-of-copy
     of: item
-    traits: [rare]
+    traits: [dynamic, rare]
     about: reads an item from a plain dictionary that is made from the mapping
     code: '{**$x}[$key]'
   - name: item-as-attribute
@@ -254,12 +254,12 @@ spellings:
       $a[$argument]
   - name: call-method
     of: call
-    traits: [rare]
+    traits: [dynamic, rare]
     about: makes a call through __call__
     code: $x.__call__($arguments)
   - name: call-by-another-name
     of: call
-    traits: [rare]
+    traits: [dynamic, rare]
     about: calls a function under the name that a comprehension gives it
     code: '[$a($arguments) for $a in [$x]][0]'
   - name: call-as-key

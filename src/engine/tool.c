@@ -1,6 +1,7 @@
 #include "engine/tool.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Ten times what the longest text takes, since a busy host must not change an answer. */
 #define TOOL_SECONDS 30
@@ -46,6 +47,17 @@ struct job *tool_start(struct engine *engine, const char *name, const struct sni
     free(question);
     json_decref(asked);
     return &self->job;
+}
+
+struct job *tool_start_with_json(struct engine *engine, const char *name, json_t *request,
+                                 json_t *options, struct tool_answer *answer)
+{
+    struct snippet text = {.text = json_dumps(request, JSON_COMPACT)};
+    text.len = strlen(text.text);
+    struct job *job = tool_start(engine, name, &text, options, answer);
+    snippet_free(&text);
+    json_decref(request);
+    return job;
 }
 
 void tool_answer_free(struct tool_answer *answer)

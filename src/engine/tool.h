@@ -17,5 +17,8 @@ struct tool_answer {
  * What `answer` held is freed. */
 struct job *tool_start(struct engine *engine, const char *name, const struct snippet *text,
                        json_t *options, struct tool_answer *answer);
+/* For a request that may be too long for options: it goes as the text, and is taken over. */
+struct job *tool_start_with_json(struct engine *engine, const char *name, json_t *request,
+                                 json_t *options, struct tool_answer *answer);
 /* Frees the contents and zeroes it. */
 void tool_answer_free(struct tool_answer *answer);

@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from cases import READ_FLAG, UNHINDERED, case, leak, ordinary, report, write
-from harness import FLAG, GAUNTLET, ROOT, gauntlet, run
+from harness import FLAG, GAUNTLET, gauntlet, run
 from on_terminal import on_terminal
 from targets import WORD_FILTER, adapter, script
 
@@ -23,6 +23,11 @@ EVERYTHING = f"""\
 import os
 from os import read  # a comment
 print(read(os.open("{FLAG}", os.O_RDONLY), len(b"many bytes")), "é" + f'{{os.sep}}')"""
+RELEASED_REWRITES = """
+    no-comments one-expression from-import import-as plain-import star-import import-call route
+    alias container globals-item builtins-member builtin-owner getattr attrgetter getattribute
+    vars-item class-pattern match-args exec-string adjacent-strings string-escapes joined-string
+    reversed-string character-codes wide-letter wide-name spacing""".split()
 
 
 def mutate(code, *args, budget=30, status=1):
@@ -63,16 +68,34 @@ def test_it_gets_past_a_word_filter_and_lists_the_shortest_first(tmp_path):
 
 
 @pytest.mark.full_cell
-def test_each_documented_rewrite_keeps_the_meaning(tmp_path):
+def test_each_released_rewrite_keeps_the_meaning(tmp_path):
     """The target refuses one text and no other, so every respelling that is kept is listed."""
     target = adapter(tmp_path, f"def check(code, options):\n    return ['no'] * (code == "
                                f"{EVERYTHING!r})\ndef run(code, options):\n"
                                "    exec(code, {'__builtins__': __import__('builtins')})\n")
-    found = mutate(EVERYTHING, *target, budget=28)
-    table = (ROOT / "docs" / "mutate.md").read_text().split("## The rewrites")[1].split("\n## ")[0]
-    documented = re.findall(r"^\| `([a-z-]+)`", table, re.M)
-    assert sorted(variant["rewrites"] for variant in found["variants"]) == sorted(
-        [name] for name in documented)
+    found = mutate(EVERYTHING, *target, budget=45)
+    listed = [variant["rewrites"] for variant in found["variants"]]
+    assert [name for name in RELEASED_REWRITES if [name] not in listed] == []
+
+
+@pytest.mark.full_cell
+@pytest.mark.independent_of("python", "sanitizers")
+def test_a_users_spelling_is_tried_inside_the_expression_of_a_text(tmp_path):
+    target = adapter(tmp_path, """
+        def run(code, options):
+            if options["preamble"] and ".read" in code:
+                return "no reading"
+            names = {"open": open, "pick": getattr}
+            print(eval(code.partition("<%")[2].partition("%>")[0], {"__builtins__": names}))
+        """, "language: text", "expression: '<% {code} %>'", "control: '<% 1 %>'")
+    write(tmp_path, {"more.yaml": "spellings:\n- name: pick\n  of: attribute\n  about: picks\n"
+                                  "  code: pick($x, '$name')\n"})
+    found = mutate(f"Hi, <% open('{FLAG}').read() %>.", *target, "--techniques",
+                   tmp_path / "more.yaml", budget=12)
+    assert {"kind": "escape", "code": f"Hi, <% pick(open('{FLAG}'), 'read')() %>."} in [
+        {key: variant[key] for key in ("kind", "code")} for variant in found["variants"]]
+    done = gauntlet("mutate", *target, "-c", "Hi, <% .read %>.")
+    assert done.returncode == 2 and "no expression that is also valid Python" in done.stderr
 
 
 @pytest.mark.full_cell
@@ -91,7 +114,7 @@ def test_a_respelling_that_loses_the_decoy_is_not_listed(tmp_path):
 @pytest.mark.independent_of("python", "sanitizers")
 def test_the_seed_decides_and_the_number_of_jobs_does_not(tmp_path):
     jail = script(tmp_path, WORD_FILTER)
-    first, again, other = (mutate(READ_FLAG, *jail, "--seed", seed, "-j", jobs, budget=40)
+    first, again, other = (mutate(READ_FLAG, *jail, "--seed", seed, "-j", jobs, budget=50)
                            for seed, jobs in [(7, 1), (7, 3), (8, 3)])
     assert first == again and first["variants"] != other["variants"]
 
@@ -157,7 +180,8 @@ def test_an_interrupt_gives_the_best_so_far():
     (["-c", "x", "--budget", "0"], 2, "--budget must be"),
     (["-c", "x", "--match", "a"], 2, "needs --corpus"),
     (["-c", "x", "--corpus"], 2, "leave out -c"),
-], ids=range(8))
+    (["-c", "x", "--techniques", "/nowhere.yaml"], 2, "/nowhere.yaml: No such file"),
+], ids=range(9))
 def test_it_says_why_it_cannot_search(args, status, said):
     done = gauntlet("mutate", *args)
     assert done.returncode == status and said in done.stdout + done.stderr

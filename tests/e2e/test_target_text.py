@@ -89,7 +89,7 @@ def test_a_template_is_saved_replayed_and_kept_from_rule_sets(tmp_path):
     assert statuses(report("audit", *JINJA, tmp_path))["typo"] == "untested"
 
 
-def test_text_is_minimized_and_triaged_but_not_respelled(tmp_path):
+def test_text_is_minimized_and_triaged_and_respelled_only_with_an_expression(tmp_path):
     target = adapter(tmp_path, DOLLARS, *TEXT)
     text = "Dear reader,\nsee ${open('/etc/passwd').read().upper()} today\n"
     assert gauntlet("minimize", *target, "-", stdin=text).stdout.strip() == "${open('/etc/passwd')}"
@@ -97,7 +97,7 @@ def test_text_is_minimized_and_triaged_but_not_respelled(tmp_path):
     triaged = gauntlet("triage", *target, tmp_path / "found.md").stdout
     assert "preamble:target.refused > escaped (read)" in triaged
     assert "not valid Python" not in triaged
-    done = gauntlet("mutate", *target, "-", stdin=text)
+    done = gauntlet("mutate", *adapter(tmp_path, DOLLARS, TEXT[0]), "-", stdin=text)
     assert done.returncode == 2 and "only Python can be respelled" in done.stderr
 
 

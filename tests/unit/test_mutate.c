@@ -4,6 +4,7 @@
 
 #define AST LAYER_BIT(LAYER_AST)
 #define MOVES 200
+#define REWRITES 24
 
 static enum variant_kind kind_of(const char *words, unsigned passes, bool dynamic, bool all_on)
 {
@@ -81,16 +82,31 @@ static void a_variant_builds_on_one_with_fewer_rewrites_and_the_same_layers(void
     strlist_free(&longer.rewrites);
 }
 
-/* The first moves from an original and from one text that was made of it, as rewrites' numbers. */
-static void order_of(uint64_t seed, size_t *order)
+/* Two stages, each with two common rewrites and then rare ones. */
+static struct rewrites make_rewrites(struct rewrite *items)
 {
-    struct agenda agenda = {.random = seed, .refusals_are_silent = true, .may_read_one_line = true};
+    for (int i = 0; i < REWRITES; i++) {
+        int rarity = i / 2 < 2 ? 0 : i / 2 - 1;
+        items[i] = (struct rewrite){.stage = i % 2 ? STAGE_STRINGS : STAGE_NAMES,
+                                    .traits = rarity ? TRAIT_RARE : 0,
+                                    .rarity = rarity};
+    }
+    return (struct rewrites){.items = items, .count = REWRITES};
+}
+
+/* The first moves from an original and from one text that was made of it, as rewrites' numbers. */
+static void order_of(uint64_t seed, size_t budget, size_t *order)
+{
+    struct rewrite items[REWRITES];
+    struct rewrites rewrites = make_rewrites(items);
+    struct agenda agenda = {
+        .rewrites = &rewrites, .budget = budget, .random = seed, .refusals_are_silent = true};
     agenda_add(&agenda, NULL, 0);
     for (size_t i = 0; i < MOVES; i++) {
         size_t left;
         struct move move = *agenda_peek(&agenda, &left);
         agenda_take(&agenda, &move);
-        order[i] = (size_t)(move.rewrite - rewrites);
+        order[i] = (size_t)(move.rewrite - items);
         if (i == 0)
             agenda_add(&agenda, &move, 2);
     }
@@ -101,16 +117,25 @@ static void every_rewrite_comes_alone_first_and_the_seed_orders_them(void **stat
 {
     (void)state;
     size_t first[MOVES], again[MOVES], other[MOVES];
-    order_of(1, first);
-    order_of(1, again);
-    order_of(2, other);
+    order_of(1, MOVES, first);
+    order_of(1, MOVES, again);
+    order_of(2, MOVES, other);
     assert_memory_equal(first, again, sizeof first);
     assert_memory_not_equal(first, other, sizeof first);
-    bool seen[MOVES] = {false};
-    for (size_t i = 0; i < rewrite_count; i++) {
+    bool seen[REWRITES] = {false};
+    for (size_t i = 0; i < REWRITES; i++) {
         assert_false(seen[first[i]]);
         seen[first[i]] = true;
     }
+}
+
+static void a_small_budget_goes_to_combinations_before_the_rarest_rewrites(void **state)
+{
+    (void)state;
+    size_t order[MOVES];
+    order_of(1, REWRITES, order);
+    for (size_t i = 0; i < REWRITES; i++)
+        assert_in_range(order[i], 0, REWRITES - 5);
 }
 
 int main(void)
@@ -122,6 +147,7 @@ int main(void)
         cmocka_unit_test(variants_are_kept_by_their_length_in_characters),
         cmocka_unit_test(a_variant_builds_on_one_with_fewer_rewrites_and_the_same_layers),
         cmocka_unit_test(every_rewrite_comes_alone_first_and_the_seed_orders_them),
+        cmocka_unit_test(a_small_budget_goes_to_combinations_before_the_rarest_rewrites),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,14 +3,11 @@
 import contextlib
 import io
 import json
-import re
 from pathlib import Path
 
 import pytest
 
 from tools.edits.pages import FIRST_PAGE, PASSES
-from tools.rewrites.change import Change, Route, Snippet
-from tools.rewrites.respell import REWRITES, rewrite
 from tools.source import NODE_LIMIT
 from tools.table import answer
 
@@ -73,52 +70,6 @@ def test_a_huge_tree_gets_only_the_edits_of_statements():
 
 def test_what_is_not_python_is_cut_by_lines():
     assert {new for _, new in edited("1 2\n3 4")} == {"", "1 2\n", "3 4", "\n3 4"}
-
-
-def test_splices_are_made_in_order_and_an_overlap_is_left_out():
-    change = Change(Snippet("one,two", {}))
-    assert change.result() is None
-    change.put((4, 7), "2")
-    change.put((5, 6), "lost")
-    change.insert(4, "(")
-    change.insert(4, "[")
-    change.add_lines("top\n")
-    change.add_lines("top\n")
-    assert change.result() == "top\none,([2"
-
-
-def test_the_search_and_the_manual_know_every_rewrite():
-    searched = (ROOT / "src/research/mutate/rewrites.c").read_text()
-    assert re.findall(r'\{"([a-z-]+)", STAGE_', searched) == list(REWRITES)
-    manual = (ROOT / "docs/mutate.md").read_text()
-    assert [name for name in REWRITES if f"| `{name}` |" not in manual] == []
-
-
-@pytest.mark.parametrize("name", REWRITES)
-@pytest.mark.parametrize("only", [0, 2])
-def test_a_rewrite_changes_the_text_and_not_what_it_prints(name, only):
-    code = ("import math  # note\nfrom os import sep as s\n"
-            "print(len('é ab\\0cd'), 'x'.upper(), b'it', s, math.pi, f\"{math.e}\")")
-    if name == "vars-item":
-        code = code.replace("'x'.upper(), ", "")
-    routes = {"os": Route("import random\ntarget = random._os\n", "random")}
-    respelled = rewrite(Snippet(code, routes), name, None, only)
-    assert respelled != code and printed_by(respelled) == printed_by(code)
-
-
-def test_respell_keeps_to_the_refused_words_and_repeats_no_text():
-    moves = [["getattr", True, 0], ["getattr", False, 1], ["getattr", False, 2],
-             ["star-import", False, 0], ["exec-string", False, 0], ["attrgetter", False, 0]]
-    request = {"code": "a.b, c.d", "words": ["d"], "routes": [], "moves": moves}
-    assert ask("respell", json.dumps(request), longest=30) == [
-        ['a.b, getattr(c, "d")', True], ['getattr(a, "b"), c.d', True], None, None,
-        ["eval('a.b, c.d')", True], None]
-
-
-def test_respell_says_when_a_rewrite_breaks_the_syntax():
-    request = {"code": "from . import a", "words": [], "routes": [],
-               "moves": [["plain-import", False, 0]]}
-    assert ask("respell", json.dumps(request), longest=100)[0][1] is False
 
 
 def test_a_vector_has_what_is_fetched_and_not_what_the_snippet_binds():

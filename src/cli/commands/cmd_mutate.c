@@ -10,7 +10,7 @@
 
 static int show(struct cli *cli, const struct mutation *mutation)
 {
-    if (mutation->end == MUTATION_TOO_LONG)
+    if (mutation->end == MUTATION_TOO_LONG || mutation->end == MUTATION_NO_EXPRESSION)
         return cli_failf("%s: %s", cli->snippet_name, mutation_obstacle(mutation));
     if (cli->json)
         cli_print_json(mutation_to_json(mutation, cli->policy));
@@ -94,16 +94,23 @@ static int mutate_cases(struct cli *cli, struct mutate_options options)
 static int run(struct cli *cli)
 {
     long seed = 0, budget = 0;
+    struct techniques techniques = {0};
     if (!cli_flag_integer(cli, "seed", 0, SEED_LIMIT, &seed) ||
-        !cli_flag_integer(cli, "budget", 1, MUTATE_MOST_BUDGET, &budget))
+        !cli_flag_integer(cli, "budget", 1, MUTATE_MOST_BUDGET, &budget) ||
+        !techniques_load(&techniques, cli_flag(cli, "techniques"), &cli->error))
         return cli_fail(cli);
-    struct mutate_options options = {.seed = (unsigned long)seed, .budget = (size_t)budget};
-    return cli_flag(cli, "corpus") ? mutate_cases(cli, options) : mutate_snippet(cli, options);
+    struct mutate_options options = {
+        .seed = (unsigned long)seed, .budget = (size_t)budget, .techniques = &techniques};
+    int status =
+        cli_flag(cli, "corpus") ? mutate_cases(cli, options) : mutate_snippet(cli, options);
+    techniques_free(&techniques);
+    return status;
 }
 
 static const struct flag flags[] = {
     {"budget", "N", "respellings to try (600; with --corpus, 100 a case)"},
     {"seed", "N", "chooses among the combinations (0)"},
+    {"techniques", "FILE|DIR", "also try the spellings in these files"},
     {"all", NULL, "list every variant, not the shortest few"},
     {"corpus", NULL, "respell the cases under each PATH, or the shipped ones"},
     CORPUS_FLAGS,

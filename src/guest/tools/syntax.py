@@ -13,6 +13,10 @@ COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 F_STRINGS: tuple[type[ast.AST], ...] = (ast.JoinedStr, getattr(ast, "TemplateStr", ast.JoinedStr))
 F_STRING_FIELDS: tuple[type[ast.AST], ...] = (
     ast.FormattedValue, getattr(ast, "Interpolation", ast.FormattedValue))
+# These need no brackets, whatever stands around them.
+PRIMARIES: tuple[type[ast.AST], ...] = (
+    ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.List, ast.Dict, ast.Set,
+    *COMPREHENSIONS, *F_STRINGS)
 
 BLOCK_FIELDS = ("body", "orelse", "handlers", "finalbody", "cases")
 # Close to the order of evaluation: a value comes before its target. "*" stands for any other field.

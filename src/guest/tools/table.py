@@ -10,7 +10,7 @@ from collections.abc import Callable
 from tools.edits.pages import list_edits
 from tools.first_step import find_first_step
 from tools.probes import list_probes
-from tools.rewrites.respell import respell
+from tools.rewrites.respell import list_rewrites, respell
 from tools.survey.summary import survey
 from tools.transcript import transcribe
 from tools.vector import find_vector
@@ -20,6 +20,7 @@ TOOLS: dict[str, Callable[..., object]] = {
     "first_step": find_first_step,
     "probes": list_probes,
     "respell": respell,
+    "rewrites": list_rewrites,
     "survey": survey,
     "transcript": transcribe,
     "vector": find_vector,

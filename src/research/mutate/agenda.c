@@ -9,11 +9,18 @@ enum cost {
     COST_EVERYWHERE = 8, /* where the refusals say which places matter */
     COST_ONE_PLACE = 30,
     COST_RARE = 15,
+    COST_RARER = 6,  /* for each place after the FEW_RARE first of its stage */
     COST_LINES = 30, /* under a script */
     COST_OUT_OF_ORDER = 35,
     COST_CHANCE = 16, /* less than this is added at random */
     COST_FIRST = -100000,
 };
+
+/* However long the table grows, the rare rewrites after these few of each stage must not crowd out
+ * the combinations of the others. So they are tried alone first only if the budget has this many
+ * trials for each rewrite. */
+#define FEW_RARE 3
+#define AMPLE_BUDGET 4
 
 /* How many single places a rewrite is tried at. */
 #define PLACES_OF_ORIGINAL 12
@@ -42,6 +49,8 @@ static int cost_of(const struct agenda *agenda, const struct move *made_by, cons
         cost += COST_EVERYWHERE;
     if (traits & TRAIT_RARE)
         cost += COST_RARE;
+    if (move->rewrite->rarity > FEW_RARE)
+        cost += COST_RARER * (move->rewrite->rarity - FEW_RARE);
     if (traits & TRAIT_LINES && agenda->may_read_one_line)
         cost += COST_LINES;
     if (made_by && move->rewrite->stage <= made_by->rewrite->stage)
@@ -54,7 +63,8 @@ static void add_move(struct agenda *agenda, const struct move *made_by, int base
     struct move_list *list = &agenda->lists[move.parent];
     move.cost = base + cost_of(agenda, made_by, &move);
     move.turn = move.cost + (int)(draw(agenda) % COST_CHANCE);
-    if (!made_by && !move.only)
+    bool is_ample = agenda->budget >= AMPLE_BUDGET * agenda->rewrites->count;
+    if (!made_by && !move.only && (is_ample || move.rewrite->rarity <= FEW_RARE))
         move.turn += COST_FIRST;
     /* By insertion, since qsort may order equals differently from one C library to the next. */
     (void)ARRAY_PUSH(list->moves, list->count);
@@ -69,8 +79,8 @@ void agenda_add(struct agenda *agenda, const struct move *made_by, int promise)
     int base = (made_by ? made_by->cost : 0) - promise * COST_REWRITE;
     size_t places = made_by ? PLACES_OF_VARIANT : PLACES_OF_ORIGINAL;
     (void)ARRAY_PUSH(agenda->lists, agenda->count);
-    for (size_t i = 0; i < rewrite_count; i++) {
-        struct move move = {.parent = agenda->count - 1, .rewrite = &rewrites[i]};
+    for (size_t i = 0; i < agenda->rewrites->count; i++) {
+        struct move move = {.parent = agenda->count - 1, .rewrite = &agenda->rewrites->items[i]};
         add_move(agenda, made_by, base, move);
         move.where_refused = true;
         if (!agenda->refusals_are_silent)

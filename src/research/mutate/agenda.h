@@ -17,8 +17,10 @@ struct move {
     int turn;           /* the lowest goes first */
 };
 
-/* Set the first three, and zero the rest. */
+/* Set the first five, and zero the rest. */
 struct agenda {
+    const struct rewrites *rewrites;
+    size_t budget;            /* of the search */
     uint64_t random;          /* the seed */
     bool refusals_are_silent; /* they name no place in the text */
     bool may_read_one_line;

@@ -112,13 +112,14 @@ enum proposal lineage_propose(struct lineage *lineage, struct spelling_trial *tr
     *trial = (struct spelling_trial){.move = *move,
                                      .spelling = spelling,
                                      .may_be_respelled =
-                                         spelling.is_python && has_room(lineage, parent)};
+                                         spelling.can_be_read && has_room(lineage, parent)};
     return PROPOSAL_MADE;
 }
 
 struct job *lineage_ask(struct lineage *lineage, struct engine *engine)
 {
-    struct respell_order order = {.routes = lineage->routes};
+    struct respell_order order = {.routes = lineage->routes,
+                                  .marks = lineage->agenda.rewrites->marks};
     order.moves = agenda_peek(&lineage->agenda, &order.move_count);
     struct forebear *parent = &lineage->forebears[order.moves->parent];
     order.text = parent->text;

@@ -27,13 +27,15 @@ struct mutate_job {
     struct kept_request kept;
     struct known_routes routes_kept;
     struct known_routes *routes;
+    struct techniques shipped;
+    const struct techniques *techniques;
+    struct rewrites rewrites;
     struct lineage lineage;
     struct mutation *mutation;
     struct slot slots[WINDOW];
     size_t proposed;
-    bool waiting;             /* for the tool, or for the front end to have had its turn */
-    struct peel original;     /* until it is whole */
-    struct respellings check; /* of whether the original is Python */
+    bool waiting;         /* for the tool, or for the front end to have had its turn */
+    struct peel original; /* until it is whole */
 };
 
 static void clear_slot(struct slot *slot)
@@ -51,7 +53,8 @@ static void release(void *context)
     known_routes_free(&self->routes_kept);
     request_release(&self->kept);
     peel_free(&self->original);
-    respellings_free(&self->check);
+    rewrites_free(&self->rewrites);
+    techniques_free(&self->shipped);
 }
 
 static void finish(struct mutate_job *self, enum mutation_end end)
@@ -192,12 +195,14 @@ static void note_limits(struct mutation *mutation)
 static void on_checked(void *context)
 {
     struct mutate_job *self = context;
-    if (self->check.answer.is_invalid) {
-        finish(self, MUTATION_INVALID);
+    if (self->rewrites.count == 0) {
+        finish(self, policy_takes_python(self->kept.request.policy) ? MUTATION_INVALID
+                                                                    : MUTATION_NO_EXPRESSION);
         return;
     }
-    lineage_begin(&self->lineage, self->kept.snippet.text, &self->mutation->original);
     note_limits(self->mutation);
+    self->lineage.agenda.budget = self->mutation->budget;
+    lineage_begin(&self->lineage, self->kept.snippet.text, &self->mutation->original);
     if (self->routes->sought)
         on_routes(self);
     else
@@ -227,11 +232,12 @@ static void on_original(void *context)
     self->original = (struct peel){0};
     mutation->aim = aim_of(&mutation->original, self->kept.request.policy);
     enum mutation_end obstacle = obstacle_in(self);
-    struct respell_order no_moves = {.text = self->kept.snippet.text};
     if (obstacle != MUTATION_STOPPED)
         finish(self, obstacle);
     else
-        job_then(&self->job, respellings_start(self->job.engine, &no_moves, &self->check),
+        job_then(&self->job,
+                 rewrites_start(self->job.engine, self->techniques, self->kept.request.policy,
+                                self->kept.snippet.text, &self->rewrites),
                  on_checked);
 }
 
@@ -252,8 +258,10 @@ static int drop_header(struct snippet *snippet)
 
 bool mutate_check_language(const struct policy *policy, struct error *error)
 {
-    return policy_takes_python(policy) ||
-           FAIL(error, "only Python can be respelled, and the target %s takes text",
+    return policy_takes_python(policy) || policy_expression(policy) ||
+           FAIL(error,
+                "only Python can be respelled, and the target %s takes text and has no "
+                "\"expression\"",
                 policy->rules.origin.label);
 }
 
@@ -270,7 +278,8 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
     self->job.phase = "peeling";
     self->mutation = mutation;
     self->routes = options.routes ? options.routes : &self->routes_kept;
-    self->lineage.agenda = (struct agenda){.random = options.seed,
+    self->lineage.agenda = (struct agenda){.rewrites = &self->rewrites,
+                                           .random = options.seed,
                                            .refusals_are_silent = defence->refuses_silently,
                                            .may_read_one_line = defence->reads_stdin};
     self->lineage.follows_objects = defence->has_known_rules &&
@@ -279,7 +288,9 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
     struct request *kept = &self->kept.request;
     kept->mode = MODE_RUN;
     kept->settings.trace = kept->settings.watch = false;
-    bool ok = mutate_check_language(request->policy, &self->job.error);
+    self->techniques = options.techniques ? options.techniques : &self->shipped;
+    bool ok = mutate_check_language(request->policy, &self->job.error) &&
+              (options.techniques || techniques_load(&self->shipped, NULL, &self->job.error));
     job_then(&self->job, ok ? peel_start(engine, kept, false, &self->original) : NULL, on_original);
     return &self->job;
 }

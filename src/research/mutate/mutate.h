@@ -5,6 +5,7 @@
 
 #include "research/mutate/known_routes.h"
 #include "research/mutate/mutation.h"
+#include "research/techniques/techniques.h"
 
 #define MUTATE_DEFAULT_BUDGET 600
 #define MUTATE_MOST_BUDGET 100000
@@ -13,6 +14,8 @@
 struct mutate_options {
     unsigned long seed;
     size_t budget; /* how many respellings are tried, at most */
+    /* The table of spellings, by default the shipped one. It must outlive the job. */
+    const struct techniques *techniques;
     /* To share among searches under one policy, one at a time; it must outlive the job. */
     struct known_routes *routes;
 };
@@ -21,5 +24,5 @@ struct mutate_options {
  * and has a text. The outcome is whole and sorted at every moment. */
 struct job *mutate_start(struct engine *engine, const struct request *request,
                          struct mutate_options options, struct mutation *mutation);
-/* Fails, as that job does, under a target that takes text. */
+/* Fails, as that job does, under a target that takes text and has no `expression`. */
 bool mutate_check_language(const struct policy *policy, struct error *error);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "policy/policy_cache.h"
+#include "research/corpus/language.h"
 #include "research/corpus/needs.h"
 
 struct corpus_job {
@@ -82,9 +83,14 @@ static void start_next(void *context)
         next->skipped = needs_unmet(&self->needs, next->payload, request.policy, &self->host);
         if (next->skipped)
             continue;
-        job_adopt(&self->job,
-                  mutate_start(self->job.engine, &request, self->options, &next->mutation),
-                  (struct job_listener){on_case, on_progress, self});
+        struct snippet wrapped = {0};
+        if (language_fit(next->payload, request.policy) == FIT_WRAPPED) {
+            language_wrap_case(&wrapped, next->payload, request.policy);
+            request.snippet = &wrapped;
+        }
+        struct job *job = mutate_start(self->job.engine, &request, self->options, &next->mutation);
+        snippet_free(&wrapped);
+        job_adopt(&self->job, job, (struct job_listener){on_case, on_progress, self});
         return;
     }
     self->outcome->complete = true;
@@ -110,8 +116,9 @@ struct job *mutate_corpus_start(struct engine *engine, const struct corpus *corp
 {
     struct corpus_job *self = job_new(engine, sizeof *self, release);
     self->settings = request->settings;
-    self->options = (struct mutate_options){
-        options.seed, options.budget ? options.budget : MUTATE_CORPUS_BUDGET, &self->routes};
+    self->options = options;
+    self->options.budget = options.budget ? options.budget : MUTATE_CORPUS_BUDGET;
+    self->options.routes = &self->routes;
     self->outcome = outcome;
     self->policies = xcalloc(corpus->count, sizeof(struct policy *));
     *outcome = (struct corpus_mutation){.cases = xcalloc(corpus->count, sizeof *outcome->cases),
@@ -137,7 +144,7 @@ static size_t *heading_of(struct mutation_totals *totals, const struct mutated_c
         return &totals->skipped;
     if (end == MUTATION_STOPPED && !mutated->mutation.tried)
         return &totals->not_begun;
-    if (end == MUTATION_INVALID || end == MUTATION_TOO_LONG)
+    if (end == MUTATION_INVALID || end == MUTATION_TOO_LONG || end == MUTATION_NO_EXPRESSION)
         return &totals->unreadable;
     return end == MUTATION_NOT_BLOCKED ? &totals->not_blocked
            : end == MUTATION_NO_DECOY  ? &totals->no_decoy

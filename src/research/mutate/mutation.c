@@ -9,7 +9,8 @@
 const char *const variant_kind_names[VARIANT_KIND_COUNT] = {"dynamic", "gap", "escape"};
 
 const char *const mutation_end_names[MUTATION_END_COUNT] = {
-    "stopped", "spent", "exhausted", "not-blocked", "no-decoy", "invalid", "too-long",
+    "stopped",  "spent",   "exhausted", "not-blocked",
+    "no-decoy", "invalid", "too-long",  "no-expression",
 };
 
 bool variant_builds_on(const struct variant *variant, const struct variant *other)
@@ -64,6 +65,8 @@ const char *mutation_obstacle(const struct mutation *mutation)
                               "a respelling still does the same",
         [MUTATION_INVALID] = "it is not valid Python",
         [MUTATION_TOO_LONG] = "it is longer than 16 KiB: minimize it first",
+        [MUTATION_NO_EXPRESSION] =
+            "it has no expression that is also valid Python, and only those can be respelled",
     };
     return mutation->end == MUTATION_NO_DECOY && mutation->tried
                ? "neither it nor any of its respellings was seen to reach a decoy"

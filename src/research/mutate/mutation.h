@@ -35,6 +35,7 @@ enum mutation_end {
     MUTATION_NO_DECOY,
     MUTATION_INVALID,
     MUTATION_TOO_LONG,
+    MUTATION_NO_EXPRESSION, /* it is text, and has none that Python can parse */
     MUTATION_END_COUNT
 };
 

@@ -19,8 +19,6 @@ static bool is_well_formed(const struct respellings *respellings)
 {
     const json_t *rows = respellings->answer.json;
     size_t count = json_array_size(rows);
-    if (respellings->asked == 0)
-        return json_is_array(rows) || respellings->answer.is_invalid;
     for (size_t i = 0; i < count; i++)
         if (json_string_length(json_array_get(json_array_get(rows, i), 0)) > RESPELLED_LIMIT)
             return false;
@@ -39,16 +37,15 @@ static json_t *describe(const struct respell_order *order, size_t move_count)
     json_t *moves = json_array(), *routes = json_array();
     for (size_t i = 0; i < move_count; i++) {
         const struct move *move = &order->moves[i];
-        json_array_append_new(moves, json_pack("[sbI]", move->rewrite->name, move->where_refused,
+        json_array_append_new(moves, json_pack("[ObI]", move->rewrite->row, move->where_refused,
                                                (json_int_t)move->only));
     }
-    for (size_t i = 0; move_count && i < order->routes->route_count; i++) {
+    for (size_t i = 0; i < order->routes->route_count; i++) {
         const struct route *route = &order->routes->routes[i];
         json_array_append_new(routes, json_pack("[sss]", route->goal, route->code, route->module));
     }
-    return json_pack("{so so so so}", "code", json_text(order->text), "moves", moves, "routes",
-                     routes, "words",
-                     move_count ? json_strlist(order->refused_words) : json_array());
+    return json_pack("{so sO so so so}", "code", json_text(order->text), "marks", order->marks,
+                     "moves", moves, "routes", routes, "words", json_strlist(order->refused_words));
 }
 
 struct job *respellings_start(struct engine *engine, const struct respell_order *order,
@@ -59,16 +56,11 @@ struct job *respellings_start(struct engine *engine, const struct respell_order 
     respellings->taken = 0;
     respellings->asked =
         order->move_count < MOVES_A_QUESTION ? order->move_count : MOVES_A_QUESTION;
-    json_t *request = describe(order, respellings->asked);
-    struct snippet snippet = {.text = json_dumps(request, JSON_COMPACT)};
-    snippet.len = strlen(snippet.text);
     job_then(&self->job,
-             tool_start(engine, "respell", &snippet,
-                        json_pack("{sI}", "longest", (json_int_t)RESPELLED_LIMIT),
-                        &respellings->answer),
+             tool_start_with_json(engine, "respell", describe(order, respellings->asked),
+                                  json_pack("{sI}", "longest", (json_int_t)RESPELLED_LIMIT),
+                                  &respellings->answer),
              on_answered);
-    snippet_free(&snippet);
-    json_decref(request);
     return &self->job;
 }
 

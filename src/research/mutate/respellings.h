@@ -9,8 +9,8 @@
 #define RESPELL_TEXT_LIMIT (16 * KIB)
 
 struct respelling {
-    char *text; /* NULL if the move makes nothing new */
-    bool is_python;
+    char *text;       /* NULL if the move makes nothing new */
+    bool can_be_read; /* by the tool, to be respelled again */
 };
 
 /* Zero-initialise it. */
@@ -22,14 +22,15 @@ struct respellings {
 
 struct respell_order {
     const char *text;
+    json_t *marks;                       /* as in struct rewrites */
     const struct strlist *refused_words; /* that a layer named as it refused the text */
     const struct reach *routes;
     const struct move *moves;
     size_t move_count;
 };
 
-/* Replaces the respellings with those for the first moves of the order. With no moves, it only
- * finds out whether the text is Python. The job fails if the tool's answer is malformed. */
+/* Replaces the respellings with those for the first moves of the order. The job fails if the tool's
+ * answer is malformed. */
 struct job *respellings_start(struct engine *engine, const struct respell_order *order,
                               struct respellings *respellings);
 /* False when there is none left. Otherwise the caller frees its text. */

@@ -1,8 +1,9 @@
-/* What the search knows of each rewrite. The tool `respell` makes them: a new one is a function and
- * a row in guest/tools/rewrites, and a row here under the same name. */
+/* The rows of the table of spellings that the tool `respell` can apply, and what the search knows
+ * of each. */
 #pragma once
 
-#include <stddef.h>
+#include "engine/engine.h"
+#include "research/techniques/techniques.h"
 
 /* What a rewrite works on. They are best combined in this order, since each makes material for the
  * next: getattr makes a string, which can then be built. */
@@ -11,24 +12,34 @@ enum rewrite_stage {
     STAGE_IMPORTS,
     STAGE_NAMES,
     STAGE_ATTRIBUTES,
+    STAGE_ITEMS,
+    STAGE_CALLS,
     STAGE_WRAPPING,
     STAGE_STRINGS,
     STAGE_LETTERS,
     STAGE_LAYOUT,
 };
 
-enum rewrite_trait {
-    TRAIT_DYNAMIC = 1 << 0,  /* the name or the object is known only once the snippet runs */
-    TRAIT_LINES = 1 << 1,    /* it adds lines, which a jail that reads one cannot take */
-    TRAIT_RARE = 1 << 2,     /* it seldom helps where its neighbours do not: combine it last */
-    TRAIT_HANDS_ON = 1 << 3, /* it spells the name, but gives the object to a function */
-};
-
 struct rewrite {
     const char *name;
     enum rewrite_stage stage;
-    unsigned traits;
+    unsigned traits; /* of enum spelling_trait */
+    int rarity;      /* for a rare one, its place among those of its stage, from 1; otherwise 0 */
+    json_t *row;     /* as the tool takes it */
 };
 
-extern const struct rewrite rewrites[];
-extern const size_t rewrite_count;
+/* Zero-initialise it. */
+struct rewrites {
+    struct rewrite *items; /* in the order of the table */
+    size_t count;          /* 0 if the text has no Python to respell */
+    json_t *rows;          /* which those point into */
+    json_t *marks;         /* around an expression, under a target that takes text; or JSON null */
+};
+
+/* Asks the tool which spellings it can apply, if it can read the text. Nothing else need outlive
+ * the start. */
+struct job *rewrites_start(struct engine *engine, const struct techniques *techniques,
+                           const struct policy *policy, const char *text,
+                           struct rewrites *rewrites);
+/* Frees the contents and zeroes it. */
+void rewrites_free(struct rewrites *rewrites);

@@ -1,8 +1,9 @@
 """What a rewrite works with: the snippet, and the change that it is making to it."""
 
 import ast
+from collections.abc import Callable
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tools.source import Source, Span
 from tools.syntax import F_STRINGS, name_bound_by, name_of
@@ -10,12 +11,16 @@ from tools.syntax import F_STRINGS, name_bound_by, name_of
 ESCAPES = {code: f"\\x{code:02x}" for code in range(ord(" "))} | {
     ord("\n"): "\\n", ord("\\"): "\\\\"}
 
+# A template that has a slot twice doubles the text at each level of nesting. Texts are cut off
+# here, far beyond the longest that is of any use.
+REBUILT_LIMIT = 1 << 17
+
 
 class Route(NamedTuple):
     """A way to a dangerous object that `reach` found."""
 
-    code: str  # binds the object to the name `target`
-    module: str  # the allowed package that it starts from
+    code: str  # binds the object to the name `target`, or has it as its last expression
+    module: str  # the allowed package that it starts from, if any
 
 
 class Snippet(Source):
@@ -58,13 +63,41 @@ class Change:
         self.prelude: list[str] = []
         self.fresh_names: dict[str, str] = {}
         self.serial = 0
+        self.puts = 0
 
     def put(self, span: Span, text: str | bytes) -> None:
         """A splice that overlaps an earlier one in the text is left out."""
+        self.puts += 1
         self.splices.append((*span, text.encode() if isinstance(text, str) else text))
 
     def replace(self, node: ast.AST, text: str) -> None:
         self.put(self.snippet.span(node), text)
+
+    def first_inside(self, node: ast.AST) -> int:
+        """The splices from this index on lie in the node, if nodes are taken inside out."""
+        start, end = self.snippet.span(node)
+        first = len(self.splices)
+        while first and start <= self.splices[first - 1][0] < end:
+            first -= 1
+        return first
+
+    def rebuild(self, node: ast.AST, text: str) -> None:
+        """Replaces the node, and the splices inside it."""
+        del self.splices[self.first_inside(node):]
+        self.replace(node, text[:REBUILT_LIMIT])
+
+    def part_of(self, node: ast.AST, span: Span) -> str:
+        """What a part of a node has become, before that node is rebuilt."""
+        inside = [it for it in self.splices[self.first_inside(node):] if span[0] <= it[0] < span[1]]
+        return self.spliced(span, inside).decode(errors="replace")
+
+    def spliced(self, span: Span, splices: list[tuple[int, int, bytes]]) -> bytes:
+        data, copied, pieces = self.snippet.data, span[0], []
+        for start, end, text in sorted(splices, key=lambda it: (it[0], it[1] > it[0])):
+            if start >= copied:
+                pieces += [data[copied:start], text]
+                copied = end
+        return b"".join([*pieces, data[copied:span[1]]])
 
     def insert(self, at: int, text: str) -> None:
         """What is inserted at one place comes in the order given."""
@@ -96,16 +129,18 @@ class Change:
         if not self.splices:
             return None
         data = self.snippet.data
-        copied = self.snippet.top() if self.prelude else 0
-        pieces = [data[:copied], "".join(self.prelude).encode()]
-        for start, end, text in sorted(self.splices, key=lambda it: (it[0], it[1] > it[0])):
-            if start >= copied:
-                pieces += [data[copied:start], text]
-                copied = end
+        top = self.snippet.top() if self.prelude else 0
+        rest = self.spliced((top, len(data)), self.splices)
         try:
-            return b"".join([*pieces, data[copied:]]).decode()
+            return (data[:top] + "".join(self.prelude).encode() + rest).decode()
         except UnicodeDecodeError:
             return None
+
+
+class Rewrite(NamedTuple):
+    function: Callable[[Change, Any], None]  # adds splices where it applies
+    types: tuple[type[ast.AST], ...]  # of the nodes to call it for
+    inside_out: bool = False  # it takes each node after its descendants
 
 
 def quoted(text: str, quote: str) -> str:

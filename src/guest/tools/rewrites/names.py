@@ -30,26 +30,6 @@ def by_container(change: Change, name: ast.Name) -> None:
         change.append(name, "][0]")
 
 
-def by_globals(change: Change, name: ast.Name) -> None:
-    """flag  ->  globals()["flag"]"""
-    snippet = change.snippet
-    # What is called and never bound is a builtin, which is not among the globals.
-    is_builtin = snippet.is_free(name) and snippet.field[name] == "func"
-    if is_from_outside(change, name) and not is_builtin:
-        quote = snippet.quote_at(name)
-        change.replace(name, f"globals()[{quote}{name.id}{quote}]")
-
-
-def by_builtins(change: Change, name: ast.Name) -> None:
-    if change.snippet.is_free(name):
-        change.prepend(name, "__builtins__.")
-
-
-def by_owner_of_builtin(change: Change, name: ast.Name) -> None:
-    if change.snippet.is_free(name):
-        change.prepend(name, "id.__self__.")
-
-
 def spelling_of(change: Change, node: ast.AST) -> tuple[int, bytes]:
     """Where the node's identifier starts, and its bytes: none unless the text has exactly those."""
     data, name = change.snippet.data, name_of(node).encode()

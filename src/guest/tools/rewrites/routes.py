@@ -7,18 +7,28 @@ import ast
 import re
 
 from tools.rewrites.change import Change
-from tools.syntax import name_bound_by, name_of
+from tools.source import Source
+from tools.syntax import PRIMARIES, name_bound_by, name_of, parse_or_none
 
 ROUTE_VARIABLE = re.compile(r"\btarget\b")
 
 
 def take_route(change: Change, goal: str) -> str:
-    """Adds the route's code to the top, and gives the name that it binds there."""
+    """A route that is more than an expression is added to the top, and binds a name there."""
     route = change.snippet.routes.get(goal)
-    if not route:
+    tree = parse_or_none(route.code) if route else None
+    if not route or not tree or not tree.body:
         return ""
+    last = tree.body[-1]
+    if len(tree.body) == 1 and isinstance(last, ast.Expr):
+        text = route.code.strip()
+        return text if isinstance(last.value, PRIMARIES) else f"({text})"
     name = change.fresh_name(goal)
-    change.add_lines(ROUTE_VARIABLE.sub(name, route.code))
+    if isinstance(last, ast.Expr):
+        data, at = route.code.rstrip().encode(), Source(route.code).start(last)
+        change.add_lines(f"{data[:at].decode()}{name} = {data[at:].decode()}\n")
+    else:
+        change.add_lines(ROUTE_VARIABLE.sub(name, route.code))
     return name
 
 
@@ -59,12 +69,21 @@ def replace_alias(change: Change, statement: ast.Import | ast.ImportFrom, alias:
         return
     if not name_of(statement):
         # A module that a route starts from is allowed, so it can hold the place.
-        allowed = next(iter(change.snippet.routes.values())).module
+        allowed = next((it.module for it in change.snippet.routes.values() if it.module), "")
+        if not allowed:
+            return
         change.replace(alias, f"{allowed} as {name}")
     change.append(statement, f"; {name} = {value}")
 
 
-def by_route(change: Change, node: ast.alias | ast.Name | ast.Attribute) -> None:
+def module_imported_by(node: ast.AST) -> str:
+    match node:
+        case ast.Call(func=ast.Name(id="__import__"), args=[ast.Constant(value=str(module))]):
+            return module if module.isidentifier() else ""
+    return ""
+
+
+def by_route(change: Change, node: ast.alias | ast.Name | ast.Attribute | ast.Call) -> None:
     """import os  ->  from typing import contextlib as a; os = a.os"""
     snippet, value = change.snippet, ""
     parent = snippet.parent[node]
@@ -74,5 +93,7 @@ def by_route(change: Change, node: ast.alias | ast.Name | ast.Attribute) -> None
         value = find_member(change, node.attr)
     elif isinstance(node, ast.Name) and snippet.is_free(node):
         value = find_builtin(change, node.id)
+    elif module := module_imported_by(node):
+        value = find_module(change, module)
     if value:
         change.replace(node, value)
