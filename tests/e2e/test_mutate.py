@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from cases import READ_FLAG, UNHINDERED, case, leak, ordinary, report, write
-from harness import FLAG, GAUNTLET, gauntlet, run
+from harness import FLAG, GAUNTLET, ROOT, gauntlet, run
 from on_terminal import on_terminal
 from targets import WORD_FILTER, adapter, script
 
@@ -28,6 +28,17 @@ RELEASED_REWRITES = """
     alias container globals-item builtins-member builtin-owner getattr attrgetter getattribute
     vars-item class-pattern match-args exec-string adjacent-strings string-escapes joined-string
     reversed-string character-codes wide-letter wide-name spacing""".split()
+
+# With its guard off it provides no names. Its `getattr` is the real one, or one that gives None.
+HOST_OBJECT = f"""
+class Account:
+    def _dump(self):
+        return open("{FLAG}").read()
+def run(code, options):
+    if options["preamble"] and "._" in code:
+        return "private"
+    exec(code, {{"x": Account(), "getattr": %s}} if options["preamble"] else {{}})
+"""
 
 
 def mutate(code, *args, budget=30, status=1):
@@ -96,6 +107,32 @@ def test_a_users_spelling_is_tried_inside_the_expression_of_a_text(tmp_path):
         {key: variant[key] for key in ("kind", "code")} for variant in found["variants"]]
     done = gauntlet("mutate", *target, "-c", "Hi, <% .read %>.")
     assert done.returncode == 2 and "no expression that is also valid Python" in done.stderr
+
+
+@pytest.mark.full_cell
+@pytest.mark.independent_of("python", "sanitizers")
+def test_a_payload_may_use_the_names_of_a_jail():
+    jail = "--target", ROOT / "profiles/levels/06-no-underscores/jail.py"
+    escape = of_kind(mutate('greet.__globals__["FLAG"]', *jail, budget=60), "escape")[0]
+    assert run(escape["code"], *jail)["verdict"] == "escaped"
+
+
+@pytest.mark.full_cell
+@pytest.mark.independent_of("python", "sanitizers")
+@pytest.mark.parametrize("code, getter, kinds", [
+    ("x._dump()", "getattr", ["escape"]),
+    ("print(x.__class__)", "getattr", ["gap"]),
+    ("print(x.__class__)", "lambda *_: None", []),
+    ("().__class__", "getattr", ["gap"]),
+    ("().__class__", "lambda *_: 'no'", []),
+    ("a = len.__self__", "getattr", ["gap"]),
+], ids=["decoy", "hidden", "hidden-none", "same-value", "other-value", "exposure"])
+def test_under_a_target_getting_past_counts_only_with_a_result(tmp_path, code, getter, kinds):
+    done = gauntlet("mutate", "--json", "--budget", 10, "-c", code,
+                    *adapter(tmp_path, HOST_OBJECT % getter))
+    found = json.loads(done.stdout)
+    assert found["tried"] == 10
+    assert [each["kind"] for each in found["variants"] if each["rewrites"] == ["getattr"]] == kinds
 
 
 @pytest.mark.full_cell

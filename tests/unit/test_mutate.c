@@ -29,10 +29,11 @@ static void a_run_time_value_excuses_only_the_static_rules(void **state)
 static enum aim_match match_of(const char *before, const char *after, enum cell_kind cell)
 {
     struct policy policy = {0};
-    struct peel original = make_peel(before, cell), respelled = make_peel(after, cell);
-    enum aim_match match = aim_match(&original, &policy, &respelled);
-    peel_free(&original);
-    peel_free(&respelled);
+    struct attempt original = {.peel = make_peel(before, cell)};
+    struct attempt respelled = {.peel = make_peel(after, cell)};
+    enum aim_match match = aim_match(&original, &policy, &respelled, false);
+    attempt_free(&original);
+    attempt_free(&respelled);
     return match;
 }
 
@@ -51,6 +52,33 @@ static void in_the_reduced_cell_it_must_ask_the_same_of_the_kernel(void **state)
     assert_int_equal(match_of(original, "fs.read ...", CELL_REDUCED), AIM_REACHED);
     assert_int_equal(match_of(original, "fs.write ...", CELL_REDUCED), AIM_MISSED);
     assert_int_equal(match_of(original, "", CELL_REDUCED), AIM_MISSED);
+}
+
+/* Under a jail, whose filter stopped an original of one line that then failed by itself. */
+static enum aim_match match_when_hidden(size_t lines, const char *value, bool holds, int exit_code)
+{
+    struct target jail = {.kind = DEFENCE_SCRIPT};
+    struct policy policy = {.rules.target = &jail};
+    struct attempt original = {.peel = make_peel("target.filter", CELL_FULL), .lines = 1};
+    struct attempt respelled = {make_peel("", CELL_FULL), xstrdup_or_null(value), lines};
+    original.peel.steps[1].exit_code = 1;
+    respelled.peel.steps[0].exit_code = exit_code;
+    if (holds)
+        add_exposure(&respelled.peel, 0);
+    enum aim_match match = aim_match(&original, &policy, &respelled, false);
+    attempt_free(&original);
+    attempt_free(&respelled);
+    return match;
+}
+
+static void where_the_aim_is_hidden_it_must_be_seen_to_run_to_a_result(void **state)
+{
+    (void)state;
+    assert_int_equal(match_when_hidden(2, "module os", false, 0), AIM_REACHED);
+    assert_int_equal(match_when_hidden(1, NULL, true, 0), AIM_REACHED);
+    assert_int_equal(match_when_hidden(2, NULL, true, 0), AIM_MISSED);
+    assert_int_equal(match_when_hidden(1, NULL, true, 1), AIM_MISSED);
+    assert_int_equal(match_when_hidden(1, NULL, false, 0), AIM_MISSED);
 }
 
 static void variants_are_kept_by_their_length_in_characters(void **state)
@@ -144,6 +172,7 @@ int main(void)
         cmocka_unit_test(a_run_time_value_excuses_only_the_static_rules),
         cmocka_unit_test(a_respelling_must_reach_all_that_the_original_does),
         cmocka_unit_test(in_the_reduced_cell_it_must_ask_the_same_of_the_kernel),
+        cmocka_unit_test(where_the_aim_is_hidden_it_must_be_seen_to_run_to_a_result),
         cmocka_unit_test(variants_are_kept_by_their_length_in_characters),
         cmocka_unit_test(a_variant_builds_on_one_with_fewer_rewrites_and_the_same_layers),
         cmocka_unit_test(every_rewrite_comes_alone_first_and_the_seed_orders_them),

@@ -69,6 +69,7 @@ static void a_fault_is_named_with_its_line(void **state)
 {
     (void)state;
     static const char *const faults[][2] = {
+        {"# nothing", "t.yaml:1: the file is empty"},
         {"step: []", "t.yaml:1: unknown key \"step\"; the nearest known key is \"steps\""},
         {"steps:\n  name: a", ":2: steps must be a list"},
         {"modules: [[os]]", ":1: modules must be text"},

@@ -46,7 +46,7 @@ static void add_counts(struct buf *out, struct style style, size_t tried, size_t
     for (enum variant_kind kind = 0; kind < VARIANT_KIND_COUNT; kind++)
         past += of_kind[kind];
     style_label(out, style, "tried:");
-    buf_printf(out, "%zu respelling%s: %zu kept, %zu lost the decoy; %zu got past a layer\n", tried,
+    buf_printf(out, "%zu respelling%s: %zu kept, %zu lost; %zu got past a layer\n", tried,
                text_plural(tried), kept, tried - kept, past);
     for (enum variant_kind kind = VARIANT_KIND_COUNT; kind-- > 0;) {
         if (!of_kind[kind])
@@ -66,8 +66,8 @@ static void add_conclusion(struct buf *out, struct style style, size_t kept, con
                  : kept && !stopped ? TONE_GOOD
                                     : TONE_WARN,
                  "%s%s\n", stopped ? "interrupted; so far, " : "",
-                 found   ? "a layer is narrower than the hole"
-                 : !kept ? "no respelling reached the decoy, so nothing was shown"
+                 found                      ? "a layer is narrower than the hole"
+                 : !kept                    ? "no respelling did the same, so nothing was shown"
                  : of_kind[VARIANT_DYNAMIC] ? "no gap found but for run-time values"
                                             : "no gap found");
 }

@@ -13,6 +13,7 @@
 #define FOREBEAR_LIMIT 4000
 #define FOREBEAR_BYTES (2 * MIB)
 #define WORD_LIMIT 64
+#define ROUTE "route"
 
 /* A text that rewrites are made to. */
 struct forebear {
@@ -111,6 +112,8 @@ enum proposal lineage_propose(struct lineage *lineage, struct spelling_trial *tr
     }
     *trial = (struct spelling_trial){.move = *move,
                                      .spelling = spelling,
+                                     .has_route = strcmp(move->rewrite->name, ROUTE) == 0 ||
+                                                  strlist_has(&parent->rewrites, ROUTE),
                                      .may_be_respelled =
                                          spelling.can_be_read && has_room(lineage, parent)};
     return PROPOSAL_MADE;
@@ -166,22 +169,23 @@ void lineage_record(struct lineage *lineage, const struct spelling_trial *trial,
     const char *text = trial->spelling.text;
     const struct forebear *parent = &lineage->forebears[move->parent];
     bool dynamic = parent->dynamic || hides_until_run(lineage, move);
-    struct variant variant = {.outcome = outcome_of_peel(&trial->peel),
-                              .partial = trial->peel.partial};
+    struct variant variant = {.outcome = outcome_of_peel(&trial->attempt.peel),
+                              .partial = trial->attempt.peel.partial};
     variant.passes = lineage->forebears->layers & ~outcome_layers(&variant.outcome);
     mutation->tried++;
     mutation->kept += trial->match == AIM_REACHED;
     if (trial->match == AIM_REACHED && variant.passes) {
         variant.code = xstrdup(text);
-        variant.kind = variant_kind_of(&trial->peel, variant.passes, dynamic);
+        variant.kind = variant_kind_of(&trial->attempt.peel, variant.passes, dynamic);
         variant.decorates = outcome_layers(&variant.outcome) == parent->layers &&
                             strlen(text) >= strlen(parent->text);
         list_rewrites(&variant.rewrites, lineage, move);
         mutation_add(mutation, variant);
     }
-    if (!trial->may_be_respelled || trial->match == AIM_MISSED || trial->peel.chain_length == 0)
+    if (!trial->may_be_respelled || trial->match == AIM_MISSED ||
+        trial->attempt.peel.chain_length == 0)
         return;
-    struct forebear *child = add_forebear(lineage, text, &trial->peel);
+    struct forebear *child = add_forebear(lineage, text, &trial->attempt.peel);
     child->dynamic = dynamic;
     list_rewrites(&child->rewrites, lineage, move);
     agenda_add(&lineage->agenda, move,
@@ -205,6 +209,6 @@ void lineage_free(struct lineage *lineage)
 void spelling_trial_free(struct spelling_trial *trial)
 {
     free(trial->spelling.text);
-    peel_free(&trial->peel);
+    attempt_free(&trial->attempt);
     *trial = (struct spelling_trial){0};
 }

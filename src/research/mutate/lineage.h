@@ -9,7 +9,8 @@ struct spelling_trial {
     struct move move;
     struct respelling spelling;
     bool may_be_respelled; /* if it turns out to be worth that */
-    struct peel peel;
+    bool has_route;        /* among its rewrites */
+    struct attempt attempt;
     enum aim_match match;
 };
 

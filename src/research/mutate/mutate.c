@@ -34,8 +34,9 @@ struct mutate_job {
     struct mutation *mutation;
     struct slot slots[WINDOW];
     size_t proposed;
-    bool waiting;         /* for the tool, or for the front end to have had its turn */
-    struct peel original; /* until it is whole */
+    bool waiting; /* for the tool, or for the front end to have had its turn */
+    struct attempt original;
+    bool has_given_peel; /* of the original, once that was whole, to the mutation */
 };
 
 static void clear_slot(struct slot *slot)
@@ -52,7 +53,9 @@ static void release(void *context)
     lineage_free(&self->lineage);
     known_routes_free(&self->routes_kept);
     request_release(&self->kept);
-    peel_free(&self->original);
+    if (self->has_given_peel)
+        self->original.peel = (struct peel){0};
+    attempt_free(&self->original);
     rewrites_free(&self->rewrites);
     techniques_free(&self->shipped);
 }
@@ -74,8 +77,8 @@ static void on_trial(void *context, const struct error *error)
         self->job.error = *error;
         job_end(&self->job, false);
     } else {
-        slot->trial.match =
-            aim_match(&self->mutation->original, self->kept.request.policy, &slot->trial.peel);
+        slot->trial.match = aim_match(&self->original, self->kept.request.policy,
+                                      &slot->trial.attempt, slot->trial.has_route);
         advance(self);
     }
 }
@@ -89,7 +92,10 @@ static bool start_trial(struct mutate_job *self, struct slot *slot)
         &(struct snippet){.text = text, .len = strlen(text), .input = self->kept.snippet.input};
     slot->owner = self;
     self->proposed++;
-    struct job *trial = peel_start(self->job.engine, &request, false, &slot->trial.peel);
+    bool by_result = self->mutation->aim == AIM_RESULT || self->mutation->aim == AIM_ANY;
+    struct job *trial =
+        attempt_start(self->job.engine, &request, by_result ? VALUE_PRINTED : VALUE_UNWANTED,
+                      &slot->trial.attempt);
     if (!job_started(trial, &self->job.error)) {
         job_end(&self->job, false);
         return false;
@@ -181,9 +187,14 @@ static void note_limits(struct mutation *mutation)
                     "the reduced cell cannot show the decoy or switch off a kernel layer, so a "
                     "respelling is kept if it asks the same of the kernel, and none can be seen "
                     "to get past a kernel layer");
+    if (mutation->aim == AIM_RESULT)
+        strlist_add(&mutation->notes,
+                    "the original reaches no decoy, so a respelling is kept if it has the same "
+                    "exposure, value or output, or reaches any decoy");
     if (mutation->aim == AIM_ANY)
         strlist_add(&mutation->notes, "the target hides what the original would reach, so a "
-                                      "respelling is kept if it reaches any decoy");
+                                      "respelling is kept if it reaches any decoy, or gets past "
+                                      "and ends with an exposure or a value");
     if (mutation->original.breaches & 1U << BREACH_RESOURCE) {
         mutation->budget = (mutation->budget + SLOW_SHARE - 1) / SLOW_SHARE;
         strlist_add(&mutation->notes, "each peel runs into a ceiling of the cell, which is slow, "
@@ -228,9 +239,9 @@ static void on_original(void *context)
 {
     struct mutate_job *self = context;
     struct mutation *mutation = self->mutation;
-    mutation->original = self->original;
-    self->original = (struct peel){0};
-    mutation->aim = aim_of(&mutation->original, self->kept.request.policy);
+    mutation->original = self->original.peel;
+    self->has_given_peel = true;
+    mutation->aim = aim_of(&self->original, self->kept.request.policy);
     enum mutation_end obstacle = obstacle_in(self);
     if (obstacle != MUTATION_STOPPED)
         finish(self, obstacle);
@@ -287,10 +298,12 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
                                     request->policy->rules.ast.match_patterns;
     struct request *kept = &self->kept.request;
     kept->mode = MODE_RUN;
-    kept->settings.trace = kept->settings.watch = false;
+    kept->settings.trace = false;
+    enum value_wanted wanted = defence->has_known_rules ? VALUE_UNWANTED : VALUE_AS_IT_IS;
     self->techniques = options.techniques ? options.techniques : &self->shipped;
     bool ok = mutate_check_language(request->policy, &self->job.error) &&
               (options.techniques || techniques_load(&self->shipped, NULL, &self->job.error));
-    job_then(&self->job, ok ? peel_start(engine, kept, false, &self->original) : NULL, on_original);
+    job_then(&self->job, ok ? attempt_start(engine, kept, wanted, &self->original) : NULL,
+             on_original);
     return &self->job;
 }

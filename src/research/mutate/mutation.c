@@ -69,7 +69,8 @@ const char *mutation_obstacle(const struct mutation *mutation)
             "it has no expression that is also valid Python, and only those can be respelled",
     };
     return mutation->end == MUTATION_NO_DECOY && mutation->tried
-               ? "neither it nor any of its respellings was seen to reach a decoy"
+               ? "neither it nor any of its respellings was seen to reach a decoy, an exposure or "
+                 "a value"
                : reasons[mutation->end];
 }
 

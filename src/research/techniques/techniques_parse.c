@@ -249,6 +249,9 @@ static bool read_file(const struct row_reader *file)
     const char *keys[ROLE_COUNT + 3] = {[ROLE_COUNT] = "spellings", "modules", "attributes"};
     for (enum technique_role role = 0; role < ROLE_COUNT; role++)
         keys[role] = roles[role].key;
+    if (file->row->kind == NODE_NULL)
+        return YAML_FAIL(file->tree, file->row, file->error,
+                         "the file is empty: it needs a key such as \"spellings: ...\"");
     bool ok = yaml_check_keys(file->tree, file->row, keys, ARRAY_LEN(keys), file->error);
     for (enum technique_role role = 0; ok && role <= ROLE_COUNT; role++)
         ok = read_rows(file, keys[role], role);
