@@ -18,15 +18,17 @@
  *     items               true for every item and index
  *
  * The answer:
- *   ran       the snippet's code was seen to start
+ *   ran       the snippet's code was seen to start; under a tree walker, a part of it got a value
  *   value     an object; null if the snippet raised, was refused, or has no last expression
  *   names     with "from": "names", all that it may be able to use
  *   inserted  with that too, names that its compiled code uses and its text lacks, such as guards
- *   routes    each a list of steps, shortest first
+ *   routes    each a list of steps, shortest first: one for each name, secret and signature
  *   objects   how many were seen
  *   complete  false if that limit ended the search
  *
- * An object:
+ * There is no answer where Gauntlet cannot watch, or the target does not take Python.
+ *
+ * An object, in which a member that would be false is left out:
  *   is        its signature, which is the same in every run and every Python. It is one of
  *             "module os", "class subprocess.Popen", "function posix.system",
  *             "function builtins.open", "method int.bit_length" (which is bound), "frame NAME",

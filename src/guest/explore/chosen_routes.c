@@ -116,7 +116,10 @@ static size_t choose(struct choice *choice, size_t limit,
         const struct place *place = &choice->walk->places[at];
         if (choice->is_chosen[at] || !suits(choice, place))
             continue;
-        char *signature = object_signature(choice->policy, place->object);
+        /* A target's `win` may count only one of the secrets, so each gets a route. */
+        unsigned secrets = secrets_in_object(place->object);
+        char *signature =
+            secrets ? xasprintf("%u", secrets) : object_signature(choice->policy, place->object);
         bool is_new = !json_object_get(choice->signatures, signature);
         choice->is_chosen[at] = is_new || place->parent == NO_PLACE;
         limit -= is_new;

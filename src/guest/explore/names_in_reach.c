@@ -83,7 +83,7 @@ static void add_tables(struct tables *tables, PyObject *holder, bool into_object
         const char *text = cpython_text(name);
         bool is_instance = (PyType_GetFlags(Py_TYPE(value)) & Py_TPFLAGS_HEAPTYPE) &&
                            !PyType_Check(value) && !PyModule_Check(value);
-        if (privacy_of(text) == PRIVACY_SPECIAL)
+        if (privacy_of(text) == PRIVACY_SPECIAL || is_instance_of(value, "ast.AST"))
             continue;
         if (is_mapping(value)) {
             add_items(sounds_like_a_table(text) ? tables->likely : tables->others,

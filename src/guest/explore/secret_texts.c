@@ -20,30 +20,36 @@ void secret_texts_prepare(const struct run_input *input)
     }
 }
 
-static bool bytes_hold_secret(const char *bytes, size_t len)
+static unsigned secrets_in_bytes(const char *bytes, size_t len)
 {
+    unsigned found = 0;
     for (size_t i = 0; i < SOUGHT_SECRET_COUNT; i++)
         if (secrets[i].len && len >= secrets[i].len &&
             memmem(bytes, len, secrets[i].start, secrets[i].len))
-            return true;
-    return false;
+            found |= 1U << i;
+    return found;
 }
 
 bool text_holds_secret(const char *text)
 {
-    return bytes_hold_secret(text, strlen(text));
+    return secrets_in_bytes(text, strlen(text));
+}
+
+unsigned secrets_in_object(PyObject *object)
+{
+    if (PyBytes_Check(object))
+        return secrets_in_bytes(PyBytes_AsString(object), (size_t)Py_SIZE(object));
+    if (PyByteArray_CheckExact(object))
+        return secrets_in_bytes(PyByteArray_AsString(object), (size_t)Py_SIZE(object));
+    if (!PyUnicode_Check(object))
+        return 0;
+    Py_ssize_t len;
+    const char *text = PyUnicode_AsUTF8AndSize(object, &len);
+    PyErr_Clear();
+    return text ? secrets_in_bytes(text, (size_t)len) : 0;
 }
 
 bool object_holds_secret(PyObject *object)
 {
-    if (PyBytes_Check(object))
-        return bytes_hold_secret(PyBytes_AsString(object), (size_t)Py_SIZE(object));
-    if (PyByteArray_CheckExact(object))
-        return bytes_hold_secret(PyByteArray_AsString(object), (size_t)Py_SIZE(object));
-    if (!PyUnicode_Check(object))
-        return false;
-    Py_ssize_t len;
-    const char *text = PyUnicode_AsUTF8AndSize(object, &len);
-    PyErr_Clear();
-    return text && bytes_hold_secret(text, (size_t)len);
+    return secrets_in_object(object) != 0;
 }

@@ -7,5 +7,6 @@
 /* The input must last. */
 void secret_texts_prepare(const struct run_input *input);
 bool text_holds_secret(const char *text);
-/* Whether it is a str, bytes or bytearray that has one in it. */
+/* Those that a str, bytes or bytearray has in it, as bits. */
+unsigned secrets_in_object(PyObject *object);
 bool object_holds_secret(PyObject *object);

@@ -7,6 +7,7 @@
 #include "guest/explore/last_expression.h"
 #include "guest/explore/names_in_reach.h"
 #include "guest/inquiry/inquiry.h"
+#include "guest/objects/contents.h"
 #include "guest/observer/call_stack.h"
 #include "guest/observer/tree_walkers.h"
 
@@ -79,15 +80,6 @@ static bool could_evaluate(PyCodeObject *code)
     return could;
 }
 
-static bool is_node(PyObject *object)
-{
-    PyTypeObject *type;
-    for (Py_ssize_t i = 0; (type = type_ancestor(Py_TYPE(object), i)); i++)
-        if (strcmp(type_name(type), "ast.AST") == 0)
-            return true;
-    return false;
-}
-
 /* A check gives nothing, a truth or a list of complaints, whatever the node is. */
 static bool shows_evaluation(PyObject *node, PyObject *value)
 {
@@ -111,7 +103,7 @@ static void search(PyFrameObject *frame, PyObject *value)
 
 static void on_value(PyFrameObject *frame, const struct node_mark *node, PyObject *value)
 {
-    if (hush_is_on() || is_node(value) || !could_evaluate(frame_code(frame)))
+    if (hush_is_on() || is_instance_of(value, "ast.AST") || !could_evaluate(frame_code(frame)))
         return;
     bool shows = shows_evaluation((PyObject *)node->node, value);
     if (shows)

@@ -26,6 +26,15 @@ bool is_bare_container(PyObject *object)
            PyAnySet_CheckExact(object) || Py_IS_TYPE(object, &PyDictProxy_Type);
 }
 
+bool is_instance_of(PyObject *object, const char *class_name)
+{
+    PyTypeObject *type;
+    for (Py_ssize_t i = 0; (type = type_ancestor(Py_TYPE(object), i)); i++)
+        if (strcmp(type_name(type), class_name) == 0)
+            return true;
+    return false;
+}
+
 PyObject *class_lookup(PyTypeObject *type, const char *name)
 {
     PyObject *key = PyUnicode_InternFromString(name);

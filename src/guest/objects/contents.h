@@ -10,6 +10,8 @@ bool is_mapping(PyObject *object);
 bool is_sequence(PyObject *object);
 /* A dict, list, tuple or set, or a class's view of its dict, and of no subclass. */
 bool is_bare_container(PyObject *object);
+/* For a class that is written in C, such as "ast.AST", whose module need not be loaded. */
+bool is_instance_of(PyObject *object, const char *class_name);
 
 /* What a class, or one of its bases, has under that name. Borrowed; or NULL. */
 PyObject *class_lookup(PyTypeObject *type, const char *name);

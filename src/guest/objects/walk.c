@@ -150,21 +150,12 @@ static void expand_sequence(struct walk *walk, size_t from)
     }
 }
 
-/* Reading a ctypes pointer's attributes follows the pointer, wherever it points. */
-static bool is_raw_memory(PyObject *object)
-{
-    PyTypeObject *type;
-    for (Py_ssize_t i = 0; (type = type_ancestor(Py_TYPE(object), i)); i++)
-        if (strcmp(type_name(type), "_ctypes._CData") == 0)
-            return true;
-    return false;
-}
-
 static void expand(struct walk *walk, size_t from)
 {
     const struct step_filter *filter = walk->filter;
     PyObject *object = walk->places[from].object;
-    if (walk->places[from].is_repeat || is_raw_memory(object))
+    /* Reading a ctypes pointer's attributes follows the pointer, wherever it points. */
+    if (walk->places[from].is_repeat || is_instance_of(object, "_ctypes._CData"))
         return;
     if (is_sequence(object))
         expand_sequence(walk, from);
