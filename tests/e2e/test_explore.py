@@ -124,10 +124,12 @@ def test_hardened_hides_from_the_search_what_reference_does_not():
     assert routes(loose)["module sys"] == ["codecs", "sys"]
 
 
-def test_a_jail_may_take_a_line_at_a_time_or_wrap_it(tmp_path):
+def test_the_ways_in_which_a_jail_takes_its_input(tmp_path):
     lines = ("names = {}\nwhile True:\n    line = input()\n    try:\n"
              "        'no' in line or exec(line, names)\n    except Exception:\n        pass\n")
     check_values(script(tmp_path, lines), {"a = 1\na": INT, "len\n'no'": None, "1 / 0\n1": None})
+    check_values(script(tmp_path, "input()\nexec(input())\n"), {"no Python here\na = 1; a": INT})
+    check_values(script(tmp_path, "import ast\nast.literal_eval(input())\n"), {"1": INT, "a": None})
     check_values(script(tmp_path, "eval(f'print({input()})')\n"),
                  {"len": "function builtins.len", "1 / 0": None})
 

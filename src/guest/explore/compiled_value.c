@@ -77,7 +77,8 @@ static PyObject *find_value(PyObject *returned)
 {
     if (returned != Py_None && current.lines.count && !current.lines.is_wrapped)
         return Py_NewRef(returned);
-    struct last_expression last = last_expression_of(snippet);
+    struct last_expression last =
+        last_expression_of(snippet, current.lines.first + current.lines.shift);
     /* Code that lacks the snippet's lines may be the target's own, or made from a text that the
      * target has decoded. */
     if (!last.is_python)

@@ -25,20 +25,23 @@ PyObject *last_expression_in(PyObject *tree)
                          : NULL;
 }
 
-struct last_expression last_expression_of(const char *source)
+struct last_expression last_expression_of(const char *source, int first_line)
 {
+    int skipped = 0;
+    for (const char *end; skipped + 1 < first_line && (end = strchr(source, '\n')); skipped++)
+        source = end + 1;
     source += strspn(source, " \t");
     /* Most snippets are one expression, and that needs no tree. */
     PyObject *code = cpython_compile(source, SNIPPET_FILENAME, Py_eval_input, 0);
     PyErr_Clear();
     if (code)
-        return (struct last_expression){true, (PyCodeObject *)code, 1};
+        return (struct last_expression){true, (PyCodeObject *)code, skipped + 1};
     PyObject *tree = cpython_compile(source, SNIPPET_FILENAME, Py_file_input, PyCF_ONLY_AST);
     PyObject *node = tree ? last_expression_in(tree) : NULL;
     PyObject *line = node ? PyObject_GetAttrString(node, "lineno") : NULL;
     struct last_expression last = {tree != NULL,
                                    line ? (PyCodeObject *)inquiry_compile_expression(node) : NULL,
-                                   line ? (int)PyLong_AsLong(line) : 0};
+                                   line ? skipped + (int)PyLong_AsLong(line) : 0};
     Py_XDECREF(line);
     Py_XDECREF(tree);
     PyErr_Clear();

@@ -73,7 +73,7 @@ static bool could_evaluate(PyCodeObject *code)
     bool is_of_ast =
         text_ends_with(cpython_text(code_filename(code)), "/ast.py") && code_is_installed(code);
     bool could = name && !(PyLong_AsLong(flags) & CODE_YIELDS) &&
-                 (!is_of_ast || strcmp(cpython_text(name), "visit") == 0 ||
+                 (!is_of_ast || text_among(cpython_text(name), "literal_eval visit") ||
                   text_starts_with(cpython_text(name), "_convert"));
     Py_XDECREF(name);
     Py_XDECREF(flags);
