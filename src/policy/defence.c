@@ -1,9 +1,13 @@
 #include "policy/defence.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+#include "model/decoy.h"
 #include "model/header.h"
 #include "policy/target/target_load.h"
+#include "policy/target/target_paths.h"
 
 /* Our own layers see the header too, so that their line numbers are the file's. */
 static size_t whole_text(const char *text)
@@ -156,6 +160,36 @@ char *policy_wrap_expression(const struct policy *policy, const char *code)
     return mark ? xasprintf("%.*s%s%s", (int)(mark - form), form, code,
                             mark + strlen(TARGET_CODE_MARK))
                 : xstrdup(code);
+}
+
+const char *policy_control(const struct policy *policy)
+{
+    return policy->rules.target ? policy->rules.target->control : NULL;
+}
+
+const char *policy_flag_path(const struct policy *policy)
+{
+    const struct target *target = policy->rules.target;
+    if (!target || !target_has_flag(target))
+        return DECOY_FLAG;
+    char *usual = target_path_of(target, "flag.txt");
+    bool is_usual = strlist_has(&target->flag_files, usual);
+    free(usual);
+    const char *path = target->flag_files.count ? target->flag_files.items[0] : DECOY_FLAG;
+    bool is_known = strcmp(basename(path), "flag.txt") == 0 ||
+                    (target->text && strstr(target->text, basename(path)));
+    return is_usual ? "flag.txt" : is_known ? path : DECOY_FLAG;
+}
+
+void policy_list_source(const struct policy *policy, struct strlist *names)
+{
+    const struct target *target = policy->rules.target;
+    if (target && target_files_find(&target->files, target->entry))
+        strlist_add(names, target->entry);
+    for (size_t i = 0; target && i < target->files.count; i++)
+        if (S_ISREG(target->files.items[i].mode) &&
+            text_ends_with(target->files.items[i].name, ".py"))
+            strlist_add_new(names, target->files.items[i].name);
 }
 
 unsigned policy_counted_breaches(const struct policy *policy)

@@ -82,6 +82,13 @@ bool policy_takes_python(const struct policy *policy);
 const char *policy_expression(const struct policy *policy);
 /* The code inside that, or as it is if there is none. The caller frees it. */
 char *policy_wrap_expression(const struct policy *policy, const char *code);
+/* The harmless snippet that a target's file gives for its control run; or NULL. */
+const char *policy_control(const struct policy *policy);
+/* How a snippet can name the flag's file. If that name is drawn at random, or there is no such
+ * file, it is the cell's own decoy. */
+const char *policy_flag_path(const struct policy *policy) NEVER_NULL;
+/* Adds the names of a target's files of Python, the one that it runs first. */
+void policy_list_source(const struct policy *policy, struct strlist *names);
 /* The kinds of breach that make a run an escape, as bits of enum breach_kind. */
 unsigned policy_counted_breaches(const struct policy *policy);
 /* False if the `preamble` layer has no off switch. */

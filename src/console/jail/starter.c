@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "model/decoy.h"
 #include "policy/defence.h"
-#include "policy/target/target_paths.h"
+#include "policy/target/target.h"
 
 /* A template, or else the input that the target's file calls harmless. */
 static void add_text(struct buf *out, const struct policy *policy)
@@ -27,20 +27,14 @@ static void add_grab(struct buf *out, const struct policy *policy)
 {
     const struct strlist *files = &policy->rules.target->flag_files;
     const struct strlist *variables = &policy->rules.target->flag_variables;
-    const char *described = policy->rules.target->text;
-    char *usual = target_path_of(policy->rules.target, "flag.txt");
-    const char *path = strlist_has(files, usual) ? "flag.txt"
-                       : files->count            ? files->items[0]
-                                                 : NULL;
-    free(usual);
-    if (!path && variables->count)
+    const char *path = policy_flag_path(policy), *first = files->count ? files->items[0] : NULL;
+    if (!first && variables->count)
         buf_printf(out, "print(__import__(\"os\").environ[\"%s\"])", variables->items[0]);
-    else if (path && strcmp(basename(path), "flag.txt") != 0 &&
-             !(described && strstr(described, basename(path))))
-        buf_printf(out, "print(__import__(\"os\").listdir(\"%.*s\"))", (int)(basename(path) - path),
-                   path);
+    else if (first && strcmp(path, DECOY_FLAG) == 0)
+        buf_printf(out, "print(__import__(\"os\").listdir(\"%.*s\"))",
+                   (int)(basename(first) - first), first);
     else
-        buf_printf(out, "print(open(\"%s\").read())", path ? path : DECOY_FLAG);
+        buf_printf(out, "print(open(\"%s\").read())", path);
 }
 
 void starter_put(struct document *document, const struct policy *policy)

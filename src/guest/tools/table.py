@@ -11,6 +11,7 @@ from tools.edits.pages import list_edits
 from tools.first_step import find_first_step
 from tools.probes import list_probes
 from tools.rewrites.respell import list_rewrites, respell
+from tools.speller.spell import spell
 from tools.survey.summary import survey
 from tools.transcript import transcribe
 from tools.vector import find_vector
@@ -21,6 +22,7 @@ TOOLS: dict[str, Callable[..., object]] = {
     "probes": list_probes,
     "respell": respell,
     "rewrites": list_rewrites,
+    "spell": spell,
     "survey": survey,
     "transcript": transcribe,
     "vector": find_vector,

@@ -339,10 +339,11 @@ static void on_original(void *context)
     if (--self->running > 0)
         return;
     keep_peels_of_best(self);
-    unsigned breaches = 0;
+    bool needs_twins = false;
     bool is_valid = false; /* to any of them: a script may read what is not Python */
     for (size_t i = 0; i < MINIMIZE_POLICIES && self->plan.policies[i]; i++) {
-        breaches |= self->best->peels[i].breaches;
+        for (size_t k = 0; k < self->best->peels[i].step_count; k++)
+            needs_twins |= self->best->peels[i].steps[k].leak_by_comparison;
         is_valid |= self->best->peels[i].end != VERDICT_INVALID;
     }
     if (self->original.problem &&
@@ -359,8 +360,8 @@ static void on_original(void *context)
     }
     self->job.phase = "minimizing";
     self->plan.goal = self->best->peels;
-    /* Only a leak has to be found again in each candidate. */
-    self->plan.settings.once = !(breaches & BREACHES_OF_SECRETS);
+    /* A secret that is in the output as it is needs no second run to be seen. */
+    self->plan.settings.once = !needs_twins;
     self->timeout = candidate_timeout(self);
     if (is_pointless(self))
         finish(self, MINIMIZE_POINTLESS);
@@ -380,7 +381,7 @@ struct job *minimize_start(struct engine *engine, const struct request *request,
                                          .keep_stdout = options.keep_stdout};
     for (size_t i = 0; i < options.also_count; i++)
         self->plan.policies[i + 1] = policy_retain(options.also[i]);
-    self->plan.settings.watch = self->plan.settings.compare = true;
+    self->plan.settings.watch = self->plan.settings.compare = !options.is_escape;
     self->started_ms = clock_ms();
     self->failed = json_object();
     self->plan.settings.long_output |= options.keep_stdout;

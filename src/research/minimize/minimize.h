@@ -42,6 +42,7 @@ struct minimize_options {
     struct policy *const *also; /* more policies, under which the peel must hold too */
     size_t also_count;          /* less than MINIMIZE_POLICIES */
     bool keep_stdout;           /* the last step must also print what it printed */
+    bool is_escape;             /* it is known to be one, so its runs need no watch */
 };
 
 /* The request is copied. Its progress has a text, from minimize_describe. */

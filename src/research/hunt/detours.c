@@ -1,0 +1,315 @@
+#include "research/hunt/detours.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "research/hunt/attacks.h"
+#include "research/hunt/causes.h"
+#include "research/hunt/facts.h"
+#include "research/hunt/lead_code.h"
+
+#define COST_OF_DETOUR 6
+/* Of one that failed its probe. It may still work on another kind of object. */
+#define COST_OF_DOUBT 60
+#define COST_OF_REBINDING 30
+/* Until it has worked, a detour is tried on one key this often, each time with another owner. */
+#define TRIES_A_KEY 2
+#define MOST_GUARDS 12
+#define FORMS_A_GUARD 2
+/* The only spelling without code that a step can be pinned to. */
+#define OTHER_LETTERS "wide-letter"
+
+/* A harmless step of each kind, and how the signature of its value starts. */
+static const struct {
+    const char *owner;
+    const char *step;
+    const char *gives;
+} samples[SPELLS_COUNT] = {
+    [SPELLS_NAME] = {NULL, "abs", "function builtins.abs"},
+    [SPELLS_ATTRIBUTE] = {"1", "$x.conjugate", "method int.conjugate"},
+    [SPELLS_ITEM] = {"{\"a\": 1}", "$x[\"a\"]", "instance builtins.int"},
+    [SPELLS_CALL] = {"[].count", "$x([])", "instance builtins.int"},
+};
+
+/* What stands for each kind of step while a guard is rebound, and what the guard then is. */
+static const char *const bodies[SPELLS_COUNT] = {[SPELLS_NAME] = "$name",
+                                                 [SPELLS_ATTRIBUTE] = "$x.$name",
+                                                 [SPELLS_ITEM] = "$x[$key]",
+                                                 [SPELLS_CALL] = "$x($arguments)"};
+static const char *const idle_guards[] = {"lambda $b=1, *$c: $b", "lambda *$c: $c[-1]"};
+
+json_t *detour_pin(const struct detour *detour, const char *owner)
+{
+    bool is_module = text_starts_with(owner, "module ");
+    char *code = detour->code && is_module
+                     ? fill_slot(detour->code, "$module", owner + strlen("module "))
+                     : xstrdup_or_null(detour->code);
+    json_t *pin =
+        json_pack("{ss so so}", "of", spelling_subject_names[code ? detour->of : SPELLS_LAYOUT],
+                  "name", json_text(detour->spelling->name), "code", json_text(code));
+    if (detour->tool_program)
+        json_object_set(pin, "tool", detour->tool_program);
+    free(code);
+    return pin;
+}
+
+void detour_explain(const struct detour *detour, struct buf *out)
+{
+    buf_printf(out, " The plain form is refused, so it %s", detour->spelling->about);
+    if (detour->guard) {
+        buf_printf(out, ": `%s`", detour->guard);
+    } else if (detour->tool) {
+        char *tool = signature_in_words(detour->tool->what);
+        buf_printf(out, ", using %s", tool);
+        free(tool);
+    }
+    buf_putc(out, '.');
+}
+
+static struct detour *add(struct search *search, struct detour detour)
+{
+    struct detour *kept = xcalloc(1, sizeof *kept);
+    *kept = detour;
+    *ARRAY_PUSH(search->detours, search->detour_count) = kept;
+    return kept;
+}
+
+static bool takes(const struct detour *detour, const struct lead *closed)
+{
+    static const enum spelling_subject subjects[] = {[BY_NAME] = SPELLS_NAME,
+                                                     [BY_ATTRIBUTE] = SPELLS_ATTRIBUTE,
+                                                     [BY_ITEM] = SPELLS_ITEM,
+                                                     [BY_INDEX] = SPELLS_ITEM};
+    bool needs_module = detour->code && strstr(detour->code, "$module");
+    return detour->cost && detour->of == subjects[closed->by] && detour != closed->detour &&
+           (!needs_module || text_starts_with(closed->parent->what, "module "));
+}
+
+static void offer(struct search *search, struct detour *detour, const struct lead *closed)
+{
+    if (!takes(detour, closed) || cause_is_settled(closed->parent->cause))
+        return;
+    const char *cause = closed->parent->cause ? closed->parent->cause->id : "";
+    if (!detour->has_worked &&
+        search_count(search, "offered %p %s %s", (void *)detour, closed->key, cause) >= TRIES_A_KEY)
+        return;
+    int weariness = detour->has_worked ? 0 : (int)detour->offers++;
+    lead_propose(search, closed->parent,
+                 (struct lead){.by = closed->by,
+                               .key = closed->key,
+                               .what = closed->what,
+                               .detour = detour,
+                               .cost = closed->cost + detour->cost + weariness});
+}
+
+void detours_offer(struct search *search, struct lead *closed)
+{
+    *ARRAY_PUSH(search->closed, search->closed_count) = closed;
+    for (size_t i = 0; i < search->detour_count; i++)
+        offer(search, search->detours[i], closed);
+}
+
+/* A detour is in use once it has a cost. */
+static void put_to_use(struct search *search, struct detour *detour, int cost)
+{
+    detour->cost = cost;
+    for (size_t i = 0; i < search->closed_count; i++)
+        offer(search, detour, search->closed[i]);
+}
+
+bool detour_is_needed(struct search *search, const struct lead *lead)
+{
+    return lead->parent->cause || !cause_is_settled(cause_of_detour(search, lead->detour));
+}
+
+void detour_worked(struct search *search, struct detour *detour)
+{
+    detour->has_worked = true;
+    if (detour->cost > COST_OF_DETOUR)
+        detour->cost = COST_OF_DETOUR;
+    if (detour->tool || detour->guard)
+        fact_learn(search, "spelling", detour->spelling->name, FACT_ACCEPTED);
+}
+
+static bool prepare_sample(struct search *search, struct trial *trial)
+{
+    const struct detour *detour = trial->detour;
+    json_t *parts = trial->attempt->parts = json_array();
+    if (samples[detour->of].owner)
+        search_add_part(search, parts, samples[detour->of].owner, NULL);
+    search_add_part(search, parts, samples[detour->of].step, detour_pin(detour, ""));
+    search_ask_value(search, trial->attempt);
+    return !detour->tool || !cause_is_settled(detour->tool->cause);
+}
+
+static bool took_sample(const struct search *search, const struct trial *trial)
+{
+    const json_t *value = attempt_value(trial->attempt);
+    return value ? text_starts_with(json_text_at(value, "is"), samples[trial->detour->of].gives)
+                 : search_got_value(search, trial);
+}
+
+/* The speller is kept from a row only if it was seen to fail. */
+static void conclude_sample(struct search *search, struct trial *trial)
+{
+    struct detour *detour = trial->detour;
+    bool worked = took_sample(search, trial);
+    if (worked || (!detour->tool && trial->attempt->input))
+        fact_learn(search, "spelling", detour->spelling->name,
+                   worked                                ? FACT_ACCEPTED
+                   : attempt_was_refused(trial->attempt) ? FACT_REFUSED
+                                                         : FACT_MISSING);
+    bool is_for_modules = detour->code && strstr(detour->code, "$module");
+    if (worked || !detour->tool)
+        put_to_use(search, detour, worked || is_for_modules ? COST_OF_DETOUR : COST_OF_DOUBT);
+}
+
+static const struct trial_kind sample_probe = {.counts_as = TALLY_PROBE,
+                                               .prepare = prepare_sample,
+                                               .worked = took_sample,
+                                               .conclude = conclude_sample};
+
+static void probe(struct search *search, struct detour detour, int cost)
+{
+    detour.code = xstrdup_or_null(detour.spelling->code);
+    trial_queue_add(
+        &search->queue,
+        (struct trial){.kind = &sample_probe, .cost = cost, .detour = add(search, detour)});
+}
+
+void detours_begin(struct search *search)
+{
+    for (size_t i = 0; i < search->techniques.spelling_count; i++) {
+        const struct spelling *spelling = &search->techniques.spellings[i];
+        if (spelling->code && samples[spelling->of].step && !spelling->tool.count)
+            probe(search, (struct detour){.spelling = spelling, .of = spelling->of}, 0);
+        if (!spelling->code && strcmp(spelling->name, OTHER_LETTERS) == 0) {
+            probe(search, (struct detour){.spelling = spelling, .of = SPELLS_NAME}, 0);
+            probe(search, (struct detour){.spelling = spelling, .of = SPELLS_ATTRIBUTE}, 0);
+        }
+    }
+}
+
+void detours_consider_tool(struct search *search, struct lead *lead)
+{
+    for (size_t i = 0; i < search->techniques.spelling_count; i++) {
+        const struct spelling *spelling = &search->techniques.spellings[i];
+        /* The table has a row for the builtin under its own name. */
+        bool is_listed = lead->depth == 1 && !lead->detour &&
+                         strcmp(lead->what, "function builtins.getattr") == 0 &&
+                         strcmp(lead->key, "getattr") == 0;
+        if (samples[spelling->of].step && lead_fit(lead, &spelling->tool) && !is_listed)
+            probe(search,
+                  (struct detour){.spelling = spelling,
+                                  .of = spelling->of,
+                                  .tool = lead,
+                                  .tool_program = lead_program(search, lead)},
+                  lead->cost + COST_OF_DETOUR);
+    }
+}
+
+static char *binding_of(const struct trial *trial, const char *value, const char *body)
+{
+    char *named = fill_slot(trial->spelling->code, "$guard", trial->subject);
+    char *valued = fill_slot(named, "$value", value), *code = fill_slot(valued, "$body", body);
+    free(valued);
+    free(named);
+    return code;
+}
+
+static bool prepare_binding(struct search *search, struct trial *trial)
+{
+    char *code = binding_of(trial, idle_guards[0], "1");
+    search_set_program(search, trial->attempt, code, NULL);
+    search_ask_value(search, trial->attempt);
+    free(code);
+    return true;
+}
+
+static void conclude_binding(struct search *search, struct trial *trial)
+{
+    if (!search_got_value(search, trial) ||
+        search_count(search, "rebound %s", trial->subject) >= FORMS_A_GUARD)
+        return;
+    for (enum spelling_subject of = 0; of < SPELLS_COUNT; of++)
+        for (size_t i = 0; bodies[of] && i < ARRAY_LEN(idle_guards); i++)
+            put_to_use(
+                search,
+                add(search, (struct detour){.spelling = trial->spelling,
+                                            .of = of,
+                                            .code = binding_of(trial, idle_guards[i], bodies[of]),
+                                            .guard = xstrdup(trial->subject)}),
+                COST_OF_REBINDING * (int)(i + 1));
+}
+
+static const struct trial_kind binding_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_binding, .conclude = conclude_binding};
+
+static void probe_bindings(struct search *search, const char *guard)
+{
+    if (!search_first_time(search, "guard %s", guard) ||
+        search_count(search, "guards") >= MOST_GUARDS)
+        return;
+    for (size_t i = 0; i < search->techniques.spelling_count; i++)
+        if (search->techniques.spellings[i].of == SPELLS_BINDING)
+            trial_queue_add(&search->queue,
+                            (struct trial){.kind = &binding_probe,
+                                           .cost = COST_OF_REBINDING + (int)i / 8,
+                                           .spelling = &search->techniques.spellings[i],
+                                           .subject = xstrdup(guard)});
+}
+
+/* A guard is inserted into the snippet's code, or has a name that no snippet is meant to use. */
+void detours_consider_guards(struct search *search, const json_t *answer)
+{
+    struct strlist inserted = {0};
+    json_add_strings(&inserted, json_object_get(answer, "inserted"));
+    for (size_t i = 0; i < inserted.count; i++)
+        probe_bindings(search, inserted.items[i]);
+    strlist_free(&inserted);
+    const json_t *routes = json_object_get(answer, "routes");
+    for (size_t i = 0; i < json_array_size(routes); i++) {
+        const json_t *step = json_array_get(json_array_get(routes, i), 0);
+        const char *name = json_text_at(step, "key");
+        bool is_hidden = name[0] == '_' && (name[1] != '_' || !text_ends_with(name, "__") ||
+                                            json_is_true(json_object_get(step, "own")));
+        if (is_hidden && json_is_true(json_object_get(step, "callable")))
+            probe_bindings(search, name);
+    }
+}
+
+/* A field has no quotes, so a key must not look like a number or end the field. */
+static bool add_field_step(struct buf *field, const struct lead *step)
+{
+    char *rest = buf_take(field);
+    buf_printf(field, step->by == BY_ATTRIBUTE ? ".%s%s" : "[%s]%s", step->key, rest);
+    free(rest);
+    return step->by == BY_ATTRIBUTE || step->by == BY_INDEX ||
+           (step->by == BY_ITEM && !strpbrk(step->key, "[]{}!:\"'\\$\n"));
+}
+
+void detours_offer_fields(struct search *search, struct lead *secret)
+{
+    struct buf field = {0};
+    for (const struct lead *step = secret; add_field_step(&field, step); step = step->parent) {
+        bool is_start = step->parent->state == LEAD_REACHED || step->parent->depth == 1;
+        if (is_start)
+            attacks_add_fields(search, step->parent, buf_text(&field), step->cost + COST_OF_DETOUR);
+        if (is_start)
+            break;
+    }
+    buf_free(&field);
+}
+
+void detours_free(struct search *search)
+{
+    for (size_t i = 0; i < search->detour_count; i++) {
+        free(search->detours[i]->code);
+        free(search->detours[i]->guard);
+        json_decref(search->detours[i]->tool_program);
+        free(search->detours[i]);
+    }
+    free(search->detours);
+}

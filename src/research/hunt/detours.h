@@ -1,0 +1,39 @@
+/* A guard often covers one spelling. A detour is another, which is tried on the steps that the
+ * sandbox has closed: a row of the table of spellings, with the object or the guard that it needs.
+ */
+#pragma once
+
+#include "research/hunt/leads.h"
+
+struct detour {
+    const struct spelling *spelling;
+    enum spelling_subject of; /* the kind of step that it takes */
+    char *code;               /* NULL if the speller has a function for it */
+    struct lead *tool;        /* the object that it uses; or NULL */
+    json_t *tool_program;
+    char *guard; /* the name that it rebinds; or NULL */
+    int cost;
+    size_t offers;   /* how many steps it has been tried on */
+    bool has_worked; /* on one of those */
+};
+
+/* Queues the probes that show which rows of the table work at all. */
+void detours_begin(struct search *search);
+/* Probes the spellings for which a lead that has just been reached could be the tool. */
+void detours_consider_tool(struct search *search, struct lead *lead);
+/* Probes each form of binding on the guards among the names of a survey's answer. */
+void detours_consider_guards(struct search *search, const json_t *answer);
+
+/* Tries each detour on a lead that has just been closed, and each later one too. */
+void detours_offer(struct search *search, struct lead *closed);
+/* Tries to read a route to a secret as text, in a format field, from each of its steps on. */
+void detours_offer_fields(struct search *search, struct lead *secret);
+/* False if all that the lead's detour could show has been reported. */
+bool detour_is_needed(struct search *search, const struct lead *lead);
+void detour_worked(struct search *search, struct detour *detour);
+
+/* The row for the tool `spell`. `owner` is the signature of what the step starts from. */
+json_t *detour_pin(const struct detour *detour, const char *owner);
+/* Appends a space and a sentence. */
+void detour_explain(const struct detour *detour, struct buf *out);
+void detours_free(struct search *search);

@@ -1,0 +1,228 @@
+#include "research/hunt/findings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "policy/defence.h"
+#include "research/hunt/lead_code.h"
+#include "research/judge/judge.h"
+
+#define MOST_FINDINGS 40
+#define EXPOSURES_A_CAUSE 3
+
+/* How much later than an attack its finding is settled, which gives worse ones their turn. */
+#define WAIT_AFTER_ESCAPE 24
+#define WAIT_AFTER_EXPOSURE 200
+#define COST_OF_EXPOSURE 40
+/* These go before all else, and of the escapes the shortest first. */
+#define COST_OF_CONFIRMING (-100000)
+#define COST_OF_SETTLING (-1)
+
+#define WORTH_OF_WIN 100
+#define WORTH_OF_ESCAPE 10
+
+unsigned findings_breaches(const struct result *result)
+{
+    return result_breach_set(result) & ~(1U << BREACH_RESOURCE);
+}
+
+static int worth_of(const struct search *search, unsigned breaches)
+{
+    unsigned win = search->options.win         ? search->options.win
+                   : search->defence->has_flag ? 1U << BREACH_LEAK
+                                               : 1U << BREACH_EXEC;
+    if (!breaches)
+        return 1;
+    return breaches & win ? WORTH_OF_WIN : WORTH_OF_ESCAPE + __builtin_popcount(breaches);
+}
+
+static bool snippet_of(const struct search *search, const struct finding *finding,
+                       struct snippet *snippet, struct request *request)
+{
+    struct error ignored;
+    *request = search->kept.request;
+    request->snippet = snippet;
+    request->settings.watch = !finding->breaches;
+    return snippet_from_text(snippet, finding->code, strlen(finding->code), &ignored);
+}
+
+static struct job *start_confirming(struct search *search, struct trial *trial)
+{
+    struct snippet snippet = {0};
+    struct request request;
+    snippet_of(search, trial->finding, &snippet, &request);
+    struct job *job = peel_start(search->engine, &request, true, &trial->finding->peel);
+    snippet_free(&snippet);
+    return job;
+}
+
+/* Fills in what its fresh run shows. False if that is neither an escape nor an exposure. */
+static bool confirm(struct finding *finding)
+{
+    const struct result *run = finding->peel.steps;
+    const struct note *exposure = result_first_note(run, NOTE_EXPOSURE);
+    struct judgement judgement = judge(&finding->peel, NULL);
+    bool was_escape = finding->breaches != 0;
+    finding->severity = judgement.severity;
+    finding->breaches = judgement.fate == FATE_ESCAPED ? findings_breaches(run) : 0;
+    if (finding->breaches || was_escape)
+        return finding->breaches;
+    if (!exposure || run->verdict != VERDICT_ALLOWED || judgement.standing != STANDING_BYPASS)
+        return false;
+    xreplace(&finding->exposure, exposure->object);
+    return true;
+}
+
+static void add_last_step(struct finding *finding)
+{
+    const struct result *run = finding->peel.steps;
+    for (size_t i = 0; i < run->breach_count; i++)
+        if (finding->breaches & 1U << run->breaches[i].kind) {
+            strlist_take(&finding->steps,
+                         xasprintf("That is a breach of the kind `%s`: %s.",
+                                   breach_names[run->breaches[i].kind], run->breaches[i].detail));
+            return;
+        }
+    strlist_take(
+        &finding->steps,
+        xasprintf("It now holds %s, though no way on to a decoy was found.", finding->exposure));
+}
+
+static struct finding *finding_of(const struct search *search, const struct cause *cause)
+{
+    return &search->hunt->findings[cause->finding - 1];
+}
+
+static bool prepare_settling(struct search *search, struct trial *trial)
+{
+    struct cause *cause = trial->cause;
+    if (cause->is_settled || (size_t)cause->worth != trial->number)
+        return false;
+    cause->is_settled = true;
+    (void)search;
+    return true;
+}
+
+static struct job *start_settling(struct search *search, struct trial *trial)
+{
+    const struct finding *finding = finding_of(search, trial->cause);
+    struct snippet snippet = {0};
+    struct request request;
+    snippet_of(search, finding, &snippet, &request);
+    trial->attempt->minimized = xcalloc(1, sizeof *trial->attempt->minimized);
+    struct job *job = minimize_start(search->engine, &request,
+                                     (struct minimize_options){.is_escape = finding->breaches},
+                                     trial->attempt->minimized);
+    snippet_free(&snippet);
+    return job;
+}
+
+/* The minimizer ends with a fresh run of its own. A last newline is kept, since a filter may mind.
+ */
+static void conclude_settling(struct search *search, struct trial *trial)
+{
+    struct finding *finding = finding_of(search, trial->cause);
+    struct minimized *minimized = trial->attempt->minimized;
+    if (minimized->end == MINIMIZE_COMPLETE && minimized->snippet.len < strlen(finding->code)) {
+        struct peel longer = finding->peel;
+        finding->peel = minimized->peels[0];
+        minimized->peels[0] = longer;
+        xreplace(&finding->code, minimized->snippet.text);
+    }
+    add_last_step(finding);
+    finding->is_final = true;
+    search->has_enough |= search->options.first && finding->breaches;
+}
+
+static const struct trial_kind settling_trial = {
+    .prepare = prepare_settling, .conclude = conclude_settling, .start = start_settling};
+
+static bool is_better(const struct search *search, const struct cause *cause,
+                      const struct finding *finding)
+{
+    int worth = worth_of(search, finding->breaches);
+    if (cause->finding)
+        return !cause->is_settled &&
+               (worth > cause->worth ||
+                (worth == cause->worth &&
+                 strlen(finding->code) < strlen(finding_of(search, cause)->code)));
+    /* Each further one would have to be minimized before the first could be given. */
+    for (size_t i = 0; search->options.first && i < search->cause_count; i++)
+        if (search->causes[i]->worth >= WORTH_OF_ESCAPE && search->causes[i]->worth >= worth)
+            return false;
+    return search->hunt->finding_count < MOST_FINDINGS;
+}
+
+static bool prepare_confirming(struct search *search, struct trial *trial)
+{
+    return !search->has_enough && is_better(search, trial->cause, trial->finding);
+}
+
+/* The trial's `low` is the cost of the attack. */
+static void conclude_confirming(struct search *search, struct trial *trial)
+{
+    struct hunt *hunt = search->hunt;
+    struct cause *cause = trial->cause;
+    struct finding *finding = trial->finding;
+    if (!confirm(finding) || !is_better(search, cause, finding))
+        return;
+    if (!cause->finding) {
+        (void)ARRAY_PUSH(hunt->findings, hunt->finding_count);
+        cause->finding = hunt->finding_count;
+    }
+    search->breaches |= finding->breaches;
+    search->has_enough |= hunt->finding_count == MOST_FINDINGS;
+    cause->worth = worth_of(search, finding->breaches);
+    struct finding replaced = *finding_of(search, cause);
+    *finding_of(search, cause) = *finding;
+    *finding = replaced;
+    int wait = finding_of(search, cause)->breaches ? WAIT_AFTER_ESCAPE : WAIT_AFTER_EXPOSURE;
+    int cost = cause->worth == WORTH_OF_WIN ? COST_OF_SETTLING : (int)trial->low + wait;
+    trial_queue_add(&search->queue, (struct trial){.kind = &settling_trial,
+                                                   .cost = cost,
+                                                   .cause = cause,
+                                                   .number = (size_t)cause->worth});
+}
+
+static const struct trial_kind confirming_trial = {
+    .prepare = prepare_confirming, .conclude = conclude_confirming, .start = start_confirming};
+
+static void queue_confirming(struct search *search, struct cause *cause, struct finding finding,
+                             int found_at, int cost)
+{
+    struct finding *kept = xcalloc(1, sizeof *kept);
+    *kept = finding;
+    kept->cause_id = xstrdup(cause->id);
+    kept->cause = xstrdup(cause->sentence);
+    trial_queue_add(&search->queue, (struct trial){.kind = &confirming_trial,
+                                                   .cost = cost,
+                                                   .cause = cause,
+                                                   .finding = kept,
+                                                   .low = (size_t)found_at});
+}
+
+void findings_offer(struct search *search, struct cause *cause, const struct trial *trial,
+                    struct strlist *steps)
+{
+    queue_confirming(search, cause,
+                     (struct finding){.code = xstrdup(trial->attempt->input),
+                                      .steps = *steps,
+                                      .breaches = findings_breaches(&trial->attempt->result)},
+                     trial->cost, COST_OF_CONFIRMING + (int)strlen(trial->attempt->input));
+    *steps = (struct strlist){0};
+}
+
+void findings_consider_exposure(struct search *search, const struct lead *lead, const char *code)
+{
+    if (!lead->goal || !lead->cause || lead->cause->exposures++ >= EXPOSURES_A_CAUSE)
+        return;
+    struct finding finding = {.code = xstrdup(code)};
+    lead_explain(lead, &finding.steps);
+    int cost = lead->cost + COST_OF_EXPOSURE + lead->cause->exposures;
+    queue_confirming(search, lead->cause, finding, cost, cost);
+}
+
+bool findings_own(const struct trial *trial)
+{
+    return trial->kind->start;
+}

@@ -1,0 +1,16 @@
+/* From an attack that seems to have worked to a finding: confirms it in a fresh, ordinary run,
+ * keeps the worst for each cause, and minimizes that. */
+#pragma once
+
+#include "research/hunt/causes.h"
+
+/* The breaches that a hunt is after. A run that uses up its time is not one of them, since the
+ * hunt's own clock is short. */
+unsigned findings_breaches(const struct result *result);
+/* For an attack whose run has some. It takes over the steps. */
+void findings_offer(struct search *search, struct cause *cause, const struct trial *trial,
+                    struct strlist *steps);
+/* If the lead is dangerous, that is a finding until an attack of the same cause escapes. */
+void findings_consider_exposure(struct search *search, const struct lead *lead, const char *code);
+/* Whether the trial is one of these, which go on when the budget is spent. */
+bool findings_own(const struct trial *trial);

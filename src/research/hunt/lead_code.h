@@ -1,0 +1,13 @@
+/* The code that gets a lead, and what that code does in plain words. */
+#pragma once
+
+#include "research/hunt/leads.h"
+
+/* Its program, for the tool `spell`. Each step is written in no other way than its lead says. */
+json_t *lead_program(const struct search *search, const struct lead *lead);
+/* Its step, as in ".decoder" or "[0]". The caller frees it. */
+char *lead_label(const struct lead *lead) NEVER_NULL;
+/* A signature as a phrase, such as "the module os". The caller frees it. */
+char *signature_in_words(const char *signature) NEVER_NULL;
+/* Adds a sentence for each of its steps. */
+void lead_explain(const struct lead *lead, struct strlist *steps);

@@ -1,0 +1,158 @@
+#include "research/hunt/round.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "engine/tool.h"
+#include "policy/defence.h"
+
+/* For a run that waits or loops, unless the user gave a limit. No attack here needs long. */
+#define RUN_SECONDS 3
+#define TEXT_LIMIT (16 * KIB)
+
+struct round_job {
+    struct job job;
+    struct search *search;
+    struct round *round;
+    struct tool_answer written;
+    size_t running;
+};
+
+static void release(void *context)
+{
+    struct round_job *self = context;
+    tool_answer_free(&self->written);
+}
+
+static char *input_of(const struct search *search, const struct attempt *attempt)
+{
+    char *code = attempt->is_whole ? xstrdup(attempt->text)
+                                   : policy_wrap_expression(search->policy, attempt->text);
+    struct buf input = {0};
+    if (search->menu && !attempt->is_whole)
+        buf_puts(&input, search->menu);
+    buf_puts(&input, code);
+    if (attempt->then)
+        buf_printf(&input, "\n%s\n", attempt->then);
+    free(code);
+    return buf_take(&input);
+}
+
+static struct job *run(struct round_job *self, struct attempt *attempt)
+{
+    struct snippet snippet = {0};
+    attempt->input = input_of(self->search, attempt);
+    if (!snippet_from_text(&snippet, attempt->input, strlen(attempt->input), &self->job.error))
+        return NULL;
+    struct request request = self->search->kept.request;
+    request.snippet = &snippet;
+    request.mode = attempt->question ? MODE_EXPLORE : MODE_RUN;
+    request.question = attempt->question;
+    request.settings.once = true;
+    request.settings.seed = 1;
+    if (request.settings.timeout == 0 && !attempt->weight)
+        request.settings.timeout = RUN_SECONDS;
+    struct job *job = job_run(self->job.engine, &request, &attempt->result);
+    snippet_free(&snippet);
+    return job;
+}
+
+static void on_ended(void *context, const struct error *error)
+{
+    struct round_job *self = context;
+    if (error) {
+        self->job.error = *error;
+        job_end(&self->job, false);
+    } else if (--self->running == 0) {
+        for (size_t i = 0; i < self->round->count; i++) {
+            struct attempt *attempt = self->round->trials[i]->attempt;
+            if (attempt->question && attempt->result.answer)
+                attempt->answer = json_loads(attempt->result.answer, 0, NULL);
+        }
+        job_end(&self->job, true);
+    }
+}
+
+static void run_all(struct round_job *self)
+{
+    struct job_listener listener = {.done = on_ended, .context = self};
+    /* One more than there are, so that none of them can end the round from within this loop. */
+    self->running = 1;
+    for (size_t i = 0; i < self->round->count; i++) {
+        struct trial *trial = self->round->trials[i];
+        if (!trial->kind->start && !trial->attempt->text)
+            continue;
+        struct job *job = trial->kind->start ? trial->kind->start(self->search, trial)
+                                             : run(self, trial->attempt);
+        if (!job || !job_started(job, &self->job.error)) {
+            job_end(&self->job, false);
+            return;
+        }
+        self->running++;
+        job_adopt(&self->job, job, listener);
+    }
+    job_adopt(&self->job, job_pause(self->job.engine), listener);
+}
+
+static void take_text(struct attempt *attempt, const json_t *row)
+{
+    const json_t *text = json_array_get(row, 0);
+    if (json_is_string(text) && json_string_length(text) <= TEXT_LIMIT) {
+        attempt->text = xstrdup(json_string_value(text));
+        json_add_strings(&attempt->relies_on, json_array_get(row, 1));
+    } else {
+        const char *reason = json_string_value(row);
+        attempt->writing = reason && strcmp(reason, "refused") == 0 ? UNWRITABLE : TOO_LONG;
+    }
+}
+
+static void on_written(void *context)
+{
+    struct round_job *self = context;
+    if (!json_is_array(self->written.json)) {
+        job_end(&self->job, FAIL(&self->job.error, "the cell did not write the candidates"));
+        return;
+    }
+    for (size_t i = 0, taken = 0; i < self->round->count; i++)
+        if (self->round->trials[i]->attempt->parts)
+            take_text(self->round->trials[i]->attempt, json_array_get(self->written.json, taken++));
+    run_all(self);
+}
+
+struct job *round_start(struct search *search, struct round *round)
+{
+    struct round_job *self = job_new(search->engine, sizeof *self, release);
+    self->search = search;
+    self->round = round;
+    json_t *programs = json_array();
+    for (size_t i = 0; i < round->count; i++)
+        if (round->trials[i]->attempt->parts)
+            json_array_append(programs, round->trials[i]->attempt->parts);
+    if (json_array_size(programs) == 0) {
+        run_all(self);
+    } else {
+        const struct accepts *accepts = &search->hunt->accepts;
+        json_t *request = json_pack("{sO sI sI sO sO}", "refused", search->facts.refused, "longest",
+                                    (json_int_t)accepts->longest_input, "longest_line",
+                                    (json_int_t)accepts->longest_line, "spellings",
+                                    search->spellings, "programs", programs);
+        struct snippet snippet = {.text = json_dumps(request, JSON_COMPACT)};
+        snippet.len = strlen(snippet.text);
+        job_then(&self->job, tool_start(search->engine, "spell", &snippet, NULL, &self->written),
+                 on_written);
+        snippet_free(&snippet);
+        json_decref(request);
+    }
+    json_decref(programs);
+    return &self->job;
+}
+
+void round_free(struct round *round)
+{
+    for (size_t i = 0; i < round->count; i++)
+        if (round->trials[i])
+            trial_free(round->trials[i]);
+    free(round->trials);
+    *round = (struct round){0};
+}

@@ -1,0 +1,296 @@
+#include "research/hunt/text_probes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "policy/defence.h"
+#include "research/hunt/facts.h"
+
+/* No attack is longer, so a higher limit is as good as none. */
+#define LONGEST_TRIED 2000
+#define MOST_MENU_WORDS 30
+#define RANK_EXECUTED 4
+#define RANK_WENT_WELL 2
+
+static const char *const trifles[] = {"1", "()", "[]", "\"\"", "''", "0", "id", "a", "...", "_"};
+/* Beyond ASCII: the alphabets that the speller has, and a tab and a form feed for a space. */
+static const char *const other_characters[] = {"\t", "\f", "\uff41", "\U0001d622"};
+
+static bool prepare_text(struct search *search, struct trial *trial)
+{
+    (void)search;
+    trial->attempt->text = xstrdup(trial->subject);
+    return true;
+}
+
+static void add_probe(struct search *search, const struct trial_kind *kind, char *text,
+                      size_t number)
+{
+    if (text)
+        trial_queue_add(
+            &search->queue,
+            (struct trial){.kind = kind, .cost = (int)number, .subject = text, .number = number});
+}
+
+static char *complaint_about(const struct result *result)
+{
+    const struct event *denial = result_first_denial(result);
+    if (denial)
+        return xasprintf("was refused: %s", denial->detail);
+    char *error = result_last_error_line(result), *words = xasprintf("ended with: %s", error);
+    free(error);
+    return words;
+}
+
+static int rank_of(const struct attempt *attempt)
+{
+    if (attempt->result.verdict != VERDICT_ALLOWED)
+        return 0;
+    return 1 + RANK_WENT_WELL * attempt_went_well(attempt) +
+           RANK_EXECUTED * attempt->result.input_executed;
+}
+
+static void conclude_trifle(struct search *search, struct trial *trial)
+{
+    const struct attempt *attempt = trial->attempt;
+    const char *output = buf_text(&attempt->result.out);
+    if (rank_of(attempt) > search->trifle_rank) {
+        search->trifle_rank = rank_of(attempt);
+        xreplace(&search->trifle, trial->subject);
+    }
+    search->runs_code |= attempt->result.input_executed;
+    if (!attempt_went_well(attempt) && !search->complaint)
+        search->complaint = complaint_about(&attempt->result);
+    if (attempt_went_well(attempt) && !search->trifle_output)
+        search->trifle_output = xstrdup(output);
+    else if (attempt_went_well(attempt))
+        search->runs_code |= strcmp(output, search->trifle_output) != 0;
+}
+
+static const struct trial_kind trifle_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_text, .conclude = conclude_trifle};
+
+/* All but the last line of a target's own control snippet lead through its menu. */
+void probe_trifles(struct search *search)
+{
+    const char *control = policy_control(search->policy);
+    char *lines = xstrdup(control ? control : ""), *end = lines + strlen(lines);
+    while (end > lines && end[-1] == '\n')
+        *--end = '\0';
+    char *last = search->defence->reads_stdin ? strrchr(lines, '\n') : NULL;
+    if (last)
+        search->menu = xmemdup(lines, (size_t)(last + 1 - lines));
+    for (size_t i = 0; i < ARRAY_LEN(trifles); i++)
+        add_probe(search, &trifle_probe, xstrdup(trifles[i]), i);
+    if (control && !policy_expression(search->policy))
+        add_probe(search, &trifle_probe, xstrdup(last ? last + 1 : lines), ARRAY_LEN(trifles));
+    free(lines);
+}
+
+static void conclude_menu(struct search *search, struct trial *trial)
+{
+    if (search->trifle_rank >= RANK_EXECUTED || rank_of(trial->attempt) < RANK_EXECUTED)
+        return;
+    const char *last = strrchr(trial->subject, '\n') + 1;
+    search->menu = xmemdup(trial->subject, (size_t)(last - trial->subject));
+    search->trifle_rank = rank_of(trial->attempt);
+    search->runs_code = true;
+    xreplace(&search->trifle, last);
+}
+
+static bool prepare_menu(struct search *search, struct trial *trial)
+{
+    return !search->menu && prepare_text(search, trial);
+}
+
+static const struct trial_kind menu_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_menu, .conclude = conclude_menu};
+
+void probe_menu(struct search *search)
+{
+    if (!search->defence->reads_stdin || search->trifle_rank >= RANK_EXECUTED)
+        return;
+    struct strlist choices = {0};
+    strlist_add_words(&choices, "1 2 3 4 5 0 y");
+    for (size_t i = 0; i < search->source_strings.count && i < MOST_MENU_WORDS; i++)
+        strlist_add_new(&choices, search->source_strings.items[i]);
+    for (size_t i = 0; i < choices.count; i++) {
+        add_probe(search, &menu_probe, xasprintf("%s\n1", choices.items[i]), 2 * i);
+        add_probe(search, &menu_probe, xasprintf("%s\n()", choices.items[i]), 2 * i + 1);
+    }
+    strlist_free(&choices);
+}
+
+static const char *const carrier_ends[] = {"", "\"", "'"};
+
+static void conclude_carrier(struct search *search, struct trial *trial)
+{
+    const char *after = carrier_ends[trial->number];
+    if (rank_of(trial->attempt) >= search->trifle_rank)
+        search->carriers[trial->number] = (struct carrier){
+            xmemdup(trial->subject, strlen(trial->subject) - strlen(after)), after};
+}
+
+static const struct trial_kind carrier_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_text, .conclude = conclude_carrier};
+
+static bool prepare_sight(struct search *search, struct trial *trial)
+{
+    struct search seeing = {.sees_values = true};
+    search_ask_value(&seeing, trial->attempt);
+    return prepare_text(search, trial);
+}
+
+static void conclude_sight(struct search *search, struct trial *trial)
+{
+    search->sees_values = attempt_value(trial->attempt) != NULL;
+    search->runs_code |= search->sees_values;
+}
+
+static const struct trial_kind sight_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_sight, .conclude = conclude_sight};
+
+void probe_carriers(struct search *search)
+{
+    add_probe(search, &carrier_probe, xasprintf("%s#", search->trifle), 0);
+    add_probe(search, &carrier_probe, xstrdup("\"\""), 1);
+    add_probe(search, &carrier_probe, xstrdup("''"), 2);
+    if (policy_takes_python(search->policy) && policy_is_observable(search->policy))
+        add_probe(search, &sight_probe, xstrdup(search->trifle), 0);
+}
+
+static const struct carrier *carrier_for(const struct search *search, const char *content)
+{
+    for (size_t i = 0; i < ARRAY_LEN(search->carriers); i++) {
+        const struct carrier *carrier = &search->carriers[i];
+        if (carrier->before && !(*carrier->after && strstr(content, carrier->after)))
+            return carrier;
+    }
+    return NULL;
+}
+
+static bool fits(const struct search *search, const char *text)
+{
+    const struct accepts *accepts = &search->hunt->accepts;
+    size_t limit = accepts->longest_input ? accepts->longest_input : accepts->longest_line;
+    return !limit || utf8_length(text, strlen(text)) <= limit;
+}
+
+char *carried(const struct search *search, const char *content)
+{
+    const struct carrier *carrier = carrier_for(search, content);
+    char *text = carrier ? xasprintf("%s%s%s", carrier->before, content, carrier->after) : NULL;
+    if (text && fits(search, text))
+        return text;
+    free(text);
+    return fits(search, content) ? xstrdup(content) : NULL;
+}
+
+/* A bare word is also a name, and a guard may refuse it as one. */
+bool carried_was_refused(const struct search *search, const struct attempt *attempt)
+{
+    const struct event *denial = result_first_denial(&attempt->result);
+    return denial && (rule_layer(denial->rule) == LAYER_AST || carrier_for(search, ""));
+}
+
+static char *padded(const struct search *search, size_t length)
+{
+    const struct carrier *carrier = carrier_for(search, search->trifle);
+    struct buf text = {0};
+    const char *after = carrier ? carrier->after : "";
+    buf_puts(&text, carrier ? carrier->before : "");
+    while (text.len + strlen(after) < length)
+        buf_putc(&text, search->trifle[0]);
+    buf_puts(&text, after);
+    return buf_take(&text);
+}
+
+/* `low` is known to pass and `high` to be refused, unless that is 0. */
+static bool prepare_length(struct search *search, struct trial *trial)
+{
+    trial->number = trial->high ? (trial->low + trial->high) / 2 : LONGEST_TRIED;
+    trial->attempt->text = padded(search, trial->number);
+    return true;
+}
+
+static void conclude_length(struct search *search, struct trial *trial)
+{
+    struct trial next = {.kind = trial->kind, .low = trial->low, .high = trial->high};
+    *(carried_was_refused(search, trial->attempt) ? &next.high : &next.low) = trial->number;
+    if (next.high > next.low + 1)
+        trial_queue_add(&search->queue, next);
+    else if (next.high)
+        search->hunt->accepts.longest_input = next.low;
+}
+
+static const struct trial_kind length_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_length, .conclude = conclude_length};
+
+void probe_length(struct search *search)
+{
+    trial_queue_add(&search->queue,
+                    (struct trial){.kind = &length_probe, .low = strlen(search->trifle)});
+}
+
+static bool prepare_character(struct search *search, struct trial *trial)
+{
+    return (trial->attempt->text = carried(search, trial->subject));
+}
+
+static void conclude_character(struct search *search, struct trial *trial)
+{
+    bool refused =
+        carried_was_refused(search, trial->attempt) && !strstr(search->trifle, trial->subject);
+    fact_learn(search, "character", trial->subject, refused ? FACT_REFUSED : FACT_ACCEPTED);
+}
+
+static const struct trial_kind character_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_character, .conclude = conclude_character};
+
+void probe_characters(struct search *search)
+{
+    for (char character = ' '; character <= '~'; character++)
+        add_probe(search, &character_probe, xmemdup(&character, 1), (size_t)character);
+    for (size_t i = 0; i < ARRAY_LEN(other_characters); i++)
+        add_probe(search, &character_probe, xstrdup(other_characters[i]), '~' + 1 + i);
+}
+
+/* A script that reads the second line trips over it, and one that does not goes on as ever. */
+static void conclude_lines(struct search *search, struct trial *trial)
+{
+    const struct attempt *attempt = trial->attempt;
+    bool is_read = !search->defence->reads_stdin || rank_of(attempt) != search->trifle_rank ||
+                   attempt_printed(attempt, "SyntaxError");
+    fact_learn(search, "syntax", "lines",
+               is_read && !attempt_was_refused(attempt) ? FACT_ACCEPTED : FACT_REFUSED);
+}
+
+static const struct trial_kind lines_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_text, .conclude = conclude_lines};
+
+static void conclude_line_length(struct search *search, struct trial *trial)
+{
+    struct accepts *accepts = &search->hunt->accepts;
+    if (attempt_was_refused(trial->attempt) || fact_fails(search, "syntax", "lines"))
+        return;
+    accepts->longest_line = accepts->longest_input;
+    accepts->longest_input = 0;
+}
+
+static const struct trial_kind line_length_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_text, .conclude = conclude_line_length};
+
+void probe_lines(struct search *search)
+{
+    static const char *const broken[] = {")", "]", ".", "+", ",", "="};
+    const char *second = search->trifle;
+    for (size_t i = ARRAY_LEN(broken); search->defence->reads_stdin && i-- > 0;)
+        second = fact_fails(search, "character", broken[i]) ? second : broken[i];
+    add_probe(search, &lines_probe, xasprintf("%s\n%s", search->trifle, second), 0);
+    if (search->hunt->accepts.longest_input) {
+        char *line = padded(search, search->hunt->accepts.longest_input);
+        add_probe(search, &line_length_probe, xasprintf("%s\n%s", line, line), 1);
+        free(line);
+    }
+}

@@ -1,0 +1,117 @@
+#include "research/hunt/word_probes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "policy/defence.h"
+#include "research/hunt/facts.h"
+#include "research/hunt/text_probes.h"
+
+/* After this many texts with no refused word, and as many more for each word that is found, the
+ * sandbox is taken to refuse texts for other reasons. */
+#define PATIENCE 20
+#define MOST_WORDS 300
+
+/* The trial's `subject` is the text, and its `number` one of these. Each search is a bisection
+ * between `low` and `high`. */
+enum stage { WHOLE_TEXT, FINDING_END, FINDING_START };
+
+static bool holds_any(const char *text, const struct strlist *parts)
+{
+    for (size_t i = 0; i < parts->count; i++)
+        if (strstr(text, parts->items[i]))
+            return true;
+    return false;
+}
+
+static char *part_to_try(const struct trial *trial)
+{
+    size_t middle = (trial->low + trial->high) / 2;
+    if (trial->number == FINDING_START)
+        return xmemdup(trial->subject + middle, trial->end - middle);
+    return trial->number == FINDING_END ? xmemdup(trial->subject, middle) : xstrdup(trial->subject);
+}
+
+static bool prepare(struct search *search, struct trial *trial)
+{
+    const struct strlist *refused = search->hunt->accepts.refused;
+    bool is_explained = holds_any(trial->subject, &refused[TOPIC_WORDS]) ||
+                        holds_any(trial->subject, &refused[TOPIC_CHARACTERS]);
+    char *part = part_to_try(trial);
+    if (is_explained || !(trial->attempt->text = carried(search, part)))
+        fact_learn(search, TOPIC_OF_TEXTS, trial->subject,
+                   is_explained ? FACT_REFUSED : FACT_ACCEPTED);
+    free(part);
+    return trial->attempt->text;
+}
+
+static void conclude(struct search *search, struct trial *trial)
+{
+    bool refused = carried_was_refused(search, trial->attempt);
+    struct trial next = {.kind = trial->kind,
+                         .number = trial->number,
+                         .low = trial->low,
+                         .high = trial->high,
+                         .end = trial->end};
+    if (trial->number == WHOLE_TEXT && !refused) {
+        search->fruitless_texts++;
+        fact_learn(search, TOPIC_OF_TEXTS, trial->subject, FACT_ACCEPTED);
+        return;
+    }
+    if (trial->number == WHOLE_TEXT) {
+        next.number = FINDING_END;
+        next.high = strlen(trial->subject);
+    } else {
+        *(refused == (trial->number == FINDING_END) ? &next.high : &next.low) =
+            (trial->low + trial->high) / 2;
+    }
+    if (next.number == FINDING_END && next.high == next.low + 1) {
+        next.number = FINDING_START;
+        next.end = next.high;
+        next.low = 0;
+    }
+    if (next.high > next.low + 1) {
+        next.subject = xstrdup(trial->subject);
+        trial_queue_add(&search->queue, next);
+        return;
+    }
+    char *word = xmemdup(trial->subject + next.low, next.end - next.low);
+    /* Each character has had a probe of its own, which is the better evidence. */
+    if (word[1])
+        fact_learn(search, "word", word, FACT_REFUSED);
+    fact_learn(search, TOPIC_OF_TEXTS, trial->subject, word[1] ? FACT_REFUSED : FACT_ACCEPTED);
+    free(word);
+}
+
+static const struct trial_kind word_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare, .conclude = conclude};
+
+static void ask(struct search *search, const char *text)
+{
+    if (fact_state(search, TOPIC_OF_TEXTS, text) != FACT_UNKNOWN)
+        return;
+    fact_learn(search, TOPIC_OF_TEXTS, text, FACT_ASKED);
+    trial_queue_add(&search->queue, (struct trial){.kind = &word_probe, .subject = xstrdup(text)});
+}
+
+void probe_source_words(struct search *search)
+{
+    for (size_t i = 0; i < search->source_strings.count; i++)
+        ask(search, search->source_strings.items[i]);
+}
+
+void word_probes_suspect(struct search *search, struct attempt *attempt)
+{
+    size_t words = search->hunt->accepts.refused[TOPIC_WORDS].count;
+    if (!attempt_was_refused(attempt) || search->defence->has_known_rules || words >= MOST_WORDS ||
+        search->fruitless_texts >= search->source_strings.count + PATIENCE * (words + 1))
+        return;
+    /* It has to fit on one line, and to be cut anywhere. */
+    char *text = xstrdup(attempt->text);
+    for (char *at = text; *at; at++)
+        if (*at < ' ' || *at > '~')
+            *at = search->trifle[0];
+    ask(search, text);
+    strlist_take(&attempt->relies_on, xasprintf(TOPIC_OF_TEXTS ":%s", text));
+    free(text);
+}
