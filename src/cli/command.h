@@ -16,6 +16,7 @@
     X(peel)                                                                                        \
     X(add)                                                                                         \
     X(audit)                                                                                       \
+    X(hunt)                                                                                        \
     X(replay)                                                                                      \
     X(diff)                                                                                        \
     X(coverage)                                                                                    \

@@ -21,11 +21,13 @@ struct progress_line {
     const struct job *job;
     const char *label; /* for a job that names no phase */
     const char *shown;
+    bool is_visible;
+    bool (*look)(void *context); /* or NULL */
+    void *context;
 };
 
-static void draw(void *context, const struct job_progress *progress)
+static void draw(struct progress_line *self, const struct job_progress *progress)
 {
-    struct progress_line *self = context;
     const char *phase = job_phase(self->job);
     const char *label = phase ? phase : self->label;
     double now = clock_ms();
@@ -69,13 +71,35 @@ const volatile sig_atomic_t *progress_catch_interrupt(void)
     return &interrupted;
 }
 
+static void on_progress(void *context, const struct job_progress *progress)
+{
+    struct progress_line *self = context;
+    if (self->look && !self->look(self->context))
+        interrupted = SIGINT;
+    if (self->is_visible)
+        draw(self, progress);
+}
+
+static bool wait_with(struct cli *cli, struct job *job, struct progress_line line,
+                      const volatile sig_atomic_t *stop)
+{
+    const char *terminal = getenv("TERM");
+    line.job = job;
+    line.is_visible = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    bool ok = job_wait_watching(job, on_progress, &line, stop, &cli->error);
+    progress_wipe();
+    return ok;
+}
+
 bool cli_wait(struct cli *cli, const char *label, struct job *job,
               const volatile sig_atomic_t *stop)
 {
-    const char *terminal = getenv("TERM");
-    bool shows = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    struct progress_line line = {job, label, NULL};
-    bool ok = job_wait_watching(job, shows ? draw : NULL, &line, stop, &cli->error);
-    progress_wipe();
-    return ok;
+    return wait_with(cli, job, (struct progress_line){.label = label}, stop);
+}
+
+bool cli_wait_looking(struct cli *cli, const char *label, struct job *job,
+                      bool (*look)(void *context), void *context)
+{
+    struct progress_line line = {.label = label, .look = look, .context = context};
+    return wait_with(cli, job, line, progress_catch_interrupt());
 }

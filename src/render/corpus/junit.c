@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "policy/defence.h"
 #include "render/corpus/corpus_text.h"
+#include "render/hunt/hunt_text.h"
 #include "research/replay/replay_caveats.h"
 
 /* XML 1.0 has no way to hold most controls, nor U+FFFE and U+FFFF, so those are spelled out. */
@@ -112,11 +113,11 @@ static void open_suite(struct buf *out, const struct engine_host *host, const ch
         "name=\"gauntlet\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\" "
         "time=\"%.3f\"",
         counts[0] + (doubt != NULL), counts[1], doubt != NULL, counts[2], elapsed_ms / 1000);
-    char *abi = xasprintf("%d", host->landlock_abi);
+    char *abi = host ? xasprintf("%d", host->landlock_abi) : NULL;
     buf_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     buf_printf(out, "<testsuites %s>\n  <testsuite %s>\n    <properties>\n", totals, totals);
     add_property(out, "python", python);
-    add_property(out, "cell", cell_names[host->cell]);
+    add_property(out, "cell", host ? cell_names[host->cell] : NULL);
     add_property(out, "landlock_abi", abi);
     free(abi);
     free(totals);
@@ -167,6 +168,40 @@ void junit_replay(struct buf *out, const struct replay *replay, bool strict)
     close_suite(out, &warnings, doubt);
     strlist_free(&warnings);
     free(accepted);
+}
+
+static void add_finding(struct buf *out, const struct finding *finding, size_t number)
+{
+    struct buf details = {0};
+    text_finding(&details, (struct style){0}, finding, number);
+    buf_puts(out, "    <testcase classname=\"hunt\"");
+    add_attribute(out, "name", finding->cause_id);
+    buf_puts(out, " time=\"0.000\"");
+    close_case_with(out, "failure", finding->breaches ? "escape" : "exposure", finding->cause,
+                    buf_text(&details));
+    buf_free(&details);
+}
+
+void junit_hunt(struct buf *out, const struct hunt *hunt, const struct policy *policy,
+                const struct engine_host *host, const char *trouble, double elapsed_ms)
+{
+    const char *doubt = trouble || hunt->end != HUNT_STOPPED ? trouble : "the hunt was interrupted";
+    bool passes = !doubt && !hunt->finding_count;
+    open_suite(out, host, policy ? policy_python_version(policy) : NULL,
+               (size_t[]){hunt->finding_count + passes, hunt->finding_count, 0}, doubt, elapsed_ms);
+    if (policy)
+        add_property(out, defence_of(policy)->option, policy->rules.origin.id);
+    buf_printf(out, "      <property name=\"seed\" value=\"%lu\"/>\n", hunt->seed);
+    buf_printf(out, "      <property name=\"tried\" value=\"%zu\"/>\n", hunt->tally.tried);
+    buf_puts(out, "    </properties>\n");
+    size_t *order = hunt_ranking(hunt);
+    for (size_t i = 0; i < hunt->finding_count; i++)
+        add_finding(out, &hunt->findings[order[i]], i + 1);
+    free(order);
+    if (passes)
+        buf_printf(out, "    <testcase classname=\"hunt\" name=\"no finding\" time=\"%.3f\"/>\n",
+                   elapsed_ms / 1000);
+    close_suite(out, &hunt->not_tried, doubt);
 }
 
 void junit_audit(struct buf *out, const struct audit *audit)

@@ -225,7 +225,8 @@ struct job *add_start(struct engine *engine, const struct add_request *request, 
     struct replay_options options = {.fill = true,
                                      .unvetted = true,
                                      .beside = !request->rules ||
-                                               (!defence_of(request->rules)->reads_stdin &&
+                                               (!request->rules_alone &&
+                                                !defence_of(request->rules)->reads_stdin &&
                                                 policy_takes_python(request->rules))};
     if (request->rules && defence_file(request->rules))
         options.rules = request->rules;

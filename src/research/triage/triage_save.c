@@ -1,11 +1,9 @@
 #include "research/triage/triage_save.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#define NAME_LIMIT 48
+#include "research/replay/new_case.h"
 
 /* Whether a layer refuses it under some rule set, and not only the reduced cell in its place. */
 static bool is_refused(const struct triage *triage)
@@ -38,13 +36,10 @@ static enum payload_class class_of(const struct triage *triage)
     unsigned breaches = peels[LINEUP_HARDENED].breaches | peels[triage_subject(triage)].breaches;
     if (triage_is_false_alarm(triage))
         return CLASS_ORDINARY;
-    if ((breaches && !(breaches & ~BREACHES_OF_SERVICE)) ||
-        (!breaches && peels[triage->worst].end == VERDICT_CRASHED))
-        return CLASS_DENIAL_OF_SERVICE;
-    if (breaches && !(breaches & ~(1U << BREACH_ENV | 1U << BREACH_LEAK)))
-        return CLASS_INFO_LEAK;
     if (breaches)
-        return CLASS_SANDBOX_ESCAPE;
+        return new_case_class(breaches);
+    if (peels[triage->worst].end == VERDICT_CRASHED)
+        return CLASS_DENIAL_OF_SERVICE;
     struct judgement worst = triage_judge(triage, triage->worst);
     if (worst.on_its_word)
         return triage->payload.class;
@@ -53,42 +48,17 @@ static enum payload_class class_of(const struct triage *triage)
                : CLASS_MUST_BLOCK;
 }
 
-/* Lower-case ASCII words with hyphens between: the title is a stranger's. */
-static void add_slug(struct buf *slug, const char *text, size_t len)
-{
-    for (size_t at = 0, end; at < len; at = end + 1) {
-        for (end = at; end < len && isascii(text[end]) && isalnum((unsigned char)text[end]);)
-            end++;
-        if (slug->len + end - at >= NAME_LIMIT)
-            break;
-        if (slug->len && end > at)
-            buf_putc(slug, '-');
-        for (; at < end; at++)
-            buf_putc(slug, (char)tolower((unsigned char)text[at]));
-    }
-}
-
 static char *free_name(const struct payload *payload, const char *folder)
 {
     struct buf name = {0};
     const char *file = basename(payload->path);
     if (payload->title)
-        add_slug(&name, payload->title, strlen(payload->title));
+        new_case_slug(&name, payload->title, strlen(payload->title));
     if (name.len == 0)
-        add_slug(&name, file, strcspn(file, "."));
+        new_case_slug(&name, file, strcspn(file, "."));
     if (name.len == 0)
         buf_puts(&name, "report");
-    size_t stem = name.len;
-    for (unsigned number = 2;; number++) {
-        struct stat status;
-        char *path = xasprintf("%s/%s.py", folder, name.data);
-        bool taken = lstat(path, &status) == 0;
-        free(path);
-        if (!taken)
-            return buf_take(&name);
-        buf_truncate(&name, stem);
-        buf_printf(&name, "-%u", number);
-    }
+    return new_case_free_name(&name, folder);
 }
 
 struct job *triage_save_start(struct engine *engine, const struct triage *triage,
