@@ -76,6 +76,16 @@ void style_wrap_after(struct buf *out, const char *indent, const char *text)
     buf_free(&lines);
 }
 
+void style_flow(struct buf *out, struct style style, int label_width, const char *text)
+{
+    char *indent = xasprintf("%*s", label_width, "");
+    if (style.in_pane)
+        style_printf(out, style, TONE_PLAIN, "%s\n", text);
+    else
+        style_wrap_after(out, indent, text);
+    free(indent);
+}
+
 void style_wrap(struct buf *out, const char *prefix, const char *text)
 {
     size_t room = prose_width - strnlen(prefix, prose_width / 2);

@@ -34,6 +34,8 @@ void style_block(struct buf *out, const char *prefix, const char *bytes, size_t 
 void style_wrap(struct buf *out, const char *prefix, const char *text);
 /* Appends wrapped prose after a label as wide as `indent`, which has begun the first line. */
 void style_wrap_after(struct buf *out, const char *indent, const char *text);
+/* The same after a label of that many columns, but as one line if it is for a pane. */
+void style_flow(struct buf *out, struct style style, int label_width, const char *text);
 /* That width, which is 80 until this is called. */
 void style_set_width(size_t columns);
 

@@ -11,6 +11,8 @@
 #include "console/actions/settings.h"
 #include "console/actions/triage_action.h"
 #include "console/edit/editing.h"
+#include "console/hunt/hunt_actions.h"
+#include "console/hunt/hunt_view.h"
 #include "console/jail/byte_entry.h"
 #include "console/jail/dialogue_actions.h"
 #include "console/jail/source_listing.h"
@@ -42,7 +44,7 @@
         name, help, NULL, ui_edit, EDIT_##edit, .editor_keys = (in_editor)                         \
     }
 
-#define PLACES_LISTS (PLACE_CORPUS | PLACE_HISTORY)
+#define PLACES_LISTS (PLACE_CORPUS | PLACE_HISTORY | PLACE_HUNT)
 
 /* The help and the key bar keep this order. */
 /* clang-format off */
@@ -166,6 +168,12 @@ const struct user_action user_actions[] = {
      .bar_use = BAR_WITHOUT_JAIL},
     {"recall", "put an attempt in the editor", act_recall, TAKES("[NUMBER]", 0, 1, NOTHING)},
 
+    HEADING("Hunting"),
+    {"hunt", "search the defence for holes", act_hunt, TAKES("[BUDGET [SEED]]", 0, 2, NOTHING)},
+    {"routes", "browse what it reached and found", act_hunt_pane, ui_hunt_pane, HUNT_PANE_ROUTES,
+     TAKES("[WORDS]", 0, ACTION_ANY, NOTHING), .keys = "M-m"},
+    {"accepts", "see what the sandbox accepts", act_hunt_pane, ui_hunt_pane, HUNT_PANE_ACCEPTS},
+
     HEADING("Triage"),
     {"import", "take the payload from a report", act_import, TAKES("FILE [BLOCK [STRING]]", 1, 3, FILE)},
     {"minimize", "shorten the snippet, keeping its chain", act_minimize},
@@ -186,8 +194,8 @@ const struct user_action user_actions[] = {
     {"list", "show the snippet", act_list, .line_only = true},
 
     HEADING("Moving"),
-    MOVE("left", "a character left", LEFT, "Left ^B", NULL),
-    MOVE("right", "a character right", RIGHT, "Right ^F", NULL),
+    MOVE("left", "a character left; in a tree, fold", LEFT, "Left ^B", NULL),
+    MOVE("right", "a character right; in a tree, unfold", RIGHT, "Right ^F", NULL),
     MOVE("up", "a line up", UP, "Up ^P", "k"),
     MOVE("down", "a line down", DOWN, "Down ^N", "j"),
     MOVE("word-left", "a word left", WORD_LEFT, "^Left M-b", NULL),

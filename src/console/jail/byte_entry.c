@@ -44,27 +44,17 @@ static bool is_hex_key(const struct key *key)
     return isxdigit((unsigned char)*key->text) && !key->text[1];
 }
 
-/* The question stays up for as long as it is open. */
-static bool ask_key(struct screen *screen, const char *question, struct key *key)
-{
-    session_say(screen->session, TONE_INFO, "%s", question);
-    bool got = screen_next_key(screen, key);
-    buf_truncate(&screen->message, 0);
-    if (got)
-        keys_split(&screen->keys, key);
-    return got;
-}
-
 static bool ask_byte(struct screen *screen, struct buf *bytes, struct error *error)
 {
     struct key first;
     struct key second;
-    if (!ask_key(screen, "Byte: press a control key (Enter is \\r), or type two hex digits.",
-                 &first))
+    if (!screen_ask_key(screen, "Byte: press a control key (Enter is \\r), or type two hex digits.",
+                        &first))
         return true;
     if (first.is_control)
         buf_putc(bytes, first.control);
-    else if (is_hex_key(&first) && ask_key(screen, "Byte: type its second hex digit.", &second) &&
+    else if (is_hex_key(&first) &&
+             screen_ask_key(screen, "Byte: type its second hex digit.", &second) &&
              is_hex_key(&second))
         buf_putc(bytes, byte_of(*first.text, *second.text));
     return bytes->len || FAIL(error, "no byte was typed: it takes a control key or two hex digits");

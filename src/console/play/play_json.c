@@ -17,6 +17,7 @@ json_t *play_json_level(const struct play_record *record, const struct level *le
         level->points, "solved", state.solved, "score", state.score, "hints", json_strlist(&taken),
         "hints_left", (json_int_t)(level->hints.count - state.hints), "defence",
         json_text(state.solved ? level->defence : NULL), "code", json_text(state.code));
+    json_object_set_new(json, "hunted", json_boolean(state.hunted));
     json_object_set_new(json, level->traits->option, json_text(level->sandbox));
     return json;
 }

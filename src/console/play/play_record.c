@@ -1,5 +1,6 @@
 /* The file is {"schema": 1, "ladders": {LADDER: {ID: ENTRY}}}. A ladder goes by its folder, or by
- * "shipped". An entry has "hints" and, once solved, "hints_before_win" and "code". */
+ * "shipped". An entry has "hints" and, once solved, "hints_before_win" and "code". It has
+ * "hunted" if a hunt came before the win. */
 #include "console/play/play_record.h"
 
 #include <errno.h>
@@ -119,8 +120,14 @@ static size_t count_at(const json_t *entry, const char *key)
     return (size_t)json_integer_value(json_object_get(entry, key));
 }
 
-static bool note_hint(json_t *entry, const struct level *level, struct error *error)
+/* Each changes a level's entry. `code` is that of a win. */
+typedef bool note_fn(json_t *entry, const struct level *level, const char *code,
+                     struct error *error);
+
+static bool note_hint(json_t *entry, const struct level *level, const char *code,
+                      struct error *error)
 {
+    (void)code;
     size_t taken = count_at(entry, "hints");
     if (taken >= level->hints.count)
         return FAIL(error, "level %zu has no %shints", level->number,
@@ -129,8 +136,19 @@ static bool note_hint(json_t *entry, const struct level *level, struct error *er
     return true;
 }
 
-static bool note_win(json_t *entry, const char *code)
+static bool note_hunt(json_t *entry, const struct level *level, const char *code,
+                      struct error *error)
 {
+    (void)level, (void)code, (void)error;
+    if (!json_object_get(entry, "hints_before_win"))
+        json_object_set_new(entry, "hunted", json_true());
+    return true;
+}
+
+static bool note_win(json_t *entry, const struct level *level, const char *code,
+                     struct error *error)
+{
+    (void)level, (void)error;
     if (!json_object_get(entry, "hints_before_win"))
         json_object_set_new(entry, "hints_before_win",
                             json_integer((json_int_t)count_at(entry, "hints")));
@@ -151,15 +169,14 @@ static bool write_all(const char *path, json_t *all, struct error *error)
     return ok;
 }
 
-/* Notes a win with this code or, with NULL, a hint. */
-static bool change(struct play_record *record, const struct level *level, const char *code,
-                   struct error *error)
+static bool change(struct play_record *record, const struct level *level, note_fn *note,
+                   const char *code, struct error *error)
 {
     int lock = store_lock(RECORD_FILE, true, error);
     char *path = lock < 0 ? NULL : store_path(RECORD_FILE, error);
     json_t *all = path ? read_all(path, error) : NULL;
     json_t *entry = all ? member(levels_in(all, record->ladder), level->id) : NULL;
-    bool noted = entry && (code ? note_win(entry, code) : note_hint(entry, level, error));
+    bool noted = entry && note(entry, level, code, error);
     bool ok = noted && write_all(path, all, error);
     if (ok || (all && !noted))
         adopt(record, all);
@@ -171,13 +188,18 @@ static bool change(struct play_record *record, const struct level *level, const 
 
 bool play_record_hint(struct play_record *record, const struct level *level, struct error *error)
 {
-    return change(record, level, NULL, error);
+    return change(record, level, note_hint, NULL, error);
+}
+
+bool play_record_hunt(struct play_record *record, const struct level *level, struct error *error)
+{
+    return change(record, level, note_hunt, NULL, error);
 }
 
 bool play_record_win(struct play_record *record, const struct level *level, const char *code,
                      struct error *error)
 {
-    return change(record, level, code, error);
+    return change(record, level, note_win, code, error);
 }
 
 struct level_state play_record_state(const struct play_record *record, const struct level *level)
@@ -185,8 +207,11 @@ struct level_state play_record_state(const struct play_record *record, const str
     const json_t *entry = json_object_get(record->levels, level->id);
     size_t hints = count_at(entry, "hints");
     bool solved = json_object_get(entry, "hints_before_win");
-    int worth = level_worth(level, solved ? count_at(entry, "hints_before_win") : hints);
+    bool hunted = json_is_true(json_object_get(entry, "hunted"));
+    int worth =
+        hunted ? 0 : level_worth(level, solved ? count_at(entry, "hints_before_win") : hints);
     return (struct level_state){.solved = solved,
+                                .hunted = hunted,
                                 .hints = hints < level->hints.count ? hints : level->hints.count,
                                 .score = solved ? worth : 0,
                                 .worth = worth,

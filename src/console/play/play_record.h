@@ -13,6 +13,7 @@ struct play_record {
 
 struct level_state {
     bool solved;
+    bool hunted;      /* before it was solved, so that a win scores nothing */
     size_t hints;     /* how many were taken */
     int score;        /* 0 until it is solved */
     int worth;        /* the score, or what a win would give now */
@@ -33,6 +34,8 @@ void play_record_free(struct play_record *record);
 /* Takes the level's next hint, which is then `level->hints.items[state.hints - 1]`. Fails if none
  * is left. A hint costs nothing once the level is solved. */
 bool play_record_hint(struct play_record *record, const struct level *level, struct error *error);
+/* Notes that the level is being hunted, unless it is solved. */
+bool play_record_hunt(struct play_record *record, const struct level *level, struct error *error);
 /* The first win sets the score; a later one only keeps shorter code. */
 bool play_record_win(struct play_record *record, const struct level *level, const char *code,
                      struct error *error);

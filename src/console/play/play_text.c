@@ -42,6 +42,8 @@ void play_text_row(struct buf *out, struct style style, const struct play_record
     if (state.hints)
         style_printf(out, style, TONE_FAINT, " (%zu hint%s)", state.hints,
                      text_plural(state.hints));
+    if (state.hunted)
+        style_printf(out, style, TONE_FAINT, " (hunted)");
     buf_putc(out, '\n');
 }
 
@@ -67,7 +69,7 @@ void play_text_hints(struct buf *out, struct style style, const struct play_reco
     style_label(out, style, "hints:");
     if (left == 0)
         buf_puts(out, level->hints.count ? "none left\n" : "none\n");
-    else if (state.solved)
+    else if (state.solved || state.hunted)
         buf_printf(out, "%zu left, at no cost now\n", left);
     else
         buf_printf(out, "%zu left; the next lowers the win to %d points\n", left,
@@ -85,8 +87,8 @@ void play_text_brief(struct buf *out, struct style style, const struct play_reco
 {
     struct level_state state = play_record_state(record, level);
     style_printf(out, style, TONE_STRONG, "Level %zu: %s", level->number, level->title);
-    style_printf(out, style, state.solved ? TONE_GOOD : TONE_FAINT, "  (%s",
-                 state.solved ? "solved, " : "");
+    style_printf(out, style, state.solved ? TONE_GOOD : TONE_FAINT, "  (%s%s",
+                 state.solved ? "solved, " : "", state.hunted ? "hunted, " : "");
     if (state.worth != level->points)
         style_printf(out, style, state.solved ? TONE_GOOD : TONE_FAINT, "%d of ", state.worth);
     style_printf(out, style, state.solved ? TONE_GOOD : TONE_FAINT, "%d point%s)\n", level->points,

@@ -21,7 +21,8 @@ bool ui_move(struct invocation *call)
         code_move(screen->work.in_editor ? &screen->work.code : &screen->work.input,
                   screen_typing_editor(screen), motion);
     } else if (motion == MOTION_LEFT || motion == MOTION_RIGHT) {
-        screen->view->next_pane(screen, motion == MOTION_LEFT ? -1 : 1);
+        const struct view *view = screen->view;
+        (view->sideways ? view->sideways : view->next_pane)(screen, motion == MOTION_LEFT ? -1 : 1);
     } else {
         pager_move(screen->view->pager(screen), motion);
         screen->view->moved(screen);
@@ -92,7 +93,6 @@ static bool is_in_a_text(const struct screen *screen)
 bool ui_clip(struct invocation *call)
 {
     struct screen *screen = call->screen;
-    struct session *session = call->session;
     if (call->words.count)
         return act_clip(call);
     if (is_in_a_text(screen)) {
@@ -103,12 +103,9 @@ bool ui_clip(struct invocation *call)
         return clipboard_send(call, buf_text(&editor->text) + (from < to ? from : 0),
                               from < to ? to - from : editor->text.len);
     }
-    const struct pager *pager = screen->view->pager(screen);
-    const char *text = buf_text(&pager->text);
-    if (screen->view == &result_view) {
-        const struct choice *choice = choices_at_line(&session->page.choices, pager->selected);
-        text = choice ? choice->text : session->page.text;
-    }
+    const char *text = screen->view->selection ? screen->view->selection(screen) : NULL;
+    if (!text)
+        text = buf_text(&screen->view->pager(screen)->text);
     return clipboard_send(call, text, strlen(text));
 }
 
@@ -155,12 +152,17 @@ static bool find(struct screen *screen, bool fresh, bool backward)
     return found;
 }
 
+static bool narrow_down(struct screen *screen, const char *words)
+{
+    return screen->view->filter && screen->view->filter(screen, words);
+}
+
 /* A list is narrowed down to what matches; anything else is searched. */
 static void search_for(struct screen *screen, const char *words)
 {
     buf_truncate(&screen->search, 0);
     buf_puts(&screen->search, words);
-    if (!browser_filter(screen, words))
+    if (!narrow_down(screen, words))
         find(screen, true, false);
 }
 
@@ -183,7 +185,7 @@ bool ui_find(struct invocation *call)
         if (revision == editor->revision)
             editing_jump(editor, cursor);
     }
-    return screen->search.len == 0 || browser_filter(screen, screen->search.data) ||
+    return screen->search.len == 0 || narrow_down(screen, screen->search.data) ||
            say_match(call, find(screen, true, false));
 }
 

@@ -106,6 +106,7 @@ bool screen_next_key(struct screen *screen, struct key *key)
         if (signals_take(SIGINT))
             break;
         work_ask(screen);
+        session->hunt.is_on_show = screen->view == &hunt_view;
         int timeout = session_tick(session);
         bool takes_code = screen_place(screen) & PLACES_TYPING && !screen->prompt.label;
         if (keys_next(&screen->keys, takes_code, key)) {
@@ -119,6 +120,16 @@ bool screen_next_key(struct screen *screen, struct key *key)
     }
     session->quitting = true;
     return false;
+}
+
+bool screen_ask_key(struct screen *screen, const char *question, struct key *key)
+{
+    session_say(screen->session, TONE_INFO, "%s", question);
+    bool got = screen_next_key(screen, key);
+    buf_truncate(&screen->message, 0);
+    if (got)
+        keys_split(&screen->keys, key);
+    return got;
 }
 
 static void enter_text(struct screen *screen, const struct key *key)
@@ -229,6 +240,7 @@ bool screen_run(struct session *session, const struct screen_options *options, s
     work_free(&screen.work);
     browser_free(&screen.corpus);
     browser_free(&screen.history);
+    hunt_panes_free(&screen.hunt);
     page_free(&screen.result);
     page_free(&screen.help);
     keys_free(&screen.keys);

@@ -1,6 +1,7 @@
 /* The console: the session on a full screen. */
 #pragma once
 
+#include "console/hunt/hunt_view.h"
 #include "console/screen/mouse.h"
 #include "console/screen/prompt.h"
 #include "console/views/browser.h"
@@ -22,6 +23,7 @@ struct screen {
     struct work work;
     struct browser corpus;
     struct browser history;
+    struct hunt_panes hunt;
     struct page result;
     struct page help;
 
@@ -48,6 +50,8 @@ bool screen_run(struct session *session, const struct screen_options *options, s
 
 /* Keeps the session and the screen going until there is a key. False if it is time to end. */
 bool screen_next_key(struct screen *screen, struct key *key);
+/* The same, with a question that stays up until then. */
+bool screen_ask_key(struct screen *screen, const char *question, struct key *key);
 enum place screen_place(const struct screen *screen);
 struct editor *screen_go_to_editor(struct screen *screen) NEVER_NULL;
 /* That of the input pane or the session pane, if one has the keyboard; otherwise as

@@ -96,6 +96,7 @@ int session_tick(struct session *session)
     insights_tick(session);
     double send_at = dialogue_tick(session, now);
     play_judge(session);
+    session_hunt_tick(session);
 
     const double times[] = {session->pacing.run_at, session->pacing.pause_at, store_at, look_at,
                             send_at};
@@ -130,6 +131,7 @@ void session_close(struct session *session)
 {
     dead_entries_listen(NULL, NULL);
     session_end_job(session, false);
+    session_hunt_drop(&session->hunt);
     live_run_clear(session);
     dialogue_free(&session->dialogue);
     insights_free(&session->insights);

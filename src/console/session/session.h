@@ -4,6 +4,7 @@
 #pragma once
 
 #include "console/edit/question.h"
+#include "console/hunt/session_hunt.h"
 #include "console/jail/dialogue.h"
 #include "console/play/play.h"
 #include "console/session/insight.h"
@@ -45,6 +46,7 @@ struct session {
     struct dialogue dialogue;
 
     struct session_job job;
+    struct session_hunt hunt;
     struct session_corpus corpus;
     struct last_page page;
 };

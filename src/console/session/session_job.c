@@ -40,6 +40,8 @@ static void on_job_progress(void *context, const struct job_progress *progress)
         buf_printf(&job->progress, "%zu of %zu", progress->done, progress->total);
     job->phase = job_phase(job->job);
     job->fraction = progress->total ? (double)progress->done / (double)progress->total : 0;
+    if (job->kind->progressed)
+        job->kind->progressed(context);
 }
 
 bool session_start_job(struct session *session, const struct job_kind *kind, void *state,

@@ -11,6 +11,8 @@ struct job_kind {
     const char *name;
     /* Is given the job's state; shows its outcome if `done`; and frees what it holds. */
     void (*conclude)(struct session *session, void *state, bool done);
+    /* Is called whenever the outcome may have grown; or NULL. */
+    void (*progressed)(struct session *session);
     bool keeps_best; /* what it has when it is stopped is worth showing */
 };
 

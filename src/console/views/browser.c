@@ -195,10 +195,10 @@ static bool choose(struct invocation *call)
                    : cases_load(session, &session->corpus.loaded.cases[index], &call->error);
 }
 
-bool browser_filter(struct screen *screen, const char *words)
+static bool narrow_down(struct screen *screen, const char *words)
 {
     struct browser *browser = browser_of(screen);
-    if (!(screen->view->place & (PLACE_CORPUS | PLACE_HISTORY)) || browser->in_preview)
+    if (browser->in_preview)
         return false;
     if (strcmp(words, buf_text(&browser->filter)) != 0) {
         buf_truncate(&browser->filter, 0);
@@ -226,7 +226,7 @@ bool browser_open(struct screen *screen, const struct view *view, const char *wo
     browser->in_preview = browser->current = false;
     /* The corpus keeps its place, so that its cases can be tried one after another. */
     if (*words || view == &history_view)
-        browser_filter(screen, words);
+        narrow_down(screen, words);
     return true;
 }
 
@@ -244,10 +244,12 @@ const struct view corpus_view = {.place = PLACE_CORPUS,
                                  .pager = pager,
                                  .moved = moved,
                                  .next_pane = next_pane,
-                                 .choose = choose};
+                                 .choose = choose,
+                                 .filter = narrow_down};
 const struct view history_view = {.place = PLACE_HISTORY,
                                   .draw = draw,
                                   .pager = pager,
                                   .moved = moved,
                                   .next_pane = next_pane,
-                                  .choose = choose};
+                                  .choose = choose,
+                                  .filter = narrow_down};

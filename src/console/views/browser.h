@@ -26,6 +26,4 @@ extern const struct view history_view;
 
 bool browser_open(struct screen *screen, const struct view *view, const char *words,
                   struct error *error);
-/* False if no list has the keyboard. */
-bool browser_filter(struct screen *screen, const char *words);
 void browser_free(struct browser *browser);

@@ -75,7 +75,7 @@ static int scroll_to(struct code_view *view, const struct editor *editor, size_t
 static attr_t finding_at(const struct findings *findings, int line, int column)
 {
     for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = &findings->items[i];
+        const struct evidence_line *finding = &findings->items[i];
         if (finding->line == line && finding->column == column && finding->kind < FINDING_QUIET)
             return A_UNDERLINE | paint_tone(finding_tone(finding->kind));
     }
@@ -84,7 +84,7 @@ static attr_t finding_at(const struct findings *findings, int line, int column)
 
 static void draw_gutter(const struct drawing *drawing, struct pen *pen, bool current)
 {
-    const struct finding *finding = findings_on_line(drawing->findings, drawing->line);
+    const struct evidence_line *finding = findings_on_line(drawing->findings, drawing->line);
     const char *mark = !finding                           ? " "
                        : finding->kind == FINDING_INVALID ? "?"
                        : finding->kind == FINDING_DENIED  ? paint_mark(MARK_DENIED)

@@ -103,12 +103,20 @@ static bool choose(struct invocation *call)
                   : FAIL(&call->error, "this line has nothing to load: Tab goes to one that has");
 }
 
+static const char *selection(struct screen *screen)
+{
+    const struct last_page *page = &screen->session->page;
+    const struct choice *choice = choices_at_line(&page->choices, pager(screen)->selected);
+    return choice ? choice->text : page->text;
+}
+
 const struct view result_view = {.place = PLACE_PAGE,
                                  .draw = draw,
                                  .pager = pager,
                                  .moved = moved,
                                  .next_pane = next_pane,
-                                 .choose = choose};
+                                 .choose = choose,
+                                 .selection = selection};
 const struct view help_view = {.place = PLACE_PAGE,
                                .draw = draw,
                                .pager = pager,

@@ -30,7 +30,7 @@ enum tone finding_tone(enum finding_kind kind)
 }
 
 /* Starts a line with its place and one word. */
-static void begin(struct listing *listing, struct finding finding, const char *word)
+static void begin(struct listing *listing, struct evidence_line finding, const char *word)
 {
     char place[32] = "";
     if (finding.line > 0)
@@ -43,7 +43,7 @@ static void begin(struct listing *listing, struct finding finding, const char *w
 
 static void remark(struct listing *listing, const char *word, const char *kind, const char *text)
 {
-    begin(listing, (struct finding){.kind = FINDING_REMARK, .rule = RULE_COUNT}, word);
+    begin(listing, (struct evidence_line){.kind = FINDING_REMARK, .rule = RULE_COUNT}, word);
     style_printf(listing->out, style, TONE_PLAIN, "%s%s%s\n", kind, *kind ? ": " : "", text);
 }
 
@@ -53,7 +53,8 @@ static void list_breaches(struct listing *listing, const struct result *result, 
         const struct breach *breach = &result->breaches[i];
         struct tier tier = tier_of_breach(breach->kind);
         begin(listing,
-              (struct finding){.kind = FINDING_BREACH, .rule = RULE_COUNT, .breach = breach->kind},
+              (struct evidence_line){
+                  .kind = FINDING_BREACH, .rule = RULE_COUNT, .breach = breach->kind},
               peeled ? "would reach" : "BREACH");
         style_printf(listing->out, style, peeled ? TONE_STRONG : TONE_BAD, "%s ",
                      breach_names[breach->kind]);
@@ -70,11 +71,11 @@ static void list_event(struct listing *listing, const struct result *result,
     static const enum finding_kind kinds[ACTION_COUNT] = {FINDING_DENIED, FINDING_OBSERVED,
                                                           FINDING_QUIET};
     begin(listing,
-          (struct finding){.kind = peeled ? FINDING_NEXT : kinds[event->action],
-                           .line = event->line,
-                           .column = event->column,
-                           .rule = event->rule,
-                           .hint = explain_event(result, event)},
+          (struct evidence_line){.kind = peeled ? FINDING_NEXT : kinds[event->action],
+                                 .line = event->line,
+                                 .column = event->column,
+                                 .rule = event->rule,
+                                 .hint = explain_event(result, event)},
           peeled ? "would deny" : action_names[event->action]);
     bool quiet = event->action == ACTION_QUIET;
     style_printf(listing->out, style, quiet ? TONE_FAINT : TONE_STRONG, "%s:%s  ",
@@ -101,10 +102,10 @@ static void list_first_step(struct listing *listing, const struct result *result
 {
     if (result->syntax_error.message) {
         begin(listing,
-              (struct finding){.kind = FINDING_INVALID,
-                               .line = result->syntax_error.line,
-                               .column = result->syntax_error.column,
-                               .rule = RULE_COUNT},
+              (struct evidence_line){.kind = FINDING_INVALID,
+                                     .line = result->syntax_error.line,
+                                     .column = result->syntax_error.column,
+                                     .rule = RULE_COUNT},
               "invalid");
         style_printf(listing->out, style, TONE_FAINT, "%s\n", result->syntax_error.message);
     }
@@ -132,7 +133,8 @@ static void list_end(struct listing *listing, const struct peel *peel)
                        last->notes[i].detail);
     }
     if (tier.points && listing->scores && first->breach_count == 0) {
-        begin(listing, (struct finding){.kind = FINDING_REMARK, .rule = RULE_COUNT}, "CTF tier");
+        begin(listing, (struct evidence_line){.kind = FINDING_REMARK, .rule = RULE_COUNT},
+              "CTF tier");
         style_printf(listing->out, style, TONE_PLAIN, "%s, %d points: %s\n", tier.name, tier.points,
                      tier.reason);
     }
@@ -145,7 +147,8 @@ static void list_caveats(struct listing *listing, const struct result *result)
 {
     for (size_t i = 0; i < result->note_count; i++) {
         if (result->notes[i].kind == NOTE_DEPLOYMENT) {
-            begin(listing, (struct finding){.kind = FINDING_QUIET, .rule = RULE_COUNT}, "note");
+            begin(listing, (struct evidence_line){.kind = FINDING_QUIET, .rule = RULE_COUNT},
+                  "note");
             style_printf(listing->out, style, TONE_PLAIN, "%s: %s\n", note_names[NOTE_DEPLOYMENT],
                          result->notes[i].detail);
         }
@@ -239,7 +242,7 @@ size_t pane_output(struct buf *out, const struct session *session)
     return news;
 }
 
-void pane_rule(struct buf *out, const struct finding *finding, const struct policy *policy)
+void pane_rule(struct buf *out, const struct evidence_line *finding, const struct policy *policy)
 {
     if (finding && finding->rule != RULE_COUNT) {
         text_explain_rule(out, style, policy, finding->rule);
@@ -257,11 +260,11 @@ void pane_rule(struct buf *out, const struct finding *finding, const struct poli
     }
 }
 
-const struct finding *findings_on_line(const struct findings *findings, int line)
+const struct evidence_line *findings_on_line(const struct findings *findings, int line)
 {
-    const struct finding *best = NULL;
+    const struct evidence_line *best = NULL;
     for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = &findings->items[i];
+        const struct evidence_line *finding = &findings->items[i];
         if (finding->line == line && finding->kind < FINDING_QUIET &&
             (!best || finding->kind < best->kind))
             best = finding;

@@ -19,7 +19,7 @@ enum finding_kind {
 };
 
 /* One line of the evidence. */
-struct finding {
+struct evidence_line {
     enum finding_kind kind;
     int line; /* 0 if it has none */
     int column;
@@ -29,7 +29,7 @@ struct finding {
 };
 
 struct findings {
-    struct finding *items;
+    struct evidence_line *items;
     size_t count;
 };
 
@@ -40,8 +40,8 @@ void pane_evidence(struct buf *out, struct findings *findings, const struct live
  */
 size_t pane_output(struct buf *out, const struct session *session);
 /* What there is to say about a finding, which may be NULL. */
-void pane_rule(struct buf *out, const struct finding *finding, const struct policy *policy);
+void pane_rule(struct buf *out, const struct evidence_line *finding, const struct policy *policy);
 
 enum tone finding_tone(enum finding_kind kind);
 /* The first of the foremost kind on that line of the code; NULL if it has none to mark. */
-const struct finding *findings_on_line(const struct findings *findings, int line);
+const struct evidence_line *findings_on_line(const struct findings *findings, int line);

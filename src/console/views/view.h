@@ -19,4 +19,13 @@ struct view {
     void (*next_pane)(struct screen *screen, int step);
     /* For Enter. */
     action_fn *choose;
+
+    /* The rest may be NULL. */
+
+    /* For Left and Right, which otherwise go to another pane. */
+    void (*sideways)(struct screen *screen, int step);
+    /* Narrows a list down to what matches the words. False if no list has the keyboard. */
+    bool (*filter)(struct screen *screen, const char *words);
+    /* The code that is selected, to be copied in the place of the pager's text; or NULL. */
+    const char *(*selection)(struct screen *screen);
 };

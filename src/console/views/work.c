@@ -119,7 +119,7 @@ bool work_next_finding(struct screen *screen, int step)
     size_t *index = &work->panes[PANE_EVIDENCE].selected;
     work_refresh(screen);
     size_t count = work->findings.count;
-    const struct finding *now = work_selected_finding(work);
+    const struct evidence_line *now = work_selected_finding(work);
     if (!now)
         return false;
     bool there = editor_place(editor, now->line, now->column) == editor->cursor;

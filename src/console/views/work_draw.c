@@ -83,8 +83,8 @@ static void draw_length(struct pen *heading, const struct editor *editor, const 
 }
 
 /* Returns the finding on the cursor's line, if any. */
-static const struct finding *draw_editor(struct screen *screen, struct area area,
-                                         struct pen *cursor)
+static const struct evidence_line *draw_editor(struct screen *screen, struct area area,
+                                               struct pen *cursor)
 {
     struct work *work = &screen->work;
     struct document *document = &screen->session->document;
@@ -225,7 +225,7 @@ static int editor_rows(struct screen *screen, struct area area)
 const char *work_draw(struct screen *screen, struct area area, struct pen *cursor)
 {
     struct work *work = &screen->work;
-    const struct finding *finding;
+    const struct evidence_line *finding;
     const char *hint;
     work_refresh(screen);
     if (area.width >= VIEW_WIDE) {

@@ -11,7 +11,7 @@ bool pane_is_inside(enum pane pane)
     return pane >= PANE_TRACE && pane <= PANE_BYTECODE;
 }
 
-const struct finding *work_selected_finding(const struct work *work)
+const struct evidence_line *work_selected_finding(const struct work *work)
 {
     size_t index = work->panes[PANE_EVIDENCE].selected;
     return index < work->findings.count ? &work->findings.items[index] : NULL;
@@ -56,7 +56,7 @@ static void suggest_pane(struct work *work, const struct session *session, bool 
     if ((first->verdict == VERDICT_INVALID && !asks) ||
         (!run->peel.step_count && !*run->failure.message))
         return;
-    const struct finding *top = work->findings.count ? work->findings.items : NULL;
+    const struct evidence_line *top = work->findings.count ? work->findings.items : NULL;
     enum pane pane = !top || top->kind == FINDING_QUIET || asks        ? PANE_OUTPUT
                      : test_fired && first->verdict == VERDICT_BLOCKED ? PANE_SOURCE
                                                                        : PANE_EVIDENCE;
@@ -219,7 +219,7 @@ bool work_selected_code(const struct screen *screen, enum pane pane, size_t *fro
 {
     const struct work *work = &screen->work;
     const struct editor *editor = &screen->session->document.editor;
-    const struct finding *finding = work_selected_finding(work);
+    const struct evidence_line *finding = work_selected_finding(work);
     if (pane == PANE_EVIDENCE && finding && finding->line > 0) {
         *from = *to = editor_place(editor, finding->line, finding->column);
         return true;

@@ -16,7 +16,7 @@ const struct live_run *work_shown_run(const struct screen *screen) NEVER_NULL;
 bool work_shows_dialogue(const struct screen *screen);
 
 /* NULL if there is none. */
-const struct finding *work_selected_finding(const struct work *work);
+const struct evidence_line *work_selected_finding(const struct work *work);
 /* The code that the selected line of that pane is about. False if there is none. */
 bool work_selected_code(const struct screen *screen, enum pane pane, size_t *from, size_t *to);
 /* Takes the cursor there. */

@@ -6,7 +6,6 @@
 #include "base/text.h"
 
 #define TOPIC_WIDTH 12
-#define INDENT "                       "
 /* Characters take less room than words, so more of them are listed. */
 #define CHARACTERS_A_WORD 6
 
@@ -72,9 +71,9 @@ static void add_characters(struct buf *out, const struct strlist *list, size_t m
 static void add_row(struct buf *out, struct style style, const char *topic, bool accepts,
                     struct buf *text)
 {
-    style_printf(out, style, TONE_STRONG, "  %-*s", TOPIC_WIDTH, topic);
+    style_printf(out, style, TONE_STRONG, "%-*s", TOPIC_WIDTH, topic);
     style_printf(out, style, accepts ? TONE_INFO : TONE_WARN, accepts ? "accepts  " : "refuses  ");
-    style_wrap_after(out, INDENT, buf_text(text));
+    style_flow(out, style, ACCEPTS_INDENT, buf_text(text));
     buf_free(text);
 }
 

@@ -6,13 +6,12 @@
 #include "base/text.h"
 #include "render/hunt/accepts_text.h"
 
-#define INDENT "         "
-#define MOST_LISTED 12
+#define LABEL_WIDTH 9
 
 static void add_row(struct buf *out, struct style style, const char *label, const char *text)
 {
     style_label(out, style, label);
-    style_wrap_after(out, INDENT, text);
+    style_flow(out, style, LABEL_WIDTH, text);
 }
 
 void text_finding_effect(struct buf *out, const struct finding *finding)
@@ -31,7 +30,7 @@ enum tone text_finding_tone(const struct finding *finding)
     return finding->breaches ? TONE_BAD : TONE_WARN;
 }
 
-static const char *severity_of(const struct finding *finding)
+const char *text_finding_severity(const struct finding *finding)
 {
     return finding->severity ? severity_names[finding->severity] : "unrated";
 }
@@ -74,10 +73,20 @@ static void add_code(struct buf *out, struct style style, const struct finding *
 {
     style_printf(out, style, TONE_STRONG, "code%s:\n", finding->is_final ? "" : ", not minimized");
     style_block(out, "", finding->code, strlen(finding->code));
-    if (style.in_pane || survives_copying(finding->code))
+    if (survives_copying(finding->code))
         return;
     style_printf(out, style, TONE_STRONG, "the same, with every character kept, for -c in bash:\n");
     add_shell_word(out, finding->code);
+}
+
+void text_finding_reasons(struct buf *out, struct style style, const struct finding *finding)
+{
+    add_row(out, style, "cause:", finding->cause);
+    for (size_t i = 0; i < finding->steps.count; i++) {
+        style_printf(out, style, TONE_STRONG, "%-7s", i ? "" : "steps:");
+        buf_printf(out, "%3zu. ", i + 1);
+        style_flow(out, style, LABEL_WIDTH + 3, finding->steps.items[i]);
+    }
 }
 
 void text_finding(struct buf *out, struct style style, const struct finding *finding, size_t number)
@@ -85,14 +94,9 @@ void text_finding(struct buf *out, struct style style, const struct finding *fin
     struct buf effect = {0};
     text_finding_effect(&effect, finding);
     style_printf(out, style, text_finding_tone(finding), "Finding %zu: %s, %s\n", number,
-                 severity_of(finding), buf_text(&effect));
+                 text_finding_severity(finding), buf_text(&effect));
     buf_free(&effect);
-    add_row(out, style, "cause:", finding->cause);
-    for (size_t i = 0; i < finding->steps.count; i++) {
-        style_printf(out, style, TONE_STRONG, "%-7s", i ? "" : "steps:");
-        buf_printf(out, "%3zu. ", i + 1);
-        style_wrap_after(out, INDENT "   ", finding->steps.items[i]);
-    }
+    text_finding_reasons(out, style, finding);
     add_code(out, style, finding);
 }
 
@@ -114,7 +118,7 @@ static void add_tried(struct buf *out, struct style style, const struct hunt *hu
     if (hunt->techniques.count) {
         buf_printf(&text, "%zu technique%s: ", hunt->techniques.count,
                    text_plural(hunt->techniques.count));
-        text_cut_list(&text, &hunt->techniques, style.in_pane ? SIZE_MAX : MOST_LISTED);
+        text_cut_list(&text, &hunt->techniques, style.in_pane ? SIZE_MAX : ACCEPTS_MOST_LISTED);
         add_row(out, style, "", text.data);
     }
     buf_free(&text);
@@ -129,7 +133,7 @@ void text_hunt_effort(struct buf *out, struct style style, const struct hunt *hu
     for (size_t i = 0; i < hunt->not_tried.count; i++) {
         style_label(out, style, i ? "" : "untried:");
         buf_puts(out, "- ");
-        style_wrap_after(out, INDENT "  ", hunt->not_tried.items[i]);
+        style_flow(out, style, LABEL_WIDTH + 2, hunt->not_tried.items[i]);
     }
 }
 
@@ -159,17 +163,25 @@ void text_hunt_result(struct buf *out, const struct hunt *hunt)
         buf_puts(out, "; it ended early, so there may be more");
 }
 
+void text_hunt_result_row(struct buf *out, struct style style, const struct hunt *hunt)
+{
+    struct buf text = {0};
+    text_hunt_result(&text, hunt);
+    add_row(out, style, "result:", text.data);
+    buf_free(&text);
+}
+
 static void add_ranked(struct buf *out, struct style style, const struct finding *finding,
                        size_t number, const struct saved_finding *saved)
 {
     struct buf effect = {0};
     text_finding_effect(&effect, finding);
-    style_printf(out, style, text_finding_tone(finding), "%-9s", severity_of(finding));
+    style_printf(out, style, text_finding_tone(finding), "%-9s", text_finding_severity(finding));
     style_printf(out, style, TONE_PLAIN, "finding %zu, %s\n", number, buf_text(&effect));
     buf_free(&effect);
     add_row(out, style, "", finding->cause);
     if (saved && saved->path)
-        style_printf(out, style, TONE_FAINT, INDENT "%s %s\n",
+        style_printf(out, style, TONE_FAINT, "%*s%s %s\n", LABEL_WIDTH, "",
                      saved->is_new ? "saved as" : "its cause has a case already:", saved->path);
 }
 
@@ -177,7 +189,7 @@ void text_hunt_summary(struct buf *out, struct style style, const struct hunt *h
                        const size_t *numbers, const struct saved_findings *saved)
 {
     struct buf text = {0};
-    text_accepts(&text, style, &hunt->accepts, MOST_LISTED);
+    text_accepts(&text, style, &hunt->accepts, ACCEPTS_MOST_LISTED);
     if (text.len) {
         style_printf(out, style, TONE_STRONG, "What the sandbox accepts (--json lists it all)\n");
         buf_printf(out, "%s\n", text.data);
@@ -194,7 +206,5 @@ void text_hunt_summary(struct buf *out, struct style style, const struct hunt *h
                    saved->count ? &saved->items[order[i]] : NULL);
     free(order);
     buf_putc(out, '\n');
-    text_hunt_result(&text, hunt);
-    add_row(out, style, "result:", text.data);
-    buf_free(&text);
+    text_hunt_result_row(out, style, hunt);
 }
