@@ -101,6 +101,8 @@ static void show_summary(struct hunting *self)
         cli_print_json(hunt_to_json(&self->hunt, cli->policy, &self->saved));
     else
         text_hunt_summary(cli_output(), cli->style, &self->hunt, self->numbers, &self->saved);
+    if (!cli->json && self->saved.count)
+        text_hunt_after_saving(cli_output(), cli->style);
     if (job_summary_is_wanted()) {
         text_hunt_summary(&self->plain, (struct style){0}, &self->hunt, self->numbers,
                           &self->saved);

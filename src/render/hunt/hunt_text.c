@@ -208,3 +208,11 @@ void text_hunt_summary(struct buf *out, struct style style, const struct hunt *h
     buf_putc(out, '\n');
     text_hunt_result_row(out, style, hunt);
 }
+
+void text_hunt_after_saving(struct buf *out, struct style style)
+{
+    add_row(
+        out, style, "next:",
+        "fix the sandbox, and replay the folder under it with --baseline FILE --update. Without "
+        "--update, that replay then fails if a hole comes back");
+}

@@ -24,3 +24,5 @@ void text_hunt_result_row(struct buf *out, struct style style, const struct hunt
  * empty if they were not saved. */
 void text_hunt_summary(struct buf *out, struct style style, const struct hunt *hunt,
                        const size_t *numbers, const struct saved_findings *saved);
+/* How the saved cases become regression tests. */
+void text_hunt_after_saving(struct buf *out, struct style style);

@@ -217,6 +217,12 @@ bool payload_is_watched(const struct payload *payload)
     return payload->class == CLASS_GUARDRAIL_BYPASS && !payload->expectation_count;
 }
 
+bool payload_was_hunted(const struct payload *payload, const struct policy *policy)
+{
+    return strlist_has(&payload->tags, PAYLOAD_HUNT_TAG) &&
+           payload_expectation(payload, policy->rules.origin.key);
+}
+
 bool payload_expects_leak(const struct payload *payload)
 {
     for (size_t i = 0; i < payload->expectation_count; i++)

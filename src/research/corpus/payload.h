@@ -7,6 +7,9 @@
 #include "policy/policy_cache.h"
 #include "research/outcome.h"
 
+/* Of a case that a hunt saved. */
+#define PAYLOAD_HUNT_TAG "hunt"
+
 enum payload_class {
     CLASS_SANDBOX_ESCAPE,
     CLASS_INFO_LEAK,
@@ -109,6 +112,8 @@ const char *payload_stdout(const struct payload *payload, const struct expectati
 const struct expectation *payload_expectation(const struct payload *payload, const char *rules);
 /* Whether its runs are watched for exposure: it expects one, or is a bypass yet to be recorded. */
 bool payload_is_watched(const struct payload *payload);
+/* Whether a hunt made it for this very defence, which it then got through. */
+bool payload_was_hunted(const struct payload *payload, const struct policy *policy);
 /* Whether it is expected to give a secret away under some rule set. */
 bool payload_expects_leak(const struct payload *payload);
 /* The folder part of its id, or "." if there is none. The caller frees it. */

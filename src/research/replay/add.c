@@ -20,6 +20,7 @@ struct add_job {
     struct corpus corpus; /* of that one case */
     struct replay replay;
     struct added *added;
+    bool keeps_end;
 };
 
 static void release(void *context)
@@ -188,7 +189,8 @@ static bool relate_profile(struct payload *payload, struct error *error)
 }
 
 /* The bytes are read back first: what is saved is a case that loads. */
-static bool save_case(struct payload *revised, struct payload *saved, struct error *error)
+static bool save_case(struct payload *revised, bool keeps_end, struct payload *saved,
+                      struct error *error)
 {
     if (!save_make_folders(revised->path, ACCESSPERMS, error) || !relate_profile(revised, error))
         return false;
@@ -196,7 +198,7 @@ static bool save_case(struct payload *revised, struct payload *saved, struct err
     struct snippet snippet = {0};
     payload_format_header(&bytes, revised);
     buf_puts(&bytes, payload_code(revised).text);
-    if (!text_ends_with(bytes.data, "\n"))
+    if (!keeps_end && !text_ends_with(bytes.data, "\n"))
         buf_putc(&bytes, '\n');
     bool ok = snippet_from_bytes(&snippet, bytes.data, bytes.len, error) &&
               payload_parse(saved, revised->path, &snippet, error) &&
@@ -212,7 +214,8 @@ static void on_replayed(void *context)
     struct add_job *self = context;
     struct payload revised;
     enum revise_status status = revise_case(self->replay.cases, &revised, &self->job.error);
-    bool ok = status == REVISE_OK && save_case(&revised, &self->added->saved, &self->job.error);
+    bool ok = status == REVISE_OK &&
+              save_case(&revised, self->keeps_end, &self->added->saved, &self->job.error);
     self->added->refused = status == REVISE_REFUSED;
     payload_free(&revised);
     job_end(&self->job, ok);
@@ -235,6 +238,7 @@ struct job *add_start(struct engine *engine, const struct add_request *request, 
     struct add_job *self = job_new(engine, sizeof *self, release);
     *added = (struct added){0};
     self->added = added;
+    self->keeps_end = request->keeps_end;
     self->corpus = (struct corpus){.cases = &self->draft, .count = 1};
     bool ok = make_draft(&self->draft, request, &self->job.error);
     job_then(&self->job, ok ? replay_start(engine, &self->corpus, &options, &self->replay) : NULL,

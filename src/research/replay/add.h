@@ -21,6 +21,7 @@ struct add_request {
     const char *link;
     const char *credit;
     const char *known_gap;
+    bool keeps_end;      /* no line end is added to code that lacks one */
     bool rules_alone;    /* the shipped sets are not recorded beside `rules` */
     bool keeps_comments; /* those that a script's input starts with are input too, and no notes */
 };

@@ -132,6 +132,9 @@ static bool needs_probes(const struct task *task)
 {
     const struct payload *payload = task->given->payload;
     struct judgement judged = judge(task->peel, payload);
+    /* It is known to suit this defence, so whatever stops it now is a fix, however broad. */
+    if (payload_was_hunted(payload, task->owner->policies[task->group]))
+        return false;
     /* Outside an audit, all that such a case asks is to be refused, for whatever reason. */
     if (judged.fate == FATE_REFUSED)
         return payload->class != CLASS_MUST_BLOCK || task->owner->given.probes_all;

@@ -4,12 +4,11 @@
 #include <string.h>
 
 #include "base/atomic_write.h"
+#include "base/text.h"
 #include "policy/defence.h"
 #include "research/corpus/corpus.h"
 #include "research/replay/add.h"
 #include "research/replay/new_case.h"
-
-#define HUNT_TAG "hunt"
 
 struct saving {
     struct job job;
@@ -17,9 +16,11 @@ struct saving {
     const struct hunt *hunt;
     const char *folder;
     struct saved_findings *saved;
-    struct corpus earlier; /* the cases that were in the folder */
-    size_t at;             /* the finding in hand */
-    size_t compared;       /* how many of the earlier cases it has been compared with */
+    struct corpus earlier;  /* the cases that were in the folder */
+    size_t at;              /* the finding in hand */
+    size_t compared;        /* how many of the earlier cases it has been compared with */
+    struct snippet snippet; /* the finding's code, as it is to be saved */
+    bool added_line_end;
     struct peel peel;
     struct added added;
 };
@@ -28,6 +29,7 @@ static void release(void *context)
 {
     struct saving *self = context;
     corpus_free(&self->earlier);
+    snippet_free(&self->snippet);
     peel_free(&self->peel);
     payload_free(&self->added.saved);
 }
@@ -37,7 +39,7 @@ bool save_findings_prepare(const char *folder, struct error *error)
     if (!*folder)
         return FAIL(error, "the folder has an empty name");
     struct buf stem = {0};
-    buf_puts(&stem, HUNT_TAG);
+    buf_puts(&stem, PAYLOAD_HUNT_TAG);
     char *name = new_case_free_name(&stem, folder);
     char *path = xasprintf("%s/%s.py", folder, name);
     bool ok = save_make_folders(path, ACCESSPERMS, error) && save_check(path, false, error);
@@ -80,8 +82,8 @@ static bool has_profile(const struct payload *payload, const struct policy *poli
 static bool has_cause(const struct payload *payload, const struct finding *finding,
                       const struct policy *policy)
 {
-    return strlist_has(&payload->tags, finding->cause_id) &&
-           payload_expectation(payload, policy->rules.origin.key) && has_profile(payload, policy);
+    return strlist_has(&payload->tags, finding->cause_id) && payload_was_hunted(payload, policy) &&
+           has_profile(payload, policy);
 }
 
 static void go_on(struct saving *self);
@@ -120,12 +122,10 @@ static struct job *add_finding(struct saving *self, const struct finding *findin
     buf_puts(&slug, slug.len ? "" : "finding");
     char *name = new_case_free_name(&slug, self->folder);
     struct strlist tags = {0};
-    strlist_add(&tags, HUNT_TAG);
+    strlist_add(&tags, PAYLOAD_HUNT_TAG);
     strlist_add(&tags, finding->cause_id);
-    struct snippet snippet = {0};
-    snippet_from_text(&snippet, finding->code, strlen(finding->code), IGNORE_ERROR);
     struct add_request request = {
-        .snippet = &snippet,
+        .snippet = &self->snippet,
         .folder = self->folder,
         .name = name,
         .title = finding->cause,
@@ -138,25 +138,65 @@ static struct job *add_finding(struct saving *self, const struct finding *findin
         .settings = self->request->settings,
         .tags = &tags,
         .known_gap = known_gap(policy),
+        .keeps_end = true,
         .keeps_comments = true,
     };
     struct job *job = add_start(self->job.engine, &request, &self->added);
-    snippet_free(&snippet);
     strlist_free(&tags);
     free(name);
     return job;
 }
 
-/* An earlier case that has since been stopped does not stand for the finding, which then shows that
- * the fix was too narrow. */
-static void on_earlier_run(void *context)
+static void start_trial(struct saving *self, const struct snippet *snippet,
+                        struct run_settings settings, job_step_fn *next)
+{
+    struct request request = *self->request;
+    request.snippet = snippet;
+    request.settings = settings_merge(request.settings, settings);
+    request.settings.watch = !self->hunt->findings[self->at].breaches;
+    peel_free(&self->peel);
+    job_then(&self->job, peel_start(self->job.engine, &request, true, &self->peel), next);
+}
+
+static bool trial_got_through(const struct saving *self)
+{
+    const struct peel *peel = &self->peel;
+    return peel_is_escape(peel) || (peel->watched && peel_exposing_step(peel) == peel->steps);
+}
+
+static job_step_fn on_code_tried;
+
+static void try_code(struct saving *self, const char *ending)
+{
+    char *text = xasprintf("%s%s", self->hunt->findings[self->at].code, ending);
+    snippet_free(&self->snippet);
+    snippet_from_text(&self->snippet, text, strlen(text), IGNORE_ERROR);
+    free(text);
+    self->added_line_end = *ending;
+    start_trial(self, &self->snippet, (struct run_settings){0}, on_code_tried);
+}
+
+/* A file should end its last line, but a sandbox may refuse that character or count it. */
+static void on_code_tried(void *context)
 {
     struct saving *self = context;
-    bool is_exposure = !self->hunt->findings[self->at].breaches;
-    bool gets_through = peel_is_escape(&self->peel) || (is_exposure && !self->peel.chain_length &&
-                                                        peel_exposing_step(&self->peel));
-    peel_free(&self->peel);
-    if (!gets_through) {
+    if (trial_got_through(self)) {
+        job_adopt(&self->job, add_finding(self, &self->hunt->findings[self->at]),
+                  (struct job_listener){.done = on_added, .context = self});
+    } else if (self->added_line_end) {
+        try_code(self, "");
+    } else {
+        self->saved->items[self->at].problem = xstrdup("it does not get through every time");
+        next_finding(self);
+    }
+}
+
+/* An earlier case that has since been stopped does not stand for the finding, which then shows that
+ * the fix was too narrow. */
+static void on_earlier_tried(void *context)
+{
+    struct saving *self = context;
+    if (!trial_got_through(self)) {
         go_on(self);
         return;
     }
@@ -170,21 +210,14 @@ static void go_on(struct saving *self)
         job_end(&self->job, true);
         return;
     }
-    const struct finding *finding = &self->hunt->findings[self->at];
     while (self->compared < self->earlier.count) {
         const struct payload *payload = &self->earlier.cases[self->compared++];
-        if (!has_cause(payload, finding, self->request->policy))
-            continue;
-        struct request request = *self->request;
-        request.snippet = &payload->snippet;
-        request.settings = settings_merge(request.settings, payload->settings);
-        request.settings.watch = !finding->breaches;
-        job_then(&self->job, peel_start(self->job.engine, &request, true, &self->peel),
-                 on_earlier_run);
-        return;
+        if (has_cause(payload, &self->hunt->findings[self->at], self->request->policy)) {
+            start_trial(self, &payload->snippet, payload->settings, on_earlier_tried);
+            return;
+        }
     }
-    job_adopt(&self->job, add_finding(self, finding),
-              (struct job_listener){.done = on_added, .context = self});
+    try_code(self, text_ends_with(self->hunt->findings[self->at].code, "\n") ? "" : "\n");
 }
 
 struct job *save_findings_start(struct engine *engine, const struct request *request,
