@@ -5,6 +5,7 @@ import os
 import pty
 import signal
 import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -56,13 +57,12 @@ def test_a_finding_becomes_a_regression_test(tmp_path):
     came_back = gauntlet(*replay)
     assert came_back.returncode == 1 and "it now escapes" in came_back.stdout
 
-
-def test_a_case_that_is_stopped_does_not_stand_for_a_new_finding(tmp_path):
-    hunt = ("hunt", *script(tmp_path, JAIL), *FIRST, "--save", tmp_path / "findings")
-    case = tmp_path / report(*hunt, status=1)["findings"][0]["case"]
+    # A case that is now stopped does not stand for a finding with its cause.
+    case = Path(worst["case"])
     stopped = case.read_text().rpartition("# ---\n")[0] + "# ---\nflag\n"
     case.write_text(stopped)
-    assert report(*hunt, status=1)["findings"][0]["case"] == f"{case.with_suffix('')}-2.py"
+    third = report("hunt", *target, *FIRST, "--save", folder, status=1)
+    assert third["findings"][0]["case"] == f"{case.with_suffix('')}-2.py"
     assert case.read_text() == stopped
 
 

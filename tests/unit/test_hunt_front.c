@@ -21,6 +21,7 @@ static struct finding *find(struct hunt *hunt, const char *code, enum severity s
 {
     struct finding *finding = ARRAY_PUSH(hunt->findings, hunt->finding_count);
     *finding = (struct finding){.code = xstrdup(code),
+                                .cause_id = xstrdup("name:x"),
                                 .cause = xstrdup("why"),
                                 .breaches = 1U << BREACH_READ,
                                 .severity = severity,

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 #define NONE NO_PARENT
 /* Deeper rows are indented no further, so that their text stays on the screen. */
 #define DEEPEST_INDENT 16
@@ -104,6 +106,10 @@ void object_tree_row_text(struct buf *out, struct style style, const struct hunt
     style_printf(out, style, TONE_FAINT, "  %s", object->what);
     if (row->below && !row->is_open)
         style_printf(out, style, TONE_FAINT, " (%zu below)", row->below);
+    /* Siblings may take one step, each in its own spelling. */
+    const char *last_line = strrchr(object->code, '\n');
+    if (row->depth && !text_ends_with(object->code, object->step))
+        style_printf(out, style, TONE_FAINT, "  as %s", last_line ? last_line + 1 : object->code);
     buf_putc(out, '\n');
 }
 

@@ -43,11 +43,12 @@ static void add_findings(struct buf *text, struct route_list *list, const struct
         struct buf effect = {0};
         text_finding_effect(&effect, finding);
         if (strcasestr(effect.data, words) || strcasestr(finding->cause, words) ||
-            strcasestr(finding->code, words)) {
+            strcasestr(finding->cause_id, words) || strcasestr(finding->code, words)) {
             *ARRAY_PUSH(list->findings, list->finding_count) = order[i];
             style_printf(text, style, text_finding_tone(finding), "%s %s",
                          text_finding_severity(finding), effect.data);
-            style_printf(text, style, TONE_PLAIN, "  %s\n", finding->cause);
+            style_printf(text, style, TONE_PLAIN, "  %s", finding->cause_id);
+            style_printf(text, style, TONE_FAINT, "  %s\n", finding->cause);
         }
         buf_free(&effect);
     }
