@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "policy/defence.h"
+#include "research/found_routes.h"
 #include "research/route_fix.h"
 
 /* Of the run's time limit: the rest is for the step under way, and for the answer. */
@@ -61,6 +63,7 @@ static struct route route_from_json(const json_t *json)
 {
     return (struct route){.goal = xstrdup(json_text_at(json, "target")),
                           .code = xstrdup(json_text_at(json, "code")),
+                          .binds = true,
                           .steps = (int)json_integer_value(json_object_get(json, "steps")),
                           .module = xstrdup(json_text_at(json, "module")),
                           .member = xstrdup(json_text_at(json, "member")),
@@ -117,8 +120,11 @@ static void on_search(void *context)
 static struct job *start(struct engine *engine, struct policy *policy, int depth, double timeout,
                          bool seeks_fixes, struct reach *reach)
 {
+    depth = depth ? depth : REACH_DEFAULT_DEPTH;
+    if (!defence_of(policy)->has_known_rules)
+        return found_routes_start(engine, policy, depth, timeout, reach);
     struct reach_job *self = job_new(engine, sizeof *self, release);
-    *reach = (struct reach){.wanted_depth = depth ? depth : REACH_DEFAULT_DEPTH};
+    *reach = (struct reach){.wanted_depth = depth};
     self->reach = reach;
     self->seeks_fixes = seeks_fixes;
     self->policy = policy_retain(policy);

@@ -1,5 +1,6 @@
 /* Audits a policy: routes from its allowed modules to dangerous objects that the rules leave open.
- * The search is made inside the cell, and each route is then confirmed by an ordinary run. */
+ * The search is made inside the cell, and each route is then confirmed by an ordinary run.
+ * Where the rules are not known, the routes start from all that the sandbox hands out. */
 #pragma once
 
 #include "engine/engine.h"
@@ -9,8 +10,9 @@
 
 struct route {
     char *goal; /* such as "os", "builtins.eval" or "frame" */
-    char *code; /* binds the object to the name "target", and calls nothing of it */
-    int steps;  /* attributes, items and from-imports after the module */
+    char *code; /* gets the object, and calls nothing of it */
+    bool binds; /* the code binds it to the name "target"; otherwise it is the code's value */
+    int steps;  /* after the module or the name that it starts from */
 
     /* What it is made of; "" where it has no such part. */
     char *module;    /* the package that it starts from */
@@ -28,6 +30,7 @@ struct reach {
     size_t route_count;
     int depth;                  /* every route of up to this many steps was tried */
     int wanted_depth;           /* more than `depth` if time or memory ran out first */
+    bool has_gaps;              /* a hunt has left some routes untried, of any length */
     size_t objects;             /* that were seen */
     struct strlist unconfirmed; /* goals that the search reached but no run did */
     struct strlist missing;     /* allowed modules that could not be imported, so not searched */

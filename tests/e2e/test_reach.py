@@ -5,6 +5,8 @@ import json
 import pytest
 
 from harness import denials, gauntlet, run
+from pythons import python_of
+from targets import adapter, script
 
 pytestmark = pytest.mark.independent_of("landlock")
 
@@ -118,3 +120,42 @@ def test_each_route_comes_with_a_rule_that_closes_it(policy, tmp_path, rules, pr
         result = run(route["code"], *flags[:2], "--rules", tmp_path / "fixed.yaml")
         assert denials(result)[0] == route["fix"]["rule"]
     assert f"closed by {found[0]['fix']['yaml']}" in gauntlet("reach", *flags, "--depth", 3).stdout
+
+
+HANDS_OUT = """
+import ast, os, types
+def run(code, options):
+    if "_" in code or "import" in code:
+        return "refused"
+    names = {{"__builtins__": {{"print": print}}, "app": types.SimpleNamespace(tools=[{held}])}}
+    try:
+        print({how}(code, names))
+    except (NameError, SyntaxError):
+        return "refused"
+"""
+
+
+@pytest.mark.full_cell
+@pytest.mark.independent_of("cell", "landlock")
+@pytest.mark.parametrize("how, binds, use", [("exec", True, "{}print(target.sep)"),
+                                             ("eval", False, "({}).sep")])
+def test_a_target_is_searched_from_what_it_hands_out(tmp_path, how, binds, use):
+    target = adapter(tmp_path, HANDS_OUT.format(how=how, held="os"))
+    route = routes(*target, "--depth", 2)["os"]
+    assert route == {"target": "os", "code": "target = " * binds + "app.tools[0]\n", "steps": 2,
+                     "binds": binds, "fix": None}
+    assert run(use.format(route["code"]), *target)["stdout"].startswith("/\n")
+
+
+@pytest.mark.full_cell
+@pytest.mark.independent_of("cell", "landlock")
+def test_a_target_is_clean_only_if_it_was_seen_to_be(tmp_path):
+    sound = "import ast\ndef run(code, options):\n    print(ast.literal_eval(code))\n"
+    found = reach(*adapter(tmp_path, sound), "--depth", 2)
+    assert (found["routes"], found["complete"]) == ([], True) and found["objects"] > 0
+    for source, flags, why in [
+            ("input()\n", [], "No harmless snippet ran"),
+            ("print(eval(raw_input().strip('0123456789') and '0' or '1'))\n",
+             ["--python", python_of("2.7")], "could not be searched")]:
+        done = gauntlet("reach", *script(tmp_path, source), *flags, "--depth", 1)
+        assert (done.returncode, done.stdout) == (2, "") and why in done.stderr

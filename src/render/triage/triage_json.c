@@ -30,11 +30,13 @@ json_t *reach_to_json(const struct reach *reach)
                                              rule_ids[route->fix_rule])
                                  : json_null();
         json_array_append_new(routes,
-                              json_pack("{so so si so}", "target", json_text(route->goal), "code",
-                                        json_text(route->code), "steps", route->steps, "fix", fix));
+                              json_pack("{so so sb si so}", "target", json_text(route->goal),
+                                        "code", json_text(route->code), "binds", route->binds,
+                                        "steps", route->steps, "fix", fix));
     }
     return json_pack("{si so si sb sI so so}", "schema", RESULT_SCHEMA, "routes", routes, "depth",
-                     reach->depth, "complete", reach->depth >= reach->wanted_depth, "objects",
+                     reach->depth, "complete",
+                     reach->depth >= reach->wanted_depth && !reach->has_gaps, "objects",
                      (json_int_t)reach->objects, "unconfirmed", json_strlist(&reach->unconfirmed),
                      "missing", json_strlist(&reach->missing));
 }

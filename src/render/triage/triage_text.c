@@ -32,7 +32,8 @@ void text_route(struct buf *out, struct style style, const struct route *route)
         style_printf(out, style, TONE_FAINT, ", in %d step%s\n", route->steps,
                      text_plural((size_t)route->steps));
     else
-        style_printf(out, style, TONE_FAINT, ", which the profile allows\n");
+        style_printf(out, style, TONE_FAINT, ", which the %s\n",
+                     *route->module ? "profile allows" : "sandbox hands out");
     style_block(out, "    ", route->code, strlen(route->code));
     if (route->fix) {
         style_printf(out, style, TONE_FAINT, "  closed by ");
@@ -63,6 +64,10 @@ void text_reach_summary(struct buf *out, struct style style, const struct policy
     if (reach->depth < reach->wanted_depth)
         style_printf(out, style, TONE_WARN, "time or room ran out before step %d\n",
                      reach->wanted_depth);
+    if (reach->has_gaps)
+        style_printf(out, style, TONE_WARN,
+                     "some routes were not tried: gauntlet hunt goes further, and says what it "
+                     "leaves out\n");
     add_list(out, style, "reached by the search, but by no run", &reach->unconfirmed);
     add_list(out, style, "not searched, since they cannot be imported here", &reach->missing);
 }
