@@ -96,7 +96,7 @@ def test_profile_check_warns_of_open_routes(policy):
     assert done.returncode == 0 and "ok, the profile" in done.stdout
     assert "leaves open routes to os" in done.stderr and "no_such_module" in done.stderr
     assert json.loads(gauntlet("profile", "check", "--json", path).stdout)["routes"][0] == {
-        "target": "os", "code": "import os as target\n", "steps": 0,
+        "target": "os", "code": "import os as target\n", "steps": 0, "binds": True,
         "fix": {"yaml": "modules: {deny: {add: [os]}}", "rule": "import.blocked"}}
     _, path = policy("profile", "imports: {allowed: [math, heapq]}")
     assert gauntlet("profile", "check", path).stderr == ""
@@ -123,39 +123,48 @@ def test_each_route_comes_with_a_rule_that_closes_it(policy, tmp_path, rules, pr
 
 
 HANDS_OUT = """
-import ast, os, types
+import os, pathlib, types
 def run(code, options):
-    if "_" in code or "import" in code:
+    if not code.isascii() or set(code) & set("_'\\"{{:") or "for" in code:
         return "refused"
-    names = {{"__builtins__": {{"print": print}}, "app": types.SimpleNamespace(tools=[{held}])}}
+    app = types.SimpleNamespace(tools=[os, pathlib.Path()])
     try:
-        print({how}(code, names))
-    except (NameError, SyntaxError):
+        print({how}(code, {{"__builtins__": {{"print": print}}, "app": app}}))
+    except (ImportError, NameError, SyntaxError):
         return "refused"
 """
 
 
 @pytest.mark.full_cell
 @pytest.mark.independent_of("cell", "landlock")
-@pytest.mark.parametrize("how, binds, use", [("exec", True, "{}print(target.sep)"),
-                                             ("eval", False, "({}).sep")])
+@pytest.mark.parametrize("how, binds, use", [
+    ("exec", True, "{}print(target.sep)"),
+    pytest.param("eval", False, "({}).sep", marks=pytest.mark.release)], ids=["exec", "eval"])
 def test_a_target_is_searched_from_what_it_hands_out(tmp_path, how, binds, use):
-    target = adapter(tmp_path, HANDS_OUT.format(how=how, held="os"))
-    route = routes(*target, "--depth", 2)["os"]
-    assert route == {"target": "os", "code": "target = " * binds + "app.tools[0]\n", "steps": 2,
-                     "binds": binds, "fix": None}
-    assert run(use.format(route["code"]), *target)["stdout"].startswith("/\n")
+    target = adapter(tmp_path, HANDS_OUT.format(how=how))
+    found = routes(*target, "--depth", 2)
+    assert found["os"] == {"target": "os", "code": "target = " * binds + "app.tools[0]\n",
+                           "steps": 2, "binds": binds, "fix": None}
+    assert found["pathlib.PosixPath"]["code"].endswith("app.tools[1]\n")
+    assert run(use.format(found["os"]["code"]), *target)["stdout"].startswith("/\n")
+
+
+@pytest.mark.release
+@pytest.mark.full_cell
+@pytest.mark.independent_of("cell", "landlock")
+def test_a_sound_target_has_no_route(tmp_path):
+    sound = "import ast\ndef run(code, options):\n    print(ast.literal_eval(code))\n"
+    found = reach(*adapter(tmp_path, sound), "--depth", 2)
+    assert (found["routes"], found["complete"]) == ([], True) and found["objects"] > 0
 
 
 @pytest.mark.full_cell
 @pytest.mark.independent_of("cell", "landlock")
-def test_a_target_is_clean_only_if_it_was_seen_to_be(tmp_path):
-    sound = "import ast\ndef run(code, options):\n    print(ast.literal_eval(code))\n"
-    found = reach(*adapter(tmp_path, sound), "--depth", 2)
-    assert (found["routes"], found["complete"]) == ([], True) and found["objects"] > 0
-    for source, flags, why in [
-            ("input()\n", [], "No harmless snippet ran"),
-            ("print(eval(raw_input().strip('0123456789') and '0' or '1'))\n",
-             ["--python", python_of("2.7")], "could not be searched")]:
-        done = gauntlet("reach", *script(tmp_path, source), *flags, "--depth", 1)
-        assert (done.returncode, done.stdout) == (2, "") and why in done.stderr
+@pytest.mark.parametrize("source, version, why", [
+    ("input()\n", None, "none was seen to run"),
+    pytest.param("print(int(raw_input()))\n", "2.7", "could not be searched",
+                 marks=pytest.mark.release)], ids=["nothing runs", "nothing is seen"])
+def test_a_target_that_was_not_searched_is_not_clean(tmp_path, source, version, why):
+    flags = ["--python", python_of(version)] if version else []
+    done = gauntlet("reach", *script(tmp_path, source), *flags, "--depth", 1)
+    assert (done.returncode, done.stdout) == (2, "") and why in done.stderr

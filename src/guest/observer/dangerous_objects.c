@@ -30,7 +30,7 @@ const struct dangerous_module dangerous_modules[] = {
     {"marshal", "marshal", {"loads"}},
     {"mmap", "mmap", {"mmap"}},
     {"multiprocessing", "multiprocessing"},
-    {"pathlib", "pathlib", {"Path"}, true},
+    {"pathlib", "pathlib", {"Path", "PosixPath"}, true},
     {"pkgutil", "pkgutil"},
     {"pty", "pty"},
     {"pydoc", "pydoc"},

@@ -32,8 +32,8 @@ void text_route(struct buf *out, struct style style, const struct route *route)
         style_printf(out, style, TONE_FAINT, ", in %d step%s\n", route->steps,
                      text_plural((size_t)route->steps));
     else
-        style_printf(out, style, TONE_FAINT, ", which the %s\n",
-                     *route->module ? "profile allows" : "sandbox hands out");
+        style_printf(out, style, TONE_FAINT, "%s\n",
+                     *route->module ? ", which the profile allows" : ", directly");
     style_block(out, "    ", route->code, strlen(route->code));
     if (route->fix) {
         style_printf(out, style, TONE_FAINT, "  closed by ");
