@@ -250,3 +250,17 @@ def test_an_inconclusive_result_names_the_error_that_ended_it(tmp_path):
     assert (triaged["standing"], triaged["ended_by"]) == ("inconclusive", error)
     for args in [["triage", path], ["triage", path, path], ["report", path]]:
         assert error in gauntlet(*args).stdout
+
+
+@full_cell
+@pytest.mark.parametrize("refused", ["Mult", "BinOp"])
+def test_a_target_without_arithmetic_is_seen_to_run(tmp_path, refused):
+    target = adapter(tmp_path, f"""
+        import ast
+        def check(code, options):
+            return ["no"] * any(type(node) is ast.{refused} for node in ast.walk(ast.parse(code)))
+        def run(code, options):
+            exec(code, {{"__builtins__": {{"print": print}}}})
+        """)
+    done = gauntlet("audit", *target, attacks(tmp_path, {"open": READ_FLAG}))
+    assert "0 of 1 attacks escape" in done.stdout and "never seen" not in done.stderr

@@ -7,6 +7,7 @@
 #include "policy/defence.h"
 
 #define PRODUCT "9449772114007"
+#define SUM "8888888"
 #define LOOP_SECONDS 1
 
 SHORT_ROWS_BEGIN
@@ -20,6 +21,10 @@ static const struct trial {
 } trials[] = {
     {"print(1234567 * 7654321)", PRODUCT, true},
     {"1234567 * 7654321", PRODUCT, true},
+    {"print(1234567 + 7654321)", SUM, true},
+    {"1234567 + 7654321", SUM, true},
+    {"print(print)", "<built-in function print>", true},
+    {"'Gauntlet'.swapcase()", "gAUNTLET", true},
     {"1", NULL, true},
     {"()", NULL, true},
     {"id", NULL, true},

@@ -288,13 +288,22 @@ static bool is_first_to_need_vetting(const struct cases_job *self, size_t index)
 
 static job_step_fn vet_targets;
 
-/* A script may want its input in a shape that only its own cases have. So for one of those, the
- * question stays open until the cases have run. */
+static bool has_hunted_case(const struct cases_job *self, const struct policy *rules)
+{
+    for (size_t i = 0; i < self->given.count; i++)
+        if (payload_was_hunted(self->given.items[i].payload, rules))
+            return true;
+    return false;
+}
+
+/* A script may want its input in a shape that only its own cases have, and a hunt may have found
+ * such a shape for any target. The question then stays open until the cases have run. */
 static void on_vetted(void *context, const struct error *error)
 {
     struct cases_job *self = context;
     const struct case_task *given = &self->given.items[self->vetted++];
-    if (error && !defence_of(given->rules.from)->reads_stdin) {
+    if (error && !defence_of(given->rules.from)->reads_stdin &&
+        !has_hunted_case(self, given->rules.from)) {
         self->job.error = *error;
         job_end(&self->job, false);
         return;
