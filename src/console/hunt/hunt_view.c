@@ -174,7 +174,7 @@ static const char *draw(struct screen *screen, struct area area, struct pen *cur
         for (enum hunt_pane pane = 0; pane < HUNT_PANE_COUNT; pane++)
             draw_pane(screen, pane, area_take_top(&area, rows_for(panes, pane, height)));
     }
-    return "Enter puts the code in the editor; /" OBJECT_TREE_DANGEROUS " shows the ways to those";
+    return "Enter loads the code; /" OBJECT_TREE_DANGEROUS " narrows the list";
 }
 
 static struct pager *pager(struct screen *screen)
