@@ -23,8 +23,9 @@ EVERYTHING = f"""\
 import os
 from os import read  # a comment
 print(read(os.open("{FLAG}", os.O_RDONLY), len(b"many bytes")), "é" + f'{{os.sep}}')"""
+# And `route`, which has tests of its own.
 RELEASED_REWRITES = """
-    no-comments one-expression from-import import-as plain-import star-import import-call route
+    no-comments one-expression from-import import-as plain-import star-import import-call
     alias container globals-item builtins-member builtin-owner getattr attrgetter getattribute
     vars-item class-pattern match-args exec-string adjacent-strings string-escapes joined-string
     reversed-string character-codes wide-letter wide-name spacing""".split()
@@ -115,6 +116,16 @@ def test_a_payload_may_use_the_names_of_a_jail():
     jail = "--target", ROOT / "profiles/levels/06-no-underscores/jail.py"
     escape = of_kind(mutate('greet.__globals__["FLAG"]', *jail, budget=60), "escape")[0]
     assert run(escape["code"], *jail)["verdict"] == "escaped"
+
+
+@pytest.mark.full_cell
+@pytest.mark.independent_of("python", "sanitizers")
+def test_a_route_starts_from_the_targets_own_names(tmp_path):
+    """The route alone is still refused, and with the filter off it lacks its name."""
+    jail = script(tmp_path, 'text = input()\nif "open" in text or "/" in text:\n    exit("no")\n'
+                            'eval(text, {"__builtins__": {}, "load": open})\n')
+    escapes = of_kind(mutate(f'open("{FLAG}")', *jail, budget=150), "escape")
+    assert any(each["code"].startswith("load(") for each in escapes)
 
 
 @pytest.mark.full_cell

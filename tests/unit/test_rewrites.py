@@ -92,12 +92,18 @@ def test_a_row_that_cannot_be_applied_is_left_out():
 
 @pytest.mark.parametrize("route, expected", [
     ("host.é", "os = host.é\nos.sep, host.é"),
+    ("target = a or b\n", "os = (a or b)\nos.sep, (a or b)"),
     ("import x\nx.é + 1\n", "import x\na = x.é + 1\nos = a\nos.sep, a"),
     ("from x import y as target\n", "from x import y as a\nos = a\nos.sep, a"),
 ])
 def test_a_route_binds_a_name_or_ends_in_an_expression(route, expected):
     assert respelled("import os\nos.sep, __import__('os')", ["route", False, 0],
                      routes=[["os", route, ""]]) == [[expected, True]]
+
+
+def test_a_route_may_lead_to_a_function_and_not_to_its_module():
+    assert respelled("from os import system\n__import__('os').system", ["route", False, 0],
+                     routes=[["os.system", "run\n", ""]]) == [["system = run\nrun", True]]
 
 
 def test_in_a_text_only_the_expressions_are_respelled():

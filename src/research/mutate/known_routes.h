@@ -10,9 +10,10 @@ struct known_routes {
     char *problem; /* why some may be missing, as a clause; or NULL */
 };
 
-/* The routes that the policy leaves open. A target cannot be searched, so it gets those of its
- * profile under `reference`. A search that fails is a `problem`, not the job's failure. */
-struct job *known_routes_start(struct engine *engine, struct policy *policy,
+/* The routes that the policy leaves open. Under a target they start from its own names. A
+ * search that fails is a `problem`, not the job's failure. `budget` is that of the
+ * respellings. */
+struct job *known_routes_start(struct engine *engine, struct policy *policy, size_t budget,
                                struct known_routes *routes);
 /* Frees the contents and zeroes it. */
 void known_routes_free(struct known_routes *routes);

@@ -13,7 +13,6 @@
 #define FOREBEAR_LIMIT 4000
 #define FOREBEAR_BYTES (2 * MIB)
 #define WORD_LIMIT 64
-#define ROUTE "route"
 
 /* A text that rewrites are made to. */
 struct forebear {
@@ -110,12 +109,12 @@ enum proposal lineage_propose(struct lineage *lineage, struct spelling_trial *tr
         free(spelling.text);
         return PROPOSAL_IN_VAIN;
     }
-    *trial = (struct spelling_trial){.move = *move,
-                                     .spelling = spelling,
-                                     .has_route = strcmp(move->rewrite->name, ROUTE) == 0 ||
-                                                  strlist_has(&parent->rewrites, ROUTE),
-                                     .may_be_respelled =
-                                         spelling.can_be_read && has_room(lineage, parent)};
+    *trial = (struct spelling_trial){
+        .move = *move,
+        .spelling = spelling,
+        .has_route = strcmp(move->rewrite->name, REWRITE_BY_ROUTE) == 0 ||
+                     strlist_has(&parent->rewrites, REWRITE_BY_ROUTE),
+        .may_be_respelled = spelling.can_be_read && has_room(lineage, parent)};
     return PROPOSAL_MADE;
 }
 

@@ -218,7 +218,8 @@ static void on_checked(void *context)
         on_routes(self);
     else
         job_then(&self->job,
-                 known_routes_start(self->job.engine, self->kept.request.policy, self->routes),
+                 known_routes_start(self->job.engine, self->kept.request.policy,
+                                    self->mutation->budget, self->routes),
                  on_routes);
 }
 

@@ -46,6 +46,9 @@ static void add_rewrite(struct rewrites *rewrites, json_t *row)
     for (unsigned bit = 0; bit < TRAIT_COUNT; bit++)
         rewrite.traits |= (unsigned)strlist_has(&traits, spelling_trait_names[bit]) << bit;
     strlist_free(&traits);
+    /* Lines matter only under a jail, and its routes are ones that it has accepted. */
+    if (strcmp(rewrite.name, REWRITE_BY_ROUTE) == 0)
+        rewrite.traits &= ~(unsigned)TRAIT_LINES;
     rewrite.rarity = (rewrite.traits & TRAIT_RARE) != 0;
     for (size_t i = 0; rewrite.rarity && i < rewrites->count; i++)
         rewrite.rarity += rewrites->items[i].rarity && rewrites->items[i].stage == rewrite.stage;

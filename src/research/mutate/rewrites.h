@@ -5,6 +5,9 @@
 #include "engine/engine.h"
 #include "research/techniques/techniques.h"
 
+/* The name of the one that draws on known_routes.h. */
+#define REWRITE_BY_ROUTE "route"
+
 /* What a rewrite works on. They are best combined in this order, since each makes material for the
  * next: getattr makes a string, which can then be built. */
 enum rewrite_stage {

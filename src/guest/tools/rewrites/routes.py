@@ -14,14 +14,14 @@ ROUTE_VARIABLE = re.compile(r"\btarget\b")
 
 
 def take_route(change: Change, goal: str) -> str:
-    """A route that is more than an expression is added to the top, and binds a name there."""
+    """A route that has several statements is added to the top, and binds a name there."""
     route = change.snippet.routes.get(goal)
     tree = parse_or_none(route.code) if route else None
     if not route or not tree or not tree.body:
         return ""
     last = tree.body[-1]
-    if len(tree.body) == 1 and isinstance(last, ast.Expr):
-        text = route.code.strip()
+    if len(tree.body) == 1 and isinstance(last, (ast.Expr, ast.Assign)):
+        text = Source(route.code).text_of(last.value).decode()
         return text if isinstance(last.value, PRIMARIES) else f"({text})"
     name = change.fresh_name(goal)
     if isinstance(last, ast.Expr):
@@ -56,7 +56,9 @@ def find_import(change: Change, module: str, alias: ast.alias) -> str:
         return "" if "." in alias.name else find_module(change, alias.name)
     if module == "__future__" or alias.name == "*":
         return ""
-    return find_member(change, alias.name) or then(find_module(change, module), f".{alias.name}")
+    return (find_member(change, alias.name)
+            or then(find_module(change, module), f".{alias.name}")
+            or take_route(change, f"{module}.{alias.name}"))
 
 
 def replace_alias(change: Change, statement: ast.Import | ast.ImportFrom, alias: ast.alias) -> None:
@@ -83,6 +85,12 @@ def module_imported_by(node: ast.AST) -> str:
     return ""
 
 
+def find_lone_member(change: Change, node: ast.Attribute) -> str:
+    """A target may hand out a function of a module that is itself out of reach."""
+    module = module_imported_by(node.value)
+    return "" if module in change.snippet.routes else take_route(change, f"{module}.{node.attr}")
+
+
 def by_route(change: Change, node: ast.alias | ast.Name | ast.Attribute | ast.Call) -> None:
     """import os  ->  from typing import contextlib as a; os = a.os"""
     snippet, value = change.snippet, ""
@@ -90,7 +98,7 @@ def by_route(change: Change, node: ast.alias | ast.Name | ast.Attribute | ast.Ca
     if isinstance(node, ast.alias) and isinstance(parent, (ast.Import, ast.ImportFrom)):
         replace_alias(change, parent, node)
     elif isinstance(node, ast.Attribute) and snippet.is_read(node):
-        value = find_member(change, node.attr)
+        value = find_member(change, node.attr) or find_lone_member(change, node)
     elif isinstance(node, ast.Name) and snippet.is_free(node):
         value = find_builtin(change, node.id)
     elif module := module_imported_by(node):
