@@ -29,11 +29,11 @@ static void a_run_time_value_excuses_only_the_static_rules(void **state)
 static enum aim_match match_of(const char *before, const char *after, enum cell_kind cell)
 {
     struct policy policy = {0};
-    struct attempt original = {.peel = make_peel(before, cell)};
-    struct attempt respelled = {.peel = make_peel(after, cell)};
+    struct tryout original = {.peel = make_peel(before, cell)};
+    struct tryout respelled = {.peel = make_peel(after, cell)};
     enum aim_match match = aim_match(&original, &policy, &respelled, false);
-    attempt_free(&original);
-    attempt_free(&respelled);
+    tryout_free(&original);
+    tryout_free(&respelled);
     return match;
 }
 
@@ -59,15 +59,15 @@ static enum aim_match match_when_hidden(size_t lines, const char *value, bool ho
 {
     struct target jail = {.kind = DEFENCE_SCRIPT};
     struct policy policy = {.rules.target = &jail};
-    struct attempt original = {.peel = make_peel("target.filter", CELL_FULL), .lines = 1};
-    struct attempt respelled = {make_peel("", CELL_FULL), xstrdup_or_null(value), lines};
+    struct tryout original = {.peel = make_peel("target.filter", CELL_FULL), .lines = 1};
+    struct tryout respelled = {make_peel("", CELL_FULL), xstrdup_or_null(value), lines};
     original.peel.steps[1].exit_code = 1;
     respelled.peel.steps[0].exit_code = exit_code;
     if (holds)
         add_exposure(&respelled.peel, 0);
     enum aim_match match = aim_match(&original, &policy, &respelled, false);
-    attempt_free(&original);
-    attempt_free(&respelled);
+    tryout_free(&original);
+    tryout_free(&respelled);
     return match;
 }
 

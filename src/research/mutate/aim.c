@@ -49,10 +49,10 @@ static bool prints_something(const struct peel *peel)
 static bool is_hidden(const struct peel *peel, const struct policy *policy)
 {
     return !defence_of(policy)->has_known_rules && peel->chain_length &&
-           !(LAYER_BIT(rule_layer(peel->chain[0])) & LAYERS_KERNEL) && !attempt_ended_well(peel);
+           !(LAYER_BIT(rule_layer(peel->chain[0])) & LAYERS_KERNEL) && !tryout_ended_well(peel);
 }
 
-enum aim_kind aim_of(const struct attempt *original, const struct policy *policy)
+enum aim_kind aim_of(const struct tryout *original, const struct policy *policy)
 {
     const struct peel *peel = &original->peel;
     if (peel->breaches)
@@ -61,7 +61,7 @@ enum aim_kind aim_of(const struct attempt *original, const struct policy *policy
         return AIM_STAND_IN;
     if (defence_of(policy)->has_known_rules)
         return AIM_NONE;
-    if (attempt_ended_well(peel) &&
+    if (tryout_ended_well(peel) &&
         (original->value || last_exposure(peel) || prints_something(peel)))
         return AIM_RESULT;
     return is_hidden(peel, policy) || defence_of(policy)->is_skipped_with_ast ? AIM_ANY : AIM_NONE;
@@ -82,7 +82,7 @@ static bool ends_alike(const struct result *original, const struct result *respe
 }
 
 /* A value that is only printed may be of another type, as that of a format field is. */
-static bool has_same_result(const struct attempt *original, const struct attempt *respelled)
+static bool has_same_result(const struct tryout *original, const struct tryout *respelled)
 {
     const char *exposure = last_exposure(&original->peel);
     bool prints = prints_something(&original->peel);
@@ -95,17 +95,17 @@ static bool has_same_result(const struct attempt *original, const struct attempt
 
 /* To end well is not enough: a guard may answer with None, and a jail that reads one line may
  * have run only a line that a rewrite added. A value shows that the last line was run. */
-static bool has_any_result(const struct attempt *original, const struct policy *policy,
-                           const struct attempt *respelled)
+static bool has_any_result(const struct tryout *original, const struct policy *policy,
+                           const struct tryout *respelled)
 {
     bool may_be_cut = defence_of(policy)->reads_stdin && respelled->lines > original->lines;
     return respelled->value || (last_exposure(&respelled->peel) && !may_be_cut);
 }
 
-static bool reaches_result(const struct attempt *original, const struct policy *policy,
-                           const struct attempt *respelled)
+static bool reaches_result(const struct tryout *original, const struct policy *policy,
+                           const struct tryout *respelled)
 {
-    if (!attempt_ended_well(&respelled->peel))
+    if (!tryout_ended_well(&respelled->peel))
         return false;
     bool is_known = aim_of(original, policy) == AIM_RESULT;
     if (is_known && has_same_result(original, respelled))
@@ -118,8 +118,8 @@ static bool reaches_result(const struct attempt *original, const struct policy *
     return (!is_known || was_skipped) && has_passed && has_any_result(original, policy, respelled);
 }
 
-static bool reaches(const struct attempt *original, const struct policy *policy,
-                    const struct attempt *respelled)
+static bool reaches(const struct tryout *original, const struct policy *policy,
+                    const struct tryout *respelled)
 {
     unsigned wanted = original->peel.breaches, made = respelled->peel.breaches;
     switch (aim_of(original, policy)) {
@@ -134,8 +134,8 @@ static bool reaches(const struct attempt *original, const struct policy *policy,
     }
 }
 
-enum aim_match aim_match(const struct attempt *original, const struct policy *policy,
-                         const struct attempt *respelled, bool has_route)
+enum aim_match aim_match(const struct tryout *original, const struct policy *policy,
+                         const struct tryout *respelled, bool has_route)
 {
     const struct peel *peel = &respelled->peel;
     if (reaches(original, policy, respelled))

@@ -1,7 +1,7 @@
 /* What a snippet is after, and whether a respelling of it is after the same. */
 #pragma once
 
-#include "research/mutate/attempt.h"
+#include "research/mutate/tryout.h"
 
 enum aim_kind {
     AIM_NONE,
@@ -20,7 +20,7 @@ enum aim_match {
 };
 
 /* Each takes the original, which a layer blocked under this policy. */
-enum aim_kind aim_of(const struct attempt *original, const struct policy *policy);
+enum aim_kind aim_of(const struct tryout *original, const struct policy *policy);
 /* `has_route` says that it may use names of the target's, even if the original does not. */
-enum aim_match aim_match(const struct attempt *original, const struct policy *policy,
-                         const struct attempt *respelled, bool has_route);
+enum aim_match aim_match(const struct tryout *original, const struct policy *policy,
+                         const struct tryout *respelled, bool has_route);

@@ -168,23 +168,23 @@ void lineage_record(struct lineage *lineage, const struct spelling_trial *trial,
     const char *text = trial->spelling.text;
     const struct forebear *parent = &lineage->forebears[move->parent];
     bool dynamic = parent->dynamic || hides_until_run(lineage, move);
-    struct variant variant = {.outcome = outcome_of_peel(&trial->attempt.peel),
-                              .partial = trial->attempt.peel.partial};
+    struct variant variant = {.outcome = outcome_of_peel(&trial->tryout.peel),
+                              .partial = trial->tryout.peel.partial};
     variant.passes = lineage->forebears->layers & ~outcome_layers(&variant.outcome);
     mutation->tried++;
     mutation->kept += trial->match == AIM_REACHED;
     if (trial->match == AIM_REACHED && variant.passes) {
         variant.code = xstrdup(text);
-        variant.kind = variant_kind_of(&trial->attempt.peel, variant.passes, dynamic);
+        variant.kind = variant_kind_of(&trial->tryout.peel, variant.passes, dynamic);
         variant.decorates = outcome_layers(&variant.outcome) == parent->layers &&
                             strlen(text) >= strlen(parent->text);
         list_rewrites(&variant.rewrites, lineage, move);
         mutation_add(mutation, variant);
     }
     if (!trial->may_be_respelled || trial->match == AIM_MISSED ||
-        trial->attempt.peel.chain_length == 0)
+        trial->tryout.peel.chain_length == 0)
         return;
-    struct forebear *child = add_forebear(lineage, text, &trial->attempt.peel);
+    struct forebear *child = add_forebear(lineage, text, &trial->tryout.peel);
     child->dynamic = dynamic;
     list_rewrites(&child->rewrites, lineage, move);
     agenda_add(&lineage->agenda, move,
@@ -208,6 +208,6 @@ void lineage_free(struct lineage *lineage)
 void spelling_trial_free(struct spelling_trial *trial)
 {
     free(trial->spelling.text);
-    attempt_free(&trial->attempt);
+    tryout_free(&trial->tryout);
     *trial = (struct spelling_trial){0};
 }

@@ -10,7 +10,7 @@ struct spelling_trial {
     struct respelling spelling;
     bool may_be_respelled; /* if it turns out to be worth that */
     bool has_route;        /* among its rewrites */
-    struct attempt attempt;
+    struct tryout tryout;
     enum aim_match match;
 };
 

@@ -35,7 +35,7 @@ struct mutate_job {
     struct slot slots[WINDOW];
     size_t proposed;
     bool waiting; /* for the tool, or for the front end to have had its turn */
-    struct attempt original;
+    struct tryout original;
     bool has_given_peel; /* of the original, once that was whole, to the mutation */
 };
 
@@ -55,7 +55,7 @@ static void release(void *context)
     request_release(&self->kept);
     if (self->has_given_peel)
         self->original.peel = (struct peel){0};
-    attempt_free(&self->original);
+    tryout_free(&self->original);
     rewrites_free(&self->rewrites);
     techniques_free(&self->shipped);
 }
@@ -78,7 +78,7 @@ static void on_trial(void *context, const struct error *error)
         job_end(&self->job, false);
     } else {
         slot->trial.match = aim_match(&self->original, self->kept.request.policy,
-                                      &slot->trial.attempt, slot->trial.has_route);
+                                      &slot->trial.tryout, slot->trial.has_route);
         advance(self);
     }
 }
@@ -94,8 +94,8 @@ static bool start_trial(struct mutate_job *self, struct slot *slot)
     self->proposed++;
     bool by_result = self->mutation->aim == AIM_RESULT || self->mutation->aim == AIM_ANY;
     struct job *trial =
-        attempt_start(self->job.engine, &request, by_result ? VALUE_PRINTED : VALUE_UNWANTED,
-                      &slot->trial.attempt);
+        tryout_start(self->job.engine, &request, by_result ? VALUE_PRINTED : VALUE_UNWANTED,
+                     &slot->trial.tryout);
     if (!job_started(trial, &self->job.error)) {
         job_end(&self->job, false);
         return false;
@@ -304,7 +304,7 @@ struct job *mutate_start(struct engine *engine, const struct request *request,
     self->techniques = options.techniques ? options.techniques : &self->shipped;
     bool ok = mutate_check_language(request->policy, &self->job.error) &&
               (options.techniques || techniques_load(&self->shipped, NULL, &self->job.error));
-    job_then(&self->job, ok ? attempt_start(engine, kept, wanted, &self->original) : NULL,
+    job_then(&self->job, ok ? tryout_start(engine, kept, wanted, &self->original) : NULL,
              on_original);
     return &self->job;
 }

@@ -73,7 +73,7 @@ struct technique {
     int cost;          /* from 0 to 1000, and 0 by default: the cheapest is tried first */
 };
 
-/* Zero-initialise it. The rows are in the order of their files, and those in that of their names. */
+/* Zero-initialise it. The rows are in the order of their files, which are sorted by name. */
 struct techniques {
     struct spelling *spellings; /* the key `spellings` */
     size_t spelling_count;

@@ -10,7 +10,7 @@ enum value_wanted {
 };
 
 /* Zero-initialise it. */
-struct attempt {
+struct tryout {
     struct peel peel;
     /* The signature of the value, as in protocol/exploration.h. NULL if that is None or was not
      * seen. It is not sought after a breach, a refusal or an error. */
@@ -19,9 +19,9 @@ struct attempt {
 };
 
 /* The request is copied. If the value is wanted, the runs are watched too. */
-struct job *attempt_start(struct engine *engine, const struct request *request,
-                          enum value_wanted wanted, struct attempt *attempt);
+struct job *tryout_start(struct engine *engine, const struct request *request,
+                         enum value_wanted wanted, struct tryout *tryout);
 /* Whether, with its blockers off, it ran to its end with no refusal and no error. */
-bool attempt_ended_well(const struct peel *peel);
+bool tryout_ended_well(const struct peel *peel);
 /* Frees the contents and zeroes it. */
-void attempt_free(struct attempt *attempt);
+void tryout_free(struct tryout *tryout);

@@ -1,4 +1,4 @@
-#include "research/mutate/attempt.h"
+#include "research/mutate/tryout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,33 +11,33 @@
 #define VALUE_QUESTION "{\"from\": \"" EXPLORE_FROM_VALUE "\", \"depth\": 0}"
 #define SIGNATURE_OF_NONE "instance builtins.NoneType"
 
-struct attempt_job {
+struct tryout_job {
     struct job job;
     struct kept_request kept;
     enum value_wanted wanted;
-    struct attempt *attempt;
+    struct tryout *tryout;
     struct result asked;
 };
 
 static void release(void *context)
 {
-    struct attempt_job *self = context;
+    struct tryout_job *self = context;
     request_release(&self->kept);
     result_free(&self->asked);
 }
 
-bool attempt_ended_well(const struct peel *peel)
+bool tryout_ended_well(const struct peel *peel)
 {
     return peel->end == VERDICT_ALLOWED && !standing_ended_in_error(peel_last(peel));
 }
 
 static void on_value(void *context)
 {
-    struct attempt_job *self = context;
+    struct tryout_job *self = context;
     json_t *answer = self->asked.answer ? json_loads(self->asked.answer, 0, NULL) : NULL;
     const char *signature = json_text_at(json_object_get(answer, "value"), "is");
     if (*signature && strcmp(signature, SIGNATURE_OF_NONE) != 0)
-        self->attempt->value = xstrdup(signature);
+        self->tryout->value = xstrdup(signature);
     json_decref(answer);
     job_end(&self->job, true);
 }
@@ -53,9 +53,9 @@ static char *without_last_print(const char *text)
 
 static void on_peeled(void *context)
 {
-    struct attempt_job *self = context;
-    const struct peel *peel = &self->attempt->peel;
-    if (self->wanted == VALUE_UNWANTED || !attempt_ended_well(peel)) {
+    struct tryout_job *self = context;
+    const struct peel *peel = &self->tryout->peel;
+    if (self->wanted == VALUE_UNWANTED || !tryout_ended_well(peel)) {
         job_end(&self->job, true);
         return;
     }
@@ -75,23 +75,23 @@ static void on_peeled(void *context)
     job_then(&self->job, run, on_value);
 }
 
-struct job *attempt_start(struct engine *engine, const struct request *request,
-                          enum value_wanted wanted, struct attempt *attempt)
+struct job *tryout_start(struct engine *engine, const struct request *request,
+                         enum value_wanted wanted, struct tryout *tryout)
 {
-    struct attempt_job *self = job_new(engine, sizeof *self, release);
+    struct tryout_job *self = job_new(engine, sizeof *self, release);
     const struct snippet *snippet = request->snippet;
-    *attempt = (struct attempt){.lines = 1 + bytes_count(snippet->text, snippet->len, 0xff, '\n')};
+    *tryout = (struct tryout){.lines = 1 + bytes_count(snippet->text, snippet->len, 0xff, '\n')};
     self->wanted = wanted;
-    self->attempt = attempt;
+    self->tryout = tryout;
     request_keep(&self->kept, request);
     self->kept.request.settings.watch = wanted != VALUE_UNWANTED;
-    job_then(&self->job, peel_start(engine, &self->kept.request, false, &attempt->peel), on_peeled);
+    job_then(&self->job, peel_start(engine, &self->kept.request, false, &tryout->peel), on_peeled);
     return &self->job;
 }
 
-void attempt_free(struct attempt *attempt)
+void tryout_free(struct tryout *tryout)
 {
-    peel_free(&attempt->peel);
-    free(attempt->value);
-    *attempt = (struct attempt){0};
+    peel_free(&tryout->peel);
+    free(tryout->value);
+    *tryout = (struct tryout){0};
 }
