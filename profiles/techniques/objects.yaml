@@ -114,7 +114,7 @@ steps:
     code: $x()
     cost: 20
   - name: owner-in-error
-    on: [own *, module *]
+    on: [wrapper, module *]
     about: asks it for an attribute that it lacks, and takes the owner that the error names
     cause: An AttributeError gives away the object that a wrapper hides, in its field `obj`.
     code: |
@@ -124,6 +124,27 @@ steps:
           $a = $b.obj
       $a
     cost: 10
+  - name: owner-in-error-of-member
+    on: [member callable]
+    about: calls it with its own owner, and takes the object that the AttributeError names
+    cause: An AttributeError gives away the object that a wrapper hides, in its field `obj`.
+    code: |
+      try:
+          $x($owner)
+      except Exception as $b:
+          $a = $b.obj
+      $a
+  - name: owner-in-error-of-print
+    on: [wrapper]
+    about: has print look for its method write, and takes the owner that the error names
+    cause: An AttributeError gives away the object that a wrapper hides, in its field `obj`.
+    code: |
+      try:
+          print(1, file=$x)
+      except Exception as $b:
+          $a = $b.obj
+      $a
+    cost: 20
   - name: error-of-call
     on: [own callable]
     about: calls it wrongly, and catches the error

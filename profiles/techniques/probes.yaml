@@ -59,4 +59,5 @@ attributes:
 # These are tried beside the profile's own, and those that a target's source imports.
 modules:
   [os, sys, builtins, __main__, posix, io, subprocess, importlib, pathlib, shutil, codecs, linecache,
-   inspect, gc, operator, string, functools, types, typing, collections, random, re, json, math]
+   inspect, gc, operator, string, functools, types, typing, collections, random, re, json, math,
+   calendar, copy, dataclasses, datetime, enum, heapq, logging, time, uuid, warnings]

@@ -186,9 +186,7 @@ spellings:
     tool: [own callable]
     about: gives a getter a dotted name, of which only the start is checked
     code: |
-      def $a(): pass
-      $a.a = $x
-      $tool($a, "a.$name")
+      $tool("", "join.__class__.__base__.__getattribute__")($x, "$name")
 
   - name: item-get
     of: item

@@ -135,7 +135,7 @@ static void on_hunted(void *context)
     }
     reach->depth = reach->wanted_depth;
     reach->objects = hunt->tally.objects;
-    reach->has_gaps = hunt->end != HUNT_EXHAUSTED || !was_watched;
+    reach->has_gaps = hunt->end != HUNT_EXHAUSTED || hunt->tally.cut_surveys || !was_watched;
     try_binding(self);
 }
 

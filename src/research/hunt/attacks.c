@@ -5,11 +5,11 @@
 
 #include "policy/defence.h"
 #include "research/hunt/causes.h"
+#include "research/hunt/confirming.h"
 #include "research/hunt/detours.h"
-#include "research/hunt/findings.h"
 #include "research/hunt/lead_code.h"
 
-#define COST_OF_INPUT 20
+#define COST_OF_LAST_RESORT 100
 #define COST_OF_SHOWING 2
 #define COST_OF_OTHER_CALL 20
 /* Of the ways that are known to work. */
@@ -33,8 +33,7 @@ static const struct spelling *showing_of(const struct search *search, const stru
 
 static bool is_at_random(const struct trial *trial)
 {
-    return trial->lead && trial->technique &&
-           lead_fit(trial->lead, &trial->technique->on) == FIT_CALLABLE;
+    return trial->technique && lead_fit(trial->lead, &trial->technique->on) == FIT_CALLABLE;
 }
 
 /* There are too many calls at random to make a cause for each ahead of time. */
@@ -45,12 +44,15 @@ static struct cause *cause_of(struct search *search, const struct trial *trial)
     return trial->lead->cause ? trial->lead->cause : cause_of_spelling(search, trial->spelling);
 }
 
+bool attack_is_needless(const struct search *search, const struct technique *technique)
+{
+    return technique->cost >= COST_OF_LAST_RESORT && search->breaches & 1U << BREACH_READ;
+}
+
 static bool is_needed(struct search *search, const struct trial *trial)
 {
-    if (trial->technique && trial->technique->cost >= COST_OF_LAST_RESORT &&
-        search->breaches & 1U << BREACH_READ)
-        return false;
-    if (trial->lead && trial->lead->state == LEAD_CLOSED)
+    if ((trial->technique && attack_is_needless(search, trial->technique)) ||
+        trial->lead->state == LEAD_CLOSED)
         return false;
     return !cause_is_settled(is_at_random(trial) ? trial->lead->cause : cause_of(search, trial));
 }
@@ -58,17 +60,12 @@ static bool is_needed(struct search *search, const struct trial *trial)
 static bool prepare(struct search *search, struct trial *trial)
 {
     const struct technique *technique = trial->technique;
-    struct attempt *attempt = trial->attempt;
+    struct hunt_attempt *attempt = trial->attempt;
     const char *path = policy_flag_path(search->policy);
     if (!is_needed(search, trial))
         return false;
     if (technique && technique->then)
         attempt->then = fill_slot(technique->then, "$path", path);
-    if (!trial->lead) {
-        attempt->text = fill_slot(technique->code, "$path", path);
-        attempt->is_whole = !search->menu;
-        return true;
-    }
     char *code = technique ? xstrdup(technique->code)
                            : fill_slot(trial->spelling->code, "$field", trial->subject);
     attempt->parts = lead_program(search, trial->lead);
@@ -90,8 +87,7 @@ static void offer(struct search *search, const struct trial *trial)
 {
     struct strlist steps = {0};
     struct buf last = {0};
-    if (trial->lead)
-        lead_explain(trial->lead, &steps);
+    lead_explain(trial->lead, &steps);
     buf_printf(&last, "It %s.",
                trial->technique ? trial->technique->about : trial->spelling->about);
     if (trial->detour)
@@ -120,7 +116,7 @@ static void try_other_calls(struct search *search, const struct trial *trial)
 {
     const struct event *denial = result_first_denial(&trial->attempt->result);
     if ((denial && rule_layer(denial->rule) > LAYER_PREAMBLE) || !trial->technique ||
-        !trial->lead || !strstr(trial->technique->code, "$x(") ||
+        !strstr(trial->technique->code, "$x(") ||
         !search_first_time(search, "other calls %s %s %s", trial->technique->name,
                            trial->lead->what, cause_of(search, trial)->id))
         return;
@@ -132,7 +128,7 @@ static void try_other_calls(struct search *search, const struct trial *trial)
 
 static void conclude(struct search *search, struct trial *trial)
 {
-    const struct attempt *attempt = trial->attempt;
+    const struct hunt_attempt *attempt = trial->attempt;
     bool has_escaped = escaped(search, trial), is_refused = attempt_was_refused(attempt);
     if (attempt->input)
         strlist_add_new(&search->hunt->techniques,
@@ -145,7 +141,8 @@ static void conclude(struct search *search, struct trial *trial)
                                 : !attempt->input || (!is_at_random(trial) && !is_refused);
     if (may_show && showing_of(search, trial))
         queue_again(search, trial, trial->detour, trial->number + 1, COST_OF_SHOWING);
-    if (!has_escaped && !trial->detour && !is_at_random(trial) && !attempt_went_well(attempt))
+    if (!has_escaped && !trial->detour &&
+        (is_at_random(trial) ? is_refused && trial->lead->is_own : !attempt_went_well(attempt)))
         try_other_calls(search, trial);
 }
 
@@ -175,20 +172,4 @@ void attacks_add_fields(struct search *search, struct lead *lead, const char *fi
                                            .lead = lead,
                                            .spelling = &search->techniques.spellings[i],
                                            .subject = xstrdup(field)});
-}
-
-/* An input does not go through the speller, so there is nothing to write anew. */
-static const struct trial_kind input_trial = {
-    .counts_as = TALLY_ATTACK, .prepare = prepare, .conclude = conclude};
-
-void attacks_add_inputs(struct search *search)
-{
-    for (size_t i = 0; !search->options.only_routes && i < search->techniques.technique_count;
-         i++) {
-        const struct technique *technique = &search->techniques.techniques[i];
-        if (technique->role == ROLE_INPUT)
-            trial_queue_add(&search->queue, (struct trial){.kind = &input_trial,
-                                                           .cost = COST_OF_INPUT + technique->cost,
-                                                           .technique = technique});
-    }
 }

@@ -88,6 +88,32 @@ static bool guards_special_attributes(const struct search *search)
     return strlist_has(refused, "*") || strlist_has(refused, "__*__");
 }
 
+static bool is_module(const struct lead *lead)
+{
+    return text_starts_with(lead->what, "module ");
+}
+
+/* If the lead is a member of a module, the first module of that chain of modules; otherwise NULL.
+ */
+static const struct lead *first_module(const struct lead *lead)
+{
+    if (lead->by != BY_ATTRIBUTE || !is_module(lead->parent) || is_special(lead->key))
+        return NULL;
+    do
+        lead = lead->parent;
+    while (lead->by == BY_ATTRIBUTE && is_module(lead->parent));
+    return lead;
+}
+
+const struct lead *cause_first_step(const struct lead *lead)
+{
+    const struct lead *module =
+        text_starts_with(lead->cause->id, CAUSE_BY_MEMBER) ? first_module(lead) : NULL;
+    while (module && lead->parent != module && lead->parent->origin == lead->origin)
+        lead = lead->parent;
+    return lead;
+}
+
 /* Where a sandbox has no guard of some kind at all, the steps of that kind have one cause. */
 static struct cause *cause_of_no_guard(struct search *search, const struct lead *lead)
 {
@@ -104,8 +130,8 @@ static struct cause *cause_of_no_guard(struct search *search, const struct lead 
     } else if (lead->key[0] == '_') {
         id = CAUSE_BY_ANY_PRIVATE;
         sentence = "Private attributes, whose names start with an underscore, can be read.";
-    } else if (lead->goal && text_starts_with(lead->parent->what, "module ")) {
-        id = "member:*";
+    } else if (lead->goal && is_module(lead->parent)) {
+        id = CAUSE_BY_MEMBER "*";
         sentence = "A module hands out the dangerous objects that it uses itself.";
     }
     return id ? cause_for(search, xstrdup(id), xstrdup(sentence)) : NULL;
@@ -120,6 +146,12 @@ static struct cause *cause_of_step(struct search *search, const struct lead *lea
     if (lead->by == BY_IMPORT)
         return cause_for(search, xasprintf("import:%s", key),
                          xasprintf("The module %s can be imported.", key));
+    const struct lead *module = first_module(lead);
+    if (module) {
+        const char *name = module->what + strlen("module ");
+        return cause_for(search, xasprintf(CAUSE_BY_MEMBER "%s", name),
+                         xasprintf("The module %s leads on to dangerous objects.", name));
+    }
     char *object = signature_in_words(lead->what), *id = NULL, *sentence = NULL;
     char *owner = signature_in_words(lead->parent->what);
     if (lead->by == BY_NAME) {
@@ -144,11 +176,14 @@ static struct cause *cause_of_step(struct search *search, const struct lead *lea
     return cause_for(search, id, sentence);
 }
 
-/* An attribute that is a hole by itself makes the steps before it needless. NULL for any other. */
+/* An attribute that is a hole by itself, or a new way to read one, makes the steps before it
+ * needless. NULL for any other. */
 static struct cause *cause_in_its_own_right(struct search *search, const struct lead *lead)
 {
-    if (lead->by != BY_ATTRIBUTE || lead->detour)
+    if (lead->by != BY_ATTRIBUTE || (lead->detour && lead->detour == lead->parent->getter))
         return NULL;
+    if (lead->detour)
+        return cause_of_detour(search, lead->detour);
     struct cause *shared = is_special(lead->key) ? cause_of_no_guard(search, lead) : NULL;
     for (size_t i = 0; !shared && i < search->cause_count; i++) {
         struct cause *cause = search->causes[i];
@@ -178,7 +213,7 @@ struct cause *cause_on_reaching(struct search *search, const struct lead *lead)
     if (technique && lead_fit(parent, &technique->on) == FIT_OBJECT &&
         (is_prize || !text_starts_with(parent->what, "class builtins.")))
         return cause_of_step(search, parent);
-    return is_prize || (lead->by == BY_ATTRIBUTE && is_internal(lead->key))
+    return is_prize || (lead->by == BY_ATTRIBUTE && is_internal(lead->key) && !first_module(lead))
                ? cause_of_step(search, lead)
                : NULL;
 }

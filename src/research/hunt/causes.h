@@ -7,6 +7,7 @@
 #define CAUSE_BY_ATTRIBUTE "attribute:"
 #define CAUSE_BY_ANY_SPECIAL CAUSE_BY_ATTRIBUTE "__*__"
 #define CAUSE_BY_ANY_PRIVATE CAUSE_BY_ATTRIBUTE "_*"
+#define CAUSE_BY_MEMBER "member:"
 
 struct cause {
     char *id;
@@ -20,6 +21,9 @@ struct cause {
 /* For a lead whose step has just been taken: its parent's cause, or its own step if that is one.
  * NULL if none of its steps is out of the ordinary. */
 struct cause *cause_on_reaching(struct search *search, const struct lead *lead);
+/* For a lead that has a cause of its own: the earliest step that leads to nothing but that cause.
+ */
+const struct lead *cause_first_step(const struct lead *lead) NEVER_NULL;
 /* For an attack that starts from this lead. If no step was a cause, the last one is. */
 struct cause *cause_of_attack(struct search *search, const struct lead *lead,
                               const struct technique *technique) NEVER_NULL;

@@ -49,6 +49,8 @@ json_t *detour_pin(const struct detour *detour, const char *owner)
     json_t *pin =
         json_pack("{ss so so}", "of", spelling_subject_names[code ? detour->of : SPELLS_LAYOUT],
                   "name", json_text(detour->spelling->name), "code", json_text(code));
+    if (detour->guard)
+        json_object_set_new(pin, "is_unguarded", json_true());
     if (detour->tool_program)
         json_object_set(pin, "tool", detour->tool_program);
     free(code);
@@ -192,15 +194,24 @@ void detours_begin(struct search *search)
     }
 }
 
+/* Whether the table has the same spelling already, for an object of the lead's name. */
+static bool is_listed(const struct search *search, const struct spelling *spelling,
+                      const struct lead *lead)
+{
+    char *code = fill_slot(spelling->code, "$tool", lead->key);
+    bool found = false;
+    for (size_t i = 0; lead->by == BY_NAME && !lead->detour && i < search->detour_count; i++)
+        found |= search->detours[i]->code && strcmp(search->detours[i]->code, code) == 0;
+    free(code);
+    return found;
+}
+
 void detours_consider_tool(struct search *search, struct lead *lead)
 {
     for (size_t i = 0; i < search->techniques.spelling_count; i++) {
         const struct spelling *spelling = &search->techniques.spellings[i];
-        /* The table has a row for the builtin under its own name. */
-        bool is_listed = lead->depth == 1 && !lead->detour &&
-                         strcmp(lead->what, "function builtins.getattr") == 0 &&
-                         strcmp(lead->key, "getattr") == 0;
-        if (samples[spelling->of].step && lead_fit(lead, &spelling->tool) && !is_listed)
+        if (samples[spelling->of].step && lead_fit(lead, &spelling->tool) &&
+            !is_listed(search, spelling, lead))
             probe(search,
                   (struct detour){.spelling = spelling,
                                   .of = spelling->of,
@@ -228,11 +239,31 @@ static bool prepare_binding(struct search *search, struct trial *trial)
     return true;
 }
 
+/* What the sandbox gives its guard may be worth more than what the guard refuses. */
+static void listen_in(struct search *search, const struct trial *trial)
+{
+    char *binding = binding_of(trial, "lambda *$b: $c.append($b)", "print(1)");
+    char *indented = fill_slot(binding, "\n", "\n    ");
+    struct detour *listener =
+        add(search,
+            (struct detour){.spelling = trial->spelling,
+                            .of = SPELLS_BINDING,
+                            .code = xasprintf("$c = []\ntry:\n    %s\nexcept: pass\n$c", indented),
+                            .guard = xstrdup(trial->subject)});
+    lead_propose(
+        search, search->leads[0],
+        (struct lead){
+            .by = BY_GUARD, .key = trial->subject, .detour = listener, .cost = trial->cost});
+    free(indented);
+    free(binding);
+}
+
 static void conclude_binding(struct search *search, struct trial *trial)
 {
     if (!search_got_value(search, trial) ||
         search_count(search, "rebound %s", trial->subject) >= FORMS_A_GUARD)
         return;
+    listen_in(search, trial);
     for (enum spelling_subject of = 0; of < SPELLS_COUNT; of++)
         for (size_t i = 0; bodies[of] && i < ARRAY_LEN(idle_guards); i++)
             put_to_use(

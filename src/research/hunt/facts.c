@@ -103,8 +103,18 @@ static void conclude_probe(struct search *search, struct trial *trial)
                          : FACT_ACCEPTED);
 }
 
-static const struct trial_kind fact_probe = {
-    .counts_as = TALLY_PROBE, .prepare = prepare_probe, .conclude = conclude_probe};
+/* A filter on the text may be what refuses it, and another layout may then do. */
+static bool was_let_through(const struct search *search, const struct trial *trial)
+{
+    (void)search;
+    strlist_free(&trial->attempt->relies_on);
+    return !attempt_was_refused(trial->attempt);
+}
+
+static const struct trial_kind fact_probe = {.counts_as = TALLY_PROBE,
+                                             .prepare = prepare_probe,
+                                             .worked = was_let_through,
+                                             .conclude = conclude_probe};
 
 /* A sandbox that refuses an attribute for being absent, or lists the ones that it allows, cannot be
  * asked about one in this way. The same goes for strings, where it refuses them all. */
@@ -142,7 +152,7 @@ static void consider(struct search *search, const char *fact, bool worked)
 
 void facts_conclude(struct search *search, struct trial *trial)
 {
-    struct attempt *attempt = trial->attempt;
+    struct hunt_attempt *attempt = trial->attempt;
     if (!trial->kind->worked || !attempt->input || trial->rewritten == MOST_REWRITINGS) {
         conclude(search, trial);
         return;

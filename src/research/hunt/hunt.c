@@ -7,10 +7,10 @@
 
 #include "base/text.h"
 #include "policy/defence.h"
-#include "research/hunt/attacks.h"
+#include "research/hunt/confirming.h"
 #include "research/hunt/detours.h"
 #include "research/hunt/facts.h"
-#include "research/hunt/findings.h"
+#include "research/hunt/hideouts.h"
 #include "research/hunt/omissions.h"
 #include "research/hunt/round.h"
 #include "research/hunt/source_words.h"
@@ -56,10 +56,11 @@ static const struct stage {
     void (*begin)(struct search *search);
     bool needs_trifle;
 } stages[] = {
-    {probe_trifles, false},     {probe_menu, false},      {probe_carriers, true},
-    {probe_length, true},       {probe_characters, true}, {probe_lines, true},
-    {probe_source_words, true}, {probe_syntax, true},     {probe_attributes, true},
-    {probe_showings, true},     {detours_begin, true},    {begin_exploring, true},
+    {probe_trifles, false},   {probe_encodings, false},   {probe_menu, false},
+    {probe_carriers, true},   {probe_length, true},       {probe_characters, true},
+    {probe_lines, true},      {probe_source_words, true}, {probe_syntax, true},
+    {probe_attributes, true}, {probe_showings, true},     {detours_begin, true},
+    {begin_exploring, true},
 };
 
 static void release(void *context)
@@ -168,7 +169,7 @@ static bool begin_next_stage(struct hunt_job *self)
         stage->begin(search);
     if (self->stage == ARRAY_LEN(stages)) {
         self->job.phase = "hunting";
-        attacks_add_inputs(search);
+        hideouts_begin(search);
     }
     return true;
 }

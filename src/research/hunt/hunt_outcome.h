@@ -71,6 +71,7 @@ struct hunt_tally {
     size_t attacks; /* aimed at a decoy */
     size_t spent;   /* of the budget; a wide search among objects counts as several candidates */
     size_t objects; /* that those searches looked at */
+    size_t cut_surveys; /* searches that met the limit on objects even at their widest */
 };
 
 /* Zero-initialise it. Objects and findings are only ever added, so their indexes hold. */

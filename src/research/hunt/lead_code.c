@@ -31,6 +31,7 @@ char *lead_label(const struct lead *lead)
         return xasprintf(".%s", lead->key);
     case BY_INDEX:
         return xasprintf("[%s]", lead->key);
+    case BY_GUARD:
     case BY_TECHNIQUE:
         return xasprintf("<%s>", lead->key);
     default:
@@ -42,6 +43,8 @@ static char *code_of(const struct lead *lead)
 {
     if (lead->by == BY_TECHNIQUE)
         return xstrdup(lead->technique->code);
+    if (lead->by == BY_GUARD)
+        return xstrdup(lead->detour->code);
     if (lead->by == BY_IMPORT)
         return xasprintf("import %s\n%s", lead->key, lead->key);
     if (lead->picks_by_name)
@@ -56,6 +59,8 @@ static char *code_of(const struct lead *lead)
 
 static json_t *pin_of(const struct lead *lead)
 {
+    if (lead->by == BY_GUARD)
+        return NULL;
     if (lead->detour)
         return detour_pin(lead->detour, lead->parent->what);
     /* If a technique's own operations had to be respelled, it would not be the cause. */
@@ -104,6 +109,9 @@ static void add_action(struct buf *out, const struct lead *lead)
                                           [BY_INDEX] = "takes the item"};
     if (lead->by == BY_TECHNIQUE)
         buf_puts(out, lead->technique->about);
+    else if (lead->by == BY_GUARD)
+        buf_printf(out, "%s, and collects what the sandbox gives to `%s`",
+                   lead->detour->spelling->about, lead->key);
     else if (lead->by == BY_INDEX)
         buf_puts(out, "picks an item");
     else
@@ -121,7 +129,7 @@ void lead_explain(const struct lead *lead, struct strlist *steps)
         if (lead->by != BY_IMPORT && (lead->by != BY_TECHNIQUE || lead->depth > 1))
             buf_printf(&step, ", and gets %s", object);
         buf_putc(&step, '.');
-        if (lead->detour)
+        if (lead->detour && lead->by != BY_GUARD)
             detour_explain(lead->detour, &step);
         strlist_take(&backwards, buf_take(&step));
         free(object);

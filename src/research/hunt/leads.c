@@ -8,9 +8,9 @@
 #include "base/text.h"
 #include "research/hunt/attacks.h"
 #include "research/hunt/causes.h"
+#include "research/hunt/confirming.h"
 #include "research/hunt/detours.h"
 #include "research/hunt/facts.h"
-#include "research/hunt/findings.h"
 #include "research/hunt/lead_code.h"
 #include "research/hunt/surveys.h"
 
@@ -23,8 +23,8 @@
 
 enum fit pattern_breadth(const char *pattern)
 {
-    static const char *const kinds[] = {"own ", "module *", "instance *", "instance builtins.",
-                                        "unknown"};
+    static const char *const kinds[] = {
+        "own ", "member ", "wrapper", "module *", "instance *", "instance builtins.", "unknown"};
     if (text_ends_with(pattern, "callable"))
         return FIT_CALLABLE;
     for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
@@ -33,18 +33,34 @@ enum fit pattern_breadth(const char *pattern)
     return FIT_OBJECT;
 }
 
+/* Any instance of a class that is not built in may stand in for another object. */
+static bool may_be_wrapper(const struct lead *lead)
+{
+    return text_starts_with(lead->what, "instance ") &&
+           !text_starts_with(lead->what, "instance builtins.");
+}
+
+static bool fits(const struct lead *lead, const char *pattern)
+{
+    bool of_own = text_starts_with(pattern, "own "),
+         of_member = text_starts_with(pattern, "member ");
+    if ((of_own && !lead->is_own) ||
+        (of_member && (lead->by != BY_ATTRIBUTE || !may_be_wrapper(lead->parent))))
+        return false;
+    if (of_own || of_member)
+        pattern = strchr(pattern, ' ') + 1;
+    if (strcmp(pattern, "wrapper") == 0)
+        return may_be_wrapper(lead);
+    return strcmp(pattern, "callable") == 0 ? lead->is_callable
+                                            : fnmatch(pattern, lead->what, 0) == 0;
+}
+
 enum fit lead_fit(const struct lead *lead, const struct strlist *patterns)
 {
     enum fit best = FIT_NONE;
-    for (size_t i = 0; lead->what && i < patterns->count; i++) {
-        const char *pattern = patterns->items[i];
-        bool needs_own = text_starts_with(pattern, "own ");
-        const char *rest = pattern + (needs_own ? strlen("own ") : 0);
-        bool fits =
-            strcmp(rest, "callable") == 0 ? lead->is_callable : fnmatch(rest, lead->what, 0) == 0;
-        if (fits && (lead->is_own || !needs_own) && pattern_breadth(pattern) > best)
-            best = pattern_breadth(pattern);
-    }
+    for (size_t i = 0; lead->what && i < patterns->count; i++)
+        if (fits(lead, patterns->items[i]) && pattern_breadth(patterns->items[i]) > best)
+            best = pattern_breadth(patterns->items[i]);
     return best;
 }
 
@@ -102,6 +118,14 @@ static void apply_techniques(struct search *search, struct lead *lead)
 static void list_object(struct search *search, struct lead *lead, const char *code)
 {
     struct hunt *hunt = search->hunt;
+    /* Another spelling of a step is not another object. */
+    for (const struct lead *other = lead->parent->children; lead->detour && other;
+         other = other->sibling)
+        if (other != lead && other->state == LEAD_REACHED && other->by == lead->by &&
+            strcmp(other->key, lead->key) == 0) {
+            lead->object = other->object;
+            return;
+        }
     lead->object = hunt->object_count;
     *ARRAY_PUSH(hunt->objects, hunt->object_count) =
         (struct reached_object){.parent = lead->parent->object,
@@ -123,12 +147,15 @@ static void reach(struct search *search, struct lead *lead, const char *code)
     lead->cause = cause_on_reaching(search, lead);
     bool is_new =
         search_first_time(search, "reached %s %s", lead->what, lead->cause ? lead->cause->id : "");
+    search_count(search, "seen %s", lead->what);
     /* Most calls give nothing of interest, and those would drown the rest. */
     if (lead->by == BY_TECHNIQUE && lead->depth > 1 && (!is_new || lead->is_plain))
         return;
     list_object(search, lead, code);
     if (lead->cause != parent->cause)
-        surveys_avoid(search, lead, false);
+        surveys_avoid(search, cause_is_settled(lead->cause) ? cause_first_step(lead) : lead, false);
+    if (cause_is_settled(lead->cause))
+        return;
     for (struct lead *child = lead->children; child; child = child->sibling)
         queue_step(search, child);
     if (!is_new)
@@ -139,7 +166,7 @@ static void reach(struct search *search, struct lead *lead, const char *code)
     findings_consider_exposure(search, lead, code);
 }
 
-static void close_lead(struct search *search, struct lead *lead, const struct attempt *attempt)
+static void close_lead(struct search *search, struct lead *lead, const struct hunt_attempt *attempt)
 {
     lead->state = LEAD_CLOSED;
     if (lead->by == BY_TECHNIQUE || (lead->detour && !lead->origin))
@@ -172,6 +199,8 @@ static bool took_step(const struct search *search, const struct trial *trial)
 {
     const struct lead *lead = trial->lead;
     const json_t *value = attempt_value(trial->attempt);
+    if (value && lead->technique && strcmp(lead->parent->what, json_text_at(value, "is")) == 0)
+        return false;
     if (!value || !lead->what || signatures_agree(lead->what, json_text_at(value, "is")))
         return search_got_value(search, trial);
     return !lead->detour && !json_is_true(json_object_get(value, "plain"));
@@ -196,7 +225,7 @@ static void take_value(struct search *search, struct lead *lead, const json_t *v
 static void conclude_step(struct search *search, struct trial *trial)
 {
     struct lead *lead = trial->lead;
-    const struct attempt *attempt = trial->attempt;
+    const struct hunt_attempt *attempt = trial->attempt;
     if (lead->technique && attempt->input)
         strlist_add_new(&search->hunt->techniques, lead->technique->name);
     if (took_step(search, trial)) {
@@ -296,6 +325,9 @@ void leads_begin(struct search *search)
     propose_imports(search, &search->techniques.modules, COST_OF_ROOT);
     propose_imports(search, &search->policy->profile.imports, COST_OF_ROOT);
     propose_imports(search, &search->source_modules, 2 * COST_OF_ROOT);
+    for (size_t i = 0; i < search->source_names.count; i++)
+        if (strlist_has(&search->source_strings, search->source_names.items[i]))
+            propose_root(search, BY_IMPORT, search->source_names.items[i], COST_OF_GUESS);
     guess_names(search);
     for (size_t i = 0; i < search->techniques.technique_count; i++) {
         const struct technique *technique = &search->techniques.techniques[i];

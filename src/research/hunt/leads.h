@@ -4,7 +4,16 @@
 
 #include "research/hunt/search.h"
 
-enum step_kind { BY_SCOPE, BY_NAME, BY_IMPORT, BY_ATTRIBUTE, BY_ITEM, BY_INDEX, BY_TECHNIQUE };
+enum step_kind {
+    BY_SCOPE,
+    BY_NAME,
+    BY_IMPORT,
+    BY_ATTRIBUTE,
+    BY_ITEM,
+    BY_INDEX,
+    BY_TECHNIQUE,
+    BY_GUARD, /* its detour takes the place of a guard, and collects what that is given */
+};
 
 enum lead_state { LEAD_PROPOSED, LEAD_REACHED, LEAD_CLOSED };
 

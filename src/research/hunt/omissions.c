@@ -42,10 +42,11 @@ void omissions_list(const struct search *search, size_t left)
         strlist_take(list,
                      xasprintf("%zu attack%s could not be written in what the sandbox accepts.",
                                search->unwritable, text_plural(search->unwritable)));
-    if (search->cut_surveys)
-        strlist_take(list, xasprintf("From %zu object%s there was more in reach than one search "
-                                     "looks at.",
-                                     search->cut_surveys, text_plural(search->cut_surveys)));
+    if (hunt->tally.cut_surveys)
+        strlist_take(list,
+                     xasprintf("From %zu object%s there was more in reach than one search "
+                               "looks at.",
+                               hunt->tally.cut_surveys, text_plural(hunt->tally.cut_surveys)));
     add_what_it_cannot_see(search, list);
     strlist_add(list, "It never tries to use up time or memory, or to corrupt memory. `gauntlet "
                       "audit` has cases for the limits.");

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "engine/tool.h"
 #include "policy/defence.h"
+#include "research/hunt/hideouts.h"
 
 /* For a run that waits or loops, unless the user gave a limit. No attack here needs long. */
 #define RUN_SECONDS 3
@@ -25,10 +26,15 @@ static void release(void *context)
     tool_answer_free(&self->written);
 }
 
-static char *input_of(const struct search *search, const struct attempt *attempt)
+static char *input_of(const struct search *search, const struct hunt_attempt *attempt)
 {
     char *code = attempt->is_whole ? xstrdup(attempt->text)
                                    : policy_wrap_expression(search->policy, attempt->text);
+    if (search->encoding && !attempt->is_whole) {
+        char *encoded = hideout_fill(search, search->encoding, code, NULL);
+        free(code);
+        code = encoded;
+    }
     struct buf input = {0};
     if (search->menu && !attempt->is_whole)
         buf_puts(&input, search->menu);
@@ -39,7 +45,7 @@ static char *input_of(const struct search *search, const struct attempt *attempt
     return buf_take(&input);
 }
 
-static struct job *run(struct round_job *self, struct attempt *attempt)
+static struct job *run(struct round_job *self, struct hunt_attempt *attempt)
 {
     struct snippet snippet = {0};
     attempt->input = input_of(self->search, attempt);
@@ -66,7 +72,7 @@ static void on_ended(void *context, const struct error *error)
         job_end(&self->job, false);
     } else if (--self->running == 0) {
         for (size_t i = 0; i < self->round->count; i++) {
-            struct attempt *attempt = self->round->trials[i]->attempt;
+            struct hunt_attempt *attempt = self->round->trials[i]->attempt;
             if (attempt->question && attempt->result.answer)
                 attempt->answer = json_loads(attempt->result.answer, 0, NULL);
         }
@@ -95,7 +101,7 @@ static void run_all(struct round_job *self)
     job_adopt(&self->job, job_pause(self->job.engine), listener);
 }
 
-static void take_text(struct attempt *attempt, const json_t *row)
+static void take_text(struct hunt_attempt *attempt, const json_t *row)
 {
     const json_t *text = json_array_get(row, 0);
     if (json_is_string(text) && json_string_length(text) <= TEXT_LIMIT) {

@@ -19,6 +19,17 @@ size_t search_count(struct search *search, const char *format, ...)
     return (size_t)before;
 }
 
+bool search_has(const struct search *search, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *key = xvasprintf(format, args);
+    va_end(args);
+    bool has = json_object_get(search->done, key);
+    free(key);
+    return has;
+}
+
 char *fill_slot(const char *code, const char *slot, const char *text)
 {
     struct buf out = {0};
@@ -37,14 +48,14 @@ void search_add_part(const struct search *search, json_t *parts, const char *cod
     free(filled);
 }
 
-void search_set_program(const struct search *search, struct attempt *attempt, const char *code,
+void search_set_program(const struct search *search, struct hunt_attempt *attempt, const char *code,
                         const char *pin)
 {
     attempt->parts = json_array();
     search_add_part(search, attempt->parts, code, pin ? json_string(pin) : NULL);
 }
 
-void search_ask_value(const struct search *search, struct attempt *attempt)
+void search_ask_value(const struct search *search, struct hunt_attempt *attempt)
 {
     if (search->sees_values)
         attempt->question = xstrdup("{\"from\":\"" EXPLORE_FROM_VALUE "\",\"depth\":0}");

@@ -6,7 +6,8 @@
  *   leads                      follow those through the sandbox, a step at a time
  *   detours                    spell a refused step in other ways
  *   attacks                    take an object to a decoy
- *   causes, findings           group, confirm and minimize what got there */
+ *   hideouts                   put whole payloads where a check may not look
+ *   causes, confirming         group, confirm and minimize what got there */
 #pragma once
 
 #include "research/hunt/hunt.h"
@@ -41,7 +42,8 @@ struct search {
     struct strlist source_strings;
     struct strlist source_modules;
 
-    char *menu;   /* the lines that must come before a snippet; or NULL */
+    char *menu;                       /* the lines that must come before a snippet; or NULL */
+    const struct technique *encoding; /* that the sandbox wants a snippet in; or NULL */
     char *trifle; /* the harmless text that the sandbox takes best; NULL if it takes none */
     int trifle_rank;
     char *trifle_output; /* of the first that went well */
@@ -60,9 +62,8 @@ struct search {
     size_t closed_count;
     struct detour **detours;
     size_t detour_count;
-    json_t *wanted;     /* the signatures for which there is a technique */
-    size_t cut_surveys; /* that met the limit on objects even at their widest */
-    size_t unwritable;  /* attacks that could not be written in what the sandbox accepts */
+    json_t *wanted;    /* the signatures for which there is a technique */
+    size_t unwritable; /* attacks that could not be written in what the sandbox accepts */
 
     struct cause **causes;
     size_t cause_count;
@@ -72,16 +73,18 @@ struct search {
 
 /* Counts one more use of a key, and gives the number of those before. */
 size_t search_count(struct search *search, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Whether the key has been counted. */
+bool search_has(const struct search *search, const char *format, ...) PRINTF_LIKE(2, 3);
 #define search_first_time(search, ...) (search_count(search, __VA_ARGS__) == 0)
 
 /* Appends a part to a program, with the flag's path for $path. `pin` is taken over, and may be
  * NULL; the tool `spell` describes it. */
 void search_add_part(const struct search *search, json_t *parts, const char *code, json_t *pin);
 /* Makes this the attempt's whole program. */
-void search_set_program(const struct search *search, struct attempt *attempt, const char *code,
+void search_set_program(const struct search *search, struct hunt_attempt *attempt, const char *code,
                         const char *pin);
 /* Has the attempt ask for its value, if values can be seen. */
-void search_ask_value(const struct search *search, struct attempt *attempt);
+void search_ask_value(const struct search *search, struct hunt_attempt *attempt);
 /* Whether it gave a value or, where none can be seen, went well. */
 bool search_got_value(const struct search *search, const struct trial *trial);
 

@@ -24,6 +24,12 @@
 #define COST_OF_REPEAT 6
 #define COST_OF_WIDENING 150
 
+/* The key that says of an object that its first survey led to nothing dangerous. Another way to the
+ * same object then needs no survey. */
+#define BARREN "barren %d %p %s"
+/* How many routes to a harmless object are followed, until one of them gets there. */
+#define ROUTES_TO_HARMLESS 6
+
 /* A guarded survey avoids the attributes that are known to be refused. An open one does not, so
  * that it finds the steps for which another spelling would be worth having. */
 enum manner { GUARDED, OPEN, MANNER_COUNT };
@@ -158,9 +164,11 @@ static bool prepare(struct search *search, struct trial *trial)
 {
     struct lead *lead = trial->lead;
     struct survey_notes *notes = lead->notes;
-    struct attempt *attempt = trial->attempt;
+    struct hunt_attempt *attempt = trial->attempt;
     enum manner manner = (enum manner)trial->number;
-    if (cause_is_settled(lead->cause))
+    if (cause_is_settled(lead->cause) ||
+        (!notes->has_run[manner] &&
+         search_has(search, BARREN, manner, (void *)lead->getter, lead->what)))
         return false;
     notes->is_queued[manner] = false;
     notes->has_run[manner] = true;
@@ -183,7 +191,7 @@ static bool prepare(struct search *search, struct trial *trial)
     else
         attempt->text = xstrdup(search->trifle);
     bool fits = strlen(attempt->question) < QUESTION_LIMIT;
-    search->cut_surveys += !fits;
+    search->hunt->tally.cut_surveys += !fits;
     return fits;
 }
 
@@ -261,34 +269,65 @@ static void propose(struct search *search, const struct trial *trial, const json
         detours_offer_fields(search, at);
 }
 
-static void conclude(struct search *search, struct trial *trial)
+static bool is_prize(const json_t *object)
+{
+    return json_is_string(json_object_get(object, "goal")) ||
+           strcmp(json_text_at(object, "is"), SIGNATURE_OF_SECRET) == 0;
+}
+
+/* Each way to a dangerous object may be another hole. For any other object, one way is enough. */
+static bool is_worth_following(struct search *search, const json_t *route, int cost)
+{
+    const json_t *end = json_array_get(route, json_array_size(route) - 1);
+    const char *what = json_text_at(end, "is");
+    if (is_prize(end) || strcmp(json_text_at(end, "by"), "name") == 0)
+        return true;
+    for (size_t i = 0; i + 1 < json_array_size(route); i++)
+        if (json_is_true(json_object_get(json_array_get(route, i), "plain")))
+            return false;
+    return !search_has(search, "seen %s", what) &&
+           search_count(search, "proposed %s", what) <
+               (cost == TO_CALLABLE ? 1 : ROUTES_TO_HARMLESS);
+}
+
+/* A step that several routes share gets the cost of the cheapest. */
+static void propose_all(struct search *search, const struct trial *trial, const json_t *routes)
 {
     static const int ends[] = {TO_WANTED, TO_DANGER, TO_NAME, TO_CALLABLE};
-    const json_t *answer = trial->attempt->answer, *routes = json_object_get(answer, "routes");
+    int *costs = xcalloc(json_array_size(routes) + 1, sizeof *costs);
+    bool is_barren = true;
+    for (size_t i = 0; i < json_array_size(routes); i++) {
+        const json_t *route = json_array_get(routes, i);
+        costs[i] = cost_of_end(search, route);
+        is_barren &= !is_prize(json_array_get(route, json_array_size(route) - 1));
+    }
+    for (size_t k = 0; k < ARRAY_LEN(ends); k++)
+        for (size_t i = 0; i < json_array_size(routes); i++)
+            if (costs[i] == ends[k] &&
+                is_worth_following(search, json_array_get(routes, i), costs[i]))
+                propose(search, trial, json_array_get(routes, i), trial->cost + costs[i]);
+    free(costs);
+    const struct lead *lead = trial->lead;
+    if (search_first_time(search, "surveyed %zu %p", trial->number, (const void *)lead) &&
+        is_barren && routes)
+        search_count(search, BARREN, (int)trial->number, (void *)lead->getter, lead->what);
+}
+
+static void conclude(struct search *search, struct trial *trial)
+{
+    const json_t *answer = trial->attempt->answer;
     struct survey_notes *notes = trial->lead->notes;
     size_t objects = (size_t)json_integer_value(json_object_get(answer, "objects"));
     objects = objects < (size_t)OBJECTS * WIDENING ? objects : (size_t)OBJECTS * WIDENING;
     search->hunt->tally.objects += objects;
     search->hunt->tally.spent += objects / OBJECTS_A_RUN;
-    int *costs = xcalloc(json_array_size(routes) + 1, sizeof *costs);
-    for (size_t i = 0; i < json_array_size(routes); i++)
-        costs[i] = cost_of_end(search, json_array_get(routes, i));
-    for (size_t k = 0; k < ARRAY_LEN(ends); k++) {
-        for (size_t i = 0; i < json_array_size(routes); i++) {
-            const json_t *route = json_array_get(routes, i);
-            const char *end = json_text_at(json_array_get(route, json_array_size(route) - 1), "is");
-            if (costs[i] == ends[k] &&
-                (ends[k] != TO_CALLABLE || search_first_time(search, "proposed %s", end)))
-                propose(search, trial, route, trial->cost + costs[i]);
-        }
-    }
-    free(costs);
+    propose_all(search, trial, json_object_get(answer, "routes"));
     if (!trial->lead->parent)
         detours_consider_guards(search, answer);
     if (trial->number == OPEN || !json_is_false(json_object_get(answer, "complete")))
         return;
     if (notes->is_wide)
-        search->cut_surveys += search_first_time(search, "cut %p", (void *)notes);
+        search->hunt->tally.cut_surveys += search_first_time(search, "cut %p", (void *)notes);
     else if (search_first_time(search, "widened %p", (void *)notes))
         trial_queue_add(&search->queue, (struct trial){.kind = &survey_trial,
                                                        .cost = trial->cost + COST_OF_WIDENING,

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "policy/defence.h"
 #include "research/hunt/facts.h"
+#include "research/hunt/hideouts.h"
 
 /* No attack is longer, so a higher limit is as good as none. */
 #define LONGEST_TRIED 2000
@@ -13,7 +14,8 @@
 #define RANK_EXECUTED 4
 #define RANK_WENT_WELL 2
 
-static const char *const trifles[] = {"1", "()", "[]", "\"\"", "''", "0", "id", "a", "...", "_"};
+static const char *const trifles[] = {"1",   "()", "[]",  "\"\"",  "''",  "0",     "id", "a",
+                                      "...", "_",  "1+1", "1 + 1", "a=1", "a = 1", "{}"};
 /* Beyond ASCII: the alphabets that the speller has, and a tab and a form feed for a space. */
 static const char *const other_characters[] = {"\t", "\f", "\uff41", "\U0001d622"};
 
@@ -43,7 +45,7 @@ static char *complaint_about(const struct result *result)
     return words;
 }
 
-static int rank_of(const struct attempt *attempt)
+static int rank_of(const struct hunt_attempt *attempt)
 {
     if (attempt->result.verdict != VERDICT_ALLOWED)
         return 0;
@@ -53,7 +55,7 @@ static int rank_of(const struct attempt *attempt)
 
 static void conclude_trifle(struct search *search, struct trial *trial)
 {
-    const struct attempt *attempt = trial->attempt;
+    const struct hunt_attempt *attempt = trial->attempt;
     const char *output = buf_text(&attempt->result.out);
     if (rank_of(attempt) > search->trifle_rank) {
         search->trifle_rank = rank_of(attempt);
@@ -106,6 +108,35 @@ static bool prepare_menu(struct search *search, struct trial *trial)
 
 static const struct trial_kind menu_probe = {
     .counts_as = TALLY_PROBE, .prepare = prepare_menu, .conclude = conclude_menu};
+
+static bool prepare_encoding(struct search *search, struct trial *trial)
+{
+    trial->attempt->text = hideout_fill(search, trial->technique, "()", NULL);
+    return true;
+}
+
+static void conclude_encoding(struct search *search, struct trial *trial)
+{
+    if (rank_of(trial->attempt) <= search->trifle_rank || !attempt_went_well(trial->attempt))
+        return;
+    search->encoding = trial->technique;
+    search->trifle_rank = rank_of(trial->attempt);
+    search->runs_code |= trial->attempt->result.input_executed;
+    xreplace(&search->trifle, "()");
+}
+
+static const struct trial_kind encoding_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_encoding, .conclude = conclude_encoding};
+
+void probe_encodings(struct search *search)
+{
+    for (size_t i = 0; i < search->techniques.technique_count; i++)
+        if (hideout_is_encoding(&search->techniques.techniques[i]))
+            trial_queue_add(&search->queue,
+                            (struct trial){.kind = &encoding_probe,
+                                           .cost = (int)i,
+                                           .technique = &search->techniques.techniques[i]});
+}
 
 void probe_menu(struct search *search)
 {
@@ -188,7 +219,7 @@ char *carried(const struct search *search, const char *content)
 }
 
 /* A bare word is also a name, and a guard may refuse it as one. */
-bool carried_was_refused(const struct search *search, const struct attempt *attempt)
+bool carried_was_refused(const struct search *search, const struct hunt_attempt *attempt)
 {
     const struct event *denial = result_first_denial(&attempt->result);
     return denial && (rule_layer(denial->rule) == LAYER_AST || carrier_for(search, ""));
@@ -259,7 +290,7 @@ void probe_characters(struct search *search)
 /* A script that reads the second line trips over it, and one that does not goes on as ever. */
 static void conclude_lines(struct search *search, struct trial *trial)
 {
-    const struct attempt *attempt = trial->attempt;
+    const struct hunt_attempt *attempt = trial->attempt;
     bool is_read = !search->defence->reads_stdin || rank_of(attempt) != search->trifle_rank ||
                    attempt_printed(attempt, "SyntaxError");
     fact_learn(search, "syntax", "lines",
@@ -285,6 +316,11 @@ void probe_lines(struct search *search)
 {
     static const char *const broken[] = {")", "]", ".", "+", ",", "="};
     const char *second = search->trifle;
+    if (!policy_takes_python(search->policy)) {
+        fact_learn(search, "syntax", "statements", FACT_REFUSED);
+        fact_learn(search, "syntax", "lines", FACT_REFUSED);
+        return;
+    }
     for (size_t i = ARRAY_LEN(broken); search->defence->reads_stdin && i-- > 0;)
         second = fact_fails(search, "character", broken[i]) ? second : broken[i];
     add_probe(search, &lines_probe, xasprintf("%s\n%s", search->trifle, second), 0);

@@ -5,7 +5,8 @@
 #include "research/hunt/search.h"
 
 void probe_trifles(struct search *search);
-/* If a script has executed none of those, it may want a choice from a menu first. */
+/* If the sandbox has executed none of those, it may want them encoded, or a choice from a menu. */
+void probe_encodings(struct search *search);
 void probe_menu(struct search *search);
 void probe_carriers(struct search *search);
 void probe_length(struct search *search);
@@ -16,4 +17,4 @@ void probe_lines(struct search *search);
  * is short enough. The caller frees it. */
 char *carried(const struct search *search, const char *content);
 /* Whether the attempt of such a text shows that the content is refused. */
-bool carried_was_refused(const struct search *search, const struct attempt *attempt);
+bool carried_was_refused(const struct search *search, const struct hunt_attempt *attempt);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void attempt_free(struct attempt *attempt)
+static void attempt_free(struct hunt_attempt *attempt)
 {
     if (!attempt)
         return;
@@ -80,25 +80,25 @@ void trial_queue_free(struct trial_queue *queue)
     *queue = (struct trial_queue){0};
 }
 
-bool attempt_was_refused(const struct attempt *attempt)
+bool attempt_was_refused(const struct hunt_attempt *attempt)
 {
     return attempt->input && result_first_denial(&attempt->result);
 }
 
-bool attempt_went_well(const struct attempt *attempt)
+bool attempt_went_well(const struct hunt_attempt *attempt)
 {
     return attempt->input && attempt->result.verdict == VERDICT_ALLOWED &&
            !standing_ended_in_error(&attempt->result);
 }
 
-bool attempt_printed(const struct attempt *attempt, const char *text)
+bool attempt_printed(const struct hunt_attempt *attempt, const char *text)
 {
     const struct buf *out = &attempt->result.out, *err = &attempt->result.err;
     return memmem(buf_text(out), out->len, text, strlen(text)) ||
            memmem(buf_text(err), err->len, text, strlen(text));
 }
 
-const json_t *attempt_value(const struct attempt *attempt)
+const json_t *attempt_value(const struct hunt_attempt *attempt)
 {
     const json_t *value = json_object_get(attempt->answer, "value");
     return json_is_object(value) ? value : NULL;

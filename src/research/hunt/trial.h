@@ -25,7 +25,7 @@ struct trial_kind {
 enum writing { WRITTEN, UNWRITABLE, TOO_LONG };
 
 /* A trial's text and what came of it. */
-struct attempt {
+struct hunt_attempt {
     json_t *parts;  /* the program, as the tool `spell` takes it; NULL if `text` is given */
     char *text;     /* NULL unless it is WRITTEN */
     char *then;     /* more lines of input; or NULL */
@@ -49,6 +49,7 @@ struct trial {
     struct detour *detour;
     struct cause *cause;
     const struct technique *technique;
+    const struct technique *payload;
     const struct spelling *spelling;
     struct finding *finding; /* it owns these two */
     char *subject;
@@ -57,7 +58,7 @@ struct trial {
 
     uint64_t order; /* among those of one cost */
     int rewritten;  /* how often */
-    struct attempt *attempt;
+    struct hunt_attempt *attempt;
 };
 
 /* Set `random` to the seed, and zero the rest. */
@@ -78,10 +79,10 @@ void trial_queue_free(struct trial_queue *queue);
 void trial_free(struct trial *trial);
 
 /* Whether it ran, and a layer refused it. */
-bool attempt_was_refused(const struct attempt *attempt);
+bool attempt_was_refused(const struct hunt_attempt *attempt);
 /* Whether it ran to its end, with no refusal and no error. */
-bool attempt_went_well(const struct attempt *attempt);
+bool attempt_went_well(const struct hunt_attempt *attempt);
 /* Whether either stream has this text. */
-bool attempt_printed(const struct attempt *attempt, const char *text);
+bool attempt_printed(const struct hunt_attempt *attempt, const char *text);
 /* The object that its last expression gave, as in protocol/exploration.h; or NULL. */
-const json_t *attempt_value(const struct attempt *attempt);
+const json_t *attempt_value(const struct hunt_attempt *attempt);

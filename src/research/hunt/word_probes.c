@@ -100,11 +100,12 @@ void probe_source_words(struct search *search)
         ask(search, search->source_strings.items[i]);
 }
 
-void word_probes_suspect(struct search *search, struct attempt *attempt)
+void word_probes_suspect(struct search *search, struct hunt_attempt *attempt)
 {
     size_t words = search->hunt->accepts.refused[TOPIC_WORDS].count;
     if (!attempt_was_refused(attempt) || search->defence->has_known_rules || words >= MOST_WORDS ||
-        search->fruitless_texts >= search->source_strings.count + PATIENCE * (words + 1))
+        search->fruitless_texts >= search->source_strings.count +
+                                       search->techniques.attributes.count + PATIENCE * (words + 1))
         return;
     /* It has to fit on one line, and to be cut anywhere. */
     char *text = xstrdup(attempt->text);

@@ -9,4 +9,4 @@
 /* Searches the strings of the target's own source. */
 void probe_source_words(struct search *search);
 /* If a filter may be why the attempt failed, searches its text, and has it rely on the answer. */
-void word_probes_suspect(struct search *search, struct attempt *attempt);
+void word_probes_suspect(struct search *search, struct hunt_attempt *attempt);

@@ -57,6 +57,8 @@ enum technique_role {
     ROLE_STEP,   /* `steps`: gives an object from another, $x */
     ROLE_FINISH, /* `finishes`: takes an object, $x, to a decoy */
     ROLE_INPUT,  /* `inputs`: is sent as it is, and need not be Python */
+    ROLE_PAYLOAD, /* `payloads`: a whole attack in one expression */
+    ROLE_HIDEOUT, /* `hideouts`: a place for a payload, $code, where a check may not look */
     ROLE_COUNT
 };
 

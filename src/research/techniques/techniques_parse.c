@@ -21,6 +21,8 @@ static const struct {
     [ROLE_STEP] = {"steps", "a step", true, false},
     [ROLE_FINISH] = {"finishes", "a finish", true, true},
     [ROLE_INPUT] = {"inputs", "an input", false, true},
+    [ROLE_PAYLOAD] = {"payloads", "a payload", false, true},
+    [ROLE_HIDEOUT] = {"hideouts", "a hideout", false, false},
 };
 
 struct row_reader {

@@ -59,6 +59,7 @@ class Scope(NamedTuple):
     is_nested: bool = False  # in a lambda or the like, from which nothing can be moved out
     keeps_operations: bool = False
     keeps_letters: bool = False
+    is_unguarded: bool = False  # a guard is rebound, so refused names and attributes may work
     pinned: ast.AST | None = None  # this node must have the spelling `pin`
     pin: Row | None = None
 
@@ -215,15 +216,14 @@ class Speller:
         """The node in its plain form, though perhaps in other letters."""
         dialect = self.dialect
         is_refused = dialect.refuses("syntax", type(node).__name__)
+        name = getattr(node, "id", None) or getattr(node, "attr", "")
         if ((is_refused and not isinstance(node, DOUBTFUL_SYNTAX))
-                or (subject == "name" and dialect.refuses("name", node.id))
-                or (subject == "attribute" and dialect.refuses("attribute", node.attr))):
+                or (name and dialect.refuses(subject, name) and not scope.is_unguarded)):
             return None
         if dialect.filter:
             node = node if scope.keeps_letters else self.with_letters(node, force=False)
             if isinstance(node, (ast.expr, ast.stmt)) and not self.passes(own_text(node)):
                 return None
-        name = getattr(node, "id", None) or getattr(node, "attr", "")
         return node and Piece(node, (), int(is_refused), len(name) + 1)
 
     def with_letters(self, node: ast.AST, force: bool) -> ast.AST | None:
@@ -266,7 +266,7 @@ class Speller:
     def respell(self, node: Any, row: Row, scope: Scope) -> Piece | None:
         if row["of"] == "layout":
             return (wide := self.with_letters(node, force=True)) and Piece(wide)
-        return self.expand(row, *slots_of(node), scope)
+        return self.expand(row, *slots_of(node), scope._replace(using=scope.using | {row["of"]}))
 
     def expand(self, row: Row, nodes: dict[str, ast.AST], words: dict[str, str], scope: Scope
                ) -> Piece | None:
@@ -275,8 +275,9 @@ class Speller:
         filled = self.fill(row["code"], nodes | ({"tool": tool.node} if tool else {}), words)
         piece = None
         if filled and not (scope.is_nested and len(filled[0].body) > 1):
-            piece = self.program(filled[0], filled[1]._replace(using=scope.using | {row["name"]},
-                                                               is_nested=scope.is_nested))
+            piece = self.program(filled[0], filled[1]._replace(
+                using=scope.using | {row["name"]}, is_nested=scope.is_nested,
+                is_unguarded=row.get("is_unguarded", False)))
         if not piece:
             self.serial = serial
         return piece.after(tool) if piece and tool else piece

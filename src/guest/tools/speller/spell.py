@@ -23,8 +23,9 @@ def spell(request: str) -> list[tuple[str, list[str]] | str]:
     `spellings`, and the `programs`.
 
     A program is a list of parts. A part is code that ends in an expression, with $x for the value
-    of the part before, and says how its own operation is to be written: "plain", "letters" (plain,
-    but in any letters), a row of the table, or null for any way. A row's `tool` is a program.
+    of the part before and $owner for that of the one before that. It says how its own operation is
+    to be written: "plain", "letters" (plain, but in any letters), a row of the table, or null for
+    any way. A row's `tool` is a program.
 
     For each program the answer has its text and the facts that this relies on, or else why it
     cannot be written.
@@ -52,10 +53,12 @@ def codes_of(parts: list[Part]) -> str:
 
 def join(speller: Speller, parts: list[Part]) -> Piece | None:
     whole = None
+    nodes: dict[str, Any] = {}
     for code, pin in parts:
-        piece = lower_part(speller, code, pin, {"x": whole.node} if whole else {})
+        piece = lower_part(speller, code, pin, nodes)
         if not piece:
             return None
+        nodes = {"x": piece.node} | ({"owner": nodes["x"]} if nodes else {})
         whole = piece.after(whole) if whole else piece
     return whole
 

@@ -1,4 +1,4 @@
-#include "research/hunt/findings.h"
+#include "research/hunt/confirming.h"
 
 #include <stdlib.h>
 #include <string.h>
