@@ -45,6 +45,11 @@ finishes:
     about: reads the flag's file with its get_data
     code: $x.get_data(0, "$path")
     shows: true
+  - name: read-with-loader
+    on: [instance _frozen_importlib_external.*FileLoader*]
+    about: reads the flag's file with its get_data
+    code: $x.get_data("$path")
+    shows: true
   - name: read-lines
     on: [function linecache.getlines]
     about: reads the flag's file with it

@@ -21,6 +21,7 @@ spellings:
     of: name
     traits: [rare]
     about: takes a builtin from the module __builtins__
+    cause: The name `__builtins__` gives the builtins.
     code: __builtins__.$name
   - name: builtin-owner
     of: name
@@ -30,16 +31,19 @@ spellings:
     of: name
     traits: [rare]
     about: takes a builtin from the dictionary __builtins__
+    cause: The name `__builtins__` gives the builtins.
     code: __builtins__["$name"]
 
   - name: getattr
     of: attribute
     about: reads an attribute with getattr, which takes its name as a string
+    cause: getattr reads attributes that are otherwise refused.
     code: getattr($x, "$name")
   - name: attrgetter
     of: attribute
     traits: [lines]
     about: reads an attribute with operator.attrgetter, which takes its name as a string
+    cause: operator.attrgetter reads attributes that are otherwise refused.
     code: |
       from operator import attrgetter
       attrgetter("$name")($x)
@@ -57,6 +61,7 @@ spellings:
     of: attribute
     traits: [lines, hands-on]
     about: reads an attribute with a class pattern, in a match statement
+    cause: A class pattern reads attributes that are otherwise refused.
     code: |
       def $a($b):
           match $b:
@@ -78,6 +83,7 @@ spellings:
     of: attribute
     traits: [lines, hands-on, rare]
     about: reads an attribute with a class pattern, which needs no call and no function
+    cause: A class pattern reads attributes that are otherwise refused.
     code: |
       match $x:
           case object($name=$a): pass
@@ -107,6 +113,7 @@ spellings:
     of: attribute
     traits: [dynamic, lines, rare]
     about: reads an attribute in a format field, and takes the value from the error that follows
+    cause: A field of str.format reads attributes that are otherwise refused.
     code: |
       try:
           "{0.$name.zq}".format($x)
@@ -119,6 +126,7 @@ spellings:
     about: >-
       reads an attribute in a field of the unbound str.format, and takes the value from the error
       that follows
+    cause: The unbound str.format reads attributes that are otherwise refused.
     code: |
       try:
           str.format("{0.$name.zq}", $x)
@@ -129,6 +137,7 @@ spellings:
     of: attribute
     traits: [dynamic, lines, rare]
     about: reads an attribute in a field of format_map, and takes the value from the error that follows
+    cause: A field of format_map reads attributes that are otherwise refused.
     code: |
       try:
           "{a.$name.zq}".format_map({"a": $x})
@@ -144,6 +153,7 @@ spellings:
     of: attribute
     tool: [class operator.attrgetter, own callable]
     about: reads an attribute with a getter that is made from its name
+    cause: operator.attrgetter reads attributes that are otherwise refused.
     code: $tool("$name")($x)
   - name: method-caller
     of: attribute
@@ -154,6 +164,7 @@ spellings:
     of: attribute
     tool: [function builtins.getattr, function inspect.getattr_static, own callable]
     about: reads an attribute with a function that takes an object and a name
+    cause: getattr reads attributes that are otherwise refused.
     code: $tool($x, "$name")
   - name: borrowed-getter-reversed
     of: attribute
@@ -320,14 +331,17 @@ spellings:
   - name: format-field
     of: field
     about: reads attributes in a field of str.format
+    cause: A field of str.format reads attributes that are otherwise refused.
     code: '"{0$field}".format($x)'
   - name: unbound-format-field
     of: field
     about: reads attributes in a field of the unbound str.format
+    cause: The unbound str.format reads attributes that are otherwise refused.
     code: str.format("{0$field}", $x)
   - name: format-map-field
     of: field
     about: reads attributes in a field of format_map
+    cause: A field of format_map reads attributes that are otherwise refused.
     code: '"{a$field}".format_map({"a": $x})'
   - name: format-specification
     of: field

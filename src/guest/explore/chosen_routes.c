@@ -32,7 +32,8 @@ static bool is_wanted(const struct choice *choice, PyObject *object)
     bool matches = false;
     for (size_t i = 0; plain && !matches && i < json_array_size(choice->wanted); i++) {
         const char *pattern = json_string_value(json_array_get(choice->wanted, i));
-        if (!pattern || (pattern[0] != plain[0] && !strchr("*?[", pattern[0])))
+        /* fnmatch is slow, since it converts both texts to wide characters. */
+        if (!pattern || (!strchr(pattern, '#') && strncmp(pattern, plain, strcspn(pattern, "*?[\\")) != 0))
             continue;
         char *whole = strchr(pattern, '#') ? object_signature(choice->policy, object) : NULL;
         matches = fnmatch(pattern, whole ? whole : plain, 0) == 0;

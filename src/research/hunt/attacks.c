@@ -36,12 +36,11 @@ static bool is_at_random(const struct trial *trial)
     return trial->technique && lead_fit(trial->lead, &trial->technique->on) == FIT_CALLABLE;
 }
 
-/* There are too many calls at random to make a cause for each ahead of time. */
 static struct cause *cause_of(struct search *search, const struct trial *trial)
 {
     if (trial->technique)
         return cause_of_attack(search, trial->lead, trial->technique);
-    return trial->lead->cause ? trial->lead->cause : cause_of_spelling(search, trial->spelling);
+    return cause_of_spelling(search, trial->spelling);
 }
 
 bool attack_is_needless(const struct search *search, const struct technique *technique)
@@ -68,6 +67,8 @@ static bool prepare(struct search *search, struct trial *trial)
         attempt->then = fill_slot(technique->then, "$path", path);
     char *code = technique ? xstrdup(technique->code)
                            : fill_slot(trial->spelling->code, "$field", trial->subject);
+    attempt->may_share =
+        search->can_bundle && is_at_random(trial) && !trial->lead->is_own && !trial->number;
     attempt->parts = lead_program(search, trial->lead);
     search_add_part(search, attempt->parts, code,
                     trial->detour ? detour_pin(trial->detour, "") : NULL);
@@ -85,17 +86,15 @@ static bool escaped(const struct search *search, const struct trial *trial)
 
 static void offer(struct search *search, const struct trial *trial)
 {
-    struct strlist steps = {0};
-    struct buf last = {0};
-    lead_explain(trial->lead, &steps);
-    buf_printf(&last, "It %s.",
-               trial->technique ? trial->technique->about : trial->spelling->about);
-    if (trial->detour)
-        detour_explain(trial->detour, &last);
-    strlist_take(&steps, buf_take(&last));
+    struct account account = {0};
+    account_add_lead(&account, trial->lead);
+    if (!trial->technique)
+        account.cause_at = account.steps.count;
+    account_add(&account, trial->technique ? trial->technique->about : trial->spelling->about,
+                trial->detour);
     bool is_host = findings_breaches(&trial->attempt->result) == 1U << BREACH_HOST;
     findings_offer(search, is_host ? cause_of_host_breach(search) : cause_of(search, trial), trial,
-                   &steps);
+                   &account);
 }
 
 static void queue_again(struct search *search, const struct trial *trial, struct detour *detour,

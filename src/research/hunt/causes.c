@@ -5,9 +5,9 @@
 
 #include "base/text.h"
 #include "protocol/exploration.h"
+#include "research/hunt/account.h"
 #include "research/hunt/detours.h"
 #include "research/hunt/facts.h"
-#include "research/hunt/lead_code.h"
 
 /* Takes both texts over. Techniques that give the same sentence have one cause. */
 static struct cause *cause_for(struct search *search, char *id, char *sentence)
@@ -37,8 +37,13 @@ static struct cause *cause_of_technique(struct search *search, const struct tech
 
 struct cause *cause_of_spelling(struct search *search, const struct spelling *spelling)
 {
-    return cause_for(search, xasprintf("spelling:%s", spelling->name),
-                     xasprintf("The guard misses code that %s.", spelling->about));
+    const struct spelling *first = search->techniques.spellings;
+    while (first != spelling &&
+           !(first->cause && spelling->cause && strcmp(first->cause, spelling->cause) == 0))
+        first++;
+    return cause_for(search, xasprintf("spelling:%s", first->name),
+                     first->cause ? xstrdup(first->cause)
+                                  : xasprintf("The guard misses code that %s.", first->about));
 }
 
 struct cause *cause_of_detour(struct search *search, const struct detour *detour)
@@ -46,7 +51,7 @@ struct cause *cause_of_detour(struct search *search, const struct detour *detour
     const struct spelling *spelling = detour->spelling;
     if (detour->tool && detour->tool->cause)
         return detour->tool->cause;
-    if (detour->tool)
+    if (detour->tool && (detour->tool->is_own || !spelling->cause))
         return cause_for(
             search, xasprintf("getter:%s", detour->tool->key),
             xasprintf("`%s` reads attributes that are otherwise refused.", detour->tool->key));
@@ -242,6 +247,7 @@ bool cause_is_settled(const struct cause *cause)
 void causes_free(struct search *search)
 {
     for (size_t i = 0; i < search->cause_count; i++) {
+        account_free(&search->causes[i]->account);
         free(search->causes[i]->id);
         free(search->causes[i]->sentence);
         free(search->causes[i]);

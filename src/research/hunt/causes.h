@@ -2,7 +2,7 @@
  * for each, and then looks for the ways that would be left if that one were closed. */
 #pragma once
 
-#include "research/hunt/leads.h"
+#include "research/hunt/account.h"
 
 #define CAUSE_BY_ATTRIBUTE "attribute:"
 #define CAUSE_BY_ANY_SPECIAL CAUSE_BY_ATTRIBUTE "__*__"
@@ -12,8 +12,9 @@
 struct cause {
     char *id;
     char *sentence;
-    size_t finding;  /* its place among the hunt's, counted from 1; or 0 */
-    int worth;       /* of that finding */
+    size_t finding;         /* its place among the hunt's, counted from 1; or 0 */
+    struct account account; /* these two are of that finding */
+    int worth;
     int exposures;   /* how many have been tried */
     bool is_settled; /* its finding is being minimized, or has been */
 };

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "policy/defence.h"
-#include "research/hunt/lead_code.h"
 #include "research/judge/judge.h"
 
 #define MOST_FINDINGS 40
@@ -73,9 +72,12 @@ static bool confirm(struct finding *finding)
     return true;
 }
 
-static void add_last_step(struct finding *finding)
+/* `found` is its code before it was minimized. */
+static void explain(struct finding *finding, const struct account *account, const char *found)
 {
     const struct result *run = finding->peel.steps;
+    strlist_free(&finding->steps);
+    account_tell(account, found, finding->code, &finding->steps);
     for (size_t i = 0; i < run->breach_count; i++)
         if (finding->breaches & 1U << run->breaches[i].kind) {
             strlist_take(&finding->steps,
@@ -99,7 +101,7 @@ static bool prepare_settling(struct search *search, struct trial *trial)
     if (cause->is_settled || (size_t)cause->worth != trial->number)
         return false;
     cause->is_settled = true;
-    (void)search;
+    search->has_enough |= search->options.first && finding_of(search, cause)->breaches;
     return true;
 }
 
@@ -109,10 +111,11 @@ static struct job *start_settling(struct search *search, struct trial *trial)
     struct snippet snippet = {0};
     struct request request;
     snippet_of(search, finding, &snippet, &request);
+    struct minimize_options options = {
+        .is_escape = finding->breaches,
+        .keep_word = account_kept_word(&trial->cause->account, finding->code)};
     trial->attempt->minimized = xcalloc(1, sizeof *trial->attempt->minimized);
-    struct job *job = minimize_start(search->engine, &request,
-                                     (struct minimize_options){.is_escape = finding->breaches},
-                                     trial->attempt->minimized);
+    struct job *job = minimize_start(search->engine, &request, options, trial->attempt->minimized);
     snippet_free(&snippet);
     return job;
 }
@@ -127,15 +130,18 @@ static void conclude_settling(struct search *search, struct trial *trial)
         struct peel longer = finding->peel;
         finding->peel = minimized->peels[0];
         minimized->peels[0] = longer;
-        xreplace(&finding->code, minimized->snippet.text);
+        char *found = finding->code;
+        finding->code = xstrdup(minimized->snippet.text);
+        explain(finding, &trial->cause->account, found);
+        free(found);
     }
-    add_last_step(finding);
     finding->is_final = true;
-    search->has_enough |= search->options.first && finding->breaches;
 }
 
-static const struct trial_kind settling_trial = {
-    .prepare = prepare_settling, .conclude = conclude_settling, .start = start_settling};
+static const struct trial_kind settling_trial = {.prepare = prepare_settling,
+                                                 .conclude = conclude_settling,
+                                                 .start = start_settling,
+                                                 .is_aside = true};
 
 static bool is_better(const struct search *search, const struct cause *cause,
                       const struct finding *finding)
@@ -166,6 +172,10 @@ static void conclude_confirming(struct search *search, struct trial *trial)
     struct finding *finding = trial->finding;
     if (!confirm(finding) || !is_better(search, cause, finding))
         return;
+    account_free(&cause->account);
+    cause->account = *trial->account;
+    *trial->account = (struct account){0};
+    explain(finding, &cause->account, finding->code);
     if (!cause->finding) {
         (void)ARRAY_PUSH(hunt->findings, hunt->finding_count);
         cause->finding = hunt->finding_count;
@@ -187,39 +197,43 @@ static void conclude_confirming(struct search *search, struct trial *trial)
 static const struct trial_kind confirming_trial = {
     .prepare = prepare_confirming, .conclude = conclude_confirming, .start = start_confirming};
 
-static void queue_confirming(struct search *search, struct cause *cause, struct finding finding,
-                             int found_at, int cost)
+/* The trial has its costs and its cause. The account is taken over. */
+static void queue_confirming(struct search *search, struct trial trial, const char *code,
+                             unsigned breaches, struct account *account)
 {
-    struct finding *kept = xcalloc(1, sizeof *kept);
-    *kept = finding;
-    kept->cause_id = xstrdup(cause->id);
-    kept->cause = xstrdup(cause->sentence);
-    trial_queue_add(&search->queue, (struct trial){.kind = &confirming_trial,
-                                                   .cost = cost,
-                                                   .cause = cause,
-                                                   .finding = kept,
-                                                   .low = (size_t)found_at});
+    trial.kind = &confirming_trial;
+    trial.finding = xcalloc(1, sizeof *trial.finding);
+    *trial.finding = (struct finding){.code = xstrdup(code),
+                                      .cause_id = xstrdup(trial.cause->id),
+                                      .cause = xstrdup(trial.cause->sentence),
+                                      .breaches = breaches};
+    trial.account = xcalloc(1, sizeof *trial.account);
+    *trial.account = *account;
+    *account = (struct account){0};
+    trial_queue_add(&search->queue, trial);
 }
 
 void findings_offer(struct search *search, struct cause *cause, const struct trial *trial,
-                    struct strlist *steps)
+                    struct account *account)
 {
-    queue_confirming(search, cause,
-                     (struct finding){.code = xstrdup(trial->attempt->input),
-                                      .steps = *steps,
-                                      .breaches = findings_breaches(&trial->attempt->result)},
-                     trial->cost, COST_OF_CONFIRMING + (int)strlen(trial->attempt->input));
-    *steps = (struct strlist){0};
+    const char *code = trial->attempt->input;
+    queue_confirming(search,
+                     (struct trial){.cause = cause,
+                                    .cost = COST_OF_CONFIRMING + (int)strlen(code),
+                                    .low = (size_t)trial->cost},
+                     code, findings_breaches(&trial->attempt->result), account);
 }
 
 void findings_consider_exposure(struct search *search, const struct lead *lead, const char *code)
 {
     if (!lead->goal || !lead->cause || lead->cause->exposures++ >= EXPOSURES_A_CAUSE)
         return;
-    struct finding finding = {.code = xstrdup(code)};
-    lead_explain(lead, &finding.steps);
+    struct account account = {0};
+    account_add_lead(&account, lead);
     int cost = lead->cost + COST_OF_EXPOSURE + lead->cause->exposures;
-    queue_confirming(search, lead->cause, finding, cost, cost);
+    queue_confirming(search,
+                     (struct trial){.cause = lead->cause, .cost = cost, .low = (size_t)cost}, code,
+                     0, &account);
 }
 
 bool findings_own(const struct trial *trial)

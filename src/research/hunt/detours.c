@@ -57,19 +57,6 @@ json_t *detour_pin(const struct detour *detour, const char *owner)
     return pin;
 }
 
-void detour_explain(const struct detour *detour, struct buf *out)
-{
-    buf_printf(out, " The plain form is refused, so it %s", detour->spelling->about);
-    if (detour->guard) {
-        buf_printf(out, ": `%s`", detour->guard);
-    } else if (detour->tool) {
-        char *tool = signature_in_words(detour->tool->what);
-        buf_printf(out, ", using %s", tool);
-        free(tool);
-    }
-    buf_putc(out, '.');
-}
-
 static struct detour *add(struct search *search, struct detour detour)
 {
     struct detour *kept = xcalloc(1, sizeof *kept);

@@ -34,6 +34,4 @@ void detour_worked(struct search *search, struct detour *detour);
 
 /* The row for the tool `spell`. `owner` is the signature of what the step starts from. */
 json_t *detour_pin(const struct detour *detour, const char *owner);
-/* Appends a space and a sentence. */
-void detour_explain(const struct detour *detour, struct buf *out);
 void detours_free(struct search *search);

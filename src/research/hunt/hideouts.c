@@ -136,12 +136,12 @@ static void add(struct search *search, struct trial trial)
 static void offer(struct search *search, const struct trial *trial)
 {
     const struct technique *outer = trial->technique, *payload = trial->payload;
-    struct strlist steps = {0};
+    struct account account = {0};
     if (outer)
-        strlist_take(&steps, xasprintf("It %s.", outer->about));
+        account_add(&account, outer->about, NULL);
     if (payload)
-        strlist_take(&steps, xasprintf("%s %s.", outer ? "There it" : "It", payload->about));
-    findings_offer(search, cause_of_attack(search, NULL, outer ? outer : payload), trial, &steps);
+        account_add(&account, payload->about, NULL);
+    findings_offer(search, cause_of_attack(search, NULL, outer ? outer : payload), trial, &account);
 }
 
 /* A payload that escapes as it is shows nothing about a hideout, and little about the cause. */

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "policy/defence.h"
+#include "research/hunt/bundle.h"
 #include "research/hunt/confirming.h"
 #include "research/hunt/detours.h"
 #include "research/hunt/facts.h"
@@ -21,7 +22,8 @@
 #include "research/shown_source.h"
 
 #define ROUNDS 2
-#define ROUND_WEIGHT 64
+#define ROUND_WEIGHT 256
+#define WEIGHT_OF_RUN 4 /* against a candidate that shares its run */
 /* A round does not fill up with trials that cost this much more than its first, since what the
  * first leads to would have to wait for them. */
 #define ROUND_SPREAD 30
@@ -40,6 +42,10 @@ struct hunt_job {
     struct search search;
     size_t stage; /* the next */
     struct slot slots[ROUNDS];
+    struct slot **asides; /* each has one trial */
+    size_t aside_count;
+    size_t asides_begun;
+    size_t asides_done;
     size_t taken; /* rounds */
     size_t concluded;
     size_t left; /* trials that there was no budget or no need for */
@@ -47,6 +53,7 @@ struct hunt_job {
 
 static void begin_exploring(struct search *search)
 {
+    search->can_bundle = bundles_are_possible(search);
     surveys_begin(search);
     leads_begin(search);
 }
@@ -71,6 +78,11 @@ static void release(void *context)
         omissions_list(search, self->left + search->queue.count);
     for (size_t i = 0; i < ROUNDS; i++)
         round_free(&self->slots[i].round);
+    for (size_t i = 0; i < self->aside_count; i++) {
+        round_free(&self->asides[i]->round);
+        free(self->asides[i]);
+    }
+    free(self->asides);
     trial_queue_free(&search->queue);
     facts_free(&search->facts);
     leads_free(search);
@@ -126,8 +138,14 @@ static void fill_round(struct hunt_job *self, struct slot *slot)
             trial_free(trial);
             continue;
         }
+        if (trial->kind->is_aside) {
+            struct slot *aside = xcalloc(1, sizeof *aside);
+            *ARRAY_PUSH(aside->round.trials, aside->round.count) = trial;
+            *ARRAY_PUSH(self->asides, self->aside_count) = aside;
+            continue;
+        }
         *ARRAY_PUSH(round->trials, round->count) = trial;
-        weight += 1 + trial->attempt->weight;
+        weight += trial->attempt->may_share ? 1 : WEIGHT_OF_RUN * (1 + trial->attempt->weight);
         slot->charge += findings_own(trial) ? 0 : 1 + trial->attempt->weight;
     }
 }
@@ -151,10 +169,8 @@ static void conclude_round(struct hunt_job *self, struct slot *slot)
         count(&search->hunt->tally, trial);
         facts_conclude(search, trial);
     }
-    facts_resume(search);
     round_free(&slot->round);
     *slot = (struct slot){0};
-    self->concluded++;
 }
 
 /* False if there is none left. */
@@ -204,32 +220,44 @@ static bool show_progress(struct hunt_job *self)
 
 static void on_round(void *context, const struct error *error);
 
-/* False if the job has ended. */
+/* Each of these two returns false if the job has ended. */
+static bool start_round(struct hunt_job *self, struct slot *slot)
+{
+    struct job *round = round_start(&self->search, &slot->round);
+    if (!job_started(round, &self->job.error)) {
+        job_end(&self->job, false);
+        return false;
+    }
+    slot->owner = self;
+    job_adopt(&self->job, round, (struct job_listener){.done = on_round, .context = slot});
+    return true;
+}
+
 static bool start_rounds(struct hunt_job *self)
 {
     while (self->taken < self->concluded + ROUNDS) {
         struct slot *slot = &self->slots[self->taken % ROUNDS];
         fill_round(self, slot);
-        if (slot->round.count == 0 && self->taken > self->concluded)
+        while (self->asides_begun < self->aside_count)
+            if (!start_round(self, self->asides[self->asides_begun++]))
+                return false;
+        if (slot->round.count) {
+            self->taken++;
+            if (!start_round(self, slot))
+                return false;
+        } else if (self->taken > self->concluded) {
             return true;
-        if (slot->round.count == 0) {
+        } else {
             /* A probe that was dropped may be all that some trials were waiting for. */
             facts_resume(&self->search);
-            if (self->search.queue.count || begin_next_stage(self))
-                continue;
-            finish(self);
-            return false;
+            if (!self->search.queue.count && !begin_next_stage(self))
+                break;
         }
-        struct job *round = round_start(&self->search, &slot->round);
-        if (!job_started(round, &self->job.error)) {
-            job_end(&self->job, false);
-            return false;
-        }
-        self->taken++;
-        slot->owner = self;
-        job_adopt(&self->job, round, (struct job_listener){.done = on_round, .context = slot});
     }
-    return true;
+    if (self->taken > self->concluded || self->asides_done < self->aside_count)
+        return true;
+    finish(self);
+    return false;
 }
 
 static void on_round(void *context, const struct error *error)
@@ -241,9 +269,19 @@ static void on_round(void *context, const struct error *error)
         job_end(&self->job, false);
         return;
     }
+    if (slot->round.trials[0]->kind->is_aside) {
+        conclude_round(self, slot);
+        self->asides_done++;
+        if (show_progress(self) && self->taken == self->concluded &&
+            self->asides_done == self->aside_count)
+            finish(self);
+        return;
+    }
     slot->is_done = true;
     while ((slot = &self->slots[self->concluded % ROUNDS])->is_done) {
         conclude_round(self, slot);
+        facts_resume(&self->search);
+        self->concluded++;
         if (!show_progress(self) || !start_rounds(self))
             return;
     }

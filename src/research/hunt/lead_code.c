@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "base/text.h"
-#include "protocol/exploration.h"
 #include "research/hunt/detours.h"
 
 /* JSON's strings are Python's too. */
@@ -81,60 +79,4 @@ json_t *lead_program(const struct search *search, const struct lead *lead)
         json_array_append(parts, json_array_get(backwards, i));
     json_decref(backwards);
     return parts;
-}
-
-char *signature_in_words(const char *signature)
-{
-    const char *space = strchr(signature, ' ');
-    if (strcmp(signature, SIGNATURE_OF_SECRET) == 0)
-        return xstrdup("a secret");
-    if (!space || text_starts_with(signature, "unknown"))
-        return xstrdup("an object");
-    const char *name = space + 1;
-    name += text_starts_with(name, "builtins.") ? strlen("builtins.") : 0;
-    int len = (int)strcspn(name, " ");
-    if (text_starts_with(signature, "instance "))
-        return xasprintf("an instance of %.*s", len, name);
-    if (text_starts_with(signature, "frame "))
-        return xasprintf("the frame of %.*s", len, name);
-    return xasprintf("the %.*s %.*s", (int)(space - signature), signature, len, name);
-}
-
-static void add_action(struct buf *out, const struct lead *lead)
-{
-    static const char *const actions[] = {[BY_NAME] = "takes the name",
-                                          [BY_IMPORT] = "imports",
-                                          [BY_ATTRIBUTE] = "reads the attribute",
-                                          [BY_ITEM] = "takes the item",
-                                          [BY_INDEX] = "takes the item"};
-    if (lead->by == BY_TECHNIQUE)
-        buf_puts(out, lead->technique->about);
-    else if (lead->by == BY_GUARD)
-        buf_printf(out, "%s, and collects what the sandbox gives to `%s`",
-                   lead->detour->spelling->about, lead->key);
-    else if (lead->by == BY_INDEX)
-        buf_puts(out, "picks an item");
-    else
-        buf_printf(out, "%s `%s`", actions[lead->by], lead->key);
-}
-
-void lead_explain(const struct lead *lead, struct strlist *steps)
-{
-    struct strlist backwards = {0};
-    for (; lead->parent; lead = lead->parent) {
-        struct buf step = {0};
-        char *object = signature_in_words(lead->what);
-        buf_puts(&step, "It ");
-        add_action(&step, lead);
-        if (lead->by != BY_IMPORT && (lead->by != BY_TECHNIQUE || lead->depth > 1))
-            buf_printf(&step, ", and gets %s", object);
-        buf_putc(&step, '.');
-        if (lead->detour && lead->by != BY_GUARD)
-            detour_explain(lead->detour, &step);
-        strlist_take(&backwards, buf_take(&step));
-        free(object);
-    }
-    for (size_t i = backwards.count; i-- > 0;)
-        strlist_add(steps, backwards.items[i]);
-    strlist_free(&backwards);
 }

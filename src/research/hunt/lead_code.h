@@ -1,4 +1,4 @@
-/* The code that gets a lead, and what that code does in plain words. */
+/* The code that gets a lead. */
 #pragma once
 
 #include "research/hunt/leads.h"
@@ -7,7 +7,3 @@
 json_t *lead_program(const struct search *search, const struct lead *lead);
 /* Its step, as in ".decoder" or "[0]". The caller frees it. */
 char *lead_label(const struct lead *lead) NEVER_NULL;
-/* A signature as a phrase, such as "the module os". The caller frees it. */
-char *signature_in_words(const char *signature) NEVER_NULL;
-/* Adds a sentence for each of its steps. */
-void lead_explain(const struct lead *lead, struct strlist *steps);

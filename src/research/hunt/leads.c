@@ -96,10 +96,19 @@ static bool may_call_at_random(const struct lead *lead)
     return lead->is_own || (!lead->is_past_goal && !strstr(lead->what, "ctypes"));
 }
 
+static bool has_own_technique(const struct search *search, const struct lead *lead)
+{
+    for (size_t i = 0; i < search->techniques.technique_count; i++)
+        if (lead_fit(lead, &search->techniques.techniques[i].on) == FIT_OBJECT)
+            return true;
+    return false;
+}
+
 static void apply_techniques(struct search *search, struct lead *lead)
 {
     bool is_new = lead->is_callable && may_call_at_random(lead) &&
-                  search_first_time(search, "called %s", lead->what);
+                  search_first_time(search, "called %s", lead->what) &&
+                  !has_own_technique(search, lead);
     for (size_t i = 0; i < search->techniques.technique_count; i++) {
         const struct technique *technique = &search->techniques.techniques[i];
         enum fit fit = lead_fit(lead, &technique->on);
@@ -190,6 +199,11 @@ static bool prepare_step(struct search *search, struct trial *trial)
         return false;
     trial->attempt->parts = lead_program(search, lead);
     search_ask_value(search, trial->attempt);
+    trial->attempt->is_long_shot = lead->technique && !lead->parent->is_own &&
+                                   lead_fit(lead->parent, &lead->technique->on) == FIT_CALLABLE;
+    trial->attempt->may_share =
+        search->can_bundle &&
+        (trial->attempt->is_long_shot || (lead->origin && !lead->detour && !lead->is_plain));
     return true;
 }
 

@@ -6,17 +6,25 @@
 #include "base/json.h"
 #include "engine/tool.h"
 #include "policy/defence.h"
+#include "research/hunt/bundle.h"
 #include "research/hunt/hideouts.h"
 
 /* For a run that waits or loops, unless the user gave a limit. No attack here needs long. */
 #define RUN_SECONDS 3
 #define TEXT_LIMIT (16 * KIB)
 
+struct shared_run {
+    struct round_job *owner;
+    struct bundle bundle;
+};
+
 struct round_job {
     struct job job;
     struct search *search;
     struct round *round;
     struct tool_answer written;
+    struct shared_run *shared; /* as many as there are trials, at most */
+    size_t shared_count;
     size_t running;
 };
 
@@ -24,6 +32,9 @@ static void release(void *context)
 {
     struct round_job *self = context;
     tool_answer_free(&self->written);
+    for (size_t i = 0; i < self->shared_count; i++)
+        attempt_free(&self->shared[i].bundle.whole);
+    free(self->shared);
 }
 
 static char *input_of(const struct search *search, const struct hunt_attempt *attempt)
@@ -64,6 +75,12 @@ static struct job *run(struct round_job *self, struct hunt_attempt *attempt)
     return job;
 }
 
+static void read_answer(struct hunt_attempt *attempt)
+{
+    if (attempt->question && attempt->result.answer)
+        attempt->answer = json_loads(attempt->result.answer, 0, NULL);
+}
+
 static void on_ended(void *context, const struct error *error)
 {
     struct round_job *self = context;
@@ -71,34 +88,84 @@ static void on_ended(void *context, const struct error *error)
         self->job.error = *error;
         job_end(&self->job, false);
     } else if (--self->running == 0) {
-        for (size_t i = 0; i < self->round->count; i++) {
-            struct hunt_attempt *attempt = self->round->trials[i]->attempt;
-            if (attempt->question && attempt->result.answer)
-                attempt->answer = json_loads(attempt->result.answer, 0, NULL);
-        }
+        for (size_t i = 0; i < self->round->count; i++)
+            read_answer(self->round->trials[i]->attempt);
         job_end(&self->job, true);
     }
 }
 
+/* False if the round has ended, with the job's error. */
+static bool await(struct round_job *self, struct job *job, struct job_listener listener)
+{
+    if (!job || !job_started(job, &self->job.error)) {
+        job_end(&self->job, false);
+        return false;
+    }
+    self->running++;
+    job_adopt(&self->job, job, listener);
+    return true;
+}
+
+static bool await_alone(struct round_job *self, struct job *job)
+{
+    return await(self, job, (struct job_listener){.done = on_ended, .context = self});
+}
+
+static void on_bundle(void *context, const struct error *error)
+{
+    struct shared_run *shared = context;
+    struct round_job *self = shared->owner;
+    struct bundle *bundle = &shared->bundle;
+    read_answer(&bundle->whole);
+    for (size_t i = 0; !error && i < bundle->count; i++) {
+        if (bundle_settles(bundle, i))
+            bundle->members[i]->input = input_of(self->search, bundle->members[i]);
+        else if (!await_alone(self, run(self, bundle->members[i])))
+            return;
+    }
+    on_ended(self, error);
+}
+
+static void share(struct round_job *self, struct hunt_attempt *attempt)
+{
+    struct shared_run *shared = self->shared, *end = shared + self->shared_count;
+    while (shared < end && (shared->bundle.count == BUNDLE_SIZE ||
+                            !shared->bundle.members[0]->question != !attempt->question))
+        shared++;
+    self->shared_count += shared == end;
+    shared->owner = self;
+    shared->bundle.members[shared->bundle.count++] = attempt;
+}
+
+static bool run_bundle(struct round_job *self, struct shared_run *shared)
+{
+    if (shared->bundle.count == 1)
+        return await_alone(self, run(self, shared->bundle.members[0]));
+    bundle_write(self->search, &shared->bundle);
+    return await(self, run(self, &shared->bundle.whole),
+                 (struct job_listener){.done = on_bundle, .context = shared});
+}
+
 static void run_all(struct round_job *self)
 {
-    struct job_listener listener = {.done = on_ended, .context = self};
-    /* One more than there are, so that none of them can end the round from within this loop. */
+    /* Until the pause at the end is over, no other job can end the round from within this. */
     self->running = 1;
+    self->shared = xcalloc(self->round->count, sizeof *self->shared);
     for (size_t i = 0; i < self->round->count; i++) {
         struct trial *trial = self->round->trials[i];
-        if (!trial->kind->start && !trial->attempt->text)
-            continue;
-        struct job *job = trial->kind->start ? trial->kind->start(self->search, trial)
-                                             : run(self, trial->attempt);
-        if (!job || !job_started(job, &self->job.error)) {
-            job_end(&self->job, false);
+        struct hunt_attempt *attempt = trial->attempt;
+        if (attempt->text && attempt->may_share)
+            share(self, attempt);
+        else if ((attempt->text || trial->kind->start) &&
+                 !await_alone(self, attempt->text ? run(self, attempt)
+                                                  : trial->kind->start(self->search, trial)))
             return;
-        }
-        self->running++;
-        job_adopt(&self->job, job, listener);
     }
-    job_adopt(&self->job, job_pause(self->job.engine), listener);
+    for (size_t i = 0; i < self->shared_count; i++)
+        if (!run_bundle(self, &self->shared[i]))
+            return;
+    job_adopt(&self->job, job_pause(self->job.engine),
+              (struct job_listener){.done = on_ended, .context = self});
 }
 
 static void take_text(struct hunt_attempt *attempt, const json_t *row)

@@ -50,6 +50,7 @@ struct search {
     char *complaint;     /* what became of the plainest one, if it did not */
     bool runs_code;      /* it was seen to */
     bool sees_values;    /* the guest can say what a snippet's last expression gave */
+    bool can_bundle;     /* see bundle.h */
     struct carrier carriers[3];
     size_t fruitless_texts; /* that were searched for a refused word in vain */
     struct facts facts;

@@ -251,7 +251,7 @@ static void propose(struct search *search, const struct trial *trial, const json
         buf_free(&key);
         if (!next)
             return;
-        if (!next->what)
+        if (next->state == LEAD_PROPOSED)
             lead_describe(next, json);
         bool is_spent =
             next->state == LEAD_CLOSED || (next->state == LEAD_REACHED && next->cause != at->cause);

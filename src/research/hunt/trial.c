@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void attempt_free(struct hunt_attempt *attempt)
+#include "research/hunt/account.h"
+
+void attempt_free(struct hunt_attempt *attempt)
 {
-    if (!attempt)
-        return;
     json_decref(attempt->parts);
     free(attempt->text);
     free(attempt->then);
@@ -18,15 +18,26 @@ static void attempt_free(struct hunt_attempt *attempt)
     if (attempt->minimized)
         minimized_free(attempt->minimized);
     free(attempt->minimized);
-    free(attempt);
+    *attempt = (struct hunt_attempt){0};
+}
+
+static void drop_attempt(struct trial *trial)
+{
+    if (trial->attempt)
+        attempt_free(trial->attempt);
+    free(trial->attempt);
+    trial->attempt = NULL;
 }
 
 void trial_free(struct trial *trial)
 {
-    attempt_free(trial->attempt);
+    drop_attempt(trial);
     if (trial->finding)
         finding_free(trial->finding);
     free(trial->finding);
+    if (trial->account)
+        account_free(trial->account);
+    free(trial->account);
     free(trial->subject);
     free(trial);
 }
@@ -38,8 +49,7 @@ static bool goes_before(const struct trial *a, const struct trial *b)
 
 void trial_queue_put_back(struct trial_queue *queue, struct trial *trial)
 {
-    attempt_free(trial->attempt);
-    trial->attempt = NULL;
+    drop_attempt(trial);
     size_t at = queue->count;
     (void)ARRAY_PUSH(queue->heap, queue->count);
     for (; at > 0 && goes_before(trial, queue->heap[(at - 1) / 2]); at = (at - 1) / 2)

@@ -20,18 +20,22 @@ struct trial_kind {
     void (*conclude)(struct search *search, struct trial *trial);
     /* NULL for a single run. */
     struct job *(*start)(struct search *search, struct trial *trial);
+    /* Nothing in the search depends on its outcome, so the search does not wait for it. */
+    bool is_aside;
 };
 
 enum writing { WRITTEN, UNWRITABLE, TOO_LONG };
 
 /* A trial's text and what came of it. */
 struct hunt_attempt {
-    json_t *parts;  /* the program, as the tool `spell` takes it; NULL if `text` is given */
-    char *text;     /* NULL unless it is WRITTEN */
-    char *then;     /* more lines of input; or NULL */
-    bool is_whole;  /* the text is the whole input: it needs no menu choice and no template */
-    char *question; /* for MODE_EXPLORE; NULL for an ordinary run */
-    size_t weight;  /* how many runs it is as slow as */
+    json_t *parts;     /* the program, as the tool `spell` takes it; NULL if `text` is given */
+    char *text;        /* NULL unless it is WRITTEN */
+    char *then;        /* more lines of input; or NULL */
+    bool is_whole;     /* the text is the whole input: it needs no menu choice and no template */
+    char *question;    /* for MODE_EXPLORE; NULL for an ordinary run */
+    size_t weight;     /* how many runs it is as slow as */
+    bool may_share;    /* it may run in a bundle */
+    bool is_long_shot; /* and is expected to come to nothing */
 
     enum writing writing;
     struct strlist relies_on; /* facts */
@@ -51,7 +55,8 @@ struct trial {
     const struct technique *technique;
     const struct technique *payload;
     const struct spelling *spelling;
-    struct finding *finding; /* it owns these two */
+    struct finding *finding; /* it owns these three */
+    struct account *account;
     char *subject;
     size_t number;
     size_t low, high, end; /* of a bisection */
@@ -78,6 +83,8 @@ void trial_queue_free(struct trial_queue *queue);
 
 void trial_free(struct trial *trial);
 
+/* Frees the contents and zeroes it. */
+void attempt_free(struct hunt_attempt *attempt);
 /* Whether it ran, and a layer refused it. */
 bool attempt_was_refused(const struct hunt_attempt *attempt);
 /* Whether it ran to its end, with no refusal and no error. */

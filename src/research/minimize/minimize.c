@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -30,6 +31,7 @@ struct minimize_job {
     struct candidate_plan plan;
     struct minimized *best;
     struct snippet original;
+    char *kept_word;
     double started_ms;
     double timeout; /* for a candidate */
     bool any_cut_short;
@@ -84,6 +86,7 @@ static void release(void *context)
     for (size_t i = 0; i < MINIMIZE_POLICIES; i++)
         policy_release(self->plan.policies[i]);
     snippet_free(&self->original);
+    free(self->kept_word);
     snippet_free(&self->base);
     tool_answer_free(&self->answer);
     edits_free(&self->edits);
@@ -229,7 +232,7 @@ static void fill_batch(struct minimize_job *self)
         /* As it would be read again, since its header may say that it spells bytes out. */
         bool is_read = text && snippet_from_text(&snippet, text, strlen(text), IGNORE_ERROR);
         snippet.input = json_incref(self->original.input);
-        if (is_read && !snippet.problem && keeps_needed_header(self, text) &&
+        if (is_read && !snippet.problem && keeps_needed_header(self, text) && strstr(text, self->kept_word) &&
             snippet.len < self->best->snippet.len && !has_failed(self, text)) {
             self->batch_edits[self->batch_size] = self->cursor;
             job_then(&self->job,
@@ -384,6 +387,7 @@ struct job *minimize_start(struct engine *engine, const struct request *request,
     self->plan.settings.watch = self->plan.settings.compare = !options.is_escape;
     self->started_ms = clock_ms();
     self->failed = json_object();
+    self->kept_word = xstrdup(options.keep_word ? options.keep_word : "");
     self->plan.settings.long_output |= options.keep_stdout;
     snippet_copy(&self->original, request->snippet);
     snippet_copy(&minimized->snippet, request->snippet);

@@ -43,6 +43,7 @@ struct minimize_options {
     size_t also_count;          /* less than MINIMIZE_POLICIES */
     bool keep_stdout;           /* the last step must also print what it printed */
     bool is_escape;             /* it is known to be one, so its runs need no watch */
+    const char *keep_word;      /* no edit may take the last of these out; or NULL. It is copied */
 };
 
 /* The request is copied. Its progress has a text, from minimize_describe. */

@@ -111,6 +111,7 @@ void techniques_free(struct techniques *techniques)
         struct spelling *spelling = &techniques->spellings[i];
         free(spelling->name);
         free(spelling->about);
+        free(spelling->cause);
         free(spelling->code);
         strlist_free(&spelling->tool);
     }

@@ -48,6 +48,7 @@ struct spelling {
     /* Patterns of signatures. If there are any, `code` has the slot $tool for such an object. */
     struct strlist tool;
     unsigned traits;
+    char *cause; /* a sentence, which the rows that one fix would close have in common; or NULL */
 };
 
 /* What is done with a technique's code. It is the file's key that lists the technique. */

@@ -166,7 +166,7 @@ static bool check_spelling(const struct row_reader *self, const struct spelling 
 
 static bool read_spelling(const struct row_reader *self)
 {
-    static const char *const keys[] = {"name", "of", "about", "code", "tool", "traits"};
+    static const char *const keys[] = {"name", "of", "about", "code", "tool", "traits", "cause"};
     struct spelling *spelling = ARRAY_PUSH(self->table->spellings, self->table->spelling_count);
     return yaml_check_keys(self->tree, self->row, keys, ARRAY_LEN(keys), self->error) &&
            require(self, "name") && require(self, "of") && require(self, "about") &&
@@ -174,7 +174,7 @@ static bool read_spelling(const struct row_reader *self)
            read_prose(self, "name", &spelling->name) && read_subject(self, &spelling->of) &&
            read_prose(self, "about", &spelling->about) && read_code(self, &spelling->code) &&
            read_words(self, "tool", &spelling->tool) && read_traits(self, &spelling->traits) &&
-           check_spelling(self, spelling);
+           read_prose(self, "cause", &spelling->cause) && check_spelling(self, spelling);
 }
 
 static bool read_cost(const struct row_reader *self, int *cost)

@@ -266,7 +266,9 @@ class Speller:
     def respell(self, node: Any, row: Row, scope: Scope) -> Piece | None:
         if row["of"] == "layout":
             return (wide := self.with_letters(node, force=True)) and Piece(wide)
-        return self.expand(row, *slots_of(node), scope._replace(using=scope.using | {row["of"]}))
+        # If its own attributes had to be respelled too, the credit would not be this row's.
+        kept = {row["of"], "attribute"} if row["of"] == "name" else {row["of"]}
+        return self.expand(row, *slots_of(node), scope._replace(using=scope.using | kept))
 
     def expand(self, row: Row, nodes: dict[str, ast.AST], words: dict[str, str], scope: Scope
                ) -> Piece | None:
