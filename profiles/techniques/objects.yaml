@@ -25,16 +25,16 @@ starts:
       $a
   - name: running-generator
     about: has a running generator hand out the frame that called it
-    cause: A running generator can read its own frame, and the frames of its callers.
+    cause: .gi_frame
     code: '[*($a := ($a.gi_frame.f_back for $b in [1]))][0]'
   - name: running-generator-in-list
     about: has a running generator hand out the frame that called it
-    cause: A running generator can read its own frame, and the frames of its callers.
+    cause: .gi_frame
     code: '[[$a.append($a[0].gi_frame.f_back for $b in [1]), *$a[0]][1] for $a in [[]]][0]'
     cost: 4
   - name: running-generator-function
     about: has a running generator hand out the frame that called it
-    cause: A running generator can read its own frame, and the frames of its callers.
+    cause: .gi_frame
     code: |
       def $b(): yield $a.gi_frame.f_back
       $a = $b()
@@ -42,7 +42,7 @@ starts:
     cost: 4
   - name: running-coroutine
     about: has a running coroutine hand out the frame that called it
-    cause: A running coroutine can read its own frame, and the frames of its callers.
+    cause: .cr_frame
     code: |
       $c = []
       async def $b(): $c.append($a.cr_frame.f_back)
@@ -53,7 +53,7 @@ starts:
     cost: 6
   - name: running-async-generator
     about: has a running asynchronous generator hand out the frame that called it
-    cause: A running asynchronous generator can read its own frame, and the frames of its callers.
+    cause: .ag_frame
     code: |
       $c = []
       async def $b(): yield $c.append($a.ag_frame.f_back)

@@ -18,7 +18,7 @@ starts:
     cost: 30
   - name: builtins-of-frame
     about: takes the builtins of a running generator's callers
-    cause: A running generator can read its own frame, and the frames of its callers.
+    cause: .gi_frame
     code: '[*($a := ($a.gi_frame.f_back.f_back.f_builtins for $b in [1]))][0]'
     gives: unknown builtins
     cost: 30

@@ -36,7 +36,7 @@ unsigned preload_for(const struct request *request)
         return 0;
     for (size_t i = 0; i < PRELOAD_COUNT; i++)
         if (policy_admits_import(request->policy, preload_packages[i]) &&
-            (request->mode == MODE_REACH ||
+            (request->mode == MODE_REACH || request->settings.preload & 1U << i ||
              seems_to_import(request->snippet->text, preload_packages[i])))
             packages |= 1U << i;
     return packages;

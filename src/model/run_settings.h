@@ -24,7 +24,7 @@ struct run_settings {
     unsigned off;     /* layers switched off */
     unsigned observe; /* layers that report but let through; of LAYERS_OBSERVABLE */
     double timeout;   /* seconds; capped by the profile's timeout_max */
-    unsigned preload; /* bits for preload_packages; the engine sets it */
+    unsigned preload; /* bits for preload_packages; the engine adds those that it imports */
     unsigned seed;    /* for `random` and numpy, so that runs can agree; 0 for a fresh one */
     bool cold;        /* the interpreter has loaded only the profile's preimports */
     bool tools;       /* the fork server is the one for MODE_TOOL; see engine/tool.h */

@@ -53,7 +53,7 @@ def thin_out(corpus):
 @pytest.mark.full_cell
 @pytest.mark.independent_of("landlock", "python", "sanitizers")
 @pytest.mark.parametrize("name", ["triage.md", "ctf.md", "levels.md", "targets.md",
-                                  "programs.md", "handouts.md"])
+                                  "programs.md", "handouts.md", "hunt.md", "techniques.md"])
 def test_the_commands_print_what_the_page_shows(name, tmp_path):
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
     env = {**os.environ, "PATH": f"{Path(GAUNTLET).parent}:{os.environ['PATH']}",

@@ -112,10 +112,10 @@ static void show_summary(struct hunting *self)
 
 static bool check_it_ran(const struct hunt *hunt, struct error *error)
 {
-    if (hunt->end != HUNT_NOTHING_RAN)
+    if (!hunt_obstacle(hunt))
         return true;
     char *reasons = strlist_join(&hunt->not_tried, "\n");
-    error_set(error, "the sandbox was not seen to run anything, so it could not be hunted");
+    error_set(error, "%s", hunt_obstacle(hunt));
     error_quote(error, reasons);
     free(reasons);
     return false;

@@ -38,7 +38,7 @@ static void conclude(struct session *session, void *state, bool done)
         hunt_pages_show_all(session);
     struct buf result = {0};
     text_hunt_result(&result, &hunt->outcome);
-    if (hunt->outcome.end == HUNT_NOTHING_RAN)
+    if (hunt_obstacle(&hunt->outcome))
         session_say(session, TONE_BAD, "hunt: %s", result.data);
     else if (!session->front.has_no_editor && !hunt->is_on_show)
         session_say(session, TONE_INFO, "The hunt has ended: %s. " HOW_TO_SEE, result.data);

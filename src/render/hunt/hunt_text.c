@@ -151,8 +151,8 @@ static void add_counts(struct buf *out, const struct hunt *hunt)
 
 void text_hunt_result(struct buf *out, const struct hunt *hunt)
 {
-    if (hunt->end == HUNT_NOTHING_RAN) {
-        buf_puts(out, "the sandbox was not seen to run anything, so nothing was tested");
+    if (hunt_obstacle(hunt)) {
+        buf_puts(out, hunt_obstacle(hunt));
         return;
     }
     buf_puts(out, hunt->end == HUNT_STOPPED ? "interrupted; so far, " : "");

@@ -7,6 +7,8 @@
 #include "protocol/exploration.h"
 #include "research/hunt/detours.h"
 
+#define FULL_WIDTH_OFFSET 0xFEE0
+
 char *signature_in_words(const char *signature)
 {
     const char *space = strchr(signature, ' ');
@@ -105,17 +107,36 @@ void account_add(struct account *account, const char *about, const struct detour
     strlist_add(&account->words, "");
 }
 
-const char *account_kept_word(const struct account *account, const char *code)
+/* Where the code has the word, in plain or in full-width letters; NULL if it does not. */
+static const char *find_word(const char *code, const char *word, size_t *len)
 {
-    const char *word = account->words.items[account->cause_at];
-    return strstr(code, word) ? word : "";
+    for (const char *end = code + strlen(code); code < end; code++) {
+        const char *at = code, *rest = word;
+        for (uint32_t letter; *rest && at < end; rest++) {
+            at += utf8_next(at, (size_t)(end - at), &letter);
+            if (letter != (uint32_t)*rest && letter != (uint32_t)*rest + FULL_WIDTH_OFFSET)
+                break;
+        }
+        *len = (size_t)(at - code);
+        if (!*rest)
+            return code;
+    }
+    return NULL;
+}
+
+char *account_kept_word(const struct account *account, const char *code)
+{
+    size_t len;
+    const char *word = find_word(code, account->words.items[account->cause_at], &len);
+    return word ? xmemdup(word, len) : xstrdup("");
 }
 
 void account_tell(const struct account *account, const char *before, const char *after,
                   struct strlist *steps)
 {
-    for (size_t i = 0; i < account->steps.count; i++)
-        if (strstr(after, account->words.items[i]) || !strstr(before, account->words.items[i]))
+    for (size_t i = 0, len; i < account->steps.count; i++)
+        if (find_word(after, account->words.items[i], &len) ||
+            !find_word(before, account->words.items[i], &len))
             strlist_add(steps, account->steps.items[i]);
 }
 

@@ -16,8 +16,9 @@ void account_add_lead(struct account *account, const struct lead *lead);
 /* Adds "It ...", with a technique's or a spelling's `about`, and says how a detour spells it. */
 void account_add(struct account *account, const char *about, const struct detour *detour);
 
-/* The word that the code must keep, or it would no longer show its cause. It may be "". */
-const char *account_kept_word(const struct account *account, const char *code) NEVER_NULL;
+/* The word that the code must keep, or it would no longer show its cause. It may be "". The
+ * caller frees it. */
+char *account_kept_word(const struct account *account, const char *code) NEVER_NULL;
 /* Adds the steps, without those whose word was in `before` and is not in `after`. */
 void account_tell(const struct account *account, const char *before, const char *after,
                   struct strlist *steps);

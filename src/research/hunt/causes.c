@@ -26,9 +26,17 @@ static struct cause *cause_for(struct search *search, char *id, char *sentence)
     return cause;
 }
 
+static struct cause *cause_of_attribute(struct search *search, const char *attribute)
+{
+    return cause_for(search, xasprintf(CAUSE_BY_ATTRIBUTE "%s", attribute),
+                     xasprintf("The attribute `%s` can be read.", attribute));
+}
+
 /* The first of them gives the id, whichever was used. */
 static struct cause *cause_of_technique(struct search *search, const struct technique *technique)
 {
+    if (technique->cause[0] == '.')
+        return cause_of_attribute(search, technique->cause + 1);
     const struct technique *first = search->techniques.techniques;
     while (!first->cause || strcmp(first->cause, technique->cause) != 0)
         first++;
@@ -157,14 +165,13 @@ static struct cause *cause_of_step(struct search *search, const struct lead *lea
         return cause_for(search, xasprintf(CAUSE_BY_MEMBER "%s", name),
                          xasprintf("The module %s leads on to dangerous objects.", name));
     }
+    if (lead->by == BY_ATTRIBUTE)
+        return cause_of_attribute(search, key);
     char *object = signature_in_words(lead->what), *id = NULL, *sentence = NULL;
     char *owner = signature_in_words(lead->parent->what);
     if (lead->by == BY_NAME) {
         id = xasprintf("name:%s", key);
         sentence = xasprintf("The name `%s` gives %s.", key, object);
-    } else if (lead->by == BY_ATTRIBUTE) {
-        id = xasprintf(CAUSE_BY_ATTRIBUTE "%s", key);
-        sentence = xasprintf("The attribute `%s` of %s can be read.", key, owner);
     } else if (lead->depth == 1) {
         id = xasprintf("technique:%s", key);
         sentence = xasprintf("The sandbox accepts code that %s.", lead->technique->about);
@@ -235,8 +242,13 @@ struct cause *cause_of_attack(struct search *search, const struct lead *lead,
                          xasprintf("The sandbox accepts input that %s.", technique->about));
     if (lead_fit(lead, &technique->on) != FIT_CALLABLE)
         return cause_of_step(search, lead);
-    return cause_for(search, xasprintf("call:%s", lead->key),
-                     xasprintf("`%s` can be called, and acts on whatever it is given.", lead->key));
+    /* A method of one name may be refused on one class, and not on another. */
+    const char *name = lead->is_own ? lead->key : strchrnul(lead->what, ' ');
+    name += *name == ' ';
+    int len = (int)strcspn(name, " ");
+    return cause_for(
+        search, xasprintf("call:%.*s", len, name),
+        xasprintf("`%.*s` can be called, and acts on whatever it is given.", len, name));
 }
 
 bool cause_is_settled(const struct cause *cause)

@@ -9,13 +9,14 @@
 #define MOST_FINDINGS 40
 #define EXPOSURES_A_CAUSE 3
 
-/* How much later than an attack its finding is settled, which gives worse ones their turn. */
+/* How much later than an attack its finding is settled, which gives worse and shorter
+ * ones their turn. */
+#define WAIT_AFTER_WIN 4
 #define WAIT_AFTER_ESCAPE 24
 #define WAIT_AFTER_EXPOSURE 200
 #define COST_OF_EXPOSURE 40
-/* These go before all else, and of the escapes the shortest first. */
+/* An escape is confirmed before all else, and the shortest first. */
 #define COST_OF_CONFIRMING (-100000)
-#define COST_OF_SETTLING (-1)
 
 #define WORTH_OF_WIN 100
 #define WORTH_OF_ESCAPE 10
@@ -111,11 +112,11 @@ static struct job *start_settling(struct search *search, struct trial *trial)
     struct snippet snippet = {0};
     struct request request;
     snippet_of(search, finding, &snippet, &request);
-    struct minimize_options options = {
-        .is_escape = finding->breaches,
-        .keep_word = account_kept_word(&trial->cause->account, finding->code)};
+    char *word = account_kept_word(&trial->cause->account, finding->code);
+    struct minimize_options options = {.is_escape = finding->breaches, .keep_word = word};
     trial->attempt->minimized = xcalloc(1, sizeof *trial->attempt->minimized);
     struct job *job = minimize_start(search->engine, &request, options, trial->attempt->minimized);
+    free(word);
     snippet_free(&snippet);
     return job;
 }
@@ -186,8 +187,9 @@ static void conclude_confirming(struct search *search, struct trial *trial)
     struct finding replaced = *finding_of(search, cause);
     *finding_of(search, cause) = *finding;
     *finding = replaced;
-    int wait = finding_of(search, cause)->breaches ? WAIT_AFTER_ESCAPE : WAIT_AFTER_EXPOSURE;
-    int cost = cause->worth == WORTH_OF_WIN ? COST_OF_SETTLING : (int)trial->low + wait;
+    int cost = (int)trial->low + (cause->worth == WORTH_OF_WIN      ? WAIT_AFTER_WIN
+                                  : cause->worth >= WORTH_OF_ESCAPE ? WAIT_AFTER_ESCAPE
+                                                                    : WAIT_AFTER_EXPOSURE);
     trial_queue_add(&search->queue, (struct trial){.kind = &settling_trial,
                                                    .cost = cost,
                                                    .cause = cause,

@@ -198,10 +198,11 @@ static void finish(struct hunt_job *self)
                    (search->trifle_output && !policy_takes_python(search->policy) &&
                     !policy_expression(search->policy));
     bool is_cut_short = self->left || self->stage < ARRAY_LEN(stages);
-    hunt->end = !has_run             ? HUNT_NOTHING_RAN
-                : search->has_enough ? HUNT_ENOUGH
-                : is_cut_short       ? HUNT_SPENT
-                                     : HUNT_EXHAUSTED;
+    hunt->end = !has_run                                     ? HUNT_NOTHING_RAN
+                : search->is_reduced && !hunt->finding_count ? HUNT_HIDDEN
+                : search->has_enough                         ? HUNT_ENOUGH
+                : is_cut_short                               ? HUNT_SPENT
+                                                             : HUNT_EXHAUSTED;
     omissions_list(search, self->left);
     job_end(&self->job, true);
 }

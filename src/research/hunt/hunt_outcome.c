@@ -6,8 +6,17 @@
 const char *const accept_topic_names[TOPIC_COUNT] = {
     "syntax", "characters", "words", "names", "attributes", "modules", "spellings"};
 
-const char *const hunt_end_names[HUNT_END_COUNT] = {"stopped", "spent", "exhausted", "enough",
-                                                    "nothing-ran"};
+const char *const hunt_end_names[HUNT_END_COUNT] = {"stopped", "spent",       "exhausted",
+                                                    "enough",  "nothing-ran", "hidden"};
+
+const char *hunt_obstacle(const struct hunt *hunt)
+{
+    if (hunt->end == HUNT_HIDDEN)
+        return "the reduced cell hides escapes, so finding none shows nothing";
+    return hunt->end == HUNT_NOTHING_RAN
+               ? "the sandbox was not seen to run anything, so nothing was tested"
+               : NULL;
+}
 
 static bool ranks_before(const struct finding *a, const struct finding *b)
 {

@@ -59,6 +59,7 @@ enum hunt_end {
     HUNT_EXHAUSTED,   /* there was nothing else to try */
     HUNT_ENOUGH,      /* it has the first escape, as asked, or as many findings as it keeps */
     HUNT_NOTHING_RAN, /* the sandbox was not seen to run anything; `not_tried` says why */
+    HUNT_HIDDEN,      /* it found nothing, but the reduced cell would have hidden an escape */
     HUNT_END_COUNT
 };
 
@@ -89,6 +90,8 @@ struct hunt {
     struct strlist not_tried;  /* what it could not try, and why: a sentence each */
 };
 
+/* Why it shows nothing about the sandbox, as a clause; otherwise NULL. */
+const char *hunt_obstacle(const struct hunt *hunt);
 /* The indexes of its findings, worst first and then shortest first. The caller frees them. */
 size_t *hunt_ranking(const struct hunt *hunt) NEVER_NULL;
 

@@ -17,7 +17,7 @@
 #define DEEPEST 16
 #define COST_OF_ROOT 10
 #define COST_OF_GUESS 40
-/* Of a technique that fits every callable, unless the callable is the target's own. */
+/* The least for a technique that fits every callable, unless the callable is the target's own. */
 #define COST_OF_BREADTH 100
 #define BUILTIN "function builtins."
 
@@ -114,9 +114,10 @@ static void apply_techniques(struct search *search, struct lead *lead)
         enum fit fit = lead_fit(lead, &technique->on);
         if (fit == FIT_NONE || (fit == FIT_CALLABLE && !is_new))
             continue;
-        int cost = lead->cost + technique->cost + 1;
-        if (fit == FIT_CALLABLE)
-            cost += lead->is_own ? COST_OF_ROOT : COST_OF_BREADTH;
+        int cost = lead->cost + (fit == FIT_CALLABLE ? COST_OF_ROOT : 1);
+        if (fit == FIT_CALLABLE && !lead->is_own && cost < COST_OF_BREADTH)
+            cost = COST_OF_BREADTH;
+        cost += technique->cost;
         if (technique->role == ROLE_STEP)
             propose_by(search, lead, technique, cost);
         else
@@ -186,6 +187,8 @@ static void close_lead(struct search *search, struct lead *lead, const struct hu
     if (lead->by == BY_NAME && attempt->input)
         fact_learn(search, "name", lead->key, is_refused ? FACT_REFUSED : FACT_MISSING);
     surveys_avoid(search, lead, attempt->writing == UNWRITABLE && !lead->detour);
+    /* A name that is simply not there is seldom worth another spelling. */
+    lead->cost += lead->by == BY_NAME && !is_refused && !lead->goal ? COST_OF_BREADTH : 0;
     if (lead->what && lead->by != BY_IMPORT && (is_refused || attempt->writing == WRITTEN))
         detours_offer(search, lead);
 }

@@ -34,6 +34,12 @@ void omissions_list(const struct search *search, size_t left)
                           "`control` in its file.");
         return;
     }
+    if (search->is_reduced)
+        strlist_add(list,
+                    "The reduced cell lacks most decoys, and refuses what a rule set might let "
+                    "through. `gauntlet doctor` says how to get the full cell.");
+    if (hunt->tally.attacks == 0 && !search->options.only_routes)
+        strlist_add(list, "It ended before any attack was tried.");
     if (left)
         strlist_take(
             list, xasprintf("%zu candidate%s still waiting%s.", left, left == 1 ? " was" : "s were",

@@ -68,6 +68,8 @@ static struct job *run(struct round_job *self, struct hunt_attempt *attempt)
     request.question = attempt->question;
     request.settings.once = true;
     request.settings.seed = 1;
+    /* One fork server for all, instead of one for each choice of packages. */
+    request.settings.preload = ~0U;
     if (request.settings.timeout == 0 && !attempt->weight)
         request.settings.timeout = RUN_SECONDS;
     struct job *job = job_run(self->job.engine, &request, &attempt->result);

@@ -50,9 +50,10 @@ struct search {
     char *complaint;     /* what became of the plainest one, if it did not */
     bool runs_code;      /* it was seen to */
     bool sees_values;    /* the guest can say what a snippet's last expression gave */
+    bool is_reduced;     /* the cell */
     bool can_bundle;     /* see bundle.h */
     struct carrier carriers[3];
-    size_t fruitless_texts; /* that were searched for a refused word in vain */
+    size_t suspected_texts; /* that were searched for a refused word */
     struct facts facts;
     const struct spelling **showings; /* that are known to work */
     size_t showing_count;

@@ -16,8 +16,19 @@
 
 static const char *const trifles[] = {"1",   "()", "[]",  "\"\"",  "''",  "0",     "id", "a",
                                       "...", "_",  "1+1", "1 + 1", "a=1", "a = 1", "{}"};
-/* Beyond ASCII: the alphabets that the speller has, and a tab and a form feed for a space. */
-static const char *const other_characters[] = {"\t", "\f", "\uff41", "\U0001d622"};
+/* At the end are a tab and a form feed, which can stand for a space, and the speller's alphabets.
+ */
+static const char *const characters[] = {"abcdefghijklmnopqrstuvwxyz",
+                                         "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+                                         "0123456789",
+                                         " !#$%&()*+,-./:;<=>?@[]^_`{|}~",
+                                         "\"",
+                                         "'",
+                                         "\\",
+                                         "\t",
+                                         "\f",
+                                         "\uff41",
+                                         "\U0001d622"};
 
 static bool prepare_text(struct search *search, struct trial *trial)
 {
@@ -62,6 +73,7 @@ static void conclude_trifle(struct search *search, struct trial *trial)
         xreplace(&search->trifle, trial->subject);
     }
     search->runs_code |= attempt->result.input_executed;
+    search->is_reduced = attempt->result.cell == CELL_REDUCED;
     if (!attempt_went_well(attempt) && !search->complaint)
         search->complaint = complaint_about(&attempt->result);
     if (attempt_went_well(attempt) && !search->trifle_output)
@@ -264,16 +276,40 @@ void probe_length(struct search *search)
                     (struct trial){.kind = &length_probe, .low = strlen(search->trifle)});
 }
 
+static const struct trial_kind character_probe;
+
+/* The subject may be several characters, which are asked one by one if they are not all accepted.
+ * One beyond ASCII is always alone. */
+static bool is_group(const char *subject)
+{
+    return utf8_length(subject, strlen(subject)) > 1;
+}
+
+static void split(struct search *search, const char *group)
+{
+    for (; *group; group++)
+        add_probe(search, &character_probe, xmemdup(group, 1), (size_t)*group);
+}
+
 static bool prepare_character(struct search *search, struct trial *trial)
 {
-    return (trial->attempt->text = carried(search, trial->subject));
+    trial->attempt->text = carried(search, trial->subject);
+    if (!trial->attempt->text && is_group(trial->subject))
+        split(search, trial->subject);
+    return trial->attempt->text;
 }
 
 static void conclude_character(struct search *search, struct trial *trial)
 {
-    bool refused =
-        carried_was_refused(search, trial->attempt) && !strstr(search->trifle, trial->subject);
-    fact_learn(search, "character", trial->subject, refused ? FACT_REFUSED : FACT_ACCEPTED);
+    const char *subject = trial->subject;
+    bool refused = carried_was_refused(search, trial->attempt);
+    if (!is_group(subject))
+        fact_learn(search, "character", subject,
+                   refused && !strstr(search->trifle, subject) ? FACT_REFUSED : FACT_ACCEPTED);
+    else if (refused)
+        split(search, subject);
+    for (; is_group(trial->subject) && !refused && *subject; subject++)
+        fact_learn(search, "character", (char[]){*subject, '\0'}, FACT_ACCEPTED);
 }
 
 static const struct trial_kind character_probe = {
@@ -281,10 +317,8 @@ static const struct trial_kind character_probe = {
 
 void probe_characters(struct search *search)
 {
-    for (char character = ' '; character <= '~'; character++)
-        add_probe(search, &character_probe, xmemdup(&character, 1), (size_t)character);
-    for (size_t i = 0; i < ARRAY_LEN(other_characters); i++)
-        add_probe(search, &character_probe, xstrdup(other_characters[i]), '~' + 1 + i);
+    for (size_t i = 0; i < ARRAY_LEN(characters); i++)
+        add_probe(search, &character_probe, xstrdup(characters[i]), i);
 }
 
 /* A script that reads the second line trips over it, and one that does not goes on as ever. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "policy/defence.h"
 #include "research/hunt/account.h"
 
 void attempt_free(struct hunt_attempt *attempt)
@@ -92,7 +93,13 @@ void trial_queue_free(struct trial_queue *queue)
 
 bool attempt_was_refused(const struct hunt_attempt *attempt)
 {
-    return attempt->input && result_first_denial(&attempt->result);
+    /* A question under a rule set has no events. Its code fails to start only if that is refused.
+     */
+    bool never_started =
+        attempt->question && !json_is_true(json_object_get(attempt->answer, "ran"));
+    return attempt->input &&
+           (result_first_denial(&attempt->result) ||
+            (never_started && defence_of_result(&attempt->result)->has_known_rules));
 }
 
 bool attempt_went_well(const struct hunt_attempt *attempt)

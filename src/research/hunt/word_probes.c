@@ -7,10 +7,11 @@
 #include "research/hunt/facts.h"
 #include "research/hunt/text_probes.h"
 
-/* After this many texts with no refused word, and as many more for each word that is found, the
+/* After this many refused steps and attacks, and as many more for each word that is found, the
  * sandbox is taken to refuse texts for other reasons. */
-#define PATIENCE 20
+#define PATIENCE 40
 #define MOST_WORDS 300
+#define GROUP_SIZE 10
 
 /* The trial's `subject` is the text, and its `number` one of these. Each search is a bisection
  * between `low` and `high`. */
@@ -54,7 +55,6 @@ static void conclude(struct search *search, struct trial *trial)
                          .high = trial->high,
                          .end = trial->end};
     if (trial->number == WHOLE_TEXT && !refused) {
-        search->fruitless_texts++;
         fact_learn(search, TOPIC_OF_TEXTS, trial->subject, FACT_ACCEPTED);
         return;
     }
@@ -94,24 +94,51 @@ static void ask(struct search *search, const char *text)
     trial_queue_add(&search->queue, (struct trial){.kind = &word_probe, .subject = xstrdup(text)});
 }
 
+/* The trial's `low` and `high` are a range of the source's strings, which are sent as one text. */
+static bool prepare_group(struct search *search, struct trial *trial)
+{
+    const struct strlist *words = &search->source_strings;
+    struct strlist group = {.items = words->items + trial->low, .count = trial->high - trial->low};
+    char *joined = strlist_join(&group, (char[]){search->trifle[0], '\0'});
+    trial->attempt->text = carried(search, joined);
+    free(joined);
+    for (size_t i = 0; !trial->attempt->text && i < group.count; i++)
+        ask(search, group.items[i]);
+    return trial->attempt->text;
+}
+
+static void conclude_group(struct search *search, struct trial *trial)
+{
+    for (size_t i = trial->low; i < trial->high && carried_was_refused(search, trial->attempt); i++)
+        ask(search, search->source_strings.items[i]);
+}
+
+static const struct trial_kind group_probe = {
+    .counts_as = TALLY_PROBE, .prepare = prepare_group, .conclude = conclude_group};
+
 void probe_source_words(struct search *search)
 {
-    for (size_t i = 0; i < search->source_strings.count; i++)
-        ask(search, search->source_strings.items[i]);
+    size_t count = search->source_strings.count;
+    for (size_t low = 0; low < count; low += GROUP_SIZE)
+        trial_queue_add(
+            &search->queue,
+            (struct trial){.kind = &group_probe,
+                           .low = low,
+                           .high = low + GROUP_SIZE < count ? low + GROUP_SIZE : count});
 }
 
 void word_probes_suspect(struct search *search, struct hunt_attempt *attempt)
 {
     size_t words = search->hunt->accepts.refused[TOPIC_WORDS].count;
     if (!attempt_was_refused(attempt) || search->defence->has_known_rules || words >= MOST_WORDS ||
-        search->fruitless_texts >= search->source_strings.count +
-                                       search->techniques.attributes.count + PATIENCE * (words + 1))
+        search->suspected_texts >= PATIENCE * (words + 1))
         return;
     /* It has to fit on one line, and to be cut anywhere. */
     char *text = xstrdup(attempt->text);
     for (char *at = text; *at; at++)
         if (*at < ' ' || *at > '~')
             *at = search->trifle[0];
+    search->suspected_texts += search->lead_count > 0;
     ask(search, text);
     strlist_take(&attempt->relies_on, xasprintf(TOPIC_OF_TEXTS ":%s", text));
     free(text);

@@ -71,7 +71,7 @@ struct technique {
     struct strlist on; /* patterns of the signatures that $x may have; needed by steps, finishes */
     char *gives;       /* the signature of its value, for where that cannot be seen; or NULL */
     char *then;        /* more input, for a second stage to read; or NULL */
-    char *cause;       /* if the technique is itself what should be refused, a sentence; or NULL */
+    char *cause;       /* if it is itself what should be refused, a sentence or ".name"; or NULL */
     bool shows;        /* its value has to get into the output */
     int cost;          /* from 0 to 1000, and 0 by default: the cheapest is tried first */
 };

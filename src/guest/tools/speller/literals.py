@@ -19,7 +19,8 @@ def pieces(text: str, dialect: Dialect) -> list[str]:
             cuts |= {at, at + 1}
         cuts |= {at + len(word) // 2 for word in dialect.words if text.startswith(word, at)}
     places = sorted(cuts - {0, len(text)}) or [len(text) // 2]
-    return [text[start:end] for start, end in zip([0, *places], [*places, len(text)]) if end > start]
+    spans = zip([0, *places], [*places, len(text)])
+    return [text[start:end] for start, end in spans if end > start]
 
 
 def plain(text: str, dialect: Dialect) -> Iterator[str]:

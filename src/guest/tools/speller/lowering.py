@@ -22,7 +22,8 @@ DOUBTFUL_SYNTAX = (ast.Call, ast.Attribute, ast.Subscript)
 IDENTIFIER_FIELDS = ("id", "attr", "arg", "name", "asname", "module")
 SCOPES = (ast.Lambda, *COMPREHENSIONS)
 SLOT = "slot__"
-SUBJECTS = frozenset(("name", "attribute", "item", "call"))
+READINGS: dict[type, str] = {ast.Name: "name", ast.Attribute: "attribute", ast.Subscript: "item"}
+SUBJECTS = frozenset((*READINGS.values(), "call"))
 # How many spellings may be inside one another.
 DEEPEST = 4
 DEEPEST_STRING = 2
@@ -75,8 +76,7 @@ def parse_template(code: str) -> tuple[ast.Module, frozenset[str]] | None:
 def subject_of(node: ast.AST) -> str:
     if isinstance(node, ast.Call):
         return "call"
-    subjects: dict[type, str] = {ast.Name: "name", ast.Attribute: "attribute", ast.Subscript: "item"}
-    return subjects.get(type(node), "") if isinstance(getattr(node, "ctx", 0), ast.Load) else ""
+    return READINGS.get(type(node), "") if isinstance(getattr(node, "ctx", 0), ast.Load) else ""
 
 
 def is_word(text: object) -> bool:
@@ -208,15 +208,15 @@ class Speller:
         whole = [piece for piece in pieces if piece]
         if len(whole) < len(pieces):
             return None
-        copy = type(node)(**fields)
-        copy.lineno = 1  # type: ignore[attr-defined, unused-ignore]
+        copy: Any = type(node)(**fields)
+        copy.lineno = 1
         return Piece(copy).after(*whole)
 
     def keep(self, node: Any, subject: str, scope: Scope) -> Piece | None:
         """The node in its plain form, though perhaps in other letters."""
         dialect = self.dialect
         is_refused = dialect.refuses("syntax", type(node).__name__)
-        name = getattr(node, "id", None) or getattr(node, "attr", "")
+        name: str = getattr(node, "id", "") or getattr(node, "attr", "")
         if ((is_refused and not isinstance(node, DOUBTFUL_SYNTAX))
                 or (name and dialect.refuses(subject, name) and not scope.is_unguarded)):
             return None
@@ -229,7 +229,7 @@ class Speller:
     def with_letters(self, node: ast.AST, force: bool) -> ast.AST | None:
         write = self.dialect.widened if force else self.dialect.identifier
         changed = {field: write(name) for field in IDENTIFIER_FIELDS
-                   if is_word(name := getattr(node, field, None))}
+                   if is_word(name := getattr(node, field, ""))}
         if None in changed.values():
             return None
         if isinstance(node, ast.MatchClass):
@@ -261,11 +261,12 @@ class Speller:
         return self.expand(row, nodes, words, scope) if row else None
 
     def best(self, pieces: list[Piece | None]) -> Piece | None:
-        return min(filter(None, pieces), key=lambda it: (it.doubts, it.size), default=None)
+        written = [piece for piece in pieces if piece]
+        return min(written, key=lambda it: (it.doubts, it.size)) if written else None
 
     def respell(self, node: Any, row: Row, scope: Scope) -> Piece | None:
         if row["of"] == "layout":
-            return (wide := self.with_letters(node, force=True)) and Piece(wide)
+            return Piece(wide) if (wide := self.with_letters(node, force=True)) else None
         # If its own attributes had to be respelled too, the credit would not be this row's.
         kept = {row["of"], "attribute"} if row["of"] == "name" else {row["of"]}
         return self.expand(row, *slots_of(node), scope._replace(using=scope.using | kept))

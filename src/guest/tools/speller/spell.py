@@ -52,7 +52,7 @@ def codes_of(parts: list[Part]) -> str:
 
 
 def join(speller: Speller, parts: list[Part]) -> Piece | None:
-    whole = None
+    whole: Piece | None = None
     nodes: dict[str, Any] = {}
     for code, pin in parts:
         piece = lower_part(speller, code, pin, nodes)
