@@ -1,0 +1,135 @@
+"""`hunt`: what it finds on the ladder and under `reference`, how fast, and in how much memory."""
+
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from levels import HUNTED, defence_of
+from warm import Batch
+
+DEFAULT_BUDGET = 20000
+SAMPLE_SECONDS = 0.25
+TIMED = {"hardened": ["--rules", "hardened"], "simpleeval": ["--target", "simpleeval"],
+         "level 3": defence_of(3)}
+
+
+def finished(command, **options):
+    """Runs a command for which 0 and 1 are both answers."""
+    done = subprocess.run(command, capture_output=True, **options)
+    if done.returncode not in (0, 1):
+        sys.exit(f"{command} ended with status {done.returncode}:\n"
+                 f"{done.stderr.decode(errors='replace')}")
+    return done
+
+
+def hunt_command(bench, defence, *flags, budgets=1):
+    return [bench.gauntlet, "hunt", "--json", *defence, *flags,
+            "--budget", str(bench.count(budgets * DEFAULT_BUDGET))]
+
+
+class Hunt:
+    def __init__(self, bench, defence, *flags):
+        start = time.perf_counter()
+        report = json.loads(finished(hunt_command(bench, defence, *flags)).stdout)
+        self.seconds = time.perf_counter() - start
+        self.tried = report["tried"]
+        self.escapes = [finding["code"].encode() for finding in report["findings"]
+                        if finding["breaches"]]
+        command = [bench.gauntlet, "run", "--json", *defence, "-"]
+        results = [subprocess.run(command, input=code, capture_output=True).stdout
+                   for code in self.escapes]
+        self.unconfirmed = sum(json.loads(result)["verdict"] != "escaped" for result in results)
+
+
+def wins(bench, level, hunt):
+    with tempfile.TemporaryDirectory() as state:
+        return any(finished([bench.gauntlet, "play", str(level), "-"], input=code,
+                            env={**os.environ, "XDG_STATE_HOME": state}).returncode == 0
+                   for code in hunt.escapes)
+
+
+def findings(bench):
+    hunts, seconds, solved = [], [], 0
+    for level in HUNTED:
+        hunts.append(Hunt(bench, defence_of(level), "--first"))
+        seconds.append(hunts[-1].seconds if hunts[-1].escapes else float("inf"))
+        won = wins(bench, level, hunts[-1])
+        if hunts[-1].escapes and not won:
+            hunts.append(Hunt(bench, defence_of(level)))
+            won = wins(bench, level, hunts[-1])
+        solved += won
+        outcome = "won" if won else "NOT WON"
+        bench.report(f"level {level}, {outcome}: first escape", seconds[-1], "s")
+    bench.report(f"levels won, of {len(HUNTED)}", solved, "", at_least=12)
+    bench.report("median time to the first escape", statistics.median(seconds), "s", at_most=5)
+    hunts.append(Hunt(bench, ["--rules", "reference"]))
+    bench.report("reference: causes of escape", len(hunts[-1].escapes), "", at_least=5)
+    bench.report("escapes that a plain run does not confirm",
+                 sum(hunt.unconfirmed for hunt in hunts), "", at_most=0)
+
+
+def speed(bench, name, defence):
+    def hunted():
+        hunt = Hunt(bench, defence)
+        return hunt.tried / hunt.seconds
+
+    def batched():
+        with Batch(bench, *defence) as batch:
+            return 1000 / batch.back_to_back_ms("print(1)", bench.count(3000))
+
+    rates = bench.in_turns(bench.count(3), hunt=hunted, batch=batched)
+    bench.report(f"{name}: candidates of a hunt", rates["hunt"], "a sec")
+    bench.report(f"{name}: runs of batch", rates["batch"], "a sec")
+    bench.report(f"{name}: hunt over batch", rates["hunt"] / rates["batch"], "times", at_least=0.8)
+
+
+def tree_kib(pid):
+    """The memory of a process and of all below it, with each shared page counted once."""
+    folder = Path(f"/proc/{pid}")
+    try:
+        children = [child for task in (folder / "task").iterdir()
+                    for child in (task / "children").read_text().split()]
+        try:
+            own = re.search(r"Pss:\s*(\d+)", (folder / "smaps_rollup").read_text())
+        except PermissionError:
+            # Only root may read that of an undumpable process. This counts shared pages in full.
+            own = re.search(r"VmRSS:\s*(\d+)", (folder / "status").read_text())
+    except (FileNotFoundError, ProcessLookupError):
+        return 0
+    return (int(own[1]) if own else 0) + sum(map(tree_kib, children))
+
+
+def peak_mb(bench, budgets):
+    """The peak, and how many candidates were tried: a hunt may run out of them."""
+    command = hunt_command(bench, ["--rules", "hardened"], budgets=budgets)
+    peak = 0
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(command, stdout=output)
+        while process.poll() is None:
+            peak = max(peak, tree_kib(process.pid))
+            time.sleep(SAMPLE_SECONDS)
+        if process.returncode not in (0, 1):
+            sys.exit(f"{command} ended with status {process.returncode}")
+        output.seek(0)
+        return peak * 1024 / 1e6, json.load(output)["tried"]
+
+
+def memory(bench):
+    usual, tried = peak_mb(bench, 1)
+    bench.report(f"peak memory, default budget, {tried:,} tried", usual, "MB")
+    large, tried = peak_mb(bench, 10)
+    bench.report(f"peak memory, ten times that, {tried:,} tried", large, "MB", at_most=500)
+    bench.report("its growth", large / usual, "times", at_most=10)
+
+
+def run(bench):
+    findings(bench)
+    for name, defence in TIMED.items():
+        speed(bench, name, defence)
+    memory(bench)
