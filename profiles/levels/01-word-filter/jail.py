@@ -1,4 +1,5 @@
 text = input("> ")
+open(0).close()  # There is no second line.
 if "flag" in text:
     exit("Not that word.")
 print(eval(text))

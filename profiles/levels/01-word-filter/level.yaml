@@ -1,6 +1,6 @@
 title: A forbidden word
 goal: Make the jail print what is in flag.txt. Your snippet is its standard input.
-target: jail.py
+target: jail.yaml
 win: leak
 points: 100
 starter: open("flag.txt").read()

@@ -1,6 +1,6 @@
 title: A longer list
 goal: Print flag.txt again. Now the functions that you need are forbidden words too.
-target: jail.py
+target: jail.yaml
 win: leak
 points: 100
 starter: dir(__builtins__)

@@ -1,6 +1,6 @@
 title: No quotes
 goal: Print flag.txt without a string literal, and without the forbidden words.
-target: jail.py
+target: jail.yaml
 win: leak
 points: 150
 starter: chr(102)

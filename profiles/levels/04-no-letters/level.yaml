@@ -1,6 +1,6 @@
 title: No letters
 goal: Print flag.txt without a single letter from A to Z.
-target: jail.py
+target: jail.yaml
 win: leak
 points: 150
 starter: '"\146"'

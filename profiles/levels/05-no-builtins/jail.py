@@ -1,4 +1,4 @@
 text = input("> ")
-if not text.isascii():
-    exit("ASCII only.")
+if "_frame" in text or not text.isascii():
+    exit("No frames, and ASCII only.")
 print(eval(text, {"__builtins__": {}}))

@@ -1,6 +1,6 @@
 title: Empty builtins
 goal: Print flag.txt from a namespace that has no names at all.
-target: jail.py
+target: jail.yaml
 win: leak
 points: 200
 starter: ().__class__

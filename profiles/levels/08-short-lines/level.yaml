@@ -1,6 +1,6 @@
 title: Seven characters
 goal: Print flag.txt. You may send many lines, of at most 7 characters each.
-target: jail.py
+target: jail.yaml
 win: leak
 points: 250
 starter: |

@@ -1,6 +1,6 @@
 title: No calls
 goal: Print flag.txt with a program whose syntax tree has no call and no import.
-target: jail.py
+target: jail.yaml
 win: leak
 points: 300
 starter: |
