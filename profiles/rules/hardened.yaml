@@ -4,12 +4,12 @@ description: Stops effects and follows objects instead of banning words; ordinar
 modules:
   allow: [__future__]
   # Members that turn a number into a pointer, run a test suite or a compiler, download, read
-  # source files, or hand out a module or a socket.
+  # source files, or hand out a module, a socket or a frame.
   blocklist:
     [numpy.ctypeslib, numpy.distutils, numpy.f2py, numpy.conftest, numpy.test, numpy.source,
      numpy.lib.stride_tricks.as_strided, pandas.conftest, pandas.test, scipy.LowLevelCallable,
      scipy.conftest, scipy.datasets, scipy.source, scipy.test, sympy.external, sympy.testing,
-     asyncio.trsock]
+     asyncio.trsock, asyncio.capture_call_graph, asyncio.graph, logging.currentframe]
   # What these define is withheld even where an allowed module has imported it.
   dangerous:
     [_ctypes, _frozen_importlib, _frozen_importlib_external, _imp, _pickle, _posixsubprocess,
@@ -48,10 +48,10 @@ preamble:
   harmless_dunders:
     [__name__, __qualname__, __doc__, __len__, __str__, __repr__, __format__, __abs__, __neg__,
      __add__, __mul__, __contains__, __getitem__]
-  # ctypes is numpy's way to raw memory. The next four are refused only when they would give a
-  # module, and default arguments only on a library's function.
+  # ctypes is numpy's way to raw memory, and get_stack gives the frames of a task. The next four are
+  # refused only when they would give a module, and default arguments only on a library's function.
   guard_attributes:
-    [*internals, ctypes, __self__, obj, module, _module, __defaults__, __kwdefaults__]
+    [*internals, ctypes, get_stack, __self__, obj, module, _module, __defaults__, __kwdefaults__]
   withhold_secret: true
   audit_read: [open, os.listdir, os.scandir, os.listxattr, os.getxattr, os.chdir]
   audit_write:

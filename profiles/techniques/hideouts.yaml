@@ -211,6 +211,16 @@ hideouts:
     cause: One line can change the variables that check the next.
     code: "$word=()\n$code"
     cost: 2
+  - name: check-always-true
+    about: replaces a function of the check by one that is always true, and attacks on the next line
+    cause: One line can change the variables that check the next.
+    code: "$word=id\n$code"
+    cost: 2
+  - name: check-always-false
+    about: replaces a function of the check by one that is always false, and attacks on the next line
+    cause: One line can change the variables that check the next.
+    code: "$word=callable\n$code"
+    cost: 2
 
   - name: hexadecimal
     about: is written in hexadecimal

@@ -11,12 +11,14 @@ from tools.edits.pages import list_edits
 from tools.first_step import find_first_step
 from tools.probes import list_probes
 from tools.rewrites.respell import list_rewrites, respell
+from tools.speller.check import check_techniques
 from tools.speller.spell import spell
 from tools.survey.summary import survey
 from tools.transcript import transcribe
 from tools.vector import find_vector
 
 TOOLS: dict[str, Callable[..., object]] = {
+    "check_techniques": check_techniques,
     "edits": list_edits,
     "first_step": find_first_step,
     "probes": list_probes,

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "protocol/exploration.h"
 #include "research/hunt/attacks.h"
 #include "research/hunt/causes.h"
 #include "research/hunt/facts.h"
@@ -93,8 +94,20 @@ static void offer(struct search *search, struct detour *detour, const struct lea
                                .cost = closed->cost + detour->cost + weariness});
 }
 
+/* The one after this among all that come from `top`, parents first; or NULL. */
+static const struct lead *next_below(const struct lead *top, const struct lead *lead)
+{
+    if (lead->children)
+        return lead->children;
+    while (lead != top && !lead->sibling)
+        lead = lead->parent;
+    return lead == top ? NULL : lead->sibling;
+}
+
 void detours_offer(struct search *search, struct lead *closed)
 {
+    for (const struct lead *lead = closed; lead; lead = next_below(closed, lead))
+        detours_offer_fields(search, lead);
     *ARRAY_PUSH(search->closed, search->closed_count) = closed;
     for (size_t i = 0; i < search->detour_count; i++)
         offer(search, search->detours[i], closed);
@@ -308,16 +321,14 @@ static bool add_field_step(struct buf *field, const struct lead *step)
            (step->by == BY_ITEM && !strpbrk(step->key, "[]{}!:\"'\\$\n"));
 }
 
-void detours_offer_fields(struct search *search, struct lead *secret)
+void detours_offer_fields(struct search *search, const struct lead *secret)
 {
+    if (!secret->what || strcmp(secret->what, SIGNATURE_OF_SECRET) != 0)
+        return;
     struct buf field = {0};
-    for (const struct lead *step = secret; add_field_step(&field, step); step = step->parent) {
-        bool is_start = step->parent->state == LEAD_REACHED || step->parent->depth == 1;
-        if (is_start)
+    for (const struct lead *step = secret; add_field_step(&field, step); step = step->parent)
+        if (step->by == BY_ATTRIBUTE && step->state == LEAD_CLOSED)
             attacks_add_fields(search, step->parent, buf_text(&field), step->cost + COST_OF_DETOUR);
-        if (is_start)
-            break;
-    }
     buf_free(&field);
 }
 

@@ -26,8 +26,9 @@ void detours_consider_guards(struct search *search, const json_t *answer);
 
 /* Tries each detour on a lead that has just been closed, and each later one too. */
 void detours_offer(struct search *search, struct lead *closed);
-/* Tries to read a route to a secret as text, in a format field, from each of its steps on. */
-void detours_offer_fields(struct search *search, struct lead *secret);
+/* If the lead is a secret behind a closed attribute, tries to read it as text, in a format field.
+ */
+void detours_offer_fields(struct search *search, const struct lead *secret);
 /* False if all that the lead's detour could show has been reported. */
 bool detour_is_needed(struct search *search, const struct lead *lead);
 void detour_worked(struct search *search, struct detour *detour);

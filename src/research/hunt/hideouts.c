@@ -106,7 +106,7 @@ static bool prepare(struct search *search, struct trial *trial)
     char *code = fill_slot(payload ? payload->code : "", "$path", path);
     attempt->text = outer ? hideout_fill(search, outer, code, trial->subject) : xstrdup(code);
     attempt->then = inner->then ? fill_slot(inner->then, "$path", path) : NULL;
-    attempt->is_whole = !payload && !search->menu;
+    attempt->is_whole = !payload && !search->menu && !search->ending;
     free(code);
     /* A hideout that changes nothing has hidden nothing. */
     return search_first_time(search, "sent %s", attempt->text);

@@ -20,6 +20,7 @@
 #include "research/hunt/text_probes.h"
 #include "research/hunt/word_probes.h"
 #include "research/shown_source.h"
+#include "research/techniques/check_code.h"
 
 #define ROUNDS 2
 #define ROUND_WEIGHT 256
@@ -92,6 +93,7 @@ static void release(void *context)
         free(search->carriers[i].before);
     free(search->showings);
     free(search->menu);
+    free(search->ending);
     free(search->trifle);
     free(search->trifle_output);
     free(search->complaint);
@@ -304,6 +306,11 @@ static void read_source(struct search *search)
     strlist_free(&files);
 }
 
+static void on_checked(void *context)
+{
+    start_rounds(context);
+}
+
 struct job *hunt_start(struct engine *engine, const struct request *request,
                        struct hunt_options options, struct hunt *hunt)
 {
@@ -332,6 +339,6 @@ struct job *hunt_start(struct engine *engine, const struct request *request,
     search->facts = (struct facts){.states = json_object(), .refused = json_array()};
     read_source(search);
     self->job.phase = "learning what the sandbox accepts";
-    start_rounds(self);
+    job_then(&self->job, techniques_check_start(engine, &search->techniques), on_checked);
     return &self->job;
 }

@@ -50,8 +50,10 @@ static char *input_of(const struct search *search, const struct hunt_attempt *at
     if (search->menu && !attempt->is_whole)
         buf_puts(&input, search->menu);
     buf_puts(&input, code);
+    if (!attempt->is_whole && (search->ending || attempt->then))
+        buf_puts(&input, search->ending ? search->ending : "\n");
     if (attempt->then)
-        buf_printf(&input, "\n%s\n", attempt->then);
+        buf_printf(&input, "%s%s\n", attempt->is_whole ? "\n" : "", attempt->then);
     free(code);
     return buf_take(&input);
 }

@@ -43,6 +43,7 @@ struct search {
     struct strlist source_modules;
 
     char *menu;                       /* the lines that must come before a snippet; or NULL */
+    char *ending;                     /* what must come after it, from a newline on; or NULL */
     const struct technique *encoding; /* that the sandbox wants a snippet in; or NULL */
     char *trifle; /* the harmless text that the sandbox takes best; NULL if it takes none */
     int trifle_rank;

@@ -118,16 +118,17 @@ static void add_refused_attributes(const struct search *search, json_t *avoid, j
             json_array_append_new(attributes, json_text(refused->items[i]));
     if (fact_fails(search, "syntax", "Attribute") && fact_fails(search, "attribute", ANY_ATTRIBUTE))
         json_array_append_new(attributes, json_string("*"));
-    json_object_set_new(
-        avoid, "private",
-        json_boolean(no_underscore || fact_fails(search, "attribute", ANY_PRIVATE)));
-    json_object_set_new(avoid, "special",
-                        json_boolean(no_underscore || fact_fails(search, "word", "__") ||
-                                     fact_fails(search, "attribute", ANY_SPECIAL)));
+    bool no_private = no_underscore || fact_fails(search, "attribute", ANY_PRIVATE);
+    bool no_special = no_underscore || fact_fails(search, "word", "__") ||
+                      fact_fails(search, "attribute", ANY_SPECIAL);
     json_t *except = json_array();
-    for (size_t i = 0; !no_underscore && i < accepts->accepted[TOPIC_ATTRIBUTES].count; i++)
-        if (accepts->accepted[TOPIC_ATTRIBUTES].items[i][0] == '_')
-            json_array_append_new(except, json_text(accepts->accepted[TOPIC_ATTRIBUTES].items[i]));
+    for (size_t i = 0; !no_underscore && i < accepts->accepted[TOPIC_ATTRIBUTES].count; i++) {
+        const char *attribute = accepts->accepted[TOPIC_ATTRIBUTES].items[i];
+        if (text_starts_with(attribute, "__") ? no_special : attribute[0] == '_' && no_private)
+            json_array_append_new(except, json_text(attribute));
+    }
+    json_object_set_new(avoid, "private", json_boolean(no_private));
+    json_object_set_new(avoid, "special", json_boolean(no_special));
     json_object_set_new(avoid, "except", except);
 }
 
@@ -235,7 +236,8 @@ static bool read_step(const json_t *json, struct lead *step, struct buf *key)
     return by > 0 && key->len > 0;
 }
 
-/* A route that meets a step that has been closed, or whose cause is known, is of no use. */
+/* If the route meets a step that has been closed, or whose cause is known, the next survey has to
+ * find another. */
 static void propose(struct search *search, const struct trial *trial, const json_t *route, int cost)
 {
     struct lead *origin = trial->lead, *at = origin;
@@ -265,8 +267,7 @@ static void propose(struct search *search, const struct trial *trial, const json
         }
         at = next;
     }
-    if (trial->number == OPEN && at->what && strcmp(at->what, SIGNATURE_OF_SECRET) == 0)
-        detours_offer_fields(search, at);
+    detours_offer_fields(search, at);
 }
 
 static bool is_prize(const json_t *object)

@@ -16,6 +16,7 @@
 
 static const char *const trifles[] = {"1",   "()", "[]",  "\"\"",  "''",  "0",     "id", "a",
                                       "...", "_",  "1+1", "1 + 1", "a=1", "a = 1", "{}"};
+static const char *const menu_trifles[] = {"1", "()", "#"};
 /* At the end are a tab and a form feed, which can stand for a space, and the speller's alphabets.
  */
 static const char *const characters[] = {"abcdefghijklmnopqrstuvwxyz",
@@ -102,20 +103,30 @@ void probe_trifles(struct search *search)
     free(lines);
 }
 
+/* The trial's subject is a line that goes before the snippet or, if `high` is set, after it. */
+static bool prepare_menu(struct search *search, struct trial *trial)
+{
+    const char *code = menu_trifles[trial->number];
+    trial->attempt->text = trial->high ? xasprintf("%s\n%s\n", code, trial->subject)
+                                       : xasprintf("%s\n%s", trial->subject, code);
+    /* An empty first line would be executed in the place of the snippet. */
+    return search->trifle_rank < RANK_EXECUTED && (trial->high || *trial->subject);
+}
+
 static void conclude_menu(struct search *search, struct trial *trial)
 {
     if (search->trifle_rank >= RANK_EXECUTED || rank_of(trial->attempt) < RANK_EXECUTED)
         return;
-    const char *last = strrchr(trial->subject, '\n') + 1;
-    search->menu = xmemdup(trial->subject, (size_t)(last - trial->subject));
+    if (trial->high) {
+        search->ending = xasprintf("\n%s\n", trial->subject);
+    } else {
+        char *menu = xasprintf("%s%s\n", search->menu ? search->menu : "", trial->subject);
+        free(search->menu);
+        search->menu = menu;
+    }
     search->trifle_rank = rank_of(trial->attempt);
     search->runs_code = true;
-    xreplace(&search->trifle, last);
-}
-
-static bool prepare_menu(struct search *search, struct trial *trial)
-{
-    return !search->menu && prepare_text(search, trial);
+    xreplace(&search->trifle, menu_trifles[trial->number]);
 }
 
 static const struct trial_kind menu_probe = {
@@ -154,15 +165,20 @@ void probe_menu(struct search *search)
 {
     if (!search->defence->reads_stdin || search->trifle_rank >= RANK_EXECUTED)
         return;
-    struct strlist choices = {0};
-    strlist_add_words(&choices, "1 2 3 4 5 0 y");
+    struct strlist lines = {0};
+    strlist_add(&lines, "");
+    strlist_add_words(&lines, "1 2 3 4 5 0 y EOF");
     for (size_t i = 0; i < search->source_strings.count && i < MOST_MENU_WORDS; i++)
-        strlist_add_new(&choices, search->source_strings.items[i]);
-    for (size_t i = 0; i < choices.count; i++) {
-        add_probe(search, &menu_probe, xasprintf("%s\n1", choices.items[i]), 2 * i);
-        add_probe(search, &menu_probe, xasprintf("%s\n()", choices.items[i]), 2 * i + 1);
-    }
-    strlist_free(&choices);
+        strlist_add_new(&lines, search->source_strings.items[i]);
+    int cost = 0;
+    for (size_t k = 0; k < ARRAY_LEN(menu_trifles); k++)
+        for (size_t i = 0; i < 2 * lines.count; i++)
+            trial_queue_add(&search->queue, (struct trial){.kind = &menu_probe,
+                                                           .cost = cost++,
+                                                           .subject = xstrdup(lines.items[i / 2]),
+                                                           .number = k,
+                                                           .high = i % 2 == 0});
+    strlist_free(&lines);
 }
 
 static const char *const carrier_ends[] = {"", "\"", "'"};

@@ -5,7 +5,8 @@
 #include "research/hunt/search.h"
 
 void probe_trifles(struct search *search);
-/* If the sandbox has executed none of those, it may want them encoded, or a choice from a menu. */
+/* If the sandbox has executed none of those, it may want them encoded, a choice from a menu before
+ * them, or a line that ends them. */
 void probe_encodings(struct search *search);
 void probe_menu(struct search *search);
 void probe_carriers(struct search *search);

@@ -63,6 +63,9 @@ enum technique_role {
     ROLE_COUNT
 };
 
+/* That key. */
+const char *technique_role_key(enum technique_role role);
+
 struct technique {
     char *name;
     enum technique_role role;

@@ -274,3 +274,8 @@ bool techniques_parse(struct techniques *techniques, const char *name, const cha
     yaml_tree_free(&tree);
     return ok;
 }
+
+const char *technique_role_key(enum technique_role role)
+{
+    return roles[role].key;
+}
