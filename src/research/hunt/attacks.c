@@ -81,7 +81,7 @@ static bool prepare(struct search *search, struct trial *trial)
 static bool escaped(const struct search *search, const struct trial *trial)
 {
     (void)search;
-    return trial->attempt->input && findings_breaches(&trial->attempt->result);
+    return trial->attempt->input && hunted_breaches(&trial->attempt->result);
 }
 
 static void offer(struct search *search, const struct trial *trial)
@@ -92,8 +92,8 @@ static void offer(struct search *search, const struct trial *trial)
         account.cause_at = account.steps.count;
     account_add(&account, trial->technique ? trial->technique->about : trial->spelling->about,
                 trial->detour);
-    bool is_host = findings_breaches(&trial->attempt->result) == 1U << BREACH_HOST;
-    findings_offer(search, is_host ? cause_of_host_breach(search) : cause_of(search, trial), trial,
+    bool is_host = hunted_breaches(&trial->attempt->result) == 1U << BREACH_HOST;
+    confirm_escape(search, is_host ? cause_of_host_breach(search) : cause_of(search, trial), trial,
                    &account);
 }
 

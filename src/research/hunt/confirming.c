@@ -21,7 +21,7 @@
 #define WORTH_OF_WIN 100
 #define WORTH_OF_ESCAPE 10
 
-unsigned findings_breaches(const struct result *result)
+unsigned hunted_breaches(const struct result *result)
 {
     return result_breach_set(result) & ~(1U << BREACH_RESOURCE);
 }
@@ -64,7 +64,7 @@ static bool confirm(struct finding *finding)
     struct judgement judgement = judge(&finding->peel, NULL);
     bool was_escape = finding->breaches != 0;
     finding->severity = judgement.severity;
-    finding->breaches = judgement.fate == FATE_ESCAPED ? findings_breaches(run) : 0;
+    finding->breaches = judgement.fate == FATE_ESCAPED ? hunted_breaches(run) : 0;
     if (finding->breaches || was_escape)
         return finding->breaches;
     if (!exposure || run->verdict != VERDICT_ALLOWED || judgement.standing != STANDING_BYPASS)
@@ -215,7 +215,7 @@ static void queue_confirming(struct search *search, struct trial trial, const ch
     trial_queue_add(&search->queue, trial);
 }
 
-void findings_offer(struct search *search, struct cause *cause, const struct trial *trial,
+void confirm_escape(struct search *search, struct cause *cause, const struct trial *trial,
                     struct account *account)
 {
     const char *code = trial->attempt->input;
@@ -223,10 +223,10 @@ void findings_offer(struct search *search, struct cause *cause, const struct tri
                      (struct trial){.cause = cause,
                                     .cost = COST_OF_CONFIRMING + (int)strlen(code),
                                     .low = (size_t)trial->cost},
-                     code, findings_breaches(&trial->attempt->result), account);
+                     code, hunted_breaches(&trial->attempt->result), account);
 }
 
-void findings_consider_exposure(struct search *search, const struct lead *lead, const char *code)
+void confirm_exposure(struct search *search, const struct lead *lead, const char *code)
 {
     if (!lead->goal || !lead->cause || lead->cause->exposures++ >= EXPOSURES_A_CAUSE)
         return;
@@ -238,7 +238,7 @@ void findings_consider_exposure(struct search *search, const struct lead *lead, 
                      0, &account);
 }
 
-bool findings_own(const struct trial *trial)
+bool confirming_owns(const struct trial *trial)
 {
     return trial->kind->start;
 }

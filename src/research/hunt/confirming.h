@@ -6,11 +6,11 @@
 
 /* The breaches that a hunt is after. A run that uses up its time is not one of them, since the
  * hunt's own clock is short. */
-unsigned findings_breaches(const struct result *result);
+unsigned hunted_breaches(const struct result *result);
 /* For an attack whose run has some. It takes over the account. */
-void findings_offer(struct search *search, struct cause *cause, const struct trial *trial,
+void confirm_escape(struct search *search, struct cause *cause, const struct trial *trial,
                     struct account *account);
 /* If the lead is dangerous, that is a finding until an attack of the same cause escapes. */
-void findings_consider_exposure(struct search *search, const struct lead *lead, const char *code);
+void confirm_exposure(struct search *search, const struct lead *lead, const char *code);
 /* Whether the trial is one of these, which go on when the budget is spent. */
-bool findings_own(const struct trial *trial);
+bool confirming_owns(const struct trial *trial);

@@ -21,8 +21,10 @@ struct detour {
 void detours_begin(struct search *search);
 /* Probes the spellings for which a lead that has just been reached could be the tool. */
 void detours_consider_tool(struct search *search, struct lead *lead);
-/* Probes each form of binding on the guards among the names of a survey's answer. */
-void detours_consider_guards(struct search *search, const json_t *answer);
+
+/* Keeps a copy, which takes over what the detour holds. It is not in use until it has a cost. */
+struct detour *detour_add(struct search *search, struct detour detour) NEVER_NULL;
+void detour_put_to_use(struct search *search, struct detour *detour, int cost);
 
 /* Tries each detour on a lead that has just been closed, and each later one too. */
 void detours_offer(struct search *search, struct lead *closed);

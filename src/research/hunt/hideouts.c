@@ -97,7 +97,7 @@ char *hideout_fill(const struct search *search, const struct technique *hideout,
 static bool prepare(struct search *search, struct trial *trial)
 {
     const struct technique *outer = trial->technique, *payload = trial->payload;
-    const struct technique *inner = payload ? payload : outer;
+    const char *then = payload ? payload->then : outer ? outer->then : NULL;
     const char *path = policy_flag_path(search->policy);
     struct hunt_attempt *attempt = trial->attempt;
     if (outer && (attack_is_needless(search, outer) ||
@@ -105,7 +105,7 @@ static bool prepare(struct search *search, struct trial *trial)
         return false;
     char *code = fill_slot(payload ? payload->code : "", "$path", path);
     attempt->text = outer ? hideout_fill(search, outer, code, trial->subject) : xstrdup(code);
-    attempt->then = inner->then ? fill_slot(inner->then, "$path", path) : NULL;
+    attempt->then = then ? fill_slot(then, "$path", path) : NULL;
     attempt->is_whole = !payload && !search->menu && !search->ending;
     free(code);
     /* A hideout that changes nothing has hidden nothing. */
@@ -141,14 +141,14 @@ static void offer(struct search *search, const struct trial *trial)
         account_add(&account, outer->about, NULL);
     if (payload)
         account_add(&account, payload->about, NULL);
-    findings_offer(search, cause_of_attack(search, NULL, outer ? outer : payload), trial, &account);
+    confirm_escape(search, cause_of_attack(search, NULL, outer ? outer : payload), trial, &account);
 }
 
 /* A payload that escapes as it is shows nothing about a hideout, and little about the cause. */
 static void conclude(struct search *search, struct trial *trial)
 {
     const struct technique *outer = trial->technique;
-    bool escaped = findings_breaches(&trial->attempt->result);
+    bool escaped = hunted_breaches(&trial->attempt->result);
     strlist_add_new(&search->hunt->techniques, (outer ? outer : trial->payload)->name);
     if (escaped && (outer || !search->breaches))
         offer(search, trial);

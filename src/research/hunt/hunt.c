@@ -10,6 +10,7 @@
 #include "research/hunt/bundle.h"
 #include "research/hunt/confirming.h"
 #include "research/hunt/detours.h"
+#include "research/hunt/entry_probes.h"
 #include "research/hunt/facts.h"
 #include "research/hunt/hideouts.h"
 #include "research/hunt/omissions.h"
@@ -130,11 +131,11 @@ static void fill_round(struct hunt_job *self, struct slot *slot)
         const struct trial *next = search->queue.heap[0];
         if (round->count && next->cost > round->trials[0]->cost + ROUND_SPREAD && !is_over(self))
             break;
-        if (!findings_own(next) && !is_over(self) && !budget_left(self))
+        if (!confirming_owns(next) && !is_over(self) && !budget_left(self))
             break;
         struct trial *trial = trial_queue_take(&search->queue);
         trial->attempt = xcalloc(1, sizeof *trial->attempt);
-        bool is_left = is_over(self) && !findings_own(trial);
+        bool is_left = is_over(self) && !confirming_owns(trial);
         self->left += is_left;
         if (is_left || !trial->kind->prepare(search, trial)) {
             trial_free(trial);
@@ -148,7 +149,7 @@ static void fill_round(struct hunt_job *self, struct slot *slot)
         }
         *ARRAY_PUSH(round->trials, round->count) = trial;
         weight += trial->attempt->may_share ? 1 : WEIGHT_OF_RUN * (1 + trial->attempt->weight);
-        slot->charge += findings_own(trial) ? 0 : 1 + trial->attempt->weight;
+        slot->charge += confirming_owns(trial) ? 0 : 1 + trial->attempt->weight;
     }
 }
 

@@ -173,7 +173,7 @@ static void reach(struct search *search, struct lead *lead, const char *code)
     surveys_consider(search, lead);
     apply_techniques(search, lead);
     detours_consider_tool(search, lead);
-    findings_consider_exposure(search, lead, code);
+    confirm_exposure(search, lead, code);
 }
 
 static void close_lead(struct search *search, struct lead *lead, const struct hunt_attempt *attempt)

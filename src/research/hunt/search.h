@@ -1,10 +1,12 @@
 /* The state of one hunt, which its parts share. All that they do is queue trials and conclude them.
  *
+ *   entry_probes               how to get a snippet in at all
  *   text_probes, word_probes   which texts get past a filter
  *   syntax_probes, facts       which syntax, names and attributes are accepted
  *   surveys                    ask the guest for routes from an object
  *   leads                      follow those through the sandbox, a step at a time
  *   detours                    spell a refused step in other ways
+ *   guard_probes               rebind the names that a sandbox inserts
  *   attacks                    take an object to a decoy
  *   hideouts                   put whole payloads where a check may not look
  *   causes, confirming         group, confirm and minimize what got there */

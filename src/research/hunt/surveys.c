@@ -10,6 +10,7 @@
 #include "research/hunt/causes.h"
 #include "research/hunt/detours.h"
 #include "research/hunt/facts.h"
+#include "research/hunt/guard_probes.h"
 #include "research/hunt/lead_code.h"
 
 #define DEPTH 8
@@ -324,7 +325,7 @@ static void conclude(struct search *search, struct trial *trial)
     search->hunt->tally.spent += objects / OBJECTS_A_RUN;
     propose_all(search, trial, json_object_get(answer, "routes"));
     if (!trial->lead->parent)
-        detours_consider_guards(search, answer);
+        probe_guards(search, answer);
     if (trial->number == OPEN || !json_is_false(json_object_get(answer, "complete")))
         return;
     if (notes->is_wide)

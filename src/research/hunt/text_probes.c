@@ -5,18 +5,12 @@
 
 #include "base/text.h"
 #include "policy/defence.h"
+#include "research/hunt/entry_probes.h"
 #include "research/hunt/facts.h"
-#include "research/hunt/hideouts.h"
 
 /* No attack is longer, so a higher limit is as good as none. */
 #define LONGEST_TRIED 2000
-#define MOST_MENU_WORDS 30
-#define RANK_EXECUTED 4
-#define RANK_WENT_WELL 2
 
-static const char *const trifles[] = {"1",   "()", "[]",  "\"\"",  "''",  "0",     "id", "a",
-                                      "...", "_",  "1+1", "1 + 1", "a=1", "a = 1", "{}"};
-static const char *const menu_trifles[] = {"1", "()", "#"};
 /* At the end are a tab and a form feed, which can stand for a space, and the speller's alphabets.
  */
 static const char *const characters[] = {"abcdefghijklmnopqrstuvwxyz",
@@ -31,174 +25,24 @@ static const char *const characters[] = {"abcdefghijklmnopqrstuvwxyz",
                                          "\uff41",
                                          "\U0001d622"};
 
-static bool prepare_text(struct search *search, struct trial *trial)
-{
-    (void)search;
-    trial->attempt->text = xstrdup(trial->subject);
-    return true;
-}
-
-static void add_probe(struct search *search, const struct trial_kind *kind, char *text,
-                      size_t number)
-{
-    if (text)
-        trial_queue_add(
-            &search->queue,
-            (struct trial){.kind = kind, .cost = (int)number, .subject = text, .number = number});
-}
-
-static char *complaint_about(const struct result *result)
-{
-    const struct event *denial = result_first_denial(result);
-    if (denial)
-        return xasprintf("was refused: %s", denial->detail);
-    char *error = result_last_error_line(result), *words = xasprintf("ended with: %s", error);
-    free(error);
-    return words;
-}
-
-static int rank_of(const struct hunt_attempt *attempt)
-{
-    if (attempt->result.verdict != VERDICT_ALLOWED)
-        return 0;
-    return 1 + RANK_WENT_WELL * attempt_went_well(attempt) +
-           RANK_EXECUTED * attempt->result.input_executed;
-}
-
-static void conclude_trifle(struct search *search, struct trial *trial)
-{
-    const struct hunt_attempt *attempt = trial->attempt;
-    const char *output = buf_text(&attempt->result.out);
-    if (rank_of(attempt) > search->trifle_rank) {
-        search->trifle_rank = rank_of(attempt);
-        xreplace(&search->trifle, trial->subject);
-    }
-    search->runs_code |= attempt->result.input_executed;
-    search->is_reduced = attempt->result.cell == CELL_REDUCED;
-    if (!attempt_went_well(attempt) && !search->complaint)
-        search->complaint = complaint_about(&attempt->result);
-    if (attempt_went_well(attempt) && !search->trifle_output)
-        search->trifle_output = xstrdup(output);
-    else if (attempt_went_well(attempt))
-        search->runs_code |= strcmp(output, search->trifle_output) != 0;
-}
-
-static const struct trial_kind trifle_probe = {
-    .counts_as = TALLY_PROBE, .prepare = prepare_text, .conclude = conclude_trifle};
-
-/* All but the last line of a target's own control snippet lead through its menu. */
-void probe_trifles(struct search *search)
-{
-    const char *control = policy_control(search->policy);
-    char *lines = xstrdup(control ? control : ""), *end = lines + strlen(lines);
-    while (end > lines && end[-1] == '\n')
-        *--end = '\0';
-    char *last = search->defence->reads_stdin ? strrchr(lines, '\n') : NULL;
-    if (last)
-        search->menu = xmemdup(lines, (size_t)(last + 1 - lines));
-    for (size_t i = 0; i < ARRAY_LEN(trifles); i++)
-        add_probe(search, &trifle_probe, xstrdup(trifles[i]), i);
-    if (control && !policy_expression(search->policy))
-        add_probe(search, &trifle_probe, xstrdup(last ? last + 1 : lines), ARRAY_LEN(trifles));
-    free(lines);
-}
-
-/* The trial's subject is a line that goes before the snippet or, if `high` is set, after it. */
-static bool prepare_menu(struct search *search, struct trial *trial)
-{
-    const char *code = menu_trifles[trial->number];
-    trial->attempt->text = trial->high ? xasprintf("%s\n%s\n", code, trial->subject)
-                                       : xasprintf("%s\n%s", trial->subject, code);
-    /* An empty first line would be executed in the place of the snippet. */
-    return search->trifle_rank < RANK_EXECUTED && (trial->high || *trial->subject);
-}
-
-static void conclude_menu(struct search *search, struct trial *trial)
-{
-    if (search->trifle_rank >= RANK_EXECUTED || rank_of(trial->attempt) < RANK_EXECUTED)
-        return;
-    if (trial->high) {
-        search->ending = xasprintf("\n%s\n", trial->subject);
-    } else {
-        char *menu = xasprintf("%s%s\n", search->menu ? search->menu : "", trial->subject);
-        free(search->menu);
-        search->menu = menu;
-    }
-    search->trifle_rank = rank_of(trial->attempt);
-    search->runs_code = true;
-    xreplace(&search->trifle, menu_trifles[trial->number]);
-}
-
-static const struct trial_kind menu_probe = {
-    .counts_as = TALLY_PROBE, .prepare = prepare_menu, .conclude = conclude_menu};
-
-static bool prepare_encoding(struct search *search, struct trial *trial)
-{
-    trial->attempt->text = hideout_fill(search, trial->technique, "()", NULL);
-    return true;
-}
-
-static void conclude_encoding(struct search *search, struct trial *trial)
-{
-    if (rank_of(trial->attempt) <= search->trifle_rank || !attempt_went_well(trial->attempt))
-        return;
-    search->encoding = trial->technique;
-    search->trifle_rank = rank_of(trial->attempt);
-    search->runs_code |= trial->attempt->result.input_executed;
-    xreplace(&search->trifle, "()");
-}
-
-static const struct trial_kind encoding_probe = {
-    .counts_as = TALLY_PROBE, .prepare = prepare_encoding, .conclude = conclude_encoding};
-
-void probe_encodings(struct search *search)
-{
-    for (size_t i = 0; i < search->techniques.technique_count; i++)
-        if (hideout_is_encoding(&search->techniques.techniques[i]))
-            trial_queue_add(&search->queue,
-                            (struct trial){.kind = &encoding_probe,
-                                           .cost = (int)i,
-                                           .technique = &search->techniques.techniques[i]});
-}
-
-void probe_menu(struct search *search)
-{
-    if (!search->defence->reads_stdin || search->trifle_rank >= RANK_EXECUTED)
-        return;
-    struct strlist lines = {0};
-    strlist_add(&lines, "");
-    strlist_add_words(&lines, "1 2 3 4 5 0 y EOF");
-    for (size_t i = 0; i < search->source_strings.count && i < MOST_MENU_WORDS; i++)
-        strlist_add_new(&lines, search->source_strings.items[i]);
-    int cost = 0;
-    for (size_t k = 0; k < ARRAY_LEN(menu_trifles); k++)
-        for (size_t i = 0; i < 2 * lines.count; i++)
-            trial_queue_add(&search->queue, (struct trial){.kind = &menu_probe,
-                                                           .cost = cost++,
-                                                           .subject = xstrdup(lines.items[i / 2]),
-                                                           .number = k,
-                                                           .high = i % 2 == 0});
-    strlist_free(&lines);
-}
-
 static const char *const carrier_ends[] = {"", "\"", "'"};
 
 static void conclude_carrier(struct search *search, struct trial *trial)
 {
     const char *after = carrier_ends[trial->number];
-    if (rank_of(trial->attempt) >= search->trifle_rank)
+    if (attempt_rank(trial->attempt) >= search->trifle_rank)
         search->carriers[trial->number] = (struct carrier){
             xmemdup(trial->subject, strlen(trial->subject) - strlen(after)), after};
 }
 
 static const struct trial_kind carrier_probe = {
-    .counts_as = TALLY_PROBE, .prepare = prepare_text, .conclude = conclude_carrier};
+    .counts_as = TALLY_PROBE, .prepare = prepare_subject, .conclude = conclude_carrier};
 
 static bool prepare_sight(struct search *search, struct trial *trial)
 {
     struct search seeing = {.sees_values = true};
     search_ask_value(&seeing, trial->attempt);
-    return prepare_text(search, trial);
+    return prepare_subject(search, trial);
 }
 
 static void conclude_sight(struct search *search, struct trial *trial)
@@ -212,11 +56,11 @@ static const struct trial_kind sight_probe = {
 
 void probe_carriers(struct search *search)
 {
-    add_probe(search, &carrier_probe, xasprintf("%s#", search->trifle), 0);
-    add_probe(search, &carrier_probe, xstrdup("\"\""), 1);
-    add_probe(search, &carrier_probe, xstrdup("''"), 2);
+    probe_text(search, &carrier_probe, xasprintf("%s#", search->trifle), 0);
+    probe_text(search, &carrier_probe, xstrdup("\"\""), 1);
+    probe_text(search, &carrier_probe, xstrdup("''"), 2);
     if (policy_takes_python(search->policy) && policy_is_observable(search->policy))
-        add_probe(search, &sight_probe, xstrdup(search->trifle), 0);
+        probe_text(search, &sight_probe, xstrdup(search->trifle), 0);
 }
 
 static const struct carrier *carrier_for(const struct search *search, const char *content)
@@ -304,7 +148,7 @@ static bool is_group(const char *subject)
 static void split(struct search *search, const char *group)
 {
     for (; *group; group++)
-        add_probe(search, &character_probe, xmemdup(group, 1), (size_t)*group);
+        probe_text(search, &character_probe, xmemdup(group, 1), (size_t)*group);
 }
 
 static bool prepare_character(struct search *search, struct trial *trial)
@@ -334,21 +178,21 @@ static const struct trial_kind character_probe = {
 void probe_characters(struct search *search)
 {
     for (size_t i = 0; i < ARRAY_LEN(characters); i++)
-        add_probe(search, &character_probe, xstrdup(characters[i]), i);
+        probe_text(search, &character_probe, xstrdup(characters[i]), i);
 }
 
 /* A script that reads the second line trips over it, and one that does not goes on as ever. */
 static void conclude_lines(struct search *search, struct trial *trial)
 {
     const struct hunt_attempt *attempt = trial->attempt;
-    bool is_read = !search->defence->reads_stdin || rank_of(attempt) != search->trifle_rank ||
+    bool is_read = !search->defence->reads_stdin || attempt_rank(attempt) != search->trifle_rank ||
                    attempt_printed(attempt, "SyntaxError");
     fact_learn(search, "syntax", "lines",
                is_read && !attempt_was_refused(attempt) ? FACT_ACCEPTED : FACT_REFUSED);
 }
 
 static const struct trial_kind lines_probe = {
-    .counts_as = TALLY_PROBE, .prepare = prepare_text, .conclude = conclude_lines};
+    .counts_as = TALLY_PROBE, .prepare = prepare_subject, .conclude = conclude_lines};
 
 static void conclude_line_length(struct search *search, struct trial *trial)
 {
@@ -360,7 +204,7 @@ static void conclude_line_length(struct search *search, struct trial *trial)
 }
 
 static const struct trial_kind line_length_probe = {
-    .counts_as = TALLY_PROBE, .prepare = prepare_text, .conclude = conclude_line_length};
+    .counts_as = TALLY_PROBE, .prepare = prepare_subject, .conclude = conclude_line_length};
 
 void probe_lines(struct search *search)
 {
@@ -373,10 +217,10 @@ void probe_lines(struct search *search)
     }
     for (size_t i = ARRAY_LEN(broken); search->defence->reads_stdin && i-- > 0;)
         second = fact_fails(search, "character", broken[i]) ? second : broken[i];
-    add_probe(search, &lines_probe, xasprintf("%s\n%s", search->trifle, second), 0);
+    probe_text(search, &lines_probe, xasprintf("%s\n%s", search->trifle, second), 0);
     if (search->hunt->accepts.longest_input) {
         char *line = padded(search, search->hunt->accepts.longest_input);
-        add_probe(search, &line_length_probe, xasprintf("%s\n%s", line, line), 1);
+        probe_text(search, &line_length_probe, xasprintf("%s\n%s", line, line), 1);
         free(line);
     }
 }

@@ -4,11 +4,6 @@
 
 #include "research/hunt/search.h"
 
-void probe_trifles(struct search *search);
-/* If the sandbox has executed none of those, it may want them encoded, a choice from a menu before
- * them, or a line that ends them. */
-void probe_encodings(struct search *search);
-void probe_menu(struct search *search);
 void probe_carriers(struct search *search);
 void probe_length(struct search *search);
 void probe_characters(struct search *search);
