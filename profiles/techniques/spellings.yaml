@@ -33,6 +33,18 @@ spellings:
     about: takes a builtin from the dictionary __builtins__
     cause: The name `__builtins__` gives the builtins.
     code: __builtins__["$name"]
+  - name: builtins-getattr
+    of: name
+    traits: [dynamic, rare]
+    about: takes a builtin from the module __builtins__ with getattr
+    cause: The name `__builtins__` gives the builtins.
+    code: getattr(__builtins__, "$name")
+  - name: builtins-dictionary
+    of: name
+    traits: [dynamic, rare]
+    about: takes a builtin from the dictionary of the module __builtins__
+    cause: The name `__builtins__` gives the builtins.
+    code: __builtins__.__dict__["$name"]
 
   - name: getattr
     of: attribute

@@ -96,7 +96,8 @@ static const struct lead *next_below(const struct lead *top, const struct lead *
 
 void detours_offer(struct search *search, struct lead *closed)
 {
-    for (const struct lead *lead = closed; lead; lead = next_below(closed, lead))
+    detours_offer_fields(search, closed);
+    for (const struct lead *lead = closed; (lead = next_below(closed, lead));)
         detours_offer_fields(search, lead);
     *ARRAY_PUSH(search->closed, search->closed_count) = closed;
     for (size_t i = 0; i < search->detour_count; i++)
