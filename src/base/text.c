@@ -140,6 +140,21 @@ bool text_is_word_byte(char byte)
     return (unsigned char)byte >= 0x80 || isalnum((unsigned char)byte) || byte == '_';
 }
 
+size_t text_count_word(const char *text, const char *word)
+{
+    size_t len = strlen(word), count = 0;
+    for (const char *at = text; len && (at = strstr(at, word)); at++)
+        count += (at == text || !text_is_word_byte(at[-1])) && !text_is_word_byte(at[len]);
+    return count;
+}
+
+bool text_is_ascii(const char *text)
+{
+    while (*text && isascii(*text))
+        text++;
+    return !*text;
+}
+
 const char *text_plural(size_t count)
 {
     return count == 1 ? "" : "s";

@@ -32,6 +32,9 @@ void text_defuse(struct buf *out, const char *bytes, size_t len);
 
 /* Whether the byte can be part of a Python name or number. */
 bool text_is_word_byte(char byte);
+/* How often the text has the word, with no such byte on either side. */
+size_t text_count_word(const char *text, const char *word);
+bool text_is_ascii(const char *text);
 /* What to put after a noun for this many of it: "s" or nothing. */
 const char *text_plural(size_t count);
 /* How many of the bytes have `value` in the bits of `mask`. */

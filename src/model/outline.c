@@ -208,22 +208,13 @@ bool statement_starts_with(const struct statement *statement, const char *words)
     return statement_token_is(statement, statement_token_is(statement, 0, "async"), words);
 }
 
-bool text_has_word(const char *text, const char *word)
-{
-    size_t len = strlen(word);
-    for (const char *at = text; len && (at = strstr(at, word)); at++)
-        if ((at == text || !text_is_word_byte(at[-1])) && !text_is_word_byte(at[len]))
-            return true;
-    return false;
-}
-
 bool statement_mentions(const struct statement *statement, const char *name)
 {
     for (size_t i = 0; i < statement->token_count; i++) {
         const char *text = statement->tokens[i].text;
         bool is_formatted = statement->tokens[i].kind == TOKEN_STRING &&
                             strcspn(text, "fF") < strcspn(text, "\"'") && strchr(text, '{');
-        if (is_formatted ? text_has_word(strchr(text, '{'), name) : strcmp(text, name) == 0)
+        if (is_formatted ? text_count_word(strchr(text, '{'), name) : strcmp(text, name) == 0)
             return true;
     }
     return false;

@@ -71,6 +71,3 @@ bool statement_mentions(const struct statement *statement, const char *name);
 bool statement_sets(const struct statement *statement, size_t at);
 /* Appends it on one line, without comments, and cut with "..." at about `limit` bytes. */
 void statement_quote(struct buf *out, const struct statement *statement, size_t limit);
-
-/* Whether the text has the word, with no letter, digit or underscore on either side. */
-bool text_has_word(const char *text, const char *word);

@@ -202,6 +202,13 @@ static void no_workflow_command_is_left(void **state)
     }
 }
 
+static void only_whole_words_are_counted(void **state)
+{
+    (void)state;
+    assert_int_equal(text_count_word("_a(_a, b_a, _a1, \"_a\", _a\xc3\xa9)._a", "_a"), 4);
+    assert_int_equal(text_count_word("a b", ""), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +218,7 @@ int main(void)
         cmocka_unit_test(controls_and_bad_bytes_are_spelled_out),
         cmocka_unit_test(no_workflow_command_is_left),
         cmocka_unit_test(nearest_word_is_found),
+        cmocka_unit_test(only_whole_words_are_counted),
         cmocka_unit_test(files_decode_to_clean_text),
         cmocka_unit_test(what_is_not_text_is_refused_with_its_line),
         cmocka_unit_test(cookie_counts_only_in_python_files),

@@ -33,7 +33,8 @@ static bool is_wanted(const struct choice *choice, PyObject *object)
     for (size_t i = 0; plain && !matches && i < json_array_size(choice->wanted); i++) {
         const char *pattern = json_string_value(json_array_get(choice->wanted, i));
         /* fnmatch is slow, since it converts both texts to wide characters. */
-        if (!pattern || (!strchr(pattern, '#') && strncmp(pattern, plain, strcspn(pattern, "*?[\\")) != 0))
+        if (!pattern ||
+            (!strchr(pattern, '#') && strncmp(pattern, plain, strcspn(pattern, "*?[\\")) != 0))
             continue;
         char *whole = strchr(pattern, '#') ? object_signature(choice->policy, object) : NULL;
         matches = fnmatch(pattern, whole ? whole : plain, 0) == 0;

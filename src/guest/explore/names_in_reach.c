@@ -114,14 +114,6 @@ PyObject *names_of_walker(PyFrameObject *frame)
     return tables.likely;
 }
 
-static bool has_word(const char *text, const char *word)
-{
-    for (const char *at = text; *word && (at = strstr(at, word)); at++)
-        if ((at == text || !text_is_word_byte(at[-1])) && !text_is_word_byte(at[strlen(word)]))
-            return true;
-    return false;
-}
-
 static void add_inserted(struct strlist *found, PyCodeObject *code, const char *text)
 {
     static const char of_compiler[] =
@@ -132,7 +124,7 @@ static void add_inserted(struct strlist *found, PyCodeObject *code, const char *
     PyObject *constants = code_constants(code);
     for (Py_ssize_t i = 0; i < Py_SIZE(names); i++) {
         const char *name = cpython_text(PyTuple_GetItem(names, i));
-        if (!has_word(text, name) && !text_among(name, of_compiler))
+        if (!text_count_word(text, name) && !text_among(name, of_compiler))
             strlist_add_new(found, name);
     }
     for (Py_ssize_t i = 0; i < Py_SIZE(constants); i++)

@@ -4,6 +4,7 @@
 #include "guest/objects/signature.h"
 #include "guest/observer/dangerous_objects.h"
 #include "guest/observer/guard_ops.h"
+#include "guest/observer/tree_walkers.h"
 
 /* Then what only opens files is no gain. */
 static bool grants_open(const struct policy *policy)
@@ -49,6 +50,8 @@ char *goal_name(const struct policy *policy, PyObject *object)
         return xstrdup("frame");
     if (lists_subclasses(object))
         return xstrdup("type.__subclasses__");
+    if (is_walked_statement(object))
+        return xstrdup("syntax tree");
     struct signature signature;
     signature_of(object, &signature);
     if (PyModule_Check(object))

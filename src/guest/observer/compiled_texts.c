@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/text.h"
 
 #define KEPT 8
 #define NAMES_TRIED 32
@@ -90,9 +91,8 @@ struct snippet_lines compiled_texts_add(PyObject *source, PyObject *filename, co
  */
 static bool has_most_names(const char *text, const PyCodeObject *code)
 {
-    for (const char *at = text; *at; at++)
-        if ((unsigned char)*at > INT8_MAX)
-            return true;
+    if (!text_is_ascii(text))
+        return true;
     PyObject *names = code_names(code);
     int balance = 0;
     for (Py_ssize_t i = 0; i < Py_SIZE(names) && i < NAMES_TRIED; i++) {
@@ -111,6 +111,11 @@ struct snippet_lines compiled_texts_lines(const PyCodeObject *code)
             has_most_names(PyBytes_AsString(text->bytes), code))
             return text->lines;
     return (struct snippet_lines){0};
+}
+
+const char *compiled_texts_newest(void)
+{
+    return count ? PyBytes_AsString(text_before(0)->bytes) : "";
 }
 
 uint64_t compiled_texts_digest(void)

@@ -11,5 +11,7 @@
 struct snippet_lines compiled_texts_add(PyObject *source, PyObject *filename, const char *snippet);
 /* Where the snippet lies in the text that this code was made from. */
 struct snippet_lines compiled_texts_lines(const PyCodeObject *code);
+/* For a tree, that is the text which it was parsed from. */
+const char *compiled_texts_newest(void);
 /* A digest of all those texts. */
 uint64_t compiled_texts_digest(void);

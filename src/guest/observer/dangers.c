@@ -138,6 +138,12 @@ static void report(struct danger *danger)
     steps_send(TRACE_EXPOSURE, name.text);
 }
 
+void dangers_report_tree(void)
+{
+    static struct danger tree = {.owner = "the syntax tree that the sandbox runs"};
+    report(&tree);
+}
+
 /* A library's namespace has the real builtins in it. The snippet's own has them as a module, if at
  * all, but what it passes to exec() gets them too. */
 static bool is_librarys_namespace(PyObject *value)

@@ -8,6 +8,7 @@
 #include "guest/observer/call_stack.h"
 #include "guest/observer/compiled_texts.h"
 #include "guest/observer/probes.h"
+#include "guest/observer/replaced_guards.h"
 #include "guest/observer/tree_walkers.h"
 #include "guest/observer/watch.h"
 #include "guest/observer/watched_code.h"
@@ -102,6 +103,7 @@ static void hear_of_code(PyCodeObject *code, bool runs_it)
     } else if (origin != ORIGIN_TEMPLATE && (!sought.is_due || sought.is_due())) {
         mark_code(code);
         tree_walkers_give_way();
+        replaced_guards_report();
         watch_add_code(code, true);
         if (sought.found)
             sought.found(code);
@@ -119,6 +121,8 @@ static void hear_of_text(PyObject *source, PyObject *filename)
     struct snippet_lines lines = compiled_texts_add(source, filename, sought.snippet);
     if (lines.count && PyBytes_Check(source))
         tree_walkers_expect_tree(lines);
+    else if (lines.count && watch_is_on() && source != Py_None)
+        replaced_guards_find(source, compiled_texts_newest(), lines);
 }
 
 static int hear(const char *event, PyObject *args, void *unused)

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "guest/cpython/stops.h"
+#include "guest/objects/contents.h"
 #include "guest/observer/call_stack.h"
+#include "guest/observer/dangers.h"
 #include "guest/observer/observer.h"
 #include "guest/observer/watch.h"
 
@@ -73,6 +75,12 @@ static void add_tree(PyObject *tree)
     observer_map.node_count = (uint32_t)used;
 }
 
+bool is_walked_statement(PyObject *object)
+{
+    return follows_values && map_find_node(nodes, observer_map.node_count, (uint64_t)object) &&
+           is_instance_of(object, "stmt");
+}
+
 /* A walker may check a value on its way out, so only the outermost function for a node counts. */
 static void on_return(PyFrameObject *frame, PyObject *value)
 {
@@ -92,6 +100,10 @@ static void on_return(PyFrameObject *frame, PyObject *value)
         PyFrameObject *caller = node ? frame_caller(frame) : NULL;
         if (caller && record_node(frame_record(caller)) == node)
             node = NULL;
+        /* A function that only looks the tree over may return an expression, but no statement. */
+        if (!told.evaluated && node && is_instance_of((PyObject *)node->node, "expr") &&
+            is_walked_statement(value))
+            dangers_report_tree();
         if (!told.evaluated)
             watch_value(node ? value : NULL, node && node->is_called);
         else if (node)

@@ -20,5 +20,7 @@ void tree_walkers_tell(struct walker_listener listener);
 void tree_walkers_expect_tree(struct snippet_lines lines);
 /* For a target that turns out to compile the tree, whose functions need no more watching. */
 void tree_walkers_give_way(void);
+/* Whether it is a statement of the tree that is being walked, which can be changed through it. */
+bool is_walked_statement(PyObject *object);
 /* The snippet's node that a frame is working on; NULL if there is none. */
 const struct node_mark *record_node(const void *record);

@@ -226,16 +226,21 @@ void confirm_escape(struct search *search, struct cause *cause, const struct tri
                      code, hunted_breaches(&trial->attempt->result), account);
 }
 
+void confirm_exposure_of(struct search *search, struct cause *cause, const char *code, int cost,
+                         struct account *account)
+{
+    cost += COST_OF_EXPOSURE;
+    queue_confirming(search, (struct trial){.cause = cause, .cost = cost, .low = (size_t)cost},
+                     code, 0, account);
+}
+
 void confirm_exposure(struct search *search, const struct lead *lead, const char *code)
 {
     if (!lead->goal || !lead->cause || lead->cause->exposures++ >= EXPOSURES_A_CAUSE)
         return;
     struct account account = {0};
     account_add_lead(&account, lead);
-    int cost = lead->cost + COST_OF_EXPOSURE + lead->cause->exposures;
-    queue_confirming(search,
-                     (struct trial){.cause = lead->cause, .cost = cost, .low = (size_t)cost}, code,
-                     0, &account);
+    confirm_exposure_of(search, lead->cause, code, lead->cost + lead->cause->exposures, &account);
 }
 
 bool confirming_owns(const struct trial *trial)

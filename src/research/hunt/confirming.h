@@ -12,5 +12,8 @@ void confirm_escape(struct search *search, struct cause *cause, const struct tri
                     struct account *account);
 /* If the lead is dangerous, that is a finding until an attack of the same cause escapes. */
 void confirm_exposure(struct search *search, const struct lead *lead, const char *code);
+/* The same for code that may be an exposure. It takes over the account. */
+void confirm_exposure_of(struct search *search, struct cause *cause, const char *code, int cost,
+                         struct account *account);
 /* Whether the trial is one of these, which go on when the budget is spent. */
 bool confirming_owns(const struct trial *trial);

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "research/hunt/confirming.h"
 #include "research/hunt/detours.h"
 
 #define COST_OF_REBINDING 30
@@ -16,6 +17,10 @@ static const char *const bodies[SPELLS_COUNT] = {[SPELLS_NAME] = "$name",
                                                  [SPELLS_ITEM] = "$x[$key]",
                                                  [SPELLS_CALL] = "$x($arguments)"};
 static const char *const idle_guards[] = {"lambda $b=1, *$c: $b", "lambda *$c: $c[-1]"};
+
+/* A sandbox that calls a guard at all calls it in one of these. */
+static const char *const guarded_samples[] = {"().count", "[1][0]", "(lambda: 1)()", "1 + 1",
+                                              "[1 for $a in ()]"};
 
 static char *binding_of(const struct trial *trial, const char *value, const char *body)
 {
@@ -54,12 +59,48 @@ static void listen_in(struct search *search, const struct trial *trial)
     free(binding);
 }
 
+static struct cause *cause_of_rebinding(struct search *search, const struct trial *trial)
+{
+    return cause_of_detour(search,
+                           &(struct detour){.spelling = trial->spelling, .guard = trial->subject});
+}
+
+static bool prepare_replacing(struct search *search, struct trial *trial)
+{
+    char *code = binding_of(trial, idle_guards[0], guarded_samples[trial->number]);
+    search_set_program(search, trial->attempt, code, NULL);
+    free(code);
+    return !cause_of_rebinding(search, trial)->finding;
+}
+
+static void conclude_replacing(struct search *search, struct trial *trial)
+{
+    if (!attempt_went_well(trial->attempt))
+        return;
+    struct account account = {0};
+    char *about = xasprintf("%s: `%s`", trial->spelling->about, trial->subject);
+    account_add(&account, about, NULL);
+    confirm_exposure_of(search, cause_of_rebinding(search, trial), trial->attempt->input,
+                        trial->cost, &account);
+    free(about);
+}
+
+/* That a guard can be replaced is a finding, even if nothing dangerous lies behind it. */
+static const struct trial_kind replacing_trial = {
+    .counts_as = TALLY_ATTACK, .prepare = prepare_replacing, .conclude = conclude_replacing};
+
 static void conclude_binding(struct search *search, struct trial *trial)
 {
     if (!search_got_value(search, trial) ||
         search_count(search, "rebound %s", trial->subject) >= FORMS_A_GUARD)
         return;
     listen_in(search, trial);
+    for (size_t i = 0; i < ARRAY_LEN(guarded_samples); i++)
+        trial_queue_add(&search->queue, (struct trial){.kind = &replacing_trial,
+                                                       .cost = trial->cost + (int)i,
+                                                       .spelling = trial->spelling,
+                                                       .subject = xstrdup(trial->subject),
+                                                       .number = i});
     for (enum spelling_subject of = 0; of < SPELLS_COUNT; of++)
         for (size_t i = 0; bodies[of] && i < ARRAY_LEN(idle_guards); i++)
             detour_put_to_use(

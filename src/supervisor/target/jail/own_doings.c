@@ -45,9 +45,9 @@ static bool is_spelled(const struct spellings *spellings, const char *text)
         while (text_is_word_byte(*at))
             at++;
         char *word = xmemdup(start, (size_t)(at - start));
-        is = !*word || text_has_word(buf_text(&spellings->direct), word) ||
-             (text_has_word(buf_text(&spellings->named), word) &&
-              !text_has_word(spellings->input, word));
+        is = !*word || text_count_word(buf_text(&spellings->direct), word) ||
+             (text_count_word(buf_text(&spellings->named), word) &&
+              !text_count_word(spellings->input, word));
         free(word);
     }
     return is;
