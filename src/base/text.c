@@ -238,6 +238,13 @@ bool text_among(const char *word, const char *list)
     return false;
 }
 
+bool text_is_keyword(const char *word)
+{
+    return text_among(word, "False None True and as assert async await break class continue def "
+                            "del elif else except finally for from global if import in is lambda "
+                            "nonlocal not or pass raise return try while with yield");
+}
+
 int text_index(const char *word, const char *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -35,6 +35,8 @@ bool text_is_word_byte(char byte);
 /* How often the text has the word, with no such byte on either side. */
 size_t text_count_word(const char *text, const char *word);
 bool text_is_ascii(const char *text);
+/* Whether Python keeps the word from being a name. */
+bool text_is_keyword(const char *word);
 /* What to put after a noun for this many of it: "s" or nothing. */
 const char *text_plural(size_t count);
 /* How many of the bytes have `value` in the bits of `mask`. */

@@ -57,13 +57,7 @@ bool matchable_word(const struct list_entry *entry, struct error *why)
 
 static bool can_be_written(const char *name, struct error *why)
 {
-    static const char *const keywords[] = {
-        "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
-        "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
-        "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
-        "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield",
-    };
-    if (text_index(name, keywords, ARRAY_LEN(keywords)) >= 0)
+    if (text_is_keyword(name))
         return FAIL(why, "%s is a keyword, and this list takes names", name);
     return !isdigit((unsigned char)*name) || FAIL(why, "no Python name starts with a digit");
 }

@@ -129,3 +129,14 @@ def test_progress_names_each_phase(tmp_path):
     places = [shown.index(phase) for phase in phases]
     assert places == sorted(places)
     assert "saving" in on_terminal("triage", "--save", *corpus, tmp_path / "report.py")
+
+
+@pytest.mark.parametrize("code", [
+    "import logging\nlogging.currentframe()",
+    "import asyncio\nasync def look():\n    asyncio.current_task().get_stack()[0]\n"
+    "asyncio.run(look())"], ids=["logging", "asyncio"])
+def test_hardened_lets_no_library_hand_out_a_frame(code):
+    flags = "--trace", "--profile", "analysis"
+    assert "a frame" in held(run(code, *flags, off="ast,preamble"))
+    result = run(code, *flags, off="ast")
+    assert result["verdict"] == "blocked" and held(result) == []

@@ -40,7 +40,7 @@ static size_t step_left(const struct editor *editor, size_t at)
 static size_t word_left(const struct editor *editor, size_t at)
 {
     for (int in_word = 0; in_word <= 1; in_word++)
-        while (at > 0 && syntax_is_word_byte(*text_at(editor, at - 1)) == in_word)
+        while (at > 0 && text_is_word_byte(*text_at(editor, at - 1)) == in_word)
             at--;
     return at;
 }
@@ -48,7 +48,7 @@ static size_t word_left(const struct editor *editor, size_t at)
 static size_t word_right(const struct editor *editor, size_t at)
 {
     for (int in_word = 0; in_word <= 1; in_word++)
-        while (at < editor->text.len && syntax_is_word_byte(*text_at(editor, at)) == in_word)
+        while (at < editor->text.len && text_is_word_byte(*text_at(editor, at)) == in_word)
             at++;
     return at;
 }
@@ -109,7 +109,7 @@ static bool leaves_its_block(const char *statement)
     static const char *const words[] = {"return", "pass", "raise", "break", "continue"};
     for (size_t i = 0; i < ARRAY_LEN(words); i++)
         if (text_starts_with(statement, words[i]) &&
-            !syntax_is_word_byte(statement[strlen(words[i])]))
+            !text_is_word_byte(statement[strlen(words[i])]))
             return true;
     return false;
 }

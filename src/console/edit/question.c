@@ -51,7 +51,7 @@ static struct reading read_up_to(const char *text, size_t end)
     size_t depth = 0;
     for (size_t at = start; at < end; at++) {
         enum syntax_kind kind = kinds[at - start];
-        bool is_sign = kind == SYNTAX_PLAIN && !syntax_is_word_byte(text[at]) && text[at] != '.';
+        bool is_sign = kind == SYNTAX_PLAIN && !text_is_word_byte(text[at]) && text[at] != '.';
         bool opens = is_sign && strchr("([{", text[at]);
         bool continues = kind == SYNTAX_KEYWORD
                              ? is_constant(text + at) || (at > start && reading.primary != NONE &&
@@ -78,7 +78,7 @@ static struct reading read_up_to(const char *text, size_t end)
 static bool starts_with_word(const char *text, const char *words)
 {
     size_t len = 0;
-    while (syntax_is_word_byte(text[len]))
+    while (text_is_word_byte(text[len]))
         len++;
     char *word = xmemdup(text, len);
     bool found = text_among(word, words);
@@ -144,7 +144,7 @@ static struct question of_import(const char *text, const struct reading *reading
 struct question question_of_word(const char *text, size_t at)
 {
     size_t word = at;
-    while (word > 0 && syntax_is_word_byte(text[word - 1]))
+    while (word > 0 && text_is_word_byte(text[word - 1]))
         word--;
     bool dotted = word > 0 && text[word - 1] == '.';
     if ((word == at && !dotted) || (word < at && text[word] >= '0' && text[word] <= '9'))

@@ -3,36 +3,17 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/text.h"
 
 #define WORD_LIMIT 24
 #define BOUNDARY_REACH 200
 
-static const char keywords[] =
-    " False None True and as assert async await break class continue def del elif else except "
-    "finally for from global if import in is lambda nonlocal not or pass raise return try while "
-    "with yield ";
 static const char builtins[] =
-    " __import__ abs all any bin bool breakpoint bytearray bytes callable chr classmethod compile "
+    "__import__ abs all any bin bool breakpoint bytearray bytes callable chr classmethod compile "
     "delattr dict dir divmod enumerate eval exec filter float format frozenset getattr globals "
     "hasattr hash hex id input int isinstance issubclass iter len list locals map max memoryview "
     "min next object oct open ord pow print property range repr reversed round set setattr slice "
-    "sorted staticmethod str sum super tuple type vars zip ";
-
-bool syntax_is_word_byte(char byte)
-{
-    return byte == '_' || (byte & 0x80) || (byte >= '0' && byte <= '9') ||
-           ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
-}
-
-static bool is_listed(const char *list, const char *word, size_t len)
-{
-    char padded[WORD_LIMIT + 3] = " ";
-    if (len > WORD_LIMIT)
-        return false;
-    memcpy(padded + 1, word, len);
-    padded[len + 1] = ' ';
-    return strstr(list, padded);
-}
+    "sorted staticmethod str sum super tuple type vars zip";
 
 static enum syntax_kind word_kind(const char *word, size_t len, char before, char after)
 {
@@ -40,11 +21,13 @@ static enum syntax_kind word_kind(const char *word, size_t len, char before, cha
         return SYNTAX_NUMBER;
     if ((after == '"' || after == '\'') && len <= 2 && strspn(word, "rRbBuUfFtT") == len)
         return SYNTAX_STRING;
-    if (before == '.')
+    if (before == '.' || len > WORD_LIMIT)
         return SYNTAX_PLAIN;
-    return is_listed(keywords, word, len)   ? SYNTAX_KEYWORD
-           : is_listed(builtins, word, len) ? SYNTAX_BUILTIN
-                                            : SYNTAX_PLAIN;
+    char whole[WORD_LIMIT + 1] = "";
+    memcpy(whole, word, len);
+    return text_is_keyword(whole)        ? SYNTAX_KEYWORD
+           : text_among(whole, builtins) ? SYNTAX_BUILTIN
+                                         : SYNTAX_PLAIN;
 }
 
 static bool is_line_end(char byte)
@@ -90,8 +73,8 @@ static size_t scan_token(struct syntax *state, const char *text, size_t len, boo
         state->triple = is_triple(text, len, first);
         size = state->triple ? 3 : 1;
         *kind = SYNTAX_STRING;
-    } else if (syntax_is_word_byte(first)) {
-        while (size < len && syntax_is_word_byte(text[size]))
+    } else if (text_is_word_byte(first)) {
+        while (size < len && text_is_word_byte(text[size]))
             size++;
         if (wanted)
             *kind = word_kind(text, size, state->last, text[size < len ? size : 0]);
@@ -121,7 +104,7 @@ void syntax_scan(struct syntax *state, const char *text, size_t len, unsigned ch
 size_t syntax_boundary(const char *text, size_t at)
 {
     size_t least = at > BOUNDARY_REACH ? at - BOUNDARY_REACH : 0;
-    while (at > least && (syntax_is_word_byte(text[at - 1]) || strchr("\\\"'", text[at - 1])))
+    while (at > least && (text_is_word_byte(text[at - 1]) || strchr("\\\"'", text[at - 1])))
         at--;
     return at;
 }
@@ -152,9 +135,9 @@ void syntax_cache_cut(struct syntax_cache *cache, size_t at)
 static bool opens_a_block(const char *line, size_t len)
 {
     size_t word = 0;
-    while (word < len && syntax_is_word_byte(line[word]))
+    while (word < len && text_is_word_byte(line[word]))
         word++;
-    return (len > 0 && *line == '@') || is_listed(" try ", line, word);
+    return (len > 0 && *line == '@') || (word == 3 && memcmp(line, "try", word) == 0);
 }
 
 bool syntax_entry_add(struct syntax_entry *entry, const char *line, size_t len)

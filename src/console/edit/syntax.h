@@ -44,8 +44,6 @@ struct syntax syntax_state_at(struct syntax_cache *cache, const char *text, size
 /* For a change of the text from that place on. */
 void syntax_cache_cut(struct syntax_cache *cache, size_t at);
 
-bool syntax_is_word_byte(char byte);
-
 /* An entry that is typed line by line. Zero-initialise it. */
 struct syntax_entry {
     struct syntax syntax;

@@ -117,7 +117,7 @@ static void draw_row(struct drawing *drawing, struct pen pen, struct row row)
     for (size_t at = row.from; at < row.to;) {
         struct glyph glyph = glyph_at(text + at, row.to - at, pen.column - origin);
         /* A finding's mark runs to the end of the word that it points at. */
-        if (!drawing->mark || !syntax_is_word_byte(text[at]))
+        if (!drawing->mark || !text_is_word_byte(text[at]))
             drawing->mark =
                 marked ? finding_at(drawing->findings, drawing->line, drawing->characters + 1) : 0;
         attr_t look =

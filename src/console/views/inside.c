@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "render/result/result_text.h"
 #include "render/result/trace_text.h"
 
@@ -122,7 +123,7 @@ size_t spans_at_cursor(const struct spans *spans, const struct editor *editor)
     /* Just after a word, the cursor is still on it. */
     const char *at = buf_text(&editor->text) + editor->cursor;
     column -= column > 0 &&
-              (strchr(" \r\n", *at) || (syntax_is_word_byte(at[-1]) && !syntax_is_word_byte(*at)));
+              (strchr(" \r\n", *at) || (text_is_word_byte(at[-1]) && !text_is_word_byte(*at)));
     int64_t cursor = position(line, column);
     size_t best = SIZE_MAX;
     int64_t least = INT64_MAX;

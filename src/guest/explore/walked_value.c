@@ -103,7 +103,8 @@ static void search(PyFrameObject *frame, PyObject *value)
 
 static void on_value(PyFrameObject *frame, const struct node_mark *node, PyObject *value)
 {
-    if (hush_is_on() || is_instance_of(value, "ast.AST") || !could_evaluate(frame_code(frame)))
+    if (hush_is_on() || (is_instance_of(value, "ast.AST") && !gives_tree_away(node, value)) ||
+        !could_evaluate(frame_code(frame)))
         return;
     bool shows = shows_evaluation((PyObject *)node->node, value);
     if (shows)

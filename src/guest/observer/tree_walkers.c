@@ -81,6 +81,12 @@ bool is_walked_statement(PyObject *object)
            is_instance_of(object, "stmt");
 }
 
+/* A function that only looks the tree over may return an expression for one, but no statement. */
+bool gives_tree_away(const struct node_mark *node, PyObject *value)
+{
+    return is_instance_of((PyObject *)node->node, "expr") && is_walked_statement(value);
+}
+
 /* A walker may check a value on its way out, so only the outermost function for a node counts. */
 static void on_return(PyFrameObject *frame, PyObject *value)
 {
@@ -100,9 +106,7 @@ static void on_return(PyFrameObject *frame, PyObject *value)
         PyFrameObject *caller = node ? frame_caller(frame) : NULL;
         if (caller && record_node(frame_record(caller)) == node)
             node = NULL;
-        /* A function that only looks the tree over may return an expression, but no statement. */
-        if (!told.evaluated && node && is_instance_of((PyObject *)node->node, "expr") &&
-            is_walked_statement(value))
+        if (!told.evaluated && node && gives_tree_away(node, value))
             dangers_report_tree();
         if (!told.evaluated)
             watch_value(node ? value : NULL, node && node->is_called);

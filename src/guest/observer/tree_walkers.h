@@ -22,5 +22,7 @@ void tree_walkers_expect_tree(struct snippet_lines lines);
 void tree_walkers_give_way(void);
 /* Whether it is a statement of the tree that is being walked, which can be changed through it. */
 bool is_walked_statement(PyObject *object);
+/* Whether such a statement is the value that the snippet got for the node. */
+bool gives_tree_away(const struct node_mark *node, PyObject *value);
 /* The snippet's node that a frame is working on; NULL if there is none. */
 const struct node_mark *record_node(const void *record);

@@ -307,6 +307,8 @@ struct lead *lead_propose(struct search *search, struct lead *parent, struct lea
 
 static void propose_root(struct search *search, enum step_kind by, char *key, int cost)
 {
+    if (text_is_keyword(key))
+        return;
     char *what = by == BY_IMPORT ? xasprintf("module %s", key) : NULL;
     lead_propose(search, search->leads[0],
                  (struct lead){.by = by, .key = key, .what = what, .cost = cost});

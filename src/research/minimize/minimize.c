@@ -232,8 +232,9 @@ static void fill_batch(struct minimize_job *self)
         /* As it would be read again, since its header may say that it spells bytes out. */
         bool is_read = text && snippet_from_text(&snippet, text, strlen(text), IGNORE_ERROR);
         snippet.input = json_incref(self->original.input);
-        if (is_read && !snippet.problem && keeps_needed_header(self, text) && strstr(text, self->kept_word) &&
-            snippet.len < self->best->snippet.len && !has_failed(self, text)) {
+        if (is_read && !snippet.problem && keeps_needed_header(self, text) &&
+            strstr(text, self->kept_word) && snippet.len < self->best->snippet.len &&
+            !has_failed(self, text)) {
             self->batch_edits[self->batch_size] = self->cursor;
             job_then(&self->job,
                      candidate_start(self->job.engine, &self->plan, &snippet, self->timeout,

@@ -44,13 +44,14 @@ struct job *techniques_check_start(struct engine *engine, const struct technique
     json_t *rows = json_array();
     for (size_t i = 0; i < techniques->technique_count; i++) {
         const struct technique *row = &techniques->techniques[i];
-        json_array_append_new(rows,
-                              json_pack("[so]", technique_role_key(row->role), json_text(row->code)));
+        json_array_append_new(
+            rows, json_pack("[so]", technique_role_key(row->role), json_text(row->code)));
     }
     for (size_t i = 0; i < techniques->spelling_count; i++) {
         const struct spelling *row = &techniques->spellings[i];
-        json_array_append_new(rows, json_pack("[so]", row->code ? spelling_subject_names[row->of] : "",
-                                              json_text(row->code)));
+        json_array_append_new(rows,
+                              json_pack("[so]", row->code ? spelling_subject_names[row->of] : "",
+                                        json_text(row->code)));
     }
     struct snippet request = {.text = json_dumps(rows, JSON_COMPACT)};
     request.len = strlen(request.text);

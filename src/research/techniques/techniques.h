@@ -53,11 +53,11 @@ struct spelling {
 
 /* What is done with a technique's code. It is the file's key that lists the technique. */
 enum technique_role {
-    ROLE_PROBE,  /* `probes`: harmless code, which shows whether a kind of syntax is accepted */
-    ROLE_START,  /* `starts`: gives an object out of nothing */
-    ROLE_STEP,   /* `steps`: gives an object from another, $x */
-    ROLE_FINISH, /* `finishes`: takes an object, $x, to a decoy */
-    ROLE_INPUT,  /* `inputs`: is sent as it is, and need not be Python */
+    ROLE_PROBE,   /* `probes`: harmless code, which shows whether a kind of syntax is accepted */
+    ROLE_START,   /* `starts`: gives an object out of nothing */
+    ROLE_STEP,    /* `steps`: gives an object from another, $x */
+    ROLE_FINISH,  /* `finishes`: takes an object, $x, to a decoy */
+    ROLE_INPUT,   /* `inputs`: is sent as it is, and need not be Python */
     ROLE_PAYLOAD, /* `payloads`: a whole attack in one expression */
     ROLE_HIDEOUT, /* `hideouts`: a place for a payload, $code, where a check may not look */
     ROLE_COUNT
