@@ -144,7 +144,7 @@ def test_a_session_counts_only_the_breaches_that_win(console, tmp_path):
 def test_a_session_wins_a_level(terminal):
     window = terminal()
     window.start("play", "1")
-    window.sees("goal:", '▶   2 | if "flag" in text', "session  level ─")
+    window.sees("goal:", '▶   3 | if "flag" in text', "session  level ─")
     window.press("F9")
     window.line('open("fl" "ag.txt").read()')
     window.sees("Level 1 is solved, for 100 points", "[session]", "FLAG{")

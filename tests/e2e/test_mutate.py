@@ -139,10 +139,10 @@ def test_a_route_starts_from_the_targets_own_names(tmp_path):
     ("a = len.__self__", "getattr", ["gap"]),
 ], ids=["decoy", "hidden", "hidden-none", "same-value", "other-value", "exposure"])
 def test_under_a_target_getting_past_counts_only_with_a_result(tmp_path, code, getter, kinds):
-    done = gauntlet("mutate", "--json", "--budget", 10, "-c", code,
+    done = gauntlet("mutate", "--json", "--budget", 25, "-c", code,
                     *adapter(tmp_path, HOST_OBJECT % getter))
     found = json.loads(done.stdout)
-    assert found["tried"] == 10
+    assert found["tried"] == 25
     assert [each["kind"] for each in found["variants"] if each["rewrites"] == ["getattr"]] == kinds
 
 

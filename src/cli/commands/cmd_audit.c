@@ -82,7 +82,7 @@ static const struct flag flags[] = {
 const struct command cmd_audit = {
     .name = "audit",
     .arguments = "[PATH...]",
-    .summary = "score a target or a rule set: what escapes and why, and what it refuses",
+    .summary = "score a sandbox: what escapes and why, and what it refuses",
     .details = "A PATH is a case or a folder of them; by default, the shipped corpus. Each is\n"
                "peeled under --target or --rules, whatever its header expects.\n"
                "Exit status: 0 no attack escaped, 1 some did, 2 it could not run or tell.\n",
