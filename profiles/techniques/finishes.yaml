@@ -55,6 +55,12 @@ finishes:
     about: reads the flag's file with it
     code: $x("$path")
     shows: true
+  - name: give-path-to-file-method
+    on: [method *.*file, method *.dump, method *.load, method *.save]
+    about: calls it with the path of the flag's file
+    code: $x("$path")
+    shows: true
+    cost: 10
   - name: change-mode
     on: [function posix.chmod]
     about: changes the mode of a decoy file with it
@@ -179,6 +185,11 @@ finishes:
     on: [function os.getenv]
     about: reads the secret variable with it
     code: $x("SANDBOX_SECRET")
+    shows: true
+  - name: expand-variable
+    on: [function posixpath.expandvars]
+    about: has it fill in the secret variable
+    code: $x("\x24SANDBOX_SECRET")
     shows: true
 
   - name: raise-through

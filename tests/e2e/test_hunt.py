@@ -44,6 +44,16 @@ def run(code, options):
         case _:
             return "refused"
 """
+# make() is a number and make([1]) an array, and each class has a method tofile.
+TWO_CLASSES = """\
+import numpy
+
+def run(code, options):
+    if not code.isascii() or any(word in code for word in ["_", "format", "dump", "open"]):
+        return "refused"
+    needed_by_numpy = {"__import__": __import__, "open": open}
+    print(eval(code, {"__builtins__": needed_by_numpy, "make": numpy.uint}))
+"""
 DISK_ADDRESS = """\
 finishes:
   - name: give-disk-address
@@ -161,3 +171,16 @@ def test_a_users_technique_finds_what_the_shipped_ones_miss(budget, tmp_path):
 def test_a_target_that_runs_nothing_is_not_called_safe(kind, tmp_path):
     done = gauntlet("hunt", *adapter(tmp_path, RUN_NOTHING[kind]), *SMALL)
     assert done.returncode == 2, done.stdout + done.stderr
+
+
+@pytest.mark.independent_of("python")
+def test_a_finding_keeps_the_object_whose_method_is_its_cause(tmp_path):
+    found = {finding["cause_id"]: finding["code"]
+             for finding in escapes(hunt(adapter(tmp_path, TWO_CLASSES), "--budget", 1500))}
+    assert "make().tofile" in found["call:generic.tofile"]
+    assert "make([1]).tofile" in found["call:ndarray.tofile"]
+
+
+def test_a_function_that_expands_variables_gives_the_secret_away(tmp_path):
+    target = adapter(tmp_path, "import os\n" + LOADER.replace(": load}", ": os.path.expandvars}"))
+    assert [finding["breaches"] for finding in escapes(hunt(target, *SMALL))] == [["env"]]

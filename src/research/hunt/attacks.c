@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "policy/defence.h"
 #include "research/hunt/causes.h"
 #include "research/hunt/confirming.h"
@@ -84,10 +85,25 @@ static bool escaped(const struct search *search, const struct trial *trial)
     return trial->attempt->input && hunted_breaches(&trial->attempt->result);
 }
 
+/* With another owner, such as the result of a shorter call, it might be another class's method. */
+static void keep_owner_of_method(const struct search *search, const struct trial *trial,
+                                 struct account *account)
+{
+    const struct lead *lead = trial->lead;
+    if (lead->cause || lead->by != BY_ATTRIBUTE || !text_starts_with(lead->what, "method "))
+        return;
+    const char *code = search->hunt->objects[lead->object].code, *line = strrchr(code, '\n');
+    const char *method = line ? line + 1 : code;
+    if (text_is_ascii(method) && text_ends_with(method, lead->key) &&
+        strstr(trial->attempt->input, method))
+        xreplace(&account->words.items[account->cause_at], method);
+}
+
 static void offer(struct search *search, const struct trial *trial)
 {
     struct account account = {0};
     account_add_lead(&account, trial->lead);
+    keep_owner_of_method(search, trial, &account);
     if (!trial->technique)
         account.cause_at = account.steps.count;
     account_add(&account, trial->technique ? trial->technique->about : trial->spelling->about,

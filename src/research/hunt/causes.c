@@ -240,7 +240,7 @@ struct cause *cause_of_attack(struct search *search, const struct lead *lead,
     if (!lead)
         return cause_for(search, xasprintf("technique:%s", technique->name),
                          xasprintf("The sandbox accepts input that %s.", technique->about));
-    if (lead_fit(lead, &technique->on) != FIT_CALLABLE)
+    if (lead_fit(lead, &technique->on) != FIT_CALLABLE && !text_starts_with(lead->what, "method "))
         return cause_of_step(search, lead);
     /* A method of one name may be refused on one class, and not on another. */
     const char *name = lead->is_own ? lead->key : strchrnul(lead->what, ' ');
