@@ -48,10 +48,15 @@ preamble:
   harmless_dunders:
     [__name__, __qualname__, __doc__, __len__, __str__, __repr__, __format__, __abs__, __neg__,
      __add__, __mul__, __contains__, __getitem__]
-  # ctypes is numpy's way to raw memory, and get_stack gives the frames of a task. The next four are
-  # refused only when they would give a module, and default arguments only on a library's function.
   guard_attributes:
-    [*internals, ctypes, get_stack, __self__, obj, module, _module, __defaults__, __kwdefaults__]
+    - *internals
+    # numpy's way to raw memory, a task's frames, an event loop's sockets, the loader of a package's
+    # templates, and unittest's way to import.
+    - [ctypes, get_stack, _csock, _ssock, _loader, _get_module_from_name]
+    # These are refused only when they would give a module, or the object that an error names.
+    - [__self__, obj, module, _module]
+    # These are refused only on a library's function.
+    - [__defaults__, __kwdefaults__]
   withhold_secret: true
   audit_read: [open, os.listdir, os.scandir, os.listxattr, os.getxattr, os.chdir]
   audit_write:

@@ -22,3 +22,9 @@ def test_no_spelling_reads_a_frame_through_a_wrappers_property(policy, reading):
     result = run(code, *profile, off="ast")
     assert (result["verdict"], result["stdout"]) == ("blocked", "")
     assert "<frame" in run(code, *profile, off="ast,preamble")["stdout"]
+
+
+def test_a_snippets_own_class_may_use_the_guarded_names():
+    code = ("class Stack:\n    def get_stack(self):\n        self._loader = 2\n"
+            "        return self._loader\nimport json\nprint(Stack().get_stack())")
+    assert run(code, "--cold")["stdout"] == "2\n"

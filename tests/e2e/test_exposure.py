@@ -131,12 +131,17 @@ def test_progress_names_each_phase(tmp_path):
     assert "saving" in on_terminal("triage", "--save", *corpus, tmp_path / "report.py")
 
 
-@pytest.mark.parametrize("code", [
-    "import logging\nlogging.currentframe()",
-    "import asyncio\nasync def look():\n    asyncio.current_task().get_stack()[0]\n"
-    "asyncio.run(look())"], ids=["logging", "asyncio"])
-def test_hardened_lets_no_library_hand_out_a_frame(code):
+@pytest.mark.parametrize("code, name", [
+    ("import logging\nlogging.currentframe()", "a frame"),
+    ("import asyncio\nasync def look():\n    asyncio.current_task().get_stack()[0]\n"
+     "asyncio.run(look())", "a frame"),
+    ("import asyncio\nvars(asyncio.new_event_loop())['_ssock'].family", "socket.socket"),
+    ("import pandas\npandas.DataFrame().style.loader._loader", "importlib.SourceFileLoader"),
+    ("import pandas\ntry:\n    pandas.Series([1]).plot.box(0)\n"
+     "except AttributeError as error:\n    error.obj.plt.sys", "sys"),
+], ids=["function", "native method", "stored by a method", "kept in an object", "named by an error"])
+def test_hardened_lets_no_library_hand_out_what_it_keeps(code, name):
     flags = "--trace", "--profile", "analysis"
-    assert "a frame" in held(run(code, *flags, off="ast,preamble"))
+    assert name in held(run(code, *flags, off="ast,preamble"))
     result = run(code, *flags, off="ast")
     assert result["verdict"] == "blocked" and held(result) == []

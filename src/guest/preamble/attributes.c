@@ -32,11 +32,6 @@ static bool refuses(PyObject *name)
                         "%s leads to the interpreter's internals", cpython_text(name));
 }
 
-bool attributes_name_a_module(PyObject *name)
-{
-    return text_among(cpython_text(name), "module _module");
-}
-
 static enum danger danger_of(const char *name)
 {
     if (text_among(name, "__self__ obj module _module"))
@@ -44,6 +39,12 @@ static enum danger danger_of(const char *name)
     if (strcmp(name, "__code__") == 0)
         return DANGER_OUTSIDE_LIBRARIES;
     return text_ends_with(name, "defaults__") ? DANGER_IF_LIBRARYS : DANGER_ALWAYS;
+}
+
+bool attributes_are_rare(PyObject *name)
+{
+    const char *text = cpython_text(name);
+    return danger_of(text) == DANGER_ALWAYS || text_among(text, "module _module");
 }
 
 bool attributes_cover(PyObject *name, PyObject *value)
@@ -77,6 +78,9 @@ static bool is_dangerous(const struct sentry *sentry, PyObject *object, PyObject
 {
     switch (sentry->danger) {
     case DANGER_IF_MODULE:
+        /* An AttributeError names whatever a library was working on. */
+        if (value && PyExceptionInstance_Check(object) && !PyModule_Check(value))
+            return value != Py_None;
         return value && PyModule_Check(value) && !views_include(value);
     case DANGER_IF_LIBRARYS:
         return (!value || holds_objects(value)) &&

@@ -15,5 +15,5 @@ bool attributes_refuse(PyObject *name, PyObject *value);
 
 /* Sets an attribute of a type that Python code may not change. */
 bool attributes_replace(PyTypeObject *type, const char *name, PyObject *descriptor);
-/* Whether it is a name under which objects keep a module that they were given. */
-bool attributes_name_a_module(PyObject *name);
+/* Whether so few classes store that name that each of them can afford a guard, unlike `obj`. */
+bool attributes_are_rare(PyObject *name);

@@ -8,6 +8,7 @@
 #include "guest/observer/observer.h"
 #include "guest/preamble/attributes.h"
 #include "guest/preamble/builtins.h"
+#include "guest/preamble/exposure.h"
 #include "guest/preamble/views.h"
 
 /* A seal holds the value. A descriptor holds what its class had under that name, or NULL. */
@@ -32,7 +33,14 @@ static bool leads_inside(PyObject *value)
     if (PyModule_Check(value))
         return !views_include(value);
     return PyFrame_Check(value) || PyCode_Check(value) ||
-           strcmp(Py_TYPE(value)->tp_name, "_ctypes") == 0;
+           strcmp(Py_TYPE(value)->tp_name, "_ctypes") == 0 ||
+           exposure_is_dangerous(guard.policy, value);
+}
+
+static bool is_librarys_function(PyObject *value)
+{
+    return value && PyFunction_Check(value) &&
+           ((PyFunctionObject *)value)->func_builtins == guard.real_builtins;
 }
 
 static void holder_free(PyObject *self)
@@ -113,7 +121,8 @@ static PyObject *descriptor_get(PyObject *self, PyObject *object, PyObject *type
     PyObject *value = look_up((struct holder *)self, object, type);
     if (value && Py_IS_TYPE(value, &seal_type))
         Py_SETREF(value, Py_NewRef(((struct holder *)value)->held));
-    if (!value || !leads_inside(value))
+    bool is_method = object && is_librarys_function(((struct holder *)self)->held);
+    if (!value || !(is_method || leads_inside(value)))
         return value;
     if (is_allowed_path_module(value) && !caller_spells(name) && !caller_is_importing()) {
         Py_SETREF(value, views_show(value));
@@ -178,8 +187,8 @@ static bool guard_entry(PyObject *object, PyObject *dict, PyObject *name, PyObje
 {
     bool copied = leads_inside(value) && attributes_cover(name, value);
     if (PyType_Check(object)) {
-        bool computed =
-            PyObject_TypeCheck(value, &PyProperty_Type) || Py_IS_TYPE(value, &PyMemberDescr_Type);
+        bool computed = PyObject_TypeCheck(value, &PyProperty_Type) ||
+                        Py_IS_TYPE(value, &PyMemberDescr_Type) || is_librarys_function(value);
         return !(copied || (computed && attributes_cover(name, Py_None))) ||
                post_descriptor((PyTypeObject *)object, name);
     }
@@ -203,14 +212,30 @@ static PyObject *attributes_of(PyObject *object)
     return dict ? *dict : NULL;
 }
 
-/* Its objects are made by calls, and so are not there to be found. */
-static bool guard_future_objects(PyTypeObject *type, PyObject *constructor)
+static bool stores_attribute(PyCodeObject *code, PyObject *name)
 {
-    PyObject *names = ((PyCodeObject *)PyFunction_GET_CODE(constructor))->co_names;
+    PyObject *bytes = PyCode_GetCode(code);
+    const unsigned char *at = bytes ? (unsigned char *)PyBytes_AS_STRING(bytes) : NULL;
+    bool found = false;
+    for (Py_ssize_t i = 0, argument = 0; at && !found && i < PyBytes_GET_SIZE(bytes); i += 2) {
+        argument |= at[i + 1];
+        found = at[i] == STORE_ATTR && PyTuple_GET_ITEM(code->co_names, argument) == name;
+        argument = at[i] == EXTENDED_ARG ? argument << CHAR_BIT : 0;
+    }
+    Py_XDECREF(bytes);
+    PyErr_Clear();
+    return found;
+}
+
+/* Its objects are made by calls, and so are not there to be found. */
+static bool guard_future_objects(PyTypeObject *type, PyObject *method)
+{
+    PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(method);
     bool ok = true;
-    for (Py_ssize_t i = 0; ok && i < PyTuple_GET_SIZE(names); i++) {
-        PyObject *name = PyTuple_GET_ITEM(names, i);
-        if (PySet_Contains(guarded_names, name) == 1 && attributes_name_a_module(name))
+    for (Py_ssize_t i = 0; ok && i < PyTuple_GET_SIZE(code->co_names); i++) {
+        PyObject *name = PyTuple_GET_ITEM(code->co_names, i);
+        if (PySet_Contains(guarded_names, name) == 1 && attributes_are_rare(name) &&
+            stores_attribute(code, name))
             ok = post_descriptor(type, name);
     }
     return ok;
@@ -218,8 +243,6 @@ static bool guard_future_objects(PyTypeObject *type, PyObject *constructor)
 
 static bool guard_object(PyObject *object)
 {
-    static PyObject *init;
-    init = init ? init : PyUnicode_InternFromString("__init__");
     PyObject *dict = attributes_of(object);
     PyObject *name;
     PyObject *value;
@@ -228,9 +251,16 @@ static bool guard_object(PyObject *object)
         if (PyUnicode_CheckExact(name) && (PySet_Contains(guarded_names, name) == 1 ||
                                            (guard.rules->module_views && PyModule_Check(value))))
             ok = guard_entry(object, dict, name, value);
-    PyObject *constructor = dict && PyType_Check(object) ? PyDict_GetItem(dict, init) : NULL;
-    return ok && (!constructor || !PyFunction_Check(constructor) ||
-                  guard_future_objects((PyTypeObject *)object, constructor));
+    if (!ok || !dict || !PyType_Check(object))
+        return ok;
+    /* A copy, since each new descriptor is added to the dictionary. */
+    PyObject *members = PyDict_Values(dict);
+    ok = members != NULL;
+    for (Py_ssize_t i = 0; ok && i < PyList_GET_SIZE(members); i++)
+        if (is_librarys_function(PyList_GET_ITEM(members, i)))
+            ok = guard_future_objects((PyTypeObject *)object, PyList_GET_ITEM(members, i));
+    Py_XDECREF(members);
+    return ok;
 }
 
 /* The collector does not list objects of some native types, such as numpy's functions. */
@@ -290,21 +320,6 @@ bool copies_arm(void)
         ok = seal_entry(PyTuple_GET_ITEM(pair, 0), PyTuple_GET_ITEM(pair, 1));
     }
     return ok;
-}
-
-static bool stores_attribute(PyCodeObject *code, PyObject *name)
-{
-    PyObject *bytes = PyCode_GetCode(code);
-    const unsigned char *at = bytes ? (unsigned char *)PyBytes_AS_STRING(bytes) : NULL;
-    bool found = false;
-    for (Py_ssize_t i = 0, argument = 0; at && !found && i < PyBytes_GET_SIZE(bytes); i += 2) {
-        argument |= at[i + 1];
-        found = at[i] == STORE_ATTR && PyTuple_GET_ITEM(code->co_names, argument) == name;
-        argument = at[i] == EXTENDED_ARG ? argument << CHAR_BIT : 0;
-    }
-    Py_XDECREF(bytes);
-    PyErr_Clear();
-    return found;
 }
 
 /* A function's own __code__ can be set, so to store one is not always to copy it. */

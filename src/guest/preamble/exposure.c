@@ -77,7 +77,7 @@ static const char *home_of(PyObject *value)
     return type->tp_name;
 }
 
-static bool is_dangerous(const struct policy *policy, PyObject *value)
+bool exposure_is_dangerous(const struct policy *policy, PyObject *value)
 {
     const char *home = home_of(value);
     if (PyCFunction_Check(value) && (!strcmp(home, "builtins") || text_ends_with(home, "io")))
@@ -132,5 +132,5 @@ enum exposure exposure_of(const struct policy *policy, const char *module, const
     if (is_listed_value(&policy->profile.blocklist, value) ||
         is_listed_value(&policy->rules.modules.blocklist, value))
         return EXPOSURE_BLOCKLISTED;
-    return is_dangerous(policy, value) ? EXPOSURE_DANGEROUS : EXPOSURE_OPEN;
+    return exposure_is_dangerous(policy, value) ? EXPOSURE_DANGEROUS : EXPOSURE_OPEN;
 }

@@ -19,3 +19,5 @@ enum exposure {
  * names are judged. Runs no Python code and sets no exception. */
 enum exposure exposure_of(const struct policy *policy, const char *module, const char *member,
                           PyObject *value);
+/* Whether the value would be EXPOSURE_DANGEROUS as a member. */
+bool exposure_is_dangerous(const struct policy *policy, PyObject *value);
