@@ -9,7 +9,8 @@ modules:
     [numpy.ctypeslib, numpy.distutils, numpy.f2py, numpy.conftest, numpy.test, numpy.source,
      numpy.lib.stride_tricks.as_strided, pandas.conftest, pandas.test, scipy.LowLevelCallable,
      scipy.conftest, scipy.datasets, scipy.source, scipy.test, sympy.external, sympy.testing,
-     asyncio.trsock, asyncio.capture_call_graph, asyncio.graph, logging.currentframe]
+     asyncio.trsock, asyncio.capture_call_graph, asyncio.graph, logging.currentframe,
+     pandas.compat._optional.import_optional_dependency, sympy.external.importtools.import_module]
   # What these define is withheld even where an allowed module has imported it.
   dangerous:
     [_ctypes, _frozen_importlib, _frozen_importlib_external, _imp, _pickle, _posixsubprocess,
