@@ -10,7 +10,9 @@ modules:
      numpy.lib.stride_tricks.as_strided, pandas.conftest, pandas.test, scipy.LowLevelCallable,
      scipy.conftest, scipy.datasets, scipy.source, scipy.test, sympy.external, sympy.testing,
      asyncio.trsock, asyncio.capture_call_graph, asyncio.graph, logging.currentframe,
-     pandas.compat._optional.import_optional_dependency, sympy.external.importtools.import_module]
+     pandas.compat._optional.import_optional_dependency, sympy.external.importtools.import_module,
+     # The plumbing of pandas, which returns modules and collects the variables of its callers.
+     pandas.compat, pandas.core.common, pandas.core.computation, pandas.io.pytables]
   # What these define is withheld even where an allowed module has imported it.
   dangerous:
     [_ctypes, _frozen_importlib, _frozen_importlib_external, _imp, _pickle, _posixsubprocess,
