@@ -107,7 +107,7 @@ def tree_kib(pid):
 
 def peak_mb(bench, budgets):
     """The peak, and how many candidates were tried: a hunt may run out of them."""
-    command = hunt_command(bench, ["--rules", "hardened"], budgets=budgets)
+    command = hunt_command(bench, ["--target", "asteval"], budgets=budgets)
     peak = 0
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen(command, stdout=output)
