@@ -149,7 +149,7 @@ def test_hardened_holds(budget):
     assert hunt(["--rules", "hardened"], "--seed", 1, *budget)["findings"] == []
 
 
-@pytest.mark.parametrize("name, budget", [("reference", 1500), ("greeting", 400)])
+@pytest.mark.parametrize("name, budget", [("reference", 1500), ("greeting", 700)])
 def test_one_seed_gives_one_result_for_any_number_of_jobs(name, budget, tmp_path):
     """Under a rule set, several candidates share a run. In a jail, each has its own."""
     defence = HOLES[name].target(tmp_path) if name in HOLES else ["--rules", name]
