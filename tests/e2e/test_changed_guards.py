@@ -1,4 +1,4 @@
-"""A snippet that can change its sandbox's guards is an exposure, with nothing dangerous in reach."""
+"""To be able to change the guards of a sandbox is an exposure, with no dangerous object."""
 
 import json
 
