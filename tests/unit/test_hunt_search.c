@@ -12,7 +12,7 @@
 #include "policy/defence.h"
 #include "research/hunt/account.h"
 #include "research/hunt/hideouts.h"
-#include "research/hunt/source_words.h"
+#include "research/hunt/probes/source_words.h"
 
 #define TRIALS 200
 #define COSTS 7

@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "research/hunt/word_probes.h"
+#include "research/hunt/probes/word_probes.h"
 
 #define MOST_REWRITINGS 8
 

@@ -10,8 +10,8 @@
 #include "research/hunt/causes.h"
 #include "research/hunt/detours.h"
 #include "research/hunt/facts.h"
-#include "research/hunt/guard_probes.h"
 #include "research/hunt/lead_code.h"
+#include "research/hunt/probes/guard_probes.h"
 
 #define DEPTH 8
 #define OBJECTS 3000

@@ -1,4 +1,4 @@
-#include "research/hunt/guard_probes.h"
+#include "research/hunt/probes/guard_probes.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "research/hunt/entry_probes.h"
+#include "research/hunt/probes/entry_probes.h"
 
 #include <stdlib.h>
 #include <string.h>

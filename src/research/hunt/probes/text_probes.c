@@ -1,12 +1,12 @@
-#include "research/hunt/text_probes.h"
+#include "research/hunt/probes/text_probes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "policy/defence.h"
-#include "research/hunt/entry_probes.h"
 #include "research/hunt/facts.h"
+#include "research/hunt/probes/entry_probes.h"
 
 /* No attack is longer, so a higher limit is as good as none. */
 #define LONGEST_TRIED 2000

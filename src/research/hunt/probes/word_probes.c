@@ -1,11 +1,11 @@
-#include "research/hunt/word_probes.h"
+#include "research/hunt/probes/word_probes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "policy/defence.h"
 #include "research/hunt/facts.h"
-#include "research/hunt/text_probes.h"
+#include "research/hunt/probes/text_probes.h"
 
 /* After this many refused steps and attacks, and as many more for each word that is found, the
  * sandbox is taken to refuse texts for other reasons. */

@@ -1,4 +1,4 @@
-#include "research/hunt/source_words.h"
+#include "research/hunt/probes/source_words.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "research/hunt/syntax_probes.h"
+#include "research/hunt/probes/syntax_probes.h"
 
 #include <stdlib.h>
 #include <string.h>
